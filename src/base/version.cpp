@@ -1,0 +1,3 @@
+#include "fluvia/version.hpp"
+
+const char* fluvia::version() { return FLUVIA_VERSION; }
