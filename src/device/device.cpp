@@ -1,0 +1,63 @@
+#include "device/device.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+
+#include "base/stopwatch.hpp"
+#include "base/text.hpp"
+#include "device/module.hpp"
+#include "fluvia/error.hpp"
+
+namespace fluvia::device {
+
+void* Device::allocate(std::size_t bytes) {
+  void* address = allocate_bytes(bytes);
+  if (address == nullptr) {
+    throw Error(fmt::format("device {} has no room for {} more: it holds {} of its {}", traits_.name,
+                            format_bytes(bytes), format_bytes(counters_.bytes_held),
+                            format_bytes(traits_.memory_bytes)));
+  }
+  ++counters_.allocations;
+  counters_.bytes_held += bytes;
+  counters_.peak_bytes_held = std::max(counters_.peak_bytes_held, counters_.bytes_held);
+  return address;
+}
+
+void Device::release(void* address, std::size_t bytes) noexcept {
+  release_bytes(address);
+  counters_.bytes_held -= bytes;
+}
+
+void Device::upload(void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  counters_.bytes_uploaded += bytes;
+  upload_bytes(to, from, bytes);
+}
+
+void Device::download(void* to, const void* from, std::size_t bytes) {
+  if (bytes == 0) return;
+  counters_.bytes_downloaded += bytes;
+  ++counters_.host_waits;
+  download_bytes(to, from, bytes);
+}
+
+void Device::compile_modules() {
+  const Stopwatch stopwatch;
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&] {
+    for (std::size_t m = next++; m < uncompiled_.size(); m = next++) {
+      uncompiled_[m]->program_ = build(uncompiled_[m]->source_);
+    }
+  };
+  std::vector<std::future<void>> helpers(std::min<std::size_t>(omp_get_num_procs(), uncompiled_.size()));
+  for (auto& helper : helpers) helper = std::async(std::launch::async, work);
+  for (auto& helper : helpers) helper.get();
+  uncompiled_.clear();
+  counters_.compile_seconds += stopwatch.seconds();
+}
+
+}  // namespace fluvia::device

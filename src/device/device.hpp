@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "device/module_source.hpp"
+
+namespace fluvia::device {
+
+struct Traits {
+  std::string name;         ///< As `--device` takes it.
+  std::string description;  ///< The processor, for people.
+  std::size_t memory_bytes = 0;
+  bool double_precision = true;
+  int threads = 1;  ///< Host threads that run kernels.
+  /// Whether the device needs very many independent items to be busy, as a GPU does. Algorithms that
+  /// trade parallelism against convergence choose by this.
+  bool massively_parallel = false;
+};
+
+/// What a device has been asked to do. Tests assert on these.
+struct Counters {
+  std::size_t allocations = 0;
+  std::size_t bytes_held = 0;
+  std::size_t peak_bytes_held = 0;
+  std::size_t bytes_uploaded = 0;
+  std::size_t bytes_downloaded = 0;
+  std::size_t launches = 0;
+  std::size_t host_waits = 0;
+  double compile_seconds = 0;
+};
+
+/// A compiled module.
+class Program {
+ public:
+  virtual ~Program() = default;
+
+  /// Queues kernel number `kernel` over `count` items or teams. The arguments are copied.
+  virtual void launch(int kernel, const void* arguments, int count) = 0;
+};
+
+/// A sequence of launches that a device has captured; see `Device::replay`.
+class Recording {
+ public:
+  virtual ~Recording() = default;
+};
+
+class Module;
+
+/// A processor with its memory and one ordered queue of work. Addresses of device memory mean nothing
+/// on the host. A device outlives its buffers and modules.
+class Device {
+ public:
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  const Traits& traits() const { return traits_; }
+  const Counters& counters() const { return counters_; }
+
+  void* allocate(std::size_t bytes);
+  void release(void* address, std::size_t bytes) noexcept;
+  /// The host's bytes may change as soon as this returns.
+  void upload(void* to, const void* from, std::size_t bytes);
+  /// Waits for all queued work.
+  void download(void* to, const void* from, std::size_t bytes);
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void zero(void* address, std::size_t bytes) = 0;
+  virtual void synchronize() {}
+
+  /// Runs `launches`, which launches kernels and does nothing else, with the same arguments each
+  /// time. A device with graphs captures them in `recording` once and replays that from then on.
+  virtual void replay([[maybe_unused]] std::unique_ptr<Recording>& recording,
+                      const std::function<void()>& launches) {
+    launches();
+  }
+
+  /// Compiles, side by side, the modules that are not compiled yet. The first launch does this too.
+  void compile_modules();
+
+ protected:
+  explicit Device(Traits traits) : traits_(std::move(traits)) {}
+
+  /// Null if there is not enough memory.
+  virtual void* allocate_bytes(std::size_t bytes) = 0;
+  virtual void release_bytes(void* address) noexcept = 0;
+  virtual void upload_bytes(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void download_bytes(void* to, const void* from, std::size_t bytes) = 0;
+  /// May be called from several threads at once.
+  virtual std::unique_ptr<Program> build(const ModuleSource& source) = 0;
+
+ private:
+  friend class Module;
+
+  Traits traits_;
+  Counters counters_;
+  std::vector<Module*> uncompiled_;
+};
+
+}  // namespace fluvia::device

@@ -1,0 +1,104 @@
+#include "device/host_device.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <map>
+
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace fluvia::device {
+namespace {
+
+/// What the system says of the first processor.
+std::map<std::string, std::string> processor_facts() {
+  std::map<std::string, std::string> facts;
+  std::ifstream stream("/proc/cpuinfo");
+  for (std::string line; std::getline(stream, line) && !line.empty();) {
+    const std::size_t colon = line.find(':');
+    facts[std::string(trim(line.substr(0, colon)))] = trim(line.substr(colon + 1));
+  }
+  return facts;
+}
+
+/// What "native" resolves to, since the nodes of a cluster share a home folder.
+std::string processor_identity() {
+  auto facts = processor_facts();
+  std::string identity;
+  for (const char* key :
+       {"vendor_id", "cpu family", "model", "flags", "CPU implementer", "CPU part", "Features"}) {
+    identity += facts[key] + "\n";
+  }
+  return identity;
+}
+
+Traits with_host_facts(Traits traits) {
+  const std::string model = processor_facts()["model name"];
+  traits.description = fmt::format("{}, {}", model.empty() ? "host processor" : model, traits.description);
+  traits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
+  return traits;
+}
+
+std::filesystem::path find_compiler() {
+  if (const auto chosen = environment("FLUVIA_CXX")) {
+    if (const auto path = find_program(*chosen)) return *path;
+    throw InputError(
+        fmt::format("FLUVIA_CXX names {}, which is not a program; set it to a C++ compiler", *chosen));
+  }
+  for (const char* name : {"g++", "clang++", "c++"}) {
+    if (const auto path = find_program(name)) return *path;
+  }
+  throw InputError(
+      "kernels are compiled at run time, and PATH has no C++ compiler; install one "
+      "(on Debian: apt install g++) or set FLUVIA_CXX to its path");
+}
+
+}  // namespace
+
+HostDevice::HostDevice(Traits traits)
+    : Device(with_host_facts(std::move(traits))), compiler_(find_compiler()) {}
+
+void HostDevice::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
+void HostDevice::zero(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
+
+void* HostDevice::allocate_bytes(std::size_t bytes) {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t huge_page = 2 << 20;
+  const bool large = bytes >= 2 * huge_page;
+  void* address = nullptr;
+  if (posix_memalign(&address, large ? huge_page : cache_line, bytes) != 0) return nullptr;
+  if (large) madvise(address, bytes, MADV_HUGEPAGE);
+  return address;
+}
+
+void HostDevice::release_bytes(void* address) noexcept { std::free(address); }
+
+SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string& entry_header,
+                                  const std::vector<std::string>& options) const {
+  const std::string text = source.text(entry_header);
+  std::vector<std::string> command = {compiler_, "-std=c++17",          "-fPIC",
+                                      "-shared", "-fvisibility=hidden", "-w"};
+  command.insert(command.end(), options.begin(), options.end());
+  const std::string key = join(command, " ") + file_identity(compiler_) + processor_identity() + text;
+  const auto entry = cache_.find_or_compile(source.name, key, [&] {
+    const TemporaryFolder folder;
+    write_file(folder.path() / "module.cpp", text);
+    command.insert(command.end(), {folder.path() / "module.cpp", "-o", folder.path() / "module.so", "-lm"});
+    const ProcessResult result = run_process(command);
+    if (result.status != 0) {
+      throw Error(fmt::format("{} cannot compile the kernels of {}:\n{}", compiler_.string(), source.name,
+                              result.output.substr(0, 6000)));
+    }
+    return read_file(folder.path() / "module.so");
+  });
+  return SharedLibrary(entry.file);
+}
+
+}  // namespace fluvia::device

@@ -1,0 +1,64 @@
+#include "device/kernel_cache.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "fluvia/error.hpp"
+
+namespace fluvia::device {
+namespace {
+
+constexpr std::size_t checksum_length = 8;
+
+std::string checksum(std::string_view bytes) {
+  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+}  // namespace
+
+std::filesystem::path KernelCache::default_folder() {
+  if (const auto folder = environment("FLUVIA_CACHE_DIR")) return *folder;
+  if (const auto folder = environment("XDG_CACHE_HOME")) return *folder + "/fluvia/kernels";
+  if (const auto folder = environment("HOME")) return *folder + "/.cache/fluvia/kernels";
+  return std::filesystem::temp_directory_path() / fmt::format("fluvia-kernels-{}", geteuid());
+}
+
+KernelCache::KernelCache(std::filesystem::path folder) : folder_(std::filesystem::absolute(folder)) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder_.parent_path(), failure);
+  mkdir(folder_.c_str(), S_IRWXU);
+  // Whoever can write here can run code in this process.
+  struct stat status {};
+  if (stat(folder_.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+      (status.st_mode & S_IWOTH) != 0) {
+    throw Error(
+        fmt::format("{}: the kernel cache must be a folder of your own that others cannot write to; "
+                    "set FLUVIA_CACHE_DIR to one",
+                    folder_.string()));
+  }
+}
+
+KernelCache::Entry KernelCache::find_or_compile(std::string_view name, std::string_view key,
+                                                const std::function<std::string()>& compile) const {
+  Entry entry{folder_ / fmt::format("{}-{:016x}{}", name, std::hash<std::string_view>{}(key), checksum(key))};
+  if (std::filesystem::exists(entry.file)) {
+    const std::string stored = read_file(entry.file);
+    entry.binary = stored.substr(0, stored.size() - std::min(stored.size(), checksum_length));
+    if (!entry.binary.empty() && stored.ends_with(checksum(entry.binary))) return entry;
+  }
+  entry.binary = compile();
+  write_file(entry.file, entry.binary + checksum(entry.binary));
+  return entry;
+}
+
+std::string file_identity(const std::filesystem::path& file) {
+  const auto resolved = std::filesystem::canonical(file);
+  return fmt::format("{} {} {}", resolved.string(), std::filesystem::file_size(resolved),
+                     std::filesystem::last_write_time(resolved).time_since_epoch().count());
+}
+
+}  // namespace fluvia::device

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "device/device.hpp"
+
+namespace fluvia::device {
+
+/// What a case asks of a device.
+struct Demand {
+  std::size_t bytes = 0;  ///< An estimate of the device memory that the run will hold.
+  std::size_t items = 0;  ///< The cells, points or runs that one kernel works on.
+  bool double_precision = true;
+};
+
+/// Opens the device that `--device` names. Throws InputError if it cannot be had or cannot serve the case.
+std::unique_ptr<Device> open_device(const std::string& name, int threads = 0, const Demand& demand = {});
+
+}  // namespace fluvia::device

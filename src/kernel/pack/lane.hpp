@@ -1,0 +1,102 @@
+#pragma once
+
+#include "kernel/lane.hpp"
+#include "kernel/pack/math.hpp"
+
+namespace fluvia {
+
+template <class Values, int W>
+FLUVIA_FN auto gather_if(PackMask<W> wanted, const Values& values, Pack<int, W> index) {
+  using Result = Pack<typename Values::Element, W>;
+  return Result(Result::Operations::gather(wanted.bits, values.data, index.lanes));
+}
+
+template <class Values, int W>
+FLUVIA_FN auto gather(const Values& values, Pack<int, W> index) {
+  return gather_if(PackMask<W>(true), values, index);
+}
+
+template <int W>
+FLUVIA_FN int first_lane(Pack<int, W> x) {
+  return x[0];
+}
+
+/// A lane that holds a register's worth of consecutive items. `SingleLane` describes the members.
+template <class Precision>
+class PackLane {
+ public:
+  static constexpr int width = pack::native_width<Precision>;
+  template <class T>
+  using Of = Pack<T, width>;
+  using Scalar = Precision;
+  using Real = Of<Scalar>;
+  using Int = Of<int>;
+  using Mask = PackMask<width>;
+
+  /// The items from `first` on, as far as they lie before `end`.
+  FLUVIA_FN PackLane(int first, int end)
+      : first_(first), active_(Mask::of(pack::first_lanes<width>(min(end - first, width)))) {}
+
+  FLUVIA_FN int first() const { return first_; }
+  FLUVIA_FN Mask active() const { return active_; }
+  FLUVIA_FN bool any(Mask condition) const { return pack::any_set<width>((condition && active_).bits); }
+
+  FLUVIA_FN Int index() const {
+    typename Int::Vector steps;
+    for (int l = 0; l < width; ++l) steps[l] = l;
+    return Int(steps) + first_;
+  }
+
+  FLUVIA_FN PackLane at(int item) const {
+    PackLane moved = *this;
+    moved.first_ = item;
+    return moved;
+  }
+
+  template <class Values>
+  FLUVIA_FN auto load(const Values& values, int offset = 0) const {
+    using Result = Of<typename Values::Element>;
+    return Result(Result::Operations::load(active_.bits, values.data + first_ + offset));
+  }
+
+  template <class Values, class T>
+  FLUVIA_FN void store(Values&& values, const T& value, int offset = 0) const {
+    write(active_, values.data + first_ + offset, value);
+  }
+
+  template <class Values, class T>
+  FLUVIA_FN void store_if(Mask wanted, Values&& values, const T& value, int offset = 0) const {
+    write(wanted && active_, values.data + first_ + offset, value);
+  }
+
+  template <class Values>
+  FLUVIA_FN auto gather(const Values& values, Int index) const {
+    return fluvia::gather_if(active_, values, index);
+  }
+
+  template <class Values>
+  FLUVIA_FN auto gather_if(Mask wanted, const Values& values, Int index) const {
+    return fluvia::gather_if(wanted && active_, values, index);
+  }
+
+  template <class Values, class T>
+  FLUVIA_FN void scatter_if(Mask wanted, Values&& values, Int index, const T& value) const {
+    scatter(wanted && active_, values.data + 0, index, value);
+  }
+
+ private:
+  template <class Element, class T>
+  FLUVIA_FN static void write(Mask mask, Element* to, const T& value) {
+    Of<Element>::Operations::store(mask.bits, to, Of<Element>(value).lanes);
+  }
+
+  template <class Element, class T>
+  FLUVIA_FN static void scatter(Mask mask, Element* to, Int index, const T& value) {
+    Of<Element>::Operations::scatter(mask.bits, to, index.lanes, Of<Element>(value).lanes);
+  }
+
+  int first_;
+  Mask active_;
+};
+
+}  // namespace fluvia

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "kernel/pack/vector.hpp"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+// Masks and masked memory access from the compiler's vector extensions, for AVX2, SSE and NEON.
+
+namespace fluvia::pack {
+
+template <int bytes>
+using Signed = Conditional<bytes == 8, long, Conditional<bytes == 4, int, short>>;
+
+/// All ones in each lane that is set.
+template <int W>
+using Bits = Vector<Signed<register_bytes / W>, W>;
+
+template <int W>
+FLUVIA_FN Bits<W> first_lanes(int count) {
+  Bits<W> lanes;
+  for (int l = 0; l < W; ++l) lanes[l] = l;
+  return lanes < static_cast<Signed<register_bytes / W>>(count);
+}
+
+template <int W>
+FLUVIA_FN bool any_set(Bits<W> bits) {
+#ifdef __AVX2__
+  return _mm256_movemask_epi8(reinterpret_cast<__m256i>(bits)) != 0;
+#else
+  const auto halves = reinterpret_cast<Vector<long, 2>>(bits);
+  return (halves[0] | halves[1]) != 0;
+#endif
+}
+
+template <int W>
+FLUVIA_FN bool is_set(Bits<W> bits, int lane) {
+  return bits[lane] != 0;
+}
+
+template <class T, int W>
+struct Operations {
+  using V = Vector<T, W>;
+
+  template <Comparison how>
+  FLUVIA_FN static Bits<W> compare(V a, V b) {
+    if constexpr (how == Comparison::equal) return __builtin_convertvector(a == b, Bits<W>);
+    if constexpr (how == Comparison::unequal) return __builtin_convertvector(a != b, Bits<W>);
+    if constexpr (how == Comparison::less) return __builtin_convertvector(a < b, Bits<W>);
+    if constexpr (how == Comparison::less_equal) return __builtin_convertvector(a <= b, Bits<W>);
+  }
+
+  FLUVIA_FN static V blend(Bits<W> bits, V a, V b) {
+    return __builtin_convertvector(bits, Vector<Signed<sizeof(T)>, W>) < 0 ? a : b;
+  }
+
+  FLUVIA_FN static V load(Bits<W> bits, const T* from) {
+    V result{};
+    if (__builtin_expect(any_set<W>(~bits), 0)) {
+      for (int l = 0; l < W; ++l) result[l] = bits[l] ? from[l] : T(0);
+    } else {
+      __builtin_memcpy(&result, from, sizeof result);
+    }
+    return result;
+  }
+
+  FLUVIA_FN static void store(Bits<W> bits, T* to, V value) {
+    if (__builtin_expect(any_set<W>(~bits), 0)) {
+      for (int l = 0; l < W; ++l) {
+        if (bits[l]) to[l] = value[l];
+      }
+    } else {
+      __builtin_memcpy(to, &value, sizeof value);
+    }
+  }
+
+  FLUVIA_FN static V gather(Bits<W> bits, const T* from, Vector<int, W> index) {
+    if (!any_set<W>(bits)) return V{};
+    const Vector<int, W> safe = Operations<int, W>::blend(bits, index, Vector<int, W>{});
+    V result;
+    for (int l = 0; l < W; ++l) result[l] = from[safe[l]];
+    return blend(bits, result, V{});
+  }
+
+  FLUVIA_FN static void scatter(Bits<W> bits, T* to, Vector<int, W> index, V value) {
+    for (int l = 0; l < W; ++l) {
+      if (bits[l]) to[index[l]] = value[l];
+    }
+  }
+};
+
+}  // namespace fluvia::pack

@@ -1,0 +1,4 @@
+find_package(GTest REQUIRED)
+# Tests spend their time in the library and in kernels; optimising them would only slow the build.
+add_compile_options(-O0)
+fluvia_add_folders()

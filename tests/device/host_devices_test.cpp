@@ -1,0 +1,70 @@
+#include <cmath>
+#include <cstdlib>
+
+#include "device/kernel_cache.hpp"
+#include "device/open_device.hpp"
+#include "device/probe_module.hpp"
+
+namespace fluvia::device {
+namespace {
+
+TEST(ReferenceDevice, FillsNewMemoryWithNaN) {
+  const auto device = open_device("reference");
+  EXPECT_TRUE(std::isnan(Buffer<double>(*device, 3).get(2)));
+}
+
+TEST(ReferenceDevice, NamesTheKernelThatLeavesItsArray) {
+  const auto device = open_device("reference");
+  probes::ProbeModule probes(*device, Precision::double_);
+  auto values = Buffer<int>::zeros(*device, 8);
+  EXPECT_TRUE(testing::fails_with([&] { probes.add_previous(8, {values, 0}); }, {"AddPrevious", "index -1"}));
+}
+
+TEST(ReferenceDevice, BreaksAKernelThatReliesOnTheOrderOfItems) {
+  const auto device = open_device("reference");
+  probes::ProbeModule probes(*device, Precision::double_);
+  Buffer<int> values(*device, std::vector(20, 1));
+  probes.add_previous(19, {values, 1});
+  EXPECT_LT(values.get(19), 20);
+}
+
+TEST(CpuDevice, AMissingCompilerIsAnErrorWithTheRemedy) {
+  const std::string path = std::getenv("PATH");
+  setenv("PATH", "/nowhere", 1);
+  EXPECT_TRUE(testing::fails_with([] { open_device("cpu"); }, {"no C++ compiler", "apt install g++"}));
+  setenv("PATH", path.c_str(), 1);
+}
+
+TEST(Device, CountsAllocationsAndTransfers) {
+  const auto device = open_device("cpu");
+  {
+    const Buffer<double> buffer(*device, std::vector(10, 1.0));
+    buffer.get(3);
+    EXPECT_EQ(device->counters().bytes_held, 80);
+  }
+  EXPECT_EQ(device->counters().allocations, 1);
+  EXPECT_EQ(device->counters().bytes_held, 0);
+  EXPECT_EQ(device->counters().bytes_uploaded, 80);
+  EXPECT_EQ(device->counters().bytes_downloaded, 8);
+}
+
+TEST(KernelCache, CompilesOnceForEachKeyAndMendsADamagedEntry) {
+  const TemporaryFolder folder;
+  const KernelCache cache(folder.path() / "cache");
+  int compilations = 0;
+  const auto compile = [&] { return "binary " + std::to_string(++compilations); };
+  const auto entry = cache.find_or_compile("module", "key", compile);
+  EXPECT_EQ(cache.find_or_compile("module", "key", compile).binary, "binary 1");
+  EXPECT_EQ(cache.find_or_compile("module", "other key", compile).binary, "binary 2");
+  write_file(entry.file, "B" + read_file(entry.file).substr(1));
+  EXPECT_EQ(cache.find_or_compile("module", "key", compile).binary, "binary 3");
+}
+
+TEST(KernelCache, RefusesAFolderThatOthersCanWrite) {
+  const TemporaryFolder folder;
+  std::filesystem::permissions(folder.path(), std::filesystem::perms::all);
+  EXPECT_TRUE(testing::fails_with([&] { const KernelCache cache(folder.path()); }, {"FLUVIA_CACHE_DIR"}));
+}
+
+}  // namespace
+}  // namespace fluvia::device

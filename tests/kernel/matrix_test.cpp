@@ -1,0 +1,25 @@
+#include "kernel/matrix.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fluvia {
+namespace {
+
+TEST(Matrix, InvertsWhereTheFirstPivotIsZero) {
+  const Matrix<double, 3> a = {{{{0, 1, 2}}, {{1, 0, 3}}, {{4, -3, 8}}}};
+  const Matrix<double, 3> by_hand = {{{{-4.5, 7, -1.5}}, {{-2, 4, -1}}, {{1.5, -2, 0.5}}}};
+  const auto result = inverse(a);
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j) EXPECT_NEAR(result[i][j], by_hand[i][j], 1e-14);
+  }
+}
+
+TEST(Matrix, MultipliesRectangularMatricesAndVectors) {
+  const Matrix<double, 1, 2> row = {{{{1, 2}}}};
+  const Matrix<double, 2, 3> wide = {{{{1, 2, 3}}, {{4, 5, 6}}}};
+  EXPECT_EQ(multiply(row, wide)[0][2], 15);
+  EXPECT_EQ(multiply(wide, Array<double, 3>{{1, 0, -1}})[1], -2);
+}
+
+}  // namespace
+}  // namespace fluvia

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(fluvia_test_support STATIC ${sources})
+target_include_directories(fluvia_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(fluvia_test_support PUBLIC fluvia_device GTest::gtest_main)
+target_compile_definitions(fluvia_test_support PRIVATE FLUVIA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
