@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reservoir/output/results.hpp"
+
+namespace fluvia::reservoir {
+
+struct WriterOptions {
+  std::filesystem::path folder;
+  std::string name;  ///< The deck's, for the ECLIPSE files.
+  /// When cell fields are written: "deck" (where RPTRST asks, and first and last), "all", "last" or "none".
+  std::string fields = "deck";
+  bool vtk = true;
+  bool eclipse = true;
+  /// On resuming, the time of the checkpoint: what was written after it is dropped.
+  std::optional<double> resume_time;
+};
+
+/// Writes all result files of a run.
+class Writer {
+ public:
+  Writer(const Case& model, const WriterOptions& options);
+  ~Writer();
+
+  /// For the user: the summary vectors that were asked for and cannot be computed.
+  std::vector<std::string> notes() const;
+  /// Whether a summary vector needs well potentials, which cost time.
+  bool needs_potentials() const;
+
+  /// Called for the initial state and for each report time. What it wrote survives a kill afterwards.
+  void write(const Results& results);
+
+ private:
+  struct Files;
+  std::unique_ptr<Files> files_;
+};
+
+}  // namespace fluvia::reservoir
