@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+
+#include "run/state_set.hpp"
+
+namespace fluvia::run {
+
+inline constexpr long long checkpoint_format_version = 1;
+
+/// Writes an HDF5 file with one dataset for each entry. The file replaces the last one only once it
+/// is whole and on disk. `fingerprint` stands for the input.
+void write_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint);
+
+/// Fills `state`. Throws InputError if the file is damaged or comes from another input.
+void read_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint);
+
+}  // namespace fluvia::run

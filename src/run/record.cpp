@@ -1,0 +1,74 @@
+#include "run/record.hpp"
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "fluvia/version.hpp"
+
+namespace fluvia::run {
+namespace {
+
+long long peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * 1024LL;
+}
+
+std::string spaced(std::string name) {
+  std::replace(name.begin(), name.end(), '_', ' ');
+  return name;
+}
+
+}  // namespace
+
+void Record::write(const std::filesystem::path& file) const {
+  using Json = nlohmann::ordered_json;
+  Json json = {{"status", status},
+               {"version", version()},
+               {"solver", solver},
+               {"input", input},
+               {"input_fingerprint", fingerprint},
+               {"device", device},
+               {"device_description", device_description},
+               {"threads", threads},
+               {"ranks", ranks},
+               {"wall_seconds", wall_seconds},
+               {"seconds", Json::object()},
+               {"peak_memory_bytes", peak_memory_bytes()},
+               {"counts", counts},
+               {"figures", figures},
+               {"allowed", allowed},
+               {"settings", settings},
+               {"notes", notes}};
+  for (const auto& [phase, time] : seconds) json["seconds"][phase] = time;
+  if (!error.empty()) json["error"] = error;
+  write_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+std::optional<long long> Record::finished_fingerprint(const std::filesystem::path& file) {
+  if (!std::filesystem::exists(file)) return std::nullopt;
+  const auto json = nlohmann::ordered_json::parse(read_file(file), nullptr, false);
+  if (!json.is_object() || json.value("status", "") != "finished") return std::nullopt;
+  return json.value("input_fingerprint", 0LL);
+}
+
+std::string Record::table() const {
+  std::string text;
+  auto phases = seconds;
+  std::stable_sort(phases.begin(), phases.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  for (const auto& [phase, time] : phases) {
+    text += fmt::format("  {:<30}{:10.2f} s {:4.0f}%\n", spaced(phase), time, 100 * time / wall_seconds);
+  }
+  text += fmt::format("  {:<30}{:10.2f} s\n\n", "total", wall_seconds);
+  for (const auto& [name, count] : counts) text += fmt::format("  {:<30}{:12}\n", spaced(name), count);
+  for (const auto& [name, figure] : figures) text += fmt::format("  {:<30}{:12.3g}\n", spaced(name), figure);
+  return text + fmt::format("  {:<30}{:>12}", "peak memory", format_bytes(peak_memory_bytes()));
+}
+
+}  // namespace fluvia::run

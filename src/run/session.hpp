@@ -1,0 +1,105 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/open_device.hpp"
+#include "fluvia/run.hpp"
+#include "run/phase_times.hpp"
+#include "run/progress.hpp"
+#include "run/record.hpp"
+#include "run/settings.hpp"
+#include "run/state_set.hpp"
+#include "run/stop_signals.hpp"
+
+namespace fluvia::run {
+
+/// What every solver's run shares: settings, the device, the output folder, progress, checkpoints and
+/// run.json. A solver's body reads like this:
+///
+///     const Case model = read(..., session.settings());
+///     session.print(description);
+///     if (!session.start(demand, model.files)) return;  // --check
+///     Solver solver(session.device(), model, session.state());
+///     Output output(session.out(), session.resume());
+///     while (!solver.finished()) {
+///       solver.step();
+///       session.count_step(fraction, label);
+///       if (due) output.write(...);
+///       if (session.should_stop(solver.time())) return session.stop();
+///       if (session.checkpoint_due()) session.checkpoint();
+///     }
+class Session {
+ public:
+  /// Runs `body`, then writes run.json, also if it throws, and prints the closing table.
+  static RunOutcome execute(const std::string& solver, const std::filesystem::path& input,
+                            const RunOptions& options, const std::function<void(Session&)>& body);
+
+  const RunOptions& options() const { return options_; }
+  Settings& settings() { return settings_; }
+  PhaseTimes& phases() { return phases_; }
+  StateSet& state() { return state_; }
+  device::Device& device() { return *device_; }
+  const std::filesystem::path& out() const { return out_; }
+  double wall_seconds() const { return clock_.seconds(); }
+
+  void print(const std::string& line) { progress_.print(line); }
+  /// Prints a remark that run.json keeps.
+  void note(const std::string& text);
+  void set_count(const std::string& name, long long count) { record_.counts[name] = count; }
+  void set_figure(const std::string& name, double figure) { record_.figures[name] = figure; }
+
+  /// `--precision`, or else what the case file asks for.
+  device::Precision precision(device::Precision of_case = device::Precision::double_) const;
+
+  /// Call once the input is read and the settings are taken. It returns false if there is nothing
+  /// to run, as under `--check`; otherwise it opens the device and makes the output folder. A checkpoint is
+  /// tied to the content of `inputs`.
+  bool start(const device::Demand& demand, const std::vector<std::filesystem::path>& inputs);
+
+  /// Under `--resume`, fills the state set from the checkpoint. False if the run starts afresh.
+  bool resume();
+
+  /// `fraction` is the share of the whole run that is done, and `label` says where it stands.
+  void count_step(double fraction, const std::function<std::string()>& label, long long steps = 1);
+  long long steps() const { return steps_; }
+  /// How many more steps `--steps` allows.
+  long long steps_allowed() const;
+
+  /// Whether a signal, `--steps` or `--until` ends the run here. `time` is in the unit of `--until`.
+  bool should_stop(double time) const;
+  bool checkpoint_due() const;
+  /// Output files must be flushed first, so that they hold all that came before the checkpoint.
+  void checkpoint();
+  /// Ends a run early, with a checkpoint.
+  void stop();
+
+ private:
+  Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
+
+  void prepare_folder() const;
+  void write_record();
+
+  RunOptions options_;
+  Settings settings_;
+  std::filesystem::path out_;
+  double checkpoint_seconds_;
+  bool profile_;
+  Stopwatch clock_;
+  Stopwatch since_checkpoint_;
+  Progress progress_;
+  Record record_;
+  std::unique_ptr<device::Device> device_;
+  PhaseTimes phases_;
+  StateSet state_;
+  std::optional<StopSignals> signals_;
+  long long steps_ = 0;
+  long long resumed_steps_ = 0;
+  bool owns_folder_ = false;  ///< Whether run.json is this run's to write.
+};
+
+}  // namespace fluvia::run

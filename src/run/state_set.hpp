@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "device/buffer.hpp"
+
+namespace fluvia::run {
+
+/// All that changes in time, by name. Rollback and checkpoints walk this set. It refers to the
+/// solver's own objects, which must stay where they are; swapping their contents is fine.
+class StateSet {
+ public:
+  struct Entry {
+    std::string name;
+    bool real = false;
+    std::size_t element_bytes = 0;
+    device::Memory* memory = nullptr;  ///< Null for host data.
+    /// Where each of the solver's items stands in the input, if the solver renumbers them. The array
+    /// is then a series of such planes, and a checkpoint stores each in the input's order.
+    std::span<const int> order;
+    std::function<std::span<std::byte>()> host_bytes;
+    std::function<void(std::size_t)> resize;  ///< Empty if the length is fixed.
+  };
+
+  template <class T>
+  void add(std::string name, device::Buffer<T>& buffer, std::span<const int> order = {}) {
+    static_assert(std::is_arithmetic_v<T>);
+    entries_.push_back({std::move(name), std::is_floating_point_v<T>, sizeof(T), &buffer, order});
+  }
+
+  void add(std::string name, device::RealBuffer& buffer, std::span<const int> order = {}) {
+    entries_.push_back({std::move(name), true, buffer.element_bytes(), &buffer, order});
+  }
+
+  template <class T>
+  void add(std::string name, std::vector<T>& values) {
+    add_host<T>(std::move(name), [&values] { return std::as_writable_bytes(std::span(values)); });
+    entries_.back().resize = [&values](std::size_t count) { values.resize(count); };
+  }
+
+  template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
+  void add(std::string name, T& value) {
+    add_host<T>(std::move(name), [&value] { return std::as_writable_bytes(std::span(&value, 1)); });
+  }
+
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  template <class T>
+  void add_host(std::string name, std::function<std::span<std::byte>()> bytes) {
+    static_assert(std::is_arithmetic_v<T>);
+    entries_.push_back(
+        {std::move(name), std::is_floating_point_v<T>, sizeof(T), nullptr, {}, std::move(bytes)});
+  }
+
+  std::vector<Entry> entries_;
+};
+
+/// A copy, on the device, of a state set's device arrays, to go back to after a failed step.
+class Snapshot {
+ public:
+  Snapshot(device::Device& device, const StateSet& state) {
+    for (const StateSet::Entry& entry : state.entries()) {
+      if (entry.memory == nullptr) continue;
+      copies_.push_back({entry.memory, device::Memory(device, entry.memory->size(), entry.element_bytes)});
+    }
+  }
+
+  void take() {
+    for (Copy& array : copies_) array.copy.copy_from(*array.original);
+  }
+
+  void restore() const {
+    for (const Copy& array : copies_) array.original->copy_from(array.copy);
+  }
+
+ private:
+  struct Copy {
+    device::Memory* original;
+    device::Memory copy;
+  };
+  std::vector<Copy> copies_;
+};
+
+}  // namespace fluvia::run
