@@ -1,0 +1,38 @@
+# The commands that people type. CMake does the building.
+ACCEPT ?= ../shared/accept
+
+.PHONY: build demo test lint accept check-full bench clean
+
+build/build.ninja:
+	tools/install build
+	cmake --preset release
+
+build: build/build.ninja
+	cmake --build --preset release --target fluvia
+
+demo: build
+	build/fluvia reservoir examples/reservoir/DEMO.DATA --out build/demo --force
+
+test:
+	tools/install build test
+	cmake --preset release $(CMAKE_OPTIONS)
+	cmake --build --preset release
+	ctest --preset release --parallel $$(nproc)
+	"$$(tools/venv)/bin/pytest"
+
+lint: build/build.ninja
+	tools/install lint
+	tools/format --check
+	tools/check-layers
+	tools/tidy
+	bin="$$(tools/venv)/bin" && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"
+
+# The quick reference cases, where the folder of cases lies beside the project.
+accept: build
+	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia --quick; fi
+
+check-full: test lint
+	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
+
+clean:
+	rm -rf build build-debug build-sanitize

@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "cli/commands.hpp"
+#include "fluvia/error.hpp"
+#include "fluvia/version.hpp"
+
+namespace fluvia::cli {
+namespace {
+
+constexpr int failed = 1;
+constexpr int bad_input = 2;
+
+void add_run_options(CLI::App& app, RunOptions& options) {
+  app.add_option("--out", options.out, "Folder for the results; by default INPUT-results")->type_name("DIR");
+  app.add_option("--device", options.device,
+                 "auto, cpu, reference, cuda[:N], hip[:N], opencl[:N] or sycl[:N]");
+  app.add_option("--threads", options.threads, "CPU threads; by default all")->check(CLI::Range(1, 4096));
+  auto* force = app.add_flag("--force", options.force, "Overwrite earlier results");
+  app.add_flag("--resume", options.resume, "Go on from the last checkpoint in --out")->excludes(force);
+  app.add_option("--steps", options.steps, "Stop after this many steps")->check(CLI::PositiveNumber);
+  app.add_option("--until", options.until, "Stop at this time, in the case's unit")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--precision", options.precision)->check(CLI::IsMember({"double", "single"}));
+  app.add_option("--allow", options.allow, "Run a deck although this keyword is unsupported")
+      ->type_name("KEYWORD")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_flag("--check", options.check, "Check the input, describe the case and stop");
+  app.add_flag("--quiet", options.quiet, "Show no progress");
+  const auto set = [&options](const std::vector<std::string>& pairs) {
+    for (const std::string& pair : pairs) {
+      const std::size_t equals = pair.find('=');
+      if (equals == std::string::npos) throw CLI::ValidationError("--set " + pair, "write KEY=VALUE");
+      options.settings[pair.substr(0, equals)] = pair.substr(equals + 1);
+    }
+  };
+  app.add_option_function<std::vector<std::string>>("--set", set, "Override one setting")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Fluvia simulates flow on CPUs and GPUs.", "fluvia");
+  app.set_version_flag("--version", version());
+  app.require_subcommand(1);
+  RunOptions options;
+  RunOutcome outcome;
+  Inputs inputs;
+  for (const SolverCommand& command : solver_commands()) {
+    CLI::App& subcommand = *app.add_subcommand(command.name, command.description);
+    for (const std::string& name : command.inputs) {
+      subcommand.add_option_function<std::string>(name, [&](const auto& file) { inputs.emplace_back(file); })
+          ->required();
+    }
+    add_run_options(subcommand, options);
+    subcommand.callback([&, command] { outcome = command.run(inputs, options); });
+  }
+  for (const QueryCommand& command : query_commands()) {
+    app.add_subcommand(command.name, command.description)->callback([command] {
+      std::cout << command.text();
+    });
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_input;
+  }
+  return outcome.signal == 0 ? 0 : 128 + outcome.signal;
+}
+
+}  // namespace
+}  // namespace fluvia::cli
+
+int main(int argc, char** argv) {
+  try {
+    return fluvia::cli::run(argc, argv);
+  } catch (const fluvia::InputError& error) {
+    std::cerr << error.what() << '\n';
+    return fluvia::cli::bad_input;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "out of memory; --check tells how much the case needs\n";
+    return fluvia::cli::failed;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return fluvia::cli::failed;
+  }
+}
