@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "expr/graph.hpp"
+#include "expr/tokens.hpp"
+
+namespace fluvia::expr {
+
+/// The names that a user's formulas may use. `pi` is known unless it is given another meaning.
+///
+///     Graph graph;
+///     Scope scope(graph);
+///     scope.bind("x", graph.variable("position[0]"));
+///     scope.define("r", "sqrt(x*x + 1)", where);
+///     const Expr density = scope.parse("where(r < 2, 1, 0.1)", where);
+///
+/// A `Location` is that of the formula's first character. All faults are thrown as InputError.
+class Scope {
+ public:
+  explicit Scope(Graph& graph) : graph_(&graph) {}
+
+  Graph& graph() const { return *graph_; }
+
+  void bind(const std::string& name, Expr meaning, const Location& where = {});
+  void bind(const std::string& name, double value, const Location& where = {});
+  /// Names a formula, which may use names that are bound or defined later.
+  void define(const std::string& name, std::string_view formula, const Location& where);
+
+  bool has(const std::string& name) const { return entries_.contains(name); }
+  std::vector<std::string> names() const;
+
+  /// What a name stands for. `where` is the place that asks.
+  Expr get(const std::string& name, const Location& where = {});
+  Expr parse(std::string_view formula, const Location& where);
+  /// The value of a formula that must be a finite constant.
+  double number(std::string_view formula, const Location& where);
+  /// Finds the faults in definitions that nothing has used.
+  void check_definitions();
+
+ private:
+  struct Entry {
+    std::optional<Expr> meaning;
+    std::vector<Token> tokens;
+    Location where;
+  };
+
+  void add(const std::string& name, Entry entry);
+  Expr build(const std::vector<Token>& tokens, const Location& where);
+  void resolve(const std::string& name);
+
+  Graph* graph_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace fluvia::expr
