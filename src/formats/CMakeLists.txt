@@ -1,1 +1,5 @@
 fluvia_layer(PUBLIC fluvia_base)
+
+find_package(tomlplusplus REQUIRED)
+find_package(pugixml REQUIRED)
+target_link_libraries(fluvia_formats PUBLIC fluvia_expr PRIVATE tomlplusplus::tomlplusplus pugixml::pugixml)

@@ -1,0 +1,249 @@
+#include "formats/toml_case.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace fluvia::formats {
+
+struct TomlValue::Node {
+  enum class Kind { table, list, number, text, boolean, date };
+
+  Kind kind = Kind::table;
+  std::string key;
+  Location where;
+  double number = 0;
+  std::string text;
+  std::vector<Node> children;
+};
+
+namespace {
+
+using Node = TomlValue::Node;
+using Kind = Node::Kind;
+
+/// What comes from `--set` has no lines.
+Node plain(const toml::node& source, std::string_view key, const std::string& file, bool has_lines) {
+  Node node{.key = std::string(key), .where = {file}};
+  if (has_lines) {
+    node.where.line = static_cast<int>(source.source().begin.line);
+    node.where.column = static_cast<int>(source.source().begin.column);
+  }
+  if (const auto* table = source.as_table()) {
+    for (const auto& [name, value] : *table) node.children.push_back(plain(value, name, file, has_lines));
+    std::stable_sort(node.children.begin(), node.children.end(), [](const Node& a, const Node& b) {
+      return std::pair(a.where.line, a.where.column) < std::pair(b.where.line, b.where.column);
+    });
+  } else if (const auto* list = source.as_array()) {
+    node.kind = Kind::list;
+    for (const auto& item : *list) node.children.push_back(plain(item, key, file, has_lines));
+  } else if (const auto* text = source.as_string()) {
+    node.kind = Kind::text;
+    node.text = text->get();
+  } else if (const auto* truth = source.as_boolean()) {
+    node.kind = Kind::boolean;
+    node.number = truth->get();
+  } else if (source.is_number()) {
+    node.kind = Kind::number;
+    node.number =
+        source.is_integer() ? static_cast<double>(**source.as_integer()) : **source.as_floating_point();
+  } else {
+    node.kind = Kind::date;
+  }
+  return node;
+}
+
+Node override_value(const std::string& text, const std::string& origin) {
+  try {
+    return plain(*toml::parse("value = " + text).get("value"), "", origin, false);
+  } catch (const toml::parse_error&) {
+    return {.kind = Kind::text, .where = {origin}, .text = text};
+  }
+}
+
+void apply_override(Node& table, const std::string& key, Node value) {
+  if (table.kind != Kind::table) throw InputError(value.where, table.key + " is not a table");
+  const auto find = [&](const std::string& name) {
+    return std::find_if(table.children.begin(), table.children.end(),
+                        [&](const Node& child) { return child.key == name; });
+  };
+  // A key of the file may itself hold a dot, as "membrane.V" does.
+  const std::string head = find(key) != table.children.end() ? key : key.substr(0, key.find('.'));
+  if (find(head) == table.children.end()) table.children.push_back({.key = head, .where = value.where});
+  if (head != key) return apply_override(*find(head), key.substr(head.size() + 1), std::move(value));
+  value.key = key;
+  *find(head) = std::move(value);
+}
+
+std::string describe(const Node& node) {
+  switch (node.kind) {
+    case Kind::table: return "a table";
+    case Kind::list: return "a list";
+    case Kind::number: return fmt::format("{}", node.number);
+    case Kind::text: return fmt::format("the text \"{}\"", node.text);
+    case Kind::boolean: return node.number != 0 ? "true" : "false";
+    default: return "a date";
+  }
+}
+
+}  // namespace
+
+TomlValue read_toml_case(const std::filesystem::path& path,
+                         const std::map<std::string, std::string>& overrides) {
+  Node root;
+  try {
+    root = plain(toml::parse(read_file(path)), "", path.string(), true);
+  } catch (const toml::parse_error& fault) {
+    const auto [line, column] = fault.source().begin;
+    const std::string what(fault.description());
+    const bool escape = what.find("escape sequence") != std::string::npos;
+    throw InputError({path.string(), static_cast<int>(line), static_cast<int>(column)},
+                     what + (escape ? "; write a path with / or in 'single quotes'" : ""));
+  }
+  root.where = {path.string()};
+  for (const auto& [key, text] : overrides) apply_override(root, key, override_value(text, "--set " + key));
+  TomlValue value;
+  value.root_ = std::make_shared<const Node>(std::move(root));
+  value.node_ = value.root_.get();
+  value.location_ = value.root_->where;
+  return value;
+}
+
+bool TomlValue::exists() const { return node_ != nullptr; }
+bool TomlValue::is_number() const { return exists() && node_->kind == Kind::number; }
+bool TomlValue::is_text() const { return exists() && node_->kind == Kind::text; }
+bool TomlValue::is_list() const { return exists() && node_->kind == Kind::list; }
+bool TomlValue::is_table() const { return exists() && node_->kind == Kind::table; }
+
+Location TomlValue::location() const { return {location_.file, location_.line}; }
+
+Location TomlValue::text_location() const {
+  return {location_.file, location_.line, location_.column + (is_text() && location_.column > 0)};
+}
+
+void TomlValue::fail(const std::string& what) const { throw InputError(location(), name_ + " " + what); }
+
+void TomlValue::require(bool holds, const std::string& kind) const {
+  if (!exists()) fail("is missing; it must be " + kind);
+  if (!holds) fail(fmt::format("must be {}, not {}", kind, describe(*node_)));
+}
+
+TomlValue TomlValue::child(const Node* node, const std::string& key, const std::string& name) const {
+  TomlValue value;
+  value.root_ = root_;
+  value.node_ = node;
+  value.location_ = node != nullptr ? node->where : location_;
+  value.key_ = key;
+  value.name_ = name;
+  return value;
+}
+
+TomlValue TomlValue::operator[](const std::string& key) const {
+  const Node* found = nullptr;
+  if (exists()) {
+    require(is_table(), "a table");
+    for (const Node& entry : node_->children) found = entry.key == key ? &entry : found;
+  }
+  return child(found, key, name_.empty() ? key : name_ + "." + key);
+}
+
+std::vector<TomlValue> TomlValue::entries() const {
+  if (!exists()) return {};
+  require(is_table(), "a table");
+  std::vector<TomlValue> result;
+  for (const Node& entry : node_->children) {
+    result.push_back(child(&entry, entry.key, name_.empty() ? entry.key : name_ + "." + entry.key));
+  }
+  return result;
+}
+
+std::vector<TomlValue> TomlValue::items() const {
+  if (!exists()) return {};
+  if (!is_list()) return {*this};
+  std::vector<TomlValue> result;
+  for (const Node& item : node_->children) result.push_back(child(&item, key_, name_));
+  return result;
+}
+
+TomlValue TomlValue::allow_only(const std::vector<std::string>& keys) const {
+  for (const TomlValue& entry : entries()) {
+    if (std::find(keys.begin(), keys.end(), entry.key()) != keys.end()) continue;
+    const std::string nearest = suggestion(entry.key(), keys);
+    throw InputError(
+        entry.location(),
+        fmt::format("unknown key \"{}\"{}{}", entry.key(), name_.empty() ? "" : " in [" + name_ + "]",
+                    nearest.empty() ? "; the keys are " + join(keys, ", ") : nearest));
+  }
+  return *this;
+}
+
+double TomlValue::number() const {
+  require(is_number() && std::isfinite(node_->number), "a number");
+  return node_->number;
+}
+
+double TomlValue::positive() const {
+  require(is_number() && number() > 0, "a number above 0");
+  return number();
+}
+
+double TomlValue::non_negative() const {
+  require(is_number() && number() >= 0, "a number, 0 or more");
+  return number();
+}
+
+long long TomlValue::integer(long long lowest, long long highest) const {
+  require(is_number() && number() == std::floor(number()) && std::abs(number()) < 0x1p63 &&
+              number() >= static_cast<double>(lowest) && number() <= static_cast<double>(highest),
+          fmt::format("a whole number from {} to {}", lowest, highest));
+  return static_cast<long long>(number());
+}
+
+bool TomlValue::boolean() const {
+  require(exists() && node_->kind == Kind::boolean, "true or false");
+  return node_->number != 0;
+}
+
+std::string TomlValue::text() const {
+  require(is_text(), "a text in quotes");
+  return node_->text;
+}
+
+std::string TomlValue::choice(const std::vector<std::string>& choices) const {
+  const std::string kind = "one of " + join(choices, ", ");
+  require(is_text(), kind);
+  for (const std::string& candidate : choices) {
+    if (to_lower(candidate) == to_lower(trim(node_->text))) return candidate;
+  }
+  fail(fmt::format("must be {}, not \"{}\"{}", kind, node_->text, suggestion(node_->text, choices)));
+}
+
+std::filesystem::path TomlValue::path() const {
+  require(is_text(), "a file name in quotes");
+  std::string relative = node_->text;
+  std::replace(relative.begin(), relative.end(), '\\', '/');
+  std::filesystem::path file = std::filesystem::path(root_->where.file).parent_path() / relative;
+  std::error_code ignored;
+  if (!std::filesystem::exists(file, ignored))
+    fail(fmt::format("names {}, which does not exist", file.string()));
+  return file;
+}
+
+std::string TomlValue::formula() const {
+  require(is_text() || is_number(), "a number, or a formula in quotes");
+  return is_text() ? node_->text : fmt::format("{}", number());
+}
+
+std::vector<double> TomlValue::numbers() const {
+  require(is_list() || is_number(), "a list of numbers");
+  std::vector<double> result;
+  for (const TomlValue& item : items()) result.push_back(item.number());
+  return result;
+}
+
+}  // namespace fluvia::formats

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <filesystem>
+#include <limits>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fluvia/error.hpp"
+
+namespace fluvia::formats {
+
+/// A value in a case file, or the absence of one. Every fault is an InputError with file and line.
+///
+///     const TomlValue root = read_toml_case(path, overrides);
+///     root.allow_only({"terrain", "time"});
+///     const TomlValue time = root["time"].allow_only({"end", "cfl"});
+///     const double end = time["end"].positive();      // required
+///     const double cfl = time["cfl"].positive(0.9);   // with a default
+class TomlValue {
+ public:
+  /// The file's own plain data.
+  struct Node;
+
+  bool exists() const;
+  explicit operator bool() const { return exists(); }
+  bool is_number() const;
+  bool is_text() const;
+  bool is_list() const;
+  bool is_table() const;
+
+  /// The last part of the name, and the whole of it, such as "time.end".
+  const std::string& key() const { return key_; }
+  const std::string& name() const { return name_; }
+  /// The value's line or, if it is absent, that of the table which lacks it.
+  Location location() const;
+  /// The line and column of a text's first character, for a formula.
+  Location text_location() const;
+  /// Throws `file:line: name what`.
+  [[noreturn]] void fail(const std::string& what) const;
+
+  /// A table's entry. An absent table has only absent entries.
+  TomlValue operator[](const std::string& key) const;
+  /// Refuses every other key of this table, naming the nearest known one.
+  TomlValue allow_only(const std::vector<std::string>& keys) const;
+  /// A table's entries in the order of the file; none if it is absent.
+  std::vector<TomlValue> entries() const;
+  /// A list's items; none if it is absent. Any other value counts as a list of one.
+  std::vector<TomlValue> items() const;
+
+  /// Numbers are finite.
+  double number() const;
+  double positive() const;
+  double non_negative() const;
+  /// `1e6` counts as a whole number.
+  long long integer(long long lowest, long long highest = std::numeric_limits<int>::max()) const;
+  bool boolean() const;
+  std::string text() const;
+  /// One of `choices`, in any letter case, as `choices` spells it.
+  std::string choice(const std::vector<std::string>& choices) const;
+  /// A file that exists, named relative to the case file.
+  std::filesystem::path path() const;
+  /// A text as it is, or a number as text that reads back exactly.
+  std::string formula() const;
+  std::vector<double> numbers() const;
+
+  double number(double fallback) const { return exists() ? number() : fallback; }
+  double positive(double fallback) const { return exists() ? positive() : fallback; }
+  double non_negative(double fallback) const { return exists() ? non_negative() : fallback; }
+  long long integer(long long lowest, long long highest, long long fallback) const {
+    return exists() ? integer(lowest, highest) : fallback;
+  }
+  bool boolean(bool fallback) const { return exists() ? boolean() : fallback; }
+  std::string text(const std::string& fallback) const { return exists() ? text() : fallback; }
+  std::string choice(const std::vector<std::string>& choices, const std::string& fallback) const {
+    return exists() ? choice(choices) : fallback;
+  }
+
+ private:
+  friend TomlValue read_toml_case(const std::filesystem::path&, const std::map<std::string, std::string>&);
+
+  TomlValue child(const Node* node, const std::string& key, const std::string& name) const;
+  void require(bool holds, const std::string& kind) const;
+
+  std::shared_ptr<const Node> root_;
+  const Node* node_ = nullptr;
+  Location location_;
+  std::string key_;
+  std::string name_;
+};
+
+/// Reads a case file. `overrides` are those of `--set`: a dotted key, and a TOML value or bare text.
+TomlValue read_toml_case(const std::filesystem::path& path,
+                         const std::map<std::string, std::string>& overrides = {});
+
+}  // namespace fluvia::formats
