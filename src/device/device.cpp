@@ -7,9 +7,11 @@
 #include <atomic>
 #include <future>
 
+#include "base/process.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "device/module.hpp"
+#include "device/module_record.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::device {
@@ -56,6 +58,9 @@ void Device::compile_modules() {
   std::vector<std::future<void>> helpers(std::min<std::size_t>(omp_get_num_procs(), uncompiled_.size()));
   for (auto& helper : helpers) helper = std::async(std::launch::async, work);
   for (auto& helper : helpers) helper.get();
+  if (const auto folder = environment("FLUVIA_RECORD_MODULES")) {
+    for (const Module* module : uncompiled_) record_module(module->source_, *folder);
+  }
   uncompiled_.clear();
   counters_.compile_seconds += stopwatch.seconds();
 }

@@ -51,7 +51,7 @@ class Recording {
 class Module;
 
 /// A processor with its memory and one ordered queue of work. Addresses of device memory mean nothing
-/// on the host. A device outlives its buffers and modules.
+/// on the host. A device outlives its buffers, modules and recordings.
 class Device {
  public:
   Device(const Device&) = delete;
@@ -78,11 +78,17 @@ class Device {
     launches();
   }
 
+  /// Adds a remark to the description.
+  void remark(const std::string& text) { traits_.description += "; " + text; }
+
   /// Compiles, side by side, the modules that are not compiled yet. The first launch does this too.
   void compile_modules();
 
  protected:
   explicit Device(Traits traits) : traits_(std::move(traits)) {}
+
+  /// For launches that a recording repeats.
+  void count_launches(std::size_t count) { counters_.launches += count; }
 
   /// Null if there is not enough memory.
   virtual void* allocate_bytes(std::size_t bytes) = 0;

@@ -9,9 +9,9 @@
 #include <fstream>
 #include <map>
 
-#include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "device/toolchain.hpp"
 
 namespace fluvia::device {
 namespace {
@@ -86,19 +86,7 @@ SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string&
   std::vector<std::string> command = {compiler_, "-std=c++17",          "-fPIC",
                                       "-shared", "-fvisibility=hidden", "-w"};
   command.insert(command.end(), options.begin(), options.end());
-  const std::string key = join(command, " ") + file_identity(compiler_) + processor_identity() + text;
-  const auto entry = cache_.find_or_compile(source.name, key, [&] {
-    const TemporaryFolder folder;
-    write_file(folder.path() / "module.cpp", text);
-    command.insert(command.end(), {folder.path() / "module.cpp", "-o", folder.path() / "module.so", "-lm"});
-    const ProcessResult result = run_process(command);
-    if (result.status != 0) {
-      throw Error(fmt::format("{} cannot compile the kernels of {}:\n{}", compiler_.string(), source.name,
-                              result.output.substr(0, 6000)));
-    }
-    return read_file(folder.path() / "module.so");
-  });
-  return SharedLibrary(entry.file);
+  return SharedLibrary(build_library(cache_, command, source.name, text, processor_identity()));
 }
 
 }  // namespace fluvia::device

@@ -12,7 +12,9 @@ namespace fluvia::device {
 /// A shared library opened at run time.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const std::string& file) : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) {
+  /// Pass RTLD_NODELETE for a library that starts threads or registers itself with another.
+  explicit SharedLibrary(const std::string& file, int flags = 0)
+      : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | flags)) {
     if (!handle_) throw Error(dlerror());
   }
 

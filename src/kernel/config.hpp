@@ -8,9 +8,8 @@
 /// For a large function with several callers, where inlining would only cost compile time.
 #define FLUVIA_NOINLINE __attribute__((noinline)) inline
 
-#ifdef __OPENCL_CPP_VERSION__
-#define FLUVIA_GLOBAL __global
-#else
+/// Marks a pointer to device memory, where a back end has a word for that.
+#ifndef FLUVIA_GLOBAL
 #define FLUVIA_GLOBAL
 #endif
 

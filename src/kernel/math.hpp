@@ -5,7 +5,7 @@
 // Maths for plain numbers, and the generic functions that serve packs and dual numbers too. Call
 // them unqualified, so that the overloads for those types are found.
 
-#if defined(__OPENCL_CPP_VERSION__)
+#if defined(FLUVIA_OPENCL)
 #define FLUVIA_DOUBLE_MATH(name) ::name
 #define FLUVIA_FLOAT_MATH(name) ::name
 #elif defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
@@ -25,6 +25,20 @@
   X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf)
 #define FLUVIA_FOR_BINARY_MATH(X) X(pow) X(atan2) X(fmod) X(copysign)
 // clang-format on
+
+#ifdef FLUVIA_OPENCL
+// OpenCL's built-in functions have the symbols of these overloads.
+#define FLUVIA_UNARY(name)                    \
+  __attribute__((const)) double name(double); \
+  __attribute__((const)) float name(float);
+#define FLUVIA_BINARY(name)                           \
+  __attribute__((const)) double name(double, double); \
+  __attribute__((const)) float name(float, float);
+FLUVIA_FOR_UNARY_MATH(FLUVIA_UNARY)
+FLUVIA_FOR_BINARY_MATH(FLUVIA_BINARY)
+#undef FLUVIA_UNARY
+#undef FLUVIA_BINARY
+#endif
 
 namespace fluvia {
 

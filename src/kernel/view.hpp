@@ -12,9 +12,9 @@ struct View {
   FLUVIA_GLOBAL T* data;
   int size;
 
-  FLUVIA_FN FLUVIA_GLOBAL T& operator[](int index) const {
+  FLUVIA_FN T& operator[](int index) const {
     check_bounds(index, size);
-    return data[index];
+    return *(T*)(data + index);  // No other cast may change the address space.
   }
 
   FLUVIA_FN View slice(int first, int count) const {
