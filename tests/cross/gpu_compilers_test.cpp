@@ -1,0 +1,74 @@
+#include <fmt/core.h>
+
+#include "cross/allowances.hpp"
+#include "cross/recorded_modules.hpp"
+#include "cross/reports.hpp"
+#include "support/support.hpp"
+
+namespace fluvia::cross {
+namespace {
+
+using Compile = std::function<std::vector<KernelReport>(const device::ModuleSource&)>;
+
+constexpr int any_driver = 13990;
+
+/// Compiles every kernel, prints what each takes and holds that against the allowances.
+void check(const std::string& target, const Compile& compile) {
+  auto allowances = read_allowances();
+  for (const auto& module : covering(recorded_modules())) {
+    std::vector<KernelReport> reports;
+    EXPECT_NO_THROW(reports = compile(module));
+    const bool single = is_single_precision(module);
+    for (int k = 0; k < std::ssize(reports); ++k) {
+      const std::string name = kernel_name(module.kernels[k].type);
+      const auto [registers, spilled_bytes, stack_bytes, doubles] = reports[k];
+      fmt::print("{:7} {:44} {:6} {:3} registers {:5} B spilled {:5} B stack\n", target, name,
+                 single ? "single" : "", registers, spilled_bytes, stack_bytes);
+      const std::string advice = " on " + target + "; mend it, or see tests/cross/allowances.txt";
+      const bool hot = module.kernels[k].launch.shape != Shape::items;
+      EXPECT_FALSE(hot && spilled_bytes > allowances[name].spilled_bytes)
+          << name << " spills " << spilled_bytes << " bytes" << advice;
+      EXPECT_FALSE(single && doubles && !allowances[name].doubles)
+          << name << " computes in double precision in a single-precision module" << advice;
+    }
+  }
+}
+
+TEST(Nvidia, EveryKernelCompilesWithinItsAllowance) {
+  for (const int capability : {80, 90}) {
+    const auto nvrtc = device::Nvrtc::find(capability, any_driver);
+    check(fmt::format("sm_{}", capability),
+          [&](const auto& module) { return report(*nvrtc, capability, module); });
+  }
+}
+
+TEST(Amd, EveryKernelCompilesWithinItsAllowance) {
+  const auto hiprtc = device::Hiprtc::find();
+  check("gfx90a", [&](const auto& module) { return report(*hiprtc, "gfx90a", module); });
+}
+
+// These two are slow, and left to `make check-full`.
+
+TEST(EveryNvidiaCard, TakesEveryKernel) {
+  const auto nvrtc = device::Nvrtc::find(90, any_driver);
+  for (const int capability : nvrtc->capabilities()) {
+    if (capability < 60) continue;
+    for (const auto& module : covering(recorded_modules())) {
+      EXPECT_TRUE(nvrtc->compile(module, nvrtc->recipe(capability)).starts_with("\177ELF")) << capability;
+    }
+  }
+}
+
+TEST(EveryAmdCard, TakesEveryKernel) {
+  const auto hiprtc = device::Hiprtc::find();
+  for (const char* architecture :
+       {"gfx906", "gfx908", "gfx90a:sramecc+:xnack-", "gfx942", "gfx1030", "gfx1100"}) {
+    for (const auto& module : covering(recorded_modules())) {
+      EXPECT_TRUE(hiprtc->compile(module, hiprtc->recipe(architecture)).starts_with("\177ELF"))
+          << architecture;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace fluvia::cross
