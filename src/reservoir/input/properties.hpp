@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "reservoir/physics/end_points.hpp"
 #include "reservoir/physics/phases.hpp"
 
 namespace fluvia::reservoir {
@@ -70,14 +71,6 @@ struct SaturationRegion {
   Curve gas_capillary_pressure;    ///< p_gas - p_oil, along Sg.
   double stone_exponent = 1;       ///< STONE1EX.
 };
-
-enum class ThreePhaseOil { saturation_weighted, stone1, stone2 };
-
-// clang-format off
-enum EndPoint : int {
-  swl, swcr, swu, sgl, sgcr, sgu, sowcr, sogcr, krw, krwr, krg, krgr, kro, krorw, krorg, pcw, pcg, end_point_count
-};
-// clang-format on
 
 /// For each end point, a value for each cell. An empty array or a NaN stands for the table's own value.
 using EndPoints = std::array<std::vector<double>, end_point_count>;

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace fluvia::reservoir {
+
+enum class ThreePhaseOil { saturation_weighted, stone1, stone2 };
+
+// clang-format off
+enum EndPoint : int {
+  swl, swcr, swu, sgl, sgcr, sgu, sowcr, sogcr, krw, krwr, krg, krgr, kro, krorw, krorg, pcw, pcg, end_point_count
+};
+// clang-format on
+
+}  // namespace fluvia::reservoir
