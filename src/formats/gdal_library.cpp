@@ -1,0 +1,38 @@
+#include "formats/gdal_library.hpp"
+
+#include <fmt/core.h>
+
+#include "base/process.hpp"
+
+namespace fluvia::formats {
+namespace {
+
+std::string find_library() {
+  if (const auto chosen = environment("FLUVIA_GDAL")) return *chosen;
+  // Each release of GDAL 3 has a new number, and the C interface stays the same.
+  for (int release = 50; release >= 26; --release) {
+    std::string name = fmt::format("libgdal.so.{}", release);
+    if (dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return name;
+  }
+  throw InputError(
+      "rasters are read and written with GDAL, which is not installed; install it (on Debian: apt install "
+      "gdal-bin) or set FLUVIA_GDAL to the path of libgdal.so");
+}
+
+}  // namespace
+
+Gdal::Gdal() : library_(find_library(), RTLD_NODELETE) {
+  using Handler = void(int, int, const char*);
+  library_.symbol<Handler*(Handler*)>("CPLSetErrorHandler")([](int, int, const char*) {});
+  const auto configure = library_.symbol<void(const char*, const char*)>("CPLSetConfigOption");
+  configure("AAIGRID_DATATYPE", "Float64");  // The default would round an ESRI ASCII grid to 7 digits.
+  configure("GDAL_CACHEMAX", "64");          // MB. Each block is used once.
+  library_.symbol<void()>("GDALAllRegister")();
+}
+
+const Gdal& Gdal::get() {
+  static const Gdal gdal;
+  return gdal;
+}
+
+}  // namespace fluvia::formats

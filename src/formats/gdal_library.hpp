@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "device/shared_library.hpp"
+
+namespace fluvia::formats {
+
+/// The part of GDAL's C interface that rasters need. The library is opened on first use: it is slow to
+/// load, and some builds hold parts under the GPL.
+class Gdal {
+ public:
+  using Handle = void*;
+  using Owned = std::unique_ptr<void, void (*)(Handle)>;
+  using Options = const char* const*;
+
+  static constexpr int read = 0, write = 1;
+  static constexpr int byte = 1, float32 = 6, float64 = 7;
+  static constexpr unsigned open_raster_verbosely = 0x42;
+  static constexpr int failure = 3;
+
+  /// Throws InputError, with the remedy, if GDAL is not installed.
+  static const Gdal& get();
+
+ private:
+  Gdal();
+
+  device::SharedLibrary library_;
+
+ public:
+#define FLUVIA_GDAL(name, ...) std::add_pointer_t<__VA_ARGS__> name = library_.symbol<__VA_ARGS__>(#name)
+  FLUVIA_GDAL(CPLErrorReset, void());
+  FLUVIA_GDAL(CPLGetLastErrorType, int());
+  FLUVIA_GDAL(CPLGetLastErrorMsg, const char*());
+  FLUVIA_GDAL(GDALOpenEx, Handle(const char*, unsigned, Options, Options, Options));
+  FLUVIA_GDAL(GDALClose, void(Handle));
+  FLUVIA_GDAL(GDALGetRasterXSize, int(Handle));
+  FLUVIA_GDAL(GDALGetRasterYSize, int(Handle));
+  FLUVIA_GDAL(GDALGetRasterCount, int(Handle));
+  FLUVIA_GDAL(GDALGetGeoTransform, int(Handle, double*));
+  FLUVIA_GDAL(GDALSetGeoTransform, int(Handle, double*));
+  FLUVIA_GDAL(GDALGetProjectionRef, const char*(Handle));
+  FLUVIA_GDAL(GDALGetSpatialRef, Handle(Handle));
+  FLUVIA_GDAL(GDALSetSpatialRef, int(Handle, Handle));
+  FLUVIA_GDAL(GDALGetRasterBand, Handle(Handle, int));
+  FLUVIA_GDAL(GDALGetMaskBand, Handle(Handle));
+  FLUVIA_GDAL(GDALGetRasterScale, double(Handle, int*));
+  FLUVIA_GDAL(GDALGetRasterOffset, double(Handle, int*));
+  FLUVIA_GDAL(GDALGetRasterUnitType, const char*(Handle));
+  FLUVIA_GDAL(GDALSetRasterUnitType, int(Handle, const char*));
+  FLUVIA_GDAL(GDALSetRasterNoDataValue, int(Handle, double));
+  FLUVIA_GDAL(GDALRasterIO, int(Handle, int, int, int, int, int, void*, int, int, int, int, int));
+  FLUVIA_GDAL(GDALGetDriverByName, Handle(const char*));
+  FLUVIA_GDAL(GDALCreate, Handle(Handle, const char*, int, int, int, int, Options));
+  FLUVIA_GDAL(OSRNewSpatialReference, Handle(const char*));
+  FLUVIA_GDAL(OSRDestroySpatialReference, void(Handle));
+  FLUVIA_GDAL(OSRSetFromUserInput, int(Handle, const char*));
+  FLUVIA_GDAL(OSRGetName, const char*(Handle));
+  FLUVIA_GDAL(OSRIsGeographic, int(Handle));
+  FLUVIA_GDAL(OSRGetLinearUnits, double(Handle, char**));
+#undef FLUVIA_GDAL
+};
+
+}  // namespace fluvia::formats

@@ -1,0 +1,145 @@
+#include "formats/raster.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "formats/gdal_library.hpp"
+
+namespace fluvia::formats {
+namespace {
+
+Gdal::Owned spatial_reference(const Gdal& gdal, const std::string& definition) {
+  Gdal::Owned reference(gdal.OSRNewSpatialReference(nullptr), gdal.OSRDestroySpatialReference);
+  if (gdal.OSRSetFromUserInput(reference.get(), definition.c_str()) != 0) reference.reset();
+  return reference;
+}
+
+CoordinateSystem describe(const Gdal& gdal, Gdal::Handle reference, const std::string& definition) {
+  const char* name = gdal.OSRGetName(reference);
+  return {definition, name != nullptr ? name : "", gdal.OSRIsGeographic(reference) != 0,
+          gdal.OSRGetLinearUnits(reference, nullptr)};
+}
+
+void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Location& where,
+                 Raster& raster) {
+  const auto [columns, rows] = std::pair(raster.grid.columns, raster.grid.rows);
+  const double scale = gdal.GDALGetRasterScale(band, nullptr);
+  const double offset = gdal.GDALGetRasterOffset(band, nullptr);
+  raster.values.resize(raster.grid.cells());
+  std::vector<unsigned char> valid(columns);
+  for (int line = 0; line < rows; ++line) {
+    double* row = raster.values.data() + std::ptrdiff_t{north_first ? rows - 1 - line : line} * columns;
+    const auto read = [&](Gdal::Handle from, void* to, int type) {
+      if (gdal.GDALRasterIO(from, Gdal::read, 0, line, columns, 1, to, columns, 1, type, 0, 0) == 0) return;
+      throw InputError(where, fmt::format("cannot read row {} of {}; the file may have been cut short ({})",
+                                          line + 1, rows, gdal.CPLGetLastErrorMsg()));
+    };
+    read(band, row, Gdal::float64);
+    read(gdal.GDALGetMaskBand(band), valid.data(), Gdal::byte);
+    for (int i = 0; i < columns; ++i) {
+      row[i] = valid[i] != 0 && std::isfinite(row[i]) ? row[i] * scale + offset : NAN;
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<int> RasterGrid::cell_at(double x, double y) const {
+  if (!(x >= west && x <= east() && y >= south && y <= north())) return {};
+  return std::min(static_cast<int>((y - south) / dy), rows - 1) * columns +
+         std::min(static_cast<int>((x - west) / dx), columns - 1);
+}
+
+bool RasterGrid::matches(const RasterGrid& other) const {
+  return columns == other.columns && rows == other.rows &&
+         std::max(std::abs(west - other.west), std::abs(east() - other.east())) < dx / 100 &&
+         std::max(std::abs(south - other.south), std::abs(north() - other.north())) < dy / 100;
+}
+
+std::optional<CoordinateSystem> find_coordinate_system(const std::string& definition) {
+  const Gdal& gdal = Gdal::get();
+  const Gdal::Owned reference = spatial_reference(gdal, definition);
+  if (!reference) return {};
+  return describe(gdal, reference.get(), definition);
+}
+
+Raster read_raster(const std::filesystem::path& path) {
+  const Gdal& gdal = Gdal::get();
+  const Location where{path.string()};
+  const Gdal::Owned file(
+      gdal.GDALOpenEx(path.c_str(), Gdal::open_raster_verbosely, nullptr, nullptr, nullptr), gdal.GDALClose);
+  if (!file)
+    throw InputError(where, fmt::format("cannot read this as a raster: {}", gdal.CPLGetLastErrorMsg()));
+  if (const int bands = gdal.GDALGetRasterCount(file.get()); bands != 1) {
+    throw InputError(where,
+                     fmt::format("the raster has {} bands; save one, as with gdal_translate -b 1", bands));
+  }
+  std::array<double, 6> transform{};
+  if (gdal.GDALGetGeoTransform(file.get(), transform.data()) != 0) {
+    throw InputError(where, "the raster has no origin and no cell size; georeference it");
+  }
+  const auto [x, dx, row_shear, y, column_shear, dy] = transform;
+  if (row_shear != 0 || column_shear != 0 || !(dx > 0) || dy == 0) {
+    throw InputError(where, "the raster is rotated or mirrored; turn it north up with gdalwarp");
+  }
+  const int columns = gdal.GDALGetRasterXSize(file.get());
+  const int rows = gdal.GDALGetRasterYSize(file.get());
+  if (static_cast<double>(columns) * rows > 2e9) {
+    throw InputError(where,
+                     fmt::format("{} x {} cells are too many; clip or coarsen the raster", columns, rows));
+  }
+  Raster raster{{columns, rows, x, std::min(y, y + rows * dy), dx, std::abs(dy)}};
+  if (const Gdal::Handle reference = gdal.GDALGetSpatialRef(file.get())) {
+    raster.coordinates = describe(gdal, reference, gdal.GDALGetProjectionRef(file.get()));
+  }
+  const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
+  raster.unit = gdal.GDALGetRasterUnitType(band);
+  read_values(gdal, band, dy < 0, where, raster);
+  return raster;
+}
+
+void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
+                   const CoordinateSystem& coordinates, std::span<const double> values,
+                   const std::string& unit) {
+  constexpr float nodata = -9999;
+  const Gdal& gdal = Gdal::get();
+  const std::filesystem::path partial = path.string() + ".partial";
+  const Gdal::Owned reference = coordinates.definition.empty()
+                                    ? Gdal::Owned(nullptr, nullptr)
+                                    : spatial_reference(gdal, coordinates.definition);
+  gdal.CPLErrorReset();
+  const std::array<const char*, 5> options = {"COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=16",
+                                              "BIGTIFF=IF_SAFER", nullptr};
+  Gdal::Owned file(gdal.GDALCreate(gdal.GDALGetDriverByName("GTiff"), partial.c_str(), grid.columns,
+                                   grid.rows, 1, Gdal::float32, options.data()),
+                   gdal.GDALClose);
+  bool written = file != nullptr;
+  if (written) {
+    std::array<double, 6> transform = {grid.west, grid.dx, 0, grid.north(), 0, -grid.dy};
+    gdal.GDALSetGeoTransform(file.get(), transform.data());
+    if (reference) gdal.GDALSetSpatialRef(file.get(), reference.get());
+    const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
+    gdal.GDALSetRasterNoDataValue(band, nodata);
+    gdal.GDALSetRasterUnitType(band, unit.c_str());
+    std::vector<float> row(grid.columns);
+    for (int line = 0; line < grid.rows && written; ++line) {
+      std::ranges::transform(values.subspan(std::size_t(grid.rows - 1 - line) * row.size(), row.size()),
+                             row.begin(), [](double v) { return std::isnan(v) ? nodata : float(v); });
+      written = gdal.GDALRasterIO(band, Gdal::write, 0, line, grid.columns, 1, row.data(), grid.columns, 1,
+                                  Gdal::float32, 0, 0) == 0;
+    }
+    file.reset();
+  }
+  if (!written || gdal.CPLGetLastErrorType() >= Gdal::failure) {
+    std::error_code ignored;
+    std::filesystem::remove(partial, ignored);
+    throw Error(fmt::format("{}: cannot write a map of up to {} bytes: {}", path.string(),
+                            values.size() * sizeof(float), gdal.CPLGetLastErrorMsg()));
+  }
+  std::filesystem::rename(partial, path);
+}
+
+}  // namespace fluvia::formats

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace fluvia::formats {
+
+/// Where a raster lies. Cells count along rows from the west, and rows from the south.
+struct RasterGrid {
+  int columns = 0;
+  int rows = 0;
+  double west = 0;
+  double south = 0;
+  double dx = 1;
+  double dy = 1;
+
+  int cells() const { return columns * rows; }
+  double east() const { return west + columns * dx; }
+  double north() const { return south + rows * dy; }
+  /// The cell that holds a point. The outer edges count as inside.
+  std::optional<int> cell_at(double x, double y) const;
+  /// Whether the cells are the same, to a hundredth of their size.
+  bool matches(const RasterGrid& other) const;
+};
+
+struct CoordinateSystem {
+  std::string definition;  ///< WKT, or a code such as "EPSG:32756". Empty if unknown.
+  std::string name;
+  bool in_degrees = false;
+  double metres_per_unit = 1;
+};
+
+/// The system of that definition, if there is one.
+std::optional<CoordinateSystem> find_coordinate_system(const std::string& definition);
+
+struct Raster {
+  RasterGrid grid;
+  CoordinateSystem coordinates;
+  std::string unit;            ///< Of the values, if the file says.
+  std::vector<double> values;  ///< NaN where there is no data.
+};
+
+/// Reads a raster of one band in any format that GDAL knows, with its scale and offset applied.
+Raster read_raster(const std::filesystem::path& path);
+
+/// Writes a compressed GeoTIFF of single precision in one step. NaN becomes the nodata value, -9999.
+void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
+                   const CoordinateSystem& coordinates, std::span<const double> values,
+                   const std::string& unit);
+
+}  // namespace fluvia::formats

@@ -1,0 +1,153 @@
+#include "formats/vtk_writer.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <bit>
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "fluvia/error.hpp"
+
+namespace fluvia::formats {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// VTK's layout: the count of blocks, their size, the last one's size, each one's packed size, the blocks.
+void append_compressed(std::string& to, std::span<const std::byte> bytes) {
+  constexpr std::size_t block = 1 << 20;
+  std::vector<std::uint64_t> header = {(bytes.size() + block - 1) / block, block, bytes.size() % block};
+  std::string blocks;
+  std::string packed(compressBound(std::min(block, bytes.size())), '\0');
+  for (std::size_t at = 0; at < bytes.size(); at += block) {
+    uLongf size = packed.size();
+    if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(&bytes[at]),
+                  std::min(block, bytes.size() - at), Z_BEST_SPEED) != Z_OK) {
+      throw Error("there is not enough memory to compress a VTK array");
+    }
+    blocks.append(packed, 0, size);
+    header.push_back(size);
+  }
+  to.append(reinterpret_cast<const char*>(header.data()), header.size() * sizeof header[0]);
+  to += blocks;
+}
+
+std::string xml_text(const pugi::xml_document& document) {
+  std::ostringstream text;
+  document.save(text, " ");
+  return std::move(text).str();
+}
+
+pugi::xml_node add_root(pugi::xml_document& document, const char* type) {
+  pugi::xml_node root = document.append_child("VTKFile");
+  root.append_attribute("type") = type;
+  root.append_attribute("version") = "1.0";
+  root.append_attribute("byte_order") = "LittleEndian";
+  return root;
+}
+
+class VtuFile {
+ public:
+  VtuFile(const VtkMesh& mesh, const VtkData& data, VtkEncoding encoding) : encoding_(encoding) {
+    pugi::xml_node root = add_root(document_, "UnstructuredGrid");
+    root.append_attribute("header_type") = "UInt64";
+    if (encoding != VtkEncoding::text) root.append_attribute("compressor") = "vtkZLibDataCompressor";
+    pugi::xml_node piece = root.append_child("UnstructuredGrid").append_child("Piece");
+    piece.append_attribute("NumberOfPoints") = mesh.points.size() / 3;
+    piece.append_attribute("NumberOfCells") = mesh.kinds.size();
+    add<double>(piece.append_child("Points"), "Float64", "Points", mesh.points, 3);
+    const pugi::xml_node cells = piece.append_child("Cells");
+    add<int>(cells, "Int32", "connectivity", mesh.connectivity);
+    add<int>(cells, "Int32", "offsets", mesh.ends);
+    add<std::uint8_t>(cells, "UInt8", "types",
+                      {reinterpret_cast<const std::uint8_t*>(mesh.kinds.data()), mesh.kinds.size()});
+    add_data(piece.append_child("PointData"), data.points, mesh.points.size() / 3);
+    add_data(piece.append_child("CellData"), data.cells, mesh.kinds.size());
+  }
+
+  std::string bytes() const {
+    std::string text = xml_text(document_);
+    if (encoding_ == VtkEncoding::text) return text;
+    text.resize(text.rfind("</VTKFile>"));
+    return text + " <AppendedData encoding=\"raw\">_" + appended_ + "\n </AppendedData>\n</VTKFile>\n";
+  }
+
+ private:
+  void add_data(pugi::xml_node parent, const std::vector<VtkArray>& arrays, std::size_t count) {
+    for (const auto& [name, values, components] : arrays) {
+      if (values.size() != count * components) {
+        throw Error(
+            fmt::format("VTK array {} has {} values, not {}", name, values.size(), count * components));
+      }
+      if (encoding_ == VtkEncoding::compressed_single) {
+        add<float>(parent, "Float32", name, std::vector<float>(values.begin(), values.end()), components);
+      } else {
+        add<double>(parent, "Float64", name, values, components);
+      }
+    }
+  }
+
+  template <class T>
+  void add(pugi::xml_node parent, const char* type, const std::string& name, std::span<const T> values,
+           int components = 1) {
+    pugi::xml_node array = parent.append_child("DataArray");
+    array.append_attribute("type") = type;
+    array.append_attribute("Name") = name.c_str();
+    if (components > 1) array.append_attribute("NumberOfComponents") = components;
+    if (encoding_ == VtkEncoding::text) {
+      array.append_attribute("format") = "ascii";
+      array.text() = fmt::format("{}", fmt::join(values, " ")).c_str();
+    } else {
+      array.append_attribute("format") = "appended";
+      array.append_attribute("offset") = appended_.size();
+      append_compressed(appended_, std::as_bytes(values));
+    }
+  }
+
+  VtkEncoding encoding_;
+  pugi::xml_document document_;
+  std::string appended_;
+};
+
+}  // namespace
+
+void VtkMesh::add_cell(VtkCell kind, std::span<const int> corners) {
+  connectivity.insert(connectivity.end(), corners.begin(), corners.end());
+  ends.push_back(static_cast<int>(connectivity.size()));
+  kinds.push_back(kind);
+}
+
+void write_vtu(const std::filesystem::path& path, const VtkMesh& mesh, const VtkData& data,
+               VtkEncoding encoding) {
+  write_file(path, VtuFile(mesh, data, encoding).bytes());
+}
+
+VtkSeries::VtkSeries(std::filesystem::path index, int kept_frames) : index_(std::move(index)) {
+  if (kept_frames == 0) return;
+  pugi::xml_document document;
+  document.load_string(read_file(index_).c_str());
+  for (const pugi::xml_node set : document.child("VTKFile").child("Collection").children("DataSet")) {
+    frames_.push_back({set.attribute("timestep").as_double(), set.attribute("file").value()});
+  }
+  if (frames() < kept_frames) {
+    throw InputError({index_.string()},
+                     "this file has lost frames since the checkpoint; start again with --force");
+  }
+  frames_.resize(kept_frames);
+}
+
+void VtkSeries::add(double time, const std::string& file) {
+  frames_.push_back({time, file});
+  pugi::xml_document document;
+  pugi::xml_node collection = add_root(document, "Collection").append_child("Collection");
+  for (const Frame& frame : frames_) {
+    pugi::xml_node set = collection.append_child("DataSet");
+    set.append_attribute("timestep") = fmt::format("{}", frame.time).c_str();
+    set.append_attribute("file") = frame.file.c_str();
+  }
+  write_file(index_, xml_text(document));
+}
+
+}  // namespace fluvia::formats
