@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <hdf5.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -10,37 +9,14 @@
 
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
+#include "run/hdf5.hpp"
 
 namespace fluvia::run {
 namespace {
 
-struct Hdf5Failure {};
-
-template <class Status>
-Status checked(Status status) {
-  if (status < 0) throw Hdf5Failure{};
-  return status;
-}
-
-/// Owns an HDF5 object.
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(checked(id)) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  ~Handle() { H5Idec_ref(id_); }
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
-
-/// Stops the library from printing its own errors, and from closing at exit a file that a full disk broke.
-void start_library() {
-  H5dont_atexit();
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-}
+using hdf5::checked;
+using hdf5::Handle;
+using hdf5::start_library;
 
 hid_t type_of(const StateSet::Entry& entry) {
   if (entry.real) return entry.element_bytes == sizeof(float) ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
@@ -91,7 +67,7 @@ void read_entry(hid_t file, const StateSet::Entry& entry) {
   const Handle dataset(H5Dopen2(file, entry.name.c_str(), H5P_DEFAULT));
   const std::size_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset))));
   if (entry.resize) entry.resize(count);
-  if (count * entry.element_bytes != bytes_of(entry)) throw Hdf5Failure{};
+  if (count * entry.element_bytes != bytes_of(entry)) throw hdf5::Failure{};
   if (count == 0) return;
   std::vector<std::byte> bytes(entry.memory != nullptr ? entry.memory->bytes() : 0);
   std::byte* data = entry.memory != nullptr ? bytes.data() : entry.host_bytes().data();
@@ -137,7 +113,7 @@ void write_checkpoint(const std::filesystem::path& file, const StateSet& state, 
       checked(H5Fflush(output, H5F_SCOPE_GLOBAL));
     }
     force_to_disk(partial);
-  } catch (const Hdf5Failure&) {
+  } catch (const hdf5::Failure&) {
     const std::string reason = std::strerror(errno);
     std::error_code ignored;
     std::filesystem::remove(partial, ignored);
@@ -167,7 +143,7 @@ void read_checkpoint(const std::filesystem::path& file, const StateSet& state, l
                        "start again with --force in place of --resume");
     }
     for (const StateSet::Entry& entry : state.entries()) read_entry(input, entry);
-  } catch (const Hdf5Failure&) {
+  } catch (const hdf5::Failure&) {
     throw InputError(where, "the checkpoint is damaged; start again with --force in place of --resume");
   }
 }
