@@ -1,0 +1,83 @@
+#include "formats/cellml/document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace fluvia::formats::cellml {
+namespace {
+
+std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+}  // namespace
+
+std::string_view tag_of(pugi::xml_node node) { return without_prefix(node.name()); }
+
+std::vector<pugi::xml_node> elements(pugi::xml_node parent, std::string_view tag) {
+  std::vector<pugi::xml_node> found;
+  for (const pugi::xml_node child : parent.children()) {
+    if (child.type() == pugi::node_element && (tag.empty() || tag_of(child) == tag)) found.push_back(child);
+  }
+  return found;
+}
+
+std::string attribute(pugi::xml_node node, std::string_view name, const std::string& fallback) {
+  for (const pugi::xml_attribute entry : node.attributes()) {
+    if (without_prefix(entry.name()) == name) return std::string(trim(entry.value()));
+  }
+  return fallback;
+}
+
+Document::Document(const std::filesystem::path& path, const Document* importer)
+    : path_(path), importer_(importer) {
+  const std::string bytes = read_file(path);
+  for (std::ptrdiff_t at = 0; at < std::ssize(bytes); ++at) {
+    if (bytes[at] == '\n') line_starts_.push_back(at + 1);
+  }
+  if (const auto parsed = xml_.load_buffer(bytes.data(), bytes.size()); !parsed) {
+    throw InputError(location_at(parsed.offset),
+                     fmt::format("this is not sound XML: {}", parsed.description()));
+  }
+  if (tag_of(model()) != "model") fail(model(), "this is not CellML, whose outer element is <model>");
+  if (attribute(model(), "xmlns").find("cellml/2.") != std::string::npos) {
+    fail(model(), "this is CellML 2; export the model as CellML 1.0 or 1.1");
+  }
+  for (const pugi::xml_node import : elements(model(), "import")) {
+    const std::filesystem::path file = path.parent_path() / attribute(import, "href");
+    if (!std::filesystem::is_regular_file(file)) {
+      fail(import, fmt::format("cannot import \"{}\", which must be a file on this machine",
+                               attribute(import, "href")));
+    }
+    for (const Document* outer = this; outer != nullptr; outer = outer->importer_) {
+      if (std::filesystem::equivalent(outer->path_, file)) fail(import, file.string() + " imports itself");
+    }
+    imports_[import] = std::make_unique<Document>(file, this);
+  }
+}
+
+Location Document::location_at(std::ptrdiff_t offset) const {
+  return {path_.string(),
+          1 + static_cast<int>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin())};
+}
+
+void Document::fail(pugi::xml_node node, const std::string& what) const {
+  throw InputError(location(node), what);
+}
+
+double Document::number(pugi::xml_node node, std::string_view text) const {
+  text = trim(text);
+  if (text.starts_with('+')) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
+    fail(node, fmt::format("\"{}\" is not a number", text));
+  }
+  return value;
+}
+
+}  // namespace fluvia::formats::cellml

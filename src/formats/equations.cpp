@@ -1,0 +1,67 @@
+#include "formats/equations.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "expr/tokens.hpp"
+
+namespace fluvia::formats {
+namespace {
+
+bool is_name(const std::string& text, const Location& where) {
+  const auto tokens = expr::tokenize(text, where);
+  return tokens.size() == 2 && tokens[0].kind == expr::Token::Kind::name;
+}
+
+/// Where the `=` of an equation stands, if the line has one that is no part of a comparison.
+std::size_t assignment_in(const std::string& line) {
+  const std::size_t at = line.find('=');
+  const bool compares = at != std::string::npos && line.find_first_of("<>!") < at;
+  return compares || line.find("==") == at ? std::string::npos : at;
+}
+
+/// Adds the equation that starts on `line`, and returns it.
+Equation& start_equation(Equations& equations, const std::string& line, std::size_t equals, Location where) {
+  std::string name(trim(line.substr(0, equals)));
+  if (name.find('/') != std::string::npos) std::erase_if(name, [](char c) { return c == ' ' || c == '\t'; });
+  const bool leibniz = name.starts_with('d') && name.ends_with("/dt");
+  const bool rate = leibniz || name.ends_with('\'');
+  if (rate) name = leibniz ? name.substr(1, name.size() - 4) : name.substr(0, name.size() - 1);
+  if (!is_name(name, where)) {
+    throw InputError(where, "the left side must be one name, as in \"dx = -x\" or \"energy = x*x\"");
+  }
+  const auto starts_letter = [](char byte) { return (byte & 0xc0) != 0x80; };
+  where.column = 2 + static_cast<int>(std::ranges::count_if(line.substr(0, equals), starts_letter));
+  auto& list = rate ? equations.rates : equations.definitions;
+  return list.emplace_back(Equation{name, line.substr(equals + 1), where});
+}
+
+}  // namespace
+
+Equations read_equations(const std::filesystem::path& path) {
+  std::string text = read_file(path);
+  if (text.find('\0') != std::string::npos)
+    throw InputError({path.string(), 1}, "save the file as UTF-8 text");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  Equations equations{.files = {path}};
+  Equation* open = nullptr;
+  std::istringstream lines(text);
+  Location where{path.string(), 1, 1};
+  for (std::string line; std::getline(lines, line); ++where.line) {
+    line.erase(std::min(line.find('#'), line.size()));
+    line.erase(line.find_last_not_of(" \t\r;\\") + 1);
+    if (const std::size_t equals = assignment_in(line); equals != std::string::npos) {
+      open = &start_equation(equations, line, equals, where);
+    } else if (open != nullptr && !line.empty()) {
+      const int last_line = open->where.line + static_cast<int>(std::ranges::count(open->formula, '\n'));
+      open->formula += std::string(where.line - last_line, '\n') + line;
+    } else if (!line.empty()) {
+      throw InputError(where, "expected an equation, such as \"dx = -x\"; a comment starts with #");
+    }
+  }
+  return equations;
+}
+
+}  // namespace fluvia::formats
