@@ -1,10 +1,18 @@
 #include "cli/commands.hpp"
 
 #include "device/open_device.hpp"
+#include "ode/simulate.hpp"
 
 namespace fluvia::cli {
 
-std::vector<SolverCommand> solver_commands() { return {}; }
+std::vector<SolverCommand> solver_commands() {
+  return {
+      {"ode",
+       "Integrate many runs of a system of differential equations",
+       {"CASE.toml"},
+       [](const Inputs& files, const RunOptions& options) { return ode::simulate(files[0], options); }},
+  };
+}
 
 std::vector<QueryCommand> query_commands() {
   return {{"devices", "List what can run here, and why the rest cannot", device::describe_devices}};

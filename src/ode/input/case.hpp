@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/buffer.hpp"
+#include "expr/graph.hpp"
+#include "ode/input/driver.hpp"
+#include "ode/input/sweep.hpp"
+#include "ode/methods/method.hpp"
+
+namespace fluvia::ode {
+
+struct Quantity {
+  std::string name;
+  expr::Expr formula;
+};
+
+struct State {
+  std::string name;
+  expr::Expr variable;
+  expr::Expr rate;
+  expr::Expr initial;
+};
+
+struct Event {
+  std::string name;
+  expr::Expr condition;
+  bool stops = false;
+  std::vector<std::pair<expr::Expr, expr::Expr>> resets;  ///< A state's variable and its new value.
+};
+
+/// The equations. Their formulas read `t`, the states `y[i]` and the inputs `p[k]`: the swept values, then
+/// the origin and the coefficients of each driver's present piece.
+struct Model {
+  std::unique_ptr<expr::Graph> graph = std::make_unique<expr::Graph>();
+  std::vector<State> states;
+  Sweep sweep;
+  std::vector<Driver> drivers;
+  std::vector<Event> events;
+
+  expr::Expr time() const { return graph->variable("t"); }
+  expr::Expr input(int k) const { return graph->variable("p[" + std::to_string(k) + "]"); }
+  int driver_input(int driver) const { return sweep.width() + driver * (PieceColumn::count - 1); }
+  int inputs() const { return driver_input(static_cast<int>(drivers.size())); }
+};
+
+enum class LinearSolver { automatic, direct, krylov };
+
+struct Stepping {
+  const Method* method = nullptr;
+  const Method* stiff_method = nullptr;  ///< Under `auto`, it takes the runs that `method` gives up.
+  std::optional<Controller> controller;  ///< Empty for each method's own.
+  LinearSolver linear_solver = LinearSolver::automatic;
+  double rtol = 0;
+  std::vector<double> atol;  ///< For each state.
+  double first_step = 0;     ///< 0 to estimate it. Under fixed steps, the step.
+  double min_step = 0;
+  double max_step = 0;
+  double max_steps = 0;
+};
+
+struct Summary {
+  Quantity quantity;
+  std::vector<Statistic> statistics;
+};
+
+struct Summaries {
+  std::vector<Summary> variables;
+  double start = 0;  ///< One interval before the first sample.
+  double interval = 1;
+  int samples = 0;
+  int window_samples = 1;
+  bool windowed = false;
+  int max_peaks = 0;
+
+  int windows() const { return (samples + window_samples - 1) / window_samples; }
+  /// How many columns a statistic takes.
+  int width(Statistic statistic) const {
+    return statistic == Statistic::peaks || statistic == Statistic::troughs ? 1 + max_peaks : 1;
+  }
+  std::vector<std::string> columns() const;
+};
+
+struct Outputs {
+  bool hdf5 = false;
+  bool finals = true;
+  std::vector<Quantity> saved;
+  std::vector<double> save_times;
+  Summaries summaries;
+};
+
+/// A checked case. Its numbers are in the model's own units.
+struct Case {
+  Model model;
+  double start = 0;
+  double end = 0;
+  device::Precision precision = device::Precision::double_;
+  Stepping stepping;
+  Outputs outputs;
+  int chunk_runs = 0;  ///< 0 to choose by memory and time.
+  std::vector<std::filesystem::path> files;
+  std::vector<std::string> notes;
+};
+
+}  // namespace fluvia::ode

@@ -1,0 +1,260 @@
+#include "ode/input/read_model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+#include "formats/cellml.hpp"
+#include "formats/equations.hpp"
+#include "ode/input/named_values.hpp"
+
+namespace fluvia::ode {
+namespace {
+
+using expr::Expr;
+using formats::Equation;
+using formats::TomlValue;
+
+std::set<std::string> names_in(const std::string& formula, const Location& where) {
+  std::set<std::string> names;
+  const auto tokens = expr::tokenize(formula, where);
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    if (tokens[i].kind == expr::Token::Kind::name && tokens[i + 1].text != "(") names.insert(tokens[i].text);
+  }
+  return names;
+}
+
+std::vector<Equation> equations_in(const TomlValue& table) {
+  std::vector<Equation> equations;
+  for (const auto& [name, value] : named_values(table)) {
+    equations.push_back({name, value.formula(), value.is_text() ? value.text_location() : value.location()});
+  }
+  return equations;
+}
+
+const Equation* find(const std::vector<Equation>& equations, const std::string& name) {
+  const auto found = std::ranges::find(equations, name, &Equation::name);
+  return found != equations.end() ? &*found : nullptr;
+}
+
+class ModelReader {
+ public:
+  ModelReader(const TomlValue& root, Case& result)
+      : root_(root),
+        result_(result),
+        model_(result.model),
+        scope_(*model_.graph),
+        parameters_(equations_in(root["parameters"])),
+        initial_(equations_in(root["initial"])) {}
+
+  expr::Scope read() {
+    read_text();
+    collect_used_names();
+    model_.sweep = read_sweep(root_["sweep"], sweepable_names(), result_.files, result_.notes);
+    if (!cellml_) recognise_rates();
+    if (text_.rates.empty()) {
+      throw InputError(
+          {text_.files[0].string()},
+          "the model has no state; one needs a line \"dx = ...\" and a value for x in [initial]");
+    }
+    scope_.bind("t", model_.time());
+    bind_states();
+    bind_drivers();
+    bind_parameters();
+    for (const Equation& line : text_.definitions) {
+      if (!is_constant(line) || !is_given(line.name)) scope_.define(line.name, line.formula, line.where);
+    }
+    complete_states();
+    if (!cellml_) scope_.check_definitions();
+    for (const TomlValue& entry : root_["events"].items()) model_.events.push_back(read_event(entry));
+    return std::move(scope_);
+  }
+
+ private:
+  /// The case may give such a line another value.
+  static bool is_constant(const Equation& line) { return names_in(line.formula, line.where).empty(); }
+
+  bool is_swept(const std::string& name) const { return std::ranges::count(model_.sweep.names(), name) > 0; }
+  bool is_given(const std::string& name) const {
+    return is_swept(name) || find(parameters_, name) != nullptr || root_["drivers"][name].exists();
+  }
+
+  Expr swept(const std::string& name) const {
+    const auto& names = model_.sweep.names();
+    return model_.input(static_cast<int>(std::ranges::find(names, name) - names.begin()));
+  }
+
+  void read_text() {
+    const TomlValue section = root_["model"].allow_only({"equations", "cellml"});
+    cellml_ = section["cellml"].exists();
+    if (cellml_ == section["equations"].exists()) section.fail("needs one of equations and cellml");
+    text_ = cellml_ ? formats::read_cellml(section["cellml"].path())
+                    : formats::read_equations(section["equations"].path());
+    result_.files.insert(result_.files.end(), text_.files.begin(), text_.files.end());
+  }
+
+  void collect_used_names() {
+    const auto collect = [&](const std::vector<Equation>& lines) {
+      for (const Equation& line : lines) used_.merge(names_in(line.formula, line.where));
+    };
+    for (const auto* lines : {&text_.rates, &text_.definitions, &parameters_, &initial_}) collect(*lines);
+    for (const TomlValue& event : root_["events"].items()) {
+      used_.merge(names_in(event["when"].text(""), event["when"].location()));
+      collect(equations_in(event["set"]));
+    }
+  }
+
+  std::vector<std::string> sweepable_names() const {
+    std::set<std::string> names = used_;
+    for (const auto* lines : {&text_.rates, &initial_}) {
+      for (const Equation& line : *lines) names.insert(line.name);
+    }
+    for (const Equation& line : text_.definitions) {
+      if (is_constant(line)) names.insert(line.name);
+      if (!cellml_ && line.name.starts_with('d')) names.insert(line.name.substr(1));
+    }
+    names.erase("t");
+    return {names.begin(), names.end()};
+  }
+
+  /// `dx` is a rate if `x` has an initial value, or is used and has no other meaning. So `delta` is none.
+  void recognise_rates() {
+    std::vector<Equation> others;
+    for (const Equation& line : text_.definitions) {
+      const std::string state = line.name.substr(1);
+      const bool free = state != "t" && !is_given(state) && find(text_.definitions, state) == nullptr;
+      const bool has_start =
+          find(initial_, state) != nullptr || (is_swept(state) && find(parameters_, state) == nullptr);
+      if (line.name.starts_with('d') && (has_start || (free && used_.contains(state)))) {
+        text_.rates.push_back({state, line.formula, line.where});
+        continue;
+      }
+      others.push_back(line);
+      if (!line.name.starts_with('d') || state.empty() || state == "t" || used_.contains(line.name)) continue;
+      if (find(parameters_, state) != nullptr) {
+        throw InputError(
+            line.where,
+            fmt::format("{} is a rate, so {} belongs in [initial], not in [parameters]", line.name, state));
+      }
+      result_.notes.push_back(fmt::format("{}: {} is taken for an observable, since [initial] has no \"{}\"",
+                                          line.where.text(), line.name, state));
+    }
+    text_.definitions = std::move(others);
+    std::ranges::stable_sort(text_.rates, {}, [](const Equation& line) { return line.where.line; });
+  }
+
+  void bind_states() {
+    std::vector<std::string> names;
+    for (const Equation& rate : text_.rates) {
+      const Expr variable = model_.graph->variable(fmt::format("y[{}]", names.size()));
+      scope_.bind(rate.name, variable, rate.where);
+      scope_.define("d" + rate.name, rate.formula, rate.where);
+      model_.states.push_back({rate.name, variable});
+      names.push_back(rate.name);
+    }
+    for (const Equation& line : initial_) {
+      if (find(text_.rates, line.name) != nullptr) continue;
+      throw InputError(line.where,
+                       fmt::format("\"{}\" has an initial value, but the model gives no rate for it{}",
+                                   line.name, suggestion(line.name, names)));
+    }
+  }
+
+  void bind_drivers() {
+    for (const TomlValue& entry : root_["drivers"].entries()) {
+      if (!used_.contains(entry.key())) {
+        entry.fail("is used by no equation" + suggestion(entry.key(), {used_.begin(), used_.end()}));
+      }
+      const int origin = model_.driver_input(static_cast<int>(model_.drivers.size()));
+      model_.drivers.push_back(read_driver(entry, result_.files));
+      const Expr offset = model_.time() - model_.input(origin);
+      Expr value = model_.input(origin + 4);
+      for (int k = 3; k > 0; --k) value = value * offset + model_.input(origin + k);
+      scope_.bind(entry.key(), value, entry.location());
+    }
+  }
+
+  void bind_parameters() {
+    for (const std::string& name : model_.sweep.names()) {
+      if (find(text_.rates, name) == nullptr) scope_.bind(name, swept(name), root_["sweep"].location());
+    }
+    for (const Equation& line : parameters_) {
+      if (!is_swept(line.name)) scope_.define(line.name, line.formula, line.where);
+      if (used_.contains(line.name) || find(text_.definitions, line.name) != nullptr) continue;
+      const std::string remark = fmt::format("no equation uses the parameter \"{}\"{}", line.name,
+                                             suggestion(line.name, sweepable_names()));
+      if (cellml_) throw InputError(line.where, remark);
+      result_.notes.push_back(line.where.text() + ": " + remark);
+    }
+  }
+
+  void complete_states() {
+    for (State& state : model_.states) {
+      state.rate = as_number(scope_.get("d" + state.name));
+      if (is_swept(state.name)) {
+        state.initial = swept(state.name);
+        continue;
+      }
+      const Equation* line = find(initial_, state.name);
+      if (line == nullptr) line = find(text_.initial_values, state.name);
+      if (line == nullptr) {
+        throw InputError(find(text_.rates, state.name)->where,
+                         fmt::format("the state \"{}\" has no value in [initial]", state.name));
+      }
+      state.initial = scope_.parse(line->formula, line->where);
+      for (const Expr node : expr::nodes_of({state.initial})) {
+        if (std::ranges::count(model_.states, node, &State::variable) > 0) {
+          throw InputError(line->where, "an initial value may use parameters, but no state");
+        }
+      }
+    }
+  }
+
+  Event read_event(const TomlValue& entry) {
+    entry.allow_only({"name", "when", "stop", "set"});
+    const std::string condition = entry["when"].text();
+    Event event{.name = entry["name"].text(fmt::format("event{}", model_.events.size() + 1)),
+                .condition = scope_.parse(condition, entry["when"].text_location()),
+                .stops = entry["stop"].boolean(false)};
+    if (event.name.empty() || event.name.find('/') != std::string::npos ||
+        std::ranges::count(model_.events, event.name, &Event::name) > 0) {
+      entry["name"].fail("must be unlike every other event's, and hold no slash");
+    }
+    const bool compares = gives_truth(event.condition.op()) || event.condition.value();
+    const auto exact = [](Expr node) {
+      const auto whole = [](Expr side) {
+        return side.op() == expr::Op::floor || side.op() == expr::Op::ceil;
+      };
+      return node.op() == expr::Op::equal && !whole(node.operand(0)) && !whole(node.operand(1));
+    };
+    if (!compares || exact(event.condition)) entry["when"].fail("must be an inequality, such as \"x < 0\"");
+    for (const Equation& line : equations_in(entry["set"])) {
+      const auto state = std::ranges::find(model_.states, line.name, &State::name);
+      if (state == model_.states.end()) {
+        throw InputError(line.where,
+                         fmt::format("an event can set only states, and \"{}\" is none", line.name));
+      }
+      event.resets.emplace_back(state->variable, scope_.parse(line.formula, line.where));
+    }
+    return event;
+  }
+
+  const TomlValue& root_;
+  Case& result_;
+  Model& model_;
+  expr::Scope scope_;
+  std::vector<Equation> parameters_;
+  std::vector<Equation> initial_;
+  formats::Equations text_;
+  bool cellml_ = false;
+  std::set<std::string> used_;
+};
+
+}  // namespace
+
+expr::Scope read_model(const TomlValue& root, Case& result) { return ModelReader(root, result).read(); }
+
+}  // namespace fluvia::ode

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "expr/scope.hpp"
+#include "formats/toml_case.hpp"
+#include "ode/input/case.hpp"
+
+namespace fluvia::ode {
+
+/// Fills `result.model` from the case file's model, parameters, initial values, sweep, drivers and events.
+/// Returns the model's names.
+expr::Scope read_model(const formats::TomlValue& root, Case& result);
+
+}  // namespace fluvia::ode

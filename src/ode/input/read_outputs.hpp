@@ -1,0 +1,19 @@
+#pragma once
+
+#include "expr/scope.hpp"
+#include "formats/toml_case.hpp"
+#include "ode/input/case.hpp"
+
+namespace fluvia::ode {
+
+/// Reads `[output]` and `[summaries]`, for samples from `first` to `end`.
+Outputs read_outputs(const formats::TomlValue& root, const Model& model, expr::Scope& scope, double first,
+                     double end);
+
+/// Drops the samples after `end`.
+void cut_outputs(Outputs& outputs, double end);
+
+/// `start + count * interval`, as the decimal number that a person would expect.
+double grid_time(double start, double interval, long long count);
+
+}  // namespace fluvia::ode

@@ -1,0 +1,126 @@
+#include "ode/input/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "formats/csv_reader.hpp"
+#include "ode/input/named_values.hpp"
+
+namespace fluvia::ode {
+namespace {
+
+constexpr long long max_runs = 1'000'000'000'000;
+
+double range_value(const Sweep::Axis& axis, long long index) {
+  if (index == 0) return axis.from;
+  if (index == axis.count - 1) return axis.to;
+  const auto intervals = static_cast<double>(axis.count - 1);
+  const auto between = [&](double a, double b) {
+    return a + (b - a) * static_cast<double>(index) / intervals;
+  };
+  return axis.logarithmic ? std::pow(10.0, between(std::log10(axis.from), std::log10(axis.to)))
+                          : between(axis.from, axis.to);
+}
+
+Sweep::Axis read_axis(const formats::TomlValue& value) {
+  if (!value.is_table()) {
+    std::vector<double> values = value.numbers();
+    if (values.empty()) value.fail("holds no value");
+    return {.count = std::ssize(values), .values = std::move(values)};
+  }
+  value.allow_only({"from", "to", "count", "scale"});
+  const bool logarithmic = value["scale"].choice({"linear", "log"}, "linear") == "log";
+  const auto bound = [&](const char* key) {
+    return logarithmic ? value[key].positive() : value[key].number();
+  };
+  return {.count = value["count"].integer(1, max_runs),
+          .from = bound("from"),
+          .to = bound("to"),
+          .logarithmic = logarithmic};
+}
+
+/// The known name that a column's header means: in this letter case or else in any.
+std::string meaning_of(const std::string& header, const std::vector<std::string>& known,
+                       const Location& where) {
+  if (std::ranges::count(known, header) > 0) return header;
+  std::vector<std::string> alike;
+  std::ranges::copy_if(known, std::back_inserter(alike),
+                       [&](const std::string& name) { return to_lower(name) == to_lower(header); });
+  if (alike.size() == 1) return alike[0];
+  const std::vector<std::string> labels = {"", "run", "id", "index", "name", "label", "note", "comment"};
+  if (std::ranges::count(labels, to_lower(header)) > 0) return "";
+  throw InputError(where, fmt::format("the column \"{}\" is no parameter or state of the model{}", header,
+                                      suggestion(header, known)));
+}
+
+void add_table(Sweep& sweep, const std::filesystem::path& path, const std::vector<std::string>& known,
+               std::vector<std::string>& notes) {
+  const formats::CsvTable table(path);
+  if (table.header().empty() || table.rows() == 0) {
+    throw InputError({path.string(), 1}, "a table of runs needs a header of names, and a row for each run");
+  }
+  std::vector<std::string> names;
+  std::vector<int> columns;
+  for (int column = 0; column < std::ssize(table.header()); ++column) {
+    const std::string& header = table.header()[column];
+    if (std::string name = meaning_of(header, known, table.header_location()); !name.empty()) {
+      names.push_back(std::move(name));
+      columns.push_back(column);
+    } else {
+      notes.push_back(fmt::format("{}: the column \"{}\" is taken for a label", path.string(), header));
+    }
+  }
+  if (names.empty()) throw InputError(table.header_location(), "no column names a parameter or a state");
+  Sweep::Axis axis{.width = static_cast<int>(names.size()), .count = table.rows()};
+  for (int row = 0; row < table.rows(); ++row) {
+    for (const int column : columns) axis.values.push_back(table.number(row, column));
+  }
+  sweep.add(names, std::move(axis), table.header_location());
+}
+
+}  // namespace
+
+void Sweep::add(const std::vector<std::string>& names, Axis axis, const Location& where) {
+  for (const std::string& name : names) {
+    if (std::ranges::count(names_, name) > 0)
+      throw InputError(where, fmt::format("\"{}\" is swept twice", name));
+    names_.push_back(name);
+  }
+  if (axis.count > max_runs / runs_) throw InputError(where, "the sweep has more than 10^12 runs");
+  runs_ *= axis.count;
+  axes_.push_back(std::move(axis));
+}
+
+void Sweep::values_of(long long run, std::span<double> values) const {
+  int column = width();
+  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
+    const long long index = run % axis->count;
+    run /= axis->count;
+    column -= axis->width;
+    if (axis->values.empty()) {
+      values[column] = range_value(*axis, index);
+    } else {
+      std::copy_n(&axis->values[index * axis->width], axis->width, &values[column]);
+    }
+  }
+}
+
+Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::string>& known,
+                 std::vector<std::filesystem::path>& files, std::vector<std::string>& notes) {
+  Sweep sweep;
+  for (const auto& [name, value] : named_values(section)) {
+    if (name == "table" && value.is_text()) {
+      add_table(sweep, files.emplace_back(value.path()), known, notes);
+    } else if (std::ranges::count(known, name) == 0) {
+      value.fail("is no parameter or state of the model" + suggestion(name, known));
+    } else {
+      sweep.add({name}, read_axis(value), value.location());
+    }
+  }
+  return sweep;
+}
+
+}  // namespace fluvia::ode

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "formats/toml_case.hpp"
+
+namespace fluvia::ode {
+
+/// The runs of a batch: every combination of its axes, with the last axis changing fastest.
+class Sweep {
+ public:
+  /// One name's values, or a table with a row for each of its runs.
+  struct Axis {
+    int width = 1;
+    long long count = 0;
+    std::vector<double> values;  ///< [row][name]; empty for a range.
+    double from = 0;
+    double to = 0;
+    bool logarithmic = false;
+  };
+
+  void add(const std::vector<std::string>& names, Axis axis, const Location& where);
+
+  const std::vector<std::string>& names() const { return names_; }
+  int width() const { return static_cast<int>(names_.size()); }
+  long long runs() const { return runs_; }
+  /// Writes a run's value for each name.
+  void values_of(long long run, std::span<double> values) const;
+
+ private:
+  std::vector<std::string> names_;
+  std::vector<Axis> axes_;
+  long long runs_ = 1;
+};
+
+/// Reads `[sweep]`, which may vary the names in `known`. It adds to `files` and `notes`.
+Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::string>& known,
+                 std::vector<std::filesystem::path>& files, std::vector<std::string>& notes);
+
+}  // namespace fluvia::ode

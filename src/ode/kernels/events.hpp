@@ -1,0 +1,87 @@
+#pragma once
+
+#include "ode/kernels/system.hpp"
+
+namespace fluvia::ode {
+
+/// Watches a run's events. One fires when its condition comes to hold.
+template <class Spec, class Lane>
+class Events {
+  using Scalar = typename Spec::Scalar;
+  using Real = typename Lane::Real;
+  using Mask = typename Lane::Mask;
+  using Vector = Array<Real, Spec::states>;
+  using Flags = Array<Mask, Spec::events>;
+
+ public:
+  /// Where in a step the first events fire.
+  struct Crossing {
+    Real share = 1;
+    Flags fires{};
+    Mask any_fires = false;
+    Mask stops = false;
+  };
+
+  FLUVIA_FN const Real& count(int event) const { return counts_[event]; }
+  FLUVIA_FN const Real& last_time(int event) const { return times_[event]; }
+
+  FLUVIA_FN void rewind(Mask wanted) {
+    for (int e = 0; e < Spec::events; ++e) {
+      holds_[e] = holds_[e] && !wanted;
+      set_if(wanted, counts_[e], 0);
+    }
+  }
+
+  /// Looks at a few places in a step that ends at `end`, then bisects.
+  FLUVIA_FN Crossing find(const System<Spec, Lane>& system, const Real& h, const Real& end,
+                          const Interpolant<Spec, Real>& solution, Mask wanted) {
+    Crossing crossing;
+    Real before = 0;
+    const auto look = [&](const Real& share, Mask looking) {
+      Flags now;
+      Spec::conditions(select(share < 1, system.t + share * h, end), solution(share), system.p, now);
+      Mask rises = false;
+      for (int e = 0; e < Spec::events; ++e) rises = rises || (looking && now[e] && !holds_[e]);
+      const Mask quiet = looking && !rises;
+      for (int e = 0; e < Spec::events; ++e) {
+        crossing.fires[e] = (rises && now[e] && !holds_[e]) || (!rises && crossing.fires[e]);
+        holds_[e] = (quiet && now[e]) || (!quiet && holds_[e]);
+      }
+      set_if(rises, crossing.share, share);
+      set_if(quiet, before, share);
+      crossing.any_fires = crossing.any_fires || rises;
+    };
+    constexpr int places = 8;
+    constexpr int halvings = is_same<Scalar, float> ? 21 : 44;
+    for (int k = 1; k <= places; ++k) look(Scalar(k) / places, wanted && !crossing.any_fires);
+    if (!any(crossing.any_fires)) return crossing;
+    for (int k = 0; k < halvings; ++k) look((before + crossing.share) / 2, crossing.any_fires);
+    unrolled<0, Spec::events>([&](auto e) {
+      if constexpr (Spec::Stops::at[0][decltype(e)::value] != 0)
+        crossing.stops = crossing.stops || crossing.fires[e.value];
+    });
+    return crossing;
+  }
+
+  /// Applies the resets, in the order of the case, to the state `y` at time `t`.
+  FLUVIA_FN void fire(const Crossing& crossing, const System<Spec, Lane>& system, const Real& t, Vector& y) {
+    Array<Real, Spec::events> fires;
+    for (int e = 0; e < Spec::events; ++e) fires[e] = select(crossing.fires[e], Scalar(1), Scalar(0));
+    Spec::reset(t, y, system.p, fires, y);
+    Flags now;
+    Spec::conditions(t, y, system.p, now);
+    for (int e = 0; e < Spec::events; ++e) {
+      // An event that a reset has brought about fires at the start of the next step.
+      holds_[e] = (holds_[e] || crossing.fires[e]) && (now[e] || !crossing.any_fires);
+      set_if(crossing.fires[e], counts_[e], counts_[e] + 1);
+      set_if(crossing.fires[e], times_[e], t);
+    }
+  }
+
+ private:
+  Flags holds_{};
+  Array<Real, Spec::events> counts_{};
+  Array<Real, Spec::events> times_{};
+};
+
+}  // namespace fluvia::ode

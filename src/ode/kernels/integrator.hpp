@@ -1,0 +1,234 @@
+#pragma once
+
+#include "ode/kernels/diagonally_implicit.hpp"
+#include "ode/kernels/events.hpp"
+#include "ode/kernels/explicit.hpp"
+#include "ode/kernels/radau.hpp"
+#include "ode/kernels/rosenbrock.hpp"
+#include "ode/kernels/samplers.hpp"
+#include "ode/kernels/segment.hpp"
+#include "ode/kernels/step_size.hpp"
+
+namespace fluvia::ode {
+
+template <class Spec, class Lane, Family family = Spec::Method::family>
+using StepOf = Conditional<family == Family::explicit_, ExplicitStep<Spec, Lane>,
+                           Conditional<family == Family::rosenbrock, RosenbrockStep<Spec, Lane>,
+                                       Conditional<family == Family::radau, RadauStep<Spec, Lane>,
+                                                   DiagonallyImplicitStep<Spec, Lane>>>>;
+
+/// Carries one run in each lane from its start to its end. Every change is masked lane by lane, so a
+/// run's result does not depend on what the other lanes hold.
+template <class Spec, class Lane>
+class Integrator {
+  using Scalar = typename Spec::Scalar;
+  using Real = typename Lane::Real;
+  using Int = typename Lane::Int;
+  using Mask = typename Lane::Mask;
+  using Vector = Array<Real, Spec::states>;
+  static constexpr bool fixed = Spec::controller == Controller::fixed;
+  static constexpr bool observed = Spec::saved + Spec::summarised + Spec::events > 0;
+
+ public:
+  FLUVIA_FN Integrator(const Batch& batch, const Lane& lane)
+      : batch_(batch), lane_(lane), system_{batch.atol.as<const Scalar>(), batch.rtol.as<Scalar>()} {}
+
+  FLUVIA_FN Mask running() const { return running_; }
+
+  /// Gives the `wanted` lanes a run. Those that are not to `go` only hold it, to compute on sound numbers.
+  FLUVIA_FN void load(const Int& run, Mask wanted, Mask go) {
+    set_if(wanted, run_, run);
+    for (int k = 0; k < Spec::swept; ++k) {
+      set_if(wanted, system_.p[k], gather(batch_.swept.as<const Scalar>(), run_ * int(Spec::swept) + k));
+    }
+    set_if(wanted, system_.t, batch_.start.as<Scalar>());
+    set_if(wanted, system_.t_rest, 0);
+    set_if(wanted, steps_, 0);
+    set_if(wanted, attempts_, 0);
+    if constexpr (fixed) set_if(wanted, grid_point_, 1);
+    if constexpr (Spec::hands_over) set_if(wanted, stiffness_, 0);
+    set_if(wanted, status_, code(Status::ok));
+    segment_.rewind(wanted);
+    segment_.enter(batch_, system_, wanted);
+    Vector y;
+    Spec::initial(system_.t, system_.p, y);
+    copy_if(wanted, system_.y, y);
+    events_.rewind(wanted);
+    if constexpr (Spec::saved > 0) series_.rewind(batch_, wanted);
+    if constexpr (Spec::summarised > 0) summaries_.rewind(batch_, wanted);
+    running_ = running_ || go;
+    fail(go && !refresh_slope(wanted), Status::not_finite);
+    step_size_.restart(batch_, system_, wanted);
+  }
+
+  /// Attempts one step in each running lane.
+  FLUVIA_FN void advance() {
+    const Real target = next_landing();
+    const Real remaining = (target - system_.t) - system_.t_rest;
+    Mask lands = running_ && remaining <= Scalar(1.001F) * step_size_.proposal();
+    const Real h = select(lands, remaining, step_size_.proposal());
+
+    StepOf<Spec, Lane> step;
+    Trial<Spec, Lane> trial;
+    step.attempt(system_, h, running_, trial);
+    const Mask finite = trial.finite();
+    const Mask sound = finite && trial.solved;
+    const Mask accepted = running_ && sound && (fixed ? Mask(true) : trial.error <= 1);
+    step_size_.update(batch_, h, trial.error, sound || !running_, accepted, lands);
+
+    Real taken = h;
+    Mask stopped = false;
+    Mask was_reset = false;
+    if constexpr (observed) observe(step, trial, target, accepted, lands, taken, stopped, was_reset);
+    const Real t = time_after(taken, lands, target);
+    set_if(accepted, system_.t_rest, select(lands, 0, (taken + system_.t_rest) - (t - system_.t)));
+    set_if(accepted, system_.t, t);
+    copy_if(accepted, system_.y, trial.y);
+    copy_if(accepted, system_.f, trial.f);
+    steps_ += select(accepted, Scalar(1), Scalar(0));
+    attempts_ += select(running_, Scalar(1), Scalar(0));
+
+    const Mask landed = accepted && lands;
+    running_ = running_ && !stopped && !(landed && target >= batch_.end.as<Scalar>());
+    if constexpr (fixed) set_if(landed && grid_time() <= t + grid_slack(), grid_point_, grid_point_ + 1);
+    if constexpr (Spec::switches || Spec::drivers > 0 || Spec::events > 0) {
+      go_on_after(running_ && landed && t >= segment_.end(), running_ && was_reset);
+    }
+    if constexpr (Spec::hands_over) watch_stiffness(accepted, trial.near_stability_limit, h);
+    check_for_failure(finite);
+  }
+
+  FLUVIA_FN void store(Mask wanted) {
+    if constexpr (Spec::summarised > 0)
+      summaries_.close_window(batch_, lane_, run_, wanted && status_ == code(Status::ok));
+    constexpr int first_state = FinalColumn::events + 2 * Spec::events;
+    const Int row = run_ * (first_state + Spec::states);
+    const auto put = [&](int column, const Real& value) {
+      lane_.scatter_if(wanted, batch_.finals.as<Scalar>(), row + column, value);
+    };
+    put(FinalColumn::status, status_);
+    put(FinalColumn::time, system_.t);
+    put(FinalColumn::steps, steps_);
+    put(FinalColumn::rejected_steps, attempts_ - steps_);
+    put(FinalColumn::samples, series_.written());
+    put(FinalColumn::windows, summaries_.written());
+    for (int e = 0; e < Spec::events; ++e) {
+      put(FinalColumn::events + 2 * e, events_.count(e));
+      put(FinalColumn::events + 2 * e + 1,
+          select(events_.count(e) > 0, events_.last_time(e), infinity<Scalar>()));
+    }
+    for (int i = 0; i < Spec::states; ++i) put(first_state + i, system_.y[i]);
+  }
+
+ private:
+  FLUVIA_FN static Scalar code(Status status) { return static_cast<Scalar>(static_cast<int>(status)); }
+
+  FLUVIA_FN void fail(Mask wanted, Status status) {
+    set_if(wanted && running_, status_, code(status));
+    running_ = running_ && !wanted;
+  }
+
+  /// Tells where the state and its slope are finite.
+  FLUVIA_FN Mask refresh_slope(Mask wanted) {
+    Trial<Spec, Lane> here{system_.y};
+    system_.rates(system_.t, system_.y, here.f);
+    copy_if(wanted, system_.f, here.f);
+    return here.finite();
+  }
+
+  FLUVIA_FN Real grid_time() const {
+    return batch_.start.as<Scalar>() + grid_point_ * batch_.first_step.as<Scalar>();
+  }
+  FLUVIA_FN Scalar grid_slack() const { return Scalar(1e-4F) * batch_.first_step.as<Scalar>(); }
+
+  /// The next time that a step must end at.
+  FLUVIA_FN Real next_landing() const {
+    if constexpr (fixed)
+      return select(grid_time() + grid_slack() < segment_.end(), grid_time(), segment_.end());
+    return segment_.end();
+  }
+
+  FLUVIA_FN Real time_after(const Real& step, Mask lands, const Real& target) const {
+    return select(lands, target, system_.t + (step + system_.t_rest));
+  }
+
+  /// Takes the samples that a step holds. An event cuts the step short and may change its result.
+  FLUVIA_FN void observe(StepOf<Spec, Lane>& step, Trial<Spec, Lane>& trial, const Real& target,
+                         Mask accepted, Mask& lands, Real& taken, Mask& stopped, Mask& was_reset) {
+    const Real h = taken;
+    const Scalar end = batch_.end.as<Scalar>();
+    Stretch<Spec, Lane> stretch{accepted, lands && target >= end, time_after(h, lands, target), h};
+    if (!any(Spec::events > 0 ? accepted : stretch.holds(min(series_.next_time(), summaries_.next_time()))))
+      return;
+    const Interpolant<Spec, Real> solution(system_.y, trial.y, step.dense_stages(system_, h));
+
+    typename Events<Spec, Lane>::Crossing crossing;
+    if constexpr (Spec::events > 0) {
+      crossing = events_.find(system_, h, stretch.end, solution, accepted);
+      taken = crossing.share * h;
+      lands = (lands && crossing.share == 1) || time_after(taken, false, target) >= target;
+      stopped = crossing.stops;
+      was_reset = crossing.any_fires;
+      stretch.end = time_after(taken, lands, target);
+      stretch.last = stopped || (lands && target >= end);
+    }
+    if constexpr (Spec::saved > 0) series_.sample(batch_, lane_, run_, system_, stretch, solution);
+    if constexpr (Spec::summarised > 0) summaries_.sample(batch_, lane_, run_, system_, stretch, solution);
+    if constexpr (Spec::events > 0) {
+      if (!any(was_reset)) return;
+      copy_if(was_reset, trial.y, solution(crossing.share));
+      events_.fire(crossing, system_, stretch.end, trial.y);
+    }
+  }
+
+  FLUVIA_FN void go_on_after(Mask jump, Mask reset) {
+    if (!any(jump || reset)) return;
+    segment_.enter(batch_, system_, jump);
+    const Mask finite = refresh_slope(jump || reset);
+    fail((jump || reset) && !finite, Status::not_finite);
+    if constexpr (Spec::events > 0) {
+      if (any(reset)) step_size_.restart(batch_, system_, reset);
+    }
+  }
+
+  /// Gives a run up once stability has long been setting its steps, if starting anew with a stiff
+  /// method is then the cheaper way to its end.
+  FLUVIA_FN void watch_stiffness(Mask accepted, Mask near_limit, const Real& h) {
+    constexpr Scalar patience = 12;
+    set_if(accepted, stiffness_,
+           clamp(stiffness_ + select(near_limit, Scalar(1), Scalar(-0.5F)), 0, 2 * patience));
+    const Mask suspect = accepted && stiffness_ >= patience;
+    if (any(suspect))
+      fail(suspect && batch_.end.as<Scalar>() - system_.t > h * (4 * attempts_ + 300), Status::stiff);
+  }
+
+  FLUVIA_FN void check_for_failure(Mask finite) {
+    constexpr bool can_retry = !fixed || Spec::Method::family != Family::explicit_;
+    const Mask stuck =
+        can_retry ? !(step_size_.proposal() >= step_size_.smallest(batch_, system_.t)) : !finite;
+    const Mask spent = attempts_ >= batch_.max_steps.as<Scalar>();
+    if (!any(running_ && (stuck || spent))) return;
+    fail(stuck && !finite, Status::not_finite);
+    fail(stuck, Status::step_too_small);
+    fail(spent, Status::too_many_steps);
+  }
+
+  const Batch& batch_;
+  const Lane& lane_;
+  System<Spec, Lane> system_;
+  StepSize<Spec, Lane> step_size_;
+  Segment<Spec, Lane> segment_;
+  Events<Spec, Lane> events_;
+  SeriesSampler<Spec, Lane> series_;
+  SummarySampler<Spec, Lane> summaries_;
+  Int run_ = 0;
+  Mask running_ = false;
+  // Counts are reals, since a pack of integers has another width and would cost conversions.
+  Real status_ = 0;
+  Real steps_ = 0;
+  Real attempts_ = 0;
+  Real grid_point_ = 0;
+  Real stiffness_ = 0;
+};
+
+}  // namespace fluvia::ode

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ode/scheme/chunk.hpp"
+
+namespace fluvia::ode {
+
+/// The files of a batch's results, which take its chunks in order.
+class Results {
+ public:
+  virtual ~Results() = default;
+
+  virtual void write(const Chunk& chunk) = 0;
+  /// Hands all to the system, and returns the marks from which the files can be continued.
+  virtual std::vector<long long> flush() = 0;
+};
+
+/// These continue the files from `marks`, or start new ones if there are none.
+std::unique_ptr<Results> open_csv_results(const Case& problem, const std::filesystem::path& folder,
+                                          const std::vector<long long>& marks);
+std::unique_ptr<Results> open_hdf5_results(const Case& problem, const std::filesystem::path& folder,
+                                           const std::vector<long long>& marks);
+
+}  // namespace fluvia::ode

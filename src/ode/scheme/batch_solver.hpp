@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "device/buffer.hpp"
+#include "ode/input/case.hpp"
+#include "ode/scheme/chunk.hpp"
+
+namespace fluvia::ode {
+
+/// Integrates a case's runs on a device, a chunk at a time.
+class BatchSolver {
+ public:
+  /// `capacity` is the most runs that a chunk will have.
+  BatchSolver(device::Device& device, const Case& problem, int capacity);
+  ~BatchSolver();
+
+  /// The result is valid until the next call.
+  const Chunk& solve(long long first_run, int runs);
+
+ private:
+  struct Pass;
+
+  void launch(const Pass& pass, int runs, View<const int> rows);
+
+  device::Device& device_;
+  const Case& problem_;
+  Chunk chunk_;
+  device::RealBuffer swept_;
+  device::RealBuffer pieces_;
+  device::RealBuffer atol_;
+  device::RealBuffer save_times_;
+  device::RealBuffer finals_;
+  device::RealBuffer series_;
+  device::RealBuffer summaries_;
+  device::Buffer<int> rows_;
+  std::unique_ptr<Pass> first_pass_;
+  std::unique_ptr<Pass> stiff_pass_;  ///< Compiled when a run first needs it.
+};
+
+}  // namespace fluvia::ode

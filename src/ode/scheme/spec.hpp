@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "ode/input/case.hpp"
+
+namespace fluvia::ode {
+
+/// The `Spec` of the kernel that integrates a case by `method`: its sizes, tables and equations. With
+/// `hands_over`, the kernel gives up the runs that turn out stiff.
+std::string write_spec(const Case& problem, const Method& method, bool hands_over);
+
+}  // namespace fluvia::ode
