@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reservoir/input/properties.hpp"
+#include "reservoir/input/reporting.hpp"
 #include "reservoir/input/schedule.hpp"
 
 // A checked reservoir model in SI units. Arrays over cells hold the active ones, in the deck's order.
@@ -126,6 +127,7 @@ struct Case {
   std::vector<AnalyticAquifer> analytic_aquifers;
   std::vector<NumericalAquifer> numerical_aquifers;
   Schedule schedule;
+  Reporting reporting;
 };
 
 }  // namespace fluvia::reservoir

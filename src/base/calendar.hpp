@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace fluvia {
+
+/// A moment in the Gregorian calendar, of any year from 1 to `Date::last_year`.
+struct Date {
+  static constexpr int last_year = 5'000'000;
+
+  int year = 1970;
+  int month = 1;       ///< From 1.
+  int day = 1;         ///< From 1.
+  double seconds = 0;  ///< Since midnight.
+
+  bool exists() const;
+  Date after(double elapsed_seconds) const;
+  double seconds_since(const Date& earlier) const;
+
+  /// Such as "2015-01-31".
+  std::string text() const;
+
+  bool operator==(const Date&) const = default;
+};
+
+/// 1 to 12 for a month's English name or its first three letters, in any case. JLY is July, and the
+/// Norwegian and German MAI, OKT and DES are known too.
+std::optional<int> month_number(std::string_view name);
+
+}  // namespace fluvia

@@ -1,0 +1,224 @@
+#include "formats/deck/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <limits>
+
+#include "base/text.hpp"
+#include "formats/deck/scanner.hpp"
+
+namespace fluvia::deck {
+namespace {
+
+using Kind = Scanner::Kind;
+
+bool is_letter(char letter) { return std::isalpha(static_cast<unsigned char>(letter)) != 0; }
+bool is_alphanumeric(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0; }
+
+/// `3*0.5` is three times "0.5", and `3*` or `*` stands for defaults, with an empty value.
+struct Repeated {
+  std::int64_t count;
+  std::string_view value;
+};
+
+class Parser {
+ public:
+  Parser(const std::filesystem::path& path, const Grammar& grammar) : scanner_(path), grammar_(grammar) {}
+
+  Deck parse() {
+    Deck deck;
+    while (find_keyword()) {
+      keyword_ = {.where = scanner_.where()};
+      keyword_.name = to_upper(scanner_.take_bare());
+      if (keyword_.name == "END") break;
+      if (keyword_.name == "PATHS") {
+        read_data(Shape::list);
+        for (const Record& alias : keyword_.records) scanner_.define_alias(alias.text(1), alias.text(2));
+        continue;
+      }
+      if (const std::optional<Section> section = section_named(keyword_.name)) {
+        section_ = *section;
+        scanner_.skip_line();
+      } else {
+        read_data(grammar_(keyword_.name, section_).shape);
+      }
+      keyword_.section = section_;
+      deck.keywords.push_back(std::move(keyword_));
+      previous_ = deck.keywords.back().name;
+    }
+    deck.files = scanner_.files();
+    return deck;
+  }
+
+ private:
+  /// Passes over stray slashes and ruled lines.
+  bool find_keyword() {
+    for (Kind kind = scanner_.peek(); kind != Kind::end; kind = scanner_.peek()) {
+      if (at_word()) return true;
+      const std::string_view line = scanner_.rest_of_line();
+      if (kind != Kind::slash && std::ranges::any_of(line, is_alphanumeric)) {
+        throw InputError(
+            scanner_.where(),
+            fmt::format("expected a keyword{}, but found \"{}\"; a comment starts with --",
+                        previous_.empty() ? "" : " after the data of " + previous_, line.substr(0, 40)));
+      }
+      scanner_.skip_line();
+    }
+    return false;
+  }
+
+  bool at_word() { return scanner_.peek() == Kind::bare && is_letter(scanner_.bare().front()); }
+
+  bool is_keyword(std::string_view token) const {
+    const std::string name = to_upper(token);
+    return name == "END" || section_named(name) || grammar_(name, section_).known;
+  }
+
+  bool at_lone_keyword() { return at_word() && scanner_.alone_on_line() && is_keyword(scanner_.bare()); }
+
+  /// Words after a keyword on its line are a remark, unless they look like data or like another keyword.
+  void finish_keyword_line(Shape shape) {
+    const std::string_view rest = scanner_.rest_of_line();
+    if (rest.empty()) return;
+    if (shape == Shape::flag && is_keyword(rest.substr(0, rest.find_first_of(" \t")))) {
+      keyword_.fail(
+          fmt::format("is followed by \"{}\" on its line; give each keyword a line of its own", rest));
+    }
+    const bool is_data =
+        rest.find_first_of("/'") != std::string_view::npos || rest.find_first_of("0123456789.+-") == 0;
+    if (shape == Shape::flag || (!is_data && shape != Shape::line)) scanner_.skip_line();
+  }
+
+  void read_data(Shape shape) {
+    finish_keyword_line(shape);
+    switch (shape) {
+      case Shape::flag: break;
+      case Shape::line:
+        keyword_.records.push_back({keyword_.name, keyword_.where, {std::string(scanner_.take_line())}});
+        break;
+      case Shape::record:
+      case Shape::file:
+      case Shape::mnemonics: keyword_.records.push_back(read_record(shape)); break;
+      case Shape::list:
+        while (scanner_.peek() != Kind::slash) keyword_.records.push_back(read_record(shape));
+        scanner_.skip_line();
+        break;
+      case Shape::rows:
+        do keyword_.records.push_back(read_record(shape));
+        while (more_data());
+        break;
+      case Shape::headed: keyword_.records.push_back(read_record(shape)); [[fallthrough]];
+      case Shape::tables:
+        do keyword_.tables.push_back(read_numbers());
+        while (more_data());
+        break;
+      case Shape::action:
+        while (scanner_.peek() != Kind::end && to_upper(scanner_.take_line()) != "ENDACTIO") {
+        }
+        break;
+      case Shape::opaque:
+        while (scanner_.peek() != Kind::end && !at_lone_keyword()) scanner_.skip_line();
+        break;
+    }
+  }
+
+  bool more_data() {
+    const Kind kind = scanner_.peek();
+    return kind == Kind::slash || (kind == Kind::bare && !at_word() && scanner_.bare().front() != '=');
+  }
+
+  [[noreturn]] void lacks_slash(const Location& start, bool is_empty) {
+    const std::string next = scanner_.peek() == Kind::end
+                                 ? "the end of the deck"
+                                 : fmt::format("{} at {}", scanner_.bare(), scanner_.where().text());
+    throw InputError(is_empty ? keyword_.where : start,
+                     fmt::format("{}: a slash is missing, so {} runs into {}", keyword_.name,
+                                 is_empty ? "its data" : "this record", next));
+  }
+
+  std::optional<Repeated> split_repeat(std::string_view token) const {
+    const std::size_t star = token.find_first_not_of("0123456789");
+    if (star == std::string_view::npos || token[star] != '*') return std::nullopt;
+    if (star == 0) return token.size() == 1 ? std::optional(Repeated{1, {}}) : std::nullopt;
+    std::int64_t count = 0;
+    std::from_chars(token.data(), token.data() + star, count);
+    if (count < 1 || count > max_repeat_count) {
+      throw InputError(scanner_.where(), fmt::format("{}: the repeat count in {} must be from 1 to {}",
+                                                     keyword_.name, token, max_repeat_count));
+    }
+    return Repeated{count, token.substr(star + 1)};
+  }
+
+  Record read_record(Shape shape) {
+    scanner_.peek();
+    Location start = scanner_.where();
+    std::vector<std::optional<std::string>> items;
+    for (Kind kind = scanner_.peek(); kind != Kind::slash; kind = scanner_.peek()) {
+      if (kind == Kind::end) lacks_slash(start, items.empty());
+      if (at_lone_keyword() && !(shape == Shape::mnemonics && may_be_mnemonic()))
+        lacks_slash(start, items.empty());
+      Repeated item{1, kind == Kind::quoted ? scanner_.take_quoted() : scanner_.take_bare()};
+      if (kind == Kind::bare || item.value == "1*") item = split_repeat(item.value).value_or(item);
+      if (kind == Kind::bare && item.value.empty() && scanner_.at_quote())
+        item.value = scanner_.take_quoted();
+      if (std::ssize(items) + item.count > max_record_items) {
+        throw InputError(start,
+                         fmt::format("{}: a record holds at most {} items", keyword_.name, max_record_items));
+      }
+      items.insert(items.end(), item.count,
+                   item.value.empty() ? std::nullopt : std::optional<std::string>(item.value));
+    }
+    scanner_.skip_line();
+    if (shape == Shape::file && !items.empty() && items[0])
+      items[0] = scanner_.resolve(*items[0], start).string();
+    return {keyword_.name, std::move(start), std::move(items)};
+  }
+
+  /// Reports name arrays, tables and WELSPECS. Any other keyword among their options lacks its slash.
+  bool may_be_mnemonic() const {
+    const std::string name = to_upper(scanner_.bare());
+    return name == "WELSPECS" || name == "SUMMARY" || name == "RESTART" ||
+           (name != "TSTEP" && grammar_(name, section_).shape == Shape::tables);
+  }
+
+  Numbers read_numbers() {
+    scanner_.peek();
+    Numbers numbers(scanner_.where());
+    for (Kind kind = scanner_.peek(); kind != Kind::slash; kind = scanner_.peek()) {
+      if (kind == Kind::end || at_lone_keyword()) lacks_slash(numbers.where(), numbers.empty());
+      const std::string_view token = kind == Kind::quoted ? scanner_.take_quoted() : scanner_.take_bare();
+      if (const std::optional<double> value = to_number(token)) {
+        numbers.append(*value);
+        continue;
+      }
+      const std::optional<Repeated> repeated = split_repeat(token);
+      const std::optional<double> value = !repeated                 ? std::nullopt
+                                          : repeated->value.empty() ? std::numeric_limits<double>::quiet_NaN()
+                                                                    : to_number(repeated->value);
+      if (!value) {
+        throw InputError(scanner_.where(),
+                         fmt::format("{}: \"{}\" is not a number", keyword_.name, token.substr(0, 40)));
+      }
+      numbers.append(*value, repeated->count);
+    }
+    scanner_.skip_line();
+    return numbers;
+  }
+
+  Scanner scanner_;
+  const Grammar& grammar_;
+  Section section_ = Section::none;
+  Keyword keyword_;
+  std::string previous_;
+};
+
+}  // namespace
+
+Deck parse(const std::filesystem::path& path, const Grammar& grammar) {
+  return Parser(path, grammar).parse();
+}
+
+}  // namespace fluvia::deck

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "formats/deck/keyword.hpp"
+
+namespace fluvia::deck {
+
+inline constexpr std::int64_t max_repeat_count = 10'000'000'000;
+inline constexpr int max_record_items = 100'000;
+
+/// How the data after a keyword is laid out.
+enum class Shape {
+  flag,       ///< No data.
+  line,       ///< One line of free text.
+  record,     ///< One record.
+  file,       ///< One record whose first item names a file, which the parser resolves.
+  mnemonics,  ///< One record of report options, which may be spelt like keywords.
+  list,       ///< Records, up to an empty one.
+  rows,       ///< Records that start with a number, up to the next keyword. Empty ones are kept.
+  tables,     ///< Runs of numbers, each ended by a slash, up to the next keyword. Empty ones are kept.
+  headed,     ///< One record, then `tables`.
+  action,     ///< Anything up to ENDACTIO, dropped.
+  opaque,     ///< Anything up to the next known keyword, dropped.
+};
+
+struct Syntax {
+  Shape shape = Shape::opaque;
+  /// The name is surely a keyword in this section, so that a record which runs into it lacks a slash.
+  bool known = false;
+};
+
+/// The keyword table, as the parser sees it. The name is in upper case.
+using Grammar = std::function<Syntax(const std::string& name, Section section)>;
+
+struct Deck {
+  std::vector<Keyword> keywords;  ///< In order, section names included.
+  std::vector<std::filesystem::path> files;
+};
+
+/// Reads a deck up to END. INCLUDE, PATHS, SKIP, ENDINC, ECHO and NOECHO act here and are not returned.
+Deck parse(const std::filesystem::path& path, const Grammar& grammar);
+
+}  // namespace fluvia::deck

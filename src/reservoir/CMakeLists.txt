@@ -1,0 +1,1 @@
+fluvia_layer(PUBLIC fluvia_formats fluvia_run)

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace fluvia::reservoir {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  double z = 0;  ///< Depth.
+
+  friend Point operator+(const Point& a, const Point& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend Point operator-(const Point& a, const Point& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend Point operator*(double scale, const Point& a) { return {scale * a.x, scale * a.y, scale * a.z}; }
+  friend double dot(const Point& a, const Point& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+  friend Point cross(const Point& a, const Point& b) {
+    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+  }
+};
+
+/// Bit `axis` of a corner's index is set on the cell's far side along that axis.
+using Corners = std::array<Point, 8>;
+
+/// The mean of the four corners on the near (0) or far (1) side.
+Point face_centre(const Corners& corners, int axis, int side);
+Point centre(const Corners& corners);
+
+/// The numbering of a logically Cartesian grid.
+struct Lattice {
+  std::array<int, 3> dimensions{};
+
+  int size() const { return dimensions[0] * dimensions[1] * dimensions[2]; }
+  int stride(int axis) const {
+    return axis == 0 ? 1 : axis == 1 ? dimensions[0] : dimensions[0] * dimensions[1];
+  }
+  int index(int i, int j, int k) const { return i + dimensions[0] * (j + dimensions[1] * k); }
+  std::array<int, 3> position(int cell) const {
+    return {cell % dimensions[0], cell / dimensions[0] % dimensions[1], cell / stride(2)};
+  }
+  /// The axis along which `second` follows `first` directly, or -1.
+  int axis_between(int first, int second) const;
+};
+
+struct CellShape {
+  double volume = 0;
+  double top = 0;                ///< The mean depth of the upper face.
+  std::array<double, 3> size{};  ///< Between opposite faces: in plan for I and J, in depth for K.
+
+  double depth() const { return top + size[2] / 2; }
+};
+
+/// The shapes of all cells, active or not, in metres: upright blocks, or corner points on pillars.
+class Mesh : public Lattice {
+ public:
+  static Mesh blocks(Lattice lattice, std::array<std::vector<double>, 3> sizes, std::vector<double> tops);
+  /// From COORD and ZCORN. A corner that lies above the one before it on its pillar is moved down to it.
+  static Mesh corner_points(Lattice lattice, std::vector<double> pillars, std::vector<double> depths);
+
+  bool has_pillars() const { return !depths_.empty(); }
+  /// How many corners `corner_points` moved.
+  int moved_corners() const { return moved_corners_; }
+
+  CellShape shape(int cell) const;
+  Corners corners(int cell) const;
+  double corner_depth(int i, int j, int k, int corner) const;
+  /// The point at a depth on the pillar at the near corner of column (i, j). Blocks have upright pillars.
+  Point on_pillar(int i, int j, double depth) const;
+  /// As in COORD.
+  const std::vector<double>& pillars() const { return pillars_; }
+
+ private:
+  std::size_t depth_index(int i, int j, int k, int corner) const;
+
+  std::vector<double> pillars_;
+  std::vector<double> depths_;
+  std::array<std::vector<double>, 3> sizes_;
+  std::vector<double> tops_;
+  int moved_corners_ = 0;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,141 @@
+#include "reservoir/input/keywords.hpp"
+
+#include <map>
+
+#include "reservoir/input/source.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+using enum deck::Shape;
+using enum Support;
+
+constexpr std::string_view anywhere = "RGEPNSUH";
+constexpr std::string_view sizes = "they size tables, which grow as needed here";
+constexpr std::string_view reports = "they shape printed reports and messages";
+constexpr std::string_view files = "they choose among result files, which the settings do here";
+constexpr std::string_view rft = "they ask for an RFT file, which is not written";
+constexpr std::string_view block_averages = "they define the vectors WBP to WBP9, which are not computed";
+constexpr std::string_view solver = "they steer another program's solvers and memory";
+
+// clang-format off
+constexpr KeywordRow table[] = {
+    {"TITLE", anywhere, line},
+    {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART IMPLICIT", "R", flag},
+    {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
+    {"TABDIMS EQLDIMS GRIDOPTS", "R", record, partial, sizes},
+    {"NUPCOL", "RH", record},
+
+    {"BOX", "GEPNS", record},
+    {"ENDBOX", "GEPNSH", flag},
+    {"EQUALS ADD MULTIPLY COPY MINVALUE MAXVALUE OPERATE EQUALREG ADDREG MULTIREG COPYREG OPERATER COPYBOX", "GEPNS", list},
+    {"DX DY DZ TOPS DXV DYV DZV COORD ZCORN ACTNUM PORO NTG PERMX PERMY PERMZ MINPVV", "G", tables},
+    {"MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV", "GE", tables},
+    {"FLUXNUM MULTNUM OPERNUM", "GN", tables},
+    {"PORV DEPTH TRANX TRANY TRANZ", "E", tables},
+    {"SPECGRID GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV", "G", record},
+    {"NEWTRAN OLDTRAN", "G", flag},
+    {"FAULTS NNC AQUNUM AQUCON", "G", list},
+    {"MULTFLT MULTREGT MULTREGP", "GE", list},
+    {"EDITNNC EDITNNCR", "E", list},
+
+    {"SWOF SGOF SLGOF SWFN SGFN SOF2 SOF3 SGWFN PVTO PVTG PVDO PVDG ROCKTAB AQUTAB", "P", tables},
+    {"PVTW PVCDO ROCK DENSITY GRAVITY STONE1EX SWOFLET SGOFLET", "P", rows},
+    {"STONE STONE1 STONE2", "P", flag},
+    {"SCALECRS EHYSTR ROCKOPTS", "P", record},
+    {"SWATINIT SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG ISWL ISWCR ISWU "
+     "ISGL ISGCR ISGU ISOWCR ISOGCR IKRW IKRWR IKRG IKRGR IKRO IKRORW IKRORG IPCW IPCG", "P", tables},
+
+    {"SATNUM IMBNUM PVTNUM EQLNUM FIPNUM ROCKNUM", "N", tables},
+
+    {"EQUIL", "S", rows},
+    {"RSVD RVVD PBVD PDVD PRESSURE SWAT SGAS SOIL RS RV", "S", tables},
+    {"THPRES AQUANCON", "GS", list},
+    {"AQUCT AQUFETP", "GPS", list},
+    {"VAPPARS", "SH", record},
+    {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
+
+    {"TSTEP TIME", "H", tables},
+    {"DATES WELSPECS COMPDAT COMPORD COMPLUMP WPIMULT WELOPEN WCONPROD WCONINJE WCONHIST WCONINJH WELTARG WELCNTL "
+     "WTMULT WEFAC WECON WTEST WGRUPCON WLIST WELSEGS COMPSEGS GRUPTREE GCONPROD GCONINJE GEFAC GECON", "H", list},
+    {"DRSDT DRVDT WHISTCTL GUIDERAT", "H", record},
+    {"VFPPROD VFPINJ", "H", headed},
+    {"TUNING", "H", rows, partial, "it applies with the setting tuning=true"},
+    {"NEXTSTEP NEXT", "H", record, partial, "it applies with the setting tuning=true"},
+
+    {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS PIMTDIMS UDQDIMS UDADIMS ACTDIMS "
+     "UDQPARAM UDTDIMS RIVRDIMS", "R", record, harmless, sizes},
+    {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED", anywhere, record, harmless, reports},
+    {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
+    {"RPTGRID RPTGRIDL RPTEDIT RPTPROPS RPTREGS RPTSOL RPTINIT RPTISOL OUTSOL", anywhere, mnemonics, harmless, reports},
+    {"RUNSUM EXCEL SEPARATE NARROW RPTONLY RPTONLYO DATE MONITOR NOMONITO OFM LOTUS", "RUH", flag, harmless, reports},
+    {"RPTSMRY SUMTHIN", "UH", record, harmless, reports},
+    {"UNIFIN UNIFOUT UNIFOUTS UNIFINS MULTIN MULTOUT FMTIN FMTOUT INIT NOGGF NOINSPEC NORSSPEC INSPEC RSSPEC "
+     "FILLEPS SAVE", anywhere, flag, harmless, files},
+    {"GRIDFILE FILEUNIT PETOPTS", anywhere, record, harmless, files},
+    {"WRFT", "H", record, harmless, rft},
+    {"WRFTPLT", "H", list, harmless, rft},
+    {"WPAVE", "H", record, harmless, block_averages},
+    {"WWPAVE WPAVEDEP", "H", list, harmless, block_averages},
+    {"NSTACK MEMORY PARALLEL CPR ZIPPY2 TUNINGDP WSEGITER NETBALAN", "RH", record, harmless, solver},
+    {"ZIPP2OFF IMPES BIGMODEL", "RH", flag, harmless, solver},
+    {"OPTIONS", "RH", record, harmless, "it switches details of another program's versions; OPM Flow skips it too"},
+    {"NOSIM", "RH", flag, harmless, "it asks for a check without a run, which is --check here"},
+    {"SKIPREST", "H", flag, harmless, "it acts only with RESTART, which is refused"},
+    {"RTEMP RTEMPA TEMPI RTEMPVD TEMPVD", "PS", tables, harmless, "isothermal black oil does not depend on temperature"},
+    {"DATUM DATUMR", "S", tables, harmless, "they set the depth of reported potentials"},
+    {"PIMULTAB", "PH", tables, harmless, "its tables act only through WPITAB"},
+
+    {"ACTION ACTIONG ACTIONR ACTIONS ACTIONW ACTIONX DELAYACT", "H", action, refused, "conditional actions"},
+    {"TRACERS TRACER WTRACER", "RPH", opaque, refused, "tracers"},
+    {"RESTART LOAD", "RS", opaque, refused, "starting from another program's restart file; see --resume"},
+    {"UDQ", "H", opaque, refused, "user-defined quantities"},
+};
+// clang-format on
+
+/// The first letter of a summary vector tells what follows it.
+deck::Shape summary_shape(const std::string& name) {
+  if (name == "ALL" || name == "GMWSET" || name == "STEPTYPE") return flag;
+  switch (name[0]) {
+    case 'B':
+    case 'C':
+    case 'S': return list;
+    case 'R': return name.size() >= 4 && name[2] == 'F' ? list : record;  // Flows name pairs of regions.
+    case 'W':
+    case 'G':
+    case 'A': return record;
+    default: return flag;
+  }
+}
+
+}  // namespace
+
+bool KeywordRow::allows(deck::Section section) const {
+  // Some decks start with keywords of RUNSPEC before they name it.
+  return sections.find("RRGEPNSUH"[static_cast<int>(section)]) != std::string_view::npos;
+}
+
+std::span<const KeywordRow> keyword_table() { return table; }
+
+const KeywordRow* find_keyword_row(const std::string& name, deck::Section section) {
+  static const auto index = [] {
+    std::map<std::string, const KeywordRow*> by_name;
+    for (const KeywordRow& row : table) {
+      for (const std::string& keyword : words(row.names)) by_name[keyword] = &row;
+    }
+    return by_name;
+  }();
+  const auto found = index.find(name);
+  if (found == index.end()) return nullptr;
+  // In SUMMARY, TIME names a vector.
+  return section == Section::summary && name == "TIME" ? nullptr : found->second;
+}
+
+deck::Syntax keyword_syntax(const std::string& name, deck::Section section) {
+  if (const KeywordRow* const row = find_keyword_row(name, section))
+    return {row->shape, row->allows(section)};
+  if (section != Section::summary) return {};
+  return {summary_shape(name), false};
+}
+
+}  // namespace fluvia::reservoir

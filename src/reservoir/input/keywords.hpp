@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/deck/parser.hpp"
+
+namespace fluvia::reservoir {
+
+enum class Support {
+  read,      ///< Each item that the reader does not take is refused.
+  partial,   ///< The reader takes what matters; the other items are harmless.
+  harmless,  ///< Listed once and skipped.
+  refused,
+};
+
+/// Keywords that are laid out and treated alike. Any keyword without a row is refused.
+struct KeywordRow {
+  std::string_view names;     ///< Separated by blanks.
+  std::string_view sections;  ///< R, G, E, P, N (REGIONS), S (SOLUTION), U (SUMMARY) and H (SCHEDULE).
+  deck::Shape shape;
+  Support support = Support::read;
+  std::string_view reason = {};  ///< Why it is harmless, or what it would need.
+
+  bool allows(deck::Section section) const;
+};
+
+std::span<const KeywordRow> keyword_table();
+
+/// Null for a name that is unknown, or that is a summary vector in that section.
+const KeywordRow* find_keyword_row(const std::string& name, deck::Section section);
+
+deck::Syntax keyword_syntax(const std::string& name, deck::Section section);
+
+}  // namespace fluvia::reservoir

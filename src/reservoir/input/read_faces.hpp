@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reservoir/input/read_aquifers.hpp"
+#include "reservoir/input/read_grid.hpp"
+
+namespace fluvia::reservoir {
+
+/// For each side of each cell, the product of MULTX to MULTZ- and of the faults' multipliers.
+class FaceMultipliers {
+ public:
+  /// Multiplies by the arrays and removes them, so that those of EDIT come on top of those of GRID.
+  void take_from(CellArrays& arrays);
+  void multiply(const Lattice& lattice, int cell, Direction side, double factor);
+  double operator()(int cell, Direction side) const {
+    const std::vector<double>& values = values_[side.axis][side.forwards];
+    return values.empty() ? 1 : values[cell];
+  }
+
+ private:
+  std::array<std::array<std::vector<double>, 2>, 3> values_;
+};
+
+/// The faces of the geometry and of the deck, with all multipliers and edits, in ascending order.
+std::vector<Face> read_faces(Source& source, CellArrays& arrays, const Cells& cells,
+                             FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells);
+
+}  // namespace fluvia::reservoir

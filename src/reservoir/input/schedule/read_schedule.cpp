@@ -1,0 +1,129 @@
+#include "reservoir/input/schedule/read_schedule.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "reservoir/input/schedule/draft.hpp"
+#include "reservoir/input/schedule/field_requests.hpp"
+#include "reservoir/input/tables.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+void read_dissolution_limit(ScheduleDraft& draft, const Record& record) {
+  draft.period.max_dissolution_rate = record.number(1) * draft.unit.gas_oil_ratio() / draft.unit.time;
+  draft.period.limit_only_with_free_gas = record.choice(2, {"ALL", "FREE"}, 0) == 1;
+  draft.period.vaporisation_exponent = draft.period.dissolution_exponent = 0;
+}
+
+void read_vaporisation_limit(ScheduleDraft& draft, const Record& record) {
+  draft.period.max_vaporisation_rate = record.number(1) * draft.unit.oil_gas_ratio() / draft.unit.time;
+  draft.period.vaporisation_exponent = draft.period.dissolution_exponent = 0;
+}
+
+/// VAPPARS and the limits of DRSDT and DRVDT replace each other.
+void read_vaporisation_exponents(ScheduleDraft& draft, const Record& record) {
+  draft.period.vaporisation_exponent = record.number(1);
+  draft.period.dissolution_exponent = record.number(2);
+  draft.period.max_dissolution_rate = draft.period.max_vaporisation_rate = unlimited;
+}
+
+void read_group_iterations(ScheduleDraft& draft, const Record& record) {
+  draft.period.group_iterations = record.integer(1, 12);
+}
+
+void read_tuning(ScheduleDraft& draft, const Keyword& keyword) {
+  Tuning& tuning = draft.period.tuning;
+  const Record& steps = keyword.record();
+  const auto positive = [&](int item) {
+    if (steps.number(item) <= 0) steps.fail(fmt::format("item {} must be positive", item));
+    return steps.number(item);
+  };
+  if (steps.has(1)) tuning.next_step = positive(1) * draft.unit.time;
+  if (keyword.name != "TUNING") return;
+  if (steps.has(2)) tuning.max_step = positive(2) * draft.unit.time;
+  if (steps.has(5)) tuning.max_growth = positive(5);
+  if (steps.has(7)) tuning.cut_factor = positive(7);
+  if (keyword.records.size() > 2 && keyword.records[2].has(1))
+    tuning.max_newton_iterations = keyword.records[2].integer(1);
+}
+
+RecordReaders all_record_readers() {
+  RecordReaders readers{{"DRSDT", read_dissolution_limit},
+                        {"DRVDT", read_vaporisation_limit},
+                        {"VAPPARS", read_vaporisation_exponents},
+                        {"NUPCOL", read_group_iterations}};
+  readers.merge(connection_readers());
+  readers.merge(well_control_readers());
+  readers.merge(group_readers());
+  return readers;
+}
+
+const std::map<std::string, KeywordReader> keyword_readers{{"WELSEGS", read_segments},
+                                                           {"COMPSEGS", read_segment_connections},
+                                                           {"VFPPROD", read_vfp_table},
+                                                           {"VFPINJ", read_vfp_table}};
+
+}  // namespace
+
+Date read_date(const Record& record) {
+  const std::optional<int> month = month_number(record.word(2, "JAN"));
+  if (!month) record.fail(fmt::format("\"{}\" is not a month", record.text(2)));
+  Date date{record.integer(3), *month, record.integer(1, 1)};
+  if (record.has(4)) {
+    int hours = 0;
+    int minutes = 0;
+    if (std::sscanf(record.text(4).c_str(), "%2d:%2d:%lf", &hours, &minutes, &date.seconds) < 2) {
+      record.fail("item 4 must be a time of day, such as 13:30:00");
+    }
+    date.seconds += hours * units::hour + minutes * 60;
+  }
+  if (!date.exists()) record.fail("there is no such date");
+  return date;
+}
+
+void read_schedule(Source& source, const Cells& cells, bool tuning, Case& model) {
+  ScheduleDraft draft(source, cells, model);
+  const RecordReaders record_readers = all_record_readers();
+  const Date start = Date{}.after(static_cast<double>(model.start));
+  FieldRequests requests(start);
+  const auto end_period = [&](double time, const Location& where) {
+    if (time > Date{Date::last_year}.seconds_since(start))
+      throw InputError(where, fmt::format("the run goes beyond the year {}", Date::last_year));
+    draft.end_period(time, where);
+    model.reporting.fields_wanted.push_back(requests.advance(start.after(time)));
+  };
+  for (const Keyword& keyword : source.keywords) {
+    const std::string& name = keyword.name;
+    if (const auto reader = record_readers.find(name); reader != record_readers.end()) {
+      for (const Record& record : keyword.records) reader->second(draft, record);
+    } else if (const auto whole = keyword_readers.find(name); whole != keyword_readers.end()) {
+      whole->second(draft, keyword);
+    } else if (name == "DATES") {
+      for (const Record& record : keyword.records)
+        end_period(read_date(record).seconds_since(start), record.where());
+    } else if (name == "TSTEP" || (name == "TIME" && keyword.section == Section::schedule)) {
+      for (const double value : table_numbers(keyword, single_table(keyword))) {
+        end_period(value * source.units.time + (name == "TSTEP" ? draft.period.end : 0), keyword.where);
+      }
+    } else if (name == "RPTRST" || name == "RPTSCHED") {
+      requests.read(keyword.record());
+    } else if (name == "TUNING" || name == "NEXTSTEP" || name == "NEXT") {
+      tuning ? read_tuning(draft, keyword)
+             : source.note(fmt::format("Skipped {}: it applies with the setting tuning=true", name));
+    }
+  }
+  Schedule& schedule = model.schedule;
+  if (schedule.periods.empty()) source.fail("the SCHEDULE section needs TSTEP or DATES");
+  // What is defined after the last report time never acts.
+  schedule.well_names.resize(schedule.periods.back().wells.size());
+  schedule.group_names.resize(schedule.periods.back().groups.size());
+  for (Period& period : schedule.periods) {
+    period.wells.resize(schedule.well_names.size());
+    period.groups.resize(schedule.group_names.size());
+  }
+}
+
+}  // namespace fluvia::reservoir
