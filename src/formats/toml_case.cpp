@@ -106,6 +106,14 @@ TomlValue read_toml_case(const std::filesystem::path& path,
                      what + (escape ? "; write a path with / or in 'single quotes'" : ""));
   }
   root.where = {path.string()};
+  return TomlValue::overridden(std::move(root), overrides);
+}
+
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides) {
+  return TomlValue::overridden(plain(toml::table(), "", "--set", false), overrides);
+}
+
+TomlValue TomlValue::overridden(Node root, const std::map<std::string, std::string>& overrides) {
   for (const auto& [key, text] : overrides) apply_override(root, key, override_value(text, "--set " + key));
   TomlValue value;
   value.root_ = std::make_shared<const Node>(std::move(root));

@@ -79,7 +79,9 @@ class TomlValue {
 
  private:
   friend TomlValue read_toml_case(const std::filesystem::path&, const std::map<std::string, std::string>&);
+  friend TomlValue toml_overrides(const std::map<std::string, std::string>&);
 
+  static TomlValue overridden(Node root, const std::map<std::string, std::string>& overrides);
   TomlValue child(const Node* node, const std::string& key, const std::string& name) const;
   void require(bool holds, const std::string& kind) const;
 
@@ -93,5 +95,8 @@ class TomlValue {
 /// Reads a case file. `overrides` are those of `--set`: a dotted key, and a TOML value or bare text.
 TomlValue read_toml_case(const std::filesystem::path& path,
                          const std::map<std::string, std::string>& overrides = {});
+
+/// The overrides alone, for a case that comes in another program's format.
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides);
 
 }  // namespace fluvia::formats
