@@ -1,12 +1,17 @@
 #include "cli/commands.hpp"
 
 #include "device/open_device.hpp"
+#include "flood/simulate.hpp"
 #include "ode/simulate.hpp"
 
 namespace fluvia::cli {
 
 std::vector<SolverCommand> solver_commands() {
   return {
+      {"flood",
+       "Simulate a flood, from a case file or the modset.json of FLUXOS",
+       {"CASE.toml"},
+       [](const Inputs& files, const RunOptions& options) { return flood::simulate(files[0], options); }},
       {"ode",
        "Integrate many runs of a system of differential equations",
        {"CASE.toml"},

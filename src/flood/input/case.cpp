@@ -1,0 +1,51 @@
+#include "flood/input/case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace fluvia::flood {
+
+double Schedule::next(double time) const {
+  const auto listed = std::ranges::upper_bound(times, time);
+  const double first = listed == times.end() ? INFINITY : *listed;
+  if (every == 0) return first;
+  // A multiple is rounded to the decimal that the user means: 3 x 0.1 is 0.3.
+  for (double count = std::floor(time / every);; ++count) {
+    const double multiple = std::stod(fmt::format("{:.14g}", count * every));
+    if (multiple > time) return std::min(first, multiple);
+  }
+}
+
+std::vector<const TimeSeries*> Case::series() const {
+  std::vector<const TimeSeries*> all;
+  const auto add = [&](const TimeSeries& water, const std::vector<TimeSeries>& concentrations) {
+    all.push_back(&water);
+    for (const TimeSeries& concentration : concentrations) all.push_back(&concentration);
+  };
+  add(rain.rate, rain.concentrations);
+  for (const Inflow& inflow : inflows) add(inflow.discharge, inflow.concentrations);
+  for (const Boundary& boundary : boundaries) add(boundary.value, boundary.concentrations);
+  return all;
+}
+
+std::string Case::describe() const {
+  const auto& grid = terrain.grid;
+  const std::string cells =
+      grid ? fmt::format("{} x {} cells of {:.6g} x {:.6g} m", grid->columns, grid->rows, grid->dx, grid->dy)
+           : fmt::format("{} triangles", terrain.cells());
+  constexpr std::array kinds = {"wall", "outflow", "discharge", "depth", "level"};
+  std::vector<std::string> conditions;
+  for (const Boundary& boundary : boundaries) {
+    conditions.push_back(fmt::format("{} {}", boundary.name, kinds[static_cast<int>(boundary.kind)]));
+  }
+  conditions.emplace_back(boundaries.empty() ? "walls" : "walls elsewhere");
+  return fmt::format(
+      "Flood on {}, {} of them active; {}\nBoundaries: {}\nInflows: {}, solutes: {}, gauges: {}; until {} s",
+      cells, terrain.active_cells(), terrain.extent().text(), join(conditions, ", "), inflows.size(),
+      solutes.size(), gauges.size(), end);
+}
+
+}  // namespace fluvia::flood

@@ -1,0 +1,133 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "flood/input/terrain.hpp"
+#include "flood/input/time_series.hpp"
+#include "flood/physics/boundary.hpp"
+#include "flood/physics/infiltration.hpp"
+#include "flood/physics/riemann.hpp"
+
+// A checked flood case, in SI units. Every list of concentrations has one entry for each solute.
+
+namespace fluvia::flood {
+
+struct Solute {
+  std::string name;
+  Field initial;
+  double dispersion = 0;  ///< m²/s
+  double decay = 0;       ///< 1/s
+};
+
+/// Faces that no boundary lists are walls.
+struct Boundary {
+  std::string name;
+  BoundaryKind kind = BoundaryKind::wall;
+  TimeSeries value;  ///< A depth, a level, or the discharge that enters through all the faces.
+  std::vector<TimeSeries> concentrations;
+  std::vector<Face> faces;
+};
+
+struct Inflow {
+  std::vector<int> cells;  ///< The water rises alike in all of them.
+  TimeSeries discharge;
+  std::vector<TimeSeries> concentrations;
+};
+
+/// A map that multiplies the rain's rate until the next one starts. It is read when its time comes.
+struct RainMap {
+  double start = 0;
+  std::filesystem::path file;
+};
+
+struct Rain {
+  TimeSeries rate;  ///< m/s
+  std::vector<RainMap> maps;
+  std::vector<TimeSeries> concentrations;
+};
+
+struct Infiltration {
+  /// Horton: final rate, initial rate and decay. Green-Ampt: conductivity, and suction times deficit.
+  using Soil = std::array<double, 3>;
+
+  InfiltrationLaw law = InfiltrationLaw::none;
+  std::map<int, Soil> soils;  ///< By id. Other ids take up nothing.
+  Field ids{1};
+};
+
+/// The run ends once no depth changes by more than either bound.
+struct SteadyState {
+  double per_second = 0;
+  double per_step = 0;
+  double after = 0;
+};
+
+struct Gauge {
+  std::string id;
+  int cell;
+};
+
+/// The times at which something is written. The end of the run is always one.
+struct Schedule {
+  double every = 0;
+  std::vector<double> times;  ///< Rising.
+
+  /// The first time after `time`; infinite if there is none.
+  double next(double time) const;
+  bool starts_at_zero() const { return every > 0 || (!times.empty() && times.front() == 0); }
+};
+
+struct OutputOptions {
+  Schedule maps;
+  Schedule gauges;
+  bool geotiff = true;
+  bool vtk = false;
+  bool fluxos = false;
+  double cell_size = 0;  ///< Of the GeoTIFFs of a mesh; 0 for that of a typical triangle.
+  double arrival_depth = 0.1;
+  double flooded_depth = 0.001;  ///< Less water counts as dry in maps of level, speed and concentration.
+};
+
+struct Numerics {
+  bool second_order = true;
+  RiemannSolver flux = RiemannSolver::hllc;
+  double courant = 0.9;
+  double max_step = INFINITY;
+  bool single_precision = false;
+};
+
+struct Case {
+  std::vector<std::filesystem::path> files;
+  std::vector<std::string> notes;
+
+  Terrain terrain;
+  Field manning;
+  double gravity = 9.81;
+  Field depth;
+  Field u;
+  Field v;
+  Field wet_time;  ///< How long each cell has held water at the start.
+  std::vector<Solute> solutes;
+
+  std::vector<Boundary> boundaries;
+  std::vector<Inflow> inflows;
+  Rain rain;
+  Infiltration infiltration;
+
+  double start = 0;
+  double end = 0;
+  std::optional<SteadyState> steady;
+  Numerics numerics;
+  OutputOptions output;
+  std::vector<Gauge> gauges;
+
+  /// Every series of the forcing.
+  std::vector<const TimeSeries*> series() const;
+  std::string describe() const;
+};
+
+}  // namespace fluvia::flood

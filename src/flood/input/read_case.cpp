@@ -1,0 +1,157 @@
+#include "flood/input/read_case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "flood/input/sections.hpp"
+#include "formats/csv_reader.hpp"
+
+namespace fluvia::flood {
+namespace {
+
+void read_terrain(const TomlValue& section, Case& model) {
+  section.allow_only({"dem", "mesh", "manning", "crs"});
+  std::optional<formats::CoordinateSystem> system;
+  if (const TomlValue crs = section["crs"]) {
+    system = formats::find_coordinate_system(crs.text());
+    if (!system) crs.fail("is no coordinate system; write it like \"EPSG:32756\"");
+    if (system->in_degrees || std::abs(system->metres_per_unit - 1) > 1e-9) {
+      crs.fail("must be a system in metres; reproject the terrain to one");
+    }
+  }
+  if (section["mesh"]) {
+    const std::filesystem::path file = section["mesh"].path();
+    read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
+    if (section["dem"]) drape_mesh(section["dem"].path(), model);
+    if (system) model.terrain.coordinates = *system;
+  } else {
+    if (!section["dem"]) section.fail("needs a dem or a mesh");
+    read_dem(section["dem"].path(), system, model);
+  }
+  if (!section["manning"])
+    section.fail("needs manning, Manning's n: a number (0 for no friction) or a raster");
+  model.manning = read_field(section["manning"], {.without_data = {}}, model);
+}
+
+void read_initial(const TomlValue& section, Case& model) {
+  section.allow_only({"level", "depth", "u", "v"});
+  if (section["level"] && section["depth"]) section.fail("has both a level and a depth; give one");
+  model.depth = read_field(section["depth"], {}, model);
+  if (section["level"]) {
+    const Field level = read_field(section["level"], {-INFINITY, true}, model);
+    const Terrain& terrain = model.terrain;
+    model.depth.values.resize(terrain.cells());
+    for (int cell = 0; cell < terrain.cells(); ++cell) {
+      model.depth.values[cell] = std::fmax(level[cell] - terrain.bed[cell], 0);
+    }
+  }
+  model.u = read_field(section["u"], {.signed_values = true}, model);
+  model.v = read_field(section["v"], {.signed_values = true}, model);
+}
+
+void read_solute(const TomlValue& section, Case& model) {
+  section.allow_only({"name", "initial", "dispersion", "decay"});
+  const std::string name = section["name"].text();
+  const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+  if (name.empty() || !std::ranges::all_of(name, plain)) {
+    section["name"].fail("names files, so it takes only letters, digits, _ and -");
+  }
+  if (name == "water" || std::ranges::count(model.solutes, name, &Solute::name) > 0) {
+    section["name"].fail("is taken");
+  }
+  model.solutes.push_back({name, read_field(section["initial"], {}, model),
+                           section["dispersion"].non_negative(0), section["decay"].non_negative(0)});
+}
+
+void read_steady_state(const TomlValue& section, Case& model) {
+  if (!section) return;
+  section.allow_only({"tolerance", "after"});
+  double settled = model.rain.maps.empty() ? 0 : model.rain.maps.back().start;
+  for (const TimeSeries* series : model.series()) settled = std::max(settled, series->last_change());
+  model.steady = {.per_second = section["tolerance"].positive(),
+                  .after = section["after"].non_negative(settled)};
+}
+
+void read_gauges(const TomlValue& section, Case& model) {
+  section.allow_only({"file", "every", "arrival_depth"});
+  OutputOptions& output = model.output;
+  output.gauges = section["every"] ? Schedule{section["every"].positive()} : output.maps;
+  output.arrival_depth = section["arrival_depth"].non_negative(output.arrival_depth);
+  if (!section["file"] && !section["every"]) return;
+  model.files.push_back(section["file"].path());
+  const formats::CsvTable table(model.files.back());
+  const int id = table.column("id");
+  const int x = table.column("x");
+  const int y = table.column("y");
+  std::set<std::string> seen;
+  for (int row = 0; row < table.rows(); ++row) {
+    const std::string name(table.text(row, id));
+    if (!seen.insert(name).second) {
+      throw InputError(table.location(row), fmt::format("two gauges are named \"{}\"", name));
+    }
+    const Point point{table.number(row, x), table.number(row, y)};
+    model.gauges.push_back({name, locate(model.terrain, point, "gauge " + name, table.location(row))});
+  }
+}
+
+}  // namespace
+
+Field read_field(const TomlValue& value, const FieldRules& rules, Case& model) {
+  if (value.is_text()) return read_field(value.path(), rules, model);
+  return {rules.signed_values ? value.number(0) : value.non_negative(0)};
+}
+
+void read_scheme(const TomlValue& section, Numerics& numerics) {
+  section.allow_only({"order", "flux", "courant", "max_step", "precision"});
+  numerics.second_order = section["order"].integer(1, 2, 2) == 2;
+  if (section["flux"].choice({"hllc", "roe"}, "hllc") == "roe") numerics.flux = RiemannSolver::roe;
+  numerics.courant = section["courant"].positive(numerics.courant);
+  if (numerics.courant > 1) section["courant"].fail("must be at most 1");
+  numerics.max_step = section["max_step"].positive(numerics.max_step);
+  numerics.single_precision = section["precision"].choice({"double", "single"}, "double") == "single";
+}
+
+void read_output(const TomlValue& section, OutputOptions& output) {
+  section.allow_only({"every", "times", "formats", "cell_size", "flooded_depth"});
+  output.maps.every = section["every"].positive(output.maps.every);
+  for (const TomlValue& time : section["times"].items()) output.maps.times.push_back(time.non_negative());
+  std::ranges::sort(output.maps.times);
+  if (section["formats"]) output.geotiff = output.vtk = false;
+  for (const TomlValue& format : section["formats"].items()) {
+    const std::string name = format.choice({"geotiff", "vtk", "fluxos"});
+    (name == "geotiff" ? output.geotiff : name == "vtk" ? output.vtk : output.fluxos) = true;
+  }
+  output.cell_size = section["cell_size"].positive(output.cell_size);
+  output.flooded_depth = section["flooded_depth"].non_negative(output.flooded_depth);
+}
+
+Case read_case(const std::filesystem::path& file, const Overrides& overrides) {
+  const TomlValue root = formats::read_toml_case(file, overrides);
+  root.allow_only({"terrain", "physics", "initial", "solute", "boundary", "inflow", "rain", "infiltration",
+                   "time", "scheme", "output", "gauges"});
+  Case model{.files = {file}};
+  const TomlValue time = root["time"].allow_only({"end", "steady"});
+  model.end = time["end"].positive();
+  model.gravity = root["physics"].allow_only({"gravity"})["gravity"].positive(model.gravity);
+  read_scheme(root["scheme"], model.numerics);
+  read_terrain(root["terrain"], model);
+  read_initial(root["initial"], model);
+  for (const TomlValue& solute : root["solute"].items()) read_solute(solute, model);
+  read_boundaries(root["boundary"], model);
+  for (const TomlValue& inflow : root["inflow"].items()) read_inflow(inflow, model);
+  read_rain(root["rain"], model);
+  read_infiltration(root["infiltration"], model);
+  read_steady_state(time["steady"], model);
+  model.output.vtk = !model.terrain.grid;
+  read_output(root["output"], model.output);
+  if (!model.output.maps.times.empty() && model.output.maps.times.back() > model.end) {
+    model.notes.push_back(fmt::format("output.times after the end, {} s, are not reached", model.end));
+  }
+  read_gauges(root["gauges"], model);
+  return model;
+}
+
+}  // namespace fluvia::flood

@@ -1,0 +1,249 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "flood/input/sections.hpp"
+#include "flood/input/soils.hpp"
+#include "formats/csv_reader.hpp"
+
+namespace fluvia::flood {
+namespace {
+
+constexpr double mm_per_hour = 1e-3 / 3600;
+
+/// A number or a file of times and values. `owner` is the table that may say how to interpolate.
+TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool signed_values, Case& model) {
+  const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
+  if (!value.is_text()) return signed_values ? value.number() : value.non_negative();
+  const std::filesystem::path file = value.path();
+  model.files.push_back(file);
+  auto [times, values] = formats::read_series(file);
+  const auto negative = std::ranges::find_if(values, [](double v) { return v < 0; });
+  if (negative != values.end() && !signed_values) {
+    throw InputError(formats::CsvTable(file).location(static_cast<int>(negative - values.begin())),
+                     fmt::format("{} cannot be negative, but is {}", value.name(), *negative));
+  }
+  if (times.front() > 0 && values.front() != 0) {
+    model.notes.push_back(fmt::format("{} starts at {} s; its first value, {}, holds until then",
+                                      file.string(), times.front(), values.front()));
+  }
+  if (times.back() < model.end && values.back() != 0) {
+    model.notes.push_back(fmt::format("{} ends at {} s; its last value, {}, holds from then on",
+                                      file.string(), times.back(), values.back()));
+  }
+  using enum TimeSeries::Interpolation;
+  return {std::move(times), std::move(values), stepped ? step : linear};
+}
+
+std::vector<TimeSeries> read_concentrations(const TomlValue& owner, Case& model) {
+  const TomlValue given = owner["concentration"];
+  if (given && model.solutes.empty()) given.fail("needs a [[solute]]");
+  if (given && !given.is_table() && model.solutes.size() == 1)
+    return {read_series(given, owner, false, model)};
+  std::vector<std::string> names;
+  for (const Solute& solute : model.solutes) names.push_back(solute.name);
+  given.allow_only(names);
+  std::vector<TimeSeries> all;
+  for (const std::string& name : names) {
+    all.push_back(given[name] ? read_series(given[name], owner, false, model) : TimeSeries(0));
+  }
+  return all;
+}
+
+/// The one key of `keys` that a table has.
+TomlValue one_of(const TomlValue& table, const std::vector<std::string>& keys, const std::string& what) {
+  std::vector<std::string> found;
+  std::ranges::copy_if(keys, std::back_inserter(found), [&](const auto& key) { return table[key].exists(); });
+  if (found.empty()) table.fail(fmt::format("has no {}; give one of {}", what, join(keys, ", ")));
+  if (found.size() > 1) table.fail(fmt::format("has more than one {}: {}", what, join(found, " and ")));
+  return table[found.front()];
+}
+
+std::vector<Face> faces_named(const TomlValue& entry, const Terrain& terrain) {
+  const std::string& name = entry.key();
+  if (name == "nodata") return terrain.rim(true);
+  std::vector<std::string> known;
+  if (terrain.grid) known = {"west", "east", "south", "north"};
+  std::vector<Face> faces;
+  if (const auto side = std::ranges::find(known, name); side != known.end()) {
+    std::ranges::copy_if(terrain.rim(), std::back_inserter(faces),
+                         [&](const Face& face) { return face.side == side - known.begin(); });
+    return faces;
+  }
+  for (const auto& [tag, group] : terrain.mesh.groups) {
+    known.push_back(group.name);
+    if (name != group.name && name != std::to_string(tag)) continue;
+    std::ranges::copy_if(group.faces, std::back_inserter(faces),
+                         [&](const Face& face) { return terrain.active(face.cell); });
+    return faces;
+  }
+  known.emplace_back("nodata");
+  entry.fail(fmt::format("is no boundary of this terrain, which has {}{}", join(known, ", "),
+                         suggestion(name, known)));
+}
+
+/// Keeps the faces whose middle lies in the ranges `x` and `y`.
+void clip(const TomlValue& condition, const Terrain& terrain, std::vector<Face>& faces) {
+  for (const auto& [key, axis] : {std::pair("x", &Point::x), std::pair("y", &Point::y)}) {
+    if (!condition[key]) continue;
+    const std::vector<double> range = condition[key].numbers();
+    if (range.size() != 2 || range[0] >= range[1]) condition[key].fail("must be [lowest, highest]");
+    std::erase_if(faces, [&, along = axis](const Face& face) {
+      const auto ends = terrain.ends(face);
+      const double middle = (ends[0].*along + ends[1].*along) / 2;
+      return middle < range[0] || middle >= range[1];
+    });
+  }
+}
+
+Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& model) {
+  const auto plain_kind = [](const TomlValue& value) {
+    return value.choice({"wall", "outflow"}) == "wall" ? BoundaryKind::wall : BoundaryKind::outflow;
+  };
+  if (!condition.is_table()) {
+    boundary.kind = plain_kind(condition);
+    boundary.concentrations.resize(model.solutes.size());
+    return boundary;
+  }
+  condition.allow_only({"discharge", "depth", "level", "type", "concentration", "interpolation", "x", "y"});
+  const TomlValue value = one_of(condition, {"discharge", "depth", "level", "type"}, "condition");
+  boundary.kind = value.key() == "type"    ? plain_kind(value)
+                  : value.key() == "depth" ? BoundaryKind::depth
+                  : value.key() == "level" ? BoundaryKind::level
+                                           : BoundaryKind::discharge;
+  if (boundary.kind == BoundaryKind::discharge && boundary.name == "nodata") {
+    value.fail("cannot enter from cells without data; use an [[inflow]]");
+  }
+  if (value.key() != "type") boundary.value = read_series(value, condition, value.key() != "depth", model);
+  boundary.concentrations = read_concentrations(condition, model);
+  clip(condition, model.terrain, boundary.faces);
+  return boundary;
+}
+
+std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& model) {
+  model.files.push_back(list);
+  const formats::CsvTable table(list);
+  if (table.columns() != 2 || table.rows() == 0) {
+    throw InputError(table.header_location(), "a list of rain maps has two columns, time and file");
+  }
+  std::vector<RainMap> maps;
+  for (int row = 0; row < table.rows(); ++row) {
+    const RainMap map{table.number(row, 0), list.parent_path() / table.text(row, 1)};
+    if (row > 0 && map.start <= maps.back().start) throw InputError(table.location(row), "times must rise");
+    if (!exists(map.file)) throw InputError(table.location(row), "there is no file " + map.file.string());
+    maps.push_back(map);
+  }
+  return maps;
+}
+
+Infiltration::Soil read_soil(const TomlValue& soil, InfiltrationLaw law, std::vector<std::string> keys) {
+  if (law == InfiltrationLaw::green_ampt) {
+    keys.insert(keys.end(), {"conductivity_mm_per_hour", "suction", "moisture_deficit"});
+    soil.allow_only(keys);
+    const double deficit = soil["moisture_deficit"].non_negative();
+    if (deficit > 1) soil["moisture_deficit"].fail("is a fraction of the soil's volume, at most 1");
+    return {soil["conductivity_mm_per_hour"].non_negative() * mm_per_hour,
+            soil["suction"].non_negative() * deficit, 0};
+  }
+  const std::array<std::string, 3> names = {"final_mm_per_hour", "initial_mm_per_hour", "decay_per_hour"};
+  const std::array units = {mm_per_hour, mm_per_hour, 1. / 3600};
+  keys.insert(keys.end(), {"class", names[0], names[1], names[2]});
+  soil.allow_only(keys);
+  Infiltration::Soil values{};
+  if (soil["class"]) values = horton_soil(soil["class"].choice(soil_class_names()));
+  for (int k = 0; k < 3; ++k) {
+    if (soil[names[k]] || !soil["class"]) values[k] = soil[names[k]].non_negative() * units[k];
+  }
+  return values;
+}
+
+}  // namespace
+
+void read_boundaries(const TomlValue& section, Case& model) {
+  std::map<Face, std::string> owners;
+  for (const TomlValue& entry : section.entries()) {
+    const std::vector<Face> faces = faces_named(entry, model.terrain);
+    if (entry.items().empty()) entry.fail("has no condition");
+    for (const TomlValue& condition : entry.items()) {
+      Boundary boundary = read_condition(condition, {.name = entry.key(), .faces = faces}, model);
+      if (boundary.faces.empty() && boundary.kind != BoundaryKind::wall) {
+        condition.fail("touches no active cell; the edge of the cells with data is the boundary \"nodata\"");
+      }
+      for (const Face& face : boundary.faces) {
+        const auto [owner, fresh] = owners.emplace(face, condition.name());
+        if (fresh) continue;
+        condition.fail(fmt::format("gives a second condition, after {}, to a face of {}", owner->second,
+                                   model.terrain.describe(face.cell)));
+      }
+      if (boundary.kind != BoundaryKind::wall) model.boundaries.push_back(std::move(boundary));
+    }
+  }
+  std::vector<std::string> unnamed;
+  for (const auto& [tag, group] : model.terrain.mesh.groups) {
+    if (!section[group.name] && !section[std::to_string(tag)] && !group.faces.empty()) {
+      unnamed.push_back(group.name);
+    }
+  }
+  if (unnamed.empty()) return;
+  model.notes.push_back("these boundaries have no condition, and so are walls: " + join(unnamed, ", "));
+}
+
+void read_inflow(const TomlValue& section, Case& model) {
+  section.allow_only({"x", "y", "radius", "discharge", "concentration", "interpolation"});
+  model.inflows.push_back({inflow_cells(model.terrain, {section["x"].number(), section["y"].number()},
+                                        section["radius"].non_negative(0), section.location()),
+                           read_series(section["discharge"], section, false, model),
+                           read_concentrations(section, model)});
+}
+
+void read_rain(const TomlValue& section, Case& model) {
+  section.allow_only({"mm_per_hour", "mm_per_day", "pattern", "rasters", "concentration", "interpolation"});
+  Rain& rain = model.rain;
+  rain.concentrations = read_concentrations(section, model);
+  if (!section) return;
+  const TomlValue rate = one_of(section, {"mm_per_hour", "mm_per_day", "rasters"}, "rate");
+  const double unit = rate.key() == "mm_per_day" ? mm_per_hour / 24 : mm_per_hour;
+  const std::string ending = rate.is_text() ? to_lower(rate.path().extension().string()) : "";
+  if (rate.key() == "rasters") {
+    rain.maps = read_rain_maps(rate.path(), model);
+    const double first = rain.maps.front().start;
+    rain.rate = TimeSeries({first - 1, first}, {0, unit}, TimeSeries::Interpolation::step);
+  } else if (ending == ".tif" || ending == ".tiff" || ending == ".asc") {
+    rain.maps = {{0, rate.path()}};
+    rain.rate = unit;
+  } else {
+    rain.rate = read_series(rate, section, false, model).scaled(unit);
+  }
+  if (const TomlValue pattern = section["pattern"]) {
+    if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");
+    rain.maps = {{0, pattern.path()}};
+  }
+  const std::size_t notes = model.notes.size();
+  for (const RainMap& map : rain.maps) read_field(map.file, {}, model);
+  model.notes.resize(std::min(model.notes.size(), notes + 1));  // One resampling stands for all.
+}
+
+void read_infiltration(const TomlValue& section, Case& model) {
+  if (!section) return;
+  Infiltration& infiltration = model.infiltration;
+  infiltration.law = section["model"].choice({"horton", "green_ampt"}) == "horton"
+                         ? InfiltrationLaw::horton
+                         : InfiltrationLaw::green_ampt;
+  if (!section["map"] && !section["soil"]) {
+    infiltration.soils[1] = read_soil(section, infiltration.law, {"model"});
+    return;
+  }
+  section.allow_only({"model", "map", "soil"});
+  infiltration.ids = read_field(section["map"].path(), {.without_data = -1}, model);
+  if (!section["soil"]) section.fail("has a map, and needs an [[infiltration.soil]] for each of its ids");
+  for (const TomlValue& soil : section["soil"].items()) {
+    const int id = static_cast<int>(soil["id"].integer(0));
+    if (!infiltration.soils.emplace(id, read_soil(soil, infiltration.law, {"id"})).second) {
+      soil["id"].fail("is that of an earlier soil");
+    }
+  }
+  note_unknown_soils(model);
+}
+
+}  // namespace fluvia::flood

@@ -1,0 +1,219 @@
+#pragma once
+
+#include "flood/kernels/raster_cells.hpp"
+#include "flood/kernels/step.hpp"
+#include "flood/kernels/triangle_cells.hpp"
+
+// One step of one solute, after the water's step and with its very fluxes. Each new concentration is a
+// mean, with positive weights, of values that lie within the old ones around it.
+
+namespace fluvia::flood {
+
+struct SoluteStep {
+  RealView concentration;
+  RealView leaving;   ///< The concentration of the water that leaves through each face.
+  RealView sideways;  ///< By face: the correction for dispersion between skewed cells; or empty.
+  RealView advected;  ///< The concentration before dispersion; without any, the concentration itself.
+  RealView boundary_concentrations;  ///< By slot.
+  Number rain_concentration;
+  Number decayed_share;
+  Number dispersion;
+  RealView tallies;
+};
+
+template <class Cells>
+struct Transport : SoluteStep {
+  Cells cells;
+  Step step;
+
+  /// Calls `f(cell, column)` for the cells of a tile, unless it sleeps.
+  template <class Scalar, class Team, class F>
+  FLUVIA_FN void for_each_cell(const Team& team, F&& f) const {
+    if (step.tiles.asleep(team.index())) return;
+    const int first = cells.first_cell(team.index());
+    for (int row = 0; row < Cells::rows; ++row) {
+      team.template for_each_lane<Scalar>(Cells::columns, [&](const auto& column) {
+        f(column.at(first + row * cells.row_stride() + column.first()), column);
+      });
+    }
+  }
+};
+
+/// Reconstructs what leaves each cell at the middle of the step. One factor limits the slope, so that both
+/// the water that leaves and the water that stays keep within the concentrations of the wet neighbours.
+template <class Cells>
+struct ReconstructSolute {
+  static constexpr int faces = Cells::faces;
+  using Launch = Teams<Cells::team, Work::uneven>;
+  template <class Spec>
+  struct Scratch {};
+  Transport<Cells> with;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
+    with.template for_each_cell<typename Spec::Scalar>(
+        team, [&](const auto& cell, const auto&) { reconstruct<Spec>(cell); });
+  }
+
+ private:
+  template <class Spec, class Lane>
+  FLUVIA_FN void reconstruct(const Lane& cell) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    const Cells& cells = with.cells;
+    const Water<Real> water = with.step.load(cell);
+    const auto wet = water.depth > dry_depth<Real>();
+    if (!cell.any(wet)) return;
+    const Real own = cell.load(with.concentration.template as<Scalar>());
+    Array<Real, faces> changes;
+    Range<Real> bounds;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      changes[face] = select(cells.depth_beyond(cell, face, with.step.from.depth) > dry_depth<Real>(),
+                             cells.neighbour(cell, face, with.concentration) - own, 0);
+      bounds.include(changes[face]);
+    }
+    const Array<Real, 2> slope = cells.gradient(cell, changes);
+    const Scalar seconds = with.step.seconds.template as<Scalar>();
+    const Real drift = seconds / 2 * (water.u * slope[0] + water.v * slope[1]);
+    Range<Real> reached;
+    Real staying = water.depth;
+    Real surplus = 0;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      const Real out = seconds * max(cells.outflow(cell, face), 0);
+      changes[face] = select(out > 0, cells.towards(cell, face, slope) - drift, 0);
+      reached.include(changes[face]);
+      staying -= out;
+      surplus += out * changes[face];
+    }
+    reached.include(-surplus / nonzero(staying));
+    const Real factor = Spec::second_order ? reached.factor_to_fit(bounds) : Real(0);
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      cell.store(with.leaving.template as<Scalar>(), own + factor * changes[face], face * cells.stored);
+      if constexpr (!Cells::orthogonal) {
+        cell.store(with.sideways.template as<Scalar>(), cells.towards_bisector(cell, face, slope),
+                   face * cells.stored);
+      }
+    }
+  }
+};
+
+/// Mixes what stays in a cell with what enters it, then takes off what infiltrates and what decays.
+template <class Cells>
+struct AdvectSolute {
+  using Launch = Teams<Cells::team, Work::uneven>;
+  template <class Spec>
+  using Scratch = ColumnTallies<typename Spec::Scalar, SoluteTally::count, Cells::columns>;
+  Transport<Cells> with;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>& tallies) const {
+    using Scalar = typename Spec::Scalar;
+    if (with.step.tiles.asleep(team.index())) return;
+    tallies.clear(team);
+    with.template for_each_cell<Scalar>(
+        team, [&](const auto& cell, const auto& column) { advect(cell, column, tallies); });
+    tallies.write(team, 0, with.tallies.template as<Scalar>(), with.step.tiles.awake.size);
+  }
+
+ private:
+  template <class Lane, class Tallies>
+  FLUVIA_FN void advect(const Lane& cell, const Lane& column, Tallies& tallies) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    const Cells& cells = with.cells;
+    const Step& step = with.step;
+    const Real before = cell.load(step.from.depth.as<Scalar>());
+    const Real after = cell.load(step.to.depth.as<Scalar>());
+    const auto inside = before >= 0;
+    const Real own = cell.load(with.concentration.template as<Scalar>());
+    const Real area = select(inside, cells.area(cell), 0);
+    const Real fallen = step.rain_on(cell);
+    Array<Real, Cells::faces> outflows;
+    Real moved = fallen;
+    FLUVIA_UNROLL
+    for (int face = 0; face < Cells::faces; ++face) {
+      outflows[face] = step.seconds.as<Scalar>() * cells.outflow(cell, face);
+      moved += abs(outflows[face]);
+    }
+    if (!cell.any(before > dry_depth<Real>() || moved > 0)) return;
+    Real depth = before + fallen;
+    Real surplus = fallen * (with.rain_concentration.template as<Scalar>() - own);
+    FLUVIA_UNROLL
+    for (int face = 0; face < Cells::faces; ++face) {
+      const Real out = outflows[face];
+      Real carried = select(out > 0, cell.load(with.leaving.template as<Scalar>(), face * cells.stored),
+                            cells.across(cell, face, with.leaving));
+      const Real beyond = cells.depth_beyond(cell, face, step.from.depth);
+      if (cell.any(beyond < 0)) {
+        const Real given = cell.gather(with.boundary_concentrations.template as<Scalar>(), slot_of(beyond));
+        carried = select(beyond < 0 && out < 0, given, carried);
+        const Real lost = select(beyond < 0, area * out * carried, 0);
+        tallies.add(column, SoluteTally::inflow, select(out < 0, -lost, 0));
+        tallies.add(column, SoluteTally::outflow, select(out > 0, lost, 0));
+      }
+      depth -= out;
+      surplus -= out * (carried - own);
+    }
+    Real mixed = select(inside, own + surplus / nonzero(depth), 0);
+    mixed = select(mixed < Scalar(1e-30), 0, mixed);  // Subnormal numbers are slow.
+    if (step.law != InfiltrationLaw::none) {
+      tallies.add(column, SoluteTally::infiltrated, area * mixed * (depth - after));
+    }
+    const Real decayed =
+        select(after > dry_depth<Real>(), with.decayed_share.template as<Scalar>() * mixed, 0);
+    tallies.add(column, SoluteTally::decayed, area * decayed * after);
+    cell.store(with.advected.template as<Scalar>(), mixed - decayed);
+    if (with.advected.data != with.concentration.data) {
+      cell.store(with.concentration.template as<Scalar>(), mixed - decayed);
+    }
+  }
+};
+
+/// Fick's law between wet cells, through the lesser of their depths. Between skewed cells the difference is
+/// taken along the face's normal, but keeps its sign and at most doubles, so that the step stays bounded.
+template <class Cells>
+struct DisperseSolute {
+  using Launch = Teams<Cells::team, Work::uneven>;
+  template <class Spec>
+  struct Scratch {};
+  Transport<Cells> with;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
+    with.template for_each_cell<typename Spec::Scalar>(
+        team, [&](const auto& cell, const auto&) { disperse(cell); });
+  }
+
+ private:
+  template <class Lane>
+  FLUVIA_FN void disperse(const Lane& cell) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    const Cells& cells = with.cells;
+    const Real depth = cell.load(with.step.to.depth.template as<Scalar>());
+    const auto wet = depth > dry_depth<Real>();
+    if (!cell.any(wet)) return;
+    const Real own = cell.load(with.advected.template as<Scalar>());
+    Real gain = 0;
+    FLUVIA_UNROLL
+    for (int face = 0; face < Cells::faces; ++face) {
+      const Real shared = min(depth, cells.depth_beyond(cell, face, with.step.to.depth));
+      Real difference = cells.neighbour(cell, face, with.advected) - own;
+      if constexpr (!Cells::orthogonal) {
+        // Cells that have just been wetted have no slope yet.
+        const auto sloped = min(cell.load(with.step.from.depth.template as<Scalar>()),
+                                cells.neighbour(cell, face, with.step.from.depth)) > dry_depth<Real>();
+        const Real skew = cells.across(cell, face, with.sideways) - cells.of_face(cell, face, with.sideways);
+        difference += select(sloped, clamp(skew, -abs(difference), abs(difference)), 0);
+      }
+      gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * difference, 0);
+    }
+    const Scalar spread = with.dispersion.template as<Scalar>() * with.step.seconds.template as<Scalar>();
+    cell.store_if(wet, with.concentration.template as<Scalar>(), own + spread * gain / nonzero(depth));
+  }
+};
+
+}  // namespace fluvia::flood

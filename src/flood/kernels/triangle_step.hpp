@@ -1,0 +1,197 @@
+#pragma once
+
+#include "flood/kernels/step.hpp"
+#include "flood/kernels/triangle_cells.hpp"
+
+namespace fluvia::flood {
+
+/// What the first half of a step on triangles hands to the second.
+struct TrianglePrediction {
+  Side<RealView> sides;  ///< Arrays of faces, each side in its own cell's frame.
+  RealView pull;         ///< g h grad(level): a plane for x and one for y.
+};
+
+/// Reconstructs the water on the three sides of each triangle at the middle of the step.
+struct TrianglePredict {
+  static constexpr int faces = TriangleCells::faces;
+  using Launch = Teams<TriangleCells::team, Work::uneven>;
+  template <class Spec>
+  struct Scratch {};
+
+  TriangleCells cells;
+  Step step;
+  TrianglePrediction out;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
+    if (step.tiles.asleep(team.index())) return;
+    team.template for_each_lane<typename Spec::Scalar>(TriangleCells::columns, [&](const auto& column) {
+      predict<Spec>(column.at(cells.first_cell(team.index()) + column.first()));
+    });
+  }
+
+ private:
+  template <class Real>
+  using Slope = Array<Real, 2>;
+
+  template <class Lane, class Real>
+  FLUVIA_FN Slope<Real> limited(const Lane& cell, const Array<Real, faces>& differences, const Real& limit,
+                                Range<Real> bounds = {}) const {
+    const Slope<Real> slope = cells.gradient(cell, differences);
+    Range<Real> reached;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      bounds.include(differences[face]);
+      reached.include(cells.towards(cell, face, slope));
+    }
+    const Real factor = reached.factor_to_fit({limit * bounds.low, limit * bounds.high});
+    return {{factor * slope[0], factor * slope[1]}};
+  }
+
+  /// The limited slopes in x and y. A dry neighbour has no velocity to offer, nor a level above this one.
+  template <class Lane, class Real>
+  FLUVIA_FN Array<Water<Real>, 2> slopes(const Lane& cell, const Water<Real>& water) const {
+    Water<Array<Real, faces>> rise;
+    Real steepest = 0;
+    Real shallowest = water.depth;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      const Real depth = cells.neighbour(cell, face, step.from.depth);
+      const Real level = depth + cells.neighbour(cell, face, step.bed) - water.level;
+      const auto wet = depth > dry_depth<Real>();
+      rise.depth[face] = depth - water.depth;
+      rise.level[face] = select(wet, level, min(level, 0));
+      rise.u[face] = select(wet, cells.neighbour(cell, face, step.from.u) - water.u, 0);
+      rise.v[face] = select(wet, cells.neighbour(cell, face, step.from.v) - water.v, 0);
+      steepest = max(steepest, abs(level));
+      shallowest = min(shallowest, depth);
+    }
+    const Real limit = select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0);
+    const Slope<Real> depth = limited(cell, rise.depth, limit);
+    const Slope<Real> level = limited(cell, rise.level, limit, beyond(cell, rise, water.depth, shallowest));
+    const Slope<Real> u = limited(cell, rise.u, limit);
+    const Slope<Real> v = limited(cell, rise.v, limit);
+    return {{{depth[0], level[0], u[0], v[0]}, {depth[1], level[1], u[1], v[1]}}};
+  }
+
+  /// The levels beyond the boundary, where the bed's slope carries on.
+  template <class Lane, class Real>
+  FLUVIA_FN Range<Real> beyond(const Lane& cell, const Water<Array<Real, faces>>& rise, const Real& depth,
+                               const Real& shallowest) const {
+    Range<Real> levels;
+    if (!cell.any(min(min(cells.twin(cell, 0), cells.twin(cell, 1)), cells.twin(cell, 2)) < 0)) return levels;
+    Array<Real, faces> bed;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) bed[face] = rise.level[face] - rise.depth[face];
+    const Slope<Real> slope = cells.gradient(cell, bed);
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      levels.include(select(cells.twin(cell, face) < 0 && shares_sheet(depth, shallowest),
+                            2 * cells.towards(cell, face, slope), 0));
+    }
+    return levels;
+  }
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void predict(const Lane& cell) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    const Scalar gravity = step.gravity.as<Scalar>();
+    const Water<Real> water = step.load(cell);
+    const auto wet = water.depth > dry_depth<Real>();
+    const Real depth = select(wet, water.depth, 0);
+    Array<Water<Real>, 2> slope{{{0, 0, 0, 0}, {0, 0, 0, 0}}};
+    Water<Real> middle = water;
+    if (Spec::second_order && cell.any(wet)) {
+      slope = slopes(cell, water);
+      middle = step.halfway(cell, water, slope[0], slope[1]);
+    }
+    middle.depth = select(wet, middle.depth, 0);
+    const Real celerity = sqrt(gravity * depth);
+    const Real budget = allowance_per_claim(
+        depth, step.seconds.as<Scalar>() * cells.courant_rate(cell, celerity, water.u, water.v));
+    Slope<Real> pull{{0, 0}};
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) {
+      const auto store = [&](const RealView& to, const Real& value) {
+        cell.store(to.as<Scalar>(), value, face * cells.stored);
+      };
+      const Slope<Real> offset = cells.to_face(cell, face);
+      const Water<Real> change = slope[0] * offset[0] + slope[1] * offset[1];
+      const Water<Real> side = middle + change;
+      const Real x = cells.of_face(cell, face, cells.normal_x);
+      const Real y = cells.of_face(cell, face, cells.normal_y);
+      store(out.sides.depth, max(side.depth, 0));
+      store(out.sides.level, side.level);
+      store(out.sides.normal, x * side.u + y * side.v);
+      store(out.sides.tangential, x * side.v - y * side.u);
+      store(out.sides.allowance, budget * claim(celerity, x * water.u + y * water.v));
+      // Over a flat bed, this is the pressure on the face less that at the centre, so momentum is conserved.
+      const Real push = gravity / 2 * max(side.depth + middle.depth, 0) * change.level *
+                        cells.of_face(cell, face, cells.reaches);
+      pull[0] += x * push;
+      pull[1] += y * push;
+    }
+    cell.store(out.pull.as<Scalar>(), pull[0]);
+    cell.store(out.pull.as<Scalar>(), pull[1], cells.stored);
+  }
+};
+
+/// Ends a step on triangles. Both cells of a face work out its flux, which costs less than storing it and
+/// gathering it again.
+struct TriangleUpdate {
+  using Launch = Teams<TriangleCells::team, Work::uneven>;
+  template <class Spec>
+  using Scratch = ColumnTallies<typename Spec::Scalar, Tally::count, TriangleCells::columns>;
+
+  TriangleCells cells;
+  Step step;
+  TrianglePrediction in;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>& tallies) const {
+    using Scalar = typename Spec::Scalar;
+    const int tile = team.index();
+    if (step.tiles.asleep(tile)) return;
+    tallies.clear(team);
+    team.template for_each_lane<Scalar>(TriangleCells::columns, [&](const auto& column) {
+      update<Spec>(column.at(cells.first_cell(tile) + column.first()), column, tallies);
+    });
+    const View<Scalar> totals = step.tiles.tallies.as<Scalar>();
+    tallies.write(team, Tally::inflow, totals, step.tiles.awake.size);
+    team.once([&] { step.tiles.wet[tile] = totals[tile] > 0 ? Wet::anywhere : 0; });
+  }
+
+ private:
+  template <class Spec, class Lane>
+  FLUVIA_FN void update(const Lane& cell, const Lane& column, Scratch<Spec>& tallies) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    Gain<Real> loss{0, cells.of_face(cell, 0, in.pull), cells.of_face(cell, 1, in.pull)};
+    for (int face = 0; face < TriangleCells::faces; ++face) {
+      const auto own = [&](const RealView& values) { return cells.of_face(cell, face, values); };
+      const auto other = [&](const RealView& values) { return cells.across(cell, face, values); };
+      const Real marker = convert<Scalar>(cells.twin(cell, face));
+      const Side<RealView>& sides = in.sides;
+      const Side<Real> left{own(sides.depth), own(sides.level), own(sides.normal), own(sides.tangential),
+                            own(sides.allowance)};
+      const Side<Real> right{select(marker < 0, marker, other(sides.depth)), other(sides.level),
+                             -other(sides.normal), -other(sides.tangential), other(sides.allowance)};
+      const Real reach = own(cells.reaches);
+      const Flux<Real> flux = step.flux<Spec>(cell, left, right, [&](const Real& leaving) {
+        tally_boundary(tallies, column, leaving * reach * cells.area(cell));
+      });
+      loss.depth += reach * flux.mass;
+      loss.x_momentum += reach * (own(cells.normal_x) * flux.left - own(cells.normal_y) * flux.tangential);
+      loss.y_momentum += reach * (own(cells.normal_y) * flux.left + own(cells.normal_x) * flux.tangential);
+      if (cells.discharges.size != 0)
+        cell.store(cells.discharges.as<Scalar>(), flux.mass, face * cells.stored);
+    }
+    const Scalar back = -step.seconds.as<Scalar>();
+    step.finish(
+        cell, Gain<Real>{back * loss.depth, back * loss.x_momentum, back * loss.y_momentum}, column, tallies,
+        [&](const Real& c, const Real& u, const Real& v) { return cells.courant_rate(cell, c, u, v); });
+  }
+};
+
+}  // namespace fluvia::flood

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "flood/output/fluxos_files.hpp"
+#include "flood/output/maps.hpp"
+#include "flood/output/tables.hpp"
+
+namespace fluvia::flood {
+
+/// How far the growing files had come at a checkpoint.
+struct OutputMarks {
+  long long gauge_bytes = 0;
+  long long balance_bytes = 0;
+  int frames = 0;
+  int fluxos_frames = 0;
+
+  void enter(run::StateSet& state);
+};
+
+/// Writes each result when it is due.
+class Output {
+ public:
+  /// A resumed run cuts its files back to `kept`.
+  Output(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+         const std::optional<OutputMarks>& kept);
+
+  /// When something is next due, or the end.
+  double next_time() const { return std::min({next_maps_, next_gauges_, model_.end}); }
+  void write_due();
+  /// Writes all that has not been written for the solver's time, and the maxima.
+  void finish();
+  OutputMarks flush();
+
+  /// The balances as they were last written.
+  const std::vector<Closure>& closures() const { return closures_; }
+
+ private:
+  void write_maps();
+  void write_gauges();
+
+  const Case& model_;
+  const Solver& solver_;
+  MapWriter maps_;
+  std::optional<FluxosWriter> fluxos_;
+  std::optional<GaugeTables> gauges_;
+  BalanceTable balance_;
+  std::vector<Closure> closures_;
+  double next_maps_;
+  double next_gauges_;
+  double last_maps_ = NAN;
+  double last_gauges_ = NAN;
+};
+
+}  // namespace fluvia::flood

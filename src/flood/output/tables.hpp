@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+
+#include "flood/scheme/solver.hpp"
+#include "formats/csv_writer.hpp"
+
+namespace fluvia::flood {
+
+/// gauges.csv and peaks.csv.
+class GaugeTables {
+ public:
+  /// `kept_bytes` is an earlier result of `flush`.
+  GaugeTables(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+              std::optional<long long> kept_bytes);
+
+  void write_rows();
+  void write_peaks() const;
+  long long flush() { return rows_.flush(); }
+
+ private:
+  const Case& model_;
+  const Solver& solver_;
+  std::filesystem::path peaks_file_;
+  Probe probe_;
+  formats::CsvWriter rows_;
+};
+
+/// How well the water or a solute balances.
+struct Closure {
+  std::string name;
+  double supplied;
+  double stored;
+  double error;  ///< What is stored beyond the gains less the losses.
+
+  double relative_error() const { return error == 0 ? 0 : error / supplied; }
+};
+
+/// balance.csv.
+class BalanceTable {
+ public:
+  BalanceTable(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+               std::optional<long long> kept_bytes);
+
+  std::vector<Closure> write_rows();
+  long long flush() { return rows_.flush(); }
+
+ private:
+  const Case& model_;
+  const Solver& solver_;
+  formats::CsvWriter rows_;
+};
+
+}  // namespace fluvia::flood

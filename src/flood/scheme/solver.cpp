@@ -1,0 +1,168 @@
+#include "flood/scheme/solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fluvia/error.hpp"
+
+namespace fluvia::flood {
+
+void Solver::start() {
+  const std::vector<double> held = stored();
+  for (int k = 0; k < std::ssize(held); ++k) balances_(k, Balances::initial) = held[k];
+  advance(time_);  // A step of no length finds the Courant rate and starts the records.
+}
+
+void Solver::resume() {
+  for (int k = 0; k < 3; ++k) next_[k].copy_from(arrays_[k]);
+}
+
+void Solver::step(double limit) {
+  constexpr int steps_between_checks = 10;
+  const double to = end_of_step(limit);
+  const double seconds = to - time_;
+  const bool checking =
+      model_.steady && time_ >= model_.steady->after && ++steps_ % steps_between_checks == 0;
+  if (checking) earlier_depth_.copy_from(array(Quantity::depth));
+  advance(to);
+  if (checking) check_steady(seconds);
+}
+
+double Solver::end_of_step(double limit) {
+  limit = std::min(limit, sources_.load_rain_map(time_));
+  for (const TimeSeries* series : series_) limit = std::min(limit, series->next_jump(time_));
+  const double courant = model_.numerics.courant;
+  const double left = limit - time_;
+  double seconds = std::min({left, longest_step_, courant / courant_rate_});
+  seconds = std::min(seconds, courant / boundaries_.courant_rate(time_, time_ + seconds));
+  seconds = std::min(seconds, sources_.longest_step(time_, time_ + seconds, courant / 2));
+  if (seconds >= left) return limit;
+  if (seconds < 1e-13 * model_.end) fail(fmt::format("the step has shrunk to {:.3g} s", seconds));
+  return time_ + std::min(seconds, left / 2);  // Leaves no sliver of a step.
+}
+
+void Solver::advance(double to) {
+  const double seconds = to - time_;
+  step_.from = {arrays_[0], arrays_[1], arrays_[2]};
+  step_.to = {next_[0], next_[1], next_[2]};
+  step_.seconds = seconds;
+  step_.end_time = to;
+  step_.tiles.all_awake = std::exchange(wake_all_, false);
+  boundaries_.prepare(time_, to, step_);
+  sources_.add(time_, to, concentrations_, step_, balances_);
+  layout_->move_water(step_);
+  total_water_(layout_->tiles(), {tallies_, totals_, 0});
+  move_solutes(to);
+  wake_(layout_->tiles(), {step_.tiles, fed_, first_link_, links_});
+  for (int k = 0; k < 3; ++k) std::swap(arrays_[k], next_[k]);
+  time_ = to;
+  take_totals(seconds);
+  if (!std::isfinite(courant_rate_)) fail("the flow is no longer finite (NaN)");
+}
+
+void Solver::move_solutes(double to) {
+  const int tiles = layout_->tiles();
+  for (int s = 0; s < std::ssize(model_.solutes); ++s) {
+    const Solute& solute = model_.solutes[s];
+    const RealView tallies = plane(solute_tallies_, s, SoluteTally::count * tiles);
+    layout_->move_solute(step_, {.concentration = concentration(s),
+                                 .leaving = leaving_,
+                                 .sideways = sideways_,
+                                 .advected = solute.dispersion > 0 ? advected_ : concentration(s),
+                                 .boundary_concentrations = boundaries_.concentrations(s),
+                                 .rain_concentration = model_.rain.concentrations[s].mean(time_, to),
+                                 .decayed_share = -std::expm1(-solute.decay * (to - time_)),
+                                 .dispersion = solute.dispersion,
+                                 .tallies = tallies});
+    total_solute_(tiles, {tallies, totals_, Tally::count + s * SoluteTally::count});
+  }
+}
+
+void Solver::take_totals(double seconds) {
+  totals_.download(host_totals_);
+  courant_rate_ = host_totals_[Tally::rate];
+  balances_(Balances::water, Balances::boundary_in) += seconds * host_totals_[Tally::inflow];
+  balances_(Balances::water, Balances::boundary_out) += seconds * host_totals_[Tally::outflow];
+  for (int s = 0; s < std::ssize(model_.solutes); ++s) {
+    const double* totals = &host_totals_[Tally::count + s * SoluteTally::count];
+    balances_(1 + s, Balances::boundary_in) += totals[SoluteTally::inflow];
+    balances_(1 + s, Balances::boundary_out) += totals[SoluteTally::outflow];
+    balances_(1 + s, Balances::infiltrated) += totals[SoluteTally::infiltrated];
+    balances_(1 + s, Balances::decayed) += totals[SoluteTally::decayed];
+  }
+}
+
+void Solver::check_steady(double seconds) {
+  largest_change_(layout_->stored(), {earlier_depth_, array(Quantity::depth), totals_});
+  steady_ = totals_.get(0) < std::max(model_.steady->per_step, model_.steady->per_second * seconds);
+}
+
+void Solver::fail(const std::string& what) const {
+  const Terrain& terrain = model_.terrain;
+  const std::vector<double> depth = download(view(Quantity::depth));
+  const std::vector<double> u = download(view(Quantity::u));
+  const std::vector<double> v = download(view(Quantity::v));
+  int worst = 0;
+  double fastest = -1;
+  for (int cell = 0; cell < terrain.cells() && !std::isnan(fastest); ++cell) {
+    if (!terrain.active(cell)) continue;
+    const double rate =
+        terrain.narrowness(cell) * (std::sqrt(model_.gravity * depth[cell]) + std::hypot(u[cell], v[cell]));
+    if (!(rate <= fastest)) std::tie(worst, fastest) = std::pair(cell, rate);
+  }
+  throw Error(
+      fmt::format("at t = {:.10g} s {} in {}: depth {:.4g} m, velocity ({:.4g}, {:.4g}) m/s; check the "
+                  "input there",
+                  time_, what, terrain.describe(worst), depth[worst], u[worst], v[worst]));
+}
+
+std::vector<double> Solver::download(const RealView& values) const {
+  const Terrain& terrain = model_.terrain;
+  std::vector<double> cells(terrain.cells());
+  const auto arrange = [&]<class Scalar>(std::vector<Scalar> stored) {
+    reals_.device.download(stored.data(), values.data, stored.size() * sizeof(Scalar));
+    for (int cell = 0; cell < terrain.cells(); ++cell) {
+      cells[cell] = terrain.active(cell) ? stored[layout_->place(cell)] : NAN;
+    }
+  };
+  if (reals_.precision == device::Precision::single) {
+    arrange(std::vector<float>(values.size));
+  } else {
+    arrange(std::vector<double>(values.size));
+  }
+  return cells;
+}
+
+namespace {
+
+template <class Depth>
+double volume(const Terrain& terrain, const Depth& depth) {
+  long double sum = 0;
+  for (int cell = 0; cell < terrain.cells(); ++cell) {
+    if (terrain.active(cell)) sum += depth(cell) * terrain.area(cell);
+  }
+  return static_cast<double>(sum);
+}
+
+}  // namespace
+
+Balances Solver::balances() const {
+  Balances all = balances_;
+  if (model_.infiltration.law == InfiltrationLaw::none) return all;
+  const std::vector<double> infiltrated = download(view(Quantity::infiltrated));
+  all(Balances::water, Balances::infiltrated) = volume(model_.terrain, [&](int k) { return infiltrated[k]; });
+  return all;
+}
+
+std::vector<double> Solver::stored() const {
+  const std::vector<double> depth = download(view(Quantity::depth));
+  std::vector<double> held = {volume(model_.terrain, [&](int cell) { return depth[cell]; })};
+  for (int s = 0; s < std::ssize(model_.solutes); ++s) {
+    const std::vector<double> dissolved = download(concentration(s));
+    held.push_back(volume(model_.terrain, [&](int cell) { return depth[cell] * dissolved[cell]; }));
+  }
+  return held;
+}
+
+}  // namespace fluvia::flood

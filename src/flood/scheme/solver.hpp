@@ -1,0 +1,89 @@
+#pragma once
+
+#include "device/open_device.hpp"
+#include "flood/scheme/boundaries.hpp"
+#include "flood/scheme/sources.hpp"
+#include "run/state_set.hpp"
+
+namespace fluvia::flood {
+
+/// The arrays of cells that a solver keeps. The last two exist only if the case needs them.
+enum class Quantity { depth, u, v, max_depth, max_speed, max_hazard, arrival, infiltrated, wet_time };
+
+/// Steps a case on a device.
+class Solver {
+ public:
+  static device::Demand demand(const Case& model, device::Precision precision);
+
+  /// Enters in `state` all that changes. Call `start` next, or `resume` once that has been restored.
+  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state);
+
+  void start();
+  void resume();
+  /// Takes one step, which ends at `limit` at the latest. Throws if the flow is no longer finite.
+  void step(double limit);
+
+  double time() const { return time_; }
+  bool steady() const { return steady_ != 0; }
+
+  RealView view(Quantity quantity) const { return arrays_[static_cast<int>(quantity)]; }
+  RealView concentration(int solute) const { return plane(concentrations_, solute, layout_->stored()); }
+  /// One of those arrays in the order of the terrain, with NaN in inactive cells.
+  std::vector<double> download(const RealView& values) const;
+  Probe probe(const std::vector<int>& cells) const { return {cells, *layout_, reals_, pick_}; }
+
+  Balances balances() const;
+  /// The water, and then each solute, that the terrain holds.
+  std::vector<double> stored() const;
+
+ private:
+  device::RealBuffer& array(Quantity quantity) { return arrays_[static_cast<int>(quantity)]; }
+  void set_up_water();
+  void set_up_ground();
+  void set_up_solutes();
+  void set_up_tiles();
+  void enter(run::StateSet& state);
+
+  double end_of_step(double limit);
+  void advance(double to);
+  void move_solutes(double to);
+  void take_totals(double seconds);
+  void check_steady(double seconds);
+  [[noreturn]] void fail(const std::string& what) const;
+
+  const Case& model_;
+  Reals reals_;
+  double datum_;  ///< Beds are stored as heights above this, which keeps digits in single precision.
+  device::Module water_module_;
+  std::unique_ptr<device::Module> solute_module_;
+  device::Kernel<WakeTiles> wake_;
+  device::Kernel<TotalTallies<Tally::count, 1>> total_water_;
+  device::Kernel<TotalTallies<SoluteTally::count, 0>> total_solute_;
+  device::Kernel<LargestChange> largest_change_;
+  device::Kernel<PickCells> pick_;
+  std::unique_ptr<Layout> layout_;
+  Boundaries boundaries_;
+  Sources sources_;
+  std::vector<const TimeSeries*> series_;
+  double longest_step_;
+
+  std::array<device::RealBuffer, 9> arrays_;
+  std::array<device::RealBuffer, 3> next_;  ///< The depth, u and v that a step writes.
+  device::RealBuffer bed_, drag_, soil_table_, earlier_depth_;
+  device::Buffer<int> soil_;
+  device::RealBuffer concentrations_, leaving_, sideways_, advected_, solute_tallies_;
+  device::Buffer<int> awake_, wet_, fed_, first_link_;
+  device::Buffer<TileLink> links_;
+  device::RealBuffer tallies_, totals_;
+  std::vector<double> host_totals_;
+  Step step_{};
+  bool wake_all_ = true;
+
+  double time_;
+  double courant_rate_ = 0;
+  long long steps_ = 0;
+  int steady_ = 0;
+  Balances balances_;
+};
+
+}  // namespace fluvia::flood
