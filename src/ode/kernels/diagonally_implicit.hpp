@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/interpolant.hpp"
 #include "ode/kernels/newton.hpp"
 #include "ode/kernels/shifted_matrix.hpp"
 
@@ -53,6 +54,7 @@ class DiagonallyImplicitStep {
       for (int i = 0; i < n; ++i) z[i] = shift * weighted<typename Method::Error, 0, last + 1>(k_, i);
       trial.solved = trial.solved && matrix.solve(system, z, trial.solved);
       trial.error = mean_square(z, system.weights(trial.y));
+      include_interpolation_error(system, h, k_, matrix, wanted, trial);
     }
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ode/kernels/system.hpp"
+#include "ode/kernels/interpolant.hpp"
 
 namespace fluvia::ode {
 
@@ -17,6 +17,8 @@ class Events {
   /// Where in a step the first events fire.
   struct Crossing {
     Real share = 1;
+    Real time = 0;  ///< With `y`, the very point at which the conditions were seen to hold.
+    Vector y{};
     Flags fires{};
     Mask any_fires = false;
     Mask stops = false;
@@ -38,8 +40,9 @@ class Events {
     Crossing crossing;
     Real before = 0;
     const auto look = [&](const Real& share, Mask looking) {
-      Flags now;
-      Spec::conditions(select(share < 1, system.t + share * h, end), solution(share), system.p, now);
+      const Real time = select(share < 1, min(system.t + share * (h + system.t_rest), end), end);
+      const Vector y = solution(share);
+      const Flags now = conditions(time, y, system);
       Mask rises = false;
       for (int e = 0; e < Spec::events; ++e) rises = rises || (looking && now[e] && !holds_[e]);
       const Mask quiet = looking && !rises;
@@ -47,7 +50,11 @@ class Events {
         crossing.fires[e] = (rises && now[e] && !holds_[e]) || (!rises && crossing.fires[e]);
         holds_[e] = (quiet && now[e]) || (!quiet && holds_[e]);
       }
-      set_if(rises, crossing.share, share);
+      if (any(rises)) {
+        set_if(rises, crossing.share, share);
+        set_if(rises, crossing.time, time);
+        copy_if(rises, crossing.y, y);
+      }
       set_if(quiet, before, share);
       crossing.any_fires = crossing.any_fires || rises;
     };
@@ -56,6 +63,7 @@ class Events {
     for (int k = 1; k <= places; ++k) look(Scalar(k) / places, wanted && !crossing.any_fires);
     if (!any(crossing.any_fires)) return crossing;
     for (int k = 0; k < halvings; ++k) look((before + crossing.share) / 2, crossing.any_fires);
+    look(0, crossing.any_fires && before == 0);
     unrolled<0, Spec::events>([&](auto e) {
       if constexpr (Spec::Stops::at[0][decltype(e)::value] != 0)
         crossing.stops = crossing.stops || crossing.fires[e.value];
@@ -63,22 +71,31 @@ class Events {
     return crossing;
   }
 
-  /// Applies the resets, in the order of the case, to the state `y` at time `t`.
-  FLUVIA_FN void fire(const Crossing& crossing, const System<Spec, Lane>& system, const Real& t, Vector& y) {
+  /// Applies the resets, in the order of the case, and returns the state after them.
+  FLUVIA_FN Vector fire(const Crossing& crossing, const System<Spec, Lane>& system) {
     Array<Real, Spec::events> fires;
     for (int e = 0; e < Spec::events; ++e) fires[e] = select(crossing.fires[e], Scalar(1), Scalar(0));
-    Spec::reset(t, y, system.p, fires, y);
-    Flags now;
-    Spec::conditions(t, y, system.p, now);
+    Vector y;
+    Spec::reset(crossing.time, crossing.y, system.p, fires, y);
+    const Flags now = conditions(crossing.time, y, system);
     for (int e = 0; e < Spec::events; ++e) {
       // An event that a reset has brought about fires at the start of the next step.
       holds_[e] = (holds_[e] || crossing.fires[e]) && (now[e] || !crossing.any_fires);
       set_if(crossing.fires[e], counts_[e], counts_[e] + 1);
-      set_if(crossing.fires[e], times_[e], t);
+      set_if(crossing.fires[e], times_[e], crossing.time);
     }
+    return y;
   }
 
  private:
+  /// Two inlined copies could round differently, and an event would then fire twice.
+  FLUVIA_NOINLINE static Flags conditions(const Real& time, const Vector& y,
+                                          const System<Spec, Lane>& system) {
+    Flags now;
+    Spec::conditions(time, y, system.p, now);
+    return now;
+  }
+
   Flags holds_{};
   Array<Real, Spec::events> counts_{};
   Array<Real, Spec::events> times_{};

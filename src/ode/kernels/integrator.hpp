@@ -27,7 +27,6 @@ class Integrator {
   using Mask = typename Lane::Mask;
   using Vector = Array<Real, Spec::states>;
   static constexpr bool fixed = Spec::controller == Controller::fixed;
-  static constexpr bool observed = Spec::saved + Spec::summarised + Spec::events > 0;
 
  public:
   FLUVIA_FN Integrator(const Batch& batch, const Lane& lane)
@@ -65,7 +64,7 @@ class Integrator {
   FLUVIA_FN void advance() {
     const Real target = next_landing();
     const Real remaining = (target - system_.t) - system_.t_rest;
-    Mask lands = running_ && remaining <= Scalar(1.001F) * step_size_.proposal();
+    const Mask lands = running_ && remaining <= Scalar(1.001F) * step_size_.proposal();
     const Real h = select(lands, remaining, step_size_.proposal());
 
     StepOf<Spec, Lane> step;
@@ -76,23 +75,22 @@ class Integrator {
     const Mask accepted = running_ && sound && (fixed ? Mask(true) : trial.error <= 1);
     step_size_.update(batch_, h, trial.error, sound || !running_, accepted, lands);
 
-    Real taken = h;
-    Mask stopped = false;
+    const Real t = select(lands, target, system_.t + (h + system_.t_rest));
+    Stretch<Spec, Lane> stretch{accepted, lands && target >= batch_.end.as<Scalar>(), t, h};
     Mask was_reset = false;
-    if constexpr (observed) observe(step, trial, target, accepted, lands, taken, stopped, was_reset);
-    const Real t = time_after(taken, lands, target);
-    set_if(accepted, system_.t_rest, select(lands, 0, (taken + system_.t_rest) - (t - system_.t)));
-    set_if(accepted, system_.t, t);
+    if constexpr (is_observed<Spec>) was_reset = observe(step, trial, stretch);
+    set_if(accepted, system_.t_rest, select(lands || was_reset, 0, (h + system_.t_rest) - (t - system_.t)));
+    set_if(accepted, system_.t, stretch.end);
     copy_if(accepted, system_.y, trial.y);
     copy_if(accepted, system_.f, trial.f);
     steps_ += select(accepted, Scalar(1), Scalar(0));
     attempts_ += select(running_, Scalar(1), Scalar(0));
 
-    const Mask landed = accepted && lands;
-    running_ = running_ && !stopped && !(landed && target >= batch_.end.as<Scalar>());
-    if constexpr (fixed) set_if(landed && grid_time() <= t + grid_slack(), grid_point_, grid_point_ + 1);
+    const Mask landed = accepted && (lands || was_reset) && stretch.end >= target;
+    running_ = running_ && !(accepted && stretch.last);
+    if constexpr (fixed) set_if(landed && grid_time() <= target + grid_slack(), grid_point_, grid_point_ + 1);
     if constexpr (Spec::switches || Spec::drivers > 0 || Spec::events > 0) {
-      go_on_after(running_ && landed && t >= segment_.end(), running_ && was_reset);
+      go_on_after(running_ && landed && target >= segment_.end(), running_ && was_reset);
     }
     if constexpr (Spec::hands_over) watch_stiffness(accepted, trial.near_stability_limit, h);
     check_for_failure(finite);
@@ -148,37 +146,26 @@ class Integrator {
     return segment_.end();
   }
 
-  FLUVIA_FN Real time_after(const Real& step, Mask lands, const Real& target) const {
-    return select(lands, target, system_.t + (step + system_.t_rest));
-  }
-
-  /// Takes the samples that a step holds. An event cuts the step short and may change its result.
-  FLUVIA_FN void observe(StepOf<Spec, Lane>& step, Trial<Spec, Lane>& trial, const Real& target,
-                         Mask accepted, Mask& lands, Real& taken, Mask& stopped, Mask& was_reset) {
-    const Real h = taken;
-    const Scalar end = batch_.end.as<Scalar>();
-    Stretch<Spec, Lane> stretch{accepted, lands && target >= end, time_after(h, lands, target), h};
-    if (!any(Spec::events > 0 ? accepted : stretch.holds(min(series_.next_time(), summaries_.next_time()))))
-      return;
-    const Interpolant<Spec, Real> solution(system_.y, trial.y, step.dense_stages(system_, h));
+  /// Takes the samples that a step holds. It tells where an event has cut the step short and changed its
+  /// result.
+  FLUVIA_FN Mask observe(StepOf<Spec, Lane>& step, Trial<Spec, Lane>& trial, Stretch<Spec, Lane>& stretch) {
+    if (!any(Spec::events > 0 ? stretch.accepted
+                              : stretch.holds(min(series_.next_time(), summaries_.next_time()))))
+      return false;
+    const Interpolant<Spec, Real> solution(system_.y, trial.y, step.dense_stages(system_, stretch.h));
 
     typename Events<Spec, Lane>::Crossing crossing;
     if constexpr (Spec::events > 0) {
-      crossing = events_.find(system_, h, stretch.end, solution, accepted);
-      taken = crossing.share * h;
-      lands = (lands && crossing.share == 1) || time_after(taken, false, target) >= target;
-      stopped = crossing.stops;
-      was_reset = crossing.any_fires;
-      stretch.end = time_after(taken, lands, target);
-      stretch.last = stopped || (lands && target >= end);
+      crossing = events_.find(system_, stretch.h, stretch.end, solution, stretch.accepted);
+      set_if(crossing.any_fires, stretch.end, crossing.time);
+      stretch.last = crossing.stops || (stretch.last && stretch.end >= batch_.end.as<Scalar>());
     }
     if constexpr (Spec::saved > 0) series_.sample(batch_, lane_, run_, system_, stretch, solution);
     if constexpr (Spec::summarised > 0) summaries_.sample(batch_, lane_, run_, system_, stretch, solution);
     if constexpr (Spec::events > 0) {
-      if (!any(was_reset)) return;
-      copy_if(was_reset, trial.y, solution(crossing.share));
-      events_.fire(crossing, system_, stretch.end, trial.y);
+      if (any(crossing.any_fires)) copy_if(crossing.any_fires, trial.y, events_.fire(crossing, system_));
     }
+    return crossing.any_fires;
   }
 
   FLUVIA_FN void go_on_after(Mask jump, Mask reset) {

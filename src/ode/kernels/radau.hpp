@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/interpolant.hpp"
 #include "ode/kernels/newton.hpp"
 #include "ode/kernels/shifted_matrix.hpp"
 
@@ -65,6 +66,7 @@ class RadauStep {
         difference[i] = system.f[i] + rate * weighted<typename Method::Error, 0, 3>(z_, i);
       trial.solved = trial.solved && real_matrix.solve(system, difference, trial.solved);
       trial.error = mean_square(difference, system.weights(trial.y));
+      include_interpolation_error(system, h, z_, real_matrix, wanted, trial);
     }
   }
 

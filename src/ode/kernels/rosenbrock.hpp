@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/interpolant.hpp"
 #include "ode/kernels/shifted_matrix.hpp"
 
 namespace fluvia::ode {
@@ -49,6 +50,7 @@ class RosenbrockStep {
     }
     system.rates(system.t + h, trial.y, trial.f);
     trial.error = mean_square(difference, system.weights(trial.y));
+    include_interpolation_error(system, h, k_, matrix, wanted, trial);
   }
 
   FLUVIA_FN const auto& dense_stages(const System<Spec, Lane>& /*system*/, const Real& /*h*/) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/interpolant.hpp"
 #include "ode/kernels/statistics.hpp"
 
 namespace fluvia::ode {

@@ -103,37 +103,4 @@ struct Trial {
   }
 };
 
-/// The solution inside a step, as a polynomial in the share of the step.
-template <class Spec, class Real>
-class Interpolant {
- public:
-  using Vector = Array<Real, Spec::states>;
-
-  template <class Stages>
-  FLUVIA_FN Interpolant(const Vector& start, const Vector& end, const Stages& k) : start_(start), end_(end) {
-    unrolled<0, terms>([&](auto p) {
-      for (int i = 0; i < Spec::states; ++i) {
-        bulge_[p.value][i] = weighted<typename Spec::Method::Dense, decltype(p)::value, Stages::size>(k, i);
-      }
-    });
-  }
-
-  FLUVIA_FN Vector operator()(const Real& share) const {
-    Vector y;
-    for (int i = 0; i < Spec::states; ++i) {
-      Real bulge = bulge_[terms - 1][i];
-      for (int p = terms - 2; p >= 0; --p) bulge = bulge * share + bulge_[p][i];
-      y[i] = select(share < 1, start_[i] + share * (end_[i] - start_[i] + (1 - share) * bulge), end_[i]);
-    }
-    return y;
-  }
-
- private:
-  static constexpr int terms = Spec::Method::Dense::rows;
-
-  Vector start_;
-  Vector end_;
-  Array<Vector, terms> bulge_;
-};
-
 }  // namespace fluvia::ode
