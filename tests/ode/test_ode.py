@@ -1,0 +1,186 @@
+import csv
+import json
+import math
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import h5py
+import pytest
+
+# x = x0 exp(-k t) for most runs. The root has no value below 0, and so one k fails.
+MODEL = "dx = -k * x\nroot = sqrt(x)\ndy = sqrt(k)"
+CASE = """
+model.equations = "model.txt"
+initial.y = 0
+sweep.x = {from = 1, to = 4, count = 4}
+sweep.k = [0.5, -1, 2]
+time.end = 2
+solver = {method = "bs3", rtol = 1e-8}
+output = {save = ["root"], every = 0.5}
+summaries = {every = 0.5, x = ["mean", "time_of_max"]}
+"""
+LONG = ["--set=sweep.x.count=3000", "--set=solver.chunk=50", "--set=checkpoint.seconds=0"]
+FILES = ["final.csv", "series.csv", "summaries.csv"]
+
+
+@pytest.fixture
+def case(tmp_path):
+    (tmp_path / "model.txt").write_text(MODEL)
+    (tmp_path / "case.toml").write_text(CASE)
+    return tmp_path / "case.toml"
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def arguments(case, out):
+    return ["ode", case, "--device=cpu", "--threads=1", "--out", out]
+
+
+def rows(path):
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def record(out):
+    return json.loads((out / "run.json").read_text())
+
+
+def contents(out):
+    if not (out / "results.h5").exists():
+        return [(out / name).read_bytes() for name in FILES]
+    with h5py.File(out / "results.h5") as file:
+        return [
+            file[name][...].tobytes() for name in ["status", "final/x", "series/root", "summaries/x_mean"]
+        ]
+
+
+def assert_resumes_as_unbroken(fluvia, arguments, out):
+    fluvia(*arguments, "--resume")
+    resumed, counts = contents(out), record(out)["counts"]
+    shutil.rmtree(out)
+    fluvia(*arguments)
+    assert resumed == contents(out)
+    assert all(counts[name] == record(out)["counts"][name] for name in ["steps", "runs", "failed_runs"])
+
+
+def test_csv_results_with_failing_runs_among_them(fluvia, arguments, out):
+    assert "4 of 12 runs failed" in fluvia(*arguments).stdout
+    assert record(out)["status"] == "finished"
+    final, series, summaries = (rows(out / name) for name in FILES)
+    assert list(final[0])[:6] == ["run", "status", "x_initial", "k", "x", "y"]
+    assert [row["status"] for row in final] == ["ok", "not_finite", "ok"] * 4
+    assert len(series) == 8 * 5
+    for row in series:
+        x, k = (float(final[int(row["run"])][name]) for name in ["x_initial", "k"])
+        assert float(row["root"]) == pytest.approx(math.sqrt(x * math.exp(-k * float(row["t"]))), 1e-6)
+    assert summaries[1]["x_mean"] == ""
+    assert summaries[5]["x_time_of_max"] == "0.5"
+    assert float(summaries[5]["x_mean"]) == pytest.approx(sum(math.exp(-n) for n in range(1, 5)) / 2, 1e-6)
+
+
+def test_hdf5_holds_the_same_numbers(fluvia, arguments, out):
+    fluvia(*arguments)
+    final, series, summaries = (rows(out / name) for name in FILES)
+    fluvia(*arguments, "--force", "--set=output.format=hdf5")
+    assert not (out / "final.csv").exists()
+    with h5py.File(out / "results.h5") as file:
+        codes = h5py.check_enum_dtype(file["status"].dtype)
+        assert list(file["status"]) == [codes[row["status"]] for row in final]
+        assert list(file["sweep/k"]) == [float(row["k"]) for row in final]
+        assert list(file["final/steps"]) == [int(row["steps"]) for row in final]
+        assert list(file["series/t"]) == [0, 0.5, 1, 1.5, 2]
+        assert list(file["series/root"][2]) == [float(row["root"]) for row in series if row["run"] == "2"]
+        assert math.isnan(file["series/root"][1, 0])
+        assert file["summaries/x_mean"][5] == float(summaries[5]["x_mean"])
+
+
+def test_a_batch_with_no_sound_run_fails_with_the_time(fluvia, arguments, out):
+    assert "run 0, with not_finite at t = 0" in fluvia(*arguments, "--set=sweep.k=[-1]", status=1).stderr
+    assert record(out)["status"] == "failed"
+
+
+def test_the_limit_on_steps_is_a_status(fluvia, arguments, out):
+    fluvia(*arguments, "--set=sweep.k=[0, 2]", "--set=solver.max_steps=50")
+    assert [row["status"] for row in rows(out / "final.csv")] == ["ok", "too_many_steps"] * 4
+
+
+def test_threads_and_chunks_change_no_byte(fluvia, case, arguments, out):
+    fluvia(*arguments, *LONG[:2])
+    fluvia("ode", case, "--device=cpu", "--threads=2", "--out", out / "other", LONG[0])
+    assert contents(out) == contents(out / "other")
+
+
+@pytest.mark.parametrize("form", ["csv", "hdf5"])
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_resumes_after_a_signal(program, fluvia, arguments, out, sent, form):
+    arguments += [*LONG, f"--set=output.format={form}"]
+    with subprocess.Popen([program, *arguments], stdout=subprocess.DEVNULL) as process:
+        while not (out / "checkpoint.h5").exists() and process.poll() is None:
+            time.sleep(0.001)
+        process.send_signal(sent)
+    assert process.returncode == (-sent if sent == signal.SIGKILL else 128 + sent)
+    assert contents(out)
+    assert_resumes_as_unbroken(fluvia, arguments, out)
+
+
+def test_resumes_after_steps(fluvia, arguments, out):
+    arguments += ["--set=solver.chunk=5"]
+    fluvia(*arguments, "--steps=1")
+    assert record(out)["status"] == "stopped"
+    assert len(rows(out / "final.csv")) == 5
+    assert_resumes_as_unbroken(fluvia, arguments, out)
+
+
+def test_resumes_after_until(fluvia, arguments, out):
+    fluvia(*arguments, "--until=1")
+    assert float(rows(out / "final.csv")[0]["x"]) == pytest.approx(math.exp(-0.5), 1e-6)
+    assert_resumes_as_unbroken(fluvia, arguments, out)
+
+
+@pytest.mark.parametrize("form", ["csv", "hdf5"])
+def test_a_full_disk_stops_clearly(program, fluvia, arguments, out, form):
+    def limit_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    fluvia(*arguments)  # Fills the kernel cache.
+    shutil.rmtree(out)
+    arguments += [*LONG, f"--set=output.format={form}"]
+    done = subprocess.run([program, *arguments], preexec_fn=limit_files, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "cannot write" in done.stderr
+    assert record(out)["status"] == "failed"
+    assert_resumes_as_unbroken(fluvia, arguments, out)
+
+
+def test_too_little_memory_stops_with_the_bytes_needed(program, arguments):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    arguments += ["--set=sweep.x.count=1e6", "--set=solver.chunk=1e6", "--set=output.every=0.002"]
+    done = subprocess.run([program, *arguments], preexec_fn=limit_memory, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "no room for 8" in done.stderr
+
+
+def test_results_too_large_for_memory_are_refused_with_their_size(fluvia, case, arguments):
+    case.write_text(CASE.replace("summaries = {every = 0.5,", "summaries = {y = 'peaks', max_peaks = 9999,"))
+    sizes = ["--set=summaries.every=1e-6", "--set=summaries.window=1e-6"]
+    assert "one run's results take 160" in fluvia(*arguments, *sizes, status=2).stderr
+
+
+def test_the_example_neuron_fires_above_its_rheobase(fluvia, examples, out):
+    fluvia("ode", examples / "ode" / "neuron.toml", "--device=cpu", "--threads=1", "--out", out)
+    spikes = {
+        (float(r["adaptation"]), float(r["current"])): int(r["spike_count"]) for r in rows(out / "final.csv")
+    }
+    # A steady current must exceed (leak + coupling) (threshold - rest - slope), about 620 pA.
+    assert spikes[0, 500] == 0
+    assert spikes[0, 1000] > spikes[40, 1000] > spikes[80.5, 1000] > 0
