@@ -2,10 +2,6 @@
 
 #include "kernel/pack/vector.hpp"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
 // Masks and masked memory access from the compiler's vector extensions, for AVX2, SSE and NEON.
 
 namespace fluvia::pack {
@@ -27,7 +23,8 @@ FLUVIA_FN Bits<W> first_lanes(int count) {
 template <int W>
 FLUVIA_FN bool any_set(Bits<W> bits) {
 #ifdef __AVX2__
-  return _mm256_movemask_epi8(reinterpret_cast<__m256i>(bits)) != 0;
+  // The header of the intrinsics would take longer to compile than most kernels.
+  return __builtin_ia32_pmovmskb256(reinterpret_cast<Vector<char, 32>>(bits)) != 0;
 #else
   const auto halves = reinterpret_cast<Vector<long, 2>>(bits);
   return (halves[0] | halves[1]) != 0;
