@@ -5,21 +5,22 @@
 namespace fluvia {
 
 /// The interval of ascending `knots[first, first + count)` that holds `x`, as the index of its left
-/// knot. The end intervals extend without bound, and `count` is at least 2. `Int` is `int`, or a pack
+/// knot. The end intervals extend without bound, and `count` is at least 2. `Table` is `int`, or a pack
 /// in which each lane may have a table of its own.
-template <class Scalar, class Int, class Real>
-FLUVIA_FN Int find_interval(View<const Scalar> knots, const Int& first, const Int& count, const Real& x) {
+template <class Scalar, class Table, class Real>
+FLUVIA_FN auto find_interval(View<const Scalar> knots, const Table& first, const Table& count,
+                             const Real& x) {
+  using Int = decltype(convert<int>(x));
+  Int left = first;
   if constexpr (!is_same<Int, int>) {
     // Comparing a pack with every knot of a short table costs less than the gathers of a bisection.
     const int start = first_lane(first);
     const int length = first_lane(count);
     if (length <= 96 && !any(first != start)) {
-      Int left = first;
       for (int k = start + 1; k < start + length - 1; ++k) left = select(x >= knots[k], Int(k), left);
       return left;
     }
   }
-  Int left = first;
   for (Int span = count - 1; any(span > 1);) {
     const Int step = span >> 1;
     const auto above = x >= gather(knots, left + step);
@@ -51,11 +52,11 @@ struct Tables {
     }
   };
 
-  template <class Int, class Real>
-  FLUVIA_FN Place<Int, Real> at(const Int& table, const Real& x) const {
-    const Int first = gather(starts, table);
-    const Int row = find_interval(knots, first, gather(starts, table + 1) - first, value_of(x));
-    return {lines, row, row * (2 * columns), x - gather(knots, row)};
+  template <class Table, class Real>
+  FLUVIA_FN auto at(const Table& table, const Real& x) const {
+    const Table first = gather(starts, table);
+    const auto row = find_interval(knots, first, gather(starts, table + 1) - first, value_of(x));
+    return Place<Mutable<decltype(row)>, Real>{lines, row, row * (2 * columns), x - gather(knots, row)};
   }
 };
 

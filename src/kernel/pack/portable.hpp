@@ -2,6 +2,10 @@
 
 #include "kernel/pack/vector.hpp"
 
+#ifdef __AVX2__
+#include "kernel/pack/avx2.hpp"
+#endif
+
 // Masks and masked memory access from the compiler's vector extensions, for AVX2, SSE and NEON.
 
 namespace fluvia::pack {
@@ -23,8 +27,7 @@ FLUVIA_FN Bits<W> first_lanes(int count) {
 template <int W>
 FLUVIA_FN bool any_set(Bits<W> bits) {
 #ifdef __AVX2__
-  // The header of the intrinsics would take longer to compile than most kernels.
-  return __builtin_ia32_pmovmskb256(reinterpret_cast<Vector<char, 32>>(bits)) != 0;
+  return avx2::byte_signs(bits) != 0;
 #else
   const auto halves = reinterpret_cast<Vector<long, 2>>(bits);
   return (halves[0] | halves[1]) != 0;
@@ -48,11 +51,16 @@ struct Operations {
     if constexpr (how == Comparison::less_equal) return __builtin_convertvector(a <= b, Bits<W>);
   }
 
-  FLUVIA_FN static V blend(Bits<W> bits, V a, V b) {
-    return __builtin_convertvector(bits, Vector<Signed<sizeof(T)>, W>) < 0 ? a : b;
+  FLUVIA_FN static auto resized(Bits<W> bits) {
+    return __builtin_convertvector(bits, Vector<Signed<sizeof(T)>, W>);
   }
 
+  FLUVIA_FN static V blend(Bits<W> bits, V a, V b) { return resized(bits) < 0 ? a : b; }
+
   FLUVIA_FN static V load(Bits<W> bits, const T* from) {
+#ifdef __AVX2__
+    if constexpr (avx2::serves<T, W>) return avx2::load<T, W>(resized(bits), from);
+#endif
     V result{};
     if (__builtin_expect(any_set<W>(~bits), 0)) {
       for (int l = 0; l < W; ++l) result[l] = bits[l] ? from[l] : T(0);
@@ -63,6 +71,9 @@ struct Operations {
   }
 
   FLUVIA_FN static void store(Bits<W> bits, T* to, V value) {
+#ifdef __AVX2__
+    if constexpr (avx2::serves<T, W>) return avx2::store<T, W>(resized(bits), to, value);
+#endif
     if (__builtin_expect(any_set<W>(~bits), 0)) {
       for (int l = 0; l < W; ++l) {
         if (bits[l]) to[l] = value[l];
@@ -73,6 +84,9 @@ struct Operations {
   }
 
   FLUVIA_FN static V gather(Bits<W> bits, const T* from, Vector<int, W> index) {
+#ifdef __AVX2__
+    if constexpr (avx2::serves<T, W>) return avx2::gather<T, W>(resized(bits), from, index);
+#endif
     if (!any_set<W>(bits)) return V{};
     const Vector<int, W> safe = Operations<int, W>::blend(bits, index, Vector<int, W>{});
     V result;
