@@ -1,0 +1,156 @@
+#include "linalg/amg/multigrid.hpp"
+
+#include <algorithm>
+
+#include "linalg/amg/interpolation.hpp"
+
+namespace fluvia::linalg {
+namespace {
+
+constexpr float strength_threshold = 0.25;
+constexpr int max_interpolation_entries = 4;
+constexpr float interpolation_cutoff = 0.2;
+constexpr int max_levels = 25;
+
+}  // namespace
+
+Multigrid::Multigrid(device::Device& device, ScalarMatrix& matrix)
+    : device_(device),
+      matrix_(matrix),
+      simultaneous_(device.traits().massively_parallel),
+      right_side_(device::Buffer<float>::zeros(device, matrix.pattern.rows())),
+      solution_(device::Buffer<float>::zeros(device, matrix.pattern.rows())),
+      inverse_(device, static_cast<std::size_t>(InvertCoarsest::max_rows) * InvertCoarsest::max_rows) {}
+
+std::vector<float> Multigrid::values() const {
+  const std::size_t rows = matrix_.diagonal.size();
+  std::vector<float> values(rows + matrix_.off_diagonal.size());
+  matrix_.diagonal.download(std::span(values).first(rows));
+  matrix_.off_diagonal.download(std::span(values).subspan(rows));
+  return values;
+}
+
+void Multigrid::set_up(const std::vector<float>& values) {
+  levels_.clear();
+  product_ = {};
+  work_ = {};
+  HostMatrix matrix{matrix_.pattern.graph()};
+  matrix.diagonal.assign(values.begin(), values.begin() + matrix.rows());
+  matrix.values.reserve(matrix.columns.size());
+  for (const int place : matrix_.pattern.places_of(matrix))
+    matrix.values.push_back(values[matrix.rows() + place]);
+
+  int product_entries = 0;
+  int work_entries = 0;
+  for (add_level(matrix_); !is_dense(levels_.back()) && level_count() < max_levels;) {
+    HostMatrix strong = strong_entries(matrix, strength_threshold);
+    const Splitting splitting = choose_coarse_points(strong);
+    if (splitting.coarse_count == 0 || splitting.coarse_count > 0.9 * matrix.rows()) break;
+    HostMatrix weights =
+        interpolation(matrix, strong, splitting, max_interpolation_entries, interpolation_cutoff);
+    strong = {};
+    auto& below = levels_.back().below;
+    below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count,
+                                          !simultaneous_);
+    product_entries = std::max(product_entries, below->product_entries);
+    work_entries = std::max(work_entries, below->coarse->pattern.places() + matrix.rows() + slice_height);
+    add_level(*below->coarse);
+  }
+  product_ = {device_, static_cast<std::size_t>(product_entries)};
+  work_ = {device_, static_cast<std::size_t>(work_entries)};
+}
+
+void Multigrid::add_level(ScalarMatrix& matrix) {
+  const int rows = matrix.pattern.rows();
+  const int stride = (rows + slice_height - 1) / slice_height * slice_height;
+  const bool finest = levels_.empty();
+  Level& level = levels_.emplace_back(Level{&matrix});
+  level.vectors =
+      device::Buffer<float>::zeros(device_, stride * (std::size_t{finest ? 2U : 4U} + simultaneous_));
+  int used = 0;
+  const auto next = [&] { return level.vectors.view().slice(stride * used++, rows); };
+  level.right_side = finest ? right_side_.view() : next();
+  level.solution = finest ? solution_.view() : next();
+  level.factors = next();
+  level.residual = next();
+  level.guess = simultaneous_ ? next() : level.solution;
+}
+
+void Multigrid::refresh(bool coarse_levels) {
+  for (const Level& level : levels_) {
+    if (is_dense(level)) return invert_coarsest_(1, {level.matrix->view(), inverse_});
+    relaxation_factors_(level.factors.size, {level.matrix->view(), level.factors, simultaneous_});
+    if (!coarse_levels) return;
+    if (level.below) recompute_coarse_matrix(level);
+  }
+}
+
+void Multigrid::recompute_coarse_matrix(const Level& level) {
+  CoarseSpace& space = *level.below;
+  const RowValues product{space.product_starts, product_};
+  multiply_by_interpolation_(level.matrix->pattern.rows(),
+                             {level.matrix->view(),
+                              {space.interpolation_starts, space.interpolation_values},
+                              space.product_recipes.view(),
+                              product});
+  restrict_product_(space.coarse->pattern.rows(),
+                    {space.restriction->pattern.view().lower, space.restriction->weights, product,
+                     space.coarse_recipes.view(), space.coarse_rows_in_order, work_, space.coarse->view()});
+}
+
+void Multigrid::cycle(std::size_t depth) {
+  const Level& level = levels_[depth];
+  if (is_dense(level))
+    return solve_coarsest_(level.solution.size, {inverse_, level.right_side, level.solution});
+  smooth_from_zero(level);
+  if (level.below) {
+    const Level& next = levels_[depth + 1];
+    const auto& restriction = *level.below->restriction;
+    const auto& interpolation = *level.below->interpolation;
+    transfer_(next.right_side.size, {restriction.pattern.view().lower, restriction.weights, level.residual,
+                                     next.right_side, false});
+    cycle(depth + 1);
+    transfer_(level.guess.size,
+              {interpolation.pattern.view().lower, interpolation.weights, next.solution, level.guess, true});
+  }
+  smooth_again(level);
+}
+
+/// Leaves `guess` and its `residual`.
+void Multigrid::smooth_from_zero(const Level& level) const {
+  const ScalarMatrixView matrix = level.matrix->view();
+  const int rows = matrix.pattern.rows;
+  if (simultaneous_) {
+    relax_from_zero_(rows, {matrix, level.factors, level.right_side, level.guess, level.guess, {0, rows}});
+    residual_(rows, {matrix, level.right_side, level.guess, level.residual});
+    return;
+  }
+  for (const Stage& stage : level.matrix->pattern.stages()) {
+    sweep_from_zero_(stage.count(),
+                     {matrix, level.factors, level.right_side, level.guess, level.guess, stage});
+  }
+  residual_after_sweep_(rows, {matrix, level.right_side, level.guess, level.residual});
+}
+
+void Multigrid::smooth_again(const Level& level) const {
+  const ScalarMatrixView matrix = level.matrix->view();
+  const int rows = matrix.pattern.rows;
+  if (simultaneous_) {
+    return relax_(rows, {matrix, level.factors, level.right_side, level.guess, level.solution, {0, rows}});
+  }
+  const std::vector<Stage>& stages = level.matrix->pattern.stages();
+  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+    sweep_(stage->count(), {matrix, level.factors, level.right_side, level.solution, level.solution, *stage});
+  }
+}
+
+double Multigrid::operator_complexity() const {
+  const auto entries = [](const ScalarMatrix& matrix) {
+    return matrix.pattern.rows() + matrix.pattern.places();
+  };
+  double total = 0;
+  for (const Level& level : levels_) total += entries(*level.matrix);
+  return total / entries(matrix_);
+}
+
+}  // namespace fluvia::linalg

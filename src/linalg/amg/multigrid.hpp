@@ -1,0 +1,84 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "device/module.hpp"
+#include "linalg/amg/coarse_space.hpp"
+#include "linalg/kernels/multigrid.hpp"
+
+namespace fluvia::linalg {
+
+/// Classical algebraic multigrid in single precision, for a sequence of matrices with one pattern. The
+/// smoother is Gauss-Seidel or, on a massively parallel device, SPAI(0).
+class Multigrid {
+ public:
+  /// `matrix` stays the caller's, who may change its values.
+  Multigrid(device::Device& device, ScalarMatrix& matrix);
+
+  /// The matrix's present values, as `set_up` takes them.
+  std::vector<float> values() const;
+
+  /// Chooses coarse points and interpolation, on the host. `refresh` must follow.
+  void set_up(const std::vector<float>& values);
+  bool is_set_up() const { return !levels_.empty(); }
+
+  /// Takes up the matrix's present values, on the device and without allocation. The interpolation stays;
+  /// without `coarse_levels`, so do the coarse matrices.
+  void refresh(bool coarse_levels = true);
+
+  /// One V-cycle from zero, from `right_side()` into `solution()`.
+  void cycle() { cycle(0); }
+  device::Buffer<float>& right_side() { return right_side_; }
+  device::Buffer<float>& solution() { return solution_; }
+
+  int level_count() const { return static_cast<int>(levels_.size()); }
+  /// The stored entries of all levels over those of the first.
+  double operator_complexity() const;
+
+ private:
+  struct Level {
+    ScalarMatrix* matrix;
+    View<float> right_side;
+    View<float> solution;
+    device::Buffer<float> vectors;  ///< What the views above and below point into.
+    View<float> factors;
+    View<float> residual;
+    View<float> guess;  ///< The solution before the last sweep.
+    std::unique_ptr<CoarseSpace> below;
+  };
+
+  void add_level(ScalarMatrix& matrix);
+  bool is_dense(const Level& level) const { return level.matrix->pattern.rows() <= InvertCoarsest::max_rows; }
+  void recompute_coarse_matrix(const Level& level);
+  void cycle(std::size_t depth);
+  void smooth_from_zero(const Level& level) const;
+  void smooth_again(const Level& level) const;
+
+  device::Device& device_;
+  ScalarMatrix& matrix_;
+  bool simultaneous_;
+  device::Buffer<float> right_side_;
+  device::Buffer<float> solution_;
+  device::Buffer<float> inverse_;
+  device::Buffer<float> product_;
+  device::Buffer<float> work_;
+  std::vector<Level> levels_;
+
+  device::Module module_{
+      device_, "multigrid", {"linalg/kernels/multigrid.hpp", "linalg/kernels/galerkin.hpp"}};
+  device::Kernel<MultiplyByInterpolation> multiply_by_interpolation_{module_};
+  device::Kernel<RestrictProduct> restrict_product_{module_};
+  device::Kernel<RelaxationFactors> relaxation_factors_{module_};
+  device::Kernel<InvertCoarsest> invert_coarsest_{module_};
+  device::Kernel<SolveCoarsest> solve_coarsest_{module_};
+  device::Kernel<Transfer> transfer_{module_};
+  device::Kernel<Relax<lower_terms>> sweep_from_zero_{module_};
+  device::Kernel<Relax<lower_terms | upper_terms>> sweep_{module_};
+  device::Kernel<Residual<upper_terms>> residual_after_sweep_{module_};
+  device::Kernel<Relax<no_terms>> relax_from_zero_{module_};
+  device::Kernel<Relax<all_terms>> relax_{module_};
+  device::Kernel<Residual<all_terms>> residual_{module_};
+};
+
+}  // namespace fluvia::linalg

@@ -1,0 +1,96 @@
+#include "linalg/cpr.hpp"
+
+#include <algorithm>
+
+namespace fluvia::linalg {
+
+std::string block_spec(int block_size) {
+  return "struct Spec { static constexpr int block_size = " + std::to_string(block_size) + "; };";
+}
+
+Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border)
+    : device_(device),
+      matrix_(matrix),
+      weights_(weights),
+      border_(border),
+      pressure_(device, lay_out_pressure_matrix()),
+      multigrid_(device, pressure_),
+      inverse_pivots_(device, matrix.diagonal().size()),
+      factors_(device::Buffer<float>::zeros(device, matrix.off_diagonal().size())),
+      pressure_shift_(device, matrix.unknowns()),
+      input_(device, matrix.unknowns()),
+      forward_(device::Buffer<float>::zeros(device, matrix.unknowns())),
+      output_(device::Buffer<float>::zeros(device, matrix.unknowns())) {}
+
+SlicedPattern Cpr::lay_out_pressure_matrix() {
+  const int cells = matrix_.rows();
+  const int rows = cells + (border_ != nullptr ? border_->group_count() : 0);
+  const std::vector<Border::Link> links = border_ != nullptr ? border_->links() : std::vector<Border::Link>();
+  std::vector<std::pair<int, int>> edges;
+  for (const Border::Link& link : links) edges.emplace_back(link.row, cells + link.group);
+  const Graph inner = matrix_.pattern().graph();
+  const Graph outer = graph_of_edges(rows, edges);
+  Graph graph;
+  graph.columns.reserve(inner.columns.size() + outer.columns.size());
+  for (int i = 0; i < rows; ++i) {
+    if (i < cells) graph.columns.insert(graph.columns.end(), inner.row(i).begin(), inner.row(i).end());
+    graph.columns.insert(graph.columns.end(), outer.row(i).begin(), outer.row(i).end());
+    graph.end_row();
+  }
+  std::vector<int> stage_starts = {0};
+  for (const Stage& stage : matrix_.pattern().stages()) stage_starts.push_back(stage.end);
+  if (rows > cells) stage_starts.push_back(rows);
+  SlicedPattern pattern(device_, graph, stage_starts);
+
+  const std::vector<int> places = pattern.places_of(graph);
+  const auto place_of = [&](int i, int j) {
+    const auto row = graph.row(i);
+    return places[graph.starts[i] + (std::lower_bound(row.begin(), row.end(), j) - row.begin())];
+  };
+  std::vector<int> in_cell_row;
+  std::vector<int> in_own_row;
+  for (const auto& [cell, group] : edges) {
+    in_cell_row.push_back(place_of(cell, group));
+    in_own_row.push_back(place_of(group, cell));
+  }
+  places_in_cell_row_ = {device_, in_cell_row};
+  places_in_own_row_ = {device_, in_own_row};
+  return pattern;
+}
+
+void Cpr::factor() {
+  const BlockMatrixView matrix = matrix_.view();
+  const DiluView factors = dilu();
+  for (const Stage& stage : matrix_.pattern().stages())
+    factor_stage_(stage.count(), {matrix, factors, stage});
+}
+
+void Cpr::form_pressure_matrix() {
+  form_pressure_matrix_(matrix_.rows(), {matrix_.view(), weights_, pressure_.view()});
+  if (border_ != nullptr) {
+    border_->form_pressure_entries(pressure_.view(), {places_in_cell_row_, places_in_own_row_}, weights_);
+  }
+}
+
+void Cpr::apply(bool pressure_stage) {
+  device_.replay(recordings_[pressure_stage], [&] {
+    if (!pressure_stage) return sweep({});
+    form_pressure_residual_(matrix_.rows(), {input_, weights_, multigrid_.right_side(), matrix_.rows()});
+    multigrid_.cycle();
+    if (border_ != nullptr) border_->add_pressure_product(multigrid_.solution(), input_);
+    sweep(multigrid_.solution());
+  });
+}
+
+void Cpr::sweep(View<const float> pressure) {
+  const DiluView factors = dilu();
+  const std::vector<Stage>& stages = matrix_.pattern().stages();
+  for (const Stage& stage : stages)
+    forward_stage_(stage.count(), {factors, input_, pressure, forward_, output_, stage});
+  // The last stage has no upper entries.
+  for (auto stage = stages.rbegin() + 1; stage != stages.rend(); ++stage) {
+    backward_stage_(stage->count(), {factors, output_, *stage});
+  }
+}
+
+}  // namespace fluvia::linalg

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+
+#include "device/module.hpp"
+#include "linalg/amg/multigrid.hpp"
+#include "linalg/border.hpp"
+#include "linalg/kernels/dilu.hpp"
+#include "linalg/matrices.hpp"
+
+namespace fluvia::linalg {
+
+/// The `Spec` of kernels that work on a block matrix.
+std::string block_spec(int block_size);
+
+/// The constrained pressure residual preconditioner (Wallis 1983) in single precision: a multigrid
+/// cycle on the pressure, then an incomplete factorisation of the whole matrix.
+class Cpr {
+ public:
+  /// `weights` is a block vector, with which each row's equations sum to its pressure equation. The
+  /// pressure is the first unknown of a block. `border` may be null.
+  Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border);
+
+  /// Takes up the matrix's present values for the second stage.
+  void factor();
+  /// Takes them up for the pressure matrix. The multigrid must then be set up or refreshed.
+  void form_pressure_matrix();
+  Multigrid& multigrid() { return multigrid_; }
+  ScalarMatrix& pressure_matrix() { return pressure_; }
+  /// Call when the multigrid has been set up anew.
+  void forget_recording() { recordings_[1].reset(); }
+
+  /// Maps `input()`, which it spoils, to `output()`. Without `pressure_stage` it is the factorisation alone.
+  void apply(bool pressure_stage);
+  device::Buffer<float>& input() { return input_; }
+  const device::Buffer<float>& output() const { return output_; }
+
+ private:
+  SlicedPattern lay_out_pressure_matrix();
+  DiluView dilu() { return {matrix_.pattern().view(), inverse_pivots_, factors_, pressure_shift_}; }
+  void sweep(View<const float> pressure);
+
+  device::Device& device_;
+  BlockMatrix& matrix_;
+  View<const float> weights_;
+  Border* border_;
+  device::Buffer<int> places_in_cell_row_;
+  device::Buffer<int> places_in_own_row_;
+  ScalarMatrix pressure_;
+  Multigrid multigrid_;
+  device::Buffer<float> inverse_pivots_;
+  device::Buffer<float> factors_;
+  device::Buffer<float> pressure_shift_;
+  device::Buffer<float> input_;
+  device::Buffer<float> forward_;
+  device::Buffer<float> output_;
+
+  device::Module module_{device_,
+                         "cpr",
+                         {"linalg/kernels/dilu.hpp", "linalg/kernels/pressure.hpp"},
+                         block_spec(matrix_.block_size())};
+  device::Kernel<FactorStage> factor_stage_{module_};
+  device::Kernel<ForwardStage> forward_stage_{module_};
+  device::Kernel<BackwardStage> backward_stage_{module_};
+  device::Kernel<FormPressureMatrix> form_pressure_matrix_{module_};
+  device::Kernel<FormPressureResidual> form_pressure_residual_{module_};
+  std::array<std::unique_ptr<device::Recording>, 2> recordings_;
+};
+
+}  // namespace fluvia::linalg

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace fluvia::linalg {
+
+/// The columns of each row of a sparse matrix, on the host.
+struct Graph {
+  std::vector<int> starts = {0};
+  std::vector<int> columns;
+
+  int rows() const { return static_cast<int>(starts.size()) - 1; }
+  std::span<const int> row(int i) const {
+    return {columns.data() + starts[i], columns.data() + starts[i + 1]};
+  }
+  void end_row() { starts.push_back(static_cast<int>(columns.size())); }
+};
+
+/// The symmetric graph with these edges, each given once. Columns ascend.
+Graph graph_of_edges(int rows, std::span<const std::pair<int, int>> edges);
+
+/// A numbering of a symmetric graph's rows in stages, such that no two rows of a stage are neighbours.
+/// Triangular sweeps go stage by stage, with all rows of a stage at once.
+struct Ordering {
+  std::vector<int> original;      ///< For each new number, the old one.
+  std::vector<int> renumbered;    ///< The inverse.
+  std::vector<int> stage_starts;  ///< Ends with the number of rows.
+};
+
+/// Many stages, which keep every dependency of the given order and so the quality of its ILU.
+Ordering wavefront_ordering(const Graph& graph);
+
+/// Few stages, by greedy colouring. With `like_rows_together`, nearby rows of a colour are sorted by how
+/// many earlier and later neighbours they have, so that slices of an irregular matrix need little padding.
+Ordering colour_ordering(const Graph& graph, bool like_rows_together = false);
+
+}  // namespace fluvia::linalg

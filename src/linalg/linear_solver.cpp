@@ -1,0 +1,82 @@
+#include "linalg/linear_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fluvia::linalg {
+namespace {
+
+/// Below this size, and while it needs few iterations, the factorisation alone is the quicker preconditioner.
+constexpr int small_rows = 2000;
+constexpr int many_ilu_iterations = 30;
+
+/// A full setup takes about as long as this many iterations. It is done once as many have been wasted.
+constexpr double setup_cost = 40;
+constexpr int sample_solves = 4;
+constexpr double tolerated_slowdown = 1.2;
+
+/// Large systems keep a short basis, for the memory.
+int restart_length(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000 ? 12 : 30; }
+
+}  // namespace
+
+LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<const float> weights,
+                           Border* border, const SolverOptions& options)
+    : options_(options),
+      layout_(device.traits().massively_parallel),
+      cpr_(device, matrix, weights, border),
+      krylov_(device, matrix, border, restart_length(matrix)) {
+  history_.pressure_stage = options.preconditioning == Preconditioning::automatic
+                                ? matrix.rows() >= small_rows
+                                : options.preconditioning == Preconditioning::cpr;
+}
+
+bool LinearSolver::prepare() {
+  cpr_.factor();
+  if (!history_.pressure_stage) return false;
+  cpr_.form_pressure_matrix();
+  return !cpr_.multigrid().is_set_up() || history_.wasted > setup_cost;
+}
+
+void LinearSolver::set_up_multigrid() {
+  const bool restored =
+      !history_.setup_values.empty() && history_.layout == layout_ && history_.wasted <= setup_cost;
+  if (!restored) history_ = {cpr_.multigrid().values(), layout_, true};
+  cpr_.multigrid().set_up(history_.setup_values);
+  cpr_.forget_recording();
+  coarse_levels_valid_ = false;
+}
+
+SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, double reduction,
+                                bool renew_coarse_levels) {
+  if (history_.pressure_stage) {
+    cpr_.multigrid().refresh(renew_coarse_levels || !coarse_levels_valid_);
+    coarse_levels_valid_ = true;
+  }
+  const SolveResult result =
+      krylov_.solve(cpr_, right_side, x, {reduction, options_.max_iterations, history_.pressure_stage != 0});
+  learn_from(result, reduction);
+  return result;
+}
+
+void LinearSolver::learn_from(const SolveResult& result, double reduction) {
+  if (!history_.pressure_stage) {
+    history_.pressure_stage =
+        options_.preconditioning == Preconditioning::automatic && result.iterations > many_ilu_iterations;
+    return;
+  }
+  if (!(result.reduction <= reduction)) {
+    history_.wasted = 2 * setup_cost;
+    return;
+  }
+  const double digits = -std::log10(std::max(result.reduction, 1e-3 * reduction));
+  if (history_.solves++ < sample_solves) {
+    history_.iterations += result.iterations;
+    history_.digits += digits;
+    return;
+  }
+  const double expected = digits * history_.iterations / history_.digits;
+  history_.wasted = std::max(0.0, history_.wasted + result.iterations - tolerated_slowdown * expected);
+}
+
+}  // namespace fluvia::linalg

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/fgmres.hpp"
+
+namespace fluvia::linalg {
+
+enum class Preconditioning { automatic, cpr, ilu };
+
+struct SolverOptions {
+  Preconditioning preconditioning = Preconditioning::automatic;
+  int max_iterations = 100;
+};
+
+/// Solves a sequence of systems with one pattern, and decides how much of the preconditioner each renews.
+/// For each system, call `prepare`, then `set_up_multigrid` if it asks for that, then `solve`.
+class LinearSolver {
+ public:
+  /// What later decisions depend on. With it restored, a solver repeats them to the bit.
+  struct History {
+    std::vector<float> setup_values;  ///< The pressure matrix of the last full setup.
+    int layout = 0;                   ///< Tells the orderings of those values apart.
+    int pressure_stage = 0;
+    int solves = 0;         ///< Since that setup.
+    double iterations = 0;  ///< Summed over its first solves.
+    double digits = 0;      ///< That these gained.
+    double wasted = 0;      ///< Iterations since, beyond that rate.
+  };
+
+  LinearSolver(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border,
+               const SolverOptions& options);
+
+  /// Takes up the matrix's present values. Returns whether a full setup is due.
+  [[nodiscard]] bool prepare();
+  /// Works on the host and allocates.
+  void set_up_multigrid();
+  /// Without `renew_coarse_levels`, the coarse matrices of an earlier system serve.
+  SolveResult solve(View<const double> right_side, View<double> x, double reduction,
+                    bool renew_coarse_levels);
+
+  History& history() { return history_; }
+  Cpr& preconditioner() { return cpr_; }
+
+ private:
+  void learn_from(const SolveResult& result, double reduction);
+
+  SolverOptions options_;
+  int layout_;
+  Cpr cpr_;
+  Fgmres krylov_;
+  History history_;
+  bool coarse_levels_valid_ = false;
+};
+
+}  // namespace fluvia::linalg

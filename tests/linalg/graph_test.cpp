@@ -1,0 +1,32 @@
+#include "linalg/graph.hpp"
+
+#include "linalg/lattice.hpp"
+#include "support/support.hpp"
+
+namespace fluvia::linalg {
+namespace {
+
+std::vector<int> stage_of_each_row(const Ordering& ordering) {
+  std::vector<int> stages(ordering.original.size());
+  for (std::size_t s = 0; s + 1 < ordering.stage_starts.size(); ++s) {
+    for (int row = ordering.stage_starts[s]; row < ordering.stage_starts[s + 1]; ++row)
+      stages[ordering.original[row]] = s;
+  }
+  return stages;
+}
+
+TEST(Ordering, WavefrontsOfALatticeAreItsDiagonalPlanes) {
+  const std::vector<int> stages = stage_of_each_row(wavefront_ordering(graph_of_edges(64, lattice_edges(4))));
+  for (int row = 0; row < 64; ++row) EXPECT_EQ(stages[row], row % 4 + row / 4 % 4 + row / 16);
+}
+
+TEST(Ordering, ALatticeTakesTwoColoursAndATriangleThree) {
+  auto edges = lattice_edges(4);
+  EXPECT_EQ(colour_ordering(graph_of_edges(64, edges)).stage_starts, (std::vector{0, 32, 64}));
+  edges.emplace_back(0, 5);
+  const std::vector<int> stages = stage_of_each_row(colour_ordering(graph_of_edges(64, edges)));
+  for (const auto& [i, j] : edges) EXPECT_NE(stages[i], stages[j]);
+}
+
+}  // namespace
+}  // namespace fluvia::linalg
