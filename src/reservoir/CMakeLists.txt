@@ -1,1 +1,1 @@
-fluvia_layer(PUBLIC fluvia_formats fluvia_run)
+fluvia_layer(PUBLIC fluvia_expr fluvia_formats fluvia_linalg fluvia_run)

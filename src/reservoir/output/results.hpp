@@ -44,7 +44,7 @@ struct ConnectionResult {
 /// A well's rates are those while it flows; its totals count its own and its groups' efficiency.
 struct WellResult : Streams {
   WellStatus status = WellStatus::shut;
-  Control control = bottom_hole_pressure;
+  Control control = Control::bottom_hole_pressure;
   double bottom_hole_pressure = 0;
   double tubing_head_pressure = 0;
   double efficiency = 1;  ///< Its own times its groups'.

@@ -1,0 +1,127 @@
+#pragma once
+
+#include "kernel/launch.hpp"
+#include "reservoir/physics/cell.hpp"
+
+// What the host sees of the cells.
+
+namespace fluvia::reservoir {
+
+/// One property of listed cells.
+struct SampleProperty {
+  // clang-format off
+  enum Property : int {
+    pressure, saturation, relative_permeability, density, viscosity, shrinkage,  // These have one for each phase.
+    dissolved_gas, vaporised_oil, pore_volume,
+  };
+  // clang-format on
+  using Launch = Lanes<double, Work::light>;
+  CellsView cells;
+  View<const int> listed;
+  View<double> values;
+  Property property;
+  int phase;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    const auto cell = evaluate_cell<Spec>(cells, ListedCells<Lane>{lane, lane.load(listed)});
+    auto value = property == dissolved_gas   ? cell.dissolved_gas
+                 : property == vaporised_oil ? cell.vaporised_oil
+                                             : cell.pore_volume;
+    FLUVIA_UNROLL
+    for (int p = 0; p < phase_count; ++p) {
+      if (p != phase) continue;
+      if (property == pressure) value = cell.pressure[p];
+      if (property == saturation) value = cell.saturation[p];
+      if (property == relative_permeability) value = cell.relative_permeability[p];
+      if (property == density) value = cell.density[p];
+      if (property == viscosity) value = cell.viscosity[p];
+      if (property == shrinkage) value = cell.shrinkage[p];
+    }
+    lane.store(values, value);
+  }
+};
+
+/// The sums over a region. The "hydrocarbon" ones are weighted by the hydrocarbon pore volume.
+enum RegionSum : int {
+  phase_volume_sums = 0,
+  free_component_sums = phase_count,
+  dissolved_gas_sum = 2 * phase_count,
+  vaporised_oil_sum,
+  pressure_sum,
+  hydrocarbon_pressure_sum,
+  hydrocarbon_dissolved_gas_sum,
+  hydrocarbon_vaporised_oil_sum,
+  region_sum_count,
+};
+
+/// Sums over batches of listed cells, one team for each.
+struct SumBatches {
+  static constexpr int batch = 256;
+  using Launch = Teams<batch>;
+  template <class Spec>
+  struct Scratch {
+    Array<double, region_sum_count * batch> terms;
+  };
+  CellsView cells;
+  View<const int> listed;
+  View<const int> starts;
+  View<double> sums;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
+    const int first = starts[team.index()];
+    const int count = starts[team.index() + 1] - first;
+    team.template for_each_lane<double>(count, [&](auto lane) {
+      const auto cell =
+          evaluate_cell<Spec>(cells, ListedCells<decltype(lane)>{lane, lane.load(listed, first)});
+      const auto put = [&](int sum, const auto& value) {
+        lane.store(scratch.terms, cell.pore_volume * value, sum * batch);
+      };
+      for (int phase = 0; phase < phase_count; ++phase) {
+        put(phase_volume_sums + phase, cell.saturation[phase]);
+        put(free_component_sums + phase, cell.saturation[phase] * cell.shrinkage[phase]);
+      }
+      put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
+      put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
+      put(pressure_sum, cell.unknowns[0]);
+      const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
+      put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
+      put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);
+      put(hydrocarbon_vaporised_oil_sum, hydrocarbon * cell.vaporised_oil);
+    });
+    constexpr int width = 16;
+    team.template for_each_lane<double>(region_sum_count, width, [&](int sum, const auto& lane) {
+      decltype(lane.load(scratch.terms)) part = 0;
+      for (int i = 0; i < count; i += width) {
+        part += select(lane.index() + i < count, lane.load(scratch.terms, sum * batch + i), 0);
+      }
+      lane.store(scratch.terms, part, sum * batch);
+    });
+    team.for_each(region_sum_count, [&](int sum) {
+      double total = 0;
+      for (int i = 0; i < width; ++i) total += scratch.terms[sum * batch + i];
+      sums[team.index() * region_sum_count + sum] = total;
+    });
+  }
+};
+
+/// Adds up the batches of each region: one item for each region and sum.
+struct SumRegions {
+  using Launch = Items<Work::heavy>;
+  View<const double> batch_sums;
+  View<const int> first_batch;
+  View<double> sums;
+
+  template <class Spec>
+  FLUVIA_FN void run(int item) const {
+    const int region = item / region_sum_count;
+    double total = 0;
+    for (int batch = first_batch[region]; batch < first_batch[region + 1]; ++batch) {
+      total += batch_sums[batch * region_sum_count + item % region_sum_count];
+    }
+    sums[item] = total;
+  }
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "linalg/kernels/slices.hpp"
+#include "reservoir/physics/newton_update.hpp"
+
+namespace fluvia::reservoir {
+
+/// Residuals as the saturations that they amount to over the step.
+struct Imbalance {
+  Array<double, max_components> total;  ///< Summed over the cells, in m³.
+  double volume_in_error;               ///< The pore volume of the cells whose error exceeds the tolerance.
+  double largest;                       ///< The largest error of any cell and component (CNV).
+};
+
+struct MeasureImbalance {
+  using Launch = Reduction<max_components + 1, 1, double>;
+  View<const double> residual;
+  View<const double> pore_volume;
+  View<Imbalance> result;
+  double step;
+  double tolerance;
+
+  template <class Spec, class Lane, class Totals>
+  FLUVIA_FN void run(const Lane& lane, Totals& totals) const {
+    const auto volume = lane.load(pore_volume);
+    typename Lane::Real error = 0;
+    for (int c = 0; c < Spec::block_size; ++c) {
+      const auto amount = step * lane.load(residual, c * pore_volume.size);
+      totals.add(lane, c, amount);
+      error = max(error, abs(amount));
+    }
+    totals.add(lane, max_components, select(error > tolerance * volume, volume, 0));
+    totals.maximize(lane, 0, error / volume);
+  }
+
+  template <class Spec, class Totals>
+  FLUVIA_FN void finish(const Totals& totals) const {
+    for (int c = 0; c < max_components; ++c) result[0].total[c] = totals.sum[c];
+    result[0].volume_in_error = totals.sum[max_components];
+    result[0].largest = totals.maximum[0];
+  }
+};
+
+/// Subtracts the solution of the linear system from the unknowns.
+struct UpdateUnknowns {
+  using Launch = Lanes<double, Work::light>;
+  CellsView cells;
+  View<const double> solution;
+  UpdateLimits limits;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    constexpr int B = Spec::block_size;
+    constexpr Features features = Spec::features();
+    auto cell = load_cell<Spec>(cells, OwnCells<Lane>{lane});
+    auto change = linalg::load_vector<B>(lane, solution, cells.count);
+    for (int k = 0; k < B; ++k) change[k] = -change[k];
+    take_limited_step(cell, change, limits);
+    if constexpr (features.dissolved_gas || features.vaporised_oil) {
+      const auto before = cell.meaning;
+      switch_unknown(cell, select(lane.load(cells.meanings) >= just_switched, 1e-5, 0.0));
+      lane.store(cells.meanings, select(cell.meaning != before, cell.meaning + just_switched, cell.meaning));
+    } else if constexpr (features.has(oil) && features.has(gas)) {
+      switch_unknown(cell, 0);
+    }
+    linalg::store_vector(lane, true, cells.unknowns, cells.count, cell.unknowns);
+  }
+};
+
+/// Brings what cells remember up to the end of a step.
+struct Remember {
+  using Launch = Lanes<double, Work::heavy>;
+  CellsView cells;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    constexpr Features features = Spec::features();
+    const auto cell = evaluate_cell<Spec>(cells, OwnCells<Lane>{lane});
+    const MemoryView& memory = cells.memory;
+    if constexpr (features.hindered_transfer)
+      lane.store(memory.peak_oil, max(lane.load(memory.peak_oil), cell.saturation[oil]));
+    if constexpr (features.limited_ratios) {
+      const auto exempt = cell.saturation[gas] <= 1e-7 && cells.limits.only_with_free_gas != 0;
+      lane.store(memory.ratios, select(exempt, infinity<double>(), cell.dissolved_gas));
+      lane.store(memory.ratios, cell.vaporised_oil, cells.count);
+    }
+    if constexpr (features.hysteresis()) {
+      if constexpr (features.has(gas))
+        turn(cell, MemoryView::gas_scan, gas_permeability, cell.saturation[gas]);
+      if constexpr (features.has(oil) && features.has(water)) {
+        const bool by_oil = features.three_phase_oil == ThreePhaseOil::saturation_weighted;
+        turn(cell, MemoryView::oil_scan, oil_in_water_permeability,
+             by_oil ? cell.saturation[oil] : 1 - cell.saturation[water]);
+      }
+      const int least_water = MemoryView::least_water * cells.count;
+      lane.store(memory.scans, min(lane.load(memory.scans, least_water), cell.saturation[water]),
+                 least_water);
+    }
+  }
+
+  /// Starts a new scanning curve wherever a non-wetting phase has passed its turning point.
+  template <class Cell, class Real>
+  FLUVIA_FN void turn(const Cell& cell, int first_plane, RockCurve curve, const Real& saturation) const {
+    const auto& lane = cell.where.lane;
+    const auto passed = saturation > cell.scan(first_plane).turning_point;
+    if (!lane.any(passed)) return;
+    const auto draining = cell.template curves<drainage>();
+    const auto imbibing = cell.template curves<imbibition>();
+    const ScanningCurve<Real> scan =
+        Cell::Spec::features().killough
+            ? killough_scan(draining, imbibing, curve, saturation, cells.trapping_modification)
+            : carlson_scan(draining, imbibing, curve, saturation);
+    linalg::store_vector(lane, passed, cells.memory.scans.slice(first_plane * cells.count, 4 * cells.count),
+                         cells.count,
+                         Array<Real, 4>{scan.turning_point, scan.offset, scan.slope, scan.factor});
+  }
+};
+
+}  // namespace fluvia::reservoir

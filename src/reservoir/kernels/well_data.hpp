@@ -1,0 +1,218 @@
+#pragma once
+
+#include "kernel/dual.hpp"
+#include "reservoir/physics/features.hpp"
+#include "reservoir/physics/lift_table.hpp"
+#include "reservoir/physics/well_flow.hpp"
+
+// A well is a tree of segments, and a standard well has one. Each well owns a fixed range of segments and
+// of slots, one slot for every cell that it ever connects to. Flow towards the surface is positive.
+
+namespace fluvia::reservoir {
+
+/// What a well can be held to beside the deck's `Control`s.
+enum WellMode : int { unstarted = -1, no_flow = control_count, held_pressure };
+
+using Amounts = Array<double, max_components>;
+
+struct WellSetting {
+  int first_slot;
+  int open_count;  ///< 0 for a shut well.
+  int first_segment;
+  int segment_count;
+  int direction;  ///< 1 for a producer, -1 for an injector.
+  int stopped;
+  int crossflow;
+  int friction;
+  int acceleration;
+  int pvt_region;
+  int lift_table;
+  int first_control;
+  double artificial_lift;
+  double efficiency;
+  Amounts stream;                         ///< The composition that is injected, or a producer's first guess.
+  Array<double, control_count> limit;     ///< Infinite where there is none.
+  Array<Amounts, control_count> weights;  ///< What an amount of each component counts towards a rate limit.
+};
+
+struct SlotSetting {
+  int well;  ///< -1 while the connection is shut.
+  int segment;
+  double factor;
+  double depth;
+};
+
+struct SegmentSetting {
+  int outlet;      ///< -1 for the top one.
+  int first_open;  ///< Its connections, as a range of `WellsView::open_slots`.
+  int end_open;
+  double depth;
+  Pipe pipe;
+};
+
+struct WellReport {
+  int mode;
+  int converged;
+  double pressure;
+  double top_density;
+  Amounts rate;
+};
+
+struct ConnectionReport {
+  double pressure;
+  Amounts rate;
+  Amounts productivity;
+  double dissolved_gas_share;  ///< Of the gas that it produces.
+  double vaporised_oil_share;
+};
+
+/// A segment's unknowns, and its equations in the same order: pressure drop or control, the balance of
+/// all amounts, and the mixing of each component but the first.
+enum SegmentUnknown : int { segment_pressure, segment_rate, segment_fractions };
+
+template <int B>
+struct SegmentSystem {
+  static constexpr int size = B + 1;
+  using Real = Dual<double, size>;
+
+  Array<double, size> values;      ///< The right side, then the solution.
+  Matrix<double, size> pivot;      ///< Inverted once the segments that feed this one are eliminated.
+  Matrix<double, size> by_outlet;  ///< Its equations by its outlet's unknowns.
+  Matrix<double, size> in_outlet;  ///< Its outlet's equations by its unknowns.
+  Real density;
+  Real viscosity;
+  Real mass_per_amount;
+};
+
+template <int B>
+struct ConnectionSystem {
+  static constexpr int first_cell_unknown = B + 1;
+  using Real = Dual<double, 2 * B + 1>;
+
+  Array<Real, B> inflow;  ///< With derivatives by the segment's unknowns, then by the cell's.
+  Array<double, B> change;
+};
+
+FLUVIA_FN constexpr int segment_system_bytes(int b) { return 8 * ((b + 1) * (3 * b + 4) + 3 * (b + 2)); }
+FLUVIA_FN constexpr int connection_system_bytes(int b) { return 8 * b * (2 * b + 3); }
+
+/// `Sandface`s, in planes over the slots, and after them the two shares of `ConnectionReport`.
+struct SandfacesView {
+  View<double> planes;
+  int slots;
+
+  FLUVIA_FN static constexpr int first_share(int b) { return (2 + 2 * b) * (b + 1); }
+
+  /// Calls `f(number, first plane)` for each number of a sandface.
+  template <class Real, int B, class F>
+  FLUVIA_FN static void for_each_number(Sandface<Real, B>& face, F&& f) {
+    f(face.pressure, 0);
+    f(face.total_mobility, B + 1);
+    for (int c = 0; c < B; ++c) {
+      f(face.component_mobility[c], (2 + c) * (B + 1));
+      f(face.partial_volume[c], (2 + B + c) * (B + 1));
+    }
+  }
+
+  FLUVIA_FN double at(int slot, int plane) const { return planes[plane * slots + slot]; }
+
+  template <int B>
+  FLUVIA_FN auto load(int slot) const {
+    using Real = typename ConnectionSystem<B>::Real;
+    Sandface<Real, B> face;
+    for_each_number(face, [&](Real& x, int plane) {
+      x = Real(at(slot, plane));
+      for (int k = 0; k < B; ++k)
+        x.derivative[ConnectionSystem<B>::first_cell_unknown + k] = at(slot, plane + 1 + k);
+    });
+    return face;
+  }
+};
+
+struct WellsView {
+  View<const WellSetting> settings;
+  View<const SlotSetting> slots;
+  View<const SegmentSetting> segments;
+  View<const int> open_slots;  ///< In each well's range: by segment, and from the heel to the toe.
+  View<const int> slot_cells;
+
+  View<double> unknowns;  ///< By segment.
+  View<int> modes;        ///< By well: a `Control` or a `WellMode`.
+  View<double>
+      heads;  ///< By slot: how far a standard well's pressure there exceeds the bottom-hole pressure.
+  View<double> top_densities;
+  SandfacesView sandfaces;
+  RealView segment_systems;
+  RealView connection_systems;
+  double gravity;
+
+  template <int B>
+  FLUVIA_FN SegmentSystem<B>& segment_system(int segment) const {
+    static_assert(sizeof(SegmentSystem<B>) == segment_system_bytes(B));
+    return segment_systems.as<SegmentSystem<B>>()[segment];
+  }
+
+  template <int B>
+  FLUVIA_FN ConnectionSystem<B>& connection_system(int slot) const {
+    static_assert(sizeof(ConnectionSystem<B>) == connection_system_bytes(B));
+    return connection_systems.as<ConnectionSystem<B>>()[slot];
+  }
+};
+
+/// A segment's unknowns, as numbers of any kind.
+template <class Real, int B>
+struct SegmentState {
+  Real pressure;
+  Real rate;
+  Array<Real, B> fractions;
+};
+
+/// With `variable`, they carry their derivatives in the first places of `Real`.
+template <class Real, int B>
+FLUVIA_FN SegmentState<Real, B> segment_state(View<const double> unknowns, int segment,
+                                              bool variable = true) {
+  const auto unknown = [&](int k) {
+    return Real::variable(unknowns[segment * (B + 1) + k], variable ? k : -1);
+  };
+  SegmentState<Real, B> state{unknown(segment_pressure), unknown(segment_rate)};
+  state.pressure.derivative[segment_pressure] *= pressure_unit;
+  state.fractions[0] = Real(1);
+  for (int c = 1; c < B; ++c) {
+    state.fractions[c] = unknown(segment_fractions + c - 1);
+    state.fractions[0] -= state.fractions[c];
+  }
+  return state;
+}
+
+/// Eliminates a well's segments from the leaves to the top.
+template <int B>
+FLUVIA_FN void factor_tree(const WellsView& wells, const WellSetting& well) {
+  for (int s = well.first_segment + well.segment_count - 1; s >= well.first_segment; --s) {
+    SegmentSystem<B>& system = wells.segment_system<B>(s);
+    system.pivot = inverse(system.pivot);
+    if (s == well.first_segment) break;
+    system.in_outlet = multiply(system.in_outlet, system.pivot);
+    auto& outlet = wells.segment_system<B>(wells.segments[s].outlet);
+    outlet.pivot = outlet.pivot - multiply(system.in_outlet, system.by_outlet);
+  }
+}
+
+template <int B>
+FLUVIA_FN void solve_tree(const WellsView& wells, const WellSetting& well) {
+  const int end = well.first_segment + well.segment_count;
+  for (int s = end - 1; s > well.first_segment; --s) {
+    const SegmentSystem<B>& system = wells.segment_system<B>(s);
+    auto& outlet = wells.segment_system<B>(wells.segments[s].outlet);
+    outlet.values = outlet.values - multiply(system.in_outlet, system.values);
+  }
+  for (int s = well.first_segment; s < end; ++s) {
+    SegmentSystem<B>& system = wells.segment_system<B>(s);
+    if (s > well.first_segment) {
+      system.values = system.values -
+                      multiply(system.by_outlet, wells.segment_system<B>(wells.segments[s].outlet).values);
+    }
+    system.values = multiply(system.pivot, system.values);
+  }
+}
+
+}  // namespace fluvia::reservoir

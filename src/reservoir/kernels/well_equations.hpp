@@ -1,0 +1,171 @@
+#pragma once
+
+#include "reservoir/kernels/well_data.hpp"
+#include "reservoir/physics/black_oil.hpp"
+
+namespace fluvia::reservoir {
+
+/// Where cross-flow is barred, this share of it remains, so that a well's rate depends strictly on its
+/// pressure.
+inline constexpr double barred_crossflow = 1e-9;
+
+/// Linearises the equations of one well into its segments' systems. The wellbore stores nothing: what enters
+/// a segment mixes and leaves at once.
+template <class Spec>
+struct WellEquations {
+  static constexpr int B = Spec::block_size;
+  static constexpr int N = B + 1;
+  using Real = Dual<double, N>;
+  using State = SegmentState<Real, B>;
+  using Rows = Array<Real, N>;
+
+  const CellsView& cells;
+  const WellsView& wells;
+  const WellSetting& well;
+
+  FLUVIA_FN bool segmented() const { return Spec::features().segments && well.segment_count > 1; }
+  FLUVIA_FN SegmentSystem<B>& system(int segment) const { return wells.segment_system<B>(segment); }
+  FLUVIA_FN State state(int segment, bool variable = true) const {
+    return segment_state<Real, B>(wells.unknowns, segment, variable);
+  }
+
+  FLUVIA_FN void mix_segment(int segment) const {
+    const State own = state(segment);
+    const Fluid<int> fluid{cells.fluids, Spec::features(), well.pvt_region};
+    const Mixture<Real> mixture =
+        mix(fluid, own.pressure, surface_volumes(Spec::features(), cells, own.fractions));
+    system(segment).density = mixture.density;
+    system(segment).viscosity = mixture.viscosity;
+    system(segment).mass_per_amount = mixture.density * mixture.volume;
+  }
+
+  /// The well's pressure at a connection, with derivatives by the segment's unknowns.
+  FLUVIA_FN Real pressure_at(int slot) const {
+    const SlotSetting& connection = wells.slots[slot];
+    const Real pressure = state(connection.segment).pressure;
+    if (!segmented()) return pressure + wells.heads[slot];
+    return pressure + system(connection.segment).density *
+                          (wells.gravity * (connection.depth - wells.segments[connection.segment].depth));
+  }
+
+  FLUVIA_FN void connect(int slot) const {
+    using Wide = typename ConnectionSystem<B>::Real;
+    const SlotSetting& connection = wells.slots[slot];
+    const auto face = wells.sandfaces.load<B>(slot);
+    const Real inside = pressure_at(slot);
+    Wide drawdown = face.pressure - inside.value;
+    for (int k = 0; k < N; ++k) drawdown.derivative[k] = -inside.derivative[k];
+    const bool barred = !well.crossflow && (drawdown >= 0) != (well.direction > 0);
+    wells.connection_system<B>(slot).inflow =
+        connection_inflow(face, drawdown * (connection.factor * (barred ? barred_crossflow : 1)),
+                          segment_state<Wide, B>(wells.unknowns, connection.segment).fractions);
+  }
+
+  /// Starts a segment's equations with what its connections bring and what leaves through its outlet.
+  FLUVIA_FN void balance(int segment) const {
+    Array<Real, B> inflow;
+    Real total(0);
+    for (int c = 0; c < B; ++c) {
+      inflow[c] = Real(0);
+      for (int k = wells.segments[segment].first_open; k < wells.segments[segment].end_open; ++k) {
+        const auto& term = wells.connection_system<B>(wells.open_slots[k]).inflow[c];
+        inflow[c].value += term.value;
+        for (int j = 0; j < N; ++j) inflow[c].derivative[j] += term.derivative[j];
+      }
+      total += inflow[c];
+    }
+    const State own = state(segment);
+    Rows rows;
+    rows[segment_pressure] = Real(0);
+    rows[segment_rate] = total - own.rate;
+    for (int c = 1; c < B; ++c) {
+      Real& mixing = rows[segment_fractions + c - 1] = inflow[c] - own.fractions[c] * total;
+      if (segment == well.first_segment && well.direction < 0)
+        mixing += max(-own.rate, 0) * (well.stream[c] - own.fractions[c]);
+    }
+    system(segment).values = values_of(rows);
+    system(segment).pivot = derivatives_of(rows);
+  }
+
+  /// Adds what passes between a segment and its outlet to the equations of both.
+  FLUVIA_FN void link(int segment) const {
+    SegmentSystem<B>& own = system(segment);
+    SegmentSystem<B>& outlet = system(wells.segments[segment].outlet);
+    for (int by_own = 0; by_own < 2; ++by_own) {
+      Rows of_own;
+      Rows of_outlet;
+      link_terms(segment, by_own, of_own, of_outlet);
+      if (by_own) {
+        own.values = own.values + values_of(of_own);
+        own.pivot = own.pivot + derivatives_of(of_own);
+        outlet.values = outlet.values + values_of(of_outlet);
+        own.in_outlet = derivatives_of(of_outlet);
+      } else {
+        own.by_outlet = derivatives_of(of_own);
+        outlet.pivot = outlet.pivot + derivatives_of(of_outlet);
+      }
+    }
+  }
+
+  /// The amounts that pass the top, in the well's own direction.
+  FLUVIA_FN Array<Real, B> stream() const {
+    const State top = state(well.first_segment);
+    Array<Real, B> amounts;
+    for (int c = 0; c < B; ++c)
+      amounts[c] = well.direction > 0 ? top.rate * top.fractions[c] : -top.rate * well.stream[c];
+    return amounts;
+  }
+
+  FLUVIA_FN Real rate_of(int control) const {
+    const Array<Real, B> amounts = stream();
+    Real rate(0);
+    for (int c = 0; c < B; ++c) rate += well.weights[control][c] * amounts[c];
+    return rate;
+  }
+
+ private:
+  FLUVIA_FN void link_terms(int segment, bool by_own, Rows& of_own, Rows& of_outlet) const {
+    const SegmentSetting& setting = wells.segments[segment];
+    const SegmentSetting& next = wells.segments[setting.outlet];
+    const State own = state(segment, by_own);
+    const State outlet = state(setting.outlet, !by_own);
+    const auto property = [&](const Real& x) { return by_own ? x : Real(x.value); };
+    const Real density = property(system(segment).density);
+    const Real mass_rate = own.rate * property(system(segment).mass_per_amount);
+
+    Real drop = density * (wells.gravity * (setting.depth - next.depth));
+    if (well.friction)
+      drop += friction_loss(setting.pipe, mass_rate, density, property(system(segment).viscosity));
+    if (well.acceleration) drop += well.direction * velocity_head(mass_rate, density, setting.pipe.area);
+    of_own[segment_pressure] = (own.pressure - outlet.pressure - drop) / pressure_unit;
+    of_outlet[segment_pressure] = Real(0);
+    if (well.acceleration && setting.outlet != well.first_segment) {
+      const double area = max(setting.pipe.area, next.pipe.area);
+      of_outlet[segment_pressure] =
+          velocity_head(mass_rate, density, area) * (well.direction / pressure_unit);
+    }
+    of_own[segment_rate] = Real(0);
+    of_outlet[segment_rate] = own.rate;
+    for (int c = 1; c < B; ++c) {
+      const Real contrast = own.fractions[c] - outlet.fractions[c];
+      of_own[segment_fractions + c - 1] = min(own.rate, 0) * contrast;
+      of_outlet[segment_fractions + c - 1] = max(own.rate, 0) * contrast;
+    }
+  }
+
+  FLUVIA_FN static Array<double, N> values_of(const Rows& rows) {
+    Array<double, N> values;
+    for (int i = 0; i < N; ++i) values[i] = rows[i].value;
+    return values;
+  }
+
+  FLUVIA_FN static Matrix<double, N> derivatives_of(const Rows& rows) {
+    Matrix<double, N> matrix;
+    for (int i = 0; i < N; ++i) {
+      for (int j = 0; j < N; ++j) matrix[i][j] = rows[i].derivative[j];
+    }
+    return matrix;
+  }
+};
+
+}  // namespace fluvia::reservoir

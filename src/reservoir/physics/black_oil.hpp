@@ -1,0 +1,123 @@
+#pragma once
+
+#include "reservoir/physics/cell.hpp"
+
+// The properties of the graph that make the black-oil model. Each function fills the members of a `Cell`
+// that scheme/property_graph.cpp lists for it.
+
+namespace fluvia::reservoir {
+
+template <class Cell>
+FLUVIA_FN void saturations(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  using Real = typename Cell::Real;
+  auto& s = cell.saturation;
+  for (int phase = 0; phase < phase_count; ++phase) s[phase] = Real(0);
+  if constexpr (features.has(water) && features.components() > 1) s[water] = cell.unknowns[1];
+  if constexpr (features.has(oil) && features.has(gas)) s[gas] = cell.unknowns[features.components() - 1];
+  if constexpr (features.dissolved_gas) s[gas] = select(cell.meaning == dissolved_gas_unknown, 0, s[gas]);
+  if constexpr (features.vaporised_oil)
+    s[gas] = select(cell.meaning == vaporised_oil_unknown, 1 - s[water], s[gas]);
+  s[features.reference_phase()] = 1 - s[water] - s[gas];
+}
+
+/// The most that oil and gas can hold of each other in this step.
+template <class Cell>
+FLUVIA_FN void ratio_limits(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  const TransferLimits& limits = cell.cells.limits;
+  auto& rs = cell.dissolved_gas_limit = cell.fluid().saturated_dissolved_gas(cell.pressure[oil]);
+  auto& rv = cell.vaporised_oil_limit = cell.fluid().saturated_vaporised_oil(cell.pressure[gas]);
+  if constexpr (features.hindered_transfer) {
+    const auto peak = cell.load(cell.cells.memory.peak_oil);
+    const auto& oil_saturation = cell.saturation[oil];
+    const auto left = select(peak > 0.01 && oil_saturation < peak, max(oil_saturation / peak, 1e-30), 1);
+    if (limits.dissolution_exponent > 0) rs *= max(pow(left, limits.dissolution_exponent), 1e-3);
+    if (limits.vaporisation_exponent > 0) rv *= max(pow(left, limits.vaporisation_exponent), 1e-3);
+  }
+  if constexpr (features.limited_ratios) {
+    rs = min(cell.load(cell.cells.memory.ratios, 0) + limits.dissolved_gas_rise, rs);
+    rv = min(cell.load(cell.cells.memory.ratios, 1) + limits.vaporised_oil_rise, rv);
+  }
+}
+
+template <class Cell>
+FLUVIA_FN void ratios(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  const auto& unknown = cell.unknowns[features.components() - 1];
+  cell.dissolved_gas = cell.vaporised_oil = typename Cell::Real(0);
+  if constexpr (features.dissolved_gas) {
+    cell.dissolved_gas = select(cell.meaning == dissolved_gas_unknown, unknown, cell.dissolved_gas_limit);
+  }
+  if constexpr (features.vaporised_oil) {
+    cell.vaporised_oil = select(cell.meaning == vaporised_oil_unknown, unknown, cell.vaporised_oil_limit);
+  }
+}
+
+template <Phase phase, class Cell>
+FLUVIA_FN void phase_fluid(Cell& cell) {
+  const auto fluid = cell.fluid().template at<phase>(cell.pressure[phase],
+                                                     phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+  cell.shrinkage[phase] = fluid.shrinkage;
+  cell.viscosity[phase] = fluid.viscosity;
+}
+
+template <class Cell>
+FLUVIA_FN void densities(Cell& cell) {
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!Cell::Spec::features().has(phase)) continue;
+    cell.density[phase] = cell.fluid().density(phase, cell.shrinkage[phase],
+                                               phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+  }
+}
+
+template <class Cell>
+FLUVIA_FN void contents(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  const auto& scale = cell.cells.amount_scale;
+  const auto volumes = partial_volumes(features, cell.shrinkage, cell.dissolved_gas, cell.vaporised_oil);
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!features.has(phase)) continue;
+    cell.content[phase][features.component(phase)] = scale[phase] * cell.shrinkage[phase];
+    cell.partial_volume[features.component(phase)] = volumes[phase] / scale[phase];
+  }
+  if constexpr (features.dissolved_gas) {
+    cell.content[oil][features.component(gas)] = scale[gas] * cell.shrinkage[oil] * cell.dissolved_gas;
+  }
+  if constexpr (features.vaporised_oil) {
+    cell.content[gas][features.component(oil)] = scale[oil] * cell.shrinkage[gas] * cell.vaporised_oil;
+  }
+}
+
+/// For each component, the sum over the phases of `weight` times its content.
+template <class Cell>
+FLUVIA_FN typename Cell::PerComponent weighted_content(const Cell& cell,
+                                                       const typename Cell::PerPhase& weight) {
+  typename Cell::PerComponent sum;
+  for (int c = 0; c < sum.size; ++c) {
+    sum[c] = typename Cell::Real(0);
+    for (int phase = 0; phase < phase_count; ++phase) {
+      if (Cell::Spec::features().carries(phase, c)) sum[c] += weight[phase] * cell.content[phase][c];
+    }
+  }
+  return sum;
+}
+
+template <class Cell>
+FLUVIA_FN void concentrations(Cell& cell) {
+  cell.concentration = weighted_content(cell, cell.saturation);
+}
+
+/// The surface volumes of the phases' components in these amounts.
+template <class Real, int B>
+FLUVIA_FN Array<Real, phase_count> surface_volumes(const Features& features, const CellsView& cells,
+                                                   const Array<Real, B>& amounts) {
+  Array<Real, phase_count> volumes;
+  for (int phase = 0; phase < phase_count; ++phase) {
+    volumes[phase] =
+        features.has(phase) ? amounts[features.component(phase)] / cells.amount_scale[phase] : Real(0);
+  }
+  return volumes;
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,193 @@
+#pragma once
+
+#include "kernel/dual.hpp"
+#include "reservoir/physics/hysteresis.hpp"
+#include "reservoir/physics/pvt.hpp"
+
+namespace fluvia::reservoir {
+
+/// What the last unknown of a cell with oil and gas stands for.
+enum Meaning : int { gas_saturation_unknown, dissolved_gas_unknown, vaporised_oil_unknown };
+
+/// Added to a cell's `Meaning` by the update that changed it.
+inline constexpr int just_switched = 4;
+
+/// The planes of what cells remember. A scanning curve has four.
+struct MemoryView {
+  enum Scan : int { oil_scan = 0, gas_scan = 4, least_water = 8, scan_planes };
+
+  View<double> scans;
+  View<double> ratios;    ///< Rs and Rv at the start of the step.
+  View<double> peak_oil;  ///< The greatest oil saturation.
+};
+
+/// What the schedule sets for one time step.
+struct TransferLimits {
+  double dissolved_gas_rise;  ///< DRSDT times the step.
+  double vaporised_oil_rise;
+  double dissolution_exponent;  ///< VAPPARS.
+  double vaporisation_exponent;
+  int only_with_free_gas;
+};
+
+/// All from which the properties of cells follow. Arrays over cells are series of planes.
+struct CellsView {
+  int count;
+  View<double> unknowns;  ///< Pressure, water saturation, and then as `meanings` says.
+  View<int> meanings;
+  MemoryView memory;
+  TransferLimits limits;
+
+  View<const double> pore_volume;
+  View<const int> pvt_region;
+  View<const int> rock_region;
+  Array<View<const int>, 2> saturation_region;  ///< For each `CurveSet`.
+  View<const double> end_points;
+
+  FluidTables fluids;
+  SaturationTables rocks;
+  View<const double> rock_constants;  ///< For each region: reference pressure, compressibility.
+  Tables<double> rock_tables;         ///< Multipliers of pore volume and transmissibility.
+  /// The amount that a surface volume of each phase's component counts as: about its reservoir volume.
+  Array<double, phase_count> amount_scale;
+  double curvature;  ///< Of the capillary scanning curves.
+  double trapping_modification;
+};
+
+/// The cells of a lane's own items.
+template <class LaneType>
+struct OwnCells {
+  using Lane = LaneType;
+  Lane lane;
+
+  template <class T>
+  FLUVIA_FN auto load(View<T> values, int offset) const {
+    return lane.load(values, offset);
+  }
+
+  template <class Region>
+  FLUVIA_FN Region drainage_region(const Region& own) const {
+    return own;
+  }
+};
+
+/// Cells anywhere in the grid, perhaps with other saturation tables than their own.
+template <class LaneType>
+struct ListedCells {
+  using Lane = LaneType;
+  Lane lane;
+  typename Lane::Int index;
+  typename Lane::Int saturation_region = -1;
+
+  template <class T>
+  FLUVIA_FN auto load(View<T> values, int offset) const {
+    return lane.gather(values, index + offset);
+  }
+
+  template <class Region>
+  FLUVIA_FN auto drainage_region(const Region& own) const {
+    return select(saturation_region < 0, own, saturation_region);
+  }
+};
+
+/// The properties of a cell, or of one for each lane. `Spec::evaluate` fills them, each from a function of
+/// the property graph, and the compiler drops those that a kernel does not use.
+template <class SpecType, class Where, class Number>
+struct Cell {
+  using Spec = SpecType;
+  using Real = Number;
+  using Value = typename Where::Lane::Real;
+  using PerPhase = Array<Real, phase_count>;
+  using PerComponent = Array<Real, Spec::block_size>;
+
+  const CellsView& cells;
+  Where where;
+  PerComponent unknowns;
+  typename Where::Lane::Int meaning;
+
+  PerPhase saturation;
+  PerPhase pressure;
+  Real dissolved_gas_limit;
+  Real vaporised_oil_limit;
+  Real dissolved_gas;
+  Real vaporised_oil;
+  PerPhase shrinkage;  ///< 1 / B.
+  PerPhase viscosity;
+  PerPhase density;
+  PerPhase relative_permeability;
+  Real pore_volume;
+  Real transmissibility_multiplier;
+  PerPhase mobility;
+  Array<PerComponent, phase_count> content;  ///< Each component's amount in a volume of each phase.
+  PerComponent concentration;                ///< Its amount in a volume of pores.
+  PerComponent partial_volume;               ///< The volume that an amount of it adds.
+  Array<Real, Spec::added_properties> added;
+
+  template <class T>
+  FLUVIA_FN auto load(View<T> planes, int plane = 0) const {
+    return where.load(planes, plane * cells.count);
+  }
+
+  /// A plain 0 where all cells share a region, which saves the gathers.
+  template <bool single>
+  FLUVIA_FN auto region(View<const int> regions) const {
+    if constexpr (single) {
+      return 0;
+    } else {
+      return load(regions);
+    }
+  }
+
+  FLUVIA_FN auto fluid() const {
+    const auto number = region<Spec::features().single_pvt_region>(cells.pvt_region);
+    return Fluid<Mutable<decltype(number)>>{cells.fluids, Spec::features(), number};
+  }
+
+  template <CurveSet set>
+  FLUVIA_FN auto curves() const {
+    const auto own = region<Spec::features().single_saturation_region>(cells.saturation_region[set]);
+    const auto end_points = [this](int plane) { return load(cells.end_points, plane); };
+    if constexpr (set == drainage && !Spec::features().single_saturation_region) {
+      return rock_curves(cells.rocks, Spec::features(), set, where.drainage_region(own), end_points);
+    } else {
+      return rock_curves(cells.rocks, Spec::features(), set, own, end_points);
+    }
+  }
+
+  FLUVIA_FN ScanningCurve<Value> scan(int first_plane) const {
+    const auto plane = [&](int k) { return load(cells.memory.scans, first_plane + k); };
+    return {plane(0), plane(1), plane(2), plane(3)};
+  }
+};
+
+/// A cell with its unknowns loaded and nothing evaluated.
+template <class Spec, class Where>
+FLUVIA_FN auto load_cell(const CellsView& cells, const Where& where) {
+  Cell<Spec, Where, typename Where::Lane::Real> cell{cells, where};
+  for (int k = 0; k < Spec::block_size; ++k) cell.unknowns[k] = cell.load(cells.unknowns, k);
+  if constexpr (Spec::features().dissolved_gas || Spec::features().vaporised_oil)
+    cell.meaning = cell.load(cells.meanings) & 3;
+  return cell;
+}
+
+template <class Spec, class Where>
+FLUVIA_FN auto evaluate_cell(const CellsView& cells, const Where& where) {
+  auto cell = load_cell<Spec>(cells, where);
+  Spec::evaluate(cell);
+  return cell;
+}
+
+/// The properties with their derivatives by the cell's unknowns.
+template <class Spec, class Where>
+FLUVIA_FN auto differentiate_cell(const CellsView& cells, const Where& where) {
+  using Real = Dual<typename Where::Lane::Real, Spec::block_size>;
+  const auto plain = load_cell<Spec>(cells, where);
+  Cell<Spec, Where, Real> cell{cells, where};
+  for (int k = 0; k < Spec::block_size; ++k) cell.unknowns[k] = Real::variable(plain.unknowns[k], k);
+  cell.unknowns[0].derivative[0] = pressure_unit;
+  cell.meaning = plain.meaning;
+  Spec::evaluate(cell);
+  return cell;
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "kernel/view.hpp"
+#include "reservoir/physics/end_points.hpp"
+#include "reservoir/physics/phases.hpp"
+
+namespace fluvia::reservoir {
+
+inline constexpr int max_components = 3;
+
+/// The pressure unknown counts in this many pascals, which keeps a block's columns of like size.
+inline constexpr double pressure_unit = 1e7;
+
+enum CurveSet : int { drainage, imbibition };
+
+/// What is fixed for a run. Kernels get it from their `Spec` as a constant, so that every test of it
+/// folds away; the host calls the same physics with a variable.
+struct Features {
+  Array<bool, phase_count> phases;
+  bool dissolved_gas;
+  bool vaporised_oil;
+  bool slightly_compressible_oil;
+  bool single_pvt_region;
+  bool single_rock_region;
+  bool single_saturation_region;
+  bool rock_table;
+  bool limited_ratios;     ///< DRSDT or DRVDT.
+  bool hindered_transfer;  ///< VAPPARS.
+  bool water_capillarity;
+  bool gas_capillarity;
+  ThreePhaseOil three_phase_oil;
+  bool three_point_scaling;
+  /// For each `CurveSet` and end point, its plane among the cells' end points, or -1 for the table's own.
+  Array<Array<int, end_point_count>, 2> end_point_planes;
+  bool permeability_hysteresis;
+  bool capillary_hysteresis;
+  bool killough;
+  bool wetting_imbibition;  ///< Wetting phases follow their imbibition curves.
+  bool thresholds;
+  bool segments;
+  bool tubing;
+
+  FLUVIA_FN constexpr bool has(int phase) const { return phases[phase]; }
+  FLUVIA_FN constexpr int components() const { return has(water) + has(oil) + has(gas); }
+  /// The equation of an active phase's component.
+  FLUVIA_FN constexpr int component(int phase) const {
+    return (phase > water && has(water)) + (phase > oil && has(oil));
+  }
+  /// The phase whose pressure is the first unknown, and whose saturation fills the rest.
+  FLUVIA_FN constexpr Phase reference_phase() const { return has(oil) ? oil : has(gas) ? gas : water; }
+
+  FLUVIA_FN constexpr bool carries(int phase, int c) const {
+    return has(phase) && (c == component(phase) || (phase == oil && dissolved_gas && c == component(gas)) ||
+                          (phase == gas && vaporised_oil && c == component(oil)));
+  }
+  /// Whether a phase's pressure differs from the first unknown.
+  FLUVIA_FN constexpr bool capillary(int phase) const {
+    return phase == water ? water_capillarity : phase == gas && gas_capillarity;
+  }
+  FLUVIA_FN constexpr bool hysteresis() const { return permeability_hysteresis || capillary_hysteresis; }
+  /// Whether properties depend on earlier steps.
+  FLUVIA_FN constexpr bool remembers() const { return hysteresis() || limited_ratios || hindered_transfer; }
+};
+
+}  // namespace fluvia::reservoir

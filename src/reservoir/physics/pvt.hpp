@@ -1,0 +1,178 @@
+#pragma once
+
+#include "kernel/table.hpp"
+#include "reservoir/physics/features.hpp"
+
+// Black-oil fluids. Tables hold 1 / B and 1 / (B mu), which are close to linear in pressure.
+
+namespace fluvia::reservoir {
+
+template <class Real>
+struct PhaseFluid {
+  Real shrinkage;  ///< 1 / B.
+  Real viscosity;
+};
+
+/// exp(x) to second order, which is how PVTW, PVCDO and ROCK are defined.
+template <class Real>
+FLUVIA_FN Real expansion(const Real& x) {
+  return 1 + x * (1 + 0.5 * x);
+}
+
+/// PVTO or PVTG: branches along a key (Rs, or the gas pressure), each a function of the distance from
+/// saturation (p - p_bubble, or 1 - Rv / Rv_saturated). Interpolating at a fixed distance keeps the
+/// saturated curve exact.
+struct BranchedTables {
+  /// Along the key: the saturated value of the other variable, and the way to the next branch from 0 to 1.
+  Tables<double> branches;
+  Tables<double> distances;  ///< The knots that all branches share; no columns.
+  View<const double> lines;  ///< For each branch and knot: value and slope of 1 / B, then of 1 / (B mu).
+
+  template <class Branch, class Real>
+  FLUVIA_FN PhaseFluid<Real> at(const Branch& branch, const Real& distance) const {
+    const int knots = distances.knots.size;
+    const auto place = distances.at(0, distance);
+    const Real weight = branch[1];
+    const auto column = [&](int k) {
+      const auto line = [&](const auto& entry) {
+        return gather(lines, entry) + gather(lines, entry + 1) * place.distance;
+      };
+      const auto entry = (branch.row * knots + place.row) * 4 + 2 * k;
+      const Real first = line(entry);
+      return first + weight * (line(entry + 4 * knots) - first);
+    };
+    const Real shrinkage = column(0);
+    return {shrinkage, shrinkage / column(1)};
+  }
+};
+
+struct FluidTables {
+  /// A region's constants: the surface densities, then PVTW and PVCDO as `Liquid`s.
+  static constexpr int water_constants = phase_count;
+  enum Liquid : int { reference_pressure, shrinkage, compressibility, viscosity, viscosibility, liquid_size };
+  static constexpr int oil_constants = water_constants + liquid_size;
+  static constexpr int constant_count = oil_constants + liquid_size;
+
+  View<const double> constants;
+  Tables<double> dead_oil;
+  Tables<double> dry_gas;
+  Tables<double> saturated_oil;  ///< Rs along pressure.
+  BranchedTables live_oil;
+  BranchedTables wet_gas;
+};
+
+/// The fluids of a PVT region, or of one for each lane.
+template <class Region>
+struct Fluid {
+  const FluidTables& tables;
+  Features features;
+  Region region;
+
+  FLUVIA_FN auto surface_density(int phase) const { return constant(phase); }
+
+  template <class Real>
+  FLUVIA_FN Real saturated_dissolved_gas(const Real& pressure) const {
+    return features.dissolved_gas ? max(tables.saturated_oil.at(region, pressure)[0], 0) : Real(0);
+  }
+
+  template <class Real>
+  FLUVIA_FN Real saturated_vaporised_oil(const Real& pressure) const {
+    return features.vaporised_oil ? max(tables.wet_gas.branches.at(region, pressure)[0], 0) : Real(0);
+  }
+
+  /// `ratio` is what the phase holds of the other hydrocarbon: Rs in oil, Rv in gas.
+  template <Phase phase, class Real>
+  FLUVIA_FN PhaseFluid<Real> at(const Real& pressure, const Real& ratio) const {
+    if constexpr (phase == water) {
+      return liquid(FluidTables::water_constants, pressure);
+    } else if constexpr (phase == oil) {
+      if (features.slightly_compressible_oil) return liquid(FluidTables::oil_constants, pressure);
+      if (!features.dissolved_gas) return tabulated(tables.dead_oil, pressure);
+      const auto branch = tables.live_oil.branches.at(region, ratio);
+      return tables.live_oil.at(branch, pressure - branch[0]);
+    } else {
+      if (!features.vaporised_oil) return tabulated(tables.dry_gas, pressure);
+      const auto branch = tables.wet_gas.branches.at(region, pressure);
+      const Real saturated = branch[0];
+      return tables.wet_gas.at(branch, select(saturated > 0, 1 - ratio / saturated, 0));
+    }
+  }
+
+  template <class Real>
+  FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
+    if (phase == oil && features.dissolved_gas) return shrinkage * (constant(oil) + ratio * constant(gas));
+    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(oil));
+    return shrinkage * constant(phase);
+  }
+
+ private:
+  FLUVIA_FN auto constant(int k) const {
+    return gather(tables.constants, region * FluidTables::constant_count + k);
+  }
+
+  template <class Real>
+  FLUVIA_FN PhaseFluid<Real> liquid(int first, const Real& pressure) const {
+    const Real change = pressure - constant(first + FluidTables::reference_pressure);
+    const auto compressibility = constant(first + FluidTables::compressibility);
+    const Real compression = expansion(compressibility * change);
+    const Real thinning =
+        expansion((compressibility - constant(first + FluidTables::viscosibility)) * change);
+    return {constant(first + FluidTables::shrinkage) * compression,
+            constant(first + FluidTables::viscosity) * compression / thinning};
+  }
+
+  template <class Real>
+  FLUVIA_FN PhaseFluid<Real> tabulated(const Tables<double>& table, const Real& pressure) const {
+    const auto place = table.at(region, pressure);
+    const Real shrinkage = place[0];
+    return {shrinkage, shrinkage / place[1]};
+  }
+};
+
+/// The volumes that a surface volume of each component adds to phases with these shrinkages and ratios.
+template <class Real>
+FLUVIA_FN Array<Real, phase_count> partial_volumes(const Features& features,
+                                                   const Array<Real, phase_count>& shrinkage,
+                                                   const Real& dissolved_gas, const Real& vaporised_oil) {
+  Array<Real, phase_count> volumes;
+  for (int phase = 0; phase < phase_count; ++phase)
+    volumes[phase] = features.has(phase) ? 1 / shrinkage[phase] : Real(0);
+  if (!features.dissolved_gas && !features.vaporised_oil) return volumes;
+  const Real coupling = 1 / (1 - dissolved_gas * vaporised_oil);
+  return {volumes[water], (volumes[oil] - dissolved_gas * volumes[gas]) * coupling,
+          (volumes[gas] - vaporised_oil * volumes[oil]) * coupling};
+}
+
+/// Surface volumes of the components, brought to equilibrium at one pressure.
+template <class Real>
+struct Mixture {
+  Real volume;
+  Real density;
+  Real viscosity;  ///< The mean by volume.
+};
+
+template <class Region, class Real>
+FLUVIA_FN Mixture<Real> mix(const Fluid<Region>& fluid, const Real& pressure,
+                            const Array<Real, phase_count>& surface) {
+  const Real most_gas = fluid.saturated_dissolved_gas(pressure);
+  const Real most_oil = fluid.saturated_vaporised_oil(pressure);
+  const Real rs = select(surface[gas] < most_gas * surface[oil], surface[gas] / surface[oil], most_gas);
+  const Real rv = select(surface[oil] < most_oil * surface[gas], surface[oil] / surface[gas], most_oil);
+  Mixture<Real> sum{Real(0), Real(0), Real(0)};
+  const auto add = [&](int phase, const Real& free, const PhaseFluid<Real>& properties) {
+    const Real volume = free / properties.shrinkage;
+    sum.volume += volume;
+    sum.density += surface[phase] * fluid.surface_density(phase);
+    sum.viscosity += volume * properties.viscosity;
+  };
+  const Real coupling = 1 / (1 - rs * rv);
+  const Features& features = fluid.features;
+  if (features.has(water)) add(water, surface[water], fluid.template at<water>(pressure, rs));
+  if (features.has(oil))
+    add(oil, (surface[oil] - rv * surface[gas]) * coupling, fluid.template at<oil>(pressure, rs));
+  if (features.has(gas))
+    add(gas, (surface[gas] - rs * surface[oil]) * coupling, fluid.template at<gas>(pressure, rv));
+  return {sum.volume, sum.density / sum.volume, sum.viscosity / sum.volume};
+}
+
+}  // namespace fluvia::reservoir

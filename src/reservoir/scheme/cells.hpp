@@ -1,0 +1,87 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "device/module.hpp"
+#include "linalg/graph.hpp"
+#include "reservoir/input/case.hpp"
+#include "reservoir/kernels/fields.hpp"
+#include "reservoir/kernels/newton.hpp"
+#include "reservoir/scheme/array_store.hpp"
+#include "reservoir/scheme/initial_state.hpp"
+#include "reservoir/scheme/property_graph.hpp"
+#include "run/state_set.hpp"
+
+namespace fluvia::reservoir {
+
+/// The cells on the device, in the order that suits its linear solver: their state, and all that their
+/// properties follow from.
+class Cells {
+ public:
+  Cells(device::Device& device, const Case& model, const PropertyGraph& graph, run::StateSet& state);
+
+  device::Device& device() const { return device_; }
+  const PropertyGraph& graph() const { return graph_; }
+  const Features& features() const { return graph_.features(); }
+  const linalg::Ordering& ordering() const { return ordering_; }
+  int count() const { return view_.count; }
+  const CellsView& view() const { return view_; }
+  device::Buffer<double>& unknowns() { return unknowns_; }
+  /// The fluid of a PVT region, for use on the host.
+  Fluid<int> fluid(int region) const { return {host_fluids_, features(), region}; }
+
+  /// Sets what the schedule allows in a step of this length. A length of 0 holds the cells as they are.
+  void limit_transfer(const Period& period, double step);
+  /// Subtracts the solution of Newton's linear system.
+  void update(View<const double> solution, const UpdateLimits& limits) {
+    update_(count(), {view_, solution, limits});
+  }
+  /// Call at the start and after each step.
+  void remember();
+
+  /// A property of the case's `cells`, or of all if there are none.
+  std::vector<double> sample(SampleProperty::Property property, int phase = 0,
+                             std::span<const int> cells = {}) const;
+
+  /// Planes in the case's order, put in the device's.
+  template <class T>
+  std::vector<T> renumbered(const std::vector<T>& planes) const {
+    std::vector<T> result;
+    result.reserve(planes.size());
+    for (std::size_t first = 0; first < planes.size(); first += ordering_.original.size()) {
+      for (const int cell : ordering_.original) result.push_back(planes[first + cell]);
+    }
+    return result;
+  }
+
+ private:
+  void place_constants(const Case& model, const InitialCells& initial);
+  void place_state(const InitialCells& initial, run::StateSet& state);
+
+  device::Device& device_;
+  const PropertyGraph& graph_;
+  linalg::Ordering ordering_;
+  ArrayStore host_;
+  ArrayStore constants_;
+  FluidTables host_fluids_;
+  device::Buffer<double> unknowns_;
+  device::Buffer<int> meanings_;
+  device::Buffer<double> scans_;
+  device::Buffer<double> ratios_;
+  device::Buffer<double> peak_oil_;
+  CellsView view_{};
+
+  device::Module module_{
+      device_, "cells",
+      PropertyGraph::headers({"reservoir/kernels/newton.hpp", "reservoir/kernels/fields.hpp"}),
+      graph_.spec()};
+  device::Kernel<UpdateUnknowns> update_{module_};
+  device::Kernel<Remember> remember_{module_};
+  device::Kernel<SampleProperty> sample_{module_};
+};
+
+/// The graph of a grid's faces, with each cell under the number that `numbers` gives it, if there are any.
+linalg::Graph face_graph(const Grid& grid, std::span<const int> numbers = {});
+
+}  // namespace fluvia::reservoir

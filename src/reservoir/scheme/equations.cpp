@@ -1,0 +1,59 @@
+#include "reservoir/scheme/equations.hpp"
+
+namespace fluvia::reservoir {
+
+Equations::Equations(const Case& model, Cells& cells, WellOperator& wells, run::StateSet& state,
+                     run::PhaseTimes& phases)
+    : cells_(cells),
+      wells_(wells),
+      phases_(phases),
+      faces_(model, cells),
+      flow_planes_(cells.device(), std::size_t{1} * FlowLayout(cells.features()).count *
+                                       (matrix().unknowns() + cells.count())),
+      residual_(cells.device(), matrix().unknowns()),
+      amounts_(cells.device(), matrix().unknowns()),
+      old_amounts_(device::Buffer<double>::zeros(cells.device(), matrix().unknowns())),
+      weights_(cells.device(), matrix().unknowns()),
+      imbalance_(cells.device(), 1) {
+  if (!model.analytic_aquifers.empty()) aquifers_.emplace(model, cells, state);
+  state.add("amounts", old_amounts_, cells.ordering().original);
+}
+
+void Equations::start() {
+  accumulate();
+  old_amounts_.copy_from(amounts_);
+}
+
+void Equations::begin_step(double time, double step) {
+  step_ = step;
+  if (aquifers_) aquifers_->begin_step(time, step);
+}
+
+void Equations::accumulate() {
+  const auto timer = phases_("properties");
+  accumulate_(cells_.count(), {cells_.view(), flow(), system(), old_amounts_, amounts_, weights_, 1 / step_});
+}
+
+bool Equations::linearize(int iteration) {
+  accumulate();
+  {
+    const auto timer = phases_("assembly");
+    add_fluxes_(cells_.count(), {flow(), faces_.view(), system()});
+    if (aquifers_) aquifers_->add_influx(flow(), system());
+  }
+  const auto timer = phases_("wells");
+  return wells_.add_flows(system(), iteration);
+}
+
+Imbalance Equations::imbalance(double tolerance) {
+  const auto timer = phases_("assembly");
+  measure_(cells_.count(), {residual_, cells_.view().pore_volume, imbalance_, step_, tolerance});
+  return imbalance_.get(0);
+}
+
+void Equations::end_step() {
+  old_amounts_.copy_from(amounts_);
+  if (aquifers_) aquifers_->end_step(step_);
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "reservoir/scheme/aquifers.hpp"
+#include "reservoir/scheme/faces.hpp"
+#include "reservoir/wells/well_operator.hpp"
+#include "run/phase_times.hpp"
+
+namespace fluvia::reservoir {
+
+/// The discrete equations of one time step, with their Jacobian.
+class Equations {
+ public:
+  Equations(const Case& model, Cells& cells, WellOperator& wells, run::StateSet& state,
+            run::PhaseTimes& phases);
+
+  /// Takes what the cells hold now as the amounts before the first step.
+  void start();
+  void begin_step(double time, double step);
+  /// Assembles the residual and the matrix. False if a well has no solution.
+  bool linearize(int iteration);
+  Imbalance imbalance(double tolerance);
+  void end_step();
+
+  linalg::BlockMatrix& matrix() { return faces_.matrix(); }
+  const device::Buffer<double>& residual() const { return residual_; }
+  View<const float> pressure_weights() const { return weights_; }
+  std::vector<AquiferResult> aquifer_results() const {
+    return aquifers_ ? aquifers_->results() : std::vector<AquiferResult>();
+  }
+
+ private:
+  FlowView flow() { return {flow_planes_, cells_.count()}; }
+  SystemView system() { return {matrix().view(), residual_}; }
+  void accumulate();
+
+  Cells& cells_;
+  WellOperator& wells_;
+  run::PhaseTimes& phases_;
+  device::Module cell_module_{
+      cells_.device(), "properties",
+      PropertyGraph::headers({"reservoir/kernels/assembly.hpp", "reservoir/kernels/newton.hpp"}),
+      cells_.graph().spec()};
+  device::Kernel<Accumulate> accumulate_{cell_module_};
+  device::Kernel<AddFluxes> add_fluxes_{cell_module_};
+  device::Kernel<MeasureImbalance> measure_{cell_module_};
+
+  Faces faces_;
+  std::optional<Aquifers> aquifers_;
+  device::Buffer<double> flow_planes_;
+  device::Buffer<double> residual_;
+  device::Buffer<double> amounts_;
+  device::Buffer<double> old_amounts_;
+  device::Buffer<float> weights_;
+  device::Buffer<Imbalance> imbalance_;
+  double step_ = 1;
+};
+
+}  // namespace fluvia::reservoir

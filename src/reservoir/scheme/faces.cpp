@@ -1,0 +1,70 @@
+#include "reservoir/scheme/faces.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace fluvia::reservoir {
+namespace {
+
+using Thresholds = std::map<std::pair<int, int>, double>;
+
+/// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
+Thresholds initial_drops(const Case& model, const Cells& cells) {
+  Thresholds drops;
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!model.phases[phase]) continue;
+    const auto pressure = cells.sample(SampleProperty::pressure, phase);
+    const auto density = cells.sample(SampleProperty::density, phase);
+    const auto permeability = cells.sample(SampleProperty::relative_permeability, phase);
+    for (const auto& [i, j, transmissibility] : model.grid.faces) {
+      const auto regions = std::minmax(model.regions.equilibration[i], model.regions.equilibration[j]);
+      const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
+                                         0.5 * model.gravity * (model.grid.depth[i] - model.grid.depth[j]));
+      if (regions.first == regions.second || permeability[drop > 0 ? i : j] <= 0) continue;
+      drops[regions] = std::max(drops[regions], std::abs(drop));
+    }
+  }
+  return drops;
+}
+
+Thresholds threshold_pressures(const Case& model, const Cells& cells) {
+  const auto& given = model.initial.thresholds;
+  const bool all_given =
+      std::ranges::all_of(given, [](const ThresholdPressure& t) { return t.pressure.has_value(); });
+  Thresholds drops = all_given ? Thresholds() : initial_drops(model, cells);
+  Thresholds thresholds;
+  for (const ThresholdPressure& t : given)
+    thresholds[{t.from, t.to}] = t.pressure.value_or(drops[std::minmax(t.from, t.to)]);
+  return thresholds;
+}
+
+}  // namespace
+
+Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
+    : matrix_(cells.device(), graph, cells.ordering().stage_starts, cells.features().components()),
+      constants_(&cells.device()) {
+  const std::vector<int> places = matrix_.pattern().places_of(graph);
+  const std::vector<int>& numbers = cells.ordering().renumbered;
+  Thresholds between_regions = threshold_pressures(model, cells);
+  std::vector<double> transmissibility(matrix_.pattern().places());
+  std::vector<double> half_head(transmissibility.size());
+  std::vector<double> thresholds(cells.features().thresholds ? 2 * transmissibility.size() : 0);
+  for (const Face& face : model.grid.faces) {
+    for (const auto& [own, other] :
+         {std::pair(face.first, face.second), std::pair(face.second, face.first)}) {
+      const auto row = graph.row(numbers[own]);
+      const int place =
+          places[graph.starts[numbers[own]] + (std::ranges::lower_bound(row, numbers[other]) - row.begin())];
+      transmissibility[place] = face.transmissibility;
+      half_head[place] = 0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]);
+      if (thresholds.empty()) continue;
+      const std::vector<int>& regions = model.regions.equilibration;
+      thresholds[linalg::block_index(place, 2, 0)] = between_regions[{regions[own], regions[other]}];
+      thresholds[linalg::block_index(place, 2, 1)] = between_regions[{regions[other], regions[own]}];
+    }
+  }
+  view_ = {constants_.keep(std::move(transmissibility)), constants_.keep(std::move(half_head)),
+           constants_.keep(std::move(thresholds))};
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "linalg/matrices.hpp"
+#include "reservoir/kernels/assembly.hpp"
+#include "reservoir/scheme/cells.hpp"
+
+namespace fluvia::reservoir {
+
+/// The grid's faces on the device, laid out as the matrix whose pattern they make. Threshold pressures that
+/// the deck leaves open come from the cells' state, which must be the initial one.
+class Faces {
+ public:
+  Faces(const Case& model, const Cells& cells)
+      : Faces(model, cells, face_graph(model.grid, cells.ordering().renumbered)) {}
+
+  linalg::BlockMatrix& matrix() { return matrix_; }
+  const FacesView& view() const { return view_; }
+
+ private:
+  Faces(const Case& model, const Cells& cells, const linalg::Graph& graph);
+
+  linalg::BlockMatrix matrix_;
+  ArrayStore constants_;
+  FacesView view_{};
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "reservoir/input/case.hpp"
+#include "reservoir/physics/pvt.hpp"
+
+namespace fluvia::reservoir {
+
+/// A curve's value, constant beyond its ends.
+double interpolate(const Curve& curve, double x);
+
+/// The hydrostatic pressure of each phase in one equilibration region, from `top` to `bottom`.
+class FluidColumn {
+ public:
+  FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid, double gravity, double top,
+              double bottom);
+
+  double pressure(Phase phase, double depth) const;
+  /// Rs of oil, or Rv of gas, away from the other phase.
+  double ratio(Phase phase, double depth, double pressure) const;
+
+ private:
+  void integrate_all();
+  void integrate(Phase phase, double depth, double pressure);
+  double gradient(Phase phase, double depth, double pressure) const;
+  double step(Phase phase, double from, double to, double pressure) const;
+
+  static constexpr int intervals = 2000;
+  const Equilibrium& equilibrium_;
+  Fluid<int> fluid_;
+  double gravity_;
+  double top_;
+  double spacing_;
+  PerPhase<double> contact_pressure_{};
+  PerPhase<std::vector<double>> pressures_;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "reservoir/input/case.hpp"
+#include "reservoir/physics/features.hpp"
+
+namespace fluvia::reservoir {
+
+/// The cells at the start, in the case's order.
+struct InitialCells {
+  std::vector<double> pressure;
+  std::vector<double> water_saturation;
+  std::vector<double> gas_saturation;
+  std::vector<double> dissolved_gas;
+  std::vector<double> vaporised_oil;
+  std::vector<double> end_points;  ///< In planes, with what SWATINIT makes of them.
+};
+
+/// Takes the deck's arrays, or finds the equilibrium of gravity and capillarity.
+InitialCells initial_cells(const Case& model, const Features& features);
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,88 @@
+#include "reservoir/scheme/newton_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace fluvia::reservoir {
+
+NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations, linalg::Border* wells,
+                           const NewtonOptions& options, run::StateSet& state, run::PhaseTimes& phases)
+    : cells_(cells),
+      equations_(equations),
+      options_(options),
+      phases_(phases),
+      linear_(cells.device(), equations.matrix(), equations.pressure_weights(), wells, options.linear),
+      solution_(cells.device(), equations.matrix().unknowns()) {
+  for (const double volume : model.grid.pore_volume) pore_volume_ += volume;
+  // A numerical aquifer can be larger than the reservoir by far, and would hide its errors.
+  for (const NumericalAquifer& aquifer : model.numerical_aquifers) {
+    for (const int cell : aquifer.cells) pore_volume_ -= model.grid.pore_volume[cell];
+  }
+  state.add("newton_iterations", iterations_);
+  state.add("linear_iterations", linear_iterations_);
+  state.add("multigrid_setups", multigrid_setups_);
+  linalg::LinearSolver::History& history = linear_.history();
+  state.add("linear_setup_values", history.setup_values);
+  state.add("linear_layout", history.layout);
+  state.add("linear_pressure_stage", history.pressure_stage);
+  state.add("linear_solves", history.solves);
+  state.add("linear_sampled_iterations", history.iterations);
+  state.add("linear_sampled_digits", history.digits);
+  state.add("linear_wasted_iterations", history.wasted);
+}
+
+double NewtonSolver::error_of(const Imbalance& imbalance) const {
+  const bool relaxed = imbalance.volume_in_error < options_.relaxed_share * pore_volume_;
+  double error = imbalance.largest / (relaxed ? options_.relaxed_cell_tolerance : options_.cell_tolerance);
+  for (const double total : imbalance.total.data) {
+    error = std::isnan(total)
+                ? total
+                : std::max(error, std::abs(total) / (options_.balance_tolerance * pore_volume_));
+  }
+  return error;
+}
+
+NewtonResult NewtonSolver::solve(const Tuning& tuning) {
+  const int max_iterations = tuning.max_newton_iterations.value_or(options_.max_iterations);
+  UpdateLimits limits{options_.max_pressure_change, options_.max_saturation_change, 1};
+  std::array<double, 2> earlier = {unlimited, unlimited};
+  for (int iteration = 0;; ++iteration) {
+    const bool wells_solved = equations_.linearize(iteration);
+    const Imbalance imbalance = equations_.imbalance(options_.cell_tolerance);
+    const double error = error_of(imbalance);
+    if (!std::isfinite(error)) return {false, iteration, "the equations have no finite value"};
+    if (iteration > 0 && error <= 1 && wells_solved) return {true, iteration};
+    if (iteration == max_iterations) {
+      return {false, iteration,
+              wells_solved ? "Newton's method does not converge" : "a well's equations have no solution"};
+    }
+    // An error that returns to where it was two iterations ago marks a cycle, which shorter steps break.
+    if (std::abs(imbalance.largest - earlier[0]) < 0.2 * imbalance.largest)
+      limits.damping = std::max(limits.damping - 0.1, 0.5);
+    earlier = {earlier[1], imbalance.largest};
+
+    ++iterations_;
+    if (!solve_linear_system(iteration == 0))
+      return {false, iteration, "the linear solver does not converge"};
+    const auto timer = phases_("update");
+    cells_.update(solution_, limits);
+  }
+}
+
+bool NewtonSolver::solve_linear_system(bool first) {
+  {
+    const auto timer = phases_("linear_setup");
+    if (linear_.prepare()) {
+      const auto setup_timer = phases_("multigrid_setup");
+      linear_.set_up_multigrid();
+      ++multigrid_setups_;
+    }
+  }
+  const auto timer = phases_("linear_solve");
+  const linalg::SolveResult result =
+      linear_.solve(equations_.residual(), solution_, options_.linear_reduction, first);
+  linear_iterations_ += result.iterations;
+  return result.reduction < 0.5;
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fluvia/reservoir.hpp"
+#include "reservoir/physics/features.hpp"
+
+namespace fluvia::reservoir {
+
+/// The properties of a cell, ordered by what each depends on.
+class PropertyGraph {
+ public:
+  /// Throws InputError if one of the user's `properties` is faulty.
+  explicit PropertyGraph(const Features& features, const std::vector<Property>& properties = {});
+
+  const Features& features() const { return features_; }
+  std::string describe() const;
+
+  /// The `Spec` of the reservoir's kernels, and the headers that it needs beside a module's own.
+  std::string spec() const;
+  static std::vector<std::string> headers(std::vector<std::string> of_kernels);
+
+ private:
+  struct Node {
+    std::vector<std::string> outputs;
+    std::vector<std::string> inputs;
+    std::string code;  ///< Statements that fill the outputs of `cell`.
+  };
+
+  void add_built_in();
+  void add_users(const std::vector<Property>& properties);
+  void sort();
+
+  Features features_;
+  std::vector<Node> nodes_;
+  int added_ = 0;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,155 @@
+#include "reservoir/scheme/simulator.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "fluvia/error.hpp"
+#include "reservoir/scheme/case_features.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+Rates in_place(const RegionResult& region) {
+  return {region.free[water], region.free[oil] + region.vaporised_oil,
+          region.free[gas] + region.dissolved_gas};
+}
+
+}  // namespace
+
+Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
+                     run::StateSet& state, run::PhaseTimes& phases)
+    : model_(model),
+      phases_(phases),
+      graph_(features_of(model), options.properties),
+      cells_(device, model, graph_, state),
+      sums_(model, cells_),
+      wells_(model, cells_, state),
+      equations_(model, cells_, wells_, state, phases),
+      newton_(model, cells_, equations_, &wells_.border(), options.newton, state, phases),
+      control_(options.steps, state),
+      snapshot_(device, state),
+      aquifer_rates_(model.numerical_aquifers.size()) {
+  state.add("time", time_);
+  state.add("period", period_);
+  state.add("reports", reports_);
+  state.add("time_steps", steps_);
+  state.add("step_cuts", cuts_);
+  cells_.remember();
+  equations_.start();
+  sums_.update();
+  initial_field_ = sums_.field().result();
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
+    initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
+}
+
+void Simulator::take_up_state() {
+  cells_.limit_transfer(period(), 0);
+  sums_.update();
+}
+
+void Simulator::begin_step() {
+  const auto timer = phases_("wells");
+  if (at_report_time() || steps_ == 0) {
+    period_ = reports_;
+    control_.begin_period(period().tuning);
+  }
+  wells_.begin_step(period(), time_, {cells_, sums_.field()});
+}
+
+void Simulator::set_step_length(double step) {
+  cells_.limit_transfer(period(), step);
+  equations_.begin_step(time_, step);
+}
+
+void Simulator::step(double latest, bool with_potentials) {
+  begin_step();
+  const Tuning& tuning = period().tuning;
+  // A stop that falls on a report time, but for round-off, is that report time.
+  const double end = latest < period().end * (1 - 1e-13) ? latest : period().end;
+  snapshot_.take();
+  for (;;) {
+    const double step = control_.propose(end - time_, tuning);
+    set_step_length(step);
+    const NewtonResult result = newton_.solve(tuning);
+    if (result.converged) {
+      control_.accept(step, result.iterations, tuning);
+      time_ = step == end - time_ ? end : time_ + step;
+      if (time_ == period().end) ++reports_;
+      return end_step(step, with_potentials && time_ == end);
+    }
+    snapshot_.restore();
+    ++cuts_;
+    if (!control_.reject(step, tuning)) {
+      throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s", time_ / 86400,
+                              result.failure, step));
+    }
+  }
+}
+
+void Simulator::end_step(double step, bool with_potentials) {
+  const auto timer = phases_("update");
+  ++steps_;
+  last_step_ = step;
+  equations_.end_step();
+  cells_.remember();
+  const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[water]; };
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a) aquifer_rates_[a] = aquifer_water(a);
+  take_up_state();
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
+    aquifer_rates_[a] = (aquifer_rates_[a] - aquifer_water(a)) / step;
+  const auto wells_timer = phases_("wells");
+  wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials);
+}
+
+Results Simulator::results() {
+  Results results{.step = reports_, .period = period_, .last = finished(), .time = time_};
+  wells_.report(results);
+  results.field = sums_.field().result();
+  results.initial_field = initial_field_;
+  for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.region(r).result());
+  results.analytic_aquifers = equations_.aquifer_results();
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
+    const RegionResult aquifer = sums_.aquifer(a).result();
+    results.numerical_aquifers.push_back({model_.numerical_aquifers[a].id, aquifer_rates_[a],
+                                          initial_aquifer_water_[a] - aquifer.free[water],
+                                          aquifer.pore_volume_pressure});
+  }
+  results.step_length = last_step_;
+  results.time_steps = steps_;
+  results.newton_iterations = newton_.iterations();
+  results.linear_iterations = newton_.linear_iterations();
+  results.cell_values = [this](CellField field, std::span<const int> cells) {
+    return cell_values(field, cells);
+  };
+  return results;
+}
+
+std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
+  using enum SampleProperty::Property;
+  // clang-format off
+  const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{
+      {pressure, cells_.features().reference_phase()}, {pressure, water}, {pressure, gas},
+      {saturation, water}, {saturation, oil}, {saturation, gas}, {dissolved_gas, 0}, {vaporised_oil, 0},
+      {relative_permeability, water}, {relative_permeability, oil}, {relative_permeability, gas},
+      {density, water}, {density, oil}, {density, gas}, {viscosity, water}, {viscosity, oil}, {viscosity, gas},
+      {shrinkage, water}, {shrinkage, oil}, {shrinkage, gas}, {pore_volume, 0}}};
+  // clang-format on
+  const auto [property, phase] = sources[static_cast<int>(field)];
+  return cells_.sample(property, phase, cells);
+}
+
+PerPhase<double> Simulator::balance_errors() {
+  const Results now = results();
+  Rates supplied = in_place(initial_field_);
+  for (const AquiferResult& aquifer : now.analytic_aquifers) supplied[water] += aquifer.total;
+  PerPhase<double> errors{};
+  for (int phase = 0; phase < phase_count; ++phase) {
+    supplied[phase] += now.groups[0].injected.total.surface[phase];
+    const double found = in_place(now.field)[phase] + now.groups[0].produced.total.surface[phase];
+    if (supplied[phase] > 0) errors[phase] = (found - supplied[phase]) / supplied[phase];
+  }
+  return errors;
+}
+
+}  // namespace fluvia::reservoir

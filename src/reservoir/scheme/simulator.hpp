@@ -1,0 +1,77 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reservoir/scheme/newton_solver.hpp"
+#include "reservoir/scheme/region_sums.hpp"
+#include "reservoir/scheme/step_control.hpp"
+
+namespace fluvia::reservoir {
+
+struct SimulatorOptions {
+  NewtonOptions newton;
+  StepOptions steps;
+  std::vector<Property> properties;
+};
+
+/// Takes a case through its schedule, one time step at a time.
+class Simulator {
+ public:
+  Simulator(device::Device& device, const Case& model, const SimulatorOptions& options, run::StateSet& state,
+            run::PhaseTimes& phases);
+
+  /// Call after the state set has been filled from a checkpoint.
+  void take_up_state();
+
+  /// Takes one step, which ends at `latest` or the next report time if not before. Throws Error if even the
+  /// shortest step fails.
+  void step(double latest = unlimited, bool with_potentials = false);
+
+  double time() const { return time_; }
+  bool at_report_time() const { return reports_ > period_; }
+  bool finished() const {
+    return reports_ == std::ssize(model_.schedule.periods) || (at_report_time() && wells_.ends_run());
+  }
+  long long step_cuts() const { return cuts_; }
+  Results results();
+  /// For each component, what the books lack, over all that has been in the reservoir.
+  PerPhase<double> balance_errors();
+  std::vector<std::string> take_events() { return wells_.take_events(); }
+
+  Cells& cells() { return cells_; }
+  WellOperator& wells() { return wells_; }
+  Equations& equations() { return equations_; }
+  NewtonSolver& newton() { return newton_; }
+  /// The two halves of a step's start, for those who drive the equations themselves.
+  void begin_step();
+  void set_step_length(double step);
+
+ private:
+  const Period& period() const { return model_.schedule.periods[period_]; }
+  void end_step(double step, bool with_potentials);
+  std::vector<double> cell_values(CellField field, std::span<const int> cells) const;
+
+  const Case& model_;
+  run::PhaseTimes& phases_;
+  PropertyGraph graph_;
+  Cells cells_;
+  RegionSums sums_;
+  WellOperator wells_;
+  Equations equations_;
+  NewtonSolver newton_;
+  StepControl control_;
+  run::Snapshot snapshot_;
+
+  double time_ = 0;
+  int period_ = 0;  ///< That of the last step.
+  int reports_ = 0;
+  double last_step_ = 0;
+  long long steps_ = 0;
+  long long cuts_ = 0;
+  RegionResult initial_field_;
+  std::vector<double> initial_aquifer_water_;
+  std::vector<double> aquifer_rates_;
+};
+
+}  // namespace fluvia::reservoir

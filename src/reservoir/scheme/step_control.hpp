@@ -1,0 +1,35 @@
+#pragma once
+
+#include "reservoir/input/schedule.hpp"
+#include "run/state_set.hpp"
+
+namespace fluvia::reservoir {
+
+struct StepOptions {
+  double first = 86400;
+  double longest = 365 * 86400.0;
+  double shortest = 1e-3;
+  double max_growth = 3;
+  double cut = 1.0 / 3;
+  double target_iterations = 8;
+};
+
+/// Chooses time steps from the number of Newton iterations that the last one took.
+class StepControl {
+ public:
+  StepControl(const StepOptions& options, run::StateSet& state);
+
+  void begin_period(const Tuning& tuning);
+  /// The next step, which is all of `remaining` or leaves no sliver of it.
+  double propose(double remaining, const Tuning& tuning) const;
+  void accept(double step, int iterations, const Tuning& tuning);
+  /// False if the step cannot be cut further.
+  bool reject(double step, const Tuning& tuning);
+
+ private:
+  StepOptions options_;
+  double next_;
+  int just_cut_ = 0;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "reservoir/output/writer.hpp"
+#include "reservoir/scheme/simulator.hpp"
+#include "run/settings.hpp"
+
+namespace fluvia::reservoir {
+
+/// What `--set` says about the numerical method. docs/reservoir.md lists the keys.
+SimulatorOptions simulator_options(run::Settings& settings);
+WriterOptions writer_options(run::Settings& settings);
+
+}  // namespace fluvia::reservoir

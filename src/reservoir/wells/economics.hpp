@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "reservoir/output/results.hpp"
+#include "reservoir/wells/closures.hpp"
+
+namespace fluvia::reservoir {
+
+/// Holds the wells and groups of one moment to their economic limits.
+struct Economics {
+  const Case& model;
+  const WellLayout& layout;
+  const Period& period;
+  const std::vector<WellResult>& wells;
+  Closures& closures;
+  double time;
+
+  /// Each returns whether it has closed something for which the deck ends the run.
+  bool check_well(int index) const;
+  bool check_group(int index, const GroupResult& result) const;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "reservoir/physics/lift_table.hpp"
+#include "reservoir/wells/rates.hpp"
+
+namespace fluvia::reservoir {
+
+/// Every VFP table of a schedule, in the form that kernels read.
+class LiftTables {
+ public:
+  explicit LiftTables(const Schedule& schedule);
+
+  const std::vector<LiftTable>& tables() const { return tables_; }
+  const std::vector<double>& pool() const { return pool_; }
+
+  /// -1 if the well has none.
+  int index_of(const Period& period, const Well& well) const;
+  /// The tubing-head pressure at which a table gives `pressure` at its datum.
+  double head_pressure(int table, const Rates& rates, double artificial_lift, double pressure) const;
+
+ private:
+  void add(const VfpTable& table);
+
+  std::map<const VfpTable*, int> indices_;
+  std::vector<LiftTable> tables_;
+  std::vector<double> pool_;
+};
+
+}  // namespace fluvia::reservoir

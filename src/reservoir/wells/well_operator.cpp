@@ -1,0 +1,244 @@
+#include "reservoir/wells/well_operator.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "reservoir/wells/economics.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+constexpr unsigned own_limits = WellSystem::all_limits & ~(1U << group_share);
+constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
+
+/// Up to this Newton iteration, a well that could not flow tries again; after it, a well on the brink rests.
+constexpr int last_revival = 6;
+
+}  // namespace
+
+WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet& state)
+    : model_(model),
+      cells_(cells),
+      layout_(model),
+      lift_(model.schedule),
+      system_(model, cells, layout_, lift_, state),
+      closures_(model, layout_, state),
+      guides_(model, state),
+      ledger_(model, layout_, state),
+      statuses_(layout_.well_count(), WellStatus::shut) {
+  state.add("run_ends", ends_run_);
+}
+
+void WellOperator::begin_step(const Period& period, double time, const Voidage& voidage) {
+  period_ = &period;
+  voidage_ = voidage;
+  const std::vector<int> tested = closures_.begin_tests(period, time);
+  start_wells();
+  if (!tested.empty()) {
+    reports_ = system_.solve(true);
+    describe_wells(true);
+    close_dead_wells(tested, time);
+    for (const int w : tested) Economics{model_, layout_, period, wells_, closures_, time}.check_well(w);
+    closures_.end_tests(period, tested);
+    start_wells();
+  }
+  group_targets_ = has_group_targets(period);
+  group_controls_.assign(period.groups.size(), std::nullopt);
+  if (!group_targets_) return;
+  potentials_ = potentials();
+  guides_.update(period, time, potentials_);
+}
+
+void WellOperator::start_wells() {
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    const Well* well = period_->wells[w].get();
+    if (well == nullptr) continue;
+    statuses_[w] = closures_.status(w, *well);
+    auto open = statuses_[w] == WellStatus::shut ? std::vector<const Connection*>()
+                                                 : closures_.open_connections(w, *well);
+    if (open.empty()) statuses_[w] = WellStatus::shut;
+    set_limits(w, *well, system_.connect(w, *well, std::move(open)));
+  }
+  const bool fresh = system_.upload_geometry();
+  system_.upload_settings();
+  system_.evaluate_sandfaces();
+  system_.compute_heads();
+  if (!fresh) return;
+  system_.solve(true);
+  system_.compute_heads();
+}
+
+void WellOperator::set_limits(int index, const Well& well, WellSetting& setting) const {
+  setting.stopped = statuses_[index] == WellStatus::stopped ? static_cast<int>(WellSystem::all_limits) : 0;
+  setting.first_control = well.control;
+  setting.lift_table = lift_.index_of(*period_, well);
+  setting.artificial_lift = well.artificial_lift;
+  setting.efficiency = well.efficiency * uptime(*period_, well.group);
+  const Features& features = cells_.features();
+  setting.stream[features.component(features.has(well.phase) ? well.phase : features.reference_phase())] = 1;
+  for (int control = 0; control < control_count; ++control)
+    setting.limit[control] = well.limits[control].value_or(unlimited);
+  if (setting.lift_table < 0) setting.limit[tubing_head_pressure] = unlimited;
+  if (well.history && well.producer && well.control == reservoir_rate) {
+    setting.limit[reservoir_rate] = sum_of(voidage_->volumes(setting.pvt_region, well.observed_rates));
+  }
+  const Rates voidage = voidage_->weights(setting.pvt_region, well.producer);
+  for (const Control kind : rate_controls)
+    set_limit(setting, kind, setting.limit[kind], weights_of(kind, voidage));
+}
+
+void WellOperator::set_limit(WellSetting& setting, Control control, double limit,
+                             const Rates& weights) const {
+  const Features& features = cells_.features();
+  bool counts = false;
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!features.has(phase)) continue;
+    setting.weights[control][features.component(phase)] = weights[phase] / cells_.view().amount_scale[phase];
+    counts |= weights[phase] != 0;
+  }
+  setting.limit[control] = counts ? limit : unlimited;
+  const int bit = 1 << control;
+  const bool stopped_anyway = (setting.stopped & pressure_limits) != 0;
+  setting.stopped =
+      stopped_anyway || setting.limit[control] <= 1e-20 ? setting.stopped | bit : setting.stopped & ~bit;
+}
+
+bool WellOperator::add_flows(const SystemView& system, int iteration) {
+  system_.evaluate_sandfaces();
+  if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
+  reports_ = system_.solve(iteration <= last_revival);
+  system_.add_flows(system);
+  return std::ranges::all_of(reports_, [](const WellReport& report) { return report.converged != 0; });
+}
+
+void WellOperator::share_group_targets(bool after_solve) {
+  const std::vector<WellReport> capacities = system_.try_with(own_limits);
+  std::vector<Offer> offers(capacities.size());
+  const auto total = [](const WellReport& report) {
+    return report.rate[0] + report.rate[1] + report.rate[2];
+  };
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (statuses_[w] != WellStatus::open) continue;
+    Offer& offer = offers[w];
+    offer = {surface_rates(capacities[w].rate), potentials_[w],
+             voidage_->weights(system_.setting(w).pvt_region, period_->wells[w]->producer)};
+    // A well that has been cut back yields another mixture than it would at its full rate.
+    if (!after_solve || reports_[w].mode != group_share || total(reports_[w]) <= 0) continue;
+    offer.rates = surface_rates(reports_[w].rate);
+    for (double& rate : offer.rates) rate *= total(capacities[w]) / total(reports_[w]);
+  }
+  group_controls_ = allocate(*period_, guides_, offers);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    const Offer& offer = offers[w];
+    const Control kind = offer.cut_for.value_or(oil_rate);
+    set_limit(system_.setting(w), group_share,
+              offer.cut_for ? rate_of(kind, offer.rates, offer.voidage) : unlimited,
+              weights_of(kind, offer.voidage));
+  }
+  system_.upload_settings();
+}
+
+Rates WellOperator::surface_rates(const Amounts& amounts) const {
+  return std::to_array(surface_volumes(cells_.features(), cells_.view(), amounts).data);
+}
+
+std::vector<Rates> WellOperator::potentials() {
+  std::vector<Rates> rates;
+  for (const WellReport& report : system_.try_with(pressure_limits))
+    rates.push_back(report.converged ? surface_rates(report.rate) : Rates());
+  return rates;
+}
+
+void WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials) {
+  voidage_ = voidage;
+  const auto judged_by_potential = [](const auto& well) { return well && well->economic.on_potentials; };
+  describe_wells(with_potentials || std::ranges::any_of(period_->wells, judged_by_potential));
+  groups_ = ledger_.book(*period_, step, wells_);
+
+  std::vector<int> all(layout_.well_count());
+  std::iota(all.begin(), all.end(), 0);
+  close_dead_wells(all, time);
+  const Economics economics{model_, layout_, *period_, wells_, closures_, time};
+  for (const int w : all) ends_run_ |= economics.check_well(w);
+  for (int g = 0; g < std::ssize(groups_); ++g) {
+    groups_[g].production_control = group_controls_[g];
+    if (period_->groups[g]) ends_run_ |= economics.check_group(g, groups_[g]);
+  }
+}
+
+void WellOperator::close_dead_wells(const std::vector<int>& candidates, double time) {
+  std::vector<WellReport> retried;
+  for (const int w : candidates) {
+    if (statuses_[w] != WellStatus::open || reports_[w].mode != no_flow || system_.setting(w).stopped != 0)
+      continue;
+    const Well& well = *period_->wells[w];
+    if (well.history || !well.producer) continue;
+    if (retried.empty()) retried = system_.try_with(own_limits);
+    if (retried[w].mode == no_flow)
+      closures_.close(w, well, Closures::physical, time, "it cannot flow at its pressure limits");
+  }
+}
+
+void WellOperator::describe_wells(bool with_potentials) {
+  const std::vector<ConnectionReport> connections = system_.connection_reports();
+  const std::vector<Rates> potential =
+      with_potentials ? potentials() : std::vector<Rates>(layout_.well_count());
+  wells_.assign(layout_.well_count(), {});
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    WellResult& result = wells_[w];
+    result.status = statuses_[w];
+    result.potential = potential[w];
+    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
+      result.connections.push_back({layout_.cell_of(slot)});
+    if (result.status != WellStatus::shut) describe_flows(w, connections, result);
+  }
+}
+
+void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>& connections,
+                                  WellResult& result) const {
+  const Well& well = *period_->wells[index];
+  const WellSetting& setting = system_.setting(index);
+  const WellReport& report = reports_[index];
+  result.control = report.mode < control_count ? static_cast<Control>(report.mode) : well.control;
+  result.bottom_hole_pressure = report.pressure;
+  result.efficiency = setting.efficiency;
+  Flows& flows = (well.producer ? result.produced : result.injected).rate;
+  flows.surface = surface_rates(report.rate);
+  flows.reservoir = voidage_->volumes(setting.pvt_region, flows.surface);
+  if (well.history)
+    (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
+  if (setting.lift_table >= 0 && report.mode != no_flow) {
+    const double below = well.reference_depth - lift_.tables()[setting.lift_table].datum_depth;
+    result.tubing_head_pressure =
+        lift_.head_pressure(setting.lift_table, flows.surface, well.artificial_lift,
+                            report.pressure - report.top_density * model_.gravity * below);
+  }
+
+  Rates inflow{};
+  for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {
+    if (!system_.is_open(slot)) continue;
+    const ConnectionReport& connection = connections[slot];
+    const Rates rates = surface_rates(connection.rate);
+    result.connections[slot - layout_.first_slot(index)] = {layout_.cell_of(slot), true, connection.pressure,
+                                                            rates};
+    for (int phase = 0; phase < phase_count; ++phase) {
+      result.productivity_index[phase] += surface_rates(connection.productivity)[phase];
+      inflow[phase] += std::max(rates[phase], 0.0);
+    }
+    flows.dissolved_gas += connection.dissolved_gas_share * std::max(rates[gas], 0.0);
+    flows.vaporised_oil += connection.vaporised_oil_share * std::max(rates[oil], 0.0);
+  }
+  flows.dissolved_gas *= well.producer && inflow[gas] > 0 ? flows.surface[gas] / inflow[gas] : 0;
+  flows.vaporised_oil *= well.producer && inflow[oil] > 0 ? flows.surface[oil] / inflow[oil] : 0;
+}
+
+void WellOperator::report(Results& results) {
+  if (period_ == nullptr) {
+    describe_wells(false);
+    groups_ = ledger_.book({}, 0, wells_);
+  }
+  results.wells = wells_;
+  results.groups = groups_;
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reservoir/wells/closures.hpp"
+#include "reservoir/wells/group_allocation.hpp"
+#include "reservoir/wells/ledger.hpp"
+#include "reservoir/wells/voidage.hpp"
+#include "reservoir/wells/well_system.hpp"
+
+namespace fluvia::reservoir {
+
+/// Runs the wells as the schedule says: what flows, to which limits, and what has come of it.
+class WellOperator {
+ public:
+  WellOperator(const Case& model, const Cells& cells, run::StateSet& state);
+
+  linalg::Border& border() { return system_; }
+
+  /// Once for each step, however often that is cut.
+  void begin_step(const Period& period, double time, const Voidage& voidage);
+  /// Solves the wells against the present cells, and adds their flows. False if one has no solution.
+  bool add_flows(const SystemView& system, int iteration);
+  void end_step(double time, double step, const Voidage& voidage, bool with_potentials);
+
+  /// Those of the last step, or the totals so far if there has been none.
+  void report(Results& results);
+  bool ends_run() const { return ends_run_ != 0; }
+  std::vector<std::string> take_events() { return closures_.take_events(); }
+
+ private:
+  void start_wells();
+  void set_limits(int index, const Well& well, WellSetting& setting) const;
+  void set_limit(WellSetting& setting, Control control, double limit, const Rates& weights) const;
+  void share_group_targets(bool after_solve);
+  Rates surface_rates(const Amounts& amounts) const;
+  std::vector<Rates> potentials();
+  void describe_wells(bool with_potentials);
+  void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
+  void close_dead_wells(const std::vector<int>& candidates, double time);
+
+  const Case& model_;
+  const Cells& cells_;
+  WellLayout layout_;
+  LiftTables lift_;
+  WellSystem system_;
+  Closures closures_;
+  GuideRates guides_;
+  Ledger ledger_;
+  int ends_run_ = 0;
+
+  const Period* period_ = nullptr;
+  std::optional<Voidage> voidage_;
+  bool group_targets_ = false;
+  std::vector<WellStatus> statuses_;
+  std::vector<Rates> potentials_;
+  std::vector<WellReport> reports_;
+  std::vector<std::optional<Control>> group_controls_;
+  std::vector<WellResult> wells_;
+  std::vector<GroupResult> groups_;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,206 @@
+#include "reservoir/wells/well_system.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace fluvia::reservoir {
+
+WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& layout,
+                       const LiftTables& lift, run::StateSet& state)
+    : model_(model),
+      cells_(cells),
+      layout_(layout),
+      constants_(&cells.device()),
+      slot_starts_(constants_.keep(layout.slot_starts())),
+      lift_{constants_.keep(lift.tables()), constants_.keep(lift.pool())},
+      host_settings_(layout.well_count()),
+      host_slots_(layout.slot_count(), {-1}),
+      host_segments_(layout.segment_count()),
+      host_open_slots_(layout.slot_count()),
+      host_saturation_regions_(layout.slot_count(), -1),
+      host_offset_heads_(layout.slot_count()),
+      host_reports_(layout.well_count()),
+      roles_(layout.slot_count()) {
+  device::Device& device = cells.device();
+  const int b = cells.features().components();
+  const std::size_t wells = layout.well_count();
+  const std::size_t slots = layout.slot_count();
+  const std::size_t segments = layout.segment_count();
+  const auto zeros = [&](std::size_t count) { return device::Buffer<double>::zeros(device, count); };
+  settings_ = {device, host_settings_};
+  slots_ = {device, host_slots_};
+  segments_ = {device, host_segments_};
+  open_slots_ = {device, host_open_slots_};
+  saturation_regions_ = {device, host_saturation_regions_};
+  offset_heads_ = zeros(slots);
+  unknowns_ = zeros(segments * (b + 1));
+  modes_ = {device, std::vector<int>(wells, unstarted)};
+  trial_unknowns_ = zeros(unknowns_.size());
+  trial_modes_ = {device, wells};
+  heads_ = zeros(slots);
+  top_densities_ = zeros(wells);
+  sandfaces_ = zeros(slots * (SandfacesView::first_share(b) + 2));
+  segment_systems_ = {device, segments, static_cast<std::size_t>(segment_system_bytes(b))};
+  connection_systems_ = {device, slots, static_cast<std::size_t>(connection_system_bytes(b))};
+  reports_ = {device, wells};
+  connection_reports_ = zeros(slots * sizeof(ConnectionReport) / sizeof(double));
+  list_perforated_cells();
+  state.add("well_unknowns", unknowns_);
+  state.add("well_modes", modes_);
+  state.add("connection_reports", connection_reports_);
+  state.add("connection_roles", roles_);
+}
+
+void WellSystem::list_perforated_cells() {
+  std::vector<int> slot_cells;
+  std::map<int, std::vector<int>> by_cell;
+  for (const Link& link : links()) {
+    by_cell[link.row].push_back(static_cast<int>(slot_cells.size()));
+    slot_cells.push_back(link.row);
+  }
+  std::vector<int> cells;
+  std::vector<int> starts = {0};
+  std::vector<int> slots;
+  for (const auto& [cell, own] : by_cell) {
+    cells.push_back(cell);
+    slots.insert(slots.end(), own.begin(), own.end());
+    starts.push_back(static_cast<int>(slots.size()));
+  }
+  slot_cells_ = constants_.keep(slot_cells);
+  perforated_ = {constants_.keep(cells), constants_.keep(starts), constants_.keep(slots)};
+}
+
+WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const Connection*> open) {
+  const int first_slot = layout_.first_slot(index);
+  const int first_segment = layout_.first_segment(index);
+  const bool segmented = well.segments.size() > 1;
+  const int segment_count = segmented ? static_cast<int>(well.segments.size()) : 1;
+  const auto segment_of = [&](const Connection* connection) {
+    return first_segment + (segmented ? connection->segment : 0);
+  };
+  std::ranges::stable_sort(open, {}, segment_of);
+
+  for (int slot = first_slot; slot < layout_.end_slot(index); ++slot) host_slots_[slot].well = -1;
+  int next = 0;
+  for (int s = 0; s < segment_count; ++s) {
+    const Segment segment = segmented ? well.segments[s] : Segment{.depth = well.reference_depth};
+    const int first_open = first_slot + next;
+    for (; next < std::ssize(open) && segment_of(open[next]) == first_segment + s; ++next) {
+      const Connection& connection = *open[next];
+      const int slot = host_open_slots_[first_slot + next] = layout_.slot_of(index, connection);
+      host_slots_[slot] = {index, first_segment + s, connection.factor, connection.depth};
+      host_saturation_regions_[slot] = connection.saturation_region;
+      host_offset_heads_[slot] =
+          segmented ? model_.gravity * (connection.depth - model_.grid.depth[connection.cell]) : 0;
+    }
+    host_segments_[first_segment + s] = {s == 0 ? -1 : first_segment + segment.outlet,
+                                         first_open,
+                                         first_slot + next,
+                                         segment.depth,
+                                         {segment.length, segment.diameter, segment.roughness, segment.area}};
+  }
+
+  const int role = 4 * segment_count + (well.producer ? phase_count : well.phase);
+  bool changed = false;
+  for (int slot = first_slot; slot < layout_.end_slot(index); ++slot) {
+    const int now = is_open(slot) ? role : 0;
+    changed |= std::exchange(roles_[slot], now) != now;
+  }
+  if (changed) fresh_wells_.push_back(index);
+
+  return host_settings_[index] = {.first_slot = first_slot,
+                                  .open_count = next,
+                                  .first_segment = first_segment,
+                                  .segment_count = segment_count,
+                                  .direction = well.producer ? 1 : -1,
+                                  .crossflow = well.crossflow,
+                                  .friction = well.friction,
+                                  .acceleration = well.acceleration,
+                                  .pvt_region = open.empty() ? 0 : model_.regions.pvt[open.front()->cell]};
+}
+
+bool WellSystem::upload_geometry() {
+  slots_.upload(host_slots_);
+  segments_.upload(host_segments_);
+  open_slots_.upload(host_open_slots_);
+  saturation_regions_.upload(host_saturation_regions_);
+  offset_heads_.upload(host_offset_heads_);
+  for (const int well : fresh_wells_) modes_.upload(std::array<int, 1>{unstarted}, well);
+  return !std::exchange(fresh_wells_, {}).empty();
+}
+
+WellsView WellSystem::view() {
+  return {settings_,
+          slots_,
+          segments_,
+          open_slots_,
+          slot_cells_,
+          unknowns_,
+          modes_,
+          heads_,
+          top_densities_,
+          {sandfaces_, layout_.slot_count()},
+          {segment_systems_.address(), segment_systems_.size()},
+          {connection_systems_.address(), connection_systems_.size()},
+          model_.gravity};
+}
+
+void WellSystem::evaluate_sandfaces() {
+  evaluate_sandfaces_(layout_.slot_count(),
+                      {cells_.view(), slot_cells_, saturation_regions_, offset_heads_, view().sandfaces});
+}
+
+void WellSystem::compute_heads() {
+  compute_heads_(layout_.well_count(), {cells_.view(), view(), connection_report_view()});
+}
+
+const std::vector<WellReport>& WellSystem::solve(bool may_revive) {
+  solve_(layout_.well_count(),
+         {cells_.view(), view(), lift_, reports_, connection_report_view(), all_limits, may_revive});
+  reports_.download(host_reports_);
+  return host_reports_;
+}
+
+std::vector<WellReport> WellSystem::try_with(unsigned limits) {
+  trial_unknowns_.copy_from(unknowns_);
+  trial_modes_.copy_from(modes_);
+  WellsView trial = view();
+  trial.unknowns = trial_unknowns_;
+  trial.modes = trial_modes_;
+  solve_(layout_.well_count(), {cells_.view(), trial, lift_, reports_, {}, limits, true});
+  return reports_.download();
+}
+
+std::vector<ConnectionReport> WellSystem::connection_reports() const {
+  std::vector<ConnectionReport> reports(layout_.slot_count());
+  connection_reports_.read(reports.data(), 0, connection_reports_.size());
+  return reports;
+}
+
+std::vector<linalg::Border::Link> WellSystem::links() const {
+  std::vector<Link> links;
+  for (int well = 0; well < layout_.well_count(); ++well) {
+    for (int slot = layout_.first_slot(well); slot < layout_.end_slot(well); ++slot) {
+      links.push_back({well, cells_.ordering().renumbered[layout_.cell_of(slot)]});
+    }
+  }
+  return links;
+}
+
+void WellSystem::subtract_product(View<const float> x, View<double> y) {
+  respond_(layout_.well_count(), {view(), x, cells_.features().components(), cells_.count()});
+  add_response_(perforated_.cells.size, {view(), perforated_, y, cells_.count(), -1});
+}
+
+void WellSystem::add_pressure_product(View<const float> pressure, View<float> residual) {
+  respond_(layout_.well_count(), {view(), pressure, 1, cells_.count()});
+  add_pressure_response_(perforated_.cells.size, {view(), perforated_, residual, cells_.count(), 1});
+}
+
+void WellSystem::form_pressure_entries(const linalg::ScalarMatrixView& pressure,
+                                       const linalg::BorderPlaces& places, View<const float> weights) {
+  form_pressure_entries_(layout_.well_count(),
+                         {view(), slot_starts_, pressure, places, weights, cells_.count()});
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/border.hpp"
+#include "reservoir/kernels/well_conditions.hpp"
+#include "reservoir/kernels/well_coupling.hpp"
+#include "reservoir/kernels/well_solver.hpp"
+#include "reservoir/scheme/cells.hpp"
+#include "reservoir/wells/lift_tables.hpp"
+#include "reservoir/wells/well_layout.hpp"
+
+namespace fluvia::reservoir {
+
+/// The wells on the device: their equations, and their part of the linear system.
+class WellSystem final : public linalg::Border {
+ public:
+  static constexpr unsigned all_limits = (1U << control_count) - 1;
+
+  WellSystem(const Case& model, const Cells& cells, const WellLayout& layout, const LiftTables& lift,
+             run::StateSet& state);
+
+  /// Gives a well its geometry and the connections that flow; none for a shut one. Returns its setting,
+  /// whose limits are the caller's to fill. `upload_geometry` must follow.
+  WellSetting& connect(int index, const Well& well, std::vector<const Connection*> open);
+  WellSetting& setting(int well) { return host_settings_[well]; }
+  const WellSetting& setting(int well) const { return host_settings_[well]; }
+  bool is_open(int slot) const { return host_slots_[slot].well >= 0; }
+  /// Returns whether a well starts afresh.
+  bool upload_geometry();
+  void upload_settings() { settings_.upload(host_settings_); }
+
+  void evaluate_sandfaces();
+  void compute_heads();
+  const std::vector<WellReport>& solve(bool may_revive);
+  /// What the wells would do under some of their limits alone. The linearisation is lost.
+  std::vector<WellReport> try_with(unsigned limits);
+  void add_flows(const SystemView& system) {
+    add_flows_(perforated_.cells.size, {view(), perforated_, system});
+  }
+  std::vector<ConnectionReport> connection_reports() const;
+
+  int group_count() const override { return layout_.well_count(); }
+  std::vector<Link> links() const override;
+  void subtract_product(View<const float> x, View<double> y) override;
+  void add_pressure_product(View<const float> pressure, View<float> residual) override;
+  void form_pressure_entries(const linalg::ScalarMatrixView& pressure, const linalg::BorderPlaces& places,
+                             View<const float> weights) override;
+
+ private:
+  WellsView view();
+  RealView connection_report_view() const { return {connection_reports_.address(), layout_.slot_count()}; }
+  void list_perforated_cells();
+
+  const Case& model_;
+  const Cells& cells_;
+  const WellLayout& layout_;
+  ArrayStore constants_;
+  View<const int> slot_cells_;
+  View<const int> slot_starts_;
+  PerforatedCells perforated_{};
+  LiftTablesView lift_;
+
+  std::vector<WellSetting> host_settings_;
+  std::vector<SlotSetting> host_slots_;
+  std::vector<SegmentSetting> host_segments_;
+  std::vector<int> host_open_slots_;
+  std::vector<int> host_saturation_regions_;
+  std::vector<double> host_offset_heads_;
+  std::vector<WellReport> host_reports_;
+  std::vector<int> roles_;  ///< For each slot, how its well used it in the last step; 0 if it did not.
+  std::vector<int> fresh_wells_;
+
+  device::Buffer<WellSetting> settings_;
+  device::Buffer<SlotSetting> slots_;
+  device::Buffer<SegmentSetting> segments_;
+  device::Buffer<int> open_slots_;
+  device::Buffer<int> saturation_regions_;
+  device::Buffer<double> offset_heads_;
+  device::Buffer<double> unknowns_;
+  device::Buffer<int> modes_;
+  device::Buffer<double> trial_unknowns_;
+  device::Buffer<int> trial_modes_;
+  device::Buffer<double> heads_;
+  device::Buffer<double> top_densities_;
+  device::Buffer<double> sandfaces_;
+  device::Memory segment_systems_;
+  device::Memory connection_systems_;
+  device::Buffer<WellReport> reports_;
+  device::Buffer<double> connection_reports_;
+
+  device::Module conditions_{cells_.device(), "sandfaces",
+                             PropertyGraph::headers({"reservoir/kernels/well_conditions.hpp",
+                                                     "reservoir/kernels/well_coupling.hpp"}),
+                             cells_.graph().spec()};
+  device::Kernel<EvaluateSandfaces> evaluate_sandfaces_{conditions_};
+  device::Kernel<ComputeHeads> compute_heads_{conditions_};
+  device::Kernel<AddWellFlows> add_flows_{conditions_};
+  device::Kernel<RespondToCells> respond_{conditions_};
+  device::Kernel<AddWellResponse<double>> add_response_{conditions_};
+  device::Kernel<AddWellResponse<float>> add_pressure_response_{conditions_};
+  device::Kernel<FormWellPressureEntries> form_pressure_entries_{conditions_};
+  device::Module solver_{cells_.device(), "wells",
+                         PropertyGraph::headers({"reservoir/kernels/well_solver.hpp"}),
+                         cells_.graph().spec()};
+  device::Kernel<SolveWells> solve_{solver_};
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "reservoir/scheme/decks.hpp"
+#include "support/support.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+class EquationsTest : public testing::DeviceTest {};
+
+/// The Jacobian, with the wells eliminated, times `x`.
+std::vector<double> jacobian_times(Simulator& simulator, const std::vector<float>& x) {
+  linalg::BlockMatrix& matrix = simulator.equations().matrix();
+  const int n = matrix.rows();
+  const int b = matrix.block_size();
+  const linalg::Graph graph = matrix.pattern().graph();
+  const std::vector<int> places = matrix.pattern().places_of(graph);
+  const std::vector<double> diagonal = matrix.diagonal().download();
+  const std::vector<double> others = matrix.off_diagonal().download();
+  std::vector<double> y(x.size());
+  for (int i = 0; i < n; ++i) {
+    for (int e = 0; e < b * b; ++e) {
+      y[e / b * n + i] += diagonal[e * n + i] * x[e % b * n + i];
+      for (int k = graph.starts[i]; k < graph.starts[i + 1]; ++k) {
+        y[e / b * n + i] +=
+            others[linalg::block_index(places[k], b * b, e)] * x[e % b * n + graph.columns[k]];
+      }
+    }
+  }
+  device::Device& device = simulator.cells().device();
+  device::Buffer<double> product(device, y);
+  simulator.wells().border().subtract_product(device::Buffer<float>(device, x), product);
+  return product.download();
+}
+
+TEST_P(EquationsTest, TheJacobianMatchesFiniteDifferences) {
+  Simulation simulation(device(), layered_deck(layered_wells() + "TSTEP\n20 20 /"));
+  Simulator& simulator = simulation.simulator;
+  simulation.next_report();
+  simulator.begin_step();
+  simulator.set_step_length(5 * day);
+
+  // A random shift takes the state off the kinks at which a converged step leaves it.
+  std::mt19937 random(3);
+  std::uniform_real_distribution<float> uniform(-1, 1);
+  const int n = simulator.cells().count();
+  const auto scale = [&](int k) { return k < n ? pressure_unit : 1; };
+  std::vector<double> state = simulator.cells().unknowns().download();
+  std::vector<float> direction;
+  for (int k = 0; k < 3 * n; ++k) {
+    state[k] *= 1 - 1e-3 * (1.1 + uniform(random));
+    direction.push_back(uniform(random) * static_cast<float>(state[k] / scale(k)));
+  }
+  const auto residual_at = [&](double distance) {
+    std::vector<double> moved = state;
+    for (int k = 0; k < 3 * n; ++k) moved[k] += distance * direction[k] * scale(k);
+    simulator.cells().unknowns().upload(moved);
+    EXPECT_TRUE(simulator.equations().linearize(0));
+    return simulator.equations().residual().download();
+  };
+  constexpr double h = 1e-6;
+  const std::vector<double> ahead = residual_at(h);
+  const std::vector<double> behind = residual_at(-h);
+  residual_at(0);
+  const std::vector<double> product = jacobian_times(simulator, direction);
+  const double largest = std::abs(std::ranges::max(product, {}, [](double v) { return std::abs(v); }));
+  for (int k = 0; k < 3 * n; ++k)
+    EXPECT_NEAR(product[k], (ahead[k] - behind[k]) / (2 * h), 1e-5 * largest) << k;
+}
+
+TEST_P(EquationsTest, ACapillaryColumnBehindAThresholdStaysAtRest) {
+  Simulation simulation(device(), layered_deck(layered_wells() + "WELOPEN\n* SHUT /\n/\nTSTEP\n1000 /"),
+                        strict_options());
+  const std::vector<double> pressure = simulation.field(CellField::pressure);
+  const std::vector<double> water_saturation = simulation.field(CellField::water_saturation);
+  const std::vector<double> gas_saturation = simulation.field(CellField::gas_saturation);
+  EXPECT_GT(gas_saturation[0], 0.5);
+  EXPECT_GT(water_saturation[24], water_saturation[18] + 0.1);
+  EXPECT_EQ(water_saturation[30], 1);
+  EXPECT_NEAR(pressure[14] - pressure[13], 3 * bar, 0.02 * bar);
+  simulation.finish();
+  const std::vector<double> later_pressure = simulation.field(CellField::pressure);
+  const std::vector<double> later_water = simulation.field(CellField::water_saturation);
+  for (int cell = 0; cell < 36; ++cell) {
+    EXPECT_NEAR(later_pressure[cell], pressure[cell], 1e-3 * bar) << cell;
+    EXPECT_NEAR(later_water[cell], water_saturation[cell], 1e-4) << cell;
+  }
+}
+
+TEST_P(EquationsTest, EveryComponentIsConserved) {
+  SimulatorOptions options = strict_options();
+  options.newton.linear.preconditioning = linalg::Preconditioning::cpr;
+  Simulation simulation(device(), layered_deck(layered_wells() + "TSTEP\n60 /"), options);
+  const Results results = simulation.finish();
+  EXPECT_GT(results.groups[0].produced.total.surface[oil], 0.02 * results.initial_field.free[oil]);
+  for (const double error : simulation.simulator.balance_errors()) EXPECT_NEAR(error, 0, 1e-8);
+  EXPECT_EQ(results.wells[0].control, tubing_head_pressure);
+  EXPECT_NEAR(results.wells[0].tubing_head_pressure, 35 * bar, 1);
+}
+
+TEST_P(EquationsTest, NewtonsMethodNeitherAllocatesNorMovesArrays) {
+  SimulatorOptions options;
+  options.newton.linear.preconditioning = linalg::Preconditioning::cpr;
+  const RowDeck deck{.cells = 2000,
+                     .length = 2000,
+                     .compressibility = 1e-4,
+                     .schedule =
+                         "WELSPECS\nI G 1 1 1* WATER /\n/\nCOMPDAT\nI 2* 1 1 OPEN 1* 100 /\n/\n"
+                         "WCONINJE\nI WATER OPEN RATE 5 /\n/\nTSTEP\n1 1 /"};
+  Simulation simulation(device(), deck.text(), options);
+  Simulator& simulator = simulation.simulator;
+  simulation.next_report();
+  simulator.begin_step();
+  simulator.set_step_length(day);
+  const device::Counters before = device().counters();
+  const long long linear_before = simulator.newton().linear_iterations();
+  const NewtonResult result = simulator.newton().solve({});
+  ASSERT_TRUE(result.converged);
+  const device::Counters& after = device().counters();
+  EXPECT_EQ(after.allocations, before.allocations);
+  EXPECT_EQ(after.bytes_uploaded, before.bytes_uploaded);
+  const long long linear = simulator.newton().linear_iterations() - linear_before;
+  EXPECT_LT(after.bytes_downloaded - before.bytes_downloaded, 128 * (result.iterations + 1 + linear));
+}
+
+FLUVIA_ON_EVERY_DEVICE(EquationsTest);
+
+}  // namespace
+}  // namespace fluvia::reservoir
