@@ -80,6 +80,14 @@ Mesh Mesh::corner_points(Lattice lattice, std::vector<double> pillars, std::vect
   return mesh;
 }
 
+bool Mesh::fits_pillars() const {
+  for (int cell = 0; cell < size() && !has_pillars(); ++cell) {
+    const auto [i, j, k] = position(cell);
+    if (sizes_[0][cell] != sizes_[0][i] || sizes_[1][cell] != sizes_[1][index(0, j, 0)]) return false;
+  }
+  return true;
+}
+
 std::size_t Mesh::depth_index(int i, int j, int k, int corner) const {
   const std::size_t row =
       (std::size_t{2} * k + (corner >> 2)) * 2 * dimensions[1] + std::size_t{2} * j + (corner >> 1 & 1);

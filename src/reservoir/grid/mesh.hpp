@@ -58,6 +58,8 @@ class Mesh : public Lattice {
   static Mesh corner_points(Lattice lattice, std::vector<double> pillars, std::vector<double> depths);
 
   bool has_pillars() const { return !depths_.empty(); }
+  /// False for blocks whose widths change along a row or a column, so that `corners` only sketches them.
+  bool fits_pillars() const;
   /// How many corners `corner_points` moved.
   int moved_corners() const { return moved_corners_; }
 

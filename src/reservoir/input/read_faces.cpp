@@ -136,6 +136,17 @@ class RegionMultipliers {
   std::map<const std::vector<double>*, std::set<int>> regions_;
 };
 
+/// Overlaps of cells that are not neighbours count only above a millionth of the deck's unit.
+void drop_slivers(Source& source, const Mesh& mesh, std::vector<Link>& links) {
+  const double least = 1e-6 * source.units.transmissibility();
+  const auto is_offset = [&](const Link& link) { return link.second - link.first != mesh.stride(link.axis); };
+  std::erase_if(links, [&](const Link& link) { return is_offset(link) && link.transmissibility < least; });
+  if (!mesh.has_pillars() && std::ranges::any_of(links, [&](const Link& link) { return link.axis < 2 && is_offset(link); })) {
+    source.note("Blocks at different depths are joined where they overlap, as in OPM Flow; OLDTRAN in GRID joins "
+                "each layer along its dip instead");
+  }
+}
+
 void add_given_links(Source& source, const Cells& cells, std::vector<Link>& links) {
   int dropped = 0;
   for (const Record* record : source.records("NNC")) {
@@ -255,12 +266,11 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const Cells& ce
                              FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells) {
   const Mesh& mesh = *cells.mesh;
   const std::optional<PinchOut> pinch = read_pinch(source);
-  const bool block_centred = source.find(mesh.has_pillars() ? "OLDTRAN" : "NEWTRAN") == nullptr
-                                 ? !mesh.has_pillars()
-                                 : mesh.has_pillars();
+  const bool block_centred = source.find("OLDTRAN") != nullptr || !mesh.fits_pillars();
   std::vector<Link> links = link_cells(mesh, cells.rock, block_centred, pinch);
   apply_faults(source, multipliers);
   apply_multipliers(mesh, multipliers, pinch && pinch->least_multiplier, links);
+  drop_slivers(source, mesh, links);
   add_given_links(source, cells, links);
   const RegionMultipliers between_regions(source, arrays);
   between_regions.apply(links, false);

@@ -11,9 +11,10 @@ namespace {
 void interpolate_defaults(Table& table, int column) {
   const std::vector<double>& x = table.columns[0];
   std::vector<double>& y = table.columns[column];
-  if (std::isnan(y.front()) || std::isnan(y.back())) {
-    table.fail(fmt::format("column {} cannot be defaulted in the first or last row", column + 1));
-  }
+  const auto is_given = [](double value) { return !std::isnan(value); };
+  if (std::ranges::none_of(y, is_given)) table.fail(fmt::format("column {} has only defaults", column + 1));
+  y.front() = *std::find_if(y.begin(), y.end(), is_given);
+  y.back() = *std::find_if(y.rbegin(), y.rend(), is_given);
   for (std::size_t known = 0, row = 1; row < y.size(); ++row) {
     if (std::isnan(y[row])) continue;
     for (std::size_t gap = known + 1; gap < row; ++gap) {
