@@ -48,9 +48,11 @@ pugi::xml_node add_root(pugi::xml_document& document, const char* type) {
   return root;
 }
 
-class VtuFile {
+}  // namespace
+
+class VtuWriter::File {
  public:
-  VtuFile(const VtkMesh& mesh, const VtkData& data, VtkEncoding encoding) : encoding_(encoding) {
+  File(const VtkMesh& mesh, VtkEncoding encoding) : encoding_(encoding) {
     pugi::xml_node root = add_root(document_, "UnstructuredGrid");
     root.append_attribute("header_type") = "UInt64";
     if (encoding != VtkEncoding::text) root.append_attribute("compressor") = "vtkZLibDataCompressor";
@@ -63,11 +65,16 @@ class VtuFile {
     add<int>(cells, "Int32", "offsets", mesh.ends);
     add<std::uint8_t>(cells, "UInt8", "types",
                       {reinterpret_cast<const std::uint8_t*>(mesh.kinds.data()), mesh.kinds.size()});
-    add_data(piece.append_child("PointData"), data.points, mesh.points.size() / 3);
-    add_data(piece.append_child("CellData"), data.cells, mesh.kinds.size());
+    piece_ = piece;
+    mesh_bytes_ = appended_.size();
   }
 
-  std::string bytes() const {
+  std::string bytes(const VtkData& data) {
+    appended_.resize(mesh_bytes_);
+    piece_.remove_child("PointData");
+    piece_.remove_child("CellData");
+    add_data(piece_.append_child("PointData"), data.points, piece_.attribute("NumberOfPoints").as_ullong());
+    add_data(piece_.append_child("CellData"), data.cells, piece_.attribute("NumberOfCells").as_ullong());
     std::string text = xml_text(document_);
     if (encoding_ == VtkEncoding::text) return text;
     text.resize(text.rfind("</VTKFile>"));
@@ -108,10 +115,16 @@ class VtuFile {
 
   VtkEncoding encoding_;
   pugi::xml_document document_;
+  pugi::xml_node piece_;
   std::string appended_;
+  std::size_t mesh_bytes_ = 0;
 };
 
-}  // namespace
+VtuWriter::VtuWriter(const VtkMesh& mesh, VtkEncoding encoding) : file_(std::make_unique<File>(mesh, encoding)) {}
+
+VtuWriter::~VtuWriter() = default;
+
+void VtuWriter::write(const std::filesystem::path& path, const VtkData& data) { write_file(path, file_->bytes(data)); }
 
 void VtkMesh::add_cell(VtkCell kind, std::span<const int> corners) {
   connectivity.insert(connectivity.end(), corners.begin(), corners.end());
@@ -121,7 +134,7 @@ void VtkMesh::add_cell(VtkCell kind, std::span<const int> corners) {
 
 void write_vtu(const std::filesystem::path& path, const VtkMesh& mesh, const VtkData& data,
                VtkEncoding encoding) {
-  write_file(path, VtuFile(mesh, data, encoding).bytes());
+  VtuWriter(mesh, encoding).write(path, data);
 }
 
 VtkSeries::VtkSeries(std::filesystem::path index, int kept_frames) : index_(std::move(index)) {

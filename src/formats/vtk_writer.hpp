@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -53,6 +54,19 @@ enum class VtkEncoding { compressed, compressed_single, text };
 /// Writes an unstructured grid (.vtu) in one step.
 void write_vtu(const std::filesystem::path& path, const VtkMesh& mesh, const VtkData& data,
                VtkEncoding encoding = VtkEncoding::compressed);
+
+/// Writes many .vtu files of one mesh, which it encodes only once.
+class VtuWriter {
+ public:
+  VtuWriter(const VtkMesh& mesh, VtkEncoding encoding);
+  ~VtuWriter();
+
+  void write(const std::filesystem::path& path, const VtkData& data);
+
+ private:
+  class File;
+  std::unique_ptr<File> file_;
+};
 
 /// The index (.pvd) of a series of files in time. It is whole after each `add`.
 class VtkSeries {

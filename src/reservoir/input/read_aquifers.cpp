@@ -71,6 +71,7 @@ AnalyticAquifer read_carter_tracy(const Source& source, const Record& record, co
   } else {
     const Keyword& tables = source.require("AQUTAB", "for an influence table other than 1");
     aquifer.influence = read_tables(tables, table - 1, {1, 1}).back().curve(1);
+    if (aquifer.influence.x.size() < 2) tables.fail("needs at least two rows in each table");
   }
   record.accept(12, 0);
   record.ignore({13});  // The temperature.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/eclipse_file.hpp"
+#include "formats/vtk_writer.hpp"
+#include "reservoir/output/summary.hpp"
+
+// The contents of ECLIPSE's result files, as the OPM Flow reference manual describes them.
+
+namespace fluvia::reservoir {
+
+/// EGRID and INIT. `stem` is their path without the extension.
+void write_grid_files(const std::string& stem, const Case& model);
+
+/// SMSPEC.
+void write_summary_index(const std::string& stem, const Case& model, const Summary& summary);
+
+/// Appends a report step to UNSMRY. It starts with SEQHDR.
+void append_summary(formats::EclipseFile& file, int step, const std::vector<double>& values);
+
+/// Appends a report step to UNRST. It starts with SEQNUM.
+void append_restart(formats::EclipseFile& file, int step, const Case& model, const Results& results,
+                    const std::vector<formats::VtkArray>& fields);
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,141 @@
+#include "reservoir/output/writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "formats/csv_writer.hpp"
+#include "reservoir/output/cell_fields.hpp"
+#include "reservoir/output/eclipse_files.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+/// Times that differ by less are the same report time.
+constexpr double time_tolerance = 1e-12;
+
+int steps_until(const Case& model, double time) {
+  const auto is_over = [&](const Period& period) { return period.end <= time * (1 + time_tolerance); };
+  return static_cast<int>(std::ranges::partition_point(model.schedule.periods, is_over) - model.schedule.periods.begin());
+}
+
+/// The size of the header and the first rows of an earlier run's table.
+long long bytes_of_rows(const std::filesystem::path& path, int rows) {
+  const std::string text = read_file(path);
+  std::size_t end = 0;
+  for (int line = 0; line <= rows; ++line) {
+    end = text.find('\n', end) + 1;
+    if (end == 0) throw InputError({path.string()}, "rows from before the checkpoint are missing; run again with --force");
+  }
+  return static_cast<long long>(end);
+}
+
+}  // namespace
+
+struct Writer::Files {
+  Files(const Case& the_model, const WriterOptions& the_options);
+
+  /// Whether a run that nothing stops writes the fields after that many report steps.
+  bool has_fields(int step) const {
+    if (options.fields == "none") return false;
+    if (options.fields == "all" || step == std::ssize(model.schedule.periods)) return true;
+    const std::vector<bool>& wanted = model.reporting.fields_wanted;
+    return options.fields == "deck" && (step == 0 || (step <= std::ssize(wanted) && wanted[step - 1]));
+  }
+
+  void open_eclipse_files(int frames);
+  void open_vtk_files(int frames);
+  void write_row(const Results& results);
+  void write_fields(const Results& results, int step);
+
+  const Case& model;
+  WriterOptions options;
+  Summary summary;
+  int rows = 0;
+  std::optional<double> last_time;
+  std::optional<formats::CsvWriter> table;
+  std::optional<formats::EclipseFile> vectors;
+  std::optional<formats::EclipseFile> restart;
+  std::optional<formats::VtuWriter> frame_writer;
+  std::optional<formats::VtkSeries> series;
+};
+
+Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
+    : model(the_model), options(the_options), summary(model), last_time(options.resume_time) {
+  const std::vector<std::string> choices{"deck", "all", "last", "none"};
+  if (std::ranges::count(choices, options.fields) == 0) {
+    throw InputError(fmt::format("output.fields is \"{}\", but must be one of {}", options.fields, join(choices, ", ")));
+  }
+  int frames = 0;
+  if (options.resume_time) {
+    rows = steps_until(model, *options.resume_time);
+    for (int step = 0; step <= rows; ++step) frames += has_fields(step);
+  }
+  std::filesystem::create_directories(options.folder);
+  std::vector<std::string> columns;
+  for (const SummaryVector& vector : summary.vectors()) columns.push_back(vector.label);
+  const std::filesystem::path path = options.folder / "summary.csv";
+  table.emplace(path, columns, rows > 0 ? std::optional(bytes_of_rows(path, rows)) : std::nullopt);
+  // A case that a program has put together may have no mesh to draw.
+  if (options.eclipse && model.reporting.mesh) open_eclipse_files(frames);
+  if (options.vtk && model.reporting.mesh && options.fields != "none") open_vtk_files(frames);
+}
+
+void Writer::Files::open_eclipse_files(int frames) {
+  const std::string stem = (options.folder / options.name).string();
+  if (!options.resume_time) {
+    write_grid_files(stem, model);
+    write_summary_index(stem, model, summary);
+  }
+  vectors.emplace(stem + ".UNSMRY", "SEQHDR", rows);
+  if (options.fields != "none") restart.emplace(stem + ".UNRST", "SEQNUM", frames);
+}
+
+void Writer::Files::open_vtk_files(int frames) {
+  std::filesystem::create_directories(options.folder / "fields");
+  frame_writer.emplace(hexahedra(model), formats::VtkEncoding::compressed_single);
+  series.emplace(options.folder / "fields.pvd", frames);
+  if (options.resume_time) return;
+  formats::VtkData data{static_fields(model), {}};
+  for (const auto& [name, numbers] : region_fields(model)) data.cells.push_back({name, {numbers.begin(), numbers.end()}});
+  frame_writer->write(options.folder / "grid.vtu", data);
+}
+
+void Writer::Files::write_row(const Results& results) {
+  const std::vector<double> values = summary.values(results);
+  table->number(results.time / units::day);
+  for (const double value : std::span(values).subspan(1)) table->number(value);
+  table->end_row();
+  table->flush();
+  ++rows;
+  if (vectors) append_summary(*vectors, rows, values);
+}
+
+void Writer::Files::write_fields(const Results& results, int step) {
+  if (!restart && !series) return;
+  const formats::VtkData data{solution_fields(model, results), {}};
+  if (restart) append_restart(*restart, step, model, results, data.cells);
+  if (!series) return;
+  const std::string name = fmt::format("fields/{:04}.vtu", series->frames());
+  frame_writer->write(options.folder / name, data);
+  series->add(results.time / units::day, name);
+}
+
+Writer::Writer(const Case& model, const WriterOptions& options) : files_(std::make_unique<Files>(model, options)) {}
+
+Writer::~Writer() = default;
+
+std::vector<std::string> Writer::notes() const { return files_->summary.notes(); }
+
+bool Writer::needs_potentials() const { return files_->summary.needs_potentials(); }
+
+void Writer::write(const Results& results) {
+  if (files_->last_time && results.time <= *files_->last_time) return;
+  files_->last_time = results.time;
+  if (results.time > 0) files_->write_row(results);
+  if (results.last || files_->has_fields(files_->rows)) files_->write_fields(results, files_->rows);
+}
+
+}  // namespace fluvia::reservoir
