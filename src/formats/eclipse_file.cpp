@@ -32,8 +32,10 @@ std::streamoff end_of_groups(const std::filesystem::path& path, std::string_view
   std::ifstream stream(path, std::ios::binary);
   std::streamoff at = 0;
   for (std::array<char, 8> start{}; stream.seekg(at).read(start.data(), 4);) {
-    const std::uint32_t size = std::bit_cast<std::uint32_t>(std::array{start[3], start[2], start[1], start[0]});
-    const bool is_first = size == header_bytes && stream.read(start.data(), 8) && std::string_view(start.data(), 8) == wanted;
+    const std::uint32_t size =
+        std::bit_cast<std::uint32_t>(std::array{start[3], start[2], start[1], start[0]});
+    const bool is_first =
+        size == header_bytes && stream.read(start.data(), 8) && std::string_view(start.data(), 8) == wanted;
     if (is_first && count-- == 0) return at;
     if (at + size + 8 > static_cast<std::streamoff>(std::filesystem::file_size(path))) break;
     at += size + 8;
@@ -43,12 +45,18 @@ std::streamoff end_of_groups(const std::filesystem::path& path, std::string_view
 
 }  // namespace
 
-EclipseFile::EclipseFile(std::filesystem::path path) : path_(std::move(path)), stream_(path_, std::ios::binary) { flush(); }
+EclipseFile::EclipseFile(std::filesystem::path path)
+    : path_(std::move(path)), stream_(path_, std::ios::binary) {
+  flush();
+}
 
-EclipseFile::EclipseFile(std::filesystem::path path, std::string_view first_array, int count) : path_(std::move(path)) {
+EclipseFile::EclipseFile(std::filesystem::path path, std::string_view first_array, int count)
+    : path_(std::move(path)) {
   if (count > 0) {
     const std::streamoff end = end_of_groups(path_, first_array, count);
-    if (end < 0) throw InputError({path_.string()}, "steps from before the checkpoint are missing; run again with --force");
+    if (end < 0)
+      throw InputError({path_.string()},
+                       "steps from before the checkpoint are missing; run again with --force");
     std::filesystem::resize_file(path_, end);
   }
   stream_.open(path_, count > 0 ? std::ios::binary | std::ios::app : std::ios::binary);
@@ -71,14 +79,21 @@ void EclipseFile::numbers(std::string_view name, std::string_view type, std::spa
   std::array<char, numbers_in_block * sizeof(T)> block;
   for (std::size_t first = 0; first < values.size(); first += numbers_in_block) {
     const std::size_t count = std::min(numbers_in_block, values.size() - first);
-    for (std::size_t at = 0; at < count; ++at) std::memcpy(&block[at * sizeof(T)], big_endian(values[first + at]).data(), sizeof(T));
+    for (std::size_t at = 0; at < count; ++at)
+      std::memcpy(&block[at * sizeof(T)], big_endian(values[first + at]).data(), sizeof(T));
     record({block.data(), count * sizeof(T)});
   }
 }
 
-void EclipseFile::integers(std::string_view name, std::span<const int> values) { numbers(name, "INTE", values); }
-void EclipseFile::reals(std::string_view name, std::span<const float> values) { numbers(name, "REAL", values); }
-void EclipseFile::doubles(std::string_view name, std::span<const double> values) { numbers(name, "DOUB", values); }
+void EclipseFile::integers(std::string_view name, std::span<const int> values) {
+  numbers(name, "INTE", values);
+}
+void EclipseFile::reals(std::string_view name, std::span<const float> values) {
+  numbers(name, "REAL", values);
+}
+void EclipseFile::doubles(std::string_view name, std::span<const double> values) {
+  numbers(name, "DOUB", values);
+}
 void EclipseFile::message(std::string_view name) { header(name, 0, "MESS"); }
 
 void EclipseFile::logicals(std::string_view name, std::span<const int> values) {

@@ -120,11 +120,14 @@ class VtuWriter::File {
   std::size_t mesh_bytes_ = 0;
 };
 
-VtuWriter::VtuWriter(const VtkMesh& mesh, VtkEncoding encoding) : file_(std::make_unique<File>(mesh, encoding)) {}
+VtuWriter::VtuWriter(const VtkMesh& mesh, VtkEncoding encoding)
+    : file_(std::make_unique<File>(mesh, encoding)) {}
 
 VtuWriter::~VtuWriter() = default;
 
-void VtuWriter::write(const std::filesystem::path& path, const VtkData& data) { write_file(path, file_->bytes(data)); }
+void VtuWriter::write(const std::filesystem::path& path, const VtkData& data) {
+  write_file(path, file_->bytes(data));
+}
 
 void VtkMesh::add_cell(VtkCell kind, std::span<const int> corners) {
   connectivity.insert(connectivity.end(), corners.begin(), corners.end());

@@ -141,9 +141,11 @@ void drop_slivers(Source& source, const Mesh& mesh, std::vector<Link>& links) {
   const double least = 1e-6 * source.units.transmissibility();
   const auto is_offset = [&](const Link& link) { return link.second - link.first != mesh.stride(link.axis); };
   std::erase_if(links, [&](const Link& link) { return is_offset(link) && link.transmissibility < least; });
-  if (!mesh.has_pillars() && std::ranges::any_of(links, [&](const Link& link) { return link.axis < 2 && is_offset(link); })) {
-    source.note("Blocks at different depths are joined where they overlap, as in OPM Flow; OLDTRAN in GRID joins "
-                "each layer along its dip instead");
+  if (!mesh.has_pillars() &&
+      std::ranges::any_of(links, [&](const Link& link) { return link.axis < 2 && is_offset(link); })) {
+    source.note(
+        "Blocks at different depths are joined where they overlap, as in OPM Flow; OLDTRAN in GRID joins "
+        "each layer along its dip instead");
   }
 }
 

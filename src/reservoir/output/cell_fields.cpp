@@ -33,14 +33,17 @@ std::vector<formats::VtkArray> static_fields(const Case& model) {
   std::vector<formats::VtkArray> fields;
   fields.push_back(scaled("PORV", model.grid.pore_volume, unit.reservoir_volume));
   fields.push_back(scaled("DEPTH", model.grid.depth, unit.length));
-  for (const auto& [name, values] : model.reporting.rock) fields.push_back({name, {values.begin(), values.end()}});
+  for (const auto& [name, values] : model.reporting.rock)
+    fields.push_back({name, {values.begin(), values.end()}});
   return fields;
 }
 
 std::vector<std::pair<std::string, std::vector<int>>> region_fields(const Case& model) {
   const Regions& regions = model.regions;
-  std::vector<std::pair<std::string, std::vector<int>>> fields{
-      {"PVTNUM", regions.pvt}, {"SATNUM", regions.saturation}, {"EQLNUM", regions.equilibration}, {"FIPNUM", regions.fluid_in_place}};
+  std::vector<std::pair<std::string, std::vector<int>>> fields{{"PVTNUM", regions.pvt},
+                                                               {"SATNUM", regions.saturation},
+                                                               {"EQLNUM", regions.equilibration},
+                                                               {"FIPNUM", regions.fluid_in_place}};
   if (model.properties.hysteresis) fields.emplace_back("IMBNUM", regions.imbibition);
   for (auto& field : fields) {
     for (int& number : field.second) ++number;
@@ -53,7 +56,8 @@ formats::VtkMesh hexahedra(const Case& model) {
   const double length = model.reporting.units.length;
   const int row = mesh.dimensions[0] + 1;
   // Cells come layer by layer, so a corner that is shared is among the last few on its pillar.
-  std::vector<std::array<int, 8>> recent(static_cast<std::size_t>(row) * (mesh.dimensions[1] + 1), {-1, -1, -1, -1, -1, -1, -1, -1});
+  std::vector<std::array<int, 8>> recent(static_cast<std::size_t>(row) * (mesh.dimensions[1] + 1),
+                                         {-1, -1, -1, -1, -1, -1, -1, -1});
   formats::VtkMesh cells;
   for (const int cell : model.grid.cartesian_index) {
     const auto [i, j, k] = mesh.position(cell);
@@ -62,7 +66,8 @@ formats::VtkMesh hexahedra(const Case& model) {
     for (int corner = 0; corner < 8; ++corner) {
       const Point at = (1 / length) * corners[corner];
       std::array<int, 8>& known = recent[i + (corner & 1) + row * (j + (corner >> 1 & 1))];
-      const auto same = std::ranges::find_if(known, [&](int point) { return point >= 0 && cells.points[std::size_t{3} * point + 2] == -at.z; });
+      const auto same = std::ranges::find_if(
+          known, [&](int point) { return point >= 0 && cells.points[std::size_t{3} * point + 2] == -at.z; });
       if (same != known.end()) {
         points[corner] = *same;
         continue;
@@ -75,8 +80,9 @@ formats::VtkMesh hexahedra(const Case& model) {
     const bool anticlockwise = cross(corners[3] - corners[0], corners[2] - corners[1]).z > 0;
     const int second = anticlockwise ? 1 : 2;
     const int fourth = 3 - second;
-    cells.add_cell(formats::VtkCell::hexahedron, std::array{points[4], points[4 + second], points[7], points[4 + fourth],
-                                                            points[0], points[second], points[3], points[fourth]});
+    cells.add_cell(formats::VtkCell::hexahedron,
+                   std::array{points[4], points[4 + second], points[7], points[4 + fourth], points[0],
+                              points[second], points[3], points[fourth]});
   }
   return cells;
 }

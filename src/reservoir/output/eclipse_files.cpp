@@ -20,7 +20,8 @@ constexpr int connection_reals = 41;
 
 std::vector<float> single(const std::vector<double>& values, double unit = 1) {
   std::vector<float> result(values.size());
-  std::ranges::transform(values, result.begin(), [&](double value) { return static_cast<float>(value / unit); });
+  std::ranges::transform(values, result.begin(),
+                         [&](double value) { return static_cast<float>(value / unit); });
   return result;
 }
 
@@ -40,11 +41,28 @@ void write_headers(EclipseFile& file, const Case& model, double time, int step, 
   const auto [hour, minute, microseconds] = clock_time(date);
   const auto [nx, ny, nz] = model.grid.dimensions;
   const int phases = model.phases[oil] + 2 * model.phases[water] + 4 * model.phases[gas];
-  const std::map<int, int> entries{
-      {1, 201802}, {2, system_code(model.reporting.units)}, {8, nx}, {9, ny}, {10, nz}, {11, model.grid.cell_count()},
-      {14, phases}, {16, counts.wells}, {17, counts.connections}, {24, well_integers}, {27, well_names},
-      {32, connection_integers}, {33, connection_reals}, {64, date.day}, {65, date.month}, {66, date.year}, {68, step},
-      {94, 100}, {163, counts.wells}, {206, hour}, {207, minute}, {410, microseconds}};
+  const std::map<int, int> entries{{1, 201802},
+                                   {2, system_code(model.reporting.units)},
+                                   {8, nx},
+                                   {9, ny},
+                                   {10, nz},
+                                   {11, model.grid.cell_count()},
+                                   {14, phases},
+                                   {16, counts.wells},
+                                   {17, counts.connections},
+                                   {24, well_integers},
+                                   {27, well_names},
+                                   {32, connection_integers},
+                                   {33, connection_reals},
+                                   {64, date.day},
+                                   {65, date.month},
+                                   {66, date.year},
+                                   {68, step},
+                                   {94, 100},
+                                   {163, counts.wells},
+                                   {206, hour},
+                                   {207, minute},
+                                   {410, microseconds}};
   std::vector<int> integers(411);
   for (const auto& [position, value] : entries) integers[position] = value;
   file.integers("INTEHEAD", integers);
@@ -91,7 +109,8 @@ std::vector<float> corner_depths(const Mesh& mesh, double unit) {
   for (int k = 0; k < 2 * nz; ++k) {
     for (int j = 0; j < 2 * ny; ++j) {
       for (int i = 0; i < 2 * nx; ++i) {
-        depths.push_back(static_cast<float>(mesh.corner_depth(i / 2, j / 2, k / 2, i % 2 + 2 * (j % 2) + 4 * (k % 2)) / unit));
+        depths.push_back(static_cast<float>(
+            mesh.corner_depth(i / 2, j / 2, k / 2, i % 2 + 2 * (j % 2) + 4 * (k % 2)) / unit));
       }
     }
   }
@@ -104,7 +123,8 @@ void write_geometry(EclipseFile file, const Case& model, const SortedFaces& face
   file.integers("FILEHEAD", std::array<int, 100>{3, 2007, 0, 0, 0, 0, mesh.has_pillars() ? 0 : 1});
   if (!reporting.map_units.empty()) file.texts("MAPUNITS", std::array{reporting.map_units.substr(0, 8)});
   if (!reporting.map_axes.empty()) file.reals("MAPAXES", single(reporting.map_axes));
-  file.texts("GRIDUNIT", std::array<std::string, 2>{std::array{"METRES", "FEET", "CM"}[system_code(reporting.units) - 1], ""});
+  file.texts("GRIDUNIT", std::array<std::string, 2>{
+                             std::array{"METRES", "FEET", "CM"}[system_code(reporting.units) - 1], ""});
   std::array<int, 100> head{1, mesh.dimensions[0], mesh.dimensions[1], mesh.dimensions[2]};
   head[24] = 1;  // One reservoir.
   file.integers("GRIDHEAD", head);
@@ -168,17 +188,23 @@ void write_wells(EclipseFile& file, const Case& model, const Results& results, c
       const auto [i, j, k] = model.reporting.mesh->position(model.grid.cartesian_index[connection.cell]);
       const auto state = std::ranges::find(now.connections, connection.cell, &ConnectionResult::cell);
       const int number = static_cast<int>(&connection - well.connections.data()) + 1;
-      const bool open = state != now.connections.end() && now.status != WellStatus::shut ? state->open : connection.open;
+      const bool open =
+          state != now.connections.end() && now.status != WellStatus::shut ? state->open : connection.open;
       if (number == 1) head_k = k;
-      std::ranges::copy(std::array{number, i + 1, j + 1, k + 1, 0, int{open}, 0, 0, 0, 0, 0, 0, connection.completion, 3},
-                        &connections[slot * connection_integers]);
-      factors[slot * connection_reals] = static_cast<float>(connection.factor / model.reporting.units.transmissibility());
-      factors[slot++ * connection_reals + 1] = static_cast<float>(connection.depth / model.reporting.units.length);
+      std::ranges::copy(
+          std::array{number, i + 1, j + 1, k + 1, 0, int{open}, 0, 0, 0, 0, 0, 0, connection.completion, 3},
+          &connections[slot * connection_integers]);
+      factors[slot * connection_reals] =
+          static_cast<float>(connection.factor / model.reporting.units.transmissibility());
+      factors[slot++ * connection_reals + 1] =
+          static_cast<float>(connection.depth / model.reporting.units.length);
     }
     const int kind = well.producer ? 1 : std::array{3, 2, 4}[well.phase];
     const int status = now.status == WellStatus::open ? 1 : now.status == WellStatus::stopped ? 0 : -1000;
-    std::ranges::copy(std::array{head_i + 1, head_j + 1, head_k + 1, 0, static_cast<int>(well.connections.size()), well.group, kind, 0, 0, 0, status},
-                      &wells[index * well_integers]);
+    std::ranges::copy(
+        std::array{head_i + 1, head_j + 1, head_k + 1, 0, static_cast<int>(well.connections.size()),
+                   well.group, kind, 0, 0, 0, status},
+        &wells[index * well_integers]);
     names[index * well_names] = model.schedule.well_names[index].substr(0, 8);
   }
   file.integers("IWEL", wells);
@@ -209,7 +235,8 @@ void write_summary_index(const std::string& stem, const Case& model, const Summa
   const auto [nx, ny, nz] = model.grid.dimensions;
   const Date start = Date{}.after(static_cast<double>(model.start));
   const auto [hour, minute, microseconds] = clock_time(start);
-  const bool has_long_name = std::ranges::any_of(names, [](const std::string& name) { return name.size() > 8; });
+  const bool has_long_name =
+      std::ranges::any_of(names, [](const std::string& name) { return name.size() > 8; });
   EclipseFile file(stem + ".SMSPEC");
   file.integers("INTEHEAD", std::array{system_code(model.reporting.units), 100});
   file.texts("RESTART", std::vector<std::string>(9));

@@ -4,7 +4,9 @@
 
 namespace fluvia::reservoir {
 
-int system_code(const units::System& system) { return system.name == "METRIC" ? 1 : system.name == "FIELD" ? 2 : 3; }
+int system_code(const units::System& system) {
+  return system.name == "METRIC" ? 1 : system.name == "FIELD" ? 2 : 3;
+}
 
 ResultUnit result_unit(Measure measure, const units::System& system) {
   const auto unit = [&](double size, const char* metric, const char* field, const char* lab) {
@@ -22,9 +24,12 @@ ResultUnit result_unit(Measure measure, const units::System& system) {
     case Measure::oil_gas_ratio: return unit(system.oil_gas_ratio(), "SM3/SM3", "STB/MSCF", "SCC/SCC");
     case Measure::density: return unit(system.density, "KG/M3", "LB/FT3", "G/CC");
     case Measure::viscosity: return {"CP", system.viscosity};
-    case Measure::transmissibility: return unit(system.transmissibility(), "CPR3/D/B", "CPRB/D/P", "CPCC/H/A");
-    case Measure::liquid_index: return unit(system.liquid_rate() / system.pressure, "SM3/D/B", "STB/D/P", "SCC/H/A");
-    case Measure::gas_index: return unit(system.gas_rate() / system.pressure, "SM3/D/B", "MSCF/D/P", "SCC/H/A");
+    case Measure::transmissibility:
+      return unit(system.transmissibility(), "CPR3/D/B", "CPRB/D/P", "CPCC/H/A");
+    case Measure::liquid_index:
+      return unit(system.liquid_rate() / system.pressure, "SM3/D/B", "STB/D/P", "SCC/H/A");
+    case Measure::gas_index:
+      return unit(system.gas_rate() / system.pressure, "SM3/D/B", "MSCF/D/P", "SCC/H/A");
     case Measure::time: return unit(system.time, "DAYS", "DAYS", "HOURS");
     case Measure::years: return {"YEARS", 365.25 * units::day};
     case Measure::seconds: return {"SECONDS", 1};

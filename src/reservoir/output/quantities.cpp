@@ -28,7 +28,9 @@ double amount(const Flows& flows, char fluid) {
   return flows.surface[phase_letters.find(fluid)];
 }
 
-bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+bool is_one_of(char letter, std::string_view letters) {
+  return letters.find(letter) != std::string_view::npos;
+}
 
 std::optional<Quantity<Streams>> ratio_quantity(const std::string& name) {
   struct Ratio {
@@ -36,13 +38,17 @@ std::optional<Quantity<Streams>> ratio_quantity(const std::string& name) {
     char below;
     Measure measure;
   };
-  const auto ratio = look_up<Ratio>({{"WCT", {'W', 'L', Measure::none}}, {"WOR", {'W', 'O', Measure::none}},
-                                     {"GOR", {'G', 'O', Measure::gas_oil_ratio}}, {"GLR", {'G', 'L', Measure::gas_oil_ratio}},
-                                     {"OGR", {'O', 'G', Measure::oil_gas_ratio}}, {"WGR", {'W', 'G', Measure::oil_gas_ratio}}},
+  const auto ratio = look_up<Ratio>({{"WCT", {'W', 'L', Measure::none}},
+                                     {"WOR", {'W', 'O', Measure::none}},
+                                     {"GOR", {'G', 'O', Measure::gas_oil_ratio}},
+                                     {"GLR", {'G', 'L', Measure::gas_oil_ratio}},
+                                     {"OGR", {'O', 'G', Measure::oil_gas_ratio}},
+                                     {"WGR", {'W', 'G', Measure::oil_gas_ratio}}},
                                     name.substr(0, 3));
   if (!ratio || (name.size() > 3 && name.substr(3) != "H")) return std::nullopt;
   return Quantity<Streams>{ratio->measure, [ratio, observed = name.size() > 3](const Streams& streams) {
-                             const Flows& rate = (observed ? streams.observed_produced : streams.produced).rate;
+                             const Flows& rate =
+                                 (observed ? streams.observed_produced : streams.produced).rate;
                              const double below = amount(rate, ratio->below);
                              return below > 0 ? amount(rate, ratio->above) / below : 0;
                            }};
@@ -57,7 +63,8 @@ double control_code(const WellResult& well) {
 
 std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
   if (name.size() < 3 || name.size() > 4) return std::nullopt;
-  if (!is_one_of(name[0], "WOGLV") || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RT")) return ratio_quantity(name);
+  if (!is_one_of(name[0], "WOGLV") || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RT"))
+    return ratio_quantity(name);
   const char fluid = name[0];
   const char part = name.size() == 4 ? name[3] : ' ';
   const bool produced = name[1] == 'P';
@@ -66,11 +73,12 @@ std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
   const auto stream = part == 'H' ? (produced ? &Streams::observed_produced : &Streams::observed_injected)
                                   : (produced ? &Streams::produced : &Streams::injected);
   const auto kind = name[2] == 'R' ? &Stream::rate : &Stream::total;
-  return Quantity<Streams>{surface_measure(fluid, name[2] == 'R'), [=](const Streams& streams) {
-                             const Flows& flows = streams.*stream.*kind;
-                             const double in_solution = fluid == 'G' ? flows.dissolved_gas : flows.vaporised_oil;
-                             return part == 'S' ? in_solution : amount(flows, fluid) - (part == 'F' ? in_solution : 0);
-                           }};
+  return Quantity<Streams>{
+      surface_measure(fluid, name[2] == 'R'), [=](const Streams& streams) {
+        const Flows& flows = streams.*stream.*kind;
+        const double in_solution = fluid == 'G' ? flows.dissolved_gas : flows.vaporised_oil;
+        return part == 'S' ? in_solution : amount(flows, fluid) - (part == 'F' ? in_solution : 0);
+      }};
 }
 
 std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name) {
@@ -78,7 +86,8 @@ std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name)
   using Entry = Quantity<WellResult, Well>;
   static const auto table = [] {
     const auto unless_shut = [](double WellResult::*pressure) {
-      return Entry{Measure::pressure, [=](W well, const Well&) { return well.status == WellStatus::shut ? 0 : well.*pressure; }};
+      return Entry{Measure::pressure,
+                   [=](W well, const Well&) { return well.status == WellStatus::shut ? 0 : well.*pressure; }};
     };
     std::map<std::string, Entry> all{
         {"BHP", unless_shut(&WellResult::bottom_hole_pressure)},
@@ -88,14 +97,21 @@ std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name)
         {"MCTL", {Measure::none, [](W well, const Well&) { return control_code(well); }}},
         {"EFF", {Measure::none, [](W, const Well& well) { return well.efficiency; }}},
         {"EFFG", {Measure::none, [](W well, const Well&) { return well.efficiency; }}},
-        {"STAT", {Measure::none, [](W now, const Well& well) {
-           return now.status == WellStatus::open ? 2 - well.producer : now.status == WellStatus::shut ? 3 : 4;
-         }}},
+        {"STAT",
+         {Measure::none,
+          [](W now, const Well& well) {
+            return now.status == WellStatus::open   ? 2 - well.producer
+                   : now.status == WellStatus::shut ? 3
+                                                    : 4;
+          }}},
     };
     for (const Phase phase : {water, oil, gas}) {
       const std::string letter(1, phase_letters[phase]);
       const auto potential = [&](bool producer) {
-        return Entry{surface_measure(letter[0], true), [=](W now, const Well& well) { return well.producer == producer ? now.potential[phase] : 0; }, true};
+        return Entry{
+            surface_measure(letter[0], true),
+            [=](W now, const Well& well) { return well.producer == producer ? now.potential[phase] : 0; },
+            true};
       };
       all[letter + "PP"] = potential(true);
       all[letter + "PI"] = all[letter + "IP"] = potential(false);
@@ -119,20 +135,27 @@ std::optional<Quantity<GroupResult>> group_quantity(const std::string& name) {
                    return group.production_control ? codes[*group.production_control] : 0;
                  }};
   }
-  if (name.size() != 3 || !is_one_of(name[0], phase_letters) || name[1] != 'P' || !is_one_of(name[2], "PI")) return std::nullopt;
-  const auto potential = name[2] == 'P' ? &GroupResult::production_potential : &GroupResult::injection_potential;
+  if (name.size() != 3 || !is_one_of(name[0], phase_letters) || name[1] != 'P' || !is_one_of(name[2], "PI"))
+    return std::nullopt;
+  const auto potential =
+      name[2] == 'P' ? &GroupResult::production_potential : &GroupResult::injection_potential;
   const std::size_t phase = phase_letters.find(name[0]);
-  return Entry{surface_measure(name[0], true), [=](const GroupResult& group) { return (group.*potential)[phase]; }, true};
+  return Entry{surface_measure(name[0], true),
+               [=](const GroupResult& group) { return (group.*potential)[phase]; }, true};
 }
 
 std::optional<Quantity<WellResult, Well>> well_count_quantity(const std::string& name) {
   const auto count = [](bool producers, bool only_flowing) {
     return Quantity<WellResult, Well>{Measure::none, [=](const WellResult& now, const Well& well) {
-                                        return well.producer == producers && (!only_flowing || now.status == WellStatus::open);
+                                        return well.producer == producers &&
+                                               (!only_flowing || now.status == WellStatus::open);
                                       }};
   };
-  return look_up<Quantity<WellResult, Well>>(
-      {{"MWPR", count(true, true)}, {"MWIN", count(false, true)}, {"MWPT", count(true, false)}, {"MWIT", count(false, false)}}, name);
+  return look_up<Quantity<WellResult, Well>>({{"MWPR", count(true, true)},
+                                              {"MWIN", count(false, true)},
+                                              {"MWPT", count(true, false)},
+                                              {"MWIT", count(false, false)}},
+                                             name);
 }
 
 std::optional<Quantity<RegionResult>> region_quantity(const std::string& name) {
@@ -167,12 +190,13 @@ std::optional<Quantity<ConnectionResult>> connection_quantity(const std::string&
   if (name.size() != 3 || !is_one_of(name[0], phase_letters)) return std::nullopt;
   const std::size_t phase = phase_letters.find(name[0]);
   const Measure measure = surface_measure(name[0], name[2] == 'R');
-  return look_up<Entry>({{"FR", {measure, [=](const ConnectionResult& c) { return c.rate[phase]; }}},
-                         {"PR", {measure, [=](const ConnectionResult& c) { return std::max(0.0, c.rate[phase]); }}},
-                         {"IR", {measure, [=](const ConnectionResult& c) { return std::max(0.0, -c.rate[phase]); }}},
-                         {"PT", {measure, [=](const ConnectionResult& c) { return c.produced[phase]; }}},
-                         {"IT", {measure, [=](const ConnectionResult& c) { return c.injected[phase]; }}}},
-                        name.substr(1));
+  return look_up<Entry>(
+      {{"FR", {measure, [=](const ConnectionResult& c) { return c.rate[phase]; }}},
+       {"PR", {measure, [=](const ConnectionResult& c) { return std::max(0.0, c.rate[phase]); }}},
+       {"IR", {measure, [=](const ConnectionResult& c) { return std::max(0.0, -c.rate[phase]); }}},
+       {"PT", {measure, [=](const ConnectionResult& c) { return c.produced[phase]; }}},
+       {"IT", {measure, [=](const ConnectionResult& c) { return c.injected[phase]; }}}},
+      name.substr(1));
 }
 
 std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name) {
@@ -196,7 +220,8 @@ std::optional<CellQuantity> cell_quantity(const std::string& name) {
       const std::string full = std::array{"WAT", "OIL", "GAS"}[phase];
       const auto field = [&](CellField of_water) { return CellField{static_cast<int>(of_water) + phase}; };
       all[letter + "SAT"] = all["S" + full] = {Measure::none, field(CellField::water_saturation)};
-      all[letter + "KR"] = all["KR" + letter] = {Measure::none, field(CellField::water_relative_permeability)};
+      all[letter + "KR"] =
+          all["KR" + letter] = {Measure::none, field(CellField::water_relative_permeability)};
       all[letter + "DEN"] = all["DEN" + letter] = {Measure::density, field(CellField::water_density)};
       all[letter + "VIS"] = all["V" + full] = {Measure::viscosity, field(CellField::water_viscosity)};
     }
@@ -208,7 +233,9 @@ std::optional<CellQuantity> cell_quantity(const std::string& name) {
 std::optional<Quantity<Results, Case>> run_quantity(const std::string& name) {
   using R = const Results&;
   using C = const Case&;
-  static constexpr auto date = [](R now, C model) { return Date{}.after(static_cast<double>(model.start) + now.time); };
+  static constexpr auto date = [](R now, C model) {
+    return Date{}.after(static_cast<double>(model.start) + now.time);
+  };
   static const std::map<std::string, Quantity<Results, Case>> table{
       {"TIME", {Measure::time, [](R now, C) { return now.time; }}},
       {"YEARS", {Measure::years, [](R now, C) { return now.time; }}},
@@ -220,10 +247,12 @@ std::optional<Quantity<Results, Case>> run_quantity(const std::string& name) {
       {"TCPU", {Measure::seconds, [](R now, C) { return now.wall_seconds; }}},
       {"MSUMNEWT", {Measure::none, [](R now, C) { return static_cast<double>(now.newton_iterations); }}},
       {"MSUMLINS", {Measure::none, [](R now, C) { return static_cast<double>(now.linear_iterations); }}},
-      {"FOE", {Measure::none, [](R now, C) {
-         const double initial = now.initial_field.free[oil] + now.initial_field.vaporised_oil;
-         return initial > 0 ? 1 - (now.field.free[oil] + now.field.vaporised_oil) / initial : 0;
-       }}},
+      {"FOE",
+       {Measure::none,
+        [](R now, C) {
+          const double initial = now.initial_field.free[oil] + now.initial_field.vaporised_oil;
+          return initial > 0 ? 1 - (now.field.free[oil] + now.field.vaporised_oil) / initial : 0;
+        }}},
   };
   return look_up(table, name);
 }

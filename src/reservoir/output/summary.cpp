@@ -11,7 +11,8 @@ namespace fluvia::reservoir {
 namespace {
 
 constexpr std::string_view always =
-    "TIME FPR FOIP FWIP FGIP FOPR FWPR FGPR FOIR FWIR FGIR FOPT FWPT FGPT FOIT FWIT FGIT WBHP WOPR WWPR WGPR WOIR WWIR WGIR";
+    "TIME FPR FOIP FWIP FGIP FOPR FWPR FGPR FOIR FWIR FGIR FOPT FWPT FGPT FOIT FWIT FGIT WBHP WOPR WWPR WGPR "
+    "WOIR WWIR WGIR";
 
 /// The mnemonics that a keyword stands for.
 std::vector<std::string> expand(const std::string& keyword) {
@@ -22,7 +23,8 @@ std::vector<std::string> expand(const std::string& keyword) {
   if (keyword != "ALL") return {keyword};
   std::vector<std::string> all = words("YEARS FOIPL FOIPG FGIPL FGIPG FAQR FAQT AAQR AAQT WTHP");
   for (const char* owner : {"F", "G", "W"}) {
-    for (const std::string& name : words("OPR OPT OIR OIT WPR WPT WIR WIT GPR GPT GIR GIT VPR VPT VIR VIT WCT GOR WGR")) {
+    for (const std::string& name :
+         words("OPR OPT OIR OIT WPR WPT WIR WIT GPR GPT GIR GIT VPR VPT VIR VIT WCT GOR WGR")) {
       all.push_back(owner + name);
     }
   }
@@ -51,9 +53,12 @@ Summary::Summary(const Case& model) : model_(model) {
       if (!add_request(request)) unknown.insert(mnemonic);
     }
   }
-  if (!unknown.empty()) notes_.push_back("These summary vectors are not computed: " + join({unknown.begin(), unknown.end()}, ", "));
+  if (!unknown.empty())
+    notes_.push_back("These summary vectors are not computed: " +
+                     join({unknown.begin(), unknown.end()}, ", "));
   if (!missing_owners_.empty()) {
-    notes_.push_back("SUMMARY names what the model lacks: " + join({missing_owners_.begin(), missing_owners_.end()}, ", "));
+    notes_.push_back("SUMMARY names what the model lacks: " +
+                     join({missing_owners_.begin(), missing_owners_.end()}, ", "));
   }
 }
 
@@ -70,7 +75,8 @@ std::vector<double> Summary::values(const Results& results) const {
   return row;
 }
 
-bool Summary::add(const std::string& mnemonic, const std::string& name, int number, Measure measure, Value value) {
+bool Summary::add(const std::string& mnemonic, const std::string& name, int number, Measure measure,
+                  Value value) {
   std::string label = name.empty() ? mnemonic : mnemonic + ":" + name;
   const bool has_cell = mnemonic[0] == 'B' || mnemonic[0] == 'C';
   if (number > 0) label += ":" + (has_cell ? cell_label(model_, number - 1) : std::to_string(number));
@@ -83,13 +89,15 @@ bool Summary::add(const std::string& mnemonic, const std::string& name, int numb
 std::vector<int> Summary::select(const SummaryRequest& request, const std::vector<std::string>& names) {
   std::vector<int> selected;
   // Without names, a vector of groups leaves out the field.
-  for (int at = request.mnemonic[0] == 'G' ? 1 : 0; request.names.empty() && at < std::ssize(names); ++at) selected.push_back(at);
+  for (int at = request.mnemonic[0] == 'G' ? 1 : 0; request.names.empty() && at < std::ssize(names); ++at)
+    selected.push_back(at);
   for (const std::string& pattern : request.names) {
     const std::size_t before = selected.size();
     for (int at = 0; at < std::ssize(names); ++at) {
       if (matches(pattern, names[at])) selected.push_back(at);
     }
-    if (selected.size() == before) missing_owners_.insert((request.mnemonic[0] == 'G' ? "group " : "well ") + pattern);
+    if (selected.size() == before)
+      missing_owners_.insert((request.mnemonic[0] == 'G' ? "group " : "well ") + pattern);
   }
   return selected;
 }
@@ -109,13 +117,15 @@ std::vector<int> Summary::select(const SummaryRequest& request, const std::set<i
 
 bool Summary::add_request(const SummaryRequest& request) {
   if (const auto quantity = run_quantity(request.mnemonic)) {
-    add(request.mnemonic, "", 0, quantity->measure, [this, value = quantity->value](const Results& now) { return value(now, model_); });
+    add(request.mnemonic, "", 0, quantity->measure,
+        [this, value = quantity->value](const Results& now) { return value(now, model_); });
     return true;
   }
   switch (request.mnemonic[0]) {
     case 'F': return add_field(request);
     case 'G':
-      return std::ranges::all_of(select(request, model_.schedule.group_names), [&](int group) { return add_group(request.mnemonic, group); });
+      return std::ranges::all_of(select(request, model_.schedule.group_names),
+                                 [&](int group) { return add_group(request.mnemonic, group); });
     case 'W': return add_wells(request);
     case 'C': return add_connections(request);
     case 'R': return add_regions(request);
@@ -128,10 +138,12 @@ bool Summary::add_request(const SummaryRequest& request) {
 bool Summary::add_field(const SummaryRequest& request) {
   const std::string& mnemonic = request.mnemonic;
   if (const auto quantity = region_quantity(mnemonic.substr(1))) {
-    add(mnemonic, "", 0, quantity->measure, [value = quantity->value](const Results& now) { return value(now.field); });
+    add(mnemonic, "", 0, quantity->measure,
+        [value = quantity->value](const Results& now) { return value(now.field); });
     return true;
   }
-  if (mnemonic != "FAQR" && mnemonic != "FAQT" && mnemonic != "FNQR" && mnemonic != "FNQT") return add_group(mnemonic, 0);
+  if (mnemonic != "FAQR" && mnemonic != "FAQT" && mnemonic != "FNQR" && mnemonic != "FNQT")
+    return add_group(mnemonic, 0);
   const auto quantity = *aquifer_quantity(mnemonic.substr(2));
   const auto list = mnemonic[1] == 'A' ? &Results::analytic_aquifers : &Results::numerical_aquifers;
   add(mnemonic, "", 0, quantity.measure, [=](const Results& now) {
@@ -146,7 +158,8 @@ bool Summary::add_group(const std::string& mnemonic, int group) {
   const std::string name = mnemonic[0] == 'G' ? model_.schedule.group_names[group] : "";
   if (const auto quantity = group_quantity(mnemonic.substr(1))) {
     needs_potentials_ |= quantity->is_potential;
-    add(mnemonic, name, 0, quantity->measure, [group, value = quantity->value](const Results& now) { return value(now.groups[group]); });
+    add(mnemonic, name, 0, quantity->measure,
+        [group, value = quantity->value](const Results& now) { return value(now.groups[group]); });
     return true;
   }
   const auto share = well_count_quantity(mnemonic.substr(1));
@@ -155,7 +168,8 @@ bool Summary::add_group(const std::string& mnemonic, int group) {
     const Period& period = model_.schedule.periods[now.period];
     double count = 0;
     for (std::size_t well = 0; well < period.wells.size(); ++well) {
-      if (period.wells[well] && lies_below(period, *period.wells[well], group)) count += value(now.wells[well], *period.wells[well]);
+      if (period.wells[well] && lies_below(period, *period.wells[well], group))
+        count += value(now.wells[well], *period.wells[well]);
     }
     return count;
   });
@@ -167,13 +181,15 @@ bool Summary::add_wells(const SummaryRequest& request) {
   for (const int well : select(request, names)) {
     // WPI is the index of the well's own phase.
     const char phase = "WOG"[model_.schedule.periods.back().wells[well]->phase];
-    const auto quantity = well_quantity(request.mnemonic == "WPI" ? fmt::format("PI{}", phase) : request.mnemonic.substr(1));
+    const auto quantity =
+        well_quantity(request.mnemonic == "WPI" ? fmt::format("PI{}", phase) : request.mnemonic.substr(1));
     if (!quantity) return false;
     needs_potentials_ |= quantity->is_potential;
-    add(request.mnemonic, names[well], 0, quantity->measure, [this, well, value = quantity->value](const Results& now) {
-      const auto& defined = model_.schedule.periods[now.period].wells[well];
-      return defined ? value(now.wells[well], *defined) : 0;
-    });
+    add(request.mnemonic, names[well], 0, quantity->measure,
+        [this, well, value = quantity->value](const Results& now) {
+          const auto& defined = model_.schedule.periods[now.period].wells[well];
+          return defined ? value(now.wells[well], *defined) : 0;
+        });
   }
   return true;
 }
@@ -200,9 +216,11 @@ bool Summary::add_connections(const SummaryRequest& request) {
         const auto found = std::ranges::find(now.wells[well].connections, cell, &ConnectionResult::cell);
         return found == now.wells[well].connections.end() ? 0 : quantity->value(*found);
       };
-      add(request.mnemonic, names[well], cartesian + 1, is_factor ? Measure::transmissibility : quantity->measure, is_factor ? factor : flow);
+      add(request.mnemonic, names[well], cartesian + 1,
+          is_factor ? Measure::transmissibility : quantity->measure, is_factor ? factor : flow);
     }
-    if (!is_found) missing_owners_.insert(fmt::format("connection {}:{}", names[well], cell_label(model_, request.cell)));
+    if (!is_found)
+      missing_owners_.insert(fmt::format("connection {}:{}", names[well], cell_label(model_, request.cell)));
   }
   return true;
 }
@@ -217,25 +235,30 @@ bool Summary::add_regions(const SummaryRequest& request) {
   for (int number = std::ranges::max(region_of) + 1; number > 0; --number) numbers.insert(number);
   for (const int number : select(request, numbers)) {
     if (stored) {
-      add(request.mnemonic, "", number, stored->measure, [number, value = stored->value](const Results& now) { return value(now.regions[number - 1]); });
+      add(request.mnemonic, "", number, stored->measure,
+          [number, value = stored->value](const Results& now) { return value(now.regions[number - 1]); });
       continue;
     }
-    add(request.mnemonic, "", number, through_wells->measure, [=, &region_of, is_rate = name[2] == 'R'](const Results& now) {
-      double sum = 0;
-      for (const WellResult& well : now.wells) {
-        for (const ConnectionResult& connection : well.connections) {
-          if (region_of[connection.cell] == number - 1) sum += through_wells->value(connection) * (is_rate ? well.efficiency : 1);
-        }
-      }
-      return sum;
-    });
+    add(request.mnemonic, "", number, through_wells->measure,
+        [=, &region_of, is_rate = name[2] == 'R'](const Results& now) {
+          double sum = 0;
+          for (const WellResult& well : now.wells) {
+            for (const ConnectionResult& connection : well.connections) {
+              if (region_of[connection.cell] == number - 1)
+                sum += through_wells->value(connection) * (is_rate ? well.efficiency : 1);
+            }
+          }
+          return sum;
+        });
   }
   return true;
 }
 
 bool Summary::add_aquifers(const SummaryRequest& request) {
   const bool analytic = request.mnemonic.starts_with("AA");
-  const auto quantity = analytic || request.mnemonic.starts_with("AN") ? aquifer_quantity(request.mnemonic.substr(2)) : std::nullopt;
+  const auto quantity = analytic || request.mnemonic.starts_with("AN")
+                            ? aquifer_quantity(request.mnemonic.substr(2))
+                            : std::nullopt;
   if (!quantity) return false;
   std::set<int> ids;
   if (analytic) {

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "fluvia/error.hpp"
 #include "formats/csv_writer.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
@@ -18,7 +19,8 @@ constexpr double time_tolerance = 1e-12;
 
 int steps_until(const Case& model, double time) {
   const auto is_over = [&](const Period& period) { return period.end <= time * (1 + time_tolerance); };
-  return static_cast<int>(std::ranges::partition_point(model.schedule.periods, is_over) - model.schedule.periods.begin());
+  return static_cast<int>(std::ranges::partition_point(model.schedule.periods, is_over) -
+                          model.schedule.periods.begin());
 }
 
 /// The size of the header and the first rows of an earlier run's table.
@@ -27,7 +29,9 @@ long long bytes_of_rows(const std::filesystem::path& path, int rows) {
   std::size_t end = 0;
   for (int line = 0; line <= rows; ++line) {
     end = text.find('\n', end) + 1;
-    if (end == 0) throw InputError({path.string()}, "rows from before the checkpoint are missing; run again with --force");
+    if (end == 0)
+      throw InputError({path.string()},
+                       "rows from before the checkpoint are missing; run again with --force");
   }
   return static_cast<long long>(end);
 }
@@ -66,7 +70,8 @@ Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
     : model(the_model), options(the_options), summary(model), last_time(options.resume_time) {
   const std::vector<std::string> choices{"deck", "all", "last", "none"};
   if (std::ranges::count(choices, options.fields) == 0) {
-    throw InputError(fmt::format("output.fields is \"{}\", but must be one of {}", options.fields, join(choices, ", ")));
+    throw InputError(
+        fmt::format("output.fields is \"{}\", but must be one of {}", options.fields, join(choices, ", ")));
   }
   int frames = 0;
   if (options.resume_time) {
@@ -99,7 +104,8 @@ void Writer::Files::open_vtk_files(int frames) {
   series.emplace(options.folder / "fields.pvd", frames);
   if (options.resume_time) return;
   formats::VtkData data{static_fields(model), {}};
-  for (const auto& [name, numbers] : region_fields(model)) data.cells.push_back({name, {numbers.begin(), numbers.end()}});
+  for (const auto& [name, numbers] : region_fields(model))
+    data.cells.push_back({name, {numbers.begin(), numbers.end()}});
   frame_writer->write(options.folder / "grid.vtu", data);
 }
 
@@ -123,7 +129,8 @@ void Writer::Files::write_fields(const Results& results, int step) {
   series->add(results.time / units::day, name);
 }
 
-Writer::Writer(const Case& model, const WriterOptions& options) : files_(std::make_unique<Files>(model, options)) {}
+Writer::Writer(const Case& model, const WriterOptions& options)
+    : files_(std::make_unique<Files>(model, options)) {}
 
 Writer::~Writer() = default;
 
