@@ -2,12 +2,17 @@
 
 #include "device/open_device.hpp"
 #include "flood/simulate.hpp"
+#include "fluvia/reservoir.hpp"
 #include "ode/simulate.hpp"
 
 namespace fluvia::cli {
 
 std::vector<SolverCommand> solver_commands() {
   return {
+      {"reservoir",
+       "Simulate a reservoir, from a deck in the ECLIPSE format",
+       {"DECK.DATA"},
+       [](const Inputs& files, const RunOptions& options) { return reservoir::simulate(files[0], options); }},
       {"flood",
        "Simulate a flood, from a case file or the modset.json of FLUXOS",
        {"CASE.toml"},
