@@ -119,9 +119,15 @@ class Parser {
         while (scanner_.peek() != Kind::end && to_upper(scanner_.take_line()) != "ENDACTIO") {
         }
         break;
-      case Shape::opaque:
-        while (scanner_.peek() != Kind::end && !at_lone_keyword()) scanner_.skip_line();
-        break;
+      case Shape::opaque: skip_unknown_data(); break;
+    }
+  }
+
+  /// Between records any lone word is a keyword, so that one unknown keyword cannot hide the next.
+  void skip_unknown_data() {
+    for (bool in_record = false; scanner_.peek() != Kind::end && !at_lone_keyword(); scanner_.skip_line()) {
+      if (!in_record && at_word() && (scanner_.alone_on_line() || section_named(scanner_.bare()))) return;
+      in_record = scanner_.rest_of_line().find('/') == std::string_view::npos;
     }
   }
 

@@ -24,7 +24,7 @@ enum class Shape {
   tables,     ///< Runs of numbers, each ended by a slash, up to the next keyword. Empty ones are kept.
   headed,     ///< One record, then `tables`.
   action,     ///< Anything up to ENDACTIO, dropped.
-  opaque,     ///< Anything up to the next known keyword, dropped.
+  opaque,     ///< Anything up to the next keyword, dropped.
 };
 
 struct Syntax {

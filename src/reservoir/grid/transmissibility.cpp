@@ -72,8 +72,7 @@ class Linker {
   int partner_below(int cell) const {
     const int layer = mesh_.stride(2);
     int below = cell + layer;
-    if (rock_.active(below)) return below;
-    if (!pinch_) return -1;
+    if (!pinch_) return rock_.active(below) ? below : -1;
     double thickness = 0;
     double filled = 0;
     for (; below < mesh_.size() && !rock_.active(below); below += layer) {
@@ -93,10 +92,9 @@ class Linker {
       link_blocks(cell, below, 2);
     } else {
       const Corners upper = mesh_.corners(cell);
-      const Corners lower = mesh_.corners(below);
+      const Point area = level_area(upper, 1);
       links_.push_back({cell, below, 2,
-                        in_series(half(cell, upper, 2, level_area(upper, 1)),
-                                  half(below, lower, 2, level_area(lower, 0)))});
+                        in_series(half(cell, upper, 2, area), half(below, mesh_.corners(below), 2, area))});
     }
     if (!pinch_ || !pinch_->through_all_cells) return;
     for (int between = cell + mesh_.stride(2); between < below; between += mesh_.stride(2)) {

@@ -65,6 +65,8 @@ Audit::Audit(Source& source, const std::vector<std::string>& waived) : source_(s
 }
 
 void Audit::add_unread_items() {
+  for (const auto& [keyword, text] : source_.unsupported)
+    add(keyword->name, keyword->name, keyword->where, text);
   for (const Keyword& keyword : source_.keywords) {
     const KeywordRow* const row = find_keyword_row(keyword.name, keyword.section);
     if (row == nullptr || row->support != Support::read) continue;

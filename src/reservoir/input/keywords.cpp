@@ -23,7 +23,7 @@ constexpr KeywordRow table[] = {
     {"TITLE", anywhere, line},
     {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART IMPLICIT", "R", flag},
     {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
-    {"TABDIMS EQLDIMS GRIDOPTS", "R", record, partial, sizes},
+    {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, sizes},
     {"NUPCOL", "RH", record},
 
     {"BOX", "GEPNS", record},
@@ -55,15 +55,16 @@ constexpr KeywordRow table[] = {
     {"VAPPARS", "SH", record},
     {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
 
-    {"TSTEP TIME", "H", tables},
+    {"TSTEP TIME PIMULTAB", "H", tables},
+    {"GRUPNET", "H", list, partial, "a network limits only producers that are under WCONPROD and have a VFP table; with one it is refused"},
     {"DATES WELSPECS COMPDAT COMPORD COMPLUMP WPIMULT WELOPEN WCONPROD WCONINJE WCONHIST WCONINJH WELTARG WELCNTL "
-     "WTMULT WEFAC WECON WTEST WGRUPCON WLIST WELSEGS COMPSEGS GRUPTREE GCONPROD GCONINJE GEFAC GECON", "H", list},
+     "WTMULT WPITAB WEFAC WECON WTEST WGRUPCON WLIST WELSEGS COMPSEGS GRUPTREE GCONPROD GCONINJE GEFAC GECON", "H", list},
     {"DRSDT DRVDT WHISTCTL GUIDERAT", "H", record},
     {"VFPPROD VFPINJ", "H", headed},
     {"TUNING", "H", rows, partial, "it applies with the setting tuning=true"},
     {"NEXTSTEP NEXT", "H", record, partial, "it applies with the setting tuning=true"},
 
-    {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS PIMTDIMS UDQDIMS UDADIMS ACTDIMS "
+    {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
      "UDQPARAM UDTDIMS RIVRDIMS", "R", record, harmless, sizes},
     {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED", anywhere, record, harmless, reports},
     {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
@@ -84,10 +85,10 @@ constexpr KeywordRow table[] = {
     {"SKIPREST", "H", flag, harmless, "it acts only with RESTART, which is refused"},
     {"RTEMP RTEMPA TEMPI RTEMPVD TEMPVD", "PS", tables, harmless, "isothermal black oil does not depend on temperature"},
     {"DATUM DATUMR", "S", tables, harmless, "they set the depth of reported potentials"},
-    {"PIMULTAB", "PH", tables, harmless, "its tables act only through WPITAB"},
+    {"FIP*", "N", tables, harmless, "they define further regions for reports, whose vectors are not computed"},
 
     {"ACTION ACTIONG ACTIONR ACTIONS ACTIONW ACTIONX DELAYACT", "H", action, refused, "conditional actions"},
-    {"TRACERS TRACER WTRACER", "RPH", opaque, refused, "tracers"},
+    {"TRACERS TRACER WTRACER TVDP* TBLK*", "RPSH", opaque, refused, "tracers"},
     {"RESTART LOAD", "RS", opaque, refused, "starting from another program's restart file; see --resume"},
     {"UDQ", "H", opaque, refused, "user-defined quantities"},
 };
@@ -125,7 +126,10 @@ const KeywordRow* find_keyword_row(const std::string& name, deck::Section sectio
     }
     return by_name;
   }();
-  const auto found = index.find(name);
+  auto found = index.find(name);
+  for (const int stem : {4, 3}) {
+    if (found == index.end()) found = index.find(name.substr(0, stem) + "*");
+  }
   if (found == index.end()) return nullptr;
   // In SUMMARY, TIME names a vector.
   return section == Section::summary && name == "TIME" ? nullptr : found->second;

@@ -17,7 +17,7 @@ enum class Support {
 
 /// Keywords that are laid out and treated alike. Any keyword without a row is refused.
 struct KeywordRow {
-  std::string_view names;     ///< Separated by blanks.
+  std::string_view names;     ///< Separated by blanks; a final * stands for any ending.
   std::string_view sections;  ///< R, G, E, P, N (REGIONS), S (SOLUTION), U (SUMMARY) and H (SCHEDULE).
   deck::Shape shape;
   Support support = Support::read;

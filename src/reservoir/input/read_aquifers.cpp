@@ -29,8 +29,8 @@ double side_area(const CellShape& shape, int axis) {
 }
 
 /// The active cells of a record's box whose named side is outside the reservoir, or all with `inner` set.
-std::vector<int> touched_cells(const Source& source, const Cells& cells, const Record& record, int inner_item,
-                               const std::set<int>& aquifer_cells) {
+std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
+                               int inner_item, const std::set<int>& aquifer_cells) {
   const Lattice& lattice = source.lattice;
   const Direction side = Direction::read(record, 8);
   const bool inner = record.yes(inner_item, false);
@@ -115,7 +115,7 @@ std::vector<AquiferCell> read_aquifer_cells(const Source& source, CellArrays& ar
 }
 
 std::vector<NumericalAquifer> numerical_aquifers(const std::vector<AquiferCell>& aquifer_cells,
-                                                 const Cells& cells) {
+                                                 const GridCells& cells) {
   std::vector<NumericalAquifer> aquifers;
   for (const AquiferCell& cell : aquifer_cells) {
     auto aquifer = std::ranges::find(aquifers, cell.aquifer, &NumericalAquifer::id);
@@ -126,7 +126,7 @@ std::vector<NumericalAquifer> numerical_aquifers(const std::vector<AquiferCell>&
   return aquifers;
 }
 
-std::vector<Link> link_aquifers(const Source& source, const Cells& cells,
+std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
                                 const std::vector<AquiferCell>& aquifer_cells) {
   const auto in_series = [](double a, double b) { return a * b / (a + b); };
   std::vector<Link> links;
@@ -166,7 +166,7 @@ void set_aquifer_regions(const Source& source, CellArrays& arrays) {
   }
 }
 
-std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const Cells& cells,
+std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const GridCells& cells,
                                                     const Case& model) {
   std::map<int, AnalyticAquifer> by_id;
   std::map<int, const Record*> definitions;

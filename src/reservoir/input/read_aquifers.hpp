@@ -16,14 +16,14 @@ struct AquiferCell {
 /// Reads AQUNUM, and puts each cell's pore volume, depth and rock into the arrays.
 std::vector<AquiferCell> read_aquifer_cells(const Source& source, CellArrays& arrays);
 std::vector<NumericalAquifer> numerical_aquifers(const std::vector<AquiferCell>& aquifer_cells,
-                                                 const Cells& cells);
+                                                 const GridCells& cells);
 /// The chain of each numerical aquifer's cells, and the connections of AQUCON.
-std::vector<Link> link_aquifers(const Source& source, const Cells& cells,
+std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
                                 const std::vector<AquiferCell>& aquifer_cells);
 /// Gives the cells of AQUNUM the tables that it names.
 void set_aquifer_regions(const Source& source, CellArrays& arrays);
 
-std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const Cells& cells,
+std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const GridCells& cells,
                                                     const Case& model);
 
 }  // namespace fluvia::reservoir

@@ -90,7 +90,7 @@ Case build_case(Source& source, const ReadOptions& options) {
   Case model;
   read_runspec(source, model);
   CellArrays arrays(source);
-  const Cells cells = read_grid(source, arrays, model);
+  const GridCells cells = read_grid(source, arrays, model);
   read_fluids(source, model);
   read_saturation_tables(source, model);
   read_regions(source, arrays, model);

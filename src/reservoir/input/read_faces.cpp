@@ -149,7 +149,7 @@ void drop_slivers(Source& source, const Mesh& mesh, std::vector<Link>& links) {
   }
 }
 
-void add_given_links(Source& source, const Cells& cells, std::vector<Link>& links) {
+void add_given_links(Source& source, const GridCells& cells, std::vector<Link>& links) {
   int dropped = 0;
   for (const Record* record : source.records("NNC")) {
     const Link link{source.cell(*record, 1), source.cell(*record, 4), -1,
@@ -166,7 +166,8 @@ void add_given_links(Source& source, const Cells& cells, std::vector<Link>& link
 }
 
 /// TRANX, TRANY and TRANZ in EDIT. They hold the faces between logical neighbours.
-void edit_neighbours(const Source& source, CellArrays& arrays, const Cells& cells, std::vector<Link>& links) {
+void edit_neighbours(const Source& source, CellArrays& arrays, const GridCells& cells,
+                     std::vector<Link>& links) {
   const auto edits = [](const Keyword& keyword) {
     return keyword.section == Section::edit && keyword.name != "EDIT";
   };
@@ -197,7 +198,7 @@ bool comes_before(const Face& a, const Face& b) {
   return std::tie(a.first, a.second) < std::tie(b.first, b.second);
 }
 
-std::vector<Face> merge_links(const std::vector<Link>& links, const Cells& cells) {
+std::vector<Face> merge_links(const std::vector<Link>& links, const GridCells& cells) {
   std::vector<Face> faces;
   faces.reserve(links.size());
   for (const Link& link : links) {
@@ -219,7 +220,7 @@ std::vector<Face> merge_links(const std::vector<Link>& links, const Cells& cells
 }
 
 /// EDITNNC multiplies, and EDITNNCR replaces.
-void edit_other_faces(Source& source, const Cells& cells, std::vector<Face>& faces) {
+void edit_other_faces(Source& source, const GridCells& cells, std::vector<Face>& faces) {
   int missing = 0;
   for (const std::string& name : words("EDITNNC EDITNNCR")) {
     for (const Record* record : source.records(name)) {
@@ -264,11 +265,14 @@ void FaceMultipliers::multiply(const Lattice& lattice, int cell, Direction side,
   values[cell] *= factor;
 }
 
-std::vector<Face> read_faces(Source& source, CellArrays& arrays, const Cells& cells,
+std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells& cells,
                              FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells) {
   const Mesh& mesh = *cells.mesh;
   const std::optional<PinchOut> pinch = read_pinch(source);
-  const bool block_centred = source.find("OLDTRAN") != nullptr || !mesh.fits_pillars();
+  const auto has = [&](const char* name) { return source.find(name) != nullptr; };
+  // Without non-neighbour connections, stepped blocks would lose the faces that overlap gives them.
+  const bool block_centred =
+      has("OLDTRAN") || !mesh.fits_pillars() || (!mesh.has_pillars() && has("NONNC") && !has("NEWTRAN"));
   std::vector<Link> links = link_cells(mesh, cells.rock, block_centred, pinch);
   apply_faults(source, multipliers);
   apply_multipliers(mesh, multipliers, pinch && pinch->least_multiplier, links);
@@ -277,7 +281,7 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const Cells& ce
   const RegionMultipliers between_regions(source, arrays);
   between_regions.apply(links, false);
   edit_neighbours(source, arrays, cells, links);
-  if (source.find("NONNC") != nullptr) {
+  if (has("NONNC")) {
     std::erase_if(links, [&](const Link& link) {
       return mesh.axis_between(std::min(link.first, link.second), std::max(link.first, link.second)) < 0;
     });

@@ -21,7 +21,7 @@ class FaceMultipliers {
 };
 
 /// The faces of the geometry and of the deck, with all multipliers and edits, in ascending order.
-std::vector<Face> read_faces(Source& source, CellArrays& arrays, const Cells& cells,
+std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells& cells,
                              FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells);
 
 }  // namespace fluvia::reservoir

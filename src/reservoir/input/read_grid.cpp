@@ -84,7 +84,7 @@ std::vector<CellState> classify_cells(Source& source, CellArrays& arrays, const 
   return state;
 }
 
-void keep_rock(const Source& source, CellArrays& arrays, Case& model, Cells& cells) {
+void keep_rock(const Source& source, CellArrays& arrays, Case& model, GridCells& cells) {
   const std::vector<int>& active = model.grid.cartesian_index;
   for (const std::string& name : words("PORO NTG PERMX PERMY PERMZ")) {
     const std::vector<double> values = arrays.gather(name, active);
@@ -107,10 +107,10 @@ void read_map(const Source& source, Reporting& reporting) {
 
 }  // namespace
 
-Cells read_grid(Source& source, CellArrays& arrays, Case& model) {
+GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
   arrays.read(Section::grid);
   read_map(source, model.reporting);
-  Cells cells;
+  GridCells cells;
   cells.mesh = model.reporting.mesh = std::make_shared<const Mesh>(read_mesh(source, arrays));
   const Mesh& mesh = *cells.mesh;
   measure_cells(source, arrays, mesh);

@@ -7,13 +7,13 @@
 namespace fluvia::reservoir {
 
 /// What wells and aquifers need to know of the cells, by Cartesian index.
-struct Cells {
+struct GridCells {
   std::shared_ptr<const Mesh> mesh;
   Conductors rock;
   std::vector<int> active_index;  ///< -1 for an inactive cell.
 };
 
 /// Reads GRID and EDIT into the case's grid and numerical aquifers.
-Cells read_grid(Source& source, CellArrays& arrays, Case& model);
+GridCells read_grid(Source& source, CellArrays& arrays, Case& model);
 
 }  // namespace fluvia::reservoir

@@ -96,6 +96,8 @@ struct Well {
   int vfp_table = 0;  ///< 0: none.
   double artificial_lift = 0;
   double efficiency = 1;
+  /// WPITAB: a factor on all connections, along the highest water cut that the well has reached; or empty.
+  Curve index_multiplier;
 
   bool available_to_group = true;  ///< WGRUPCON. Wells under history control never are.
   std::optional<double> guide_rate;

@@ -21,6 +21,8 @@ struct Source {
   units::System units = units::metric;
   Lattice lattice;
   std::vector<std::string> notes;
+  /// Keywords that this deck uses in a way that is not supported, each with the words for it.
+  std::vector<std::pair<const Keyword*, std::string>> unsupported;
 
   /// The last keyword of that name, or null.
   const Keyword* find(std::string_view name) const;

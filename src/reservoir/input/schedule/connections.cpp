@@ -158,6 +158,14 @@ void read_index_multiplier(ScheduleDraft& draft, const Record& record) {
   }
 }
 
+void read_index_table(ScheduleDraft& draft, const Record& record) {
+  const int table = record.integer(2, 0);
+  if (table < 0 || table > std::ssize(draft.index_tables))
+    record.fail(fmt::format("PIMULTAB has given no table {}", table));
+  for (WellDraft* well : draft.wells(record))
+    well->index_multiplier = table == 0 ? Curve{} : draft.index_tables[table - 1];
+}
+
 void read_completions(ScheduleDraft& draft, const Record& record) {
   const std::array limits{record.integer(2, 0), record.integer(3, 0), record.integer(4, 0),
                           record.integer(5, 0)};
@@ -224,13 +232,10 @@ std::vector<Connection> ordered_connections(const WellDraft& well, const Lattice
 }
 
 RecordReaders connection_readers() {
-  return {{"WELSPECS", read_well},
-          {"COMPDAT", read_connections},
-          {"WELOPEN", read_opening},
-          {"WPIMULT", read_index_multiplier},
-          {"COMPLUMP", read_completions},
-          {"COMPORD", read_order},
-          {"WLIST", read_list}};
+  return {{"WELSPECS", read_well},      {"COMPDAT", read_connections},
+          {"WELOPEN", read_opening},    {"WPIMULT", read_index_multiplier},
+          {"WPITAB", read_index_table}, {"COMPLUMP", read_completions},
+          {"COMPORD", read_order},      {"WLIST", read_list}};
 }
 
 }  // namespace fluvia::reservoir

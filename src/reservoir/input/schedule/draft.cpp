@@ -14,7 +14,7 @@ bool is_pattern(const std::string& name) { return name.find_first_of("*?") != st
 
 }  // namespace
 
-ScheduleDraft::ScheduleDraft(Source& deck, const Cells& grid_cells, Case& result)
+ScheduleDraft::ScheduleDraft(Source& deck, const GridCells& grid_cells, Case& result)
     : source(deck), cells(grid_cells), model(result), unit(deck.units), groups_(1), group_changed_(1, true) {
   model.schedule.group_names = {"FIELD"};
 }

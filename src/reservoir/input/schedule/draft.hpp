@@ -43,14 +43,15 @@ struct WellDraft : Well {
 /// The state of the SCHEDULE section at the keyword being read.
 class ScheduleDraft {
  public:
-  ScheduleDraft(Source& deck, const Cells& grid_cells, Case& result);
+  ScheduleDraft(Source& deck, const GridCells& grid_cells, Case& result);
 
   Source& source;
-  const Cells& cells;
+  const GridCells& cells;
   Case& model;
   const units::System& unit;
   Period period;  ///< Its wells and groups are those of the last period.
   std::map<std::string, std::vector<int>> well_lists;
+  std::vector<Curve> index_tables;         ///< PIMULTAB.
   std::optional<Control> history_control;  ///< WHISTCTL.
 
   /// The well that item 1 names, new if need be.

@@ -50,6 +50,31 @@ void read_tuning(ScheduleDraft& draft, const Keyword& keyword) {
     tuning.max_newton_iterations = keyword.records[2].integer(1);
 }
 
+void read_index_tables(ScheduleDraft& draft, const Keyword& keyword) {
+  draft.index_tables.clear();
+  for (const Table& table : read_tables(keyword, draft.source.count("PIMTDIMS", 1), {1, 1})) {
+    table.require_range(1, 1e-30, 1e30);
+    draft.index_tables.push_back(table.curve(1));
+  }
+}
+
+/// A network sets the tubing-head pressure of predicted producers, and changes nothing else.
+void check_network(Source& source, const Schedule& schedule) {
+  const Keyword* const network = source.find("GRUPNET");
+  if (network == nullptr) return;
+  for (const Period& period : schedule.periods) {
+    for (const auto& well : period.wells) {
+      if (!well || !well->producer || well->history || well->vfp_table == 0 ||
+          well->status != WellStatus::open)
+        continue;
+      source.unsupported.push_back({network, "is not supported with producers that it would limit"});
+      return;
+    }
+  }
+  source.note(
+      "Skipped GRUPNET: no producer flows under WCONPROD with a VFP table, so the network limits none");
+}
+
 RecordReaders all_record_readers() {
   RecordReaders readers{{"DRSDT", read_dissolution_limit},
                         {"DRVDT", read_vaporisation_limit},
@@ -61,7 +86,8 @@ RecordReaders all_record_readers() {
   return readers;
 }
 
-const std::map<std::string, KeywordReader> keyword_readers{{"WELSEGS", read_segments},
+const std::map<std::string, KeywordReader> keyword_readers{{"PIMULTAB", read_index_tables},
+                                                           {"WELSEGS", read_segments},
                                                            {"COMPSEGS", read_segment_connections},
                                                            {"VFPPROD", read_vfp_table},
                                                            {"VFPINJ", read_vfp_table}};
@@ -84,7 +110,7 @@ Date read_date(const Record& record) {
   return date;
 }
 
-void read_schedule(Source& source, const Cells& cells, bool tuning, Case& model) {
+void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& model) {
   ScheduleDraft draft(source, cells, model);
   const RecordReaders record_readers = all_record_readers();
   const Date start = Date{}.after(static_cast<double>(model.start));
@@ -124,6 +150,7 @@ void read_schedule(Source& source, const Cells& cells, bool tuning, Case& model)
     period.wells.resize(schedule.well_names.size());
     period.groups.resize(schedule.group_names.size());
   }
+  check_network(source, schedule);
 }
 
 }  // namespace fluvia::reservoir

@@ -8,6 +8,6 @@ namespace fluvia::reservoir {
 /// A record of START or DATES.
 Date read_date(const Record& record);
 
-void read_schedule(Source& source, const Cells& cells, bool tuning, Case& model);
+void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& model);
 
 }  // namespace fluvia::reservoir
