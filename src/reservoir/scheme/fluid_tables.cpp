@@ -20,17 +20,18 @@ void add_rows(TableBuilder& tables, const PvtRows& rows) {
   tables.add(rows.x, {shrinkage, fluidity});
 }
 
-/// The rows of a branch along their distance from saturation. Oil without undersaturated rows has the
-/// compressibility and viscosibility of the next branch that has some; so has gas.
+/// The rows of a branch along their distance from saturation. One without undersaturated rows changes
+/// with pressure, or with Rv, in the same proportions as the next branch that has some.
 PvtRows along_distance(const std::vector<PvtBranch>& branches, std::size_t index, Phase phase) {
   const auto has_rows = [](const PvtBranch& branch) { return branch.rows.x.size() > 1; };
   const auto donor = std::find_if(branches.begin() + index, branches.end(), has_rows);
   const PvtRows& own = branches[index].rows;
   const PvtRows& shape = donor != branches.end() ? donor->rows : own;
   PvtRows rows;
-  for (std::size_t i = 0; i < shape.x.size(); ++i) {
-    const double saturated = shape.x.front();
-    rows.x.push_back(phase == oil ? shape.x[i] - saturated : saturated > 0 ? 1 - shape.x[i] / saturated : 0);
+  const double saturated = own.x.front();
+  for (std::size_t i = 0; i < shape.x.size() && (i == 0 || saturated > 0); ++i) {
+    const double change = shape.x[i] - shape.x.front();
+    rows.x.push_back(phase == oil || i == 0 ? change : -change / saturated);
     rows.volume_factor.push_back(own.volume_factor.front() *
                                  (shape.volume_factor[i] / shape.volume_factor.front()));
     rows.viscosity.push_back(own.viscosity.front() * (shape.viscosity[i] / shape.viscosity.front()));
