@@ -71,9 +71,11 @@ std::string describe(const Case& problem) {
 }
 
 std::string describe_failures(const Tally& tally) {
-  constexpr std::array causes = {"", "a state or its rate is not a finite number",
-                                 "the solution may blow up there, or the tolerance is too fine",
-                                 "raise solver.max_steps, or choose a stiff method"};
+  constexpr std::array causes = {
+      "", "a state or its rate is not a finite number",
+      "the solution may blow up there, or the tolerance is too fine",
+      "raise solver.max_steps, unless the model is stiff for its method or a condition keeps flipping",
+      "an event fires ever more often; add one that stops the run before that"};
   return fmt::format("{} of {} runs failed. The first is run {}, with {} at t = {}: {}", tally.failed_runs,
                      tally.runs, tally.first_failed_run,
                      status_name(static_cast<Status>(tally.first_failure)), tally.first_failure_time,

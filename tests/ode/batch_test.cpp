@@ -59,13 +59,14 @@ TEST_P(OdeBatch, NoBitDependsOnTheNeighboursOrTheChunk) {
 TEST_P(OdeBatch, NoShortStimulusIsSteppedOver) {
   const Solved solved(device(), case_of(R"(
 dsquare = where(at <= t <= at + width, 1 / width, 0)
-dtrain = (mod(t - at, 100) < width) / width
+dtrain = (mod(clock - 5 - at, 100) < width) / width
 dtriangle = max(0, 1 - abs(t - at) / width) / width
 dbell = exp(-((t - at) / width)**2) / (width * sqrt(pi))
 dcrests = sin(2 * pi * (t - at) / 250) > cos(pi * width / 250)
+dclock = 1
 )",
                                         R"(
-initial = {square = 0, train = 0, triangle = 0, bell = 0, crests = 0}
+initial = {square = 0, train = 0, triangle = 0, bell = 0, crests = 0, clock = 5}
 sweep = {at = [3.7, 50, 77.77], width = [1e-4, 0.5]}
 time.end = 1000
 solver.method = "bs3"

@@ -176,6 +176,52 @@ def test_results_too_large_for_memory_are_refused_with_their_size(fluvia, case, 
     assert "one run's results take 160" in fluvia(*arguments, *sizes, status=2).stderr
 
 
+@pytest.mark.parametrize("kept", [0.8, 0.1])
+def test_endless_bounces_are_a_failure_at_their_limit(fluvia, case, out, kept):
+    (case.parent / "model.txt").write_text("dh = v\ndv = -2")
+    case.write_text(f"""model.equations = "model.txt"
+        initial = {{h = 1, v = 0}}
+        sweep.kept = [{kept}, 1]
+        events = [{{when = "h < 0", set.v = "-kept * v"}}]
+        time.end = 20""")
+    fluvia("ode", case, "--device=reference", "--out", out)
+    damped, elastic = rows(out / "final.csv")
+    assert damped["status"] == "events_accumulate"
+    assert float(damped["t"]) == pytest.approx((1 + kept) / (1 - kept), 1e-8)
+    assert (elastic["status"], elastic["event1_count"]) == ("ok", "10")
+
+
+@pytest.mark.parametrize(
+    ("side", "method", "solver"), [(4, "radau5", "direct"), (4, "radau5", "krylov"), (16, "rodas4", "auto")]
+)
+def test_stiff_diffusion_on_a_periodic_square(fluvia, case, out, side, method, solver):
+    cells = [(i, j) for i in range(side) for j in range(side)]
+    k = 2 * math.pi / side
+
+    def u(i, j):
+        return f"u{i % side}_{j % side}"
+
+    def exact(i, j, t):
+        slow = math.cos(k * i) * math.sin(k * j) * math.exp(4 * (math.cos(k) - 1) * t)
+        return slow + ((i + j) % 2 - 0.5) * math.exp(-8 * t)
+
+    stencil = "d{0} = {1} + {2} + {3} + {4} - 4 * {0}\n"
+    equations = (
+        stencil.format(u(i, j), u(i - 1, j), u(i + 1, j), u(i, j - 1), u(i, j + 1)) for i, j in cells
+    )
+    (case.parent / "model.txt").write_text("".join(equations))
+    case.write_text(
+        f"model.equations = 'model.txt'\ntime.end = {side * side / 16}\n"
+        f"solver = {{method = '{method}', linear_solver = '{solver}', atol = 1e-7}}\n"
+        + "".join(f"initial.{u(i, j)} = {exact(i, j, 0)}\n" for i, j in cells)
+    )
+    fluvia("ode", case, "--device=reference", "--out", out)
+    (final,) = rows(out / "final.csv")
+    assert int(final["steps"]) < 150
+    for i, j in cells:
+        assert float(final[u(i, j)]) == pytest.approx(exact(i, j, side * side / 16), abs=2e-6)
+
+
 def test_the_example_neuron_fires_above_its_rheobase(fluvia, examples, out):
     fluvia("ode", examples / "ode" / "neuron.toml", "--device=cpu", "--threads=1", "--out", out)
     spikes = {

@@ -71,7 +71,7 @@ void read_method(const TomlValue& section, Stepping& stepping) {
       section["method"].fail(fmt::format("is {}, which has no error estimate; give solver.step", name));
     }
   } else if (fixed) {
-    stepping.method = &find_method("rodas5p");
+    stepping.method = &find_method("radau5");
   } else {
     stepping.method = &find_method(stepping.rtol < 1e-7 ? "vern7" : "tsit5");
     stepping.stiff_method = &find_method("rodas5p");

@@ -27,6 +27,9 @@ class Events {
   FLUVIA_FN const Real& count(int event) const { return counts_[event]; }
   FLUVIA_FN const Real& last_time(int event) const { return times_[event]; }
 
+  /// The time between the last two firings of an event that has just fired; infinite after its first.
+  FLUVIA_FN const Real& gap() const { return gap_; }
+
   FLUVIA_FN void rewind(Mask wanted) {
     for (int e = 0; e < Spec::events; ++e) {
       holds_[e] = holds_[e] && !wanted;
@@ -78,9 +81,11 @@ class Events {
     Vector y;
     Spec::reset(crossing.time, crossing.y, system.p, fires, y);
     const Flags now = conditions(crossing.time, y, system);
+    gap_ = infinity<Scalar>();
     for (int e = 0; e < Spec::events; ++e) {
       // An event that a reset has brought about fires at the start of the next step.
       holds_[e] = (holds_[e] || crossing.fires[e]) && (now[e] || !crossing.any_fires);
+      set_if(crossing.fires[e] && counts_[e] > 0, gap_, min(gap_, crossing.time - times_[e]));
       set_if(crossing.fires[e], counts_[e], counts_[e] + 1);
       set_if(crossing.fires[e], times_[e], crossing.time);
     }
@@ -97,6 +102,7 @@ class Events {
   }
 
   Flags holds_{};
+  Real gap_ = 0;
   Array<Real, Spec::events> counts_{};
   Array<Real, Spec::events> times_{};
 };

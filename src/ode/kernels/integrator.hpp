@@ -57,7 +57,7 @@ class Integrator {
     if constexpr (Spec::summarised > 0) summaries_.rewind(batch_, wanted);
     running_ = running_ || go;
     fail(go && !refresh_slope(wanted), Status::not_finite);
-    step_size_.restart(batch_, system_, wanted);
+    step_size_.restart(batch_, system_, wanted, infinity<Scalar>());
   }
 
   /// Attempts one step in each running lane.
@@ -174,7 +174,11 @@ class Integrator {
     const Mask finite = refresh_slope(jump || reset);
     fail((jump || reset) && !finite, Status::not_finite);
     if constexpr (Spec::events > 0) {
-      if (any(reset)) step_size_.restart(batch_, system_, reset);
+      if (!any(reset)) return;
+      constexpr Scalar shortest_gap = is_same<Scalar, float> ? 4 * epsilon<float>() : 1e-11F;
+      fail(reset && events_.gap() <= shortest_gap * abs(system_.t), Status::events_accumulate);
+      // A first step that is short against the last gap will not pass over the next firing.
+      step_size_.restart(batch_, system_, reset, events_.gap() / 8);
     }
   }
 

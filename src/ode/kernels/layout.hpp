@@ -11,7 +11,7 @@ enum class Family { explicit_, diagonally_implicit, rosenbrock, radau };
 enum class Controller { fixed, i, pi, pid, gustafsson };
 
 /// `stiff` is an explicit method handing its run over; no result has it.
-enum class Status { ok, not_finite, step_too_small, too_many_steps, stiff };
+enum class Status { ok, not_finite, step_too_small, too_many_steps, events_accumulate, stiff };
 
 /// A run's row of results: these, then the count and the last time of each event, then the states.
 struct FinalColumn {

@@ -32,11 +32,12 @@ class StepSize {
   FLUVIA_FN const Real& proposal() const { return proposal_; }
 
   /// Forgets the past, at the start of a run or after an event.
-  FLUVIA_FN void restart(const Batch& batch, const System<Spec, Lane>& system, Mask wanted) {
+  FLUVIA_FN void restart(const Batch& batch, const System<Spec, Lane>& system, Mask wanted,
+                         const Real& longest) {
     Real first = batch.first_step.as<Scalar>();
     if constexpr (controller != Controller::fixed) {
       if (!any(first > 0)) first = estimate_first(system, batch.end.as<Scalar>() - batch.start.as<Scalar>());
-      first = clamp(first, 16 * smallest(batch, system.t), batch.max_step.as<Scalar>());
+      first = clamp(min(first, longest), 16 * smallest(batch, system.t), batch.max_step.as<Scalar>());
     }
     set_if(wanted, proposal_, first);
     for (int k = 0; k < 2; ++k) set_if(wanted, past_errors_[k], Scalar(lowest_past_error));

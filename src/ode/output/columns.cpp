@@ -7,7 +7,7 @@
 namespace fluvia::ode {
 
 const char* status_name(Status status) {
-  constexpr std::array names = {"ok", "not_finite", "step_too_small", "too_many_steps"};
+  constexpr std::array names = {"ok", "not_finite", "step_too_small", "too_many_steps", "events_accumulate"};
   return names.at(static_cast<int>(status));
 }
 

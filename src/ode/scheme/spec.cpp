@@ -163,7 +163,7 @@ std::string write_spec(const Case& problem, const Method& method, bool hands_ove
   const bool is_explicit = method.family == Family::explicit_;
   const Controller controller =
       problem.stepping.controller.value_or(is_explicit ? Controller::pi : Controller::gustafsson);
-  const SmoothModel smooth = hold_switches(model);
+  const SmoothModel smooth = hold_switches(model, problem.start);
   Formulas initial;
   for (const State& state : model.states) initial.push_back(state.initial);
   return fmt::format(

@@ -1,5 +1,6 @@
 #include "ode/scheme/switches.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "expr/bounds.hpp"
@@ -40,11 +41,31 @@ std::vector<Expr> marks_of(Expr node) {
   }
 }
 
+/// The states that are clocks, with a constant rate and no reset, as functions of time. A stimulus may be
+/// timed by one.
+std::vector<std::pair<Expr, Expr>> clocks_of(const Model& model, double start) {
+  std::unordered_set<int> swept;
+  for (int k = 0; k < model.sweep.width(); ++k) swept.insert(model.input(k).id());
+  const auto changes = [&](Expr node) { return node.op() == Op::variable && !swept.contains(node.id()); };
+  std::unordered_set<int> reset;
+  for (const Event& event : model.events) {
+    for (const auto& entry : event.resets) reset.insert(entry.first.id());
+  }
+  std::vector<std::pair<Expr, Expr>> clocks;
+  for (const State& state : model.states) {
+    if (reset.contains(state.variable.id()) ||
+        std::ranges::any_of(expr::nodes_of({state.rate, state.initial}), changes))
+      continue;
+    clocks.emplace_back(state.variable, state.initial + state.rate * (model.time() - start));
+  }
+  return clocks;
+}
+
 bool is_costly(Op op) { return op == Op::divide || op == Op::pow || (op >= Op::sqrt && op <= Op::erf); }
 
 }  // namespace
 
-SmoothModel hold_switches(const Model& model) {
+SmoothModel hold_switches(const Model& model, double start) {
   SmoothModel smooth;
   std::vector<Expr> states;
   for (const State& state : model.states) {
@@ -53,6 +74,8 @@ SmoothModel hold_switches(const Model& model) {
   }
   std::vector<Expr> watched = smooth.rates;
   for (const Event& event : model.events) watched.push_back(event.condition);
+  watched = substitute(watched, clocks_of(model, start));
+  std::copy_n(watched.begin(), states.size(), smooth.rates.begin());
   const std::vector<Expr> nodes = nodes_of(watched);
   const auto of_state = dependents(nodes, states);
   const auto of_time = dependents(nodes, {model.time()});

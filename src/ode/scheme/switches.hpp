@@ -16,6 +16,6 @@ struct SmoothModel {
   expr::Expr may_switch;
 };
 
-SmoothModel hold_switches(const Model& model);
+SmoothModel hold_switches(const Model& model, double start);
 
 }  // namespace fluvia::ode
