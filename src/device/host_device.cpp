@@ -73,12 +73,16 @@ void* HostDevice::allocate_bytes(std::size_t bytes) {
   constexpr std::size_t huge_page = 2 << 20;
   const bool large = bytes >= 2 * huge_page;
   void* address = nullptr;
-  if (posix_memalign(&address, large ? huge_page : cache_line, bytes) != 0) return nullptr;
-  if (large) madvise(address, bytes, MADV_HUGEPAGE);
-  return address;
+  // Arrays that all began on a huge page would compete for the same cache sets, so each starts further in.
+  const std::size_t lead = cache_line * (1 + (large ? counters().allocations * 73 % 1024 : 0));
+  if (posix_memalign(&address, large ? huge_page : cache_line, lead + bytes) != 0) return nullptr;
+  if (large) madvise(address, lead + bytes, MADV_HUGEPAGE);
+  void** start = static_cast<void**>(address) + lead / sizeof(void*);
+  start[-1] = address;
+  return start;
 }
 
-void HostDevice::release_bytes(void* address) noexcept { std::free(address); }
+void HostDevice::release_bytes(void* address) noexcept { std::free(static_cast<void**>(address)[-1]); }
 
 SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string& entry_header,
                                   const std::vector<std::string>& options) const {

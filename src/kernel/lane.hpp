@@ -51,6 +51,10 @@ class SingleLane {
     return fluvia::gather(values, item_ + offset);
   }
 
+  /// Asks a CPU to fetch into its cache what `load` would read. The offset may lie outside the array.
+  template <class Values>
+  FLUVIA_FN void prefetch(const Values&, int = 0) const {}
+
   template <class Values, class T>
   FLUVIA_FN void store(Values&& values, const T& value, int offset = 0) const {
     values[item_ + offset] = value;

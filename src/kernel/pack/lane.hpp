@@ -37,6 +37,9 @@ class PackLane {
   FLUVIA_FN PackLane(int first, int end)
       : first_(first), active_(Mask::of(pack::first_lanes<width>(min(end - first, width)))) {}
 
+  /// A pack without idle lanes, whose mask folds away.
+  FLUVIA_FN explicit PackLane(int first) : first_(first), active_(true) {}
+
   FLUVIA_FN int first() const { return first_; }
   FLUVIA_FN Mask active() const { return active_; }
   FLUVIA_FN bool any(Mask condition) const { return pack::any_set<width>((condition && active_).bits); }
@@ -57,6 +60,11 @@ class PackLane {
   FLUVIA_FN auto load(const Values& values, int offset = 0) const {
     using Result = Of<typename Values::Element>;
     return Result(Result::Operations::load(active_.bits, values.data + first_ + offset));
+  }
+
+  template <class Values>
+  FLUVIA_FN void prefetch(const Values& values, int offset = 0) const {
+    __builtin_prefetch(values.data + first_ + offset);
   }
 
   template <class Values, class T>

@@ -46,6 +46,13 @@ struct Pack {
   Vector lanes;
 
   Pack() = default;
+  // Written out, so that a struct of packs is copied pack by pack, in registers. g++ would copy it as bytes,
+  // through the stack and in pieces too small to be forwarded to the next load.
+  FLUVIA_FN Pack(const Pack& other) : lanes(other.lanes) {}
+  FLUVIA_FN Pack& operator=(const Pack& other) {
+    lanes = other.lanes;
+    return *this;
+  }
   FLUVIA_FN Pack(T all) : lanes(all - Vector{}) {}
   FLUVIA_FN explicit Pack(Vector values) : lanes(values) {}
 

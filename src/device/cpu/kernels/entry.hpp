@@ -24,7 +24,9 @@ class Team {
 
   template <class Scalar, class F>
   FLUVIA_FN void for_each_lane(int count, F&& f) const {
-    for (int i = 0; i < count; i += PackLane<Scalar>::width) f(PackLane<Scalar>(i, count));
+    using Lane = PackLane<Scalar>;
+    const bool whole = __builtin_constant_p(count) && count % Lane::width == 0;
+    for (int i = 0; i < count; i += Lane::width) f(whole ? Lane(i) : Lane(i, count));
   }
 
   template <class Scalar, class F>
@@ -36,6 +38,23 @@ class Team {
  private:
   int index_;
 };
+
+/// See kernel/stages.hpp.
+template <class Scalar, int count, class First, class... Stages>
+FLUVIA_FN void for_each_lane_in_stages(const Team& team, const First& first, const Stages&... stages) {
+  if constexpr (sizeof...(Stages) == 0) {
+    team.for_each_lane<Scalar>(count, first);
+  } else {
+    using Lane = PackLane<Scalar>;
+    decltype(first(Lane(0))) carried[(count + Lane::width - 1) / Lane::width];
+    const auto of = [&](const Lane& lane) -> auto& { return carried[unsigned(lane.first()) / Lane::width]; };
+    team.for_each_lane<Scalar>(count, [&](const Lane& lane) { of(lane) = first(lane); });
+    [&](const auto& second, const auto&... rest) {
+      for_each_lane_in_stages<Scalar, count>(
+          team, [&](const Lane& lane) { return second(lane, of(lane)); }, rest...);
+    }(stages...);
+  }
+}
 
 template <class Spec, class Kernel>
 FLUVIA_FN void reduce(const Kernel& kernel, int begin, int end, void* partial) {
