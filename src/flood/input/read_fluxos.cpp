@@ -158,10 +158,15 @@ double read_terrain(Modset& modset, Case& model) {
 
 void read_boundaries(Modset& modset, Case& model) {
   const Terrain& terrain = model.terrain;
+  const std::vector<TimeSeries> clean(model.solutes.size());
+  if (terrain.grid) {  // Water falls freely over the edge of the data, as over a weir.
+    model.boundaries = {{"edge of the data", BoundaryKind::depth, 0, clean, terrain.rim()}};
+    std::ranges::copy(terrain.rim(true), std::back_inserter(model.boundaries[0].faces));
+    return;
+  }
   std::map<Face, bool> open;
   std::optional<bool> open_by_default;
-  for (const std::string& tag :
-       terrain.grid ? std::vector<std::string>() : modset.keys("BOUNDARY_CONDITIONS")) {
+  for (const std::string& tag : modset.keys("BOUNDARY_CONDITIONS")) {
     const std::string name = "BOUNDARY_CONDITIONS." + tag;
     const bool outflow =
         modset.get<std::string>(modset.find(name)->is_object() ? name + ".type" : name) != "wall";
@@ -173,7 +178,7 @@ void read_boundaries(Modset& modset, Case& model) {
     }
     for (const Face& face : group->second.faces) open[face] = outflow;
   }
-  Boundary outflow{"outer", BoundaryKind::outflow, 0, std::vector<TimeSeries>(model.solutes.size())};
+  Boundary outflow{"outer", BoundaryKind::outflow, 0, clean};
   for (const Face& face : terrain.rim()) {
     if (open.contains(face) ? open[face] : open_by_default.value_or(true)) outflow.faces.push_back(face);
   }

@@ -43,12 +43,10 @@ struct RasterStep {
     int first = cells.first_cell(team.index()) - cells.pitch;
     for (int row = -1; row <= rows; ++row, first += cells.pitch) {
       const int now = row & 1;
-      along(lanes, [&](const auto& at) { predict<Spec>(at.at(first - 1 + at.first()), at, now, scratch); });
+      predict(team, first - 1, now, scratch);
       if (row < 0) continue;
       along(columns, [&](const auto& at) { cross_south<Spec>(at, first, now, row < rows, scratch); });
-      if (row > 0) {
-        along(columns, [&](const auto& at) { update(at, first - cells.pitch, 1 - now, row > 1, scratch); });
-      }
+      if (row > 0) update(team, first - cells.pitch, 1 - now, row > 1, scratch);
       if (row < rows) along(lanes, [&](const auto& at) { cross_west<Spec>(at, first, scratch); });
     }
     scratch.tallies.write(team, Tally::inflow, step.tiles.tallies.as<Scalar>(), step.tiles.awake.size);
@@ -111,50 +109,90 @@ struct RasterStep {
            (celerity + abs(v)) * cells.inverse_dy.as<Scalar>();
   }
 
-  /// The four sides of a cell at the middle of the step.
-  template <class Spec, class Lane>
-  FLUVIA_FN void predict(const Lane& cell, const Lane& at, int now, Scratch<Spec>& scratch) const {
-    using Real = typename Lane::Real;
+  template <class Real>
+  struct Survey {
+    bool wet;  ///< Whether any lane is.
+    Real celerity, budget, resistance;
+  };
+
+  /// The velocity at the middle of the step, before friction, and its changes to the east and north faces.
+  template <class Real>
+  struct Velocities {
+    bool wet;
+    Real resistance, u, v, east_u, east_v, north_u, north_v;
+  };
+
+  /// The four sides of a row of cells at the middle of the step.
+  template <class Spec, class Team>
+  FLUVIA_FN void predict(const Team& team, int first, int now, Scratch<Spec>& scratch) const {
+    const auto cell = [&](const auto& at) { return at.at(first + at.first()); };
+    for_each_lane_in_stages<typename Spec::Scalar, lanes>(
+        team, [&](const auto& at) { return survey<Spec>(cell(at)); },
+        [&](const auto& at, const auto& found) { return put_levels(cell(at), at, found, now, scratch); },
+        [&](const auto& at, const auto& flow) { put_velocities(at, flow, now, scratch); });
+  }
+
+  template <class Spec, class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Survey<Real> survey(const Lane& cell) const {
     using Scalar = typename Lane::Scalar;
     const Water<Real> water = step.load(cell);
     const auto wet = water.depth > dry_depth<Real>();
-    const Real if_dry = min(water.depth, 0);
-    if (!cell.any(wet)) {
-      const Side<Real> side{if_dry, water.level, 0, 0, 0};
-      put(at, scratch.west, side);
-      put(at, scratch.east, side);
-      put(at, scratch.south, side);
-      put(at, scratch.north[now], side);
-      at.store(scratch.pull[now][0], Scalar(0));
-      at.store(scratch.pull[now][1], Scalar(0));
-      return;
-    }
-    const Scalar gravity = step.gravity.as<Scalar>();
+    if (!cell.any(wet)) return {false, 0, 0, 0};
     const Real depth = select(wet, water.depth, 0);
-    const Real celerity = sqrt(gravity * depth);
-    const Real budget =
-        allowance_per_claim(depth, step.seconds.as<Scalar>() * courant_rate(celerity, water.u, water.v));
+    const Real celerity = sqrt(step.gravity.as<Scalar>() * depth);
+    return {true, celerity,
+            allowance_per_claim(depth, step.seconds.as<Scalar>() * courant_rate(celerity, water.u, water.v)),
+            Spec::second_order ? step.resistance(cell, depth, 0.5F) : Real(0)};
+  }
+
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN Velocities<Real> put_levels(const Lane& cell, const Lane& at, const Survey<Real>& found, int now,
+                                        Scratch<Spec>& scratch) const {
+    using Scalar = typename Lane::Scalar;
+    const Scalar gravity = step.gravity.as<Scalar>();
+    const Water<Real> water = step.load(cell);
+    const Real if_dry = min(water.depth, 0);
     Water<Real> x{0, 0, 0, 0};
     Water<Real> y = x;
-    if constexpr (Spec::second_order) {
+    Water<Real> middle = water;
+    const Real per_x = 2 * cells.inverse_dx.as<Scalar>();
+    const Real per_y = 2 * cells.inverse_dy.as<Scalar>();
+    if (found.wet) step.prefetch(cell, 2 * cells.pitch, 0);  // A tile's rows are too short for the hardware.
+    if (Spec::second_order && found.wet) {
       x = change(cell, water, 1);
       y = change(cell, water, cells.pitch);
+      middle = drifted(water, x * per_x, y * per_y, step.seconds.as<Scalar>() / 2, gravity);
     }
-    const Water<Real> x_slope = x * Real(2 * cells.inverse_dx.as<Scalar>());
-    const Water<Real> y_slope = y * Real(2 * cells.inverse_dy.as<Scalar>());
-    Water<Real> middle = Spec::second_order ? step.halfway(cell, water, x_slope, y_slope) : water;
-    middle.depth = select(wet, middle.depth, if_dry);
-    const auto side = [&](const Water<Real>& face, bool in_x, const Real& outward) {
-      return Side<Real>{max(face.depth, if_dry), face.level, in_x ? face.u : face.v, in_x ? face.v : face.u,
-                        budget * claim(celerity, outward)};
+    middle.depth = select(water.depth > dry_depth<Real>(), middle.depth, if_dry);
+    const auto put_side = [&](auto& side, const Water<Real>& face, const Real& outward) {
+      at.store(side.depth, max(face.depth, if_dry));
+      at.store(side.level, face.level);
+      at.store(side.allowance, found.budget * claim(found.celerity, outward));
     };
-    put(at, scratch.west, side(middle - x, true, -water.u));
-    put(at, scratch.east, side(middle + x, true, water.u));
-    put(at, scratch.south, side(middle - y, false, -water.v));
-    put(at, scratch.north[now], side(middle + y, false, water.v));
+    put_side(scratch.west, middle - x, -water.u);
+    put_side(scratch.east, middle + x, water.u);
+    put_side(scratch.south, middle - y, -water.v);
+    put_side(scratch.north[now], middle + y, water.v);
     const Real weight = gravity * max(middle.depth, 0);
-    at.store(scratch.pull[now][0], weight * x_slope.level);
-    at.store(scratch.pull[now][1], weight * y_slope.level);
+    at.store(scratch.pull[now][0], weight * (x.level * per_x));
+    at.store(scratch.pull[now][1], weight * (y.level * per_y));
+    return {found.wet, found.resistance, middle.u, middle.v, x.u, x.v, y.u, y.v};
+  }
+
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN void put_velocities(const Lane& at, const Velocities<Real>& flow, int now,
+                                Scratch<Spec>& scratch) const {
+    const Real kept = Spec::second_order && flow.wet ? step.kept_against(flow.resistance, flow.u, flow.v) : 1;
+    const Real u = kept * flow.u;
+    const Real v = kept * flow.v;
+    const auto put_side = [&](auto& side, const Real& normal, const Real& tangential) {
+      at.store(side.normal, normal);
+      at.store(side.tangential, tangential);
+    };
+    put_side(scratch.west, u - flow.east_u, v - flow.east_v);
+    put_side(scratch.east, u + flow.east_u, v + flow.east_v);
+    put_side(scratch.south, v - flow.north_v, u - flow.north_u);
+    put_side(scratch.north[now], v + flow.north_v, u + flow.north_u);
   }
 
   /// A tile owns the west and south faces of its cells, and counts only those towards the balance.
@@ -184,9 +222,19 @@ struct RasterStep {
       at.store_if(at.index() < columns, cells.discharges.as<Scalar>(), flux.mass, first);
   }
 
+  template <class Spec, class Team>
+  FLUVIA_FN void update(const Team& team, int first, int now, bool later_row, Scratch<Spec>& scratch) const {
+    step.finish<typename Spec::Scalar, columns>(
+        team, first, [&](const auto& at) { return gain(at, now, scratch); },
+        [&](const auto&, const auto&... flow) { return courant_rate(flow...); },
+        [&](const auto& at, const auto& rate) {
+          scratch.tallies.maximize(at, Tally::rate, rate);
+          at.store(scratch.rim_rate[later_row], rate);
+        });
+  }
+
   template <class Spec, class Lane>
-  FLUVIA_FN void update(const Lane& at, int first, int now, bool later_row, Scratch<Spec>& scratch) const {
-    using Real = typename Lane::Real;
+  FLUVIA_FN Gain<typename Lane::Real> gain(const Lane& at, int now, const Scratch<Spec>& scratch) const {
     using Scalar = typename Lane::Scalar;
     const Scalar seconds = step.seconds.as<Scalar>();
     const Scalar x = seconds * cells.inverse_dx.as<Scalar>();
@@ -194,18 +242,14 @@ struct RasterStep {
     const auto& sideways = scratch.x_flux;
     const auto& south = scratch.y_flux[now];
     const auto& north = scratch.y_flux[1 - now];
-    const Gain<Real> gain{x * (at.load(sideways.mass) - at.load(sideways.mass, 1)) +
-                              y * (at.load(south.mass) - at.load(north.mass)),
-                          x * (at.load(sideways.right) - at.load(sideways.left, 1)) +
-                              y * (at.load(south.tangential) - at.load(north.tangential)) -
-                              seconds * at.load(scratch.pull[now][0], 1),
-                          x * (at.load(sideways.tangential) - at.load(sideways.tangential, 1)) +
-                              y * (at.load(south.right) - at.load(north.left)) -
-                              seconds * at.load(scratch.pull[now][1], 1)};
-    const Real rate =
-        step.finish(at.at(first + at.first()), gain, at, scratch.tallies,
-                    [&](const Real& c, const Real& u, const Real& v) { return courant_rate(c, u, v); });
-    at.store(scratch.rim_rate[later_row], rate);
+    return {x * (at.load(sideways.mass) - at.load(sideways.mass, 1)) +
+                y * (at.load(south.mass) - at.load(north.mass)),
+            x * (at.load(sideways.right) - at.load(sideways.left, 1)) +
+                y * (at.load(south.tangential) - at.load(north.tangential)) -
+                seconds * at.load(scratch.pull[now][0], 1),
+            x * (at.load(sideways.tangential) - at.load(sideways.tangential, 1)) +
+                y * (at.load(south.right) - at.load(north.left)) -
+                seconds * at.load(scratch.pull[now][1], 1)};
   }
 
   template <class Spec>

@@ -5,6 +5,7 @@
 #include "flood/physics/infiltration.hpp"
 #include "flood/physics/reconstruction.hpp"
 #include "flood/physics/riemann.hpp"
+#include "kernel/stages.hpp"
 
 // The parts of a MUSCL-Hancock step that rasters and triangles share. A cell outside the terrain holds
 // -1 - s in place of its depth, where s is the slot of the boundary condition on its faces.
@@ -75,20 +76,29 @@ struct Step {
             cell.load(from.v.as<Scalar>(), offset)};
   }
 
-  /// A cell's water at the middle of the step, from its slopes in x and y.
+  /// Fetches ahead the water of one cell and what `finish` writes for another.
+  template <class Lane>
+  FLUVIA_FN void prefetch(const Lane& cell, int read, int finished) const {
+    const auto fetch = [&](int offset, const auto&... arrays) {
+      (cell.prefetch(arrays.template as<typename Lane::Scalar>(), offset), ...);
+    };
+    fetch(read, from.depth, from.u, from.v, bed);
+    fetch(finished, to.depth, to.u, to.v, max_depth, max_speed, max_hazard);
+  }
+
+  /// Manning's resistance over a share of the step.
   template <class Lane, class Real>
-  FLUVIA_FN Water<Real> halfway(const Lane& cell, const Water<Real>& water, const Water<Real>& x,
-                                const Water<Real>& y) const {
+  FLUVIA_FN Real resistance(const Lane& cell, const Real& depth, typename Lane::Scalar share) const {
     using Scalar = typename Lane::Scalar;
-    const Scalar step = seconds.as<Scalar>() / 2;
-    Water<Real> middle = drifted(water, x, y, step, gravity.as<Scalar>());
-    if (has_friction<Scalar>()) {
-      const Real speed = sqrt(square(middle.u) + square(middle.v));
-      const Real kept = friction_factor(max(water.depth, dry_depth<Real>()), speed, step * drag_of(cell));
-      middle.u *= kept;
-      middle.v *= kept;
-    }
-    return middle;
+    if (!has_friction<Scalar>()) return 0;
+    return manning_resistance(depth, share * seconds.as<Scalar>() * drag_of(cell));
+  }
+
+  /// The share of a velocity that a resistance leaves.
+  template <class Real>
+  FLUVIA_FN Real kept_against(const Real& resistance, const Real& u, const Real& v) const {
+    if (!has_friction<ScalarOf<Real>>()) return 1;
+    return friction_factor(resistance, sqrt(square(u) + square(v)));
   }
 
   /// The flux through faces of which any may lie on the boundary. `tally` gets what leaves the terrain.
@@ -108,37 +118,29 @@ struct Step {
     return result;
   }
 
-  /// Ends the step of a cell: adds `gain`, rain, infiltration and friction, and keeps the records.
-  /// `courant_rate` takes the celerity and the velocity; its result, or 0 if dry, is returned.
-  template <class Lane, class Real, class Tallies, class Rate>
-  FLUVIA_FN Real finish(const Lane& cell, const Gain<Real>& gain, const Lane& column, Tallies& tallies,
-                        Rate&& courant_rate) const {
-    using Scalar = typename Lane::Scalar;
-    constexpr Scalar dry = dry_depth<Real>();
-    const Real before = cell.load(from.depth.as<Scalar>());
-    if (tiles.all_awake == 0 && !cell.any(before > dry || gain.depth != 0)) {
-      store(cell, before, Real(0), Real(0));
-      return 0;
-    }
-    const Real fallen = rain_on(cell);
-    Real depth = select(before < 0, before, before + gain.depth + fallen);
-    const Real inverse_depth = 1 / max(depth, dry);
-    const Real u = (before * cell.load(from.u.as<Scalar>()) + gain.x_momentum) * inverse_depth;
-    const Real v = (before * cell.load(from.v.as<Scalar>()) + gain.y_momentum) * inverse_depth;
-    const Real speed = sqrt(square(u) + square(v));
-    Real kept = 1;
-    if (has_friction<Scalar>())
-      kept = friction_factor(max(depth, dry), speed, seconds.as<Scalar>() * drag_of(cell));
-    if (law != InfiltrationLaw::none || wet_time.size != 0) {
-      depth -= soak(cell, depth, depth > dry || (depth > 0 && fallen > 0));
-    }
-    const auto still = depth <= dry;
-    kept = select(still, 0, kept);
-    store(cell, depth, u * kept, v * kept);
-    record(cell, select(still, 0, depth), speed * kept);
-    const Real rate = select(still, 0, courant_rate(sqrt(gravity.as<Scalar>() * depth), u * kept, v * kept));
-    tallies.maximize(column, Tally::rate, min(rate + 0 * speed, infinity<Scalar>()));
-    return rate;
+  /// Ends the step of `count` cells from `first` on: adds `gain(column)`, rain, friction and infiltration,
+  /// and keeps the records. `rate(column, celerity, u, v)` is the Courant rate, and `done(column, rate)` is
+  /// told it, or 0 where the cell is dry.
+  template <class Scalar, int count, class Team, class Gains, class Rate, class Done>
+  FLUVIA_FN void finish(const Team& team, int first, const Gains& gain, const Rate& rate,
+                        const Done& done) const {
+    const auto cell = [&](const auto& column) { return column.at(first + column.first()); };
+    for_each_lane_in_stages<Scalar, count>(
+        team, [&](const auto& column) { return moved(cell(column), gain(column)); },
+        [&](const auto& column, auto water) {
+          if (water.stirred) water.speed = sqrt(square(water.u) + square(water.v));
+          if (water.stirred) water.friction = resistance(cell(column), water.depth, 1);
+          return water;
+        },
+        [&](const auto&, auto water) {
+          const bool slowed = water.stirred && has_friction<Scalar>();
+          water.friction = slowed ? friction_factor(water.friction, water.speed) : 1;
+          return water;
+        },
+        [&](const auto& column, const auto& water) {
+          done(column,
+               settle(cell(column), water, [&](const auto&... flow) { return rate(column, flow...); }));
+        });
   }
 
   template <class Lane, class Real = typename Lane::Real>
@@ -149,6 +151,51 @@ struct Step {
   }
 
  private:
+  template <class Real>
+  struct Moved {
+    bool stirred;  ///< False if all lanes were dry and stay so.
+    Real depth, u, v, speed;
+    Real friction;  ///< The resistance, and then the share of the speed that is kept.
+  };
+
+  template <class Lane, class Real>
+  FLUVIA_FN Moved<Real> moved(const Lane& cell, const Gain<Real>& gain) const {
+    using Scalar = typename Lane::Scalar;
+    const Real before = cell.load(from.depth.as<Scalar>());
+    const bool stirred = tiles.all_awake != 0 || cell.any(before > dry_depth<Real>() || gain.depth != 0);
+    const Real depth = select(before < 0, before, before + gain.depth + rain_on(cell));
+    const Real inverse_depth = 1 / max(depth, dry_depth<Real>());
+    return {stirred,
+            depth,
+            (before * cell.load(from.u.as<Scalar>()) + gain.x_momentum) * inverse_depth,
+            (before * cell.load(from.v.as<Scalar>()) + gain.y_momentum) * inverse_depth,
+            0,
+            0};
+  }
+
+  /// Returns the Courant rate, which is infinite after a NaN.
+  template <class Lane, class Real, class Rate>
+  FLUVIA_FN Real settle(const Lane& cell, const Moved<Real>& water, const Rate& courant_rate) const {
+    using Scalar = typename Lane::Scalar;
+    constexpr Scalar dry = dry_depth<Real>();
+    Real depth = water.depth;
+    if (!water.stirred) {
+      store(cell, depth, Real(0), Real(0));
+      return 0;
+    }
+    if (law != InfiltrationLaw::none || wet_time.size != 0) {
+      depth -= soak(cell, depth, depth > dry || (depth > 0 && rain_on(cell) > 0));
+    }
+    const auto still = depth <= dry;
+    const Real kept = select(still, 0, water.friction);
+    const Real u = water.u * kept;
+    const Real v = water.v * kept;
+    store(cell, depth, u, v);
+    record(cell, select(still, 0, depth), water.speed * kept);
+    const Real rate = select(still, 0, courant_rate(sqrt(gravity.as<Scalar>() * depth), u, v));
+    return min(rate + 0 * water.speed, infinity<Scalar>());
+  }
+
   template <class Scalar>
   FLUVIA_FN bool has_friction() const {
     return drag_map.size != 0 || drag.as<Scalar>() > 0;

@@ -104,7 +104,10 @@ struct TrianglePredict {
     Water<Real> middle = water;
     if (Spec::second_order && cell.any(wet)) {
       slope = slopes(cell, water);
-      middle = step.halfway(cell, water, slope[0], slope[1]);
+      middle = drifted(water, slope[0], slope[1], step.seconds.as<Scalar>() / 2, gravity);
+      const Real kept = step.kept_against(step.resistance(cell, depth, 0.5F), middle.u, middle.v);
+      middle.u *= kept;
+      middle.v *= kept;
     }
     middle.depth = select(wet, middle.depth, 0);
     const Real celerity = sqrt(gravity * depth);
@@ -154,18 +157,20 @@ struct TriangleUpdate {
     const int tile = team.index();
     if (step.tiles.asleep(tile)) return;
     tallies.clear(team);
-    team.template for_each_lane<Scalar>(TriangleCells::columns, [&](const auto& column) {
-      update<Spec>(column.at(cells.first_cell(tile) + column.first()), column, tallies);
-    });
+    const int first = cells.first_cell(tile);
+    const auto cell = [&](const auto& column) { return column.at(first + column.first()); };
+    step.finish<Scalar, TriangleCells::columns>(
+        team, first, [&](const auto& column) { return gain<Spec>(cell(column), column, tallies); },
+        [&](const auto& column, const auto&... flow) { return cells.courant_rate(cell(column), flow...); },
+        [&](const auto& column, const auto& rate) { tallies.maximize(column, Tally::rate, rate); });
     const View<Scalar> totals = step.tiles.tallies.as<Scalar>();
     tallies.write(team, Tally::inflow, totals, step.tiles.awake.size);
     team.once([&] { step.tiles.wet[tile] = totals[tile] > 0 ? Wet::anywhere : 0; });
   }
 
  private:
-  template <class Spec, class Lane>
-  FLUVIA_FN void update(const Lane& cell, const Lane& column, Scratch<Spec>& tallies) const {
-    using Real = typename Lane::Real;
+  template <class Spec, class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Gain<Real> gain(const Lane& cell, const Lane& column, Scratch<Spec>& tallies) const {
     using Scalar = typename Lane::Scalar;
     Gain<Real> loss{0, cells.of_face(cell, 0, in.pull), cells.of_face(cell, 1, in.pull)};
     for (int face = 0; face < TriangleCells::faces; ++face) {
@@ -188,9 +193,7 @@ struct TriangleUpdate {
         cell.store(cells.discharges.as<Scalar>(), flux.mass, face * cells.stored);
     }
     const Scalar back = -step.seconds.as<Scalar>();
-    step.finish(
-        cell, Gain<Real>{back * loss.depth, back * loss.x_momentum, back * loss.y_momentum}, column, tallies,
-        [&](const Real& c, const Real& u, const Real& v) { return cells.courant_rate(cell, c, u, v); });
+    return {back * loss.depth, back * loss.x_momentum, back * loss.y_momentum};
   }
 };
 

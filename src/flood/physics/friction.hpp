@@ -21,12 +21,17 @@ FLUVIA_FN Real inverse_cube_root(const Real& x) {
   return root;
 }
 
-/// The share of its speed that water keeps under Manning's law, by a backward Euler step solved exactly.
-/// `drag` is g n² times the step.
+/// What Manning's law takes off a unit speed in a step, at that speed. `drag` is g n² times the step.
 template <class Real>
-FLUVIA_FN Real friction_factor(const Real& depth, const Real& speed, const Real& drag) {
+FLUVIA_FN Real manning_resistance(const Real& depth, const Real& drag) {
+  return drag * square(square(inverse_cube_root(max(depth, dry_depth<Real>()))));
+}
+
+/// The share of its speed that water keeps against a resistance, by a backward Euler step solved exactly.
+template <class Real>
+FLUVIA_FN Real friction_factor(const Real& resistance, const Real& speed) {
   constexpr ScalarOf<Real> half = 0.5F;
-  return 1 / (half + sqrt(half * half + drag * speed * square(square(inverse_cube_root(depth)))));
+  return 1 / (half + sqrt(half * half + resistance * speed));
 }
 
 }  // namespace fluvia::flood

@@ -161,7 +161,7 @@ void Solver::set_up_tiles() {
     for (const int cell : inflow.cells) fed[layout_->tiles_at({cell, 0})[0]] = 1;
   }
   for (const Boundary& boundary : model_.boundaries) {
-    if (boundary.kind == BoundaryKind::outflow) continue;
+    if (boundary.kind != BoundaryKind::level && boundary.value.highest(0, model_.end) <= 0) continue;
     for (const Face& face : boundary.faces) {
       for (const int tile : layout_->tiles_at(face)) fed[tile] = 1;
     }
