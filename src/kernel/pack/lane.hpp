@@ -38,7 +38,7 @@ class PackLane {
       : first_(first), active_(Mask::of(pack::first_lanes<width>(min(end - first, width)))) {}
 
   /// A pack without idle lanes, whose mask folds away.
-  FLUVIA_FN explicit PackLane(int first) : first_(first), active_(true) {}
+  FLUVIA_FN explicit PackLane(int first) : first_(first), active_(true), whole_(true) {}
 
   FLUVIA_FN int first() const { return first_; }
   FLUVIA_FN Mask active() const { return active_; }
@@ -59,6 +59,7 @@ class PackLane {
   template <class Values>
   FLUVIA_FN auto load(const Values& values, int offset = 0) const {
     using Result = Of<typename Values::Element>;
+    if (whole_) return Result(unaligned(values.data + first_ + offset)->lanes);
     return Result(Result::Operations::load(active_.bits, values.data + first_ + offset));
   }
 
@@ -69,7 +70,12 @@ class PackLane {
 
   template <class Values, class T>
   FLUVIA_FN void store(Values&& values, const T& value, int offset = 0) const {
-    write(active_, values.data + first_ + offset, value);
+    using Element = decltype(+values.data[0]);
+    if (whole_) {
+      unaligned(values.data + first_ + offset)->lanes = Of<Element>(value).lanes;
+    } else {
+      write(active_, values.data + first_ + offset, value);
+    }
   }
 
   template <class Values, class T>
@@ -79,6 +85,14 @@ class PackLane {
 
   template <class Values>
   FLUVIA_FN auto gather(const Values& values, Int index) const {
+#ifndef FLUVIA_AVX512
+    if (whole_) {  // On AMD's processors, AVX2's gather takes twice as long as separate loads.
+      typename Of<typename Values::Element>::Vector lanes;
+      FLUVIA_UNROLL
+      for (int l = 0; l < width; ++l) lanes[l] = values.data[index[l]];
+      return Of<typename Values::Element>(lanes);
+    }
+#endif
     return fluvia::gather_if(active_, values, index);
   }
 
@@ -93,6 +107,14 @@ class PackLane {
   }
 
  private:
+  template <class Element>
+  FLUVIA_FN static auto* unaligned(Element* address) {
+    struct [[gnu::packed, gnu::may_alias]] Unaligned {
+      typename Of<Mutable<Element>>::Vector lanes;
+    };
+    return (Unaligned*)address;
+  }
+
   template <class Element, class T>
   FLUVIA_FN static void write(Mask mask, Element* to, const T& value) {
     Of<Element>::Operations::store(mask.bits, to, Of<Element>(value).lanes);
@@ -105,6 +127,7 @@ class PackLane {
 
   int first_;
   Mask active_;
+  bool whole_ = false;  ///< Known when compiling, so never a branch.
 };
 
 }  // namespace fluvia

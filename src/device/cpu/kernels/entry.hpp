@@ -24,9 +24,7 @@ class Team {
 
   template <class Scalar, class F>
   FLUVIA_FN void for_each_lane(int count, F&& f) const {
-    using Lane = PackLane<Scalar>;
-    const bool whole = __builtin_constant_p(count) && count % Lane::width == 0;
-    for (int i = 0; i < count; i += Lane::width) f(whole ? Lane(i) : Lane(i, count));
+    for (int i = 0; i < count; i += PackLane<Scalar>::width) f(PackLane<Scalar>(i, count));
   }
 
   template <class Scalar, class F>
@@ -42,13 +40,15 @@ class Team {
 /// See kernel/stages.hpp.
 template <class Scalar, int count, class First, class... Stages>
 FLUVIA_FN void for_each_lane_in_stages(const Team& team, const First& first, const Stages&... stages) {
+  using Lane = PackLane<Scalar>;
   if constexpr (sizeof...(Stages) == 0) {
-    team.for_each_lane<Scalar>(count, first);
+    constexpr int whole = count - count % Lane::width;
+    _Pragma("GCC unroll 1") for (int i = 0; i < whole; i += Lane::width) first(Lane(i));
+    if constexpr (whole < count) first(Lane(whole, count));
   } else {
-    using Lane = PackLane<Scalar>;
     decltype(first(Lane(0))) carried[(count + Lane::width - 1) / Lane::width];
     const auto of = [&](const Lane& lane) -> auto& { return carried[unsigned(lane.first()) / Lane::width]; };
-    team.for_each_lane<Scalar>(count, [&](const Lane& lane) { of(lane) = first(lane); });
+    for_each_lane_in_stages<Scalar, count>(team, [&](const Lane& lane) { of(lane) = first(lane); });
     [&](const auto& second, const auto&... rest) {
       for_each_lane_in_stages<Scalar, count>(
           team, [&](const Lane& lane) { return second(lane, of(lane)); }, rest...);
