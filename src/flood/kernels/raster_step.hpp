@@ -39,15 +39,18 @@ struct RasterStep {
     if (step.tiles.asleep(team.index())) return;
     scratch.tallies.clear(team);
     team.once([&] { put(SingleLane<Scalar>(lanes), scratch.west, Side<Scalar>{}); });
-    const auto along = [&](int count, auto&& f) { team.template for_each_lane<Scalar>(count, f); };
+
     int first = cells.first_cell(team.index()) - cells.pitch;
     for (int row = -1; row <= rows; ++row, first += cells.pitch) {
       const int now = row & 1;
       predict(team, first - 1, now, scratch);
       if (row < 0) continue;
-      along(columns, [&](const auto& at) { cross_south<Spec>(at, first, now, row < rows, scratch); });
+      for_each_lane_in_stages<Scalar, columns>(
+          team, [&](const auto& at) { cross_south<Spec>(at, first, now, row < rows, scratch); });
       if (row > 0) update(team, first - cells.pitch, 1 - now, row > 1, scratch);
-      if (row < rows) along(lanes, [&](const auto& at) { cross_west<Spec>(at, first, scratch); });
+      if (row < rows)
+        for_each_lane_in_stages<Scalar, lanes>(team,
+                                               [&](const auto& at) { cross_west<Spec>(at, first, scratch); });
     }
     scratch.tallies.write(team, Tally::inflow, step.tiles.tallies.as<Scalar>(), step.tiles.awake.size);
     team.once([&] { step.tiles.wet[team.index()] = wet_parts(scratch); });

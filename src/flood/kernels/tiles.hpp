@@ -3,6 +3,7 @@
 #include "flood/physics/water.hpp"
 #include "kernel/lane.hpp"
 #include "kernel/launch.hpp"
+#include "kernel/stages.hpp"
 
 // Cells are stored and stepped in tiles, one team to a tile. A tile sleeps while it and the cells along
 // its rim are dry.
@@ -36,8 +37,9 @@ struct ColumnTallies {
 
   template <class Team>
   FLUVIA_FN void clear(const Team& team) {
-    team.template for_each_lane<Scalar>(tallies, columns,
-                                        [&](int k, const auto& lane) { lane.store(values[k], Scalar(0)); });
+    for_each_lane_in_stages<Scalar, columns>(team, [&](const auto& lane) {
+      for (int k = 0; k < tallies; ++k) lane.store(values[k], Scalar(0));
+    });
   }
 
   template <class Lane>

@@ -32,14 +32,14 @@ struct Transport : SoluteStep {
     if (step.tiles.asleep(team.index())) return;
     const int first = cells.first_cell(team.index());
     for (int row = 0; row < Cells::rows; ++row) {
-      team.template for_each_lane<Scalar>(Cells::columns, [&](const auto& column) {
+      for_each_lane_in_stages<Scalar, Cells::columns>(team, [&](const auto& column) {
         f(column.at(first + row * cells.row_stride() + column.first()), column);
       });
     }
   }
 };
 
-/// Reconstructs what leaves each cell at the middle of the step. One factor limits the slope, so that both
+/// Reconstructs what leaves each cell at the middle of the step. It is limited so that both
 /// the water that leaves and the water that stays keep within the concentrations of the wet neighbours.
 template <class Cells>
 struct ReconstructSolute {
@@ -76,17 +76,16 @@ struct ReconstructSolute {
     const Array<Real, 2> slope = cells.gradient(cell, changes);
     const Scalar seconds = with.step.seconds.template as<Scalar>();
     const Real drift = seconds / 2 * (water.u * slope[0] + water.v * slope[1]);
-    Range<Real> reached;
     Real staying = water.depth;
     Real surplus = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
       const Real out = seconds * max(cells.outflow(cell, face), 0);
-      changes[face] = select(out > 0, cells.towards(cell, face, slope) - drift, 0);
-      reached.include(changes[face]);
+      changes[face] = select(out > 0, clamp(cells.towards(cell, face, slope) - drift, bounds.low, bounds.high), 0);
       staying -= out;
       surplus += out * changes[face];
     }
+    Range<Real> reached;
     reached.include(-surplus / nonzero(staying));
     const Real factor = Spec::second_order ? reached.factor_to_fit(bounds) : Real(0);
     FLUVIA_UNROLL

@@ -25,7 +25,7 @@ struct TrianglePredict {
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
     if (step.tiles.asleep(team.index())) return;
-    team.template for_each_lane<typename Spec::Scalar>(TriangleCells::columns, [&](const auto& column) {
+    for_each_lane_in_stages<typename Spec::Scalar, TriangleCells::columns>(team, [&](const auto& column) {
       predict<Spec>(column.at(cells.first_cell(team.index()) + column.first()));
     });
   }
@@ -44,7 +44,10 @@ struct TrianglePredict {
       bounds.include(differences[face]);
       reached.include(cells.towards(cell, face, slope));
     }
-    const Real factor = reached.factor_to_fit({limit * bounds.low, limit * bounds.high});
+    // The middle of a face may lie outside the triangle of the neighbours' centres, where even a plane leaves
+    // their range. This slack lets a plane through, and vanishes at an extremum and beside a jump.
+    const Real slack = min(bounds.high, -bounds.low);
+    const Real factor = reached.factor_to_fit({limit * (bounds.low - slack), limit * (bounds.high + slack)});
     return {{factor * slope[0], factor * slope[1]}};
   }
 
