@@ -36,10 +36,18 @@ bool may_group_digits(std::string_view cell, char mark) {
   return at >= 1 && at <= 3 && cell.size() == at + 4 && cell[0] != '0' && cell.find_first_of("eE") == npos;
 }
 
+/// A spreadsheet's error value starts like a comment, but its row must not be lost.
+bool is_comment(std::string_view line) {
+  for (const char* value : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}) {
+    if (line.starts_with(value)) return false;
+  }
+  return line.starts_with('#');
+}
+
 /// The separator of the last row, since a title may hold any punctuation.
 char separator_of(std::string_view text) {
   std::string_view line;
-  while (!text.empty() && (line.empty() || line[0] == '#')) {
+  while (!text.empty() && (line.empty() || is_comment(line))) {
     const std::size_t start = text.find_last_of("\r\n") + 1;
     line = trim(text.substr(start));
     text = text.substr(0, start > 0 ? start - 1 : 0);
@@ -84,7 +92,8 @@ void CsvTable::split(std::size_t at, char separator) {
   int line = 1;
   Row row{line, 0, 0};
   while (at < bytes_.size()) {
-    if (bytes_[at] == '#' && cells_.size() == row.first_cell) at = bytes_.find_first_of("\r\n", at);
+    if (cells_.size() == row.first_cell && is_comment(std::string_view(bytes_).substr(at)))
+      at = bytes_.find_first_of("\r\n", at);
     while (bytes_[at] == ' ') ++at;
     char* const start = &bytes_[at];
     char* end = start;

@@ -45,6 +45,7 @@ Equations read_equations(const std::filesystem::path& path) {
   if (text.find('\0') != std::string::npos)
     throw InputError({path.string(), 1}, "save the file as UTF-8 text");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   Equations equations{.files = {path}};
   Equation* open = nullptr;
   std::istringstream lines(text);
@@ -61,6 +62,7 @@ Equations read_equations(const std::filesystem::path& path) {
       throw InputError(where, "expected an equation, such as \"dx = -x\"; a comment starts with #");
     }
   }
+  if (open == nullptr) throw InputError({path.string()}, "the file holds no equation");
   return equations;
 }
 

@@ -22,7 +22,8 @@ std::vector<double> first_rates(const Case& problem) {
 
 TEST(Equations, ReadAsPeopleTypeThem) {
   for (const char* text :
-       {"dx = x*y\ndy = 1 - x", "\xEF\xBB\xBF# a title\r\n\r\ndx\t= x*y;\r\ndy = 1 - x  # caf\xE9\r\n",
+       {"dx = x*y\ndy = 1 - x", "# old\rdx = x*y\rdy = 1 - x\r",
+        "\xEF\xBB\xBF# a title\r\n\r\ndx\t= x*y;\r\ndy = 1 - x  # caf\xE9\r\n",
         "dx/dt = x*y\ndy / dt = 1 − x\n", "x' = delta\ny' = 1 - x\ndelta = x*y",
         "dx = (x *\n\n  y)\ndy = 1 \\\n  - where(x\n >= 2, x, 0)", "dx = x*y\ndy = 1 - dx/y"}) {
     EXPECT_EQ(first_rates(case_of(text, plain)), (std::vector<double>{6, -1})) << text;
@@ -82,6 +83,8 @@ TEST(Sweep, CombinesATableFromASpreadsheetWithAGrid) {
     sweep.values_of(4, values);
     EXPECT_EQ(values, (std::vector<double>{1.5, 2, 10}));
   }
+  write_file(folder.path() / "runs.csv", "alpha\n1\n#DIV/0!\n3\n");
+  EXPECT_TRUE(fails_with([&] { case_of(text, rest); }, {"runs.csv:3", "not a number"}));
   write_file(folder.path() / "runs.csv", "alpah\n1\n");
   EXPECT_TRUE(fails_with([&] { case_of(text, rest); }, {"runs.csv:1", "\"alpha\""}));
 }
