@@ -1,5 +1,5 @@
-// Counts the iterations that our multigrid and hypre's BoomerAMG need on the pressure matrices of a deck, each
-// as one V-cycle inside the same Krylov method. Fails if ours needs more than 1.3 times as many.
+// Counts the iterations that our multigrid and hypre's BoomerAMG need on the pressure matrices of a deck,
+// each as one V-cycle inside the same Krylov method. Fails if ours needs more than 1.3 times as many.
 //
 //     amg_against_hypre DECK.DATA [DEVICE]
 
@@ -51,7 +51,9 @@ struct Rows {
   }
 };
 
-double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 void subtract(Vector& y, double factor, const Vector& x) {
   for (std::size_t i = 0; i < y.size(); ++i) y[i] -= factor * x[i];
@@ -84,7 +86,8 @@ int hypre_iterations(const Rows& rows, double strength) {
   HYPRE_IJMatrixCreate(MPI_COMM_SELF, 0, n - 1, 0, n - 1, &matrix);
   HYPRE_IJMatrixSetObjectType(matrix, HYPRE_PARCSR);
   HYPRE_IJMatrixInitialize(matrix);
-  HYPRE_IJMatrixSetValues(matrix, n, lengths.data(), numbers.data(), rows.graph.columns.data(), rows.values.data());
+  HYPRE_IJMatrixSetValues(matrix, n, lengths.data(), numbers.data(), rows.graph.columns.data(),
+                          rows.values.data());
   HYPRE_IJMatrixAssemble(matrix);
   HYPRE_ParCSRMatrix a;
   HYPRE_IJMatrixGetObject(matrix, reinterpret_cast<void**>(&a));

@@ -27,9 +27,9 @@ double range_value(const Sweep::Axis& axis, long long index) {
 
 Sweep::Axis read_axis(const formats::TomlValue& value) {
   if (!value.is_table()) {
-    std::vector<double> values = value.numbers();
+    const std::vector<double> values = value.numbers();
     if (values.empty()) value.fail("holds no value");
-    return {.count = std::ssize(values), .values = std::move(values)};
+    return {.count = std::ssize(values), .values = values};
   }
   value.allow_only({"from", "to", "count", "scale"});
   const bool logarithmic = value["scale"].choice({"linear", "log"}, "linear") == "log";
