@@ -156,7 +156,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.program, Path(folder), arguments.repeats)
         # Memory comes first, since a child's peak starts from the size of this process.
-        parts = {
+        parts: dict[str, Callable[[], None]] = {
             "memory": bench.memory,
             "cold": lambda: bench.cold_start(arguments.cold_case),
             "lorenz": bench.lorenz,
