@@ -85,6 +85,27 @@ std::vector<double> sample(formats::Raster raster, const path& file, const Terra
   return values;
 }
 
+/// Bilinear between the centres that have data. NaN if none of the four has, or beyond the raster's edge
+/// cells.
+double interpolate(const formats::Raster& raster, const Point& at) {
+  const formats::RasterGrid& grid = raster.grid;
+  const double x = std::clamp((at.x - grid.west) / grid.dx - 0.5, -2.0, grid.columns + 1.0);
+  const double y = std::clamp((at.y - grid.south) / grid.dy - 0.5, -2.0, grid.rows + 1.0);
+  double sum = 0;
+  double weights = 0;
+  for (int corner = 0; corner < 4; ++corner) {
+    const int column = static_cast<int>(std::floor(x)) + corner % 2;
+    const int row = static_cast<int>(std::floor(y)) + corner / 2;
+    if (column < 0 || column >= grid.columns || row < 0 || row >= grid.rows) continue;
+    const double value = raster.values[row * grid.columns + column];
+    if (std::isnan(value)) continue;
+    const double weight = (1 - std::abs(x - column)) * (1 - std::abs(y - row));
+    sum += weight * value;
+    weights += weight;
+  }
+  return weights > 0 ? sum / weights : NAN;
+}
+
 std::vector<double> read_cell_table(const path& file, const Terrain& terrain) {
   if (terrain.grid) throw InputError({file.string()}, "a field on a raster must be a raster, not a table");
   const formats::CsvTable table(file);
@@ -147,18 +168,35 @@ void read_mesh(const path& file, bool triangle_format, Case& model) {
     model.files.push_back(part);
   }
   const std::vector<double>& z = terrain.mesh.elevations;
-  for (const auto& [a, b, c] : terrain.mesh.corners) terrain.bed.push_back((z[a] + z[b] + z[c]) / 3);
+  for (int cell = 0; cell < std::ssize(terrain.mesh.corners); ++cell)
+    terrain.bed.push_back(terrain.mesh.bed(cell));
   if (looks_like_degrees(terrain.extent(), z)) {
     throw InputError(where, fmt::format("the coordinates ({}) seem to be degrees; project the mesh to metres",
                                         terrain.extent().text()));
   }
 }
 
-void drape_mesh(const path& dem, Case& model) {
+void drape_mesh(const path& dem, bool zero_is_nodata, Case& model) {
   formats::Raster raster = read_elevations(dem, {}, model);
+  if (zero_is_nodata) std::ranges::replace(raster.values, 0.0, NAN);
   model.terrain.coordinates = raster.coordinates;
-  model.terrain.bed = sample(std::move(raster), dem, model.terrain, model.notes);
-  require_active_cells(dem, model.terrain);
+
+  Terrain& terrain = model.terrain;
+  TriangleMesh& mesh = terrain.mesh;
+  for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
+    mesh.elevations[node] = interpolate(raster, mesh.nodes[node]);
+  }
+  std::vector<std::string> unwanted;
+  terrain.bed = sample(std::move(raster), dem, terrain, unwanted);
+  for (int cell = 0; cell < terrain.cells(); ++cell) {
+    if (terrain.active(cell)) terrain.bed[cell] = mesh.bed(cell);
+  }
+  for (double& z : mesh.elevations) z = std::isnan(z) ? 0 : z;  // Only inactive cells have such nodes.
+  require_active_cells(dem, terrain);
+  if (const int left_out = terrain.cells() - terrain.active_cells(); left_out > 0) {
+    model.notes.push_back(
+        fmt::format("{} triangles take no part: {} has no data there", left_out, dem.string()));
+  }
 }
 
 Field read_field(const path& file, const FieldRules& rules, Case& model) {

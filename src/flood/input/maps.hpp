@@ -17,8 +17,8 @@ void read_dem(const std::filesystem::path& file, const std::optional<formats::Co
 /// A mesh of Gmsh or Triangle. Each triangle's bed is the mean of its nodes' z.
 void read_mesh(const std::filesystem::path& file, bool triangle_format, Case& model);
 
-/// Replaces the bed of the triangles by a raster's value at their centres.
-void drape_mesh(const std::filesystem::path& dem, Case& model);
+/// Takes the nodes' z from a raster. Triangles that reach where it has no data become inactive.
+void drape_mesh(const std::filesystem::path& dem, bool zero_is_nodata, Case& model);
 
 struct FieldRules {
   std::optional<double> without_data = 0;  ///< What an active cell gets where a raster has no data.

@@ -25,7 +25,7 @@ void read_terrain(const TomlValue& section, Case& model) {
   if (section["mesh"]) {
     const std::filesystem::path file = section["mesh"].path();
     read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
-    if (section["dem"]) drape_mesh(section["dem"].path(), model);
+    if (section["dem"]) drape_mesh(section["dem"].path(), false, model);
     if (system) model.terrain.coordinates = *system;
   } else {
     if (!section["dem"]) section.fail("needs a dem or a mesh");

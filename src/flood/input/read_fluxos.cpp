@@ -133,7 +133,7 @@ double read_terrain(Modset& modset, Case& model) {
     terrain = {.coordinates = terrain.coordinates};
     read_mesh(modset.file("MESH_FILE", triangle ? ".node" : ""), triangle, model);
     from_dem = triangle || std::ranges::all_of(terrain.mesh.elevations, [](double z) { return z == 0; });
-    if (from_dem) drape_mesh(dem, model);
+    if (from_dem) drape_mesh(dem, true, model);
   }
   const int before = terrain.active_cells();
   for (int cell = 0; cell < terrain.cells(); ++cell) {

@@ -19,6 +19,11 @@ Extent extent_of(const formats::RasterGrid& grid) {
   return {{grid.west, grid.south}, {grid.east(), grid.north()}};
 }
 
+double TriangleMesh::bed(int cell) const {
+  const auto [a, b, c] = corners[cell];
+  return (elevations[a] + elevations[b] + elevations[c]) / 3;
+}
+
 bool TriangleMesh::holds(int cell, const Point& point) const {
   for (int side = 0; side < 3; ++side) {
     const Point from = nodes[corners[cell][side]];

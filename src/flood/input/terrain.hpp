@@ -53,6 +53,8 @@ struct TriangleMesh {
   std::vector<std::array<int, 3>> neighbours;  ///< By side; -1 on the boundary.
   std::map<int, EdgeGroup> groups;             ///< By tag.
 
+  /// The mean of the corners' elevations.
+  double bed(int cell) const;
   bool holds(int cell, const Point& point) const;
 };
 

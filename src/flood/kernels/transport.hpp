@@ -13,6 +13,7 @@ struct SoluteStep {
   RealView concentration;
   RealView leaving;   ///< The concentration of the water that leaves through each face.
   RealView sideways;  ///< By face: the correction for dispersion between skewed cells; or empty.
+  RealView slack;     ///< What bounds that correction; or empty.
   RealView advected;  ///< The concentration before dispersion; without any, the concentration itself.
   RealView boundary_concentrations;  ///< By slot.
   Number rain_concentration;
@@ -25,6 +26,21 @@ template <class Cells>
 struct Transport : SoluteStep {
   Cells cells;
   Step step;
+
+  /// The differences to the wet neighbours, which are also entered in `bounds`.
+  template <class Lane, class Real>
+  FLUVIA_FN Array<Real, Cells::faces> differences(const Lane& cell, const RealView& values,
+                                                  const RealView& depth, Range<Real>& bounds) const {
+    const Real own = cell.load(values.as<typename Lane::Scalar>());
+    Array<Real, Cells::faces> all;
+    FLUVIA_UNROLL
+    for (int face = 0; face < Cells::faces; ++face) {
+      all[face] = select(cells.depth_beyond(cell, face, depth) > dry_depth<Real>(),
+                         cells.neighbour(cell, face, values) - own, 0);
+      bounds.include(all[face]);
+    }
+    return all;
+  }
 
   /// Calls `f(cell, column)` for the cells of a tile, unless it sleeps.
   template <class Scalar, class Team, class F>
@@ -65,14 +81,8 @@ struct ReconstructSolute {
     const auto wet = water.depth > dry_depth<Real>();
     if (!cell.any(wet)) return;
     const Real own = cell.load(with.concentration.template as<Scalar>());
-    Array<Real, faces> changes;
     Range<Real> bounds;
-    FLUVIA_UNROLL
-    for (int face = 0; face < faces; ++face) {
-      changes[face] = select(cells.depth_beyond(cell, face, with.step.from.depth) > dry_depth<Real>(),
-                             cells.neighbour(cell, face, with.concentration) - own, 0);
-      bounds.include(changes[face]);
-    }
+    Array<Real, faces> changes = with.differences(cell, with.concentration, with.step.from.depth, bounds);
     const Array<Real, 2> slope = cells.gradient(cell, changes);
     const Scalar seconds = with.step.seconds.template as<Scalar>();
     const Real drift = seconds / 2 * (water.u * slope[0] + water.v * slope[1]);
@@ -81,7 +91,8 @@ struct ReconstructSolute {
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
       const Real out = seconds * max(cells.outflow(cell, face), 0);
-      changes[face] = select(out > 0, clamp(cells.towards(cell, face, slope) - drift, bounds.low, bounds.high), 0);
+      changes[face] =
+          select(out > 0, clamp(cells.towards(cell, face, slope) - drift, bounds.low, bounds.high), 0);
       staying -= out;
       surplus += out * changes[face];
     }
@@ -91,10 +102,6 @@ struct ReconstructSolute {
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
       cell.store(with.leaving.template as<Scalar>(), own + factor * changes[face], face * cells.stored);
-      if constexpr (!Cells::orthogonal) {
-        cell.store(with.sideways.template as<Scalar>(), cells.towards_bisector(cell, face, slope),
-                   face * cells.stored);
-      }
     }
   }
 };
@@ -171,8 +178,37 @@ struct AdvectSolute {
   }
 };
 
-/// Fick's law between wet cells, through the lesser of their depths. Between skewed cells the difference is
-/// taken along the face's normal, but keeps its sign and at most doubles, so that the step stays bounded.
+/// Prepares the dispersion between triangles, whose centres do not lie on the normal of their face. It stores
+/// what the gradient adds along each face, and then how far the cell lies within its neighbours' range.
+struct MeasureSkew {
+  using Launch = Teams<TriangleCells::team, Work::uneven>;
+  template <class Spec>
+  struct Scratch {};
+  Transport<TriangleCells> with;
+
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
+    with.for_each_cell<typename Spec::Scalar>(team, [&](const auto& cell, const auto&) { measure(cell); });
+  }
+
+ private:
+  template <class Lane>
+  FLUVIA_FN void measure(const Lane& cell) const {
+    const TriangleCells& cells = with.cells;
+    const auto sideways = with.sideways.as<typename Lane::Scalar>();
+    Range<typename Lane::Real> bounds;
+    const auto slope =
+        cells.gradient(cell, with.differences(cell, with.advected, with.step.to.depth, bounds));
+    FLUVIA_UNROLL
+    for (int face = 0; face < TriangleCells::faces; ++face) {
+      cell.store(sideways, cells.towards_bisector(cell, face, slope), face * cells.stored);
+    }
+    cell.store(with.slack.as<typename Lane::Scalar>(), min(bounds.high, -bounds.low));
+  }
+};
+
+/// Fick's law between wet cells, through the lesser of their depths. The correction for skew at most doubles
+/// what either cell could gain or lose without it, so that the step stays bounded.
 template <class Cells>
 struct DisperseSolute {
   using Launch = Teams<Cells::team, Work::uneven>;
@@ -202,11 +238,11 @@ struct DisperseSolute {
       const Real shared = min(depth, cells.depth_beyond(cell, face, with.step.to.depth));
       Real difference = cells.neighbour(cell, face, with.advected) - own;
       if constexpr (!Cells::orthogonal) {
-        // Cells that have just been wetted have no slope yet.
-        const auto sloped = min(cell.load(with.step.from.depth.template as<Scalar>()),
-                                cells.neighbour(cell, face, with.step.from.depth)) > dry_depth<Real>();
+        const Real slack =
+            min(cell.load(with.slack.template as<Scalar>()), cells.neighbour(cell, face, with.slack));
+        const Real most = max(abs(difference), slack);
         const Real skew = cells.across(cell, face, with.sideways) - cells.of_face(cell, face, with.sideways);
-        difference += select(sloped, clamp(skew, -abs(difference), abs(difference)), 0);
+        difference += clamp(skew, -most, most);
       }
       gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * difference, 0);
     }

@@ -22,6 +22,7 @@ struct TriangleCells {
   RealView weight_x;  ///< Of the differences to the neighbours, in a least-squares gradient.
   RealView weight_y;
   RealView areas;
+  RealView bed_slope;   ///< A plane for x and one for y.
   RealView discharges;  ///< Outward, in m²/s; or empty.
 
   FLUVIA_FN int first_cell(int tile) const { return tile * columns; }

@@ -57,6 +57,7 @@ struct TrianglePredict {
     Water<Array<Real, faces>> rise;
     Real steepest = 0;
     Real shallowest = water.depth;
+
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
       const Real depth = cells.neighbour(cell, face, step.from.depth);
@@ -70,11 +71,38 @@ struct TrianglePredict {
       shallowest = min(shallowest, depth);
     }
     const Real limit = select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0);
-    const Slope<Real> depth = limited(cell, rise.depth, limit);
-    const Slope<Real> level = limited(cell, rise.level, limit, beyond(cell, rise, water.depth, shallowest));
+    Slope<Real> depth = limited(cell, rise.depth, limit);
+    Slope<Real> level = limited(cell, rise.level, limit, beyond(cell, rise, water.depth, shallowest));
+    follow_ground(cell, rise, water.depth, depth, level);
     const Slope<Real> u = limited(cell, rise.u, limit);
     const Slope<Real> v = limited(cell, rise.v, limit);
     return {{{depth[0], level[0], u[0], v[0]}, {depth[1], level[1], u[1], v[1]}}};
+  }
+
+  /// Lays the level parallel to the triangle's own bed in two cases. A film much thinner than the differences
+  /// in level would be dammed by the steps that limited slopes leave between the beds. And at an outflow,
+  /// uniform flow should leave undisturbed. A lake has no `unevenness`, and stays flat.
+  template <class Lane, class Real>
+  FLUVIA_FN void follow_ground(const Lane& cell, const Water<Array<Real, faces>>& rise, const Real& depth,
+                               Slope<Real>& depth_slope, Slope<Real>& level_slope) const {
+    const Real unevenness = max(max(abs(rise.level[0]), abs(rise.level[1])), abs(rise.level[2]));
+    const auto marker = min(min(cells.twin(cell, 0), cells.twin(cell, 1)), cells.twin(cell, 2));
+    const auto wet = depth > dry_depth<Real>();
+    if (!cell.any(wet && (unevenness > 2 * depth || marker < -1))) return;
+    const auto open =
+        cell.gather(step.boundary_kinds, max(-1 - marker, 0)) == static_cast<int>(BoundaryKind::outflow);
+    Real relief = 0;
+    FLUVIA_UNROLL
+    for (int face = 0; face < faces; ++face) relief = max(relief, abs(rise.level[face] - rise.depth[face]));
+    Real share = unevenness / nonzero(2 * depth) - 1;
+    share = select(open, max(share, 4 * unevenness / max(relief, dry_depth<Real>())), share);
+    share = select(wet, clamp(share, 0, 1), 0);
+    FLUVIA_UNROLL
+    for (int axis = 0; axis < 2; ++axis) {
+      depth_slope[axis] = select(open, 0, depth_slope[axis]);
+      const Real parallel = cells.of_face(cell, axis, cells.bed_slope) + depth_slope[axis];
+      level_slope[axis] += share * (parallel - level_slope[axis]);
+    }
   }
 
   /// The levels beyond the boundary, where the bed's slope carries on.

@@ -66,18 +66,23 @@ template <class Cells>
 class TransportKernels {
  public:
   explicit TransportKernels(device::Module& module)
-      : reconstruct_(module), advect_(module), disperse_(module) {}
+      : reconstruct_(module), advect_(module), disperse_(module) {
+    if constexpr (!Cells::orthogonal) skew_.emplace(module);
+  }
 
   void operator()(int tiles, const Transport<Cells>& with) const {
     reconstruct_(tiles, {with});
     advect_(tiles, {with});
-    if (with.advected.data != with.concentration.data) disperse_(tiles, {with});
+    if (with.advected.data == with.concentration.data) return;
+    if constexpr (!Cells::orthogonal) (*skew_)(tiles, {with});
+    disperse_(tiles, {with});
   }
 
  private:
   device::Kernel<ReconstructSolute<Cells>> reconstruct_;
   device::Kernel<AdvectSolute<Cells>> advect_;
   device::Kernel<DisperseSolute<Cells>> disperse_;
+  std::optional<device::Kernel<MeasureSkew>> skew_;
 };
 
 }  // namespace fluvia::flood

@@ -19,14 +19,8 @@ void Solver::resume() {
 }
 
 void Solver::step(double limit) {
-  constexpr int steps_between_checks = 10;
-  const double to = end_of_step(limit);
-  const double seconds = to - time_;
-  const bool checking =
-      model_.steady && time_ >= model_.steady->after && ++steps_ % steps_between_checks == 0;
-  if (checking) earlier_depth_.copy_from(array(Quantity::depth));
-  advance(to);
-  if (checking) check_steady(seconds);
+  advance(end_of_step(limit));
+  if (model_.steady && time_ >= model_.steady->after) check_steady();
 }
 
 double Solver::end_of_step(double limit) {
@@ -69,6 +63,7 @@ void Solver::move_solutes(double to) {
     layout_->move_solute(step_, {.concentration = concentration(s),
                                  .leaving = leaving_,
                                  .sideways = sideways_,
+                                 .slack = slack_,
                                  .advected = solute.dispersion > 0 ? advected_ : concentration(s),
                                  .boundary_concentrations = boundaries_.concentrations(s),
                                  .rain_concentration = model_.rain.concentrations[s].mean(time_, to),
@@ -93,9 +88,17 @@ void Solver::take_totals(double seconds) {
   }
 }
 
-void Solver::check_steady(double seconds) {
-  largest_change_(layout_->stored(), {earlier_depth_, array(Quantity::depth), totals_});
-  steady_ = totals_.get(0) < std::max(model_.steady->per_step, model_.steady->per_second * seconds);
+/// Compares depths many steps apart, since limiters leave a jitter from one step to the next.
+void Solver::check_steady() {
+  constexpr int steps_apart = 100;
+  if (steps_++ % steps_apart != 0) return;
+  if (steps_ > 1) {
+    largest_change_(layout_->stored(), {earlier_depth_, array(Quantity::depth), totals_});
+    steady_ = totals_.get(0) < std::max(model_.steady->per_step * steps_apart,
+                                        model_.steady->per_second * (time_ - earlier_time_));
+  }
+  earlier_depth_.copy_from(array(Quantity::depth));
+  earlier_time_ = time_;
 }
 
 void Solver::fail(const std::string& what) const {

@@ -48,7 +48,7 @@ class Solver {
   void advance(double to);
   void move_solutes(double to);
   void take_totals(double seconds);
-  void check_steady(double seconds);
+  void check_steady();
   [[noreturn]] void fail(const std::string& what) const;
 
   const Case& model_;
@@ -71,7 +71,7 @@ class Solver {
   std::array<device::RealBuffer, 3> next_;  ///< The depth, u and v that a step writes.
   device::RealBuffer bed_, drag_, soil_table_, earlier_depth_;
   device::Buffer<int> soil_;
-  device::RealBuffer concentrations_, leaving_, sideways_, advected_, solute_tallies_;
+  device::RealBuffer concentrations_, leaving_, sideways_, slack_, advected_, solute_tallies_;
   device::Buffer<int> awake_, wet_, fed_, first_link_;
   device::Buffer<TileLink> links_;
   device::RealBuffer tallies_, totals_;
@@ -81,7 +81,8 @@ class Solver {
 
   double time_;
   double courant_rate_ = 0;
-  long long steps_ = 0;
+  long long steps_ = 0;  ///< Since the watch for a steady state began.
+  double earlier_time_ = 0;
   int steady_ = 0;
   Balances balances_;
 };

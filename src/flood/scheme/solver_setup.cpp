@@ -39,8 +39,8 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   std::size_t arrays = 11 + !model.manning.values.empty() + !model.rain.maps.empty() + keeps_wet_time(model) +
                        (model.infiltration.law != InfiltrationLaw::none) + model.steady.has_value() +
                        !model.infiltration.ids.values.empty();
-  if (!terrain.grid) arrays += 39;
-  if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 10);
+  if (!terrain.grid) arrays += 41;
+  if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 11);
   const bool single = precision == device::Precision::single;
   const std::size_t cells = terrain.cells();
   return {cells * arrays * (single ? sizeof(float) : sizeof(double)), cells, !single};
@@ -146,11 +146,15 @@ void Solver::set_up_solutes() {
     concentrations_.upload(layout_->spread(solutes[s].initial), s * stored);
   }
   leaving_ = reals_.zeros(model_.terrain.sides() * stored);
-  if (!model_.terrain.grid) sideways_ = reals_.zeros(leaving_.size());
+
   solute_tallies_ = reals_.zeros(solutes.size() * SoluteTally::count * layout_->tiles());
   const double dispersion = std::ranges::max_element(solutes, {}, &Solute::dispersion)->dispersion;
   if (dispersion == 0) return;
   advected_ = reals_.zeros(stored);
+  if (!model_.terrain.grid) {
+    sideways_ = reals_.zeros(leaving_.size());
+    slack_ = reals_.zeros(stored);
+  }
   longest_step_ = std::min(longest_step_, model_.numerics.courant / (dispersion * layout_->conductance()));
 }
 
@@ -193,7 +197,11 @@ void Solver::enter(run::StateSet& state) {
   if (!concentrations_.empty()) state.add("concentrations", concentrations_, layout_->order());
   state.add("time", time_);
   state.add("courant_rate", courant_rate_);
-  state.add("water_steps", steps_);
+  if (model_.steady) {
+    state.add("earlier_depth", earlier_depth_, layout_->order());
+    state.add("earlier_time", earlier_time_);
+    state.add("watched_steps", steps_);
+  }
   state.add("steady", steady_);
   state.add("balances", balances_.values);
 }

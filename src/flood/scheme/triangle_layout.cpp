@@ -61,14 +61,15 @@ class TriangleLayout final : public Layout {
     renumber();
     connect(model.boundaries, reals.device);
     measure(reals);
+    measure_bed(reals);
     for (device::RealBuffer& side : sides_) side = reals.zeros(faces * order_.size());
     pull_ = reals.zeros(2 * order_.size());
     if (solutes != nullptr) {
       transport_.emplace(*solutes);
       discharges_ = reals.zeros(faces * order_.size());
     }
-    cells_ = {stored(), neighbours_, twins_,    normal_x_, normal_y_,
-              reaches_, weight_x_,   weight_y_, areas_,    discharges_};
+    cells_ = {stored(),  neighbours_, twins_, normal_x_,  normal_y_,  reaches_,
+              weight_x_, weight_y_,   areas_, bed_slope_, discharges_};
   }
 
   int stored() const override { return static_cast<int>(order_.size()); }
@@ -179,12 +180,27 @@ class TriangleLayout final : public Layout {
     areas_ = reals(spread([&](int cell) { return terrain_.area(cell); }, 0.0));
   }
 
+  void measure_bed(const Reals& reals) {
+    const TriangleMesh& mesh = terrain_.mesh;
+    std::vector<double> slopes(2 * order_.size());
+    for (int cell = 0; cell < terrain_.cells(); ++cell) {
+      const auto [a, b, c] = mesh.corners[cell];
+      const Point to_b = mesh.nodes[b] - mesh.nodes[a];
+      const Point to_c = mesh.nodes[c] - mesh.nodes[a];
+      const double rise_b = mesh.elevations[b] - mesh.elevations[a];
+      const double rise_c = mesh.elevations[c] - mesh.elevations[a];
+      slopes[place(cell)] = (rise_b * to_c.y - rise_c * to_b.y) / cross(to_b, to_c);
+      slopes[stored() + place(cell)] = (rise_c * to_b.x - rise_b * to_c.x) / cross(to_b, to_c);
+    }
+    bed_slope_ = reals(slopes);
+  }
+
   std::vector<Point> centres_;
   std::vector<int> order_;
   std::vector<int> places_;
   double conductance_ = 0;
   device::Buffer<int> neighbours_, twins_;
-  device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_;
+  device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_, bed_slope_;
   std::array<device::RealBuffer, 5> sides_;
   device::RealBuffer pull_, discharges_;
   TriangleCells cells_{};

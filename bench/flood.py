@@ -1,0 +1,165 @@
+#!/usr/bin/env python3
+"""Time `fluvia flood` on one thread: against ANUGA, on a wet raster, and for the memory of a large one."""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import json
+import math
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from timing import ROOT, Measurement, measure
+
+GRAVITY = 9.8  # ANUGA's.
+UPSTREAM, DOWNSTREAM = 10.0, 1.0
+
+
+def stoker(speed: float) -> float:
+    """The depth at x / t = `speed` after a dam breaks on a wet bed."""
+    celerity = math.sqrt(GRAVITY * UPSTREAM)
+    low, high = DOWNSTREAM, UPSTREAM
+    for _ in range(50):
+        depth = (low + high) / 2
+        velocity = 2 * (celerity - math.sqrt(GRAVITY * depth))
+        behind_bore = (depth - DOWNSTREAM) * math.sqrt(GRAVITY / 2 * (1 / depth + 1 / DOWNSTREAM))
+        low, high = (depth, high) if velocity > behind_bore else (low, depth)
+    if speed > depth * velocity / (depth - DOWNSTREAM):
+        return DOWNSTREAM
+    return min(max(max(2 * celerity - speed, 0) ** 2 / (9 * GRAVITY), depth), UPSTREAM)
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float  # CPU time of the steps: their share of the wall time, of the whole program's.
+    steps: int
+    whole: Measurement
+
+
+@dataclass(frozen=True)
+class Bench:
+    program: Path
+    folder: Path
+    repeats: int
+
+    def run(self, case: str, *options: object, repeats: int = 0) -> Run:
+        """The fastest of several runs; the first may compile the kernels."""
+        (self.folder / "case.toml").write_text(case)
+        command = [self.program, "flood", self.folder / "case.toml", "--out", self.folder / "out", "--force"]
+        command += ["--quiet", "--device", "cpu", "--threads", "1"]
+        runs = []
+        for _ in range(repeats or self.repeats):
+            whole = measure([*command, *options])
+            record = json.loads((self.folder / "out" / "run.json").read_text())
+            share = min(whole.cpu_seconds / whole.wall_seconds, 1)
+            runs.append(Run(record["seconds"]["steps"] * share, record["counts"]["steps"], whole))
+        return min(runs, key=lambda run: run.whole.cpu_seconds)
+
+    def raster(self, name: str, size: int, value: Callable[[int, int], float]) -> None:
+        with (self.folder / name).open("w") as file:
+            file.write(f"ncols {size}\nnrows {size}\nxllcorner 0\nyllcorner 0\ncellsize 1\n")
+            for y in range(size):
+                file.write(" ".join(f"{value(x, y):.3f}" for x in range(size)) + "\n")
+
+
+def against_anuga(bench: Bench, python: str) -> None:
+    """A dam break in a channel of 400 x 32 squares of 1 m, each cut into four triangles."""
+    length, width, end = 400, 32, 10.0
+    nodes = [(x - length / 2, float(y)) for y in range(width + 1) for x in range(length + 1)]
+    triangles = []
+    for y in range(width):
+        for x in range(length):
+            a = y * (length + 1) + x
+            ring = [a, a + 1, a + length + 2, a + length + 1]
+            triangles += [(ring[k - 1], ring[k], len(nodes)) for k in range(4)]
+            nodes.append((x + 0.5 - length / 2, y + 0.5))
+    centres = [[sum(nodes[n][axis] for n in t) / 3 for axis in (0, 1)] for t in triangles]
+    depths = [UPSTREAM if x < 0 else DOWNSTREAM for x, _ in centres]
+    sampled = range(4 * length * (width // 2), 4 * length * (width // 2 + 1))
+    exact = [stoker(centres[k][0] / end) for k in sampled]
+
+    def report(name: str, seconds: float, steps: int, found: list[float]) -> None:
+        error = sum(abs(a - b) for a, b in zip(found, exact, strict=True)) / sum(exact)
+        print(f"  {name:18} {seconds:6.2f} s {steps:5} steps  L1 error {error:.2e}")
+
+    def table(name: str, header: str, rows: list[tuple[object, ...]], separator: str) -> None:
+        (bench.folder / name).write_text("\n".join([header, *(separator.join(map(str, r)) for r in rows)]))
+
+    table("mesh.node", f"{len(nodes)} 2 0 0", [(k, *node) for k, node in enumerate(nodes)], " ")
+    table("mesh.ele", f"{len(triangles)} 3 0", [(k, *t) for k, t in enumerate(triangles)], " ")
+    table("depth.csv", "cell,depth", list(enumerate(depths, 1)), ",")
+    table("points.csv", "id,x,y", [(k, *centres[k]) for k in sampled], ",")
+    ours = bench.run(
+        "terrain = {mesh = 'mesh.node', manning = 0}\ninitial.depth = 'depth.csv'\noutput.formats = []\n"
+        f"physics.gravity = {GRAVITY}\ntime.end = {end}\ngauges.file = 'points.csv'"
+    )
+    print(f"Dam break on {len(triangles)} triangles")
+    with (bench.folder / "out" / "gauges.csv").open() as file:
+        report("Fluvia", ours.seconds, ours.steps, [float(row["depth"]) for row in csv.DictReader(file)])
+    case, result = bench.folder / "anuga.json", bench.folder / "result.json"
+    case.write_text(json.dumps({"nodes": nodes, "triangles": triangles, "depths": depths, "end": end}))
+    script = ROOT / "bench" / "flood_peers" / "anuga_dam_break.py"
+    for scheme in ("DE0", "DE1"):
+        measure([python, script, case, result, scheme], {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
+        peer = json.loads(result.read_text())
+        found = [peer["depths"][k] for k in sampled]
+        report(f"ANUGA {peer['version']} {scheme}", peer["seconds"], peer["steps"], found)
+        print(f"  {'':18} Fluvia is {peer['seconds'] / ours.seconds:.1f} times as fast")
+
+
+def wet_raster(bench: Bench) -> None:
+    """A round dam break over an uneven bed."""
+    size = 1000
+    bench.raster("dem.asc", size, lambda x, y: 0.2 * math.sin(x / 20) * math.cos(y / 30))
+    bench.raster("level.asc", size, lambda x, y: 4 if math.hypot(x - 500, y - 500) < 200 else 2)
+    print(f"Wet raster of {size} x {size}, second order, million cell steps a second")
+    for precision in ("double", "single"):
+        for manning in (0, 0.03):
+            run = bench.run(
+                f"terrain = {{dem = 'dem.asc', manning = {manning}}}\ninitial.level = 'level.asc'\n"
+                f"time.end = 4\noutput.formats = []\nscheme.precision = '{precision}'"
+            )
+            print(f"  {precision}, Manning's n {manning:4}: {size**2 * run.steps / run.seconds / 1e6:5.1f}")
+
+
+def memory(bench: Bench) -> None:
+    """With a map of roughness, a checkpoint and all GeoTIFFs."""
+    size = 5000
+    header = f"ncols {size}\nnrows {size}\nxllcorner 0\nyllcorner 0\ncellsize 1\n"
+    (bench.folder / "dem.asc").write_text(header + ("0 1 " * (size // 2) + "\n") * size)
+    bench.raster("n.asc", 1, lambda x, y: 0.03)
+    (bench.folder / "n.asc").write_text(
+        (bench.folder / "n.asc").read_text().replace("size 1", f"size {size}")
+    )
+    case = "terrain = {dem = 'dem.asc', manning = 'n.asc'}\ninitial.level = 2\ntime.end = 100"
+    peak = bench.run(case, "--steps", 2, repeats=1).whole.peak_bytes
+    print(f"Raster of {size} x {size}: {peak / size**2:.0f} bytes a cell at the peak")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=["anuga", "raster", "memory"])
+    parser.add_argument("--program", type=Path, default=ROOT / "build" / "fluvia")
+    parser.add_argument(
+        "--anuga", metavar="PYTHON", help="a Python in which `pip install anuga` has been run"
+    )
+    parser.add_argument("--repeats", type=int, default=3)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(options.program, Path(folder), options.repeats)
+        if options.only in (None, "anuga"):
+            if options.anuga:
+                against_anuga(bench, options.anuga)
+            else:
+                print("ANUGA is left out; name its Python with --anuga")
+        if options.only in (None, "raster"):
+            wet_raster(bench)
+        if options.only in (None, "memory"):
+            memory(bench)
+
+
+if __name__ == "__main__":
+    main()
