@@ -83,7 +83,9 @@ int Record::choice(int item, const std::vector<std::string>& words, std::optiona
     if (std::ranges::count_if(words, begins) == 1) found = std::ranges::find_if(words, begins);
   }
   if (found == words.end()) {
-    fail(fmt::format("item {} is \"{}\", but must be one of {}", item, given, join(words, ", ")));
+    std::vector<std::string> named = words;
+    std::erase(named, "");
+    fail(fmt::format("item {} is \"{}\", but must be one of {}", item, given, join(named, ", ")));
   }
   return static_cast<int>(found - words.begin());
 }

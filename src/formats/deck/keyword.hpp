@@ -43,6 +43,7 @@ class Record {
   int integer(int item, int fallback) const { return has(item) ? integer(item) : fallback; }
   bool yes(int item, bool fallback) const;
   /// The position in `words` of an item that must be one of them, or an unambiguous start of one.
+  /// An empty word only holds a position.
   int choice(int item, const std::vector<std::string>& words, std::optional<int> fallback = {}) const;
 
   /// Counts an item as read only if it has a value that the reader's behaviour agrees with.

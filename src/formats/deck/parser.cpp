@@ -97,6 +97,7 @@ class Parser {
     switch (shape) {
       case Shape::flag: break;
       case Shape::line:
+        if (at_lone_keyword()) break;
         keyword_.records.push_back({keyword_.name, keyword_.where, {std::string(scanner_.take_line())}});
         break;
       case Shape::record:

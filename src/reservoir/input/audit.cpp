@@ -36,8 +36,7 @@ std::string home_sections(const KeywordRow& row) {
 
 }  // namespace
 
-Audit::Audit(Source& source, const std::vector<std::string>& waived) : source_(source) {
-  for (const std::string& name : waived) waived_.push_back(to_upper(name));
+Audit::Audit(Source& source) : source_(source) {
   std::map<std::string_view, std::vector<std::string>> skipped;
   for (const Keyword& keyword : source.keywords) {
     const std::string& name = keyword.name;
@@ -84,7 +83,7 @@ void Audit::add(const std::string& keyword, const std::string& subject, const Lo
                 const std::string& text) {
   if (!add_once(subjects_, subject)) return;
   const std::string line = fmt::format("{}: {} {}", where.text(), subject, text);
-  if (std::ranges::any_of(waived_, [&](const std::string& pattern) { return matches(pattern, keyword); })) {
+  if (source_.is_waived(keyword)) {
     source_.note("Waived " + line);
   } else {
     lines_.push_back(line);

@@ -11,7 +11,7 @@ namespace fluvia::reservoir {
 class Audit {
  public:
   /// Notes the harmless and the waived keywords, and takes those in the wrong section out of the deck.
-  Audit(Source& source, const std::vector<std::string>& waived);
+  explicit Audit(Source& source);
 
   /// Adds the items that the reader has left unread.
   void add_unread_items();
@@ -23,7 +23,6 @@ class Audit {
            const std::string& text);
 
   Source& source_;
-  std::vector<std::string> waived_;
   std::vector<std::string> subjects_;
   std::vector<std::string> refused_keywords_;
   std::vector<std::string> lines_;

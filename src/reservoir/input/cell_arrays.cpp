@@ -166,6 +166,7 @@ void CellArrays::read(Section section, const Filter& wanted) {
     Box last = box;
     for (const Record& record : keyword.records) {
       if (layout->second.box != 0) last = Box::read(source_, record, layout->second.box, last);
+      if (is_skipped(record, layout->second.target)) continue;
       if (wanted && !wanted(array_name(record, layout->second.target))) continue;
       keyword.name == "COPYBOX" ? copy_box(record, box) : operate(record, last);
     }
@@ -192,6 +193,17 @@ void CellArrays::assign(Keyword& keyword, const Box& box) {
     ++next;
   });
   last_set_[keyword.name] = keyword.where;
+}
+
+bool CellArrays::is_skipped(const Record& record, int item) {
+  const std::string name = record.word(item);
+  const KeywordRow* const row = find_keyword_row(name, section_);
+  const bool is_harmless = row != nullptr && row->support == Support::harmless;
+  if (known_arrays().contains(name) || !(is_harmless || source_.is_waived(name))) return false;
+  source_.note(is_harmless ? fmt::format("Skipped {}: {}", name, row->reason)
+                           : fmt::format("Waived the array {}", name));
+  for (int other = 1; other <= record.size(); ++other) record.ignore({other});
+  return true;
 }
 
 std::string CellArrays::array_name(const Record& record, int item) const {

@@ -39,6 +39,8 @@ class CellArrays {
 
  private:
   void assign(Keyword& keyword, const Box& box);
+  /// Whether an operation sets an array that is harmless or waived.
+  bool is_skipped(const Record& record, int item);
   std::string array_name(const Record& record, int item) const;
   std::vector<double>& operand(const Record& record, int item);
   void operate(const Record& record, const Box& box);

@@ -16,12 +16,14 @@ constexpr std::string_view reports = "they shape printed reports and messages";
 constexpr std::string_view files = "they choose among result files, which the settings do here";
 constexpr std::string_view rft = "they ask for an RFT file, which is not written";
 constexpr std::string_view block_averages = "they define the vectors WBP to WBP9, which are not computed";
+constexpr std::string_view further_regions =
+    "they define further regions for reports, whose vectors are not computed";
 constexpr std::string_view solver = "they steer another program's solvers and memory";
 
 // clang-format off
 constexpr KeywordRow table[] = {
     {"TITLE", anywhere, line},
-    {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART IMPLICIT", "R", flag},
+    {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART", "R", flag},
     {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
     {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, sizes},
     {"NUPCOL", "RH", record},
@@ -29,11 +31,11 @@ constexpr KeywordRow table[] = {
     {"BOX", "GEPNS", record},
     {"ENDBOX", "GEPNSH", flag},
     {"EQUALS ADD MULTIPLY COPY MINVALUE MAXVALUE OPERATE EQUALREG ADDREG MULTIREG COPYREG OPERATER COPYBOX", "GEPNS", list},
-    {"DX DY DZ TOPS DXV DYV DZV COORD ZCORN ACTNUM PORO NTG PERMX PERMY PERMZ MINPVV", "G", tables},
+    {"DX DY DZ TOPS DXV DYV DZV DEPTHZ COORD ZCORN ACTNUM PORO NTG PERMX PERMY PERMZ MINPVV", "G", tables},
     {"MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV", "GE", tables},
     {"FLUXNUM MULTNUM OPERNUM", "GN", tables},
     {"PORV DEPTH TRANX TRANY TRANZ", "E", tables},
-    {"SPECGRID GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV", "G", record},
+    {"SPECGRID GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV JFUNC", "G", record},
     {"NEWTRAN OLDTRAN", "G", flag},
     {"FAULTS NNC AQUNUM AQUCON", "G", list},
     {"MULTFLT MULTREGT MULTREGP", "GE", list},
@@ -51,7 +53,7 @@ constexpr KeywordRow table[] = {
     {"EQUIL", "S", rows},
     {"RSVD RVVD PBVD PDVD PRESSURE SWAT SGAS SOIL RS RV", "S", tables},
     {"THPRES AQUANCON", "GS", list},
-    {"AQUCT AQUFETP", "GPS", list},
+    {"AQUCT AQUFETP", "GPS", rows},
     {"VAPPARS", "SH", record},
     {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
 
@@ -65,7 +67,7 @@ constexpr KeywordRow table[] = {
     {"NEXTSTEP NEXT", "H", record, partial, "it applies with the setting tuning=true"},
 
     {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
-     "UDQPARAM UDTDIMS RIVRDIMS", "R", record, harmless, sizes},
+     "UDQPARAM UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, sizes},
     {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED", anywhere, record, harmless, reports},
     {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
     {"RPTGRID RPTGRIDL RPTEDIT RPTPROPS RPTREGS RPTSOL RPTINIT RPTISOL OUTSOL", anywhere, mnemonics, harmless, reports},
@@ -79,13 +81,16 @@ constexpr KeywordRow table[] = {
     {"WPAVE", "H", record, harmless, block_averages},
     {"WWPAVE WPAVEDEP", "H", list, harmless, block_averages},
     {"NSTACK MEMORY PARALLEL CPR ZIPPY2 TUNINGDP WSEGITER NETBALAN", "RH", record, harmless, solver},
-    {"ZIPP2OFF IMPES BIGMODEL", "RH", flag, harmless, solver},
+    {"ZIPP2OFF IMPES IMPLICIT BIGMODEL", "RH", flag, harmless, solver},
     {"OPTIONS", "RH", record, harmless, "it switches details of another program's versions; OPM Flow skips it too"},
     {"NOSIM", "RH", flag, harmless, "it asks for a check without a run, which is --check here"},
     {"SKIPREST", "H", flag, harmless, "it acts only with RESTART, which is refused"},
     {"RTEMP RTEMPA TEMPI RTEMPVD TEMPVD", "PS", tables, harmless, "isothermal black oil does not depend on temperature"},
     {"DATUM DATUMR", "S", tables, harmless, "they set the depth of reported potentials"},
-    {"FIP*", "N", tables, harmless, "they define further regions for reports, whose vectors are not computed"},
+    {"FIP*", "N", tables, harmless, further_regions},
+    {"FIPOWG", "N", flag, harmless, further_regions},
+    {"GDORIENT", "G", record, harmless, "it describes the orientation, which is taken from the corners"},
+    {"STCOND", "P", record, harmless, "black-oil tables already hold the surface conditions"},
 
     {"ACTION ACTIONG ACTIONR ACTIONS ACTIONW ACTIONX DELAYACT", "H", action, refused, "conditional actions"},
     {"TRACERS TRACER WTRACER TVDP* TBLK*", "RPSH", opaque, refused, "tracers"},
@@ -103,6 +108,7 @@ deck::Shape summary_shape(const std::string& name) {
     case 'S': return list;
     case 'R': return name.size() >= 4 && name[2] == 'F' ? list : record;  // Flows name pairs of regions.
     case 'W':
+      return name.size() == 5 && name.ends_with('L') && name != "WMCTL" ? list : record;  // Completions.
     case 'G':
     case 'A': return record;
     default: return flag;

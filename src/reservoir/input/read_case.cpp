@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "reservoir/input/audit.hpp"
 #include "reservoir/input/keywords.hpp"
 #include "reservoir/input/read_aquifers.hpp"
@@ -110,7 +111,8 @@ LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& optio
   Source source;
   source.file = path.string();
   source.keywords = std::move(parsed.keywords);
-  Audit audit(source, options.allow);
+  for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
+  Audit audit(source);
   LoadedDeck loaded;
   try {
     loaded.model = build_case(source, options);

@@ -55,6 +55,38 @@ void gather_points(const Source& source, CellArrays& arrays, const std::string& 
   }
 }
 
+/// JFUNC: the tables hold Leverett's (1941) J, and a cell's capillary pressure is J σ porosity^a / k^b.
+void scale_by_leverett(const Source& source, const Record& record, const std::vector<TablePoints>& tables,
+                       const Case& model, EndPointScaling& scaling) {
+  constexpr double dyne_per_centimetre = 1e-3;
+  const int curves = record.choice(1, {"BOTH", "WATER", "GAS"}, 0);
+  const double porosity_power = record.number(4, 0.5);
+  const double permeability_power = record.number(5, 0.5);
+  const int direction = record.choice(6, {"XY", "X", "Y", "Z"}, 0);
+  const auto& rock = model.reporting.rock;
+  const std::vector<float>& first = rock.at(std::string("PERM") + "XXYZ"[direction]);
+  const std::vector<float>& second = rock.at(std::string("PERM") + "YXYZ"[direction]);
+  const std::vector<float>& porosity = rock.at("PORO");
+  record.ignore({2, 3});  // Each counts only for its own curve.
+  for (const EndPoint point : {pcw, pcg}) {
+    if (curves == (point == pcw ? 2 : 1) || !model.phases[point == pcw ? water : gas]) continue;
+    if (!scaling.drainage[point].empty())
+      record.fail("it and " + end_point_names()[point] + " both scale one curve; keep one");
+    const double tension = record.number(point == pcw ? 2 : 3) * dyne_per_centimetre;
+    scaling.imbibition[point].clear();
+    for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
+      const double permeability = (double{first[cell]} + second[cell]) / 2;
+      if (permeability == 0)
+        record.fail("cell " + source.cell_name(model.grid.cartesian_index[cell]) + " has no permeability");
+      const double factor = tension * std::pow(porosity[cell], porosity_power) /
+                            std::pow(permeability, permeability_power) / std::sqrt(units::millidarcy) /
+                            source.units.pressure;
+      scaling.drainage[point].push_back(factor * tables[model.regions.saturation[cell]][point]);
+      scaling.imbibition[point].push_back(factor * tables[model.regions.imbibition[cell]][point]);
+    }
+  }
+}
+
 void read_hysteresis(Source& source, Properties& properties) {
   for (const Record* options : source.records("SATOPTS")) {
     for (int item = 1; item <= options->size(); ++item) {
@@ -109,7 +141,8 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
     record->ignore({3, 4});  // They size the tables against depth, which are refused.
     record->accept(5, 0);
   }
-  if (source.find("ENDSCALE") == nullptr && !arrays.has("SWATINIT")) {
+  const Keyword* const leverett = source.find("JFUNC");
+  if (source.find("ENDSCALE") == nullptr && !arrays.has("SWATINIT") && leverett == nullptr) {
     for (const std::string& name : names) {
       if (arrays.has(name) || arrays.has("I" + name))
         source.fail("end points such as " + name + " need ENDSCALE in RUNSPEC");
@@ -118,6 +151,7 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   }
   gather_points(source, arrays, "", model.grid, scaling.drainage);
   gather_points(source, arrays, "I", model.grid, scaling.imbibition);
+  if (leverett != nullptr) scale_by_leverett(source, leverett->record(), tables, model, scaling);
   properties.scaling = std::move(scaling);
 }
 

@@ -84,6 +84,14 @@ std::vector<CellState> classify_cells(Source& source, CellArrays& arrays, const 
   return state;
 }
 
+void complete_permeability(Source& source, CellArrays& arrays) {
+  for (const char* name : {"PERMY", "PERMZ"}) {
+    if (arrays.has(name) || !arrays.has("PERMX")) continue;
+    arrays[name] = arrays["PERMX"];
+    source.note(fmt::format("The deck gives no {}, so it equals PERMX", name));
+  }
+}
+
 void keep_rock(const Source& source, CellArrays& arrays, Case& model, GridCells& cells) {
   const std::vector<int>& active = model.grid.cartesian_index;
   for (const std::string& name : words("PORO NTG PERMX PERMY PERMZ")) {
@@ -109,6 +117,7 @@ void read_map(const Source& source, Reporting& reporting) {
 
 GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
   arrays.read(Section::grid);
+  complete_permeability(source, arrays);
   read_map(source, model.reporting);
   GridCells cells;
   cells.mesh = model.reporting.mesh = std::make_shared<const Mesh>(read_mesh(source, arrays));

@@ -52,6 +52,35 @@ std::vector<double> block_sizes(const Source& source, CellArrays& arrays, int ax
   return sizes;
 }
 
+/// DEPTHZ gives the top of each upright pillar.
+Mesh hang_from_pillars(const Source& source, const Keyword& tops, double unit) {
+  const Lattice& lattice = source.lattice;
+  const auto [nx, ny, nz] = lattice.dimensions;
+  std::array<std::vector<double>, 3> edges;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Keyword& sizes = source.require(fmt::format("D{}V", "XYZ"[axis]), "beside DEPTHZ");
+    edges[axis] = {0};
+    for (const double size : exact_numbers(sizes, lattice.dimensions[axis], unit)) {
+      if (size < 0) sizes.fail("has a negative value");
+      edges[axis].push_back(edges[axis].back() + size);
+    }
+  }
+  const std::vector<double> top = exact_numbers(tops, std::int64_t{nx + 1} * (ny + 1), unit);
+  std::vector<double> pillars;
+  for (int at = 0; at < std::ssize(top); ++at) {
+    const double x = edges[0][at % (nx + 1)];
+    const double y = edges[1][at / (nx + 1)];
+    pillars.insert(pillars.end(), {x, y, top[at], x, y, top[at] + edges[2].back()});
+  }
+  std::vector<double> depths;
+  for (int k = 1; k <= 2 * nz; ++k) {
+    for (int j = 1; j <= 2 * ny; ++j) {
+      for (int i = 1; i <= 2 * nx; ++i) depths.push_back(top[i / 2 + (nx + 1) * (j / 2)] + edges[2][k / 2]);
+    }
+  }
+  return Mesh::corner_points(lattice, std::move(pillars), std::move(depths));
+}
+
 }  // namespace
 
 Mesh read_mesh(Source& source, CellArrays& arrays) {
@@ -69,6 +98,7 @@ Mesh read_mesh(Source& source, CellArrays& arrays) {
     }
     return mesh;
   }
+  if (const Keyword* const tops = source.find("DEPTHZ")) return hang_from_pillars(source, *tops, unit);
   std::array<std::vector<double>, 3> sizes;
   for (int axis = 0; axis < 3; ++axis) sizes[axis] = block_sizes(source, arrays, axis, unit);
   std::vector<double> tops = arrays.take("TOPS", unit);

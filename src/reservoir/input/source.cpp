@@ -59,6 +59,10 @@ std::string Source::cell_name(int cell) const {
   return fmt::format("({}, {}, {})", i + 1, j + 1, k + 1);
 }
 
+bool Source::is_waived(const std::string& name) const {
+  return std::ranges::any_of(waived, [&](const std::string& pattern) { return matches(pattern, name); });
+}
+
 void Source::note(const std::string& text) {
   if (std::ranges::find(notes, text) == notes.end()) notes.push_back(text);
 }

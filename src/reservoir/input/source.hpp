@@ -20,6 +20,7 @@ struct Source {
   std::vector<Keyword> keywords;
   units::System units = units::metric;
   Lattice lattice;
+  std::vector<std::string> waived;  ///< Patterns, in upper case.
   std::vector<std::string> notes;
   /// Keywords that this deck uses in a way that is not supported, each with the words for it.
   std::vector<std::pair<const Keyword*, std::string>> unsupported;
@@ -39,6 +40,7 @@ struct Source {
   /// Such as "(3, 1, 2)".
   std::string cell_name(int cell) const;
 
+  bool is_waived(const std::string& name) const;
   /// Tells the user something, once.
   void note(const std::string& text);
   [[noreturn]] void fail(const std::string& what) const;

@@ -20,8 +20,8 @@ void read_well(ScheduleDraft& draft, const Record& record) {
   }
   well.given_depth.reset();
   if (record.number(5, -1) >= 0) well.given_depth = record.number(5) * draft.unit.length;
-  const auto phase = std::array{water, oil, gas, oil}[record.choice(6, {"WATER", "OIL", "GAS", "LIQ"}, 1)];
-  if (well.producer) well.phase = phase;
+  well.preferred_phase =
+      std::array{water, oil, gas, oil}[record.choice(6, {"WATER", "OIL", "GAS", "LIQ"}, 1)];
   record.ignore({7, 13});  // The drainage radius and the region shape reports alone.
   record.accept(8, {"STD", "NO"});
   well.status_when_closed =

@@ -12,6 +12,10 @@ namespace {
 
 bool is_pattern(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
 
+std::string group_name(const Record& record, int item) {
+  return record.word(item, "FIELD") == "FIELD" ? "FIELD" : record.text(item);
+}
+
 }  // namespace
 
 ScheduleDraft::ScheduleDraft(Source& deck, const GridCells& grid_cells, Case& result)
@@ -58,7 +62,7 @@ std::vector<WellDraft*> ScheduleDraft::wells(const Record& record) {
 
 int ScheduleDraft::define_group(const Record& record, int item) {
   std::vector<std::string>& names = model.schedule.group_names;
-  const std::string name = record.has(item) ? record.text(item) : "FIELD";
+  const std::string name = group_name(record, item);
   const int index = static_cast<int>(std::ranges::find(names, name) - names.begin());
   if (index == std::ssize(names)) {
     names.push_back(name);
@@ -70,7 +74,7 @@ int ScheduleDraft::define_group(const Record& record, int item) {
 
 int ScheduleDraft::find_group(const Record& record, int item) const {
   const std::vector<std::string>& names = model.schedule.group_names;
-  const std::string& name = record.text(item);
+  const std::string name = group_name(record, item);
   const auto found = std::ranges::find(names, name);
   if (found == names.end())
     record.fail(fmt::format("there is no group \"{}\"{}", name, suggestion(name, names)));
@@ -121,6 +125,7 @@ std::shared_ptr<const Well> ScheduleDraft::finish(WellDraft& draft, const std::s
   well->reference_depth =
       well->segments.empty() ? draft.given_depth.value_or(0) : well->segments.front().depth;
   well->available_to_group &= !well->history;
+  if (well->producer) well->phase = draft.preferred_phase;
   if (std::ranges::none_of(well->connections, &Connection::open) && draft.status != WellStatus::shut) {
     // It stays shut when a connection opens later, until a keyword opens the well too.
     if (!well->connections.empty()) draft.status = WellStatus::shut;

@@ -30,6 +30,7 @@ struct WellDraft : Well {
   std::vector<Perforation> perforations;  ///< In the order of input.
   std::vector<SegmentDraft> segment_drafts;
   ConnectionOrder order = ConnectionOrder::track;
+  Phase preferred_phase = oil;
   bool has_control = false;
   std::optional<double> pending_multiplier;  ///< WPIMULT for the whole well: the last in a period holds.
   const Record* last_change = nullptr;       ///< Null if the period has not changed it.

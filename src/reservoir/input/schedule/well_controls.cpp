@@ -216,7 +216,9 @@ void read_group_membership(ScheduleDraft& draft, const Record& record) {
     well->available_to_group = record.yes(2, true);
     constexpr int injected = bottom_hole_pressure;
     const int kind = record.choice(4, {"WAT", "OIL", "GAS", "LIQ", "RES", "RAT"}, injected);
-    well->guide_rate_kind = kind == injected ? rate_of(well->phase) : static_cast<Control>(kind);
+    well->guide_rate_kind =
+        kind == injected ? rate_of(well->has_control && !well->producer ? well->phase : well->preferred_phase)
+                         : static_cast<Control>(kind);
     well->guide_rate.reset();
     if (record.number(3, -1) >= 0) well->guide_rate = record.number(3) * draft.unit_of(well->guide_rate_kind);
     well->guide_rate_scale = record.number(5, 1);
