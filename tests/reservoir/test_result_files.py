@@ -5,6 +5,7 @@ import datetime
 import re
 import xml.etree.ElementTree as xml
 
+import meshio
 import numpy as np
 import pytest
 from resdata.grid import Grid
@@ -179,10 +180,18 @@ def test_restart_steps_hold_fields_and_wells(box):
     assert wells["INJ"][0].wellType() == WellType.WATER_INJECTOR
     assert wells["PROD"][0].isOpen()
     assert [connection.ijk() for connection in wells["PROD"][0].globalConnections()] == [(2, 0, 0), (2, 0, 1)]
+
+
+def test_vtk_frames_hold_upright_hexahedra(box):
+    folder, table, _ = box
     frames = xml.parse(folder / "fields.pvd").findall(".//DataSet")
     assert [float(frame.get("timestep")) for frame in frames] == [0, 20, 30]
-    # All cells share their corners: 4 x 3 x 3, less the one that only the inactive cell has.
-    assert b'NumberOfPoints="35" NumberOfCells="11"' in (folder / frames[-1].get("file")).read_bytes()
+    mesh = meshio.read(folder / frames[-1].get("file"))
+    assert len(mesh.points) == 4 * 3 * 3 - 1  # Shared corners, less the one of the inactive cell alone.
+    corners = mesh.points[mesh.cells_dict["hexahedron"][7]]
+    assert corners.mean(axis=0) == pytest.approx([200, 25, -5020])
+    assert np.linalg.det(corners[[1, 3, 4]] - corners[0]) == pytest.approx(200 * 50 * 20)
+    assert mesh.cell_data["PRESSURE"][0][7] == pytest.approx(table["BPR:2_1_2"][-1])
 
 
 def test_long_well_names_survive(fluvia, tmp_path):
