@@ -36,6 +36,7 @@ void Scanner::open(const std::filesystem::path& path) {
   auto file = std::make_unique<File>();
   file->name = path.lexically_normal().string();
   file->text = read_file(path);
+  if (file->text.find('\n') == std::string::npos) std::ranges::replace(file->text, '\r', '\n');
   file->identity = std::filesystem::canonical(path);
   file->at = file->text.data() + (file->text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   if (file->text.find('\0') != std::string::npos) {

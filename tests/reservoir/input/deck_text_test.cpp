@@ -45,9 +45,9 @@ void expect_the_sample(const Case& model, double tolerance = 0) {
 TEST(DeckText, FormsThatUsersSaveGiveTheCleanResult) {
   const std::string clean = SampleDeck{}.text();
   for (const std::string& text :
-       {replaced(clean, "\n", "\r\n"), replaced(clean, " ", "\t"), "\xEF\xBB\xBF" + clean,
-        replaced(clean, "GRID\n", "GRID\n-- Bl\xE5 sand, it's / here\n"), to_lower(clean),
-        replaced(clean, "/\n", "/ that's all, 1 2 3\n"), replaced(clean, "4E-5", "4.0D-5"),
+       {replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), replaced(clean, " ", "\t"),
+        "\xEF\xBB\xBF" + clean, replaced(clean, "GRID\n", "GRID\n-- Bl\xE5 sand, it's / here\n"),
+        to_lower(clean), replaced(clean, "/\n", "/ that's all, 1 2 3\n"), replaced(clean, "4E-5", "4.0D-5"),
         replaced(clean, "6*0.25", "0.25 2*0.25\n .25 2*2.5e-1"), replaced(clean, "4* 50", "3* 1* 50"),
         clean.substr(0, clean.size() - 1), replaced(clean, "6*50 /\n", "6*50 /\n/\n"),
         replaced(clean, "1100 /\n", "1100 /\n/\n"), replaced(clean, " P ", " 'P' "),

@@ -221,7 +221,9 @@ std::vector<Connection> ordered_connections(const WellDraft& well, const Lattice
     for (auto next = all.begin(); next != all.end(); ++next) {
       std::iter_swap(next, std::ranges::min_element(next, all.end(), {}, [&](const Perforation& p) {
                        const auto [i, j, k] = lattice.position(p.cartesian_index);
-                       return std::pair(std::hypot(i - column[0], j - column[1]), std::abs(p.depth - depth));
+                       const double along_i = i - column[0];
+                       const double along_j = j - column[1];
+                       return std::pair(along_i * along_i + along_j * along_j, std::abs(p.depth - depth));
                      }));
       const auto [i, j, k] = lattice.position(next->cartesian_index);
       column = {i, j};
