@@ -1,7 +1,6 @@
 #include "device/host_device.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -67,22 +66,6 @@ HostDevice::HostDevice(Traits traits)
 void HostDevice::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
 void HostDevice::zero(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
-
-void* HostDevice::allocate_bytes(std::size_t bytes) {
-  constexpr std::size_t cache_line = 64;
-  constexpr std::size_t huge_page = 2 << 20;
-  const bool large = bytes >= 2 * huge_page;
-  void* address = nullptr;
-  // Arrays that all began on a huge page would compete for the same cache sets, so each starts further in.
-  const std::size_t lead = cache_line * (1 + (large ? counters().allocations * 73 % 1024 : 0));
-  if (posix_memalign(&address, large ? huge_page : cache_line, lead + bytes) != 0) return nullptr;
-  if (large) madvise(address, lead + bytes, MADV_HUGEPAGE);
-  void** start = static_cast<void**>(address) + lead / sizeof(void*);
-  start[-1] = address;
-  return start;
-}
-
-void HostDevice::release_bytes(void* address) noexcept { std::free(static_cast<void**>(address)[-1]); }
 
 SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string& entry_header,
                                   const std::vector<std::string>& options) const {

@@ -20,8 +20,6 @@ class HostDevice : public Device {
   /// Fills in the memory and the description.
   explicit HostDevice(Traits traits);
 
-  void* allocate_bytes(std::size_t bytes) override;
-  void release_bytes(void* address) noexcept override;
   void upload_bytes(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
   void download_bytes(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
 

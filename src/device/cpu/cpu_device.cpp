@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "device/cpu/page_pool.hpp"
 #include "device/host_device.hpp"
 
 namespace fluvia::device {
@@ -91,6 +92,9 @@ class CpuDevice final : public HostDevice {
         architecture_(std::move(architecture)) {}
 
  private:
+  void* allocate_bytes(std::size_t bytes) override { return pool_.allocate(bytes); }
+  void release_bytes(void* address) noexcept override { pool_.release(address); }
+
   std::unique_ptr<Program> build(const ModuleSource& source) override {
     std::vector<std::string> options = {
         "-O3",           "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast",
@@ -105,6 +109,7 @@ class CpuDevice final : public HostDevice {
   }
 
   std::string architecture_;
+  PagePool pool_;
 };
 
 }  // namespace

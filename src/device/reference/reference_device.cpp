@@ -39,10 +39,12 @@ class ReferenceDevice final : public HostDevice {
 
  private:
   void* allocate_bytes(std::size_t bytes) override {
-    void* address = HostDevice::allocate_bytes(bytes);
+    void* address = std::malloc(bytes);
     if (address != nullptr) std::memset(address, 0xff, bytes);
     return address;
   }
+
+  void release_bytes(void* address) noexcept override { std::free(address); }
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
     std::vector<std::string> options = {"-O1", "-g1", "-DFLUVIA_CHECK_BOUNDS"};

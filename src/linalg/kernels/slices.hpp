@@ -20,6 +20,17 @@ FLUVIA_FN Int block_index(const Int& place, int entries, int entry) {
   return (place >> 4) * (entries * slice_height) + entry * slice_height + (place & (slice_height - 1));
 }
 
+/// How far ahead of a slot with blocks of `entries` values its successors are fetched. A pack narrower than
+/// a slice reads in strides, which the processor's own prefetcher does not follow.
+FLUVIA_FN constexpr int look_ahead(int entries) { return (entries < 4 ? 16 : 4 * entries) * slice_height; }
+
+/// Fetches ahead in each plane of an array; there are more planes than a processor tracks by itself.
+template <class Lane, class T>
+FLUVIA_FN void prefetch_planes(const Lane& lane, View<T> planes, int count, int rows) {
+  if (lane.first() * sizeof(T) % 64 != 0) return;
+  for (int k = 0; k < count; ++k) lane.prefetch(planes, k * rows + 2 * slice_height);
+}
+
 /// One entry of each row of a lane.
 template <class Lane>
 struct Slot {
@@ -30,6 +41,7 @@ struct Slot {
 
   template <class Values>
   FLUVIA_FN auto load(const Values& values, int entries = 1, int entry = 0) const {
+    lane.prefetch(values, (index * entries + entry) * slice_height + look_ahead(entries));
     return lane.load(values, (index * entries + entry) * slice_height);
   }
 
@@ -74,6 +86,7 @@ struct Slices {
     const Lane within = lane.at(lane.first() - slice * slice_height);
     const int end = starts[slice + 1];
     for (int index = starts[slice]; index < end; ++index) {
+      within.prefetch(columns, index * slice_height + look_ahead(1));
       const auto column = within.load(columns, index * slice_height);
       if constexpr (Lane::width < slice_height) {
         if (!lane.any(column >= 0)) continue;
@@ -141,6 +154,7 @@ FLUVIA_FN auto load_vector(const Lane& lane, const Values& planes, int rows) {
 template <int B, class Lane, class T>
 FLUVIA_FN auto load_block(const Lane& lane, View<T> planes, int rows) {
   Matrix<typename Lane::Real, B> block;
+  prefetch_planes(lane, planes, B * B, rows);
   for (int i = 0; i < B; ++i) block[i] = load_vector<B>(lane, planes.slice(i * B * rows, B * rows), rows);
   return block;
 }

@@ -23,6 +23,12 @@ struct SystemView {
   }
 
   template <int B, class Lane>
+  FLUVIA_FN void prefetch(const Lane& lane) const {
+    linalg::prefetch_planes(lane, residual, B, matrix.pattern.rows);
+    linalg::prefetch_planes(lane, matrix.diagonal, B * B, matrix.pattern.rows);
+  }
+
+  template <int B, class Lane>
   FLUVIA_FN auto load(const Lane& lane) const {
     const int rows = matrix.pattern.rows;
     Array<Dual<typename Lane::Real, B>, B> equations;
@@ -74,6 +80,11 @@ struct FlowView {
     return x;
   }
 
+  template <class Spec, class Lane>
+  FLUVIA_FN void prefetch(const Lane& lane) const {
+    linalg::prefetch_planes(lane, planes, FlowLayout(Spec::features()).count * (Spec::block_size + 1), cells);
+  }
+
   template <int B>
   FLUVIA_FN View<double> values(int property) const {
     return planes.slice(property * (B + 1) * cells, cells);
@@ -96,6 +107,8 @@ struct Accumulate {
     constexpr int B = Spec::block_size;
     constexpr Features features = Spec::features();
     constexpr FlowLayout layout(features);
+    flow.prefetch<Spec>(lane);
+    system.prefetch<B>(lane);
     const auto cell = differentiate_cell<Spec>(cells, OwnCells<Lane>{lane});
     flow.store(lane, 0, cell.unknowns[0]);
     FLUVIA_UNROLL
@@ -154,6 +167,8 @@ struct AddFluxes {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
+    flow.prefetch<Spec>(lane);
+    system.prefetch<B>(lane);
     auto equations = system.load<B>(lane);
     system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       const auto flux = outflow<Spec>(lane, slot);
@@ -164,6 +179,7 @@ struct AddFluxes {
           const int entry = (c * B + k) * linalg::slice_height;
           const View<double> entries =
               system.matrix.off_diagonal.slice(entry, system.matrix.off_diagonal.size - entry);
+          lane.at(0).prefetch(entries, first_lane(mirror) + linalg::look_ahead(B * B));
           lane.scatter_if(slot.present, entries, mirror, -flux[c].derivative[k]);
         }
       }
