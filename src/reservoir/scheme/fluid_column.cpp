@@ -3,14 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fluvia::reservoir {
+#include "reservoir/input/tables.hpp"
 
-double interpolate(const Curve& curve, double x) {
-  const std::size_t right = std::ranges::upper_bound(curve.x, x) - curve.x.begin();
-  if (right == 0 || right == curve.x.size()) return right == 0 ? curve.y.front() : curve.y.back();
-  return std::lerp(curve.y[right - 1], curve.y[right],
-                   (x - curve.x[right - 1]) / (curve.x[right] - curve.x[right - 1]));
-}
+namespace fluvia::reservoir {
 
 FluidColumn::FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid, double gravity, double top,
                          double bottom)
@@ -102,9 +97,9 @@ double FluidColumn::ratio(Phase phase, double depth, double pressure) const {
   };
   const Curve& ratios = phase == oil ? equilibrium_.dissolved_gas : equilibrium_.vaporised_oil;
   const Curve& saturation_pressures = phase == oil ? equilibrium_.bubble_point : equilibrium_.dew_point;
-  if (!ratios.x.empty()) return std::min(interpolate(ratios, depth), saturated(pressure));
+  if (!ratios.x.empty()) return std::min(value_at(ratios, depth), saturated(pressure));
   const double limit =
-      saturation_pressures.x.empty() ? contact_pressure_[phase] : interpolate(saturation_pressures, depth);
+      saturation_pressures.x.empty() ? contact_pressure_[phase] : value_at(saturation_pressures, depth);
   return std::min(saturated(limit), saturated(pressure));
 }
 

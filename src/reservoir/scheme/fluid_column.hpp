@@ -8,9 +8,6 @@
 
 namespace fluvia::reservoir {
 
-/// A curve's value, constant beyond its ends.
-double interpolate(const Curve& curve, double x);
-
 /// The hydrostatic pressure of each phase in one equilibration region, from `top` to `bottom`.
 class FluidColumn {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "reservoir/input/tables.hpp"
 #include "reservoir/wells/economics.hpp"
 
 namespace fluvia::reservoir {
@@ -25,7 +26,9 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
       closures_(model, layout_, state),
       guides_(model, state),
       ledger_(model, layout_, state),
+      highest_water_cuts_(layout_.well_count()),
       statuses_(layout_.well_count(), WellStatus::shut) {
+  state.add("highest_water_cuts", highest_water_cuts_);
   state.add("run_ends", ends_run_);
 }
 
@@ -57,7 +60,9 @@ void WellOperator::start_wells() {
     auto open = statuses_[w] == WellStatus::shut ? std::vector<const Connection*>()
                                                  : closures_.open_connections(w, *well);
     if (open.empty()) statuses_[w] = WellStatus::shut;
-    set_limits(w, *well, system_.connect(w, *well, std::move(open)));
+    const double multiplier =
+        well->index_multiplier.x.empty() ? 1 : value_at(well->index_multiplier, highest_water_cuts_[w]);
+    set_limits(w, *well, system_.connect(w, *well, std::move(open), multiplier));
   }
   const bool fresh = system_.upload_geometry();
   system_.upload_settings();
@@ -154,6 +159,11 @@ void WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   const auto judged_by_potential = [](const auto& well) { return well && well->economic.on_potentials; };
   describe_wells(with_potentials || std::ranges::any_of(period_->wells, judged_by_potential));
   groups_ = ledger_.book(*period_, step, wells_);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    const Rates& rates = wells_[w].produced.rate.surface;
+    if (rates[water] > 0)
+      highest_water_cuts_[w] = std::max(highest_water_cuts_[w], rates[water] / rate_of(liquid_rate, rates));
+  }
 
   std::vector<int> all(layout_.well_count());
   std::iota(all.begin(), all.end(), 0);

@@ -49,6 +49,7 @@ class WellOperator {
   Closures closures_;
   GuideRates guides_;
   Ledger ledger_;
+  std::vector<double> highest_water_cuts_;
   int ends_run_ = 0;
 
   const Period* period_ = nullptr;

@@ -70,7 +70,8 @@ void WellSystem::list_perforated_cells() {
   perforated_ = {constants_.keep(cells), constants_.keep(starts), constants_.keep(slots)};
 }
 
-WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const Connection*> open) {
+WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const Connection*> open,
+                                 double index_multiplier) {
   const int first_slot = layout_.first_slot(index);
   const int first_segment = layout_.first_segment(index);
   const bool segmented = well.segments.size() > 1;
@@ -88,7 +89,7 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
     for (; next < std::ssize(open) && segment_of(open[next]) == first_segment + s; ++next) {
       const Connection& connection = *open[next];
       const int slot = host_open_slots_[first_slot + next] = layout_.slot_of(index, connection);
-      host_slots_[slot] = {index, first_segment + s, connection.factor, connection.depth};
+      host_slots_[slot] = {index, first_segment + s, index_multiplier * connection.factor, connection.depth};
       host_saturation_regions_[slot] = connection.saturation_region;
       host_offset_heads_[slot] =
           segmented ? model_.gravity * (connection.depth - model_.grid.depth[connection.cell]) : 0;

@@ -22,7 +22,8 @@ class WellSystem final : public linalg::Border {
 
   /// Gives a well its geometry and the connections that flow; none for a shut one. Returns its setting,
   /// whose limits are the caller's to fill. `upload_geometry` must follow.
-  WellSetting& connect(int index, const Well& well, std::vector<const Connection*> open);
+  WellSetting& connect(int index, const Well& well, std::vector<const Connection*> open,
+                       double index_multiplier);
   WellSetting& setting(int well) { return host_settings_[well]; }
   const WellSetting& setting(int well) const { return host_settings_[well]; }
   bool is_open(int slot) const { return host_slots_[slot].well >= 0; }

@@ -84,7 +84,9 @@ TEST(AnalyticCurves, PassThroughTheirKnownPoints) {
 
 TEST(PipeFriction, FollowsPoiseuilleAndMoody) {
   const Pipe pipe{100, 0.1, 1e-4, M_PI * 0.0025};
-  const auto loss = [&](double velocity) { return friction_loss(pipe, 1000 * velocity * pipe.area, 1000.0, 1e-3); };
+  const auto loss = [&](double velocity) {
+    return friction_loss(pipe, 1000 * velocity * pipe.area, 1000.0, 1e-3);
+  };
   EXPECT_NEAR(loss(0.01), 32 * 1e-3 * 100 * 0.01 / 0.01, 1e-9);
   EXPECT_NEAR(loss(-1) / (-0.0222 * 1000 * 500), 1, 0.02);  // Darcy's factor at 1e5 and a roughness of 0.001.
 }

@@ -10,7 +10,8 @@ std::string describe(const std::vector<Property>& properties) {
 }
 
 TEST(PropertyGraph, PutsEachPropertyAfterItsInputs) {
-  const std::string text = describe({{"oil_viscosity", "oil_viscosity * thickening"}, {"thickening", "1 + water_density / 1000"}});
+  const std::string text =
+      describe({{"oil_viscosity", "oil_viscosity * thickening"}, {"thickening", "1 + water_density / 1000"}});
   const auto line = [&](const std::string& start) { return text.find("\n" + start + " <-"); };
   EXPECT_LT(line("water_density, oil_density"), line("thickening"));
   EXPECT_LT(line("thickening"), line("oil_viscosity"));

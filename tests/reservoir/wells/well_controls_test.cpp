@@ -14,19 +14,22 @@ Results run_wells(const std::string& controls, double water_saturation = 0, int 
                      .length = 3e12,
                      .compressibility = 1e-3,
                      .water_saturation = water_saturation,
-                     .schedule = "WELSPECS\nA NEAR 1 1 1* OIL /\nB NEAR 2 1 1* OIL /\nC FAR 3 1 1* OIL /\n/\n"
-                                 "COMPDAT\nA 2* 1 1 OPEN 1* 2 /\nB 2* 1 1 OPEN 1* 4 /\nC 2* 1 1 OPEN 1* 6 /\n/\n"
-                                 "WCONPROD\n* OPEN BHP 5* 100 /\n/\n" +
-                                 controls + "\nTSTEP\n" + std::to_string(reports) + "*1 /"};
+                     .schedule =
+                         "WELSPECS\nA NEAR 1 1 1* OIL /\nB NEAR 2 1 1* OIL /\nC FAR 3 1 1* OIL /\n/\n"
+                         "COMPDAT\nA 2* 1 1 OPEN 1* 2 /\nB 2* 1 1 OPEN 1* 4 /\nC 2* 1 1 OPEN 1* 6 /\n/\n"
+                         "WCONPROD\n* OPEN BHP 5* 100 /\n/\n" +
+                         controls + "\nTSTEP\n" + std::to_string(reports) + "*1 /"};
   return Simulation(*cpu, deck.text()).finish();
 }
 
 void expect_oil_rates(const Results& results, const std::array<double, 3>& rates) {
-  for (int w = 0; w < 3; ++w) EXPECT_NEAR(results.wells[w].produced.rate.surface[oil] * day, rates[w], 1e-3) << "well " << w;
+  for (int w = 0; w < 3; ++w)
+    EXPECT_NEAR(results.wells[w].produced.rate.surface[oil] * day, rates[w], 1e-3) << "well " << w;
 }
 
 TEST(WellControls, TheTightestLimitHolds) {
-  const Results results = run_wells("WCONPROD\nA OPEN ORAT 500 4* 100 /\nB OPEN BHP 50 4* 100 /\nC OPEN ORAT 90 2* 60 1* 100 /\n/");
+  const Results results = run_wells(
+      "WCONPROD\nA OPEN ORAT 500 4* 100 /\nB OPEN BHP 50 4* 100 /\nC OPEN ORAT 90 2* 60 1* 100 /\n/");
   expect_oil_rates(results, {100, 50, 60});
   EXPECT_EQ(results.wells[0].control, bottom_hole_pressure);
   EXPECT_EQ(results.wells[1].control, oil_rate);
@@ -46,21 +49,27 @@ TEST(WellControls, AProducerNeverInjects) {
   expect_oil_rates(results, {0, 0, 300});
 }
 
-TEST(GroupControls, ATargetIsSharedByPotential) { expect_oil_rates(run_wells("GCONPROD\nFIELD ORAT 300 /\n/"), {50, 100, 150}); }
+TEST(GroupControls, ATargetIsSharedByPotential) {
+  expect_oil_rates(run_wells("GCONPROD\nFIELD ORAT 300 /\n/"), {50, 100, 150});
+}
 
 TEST(GroupControls, WhatOneWellCannotGiveGoesToTheOthers) {
   expect_oil_rates(run_wells("WELTARG\nC ORAT 60 /\n/\nGCONPROD\nFIELD ORAT 300 /\n/"), {80, 160, 60});
 }
 
 TEST(GroupControls, GuideRatesAndNestedTargetsHoldTogether) {
-  expect_oil_rates(run_wells("WGRUPCON\n* YES 1 OIL /\n/\nGCONPROD\nFIELD ORAT 300 /\nNEAR ORAT 90 /\n/"), {45, 45, 210});
-  expect_oil_rates(run_wells("GCONPROD\nFIELD ORAT 200 /\nNEAR FLD 6* 3 OIL /\nFAR FLD 6* 1 OIL /\n/"), {50, 100, 50});
+  expect_oil_rates(run_wells("WGRUPCON\n* YES 1 OIL /\n/\nGCONPROD\nFIELD ORAT 300 /\nNEAR ORAT 90 /\n/"),
+                   {45, 45, 210});
+  expect_oil_rates(run_wells("GCONPROD\nFIELD ORAT 200 /\nNEAR FLD 6* 3 OIL /\nFAR FLD 6* 1 OIL /\n/"),
+                   {50, 100, 50});
   expect_oil_rates(run_wells("WGRUPCON\nA NO /\n/\nGCONPROD\nFIELD ORAT 300 /\n/"), {100, 80, 120});
 }
 
 TEST(GroupControls, InjectionReplacesVoidageOrReturnsWhatIsProduced) {
   const std::string injector = "WCONINJE\nC WATER OPEN GRUP 2* 1000 /\n/\n";
-  const auto injected = [](const Results& results) { return results.wells[2].injected.rate.surface[water] * day; };
+  const auto injected = [](const Results& results) {
+    return results.wells[2].injected.rate.surface[water] * day;
+  };
   // Half and half, A and B give 150 m³/day of oil and 300 of water.
   EXPECT_NEAR(injected(run_wells(injector + "GCONINJE\nFIELD WATER VREP 3* 0.8 /\n/", 0.5)), 360, 1e-2);
   EXPECT_NEAR(injected(run_wells(injector + "GCONINJE\nFIELD WATER REIN 2* 0.5 /\n/", 0.5)), 150, 1e-2);
