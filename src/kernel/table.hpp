@@ -17,8 +17,9 @@ FLUVIA_FN auto find_interval(View<const Scalar> knots, const Table& first, const
     const int start = first_lane(first);
     const int length = first_lane(count);
     if (length <= 96 && !any(first != start)) {
-      for (int k = start + 1; k < start + length - 1; ++k) left = select(x >= knots[k], Int(k), left);
-      return left;
+      Real passed = 0;
+      for (int k = start + 1; k < start + length - 1; ++k) passed += select(x >= knots[k], Real(1), Real(0));
+      return left + convert<int>(passed);
     }
   }
   for (Int span = count - 1; any(span > 1);) {
