@@ -158,10 +158,8 @@ bool Scanner::follow_directive() {
     skip_to_endskip();
   } else if (name == "ENDINC") {
     file_->at = file_->end();
-  } else if (name == "ECHO" || name == "NOECHO" || name == "ENDSKIP") {
-    skip_line();
-  } else if (name == "SKIP300") {
-    skip_line();  // It hides text from a compositional simulator only.
+  } else if (name == "ECHO" || name == "NOECHO" || name == "ENDSKIP" || name == "SKIP300") {
+    skip_line();  // SKIP300 hides text from a compositional simulator only.
   } else {
     return false;
   }
