@@ -187,7 +187,8 @@ struct Step {
       depth -= soak(cell, depth, depth > dry || (depth > 0 && rain_on(cell) > 0));
     }
     const auto still = depth <= dry;
-    const Real kept = select(still, 0, water.friction);
+    // Ahead of a wave, speeds would fade into subnormal numbers, which are slow.
+    const Real kept = select(still || water.speed < Scalar(1e-18), 0, water.friction);
     const Real u = water.u * kept;
     const Real v = water.v * kept;
     store(cell, depth, u, v);

@@ -120,7 +120,8 @@ class TriangleLayout final : public Layout {
   void renumber() {
     const int cells = terrain_.cells();
     for (int cell = 0; cell < cells; ++cell) centres_.push_back(terrain_.centre(cell));
-    order_.resize(std::size_t(cells + tile_cells - 1) / tile_cells * tile_cells);
+    // With an odd number of tiles, an array's planes start in different cache sets.
+    order_.resize((std::size_t(cells + tile_cells - 1) / tile_cells | 1) * tile_cells);
     std::iota(order_.begin(), order_.end(), 0);
     sort_for_locality(std::span(order_).first(cells), centres_);
     places_.resize(cells);
