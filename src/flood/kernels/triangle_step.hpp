@@ -88,13 +88,16 @@ struct TrianglePredict {
     const Real unevenness = max(max(abs(rise.level[0]), abs(rise.level[1])), abs(rise.level[2]));
     const auto marker = min(min(cells.twin(cell, 0), cells.twin(cell, 1)), cells.twin(cell, 2));
     const auto wet = depth > dry_depth<Real>();
-    if (!cell.any(wet && (unevenness > 2 * depth || marker < -1))) return;
+    // Water of decimetres is no film: tilting it on a steep bank would drive it up the slope.
+    constexpr ScalarOf<Real> per_film_depth = 1 / 0.05F;
+    const Real least = depth * (2 + depth * per_film_depth);
+    if (!cell.any(wet && (unevenness > least || marker < -1))) return;
     const auto open =
         cell.gather(step.boundary_kinds, max(-1 - marker, 0)) == static_cast<int>(BoundaryKind::outflow);
     Real relief = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) relief = max(relief, abs(rise.level[face] - rise.depth[face]));
-    Real share = unevenness / nonzero(2 * depth) - 1;
+    Real share = unevenness / nonzero(least) - 1;
     share = select(open, max(share, 4 * unevenness / max(relief, dry_depth<Real>())), share);
     share = select(wet, clamp(share, 0, 1), 0);
     FLUVIA_UNROLL
