@@ -1,7 +1,7 @@
 # The commands that people type. CMake does the building.
 ACCEPT ?= ../shared/accept
 
-.PHONY: build demo test lint accept check-full bench clean
+.PHONY: build demo test lint accept check-full check-multigrid clean
 
 build/build.ninja:
 	tools/install build
@@ -33,6 +33,13 @@ accept: build
 
 check-full: test lint
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
+	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
+
+# Our multigrid against hypre's, on pressure matrices of SPE10.
+check-multigrid: build
+	cmake --build --preset release --target amg_against_hypre
+	$(ACCEPT) --unpack build/cases reservoir/spe10_layers84_85
+	build/bench/amg_against_hypre build/cases/reservoir/spe10_layers84_85/SPE10_L84_85.DATA
 
 clean:
 	rm -rf build build-debug build-sanitize

@@ -3,6 +3,7 @@
 //
 //     amg_against_hypre DECK.DATA [DEVICE]
 
+#include <HYPRE.h>
 #include <HYPRE_parcsr_ls.h>
 #include <fmt/core.h>
 

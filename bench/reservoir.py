@@ -20,7 +20,13 @@ FLOW_OPTIONS = {
 
 
 def run_flow(deck: Path, folder: Path) -> tuple[Measurement, str]:
-    command = ["flow", deck, f"--output-dir={folder}", "--threads-per-process=1", "--enable-async-ecl-output=false"]
+    command = [
+        "flow",
+        deck,
+        f"--output-dir={folder}",
+        "--threads-per-process=1",
+        "--enable-async-ecl-output=false",
+    ]
     result = measure([*command, *FLOW_OPTIONS.get(deck.stem, [])], {"OMP_NUM_THREADS": "1"})
     iterations = re.search(r"Overall Newton Iterations:\s*(\d+)", result.output)
     return result, iterations[1] if iterations else "?"
@@ -29,7 +35,16 @@ def run_flow(deck: Path, folder: Path) -> tuple[Measurement, str]:
 def compare(program: Path, deck: Path, repeats: int) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = [program, "reservoir", deck, "--out", folder / "ours", "--force", "--device=cpu", "--threads=1"]
+        command = [
+            program,
+            "reservoir",
+            deck,
+            "--out",
+            folder / "ours",
+            "--force",
+            "--device=cpu",
+            "--threads=1",
+        ]
         cache = {"FLUVIA_CACHE_DIR": str(folder / "kernels")}
         cold = measure(command, cache)
         ours = min((measure(command, cache) for _ in range(repeats)), key=lambda run: run.wall_seconds)

@@ -16,7 +16,7 @@ constexpr int sample_solves = 4;
 constexpr double tolerated_slowdown = 1.2;
 
 /// Large systems keep a short basis, for the memory.
-int restart_length(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000 ? 12 : 30; }
+int restart_length(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000 ? 8 : 30; }
 
 }  // namespace
 

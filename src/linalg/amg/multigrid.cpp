@@ -8,8 +8,8 @@ namespace fluvia::linalg {
 namespace {
 
 constexpr float strength_threshold = 0.25;
-constexpr int max_interpolation_entries = 4;
-constexpr float interpolation_cutoff = 0.2;
+constexpr int max_interpolation_entries = 3;
+constexpr float interpolation_cutoff = 0.3;
 constexpr int max_levels = 25;
 
 }  // namespace

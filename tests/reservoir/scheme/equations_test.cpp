@@ -2,7 +2,9 @@
 #include <cmath>
 #include <random>
 
+#include "base/files.hpp"
 #include "reservoir/scheme/decks.hpp"
+#include "run/checkpoint.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {
@@ -98,6 +100,29 @@ TEST_P(EquationsTest, EveryComponentIsConserved) {
   for (const double error : simulation.simulator.balance_errors()) EXPECT_NEAR(error, 0, 1e-8);
   EXPECT_EQ(results.wells[0].control, tubing_head_pressure);
   EXPECT_NEAR(results.wells[0].tubing_head_pressure, 35 * bar, 1);
+}
+
+TEST_P(EquationsTest, ACheckpointHoldsAllThatCellsAndWellsRemember) {
+  SimulatorOptions options;
+  options.newton.linear.preconditioning = linalg::Preconditioning::cpr;
+  const std::string deck =
+      layered_deck(layered_wells() + "TSTEP\n40 /\nWELOPEN\nI SHUT /\n/\nTSTEP\n10 50 /");
+  const TemporaryFolder folder;
+  Simulation unbroken(device(), deck, options);
+  unbroken.next_report();
+  unbroken.next_report();
+  run::write_checkpoint(folder.path() / "state.h5", unbroken.state, 0);
+  unbroken.finish();
+
+  Simulation resumed(device(), deck, options);
+  run::read_checkpoint(folder.path() / "state.h5", resumed.state, 0);
+  resumed.simulator.take_up_state();
+  EXPECT_EQ(resumed.simulator.time(), 50 * day);
+  resumed.finish();
+  for (const CellField field :
+       {CellField::pressure, CellField::dissolved_gas, CellField::gas_relative_permeability}) {
+    EXPECT_EQ(resumed.field(field), unbroken.field(field));
+  }
 }
 
 TEST_P(EquationsTest, NewtonsMethodNeitherAllocatesNorMovesArrays) {
