@@ -25,7 +25,8 @@ CoordinateSystem describe(const Gdal& gdal, Gdal::Handle reference, const std::s
 
 void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Location& where,
                  Raster& raster) {
-  const auto [columns, rows] = std::pair(raster.grid.columns, raster.grid.rows);
+  const int columns = raster.grid.columns;
+  const int rows = raster.grid.rows;
   const double scale = gdal.GDALGetRasterScale(band, nullptr);
   const double offset = gdal.GDALGetRasterOffset(band, nullptr);
   raster.values.resize(raster.grid.cells());

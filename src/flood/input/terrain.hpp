@@ -37,7 +37,7 @@ struct Face {
   int cell;
   int side;
 
-  auto operator<=>(const Face&) const = default;
+  auto operator<=>(const Face&) const = default;  // NOLINT(modernize-use-nullptr): fooled by <=>
 };
 
 /// The boundary edges that a mesh file puts in one physical group.
