@@ -28,9 +28,12 @@ class SyclRuntime {
     const std::string text = source.text(entry_header);
     // The runtime knows kernels by their names across all modules, and every module has a `Spec`.
     const std::string own_namespace = fmt::format("-Dfluvia=fluvia_{:x}", std::hash<std::string>{}(text));
+    // The compiler's runtime lies beside it, where the loader does not look.
+    const std::string runtime =
+        "-Wl,--disable-new-dtags,-rpath," + (compiler_.parent_path() / "../lib").string();
     return SharedLibrary(build_library(cache_,
                                        {compiler_, "-fsycl", "-std=c++17", "-O2", "-fp-model=precise", "-w",
-                                        "-fPIC", "-shared", own_namespace},
+                                        "-fPIC", "-shared", own_namespace, runtime},
                                        source.name, text),
                          RTLD_NODELETE);
   }
