@@ -66,6 +66,7 @@ class PackLane {
   template <class Values>
   FLUVIA_FN void prefetch(const Values& values, int offset = 0) const {
     __builtin_prefetch(values.data + first_ + offset);
+    asm volatile("");  // GCC would take a function that only prefetches for pure, and drop the call.
   }
 
   template <class Values, class T>
