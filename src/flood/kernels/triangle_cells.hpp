@@ -33,6 +33,15 @@ struct TriangleCells {
     return cell.load(values.as<typename Lane::Scalar>(), face * stored);
   }
 
+  /// Fetches the next tile's part of some arrays. A step walks more planes than a processor can follow.
+  template <int planes, class Lane, class... Arrays>
+  FLUVIA_FN void prefetch(const Lane& cell, const Arrays&... arrays) const {
+    FLUVIA_UNROLL
+    for (int plane = 0; plane < planes; ++plane) {
+      (cell.prefetch(arrays.template as<typename Lane::Scalar>(), plane * stored + columns), ...);
+    }
+  }
+
   template <class Lane>
   FLUVIA_FN auto twin(const Lane& cell, int face) const {
     return cell.load(twins, face * stored);

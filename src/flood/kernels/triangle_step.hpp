@@ -25,9 +25,13 @@ struct TrianglePredict {
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
     if (step.tiles.asleep(team.index())) return;
-    for_each_lane_in_stages<typename Spec::Scalar, TriangleCells::columns>(team, [&](const auto& column) {
-      predict<Spec>(column.at(cells.first_cell(team.index()) + column.first()));
-    });
+    const auto cell = [&](const auto& column) {
+      return column.at(cells.first_cell(team.index()) + column.first());
+    };
+    for_each_lane_in_stages<typename Spec::Scalar, TriangleCells::columns>(
+        team, [&](const auto& column) { return survey<Spec>(cell(column)); },
+        [&](const auto& column, const auto& around) { return slopes(cell(column), around); },
+        [&](const auto& column, const auto& slope) { predict<Spec>(cell(column), slope); });
   }
 
  private:
@@ -51,15 +55,26 @@ struct TrianglePredict {
     return {{factor * slope[0], factor * slope[1]}};
   }
 
-  /// The limited slopes in x and y. A dry neighbour has no velocity to offer, nor a level above this one.
-  template <class Lane, class Real>
-  FLUVIA_FN Array<Water<Real>, 2> slopes(const Lane& cell, const Water<Real>& water) const {
+  template <class Real>
+  struct Surroundings {
+    bool wet;  ///< Whether any lane is, and needs slopes.
+    Water<Array<Real, faces>> rise;
+    Real limit, shallowest;
+  };
+
+  /// The differences to the neighbours. A dry one has no velocity to offer, nor a level above this one.
+  template <class Spec, class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Surroundings<Real> survey(const Lane& cell) const {
+    const Water<Real> water = step.load(cell);
+    cells.prefetch<1>(cell, step.from.depth, step.from.u, step.from.v, step.bed);
+    if (!Spec::second_order || !cell.any(water.depth > dry_depth<Real>())) return {};
     Water<Array<Real, faces>> rise;
     Real steepest = 0;
     Real shallowest = water.depth;
-
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
+      cell.prefetch(cells.neighbours, face * cells.stored + TriangleCells::columns);
+      cell.prefetch(cells.twins, face * cells.stored + TriangleCells::columns);
       const Real depth = cells.neighbour(cell, face, step.from.depth);
       const Real level = depth + cells.neighbour(cell, face, step.bed) - water.level;
       const auto wet = depth > dry_depth<Real>();
@@ -70,7 +85,19 @@ struct TrianglePredict {
       steepest = max(steepest, abs(level));
       shallowest = min(shallowest, depth);
     }
-    const Real limit = select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0);
+    return {true, rise, select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0),
+            shallowest};
+  }
+
+  /// The limited slopes in x and y.
+  template <class Lane, class Real>
+  FLUVIA_FN Array<Water<Real>, 2> slopes(const Lane& cell, const Surroundings<Real>& around) const {
+    if (!around.wet) return {{{0, 0, 0, 0}, {0, 0, 0, 0}}};
+    cells.prefetch<faces>(cell, cells.weight_x, cells.weight_y, cells.normal_x, cells.normal_y,
+                          cells.reaches);
+    cells.prefetch<1>(cell, cells.areas);
+    const auto& [wet, rise, limit, shallowest] = around;
+    const Water<Real> water = step.load(cell);
     Slope<Real> depth = limited(cell, rise.depth, limit);
     Slope<Real> level = limited(cell, rise.level, limit, beyond(cell, rise, water.depth, shallowest));
     follow_ground(cell, rise, water.depth, depth, level);
@@ -126,18 +153,18 @@ struct TrianglePredict {
     return levels;
   }
 
-  template <class Spec, class Lane>
-  FLUVIA_FN void predict(const Lane& cell) const {
-    using Real = typename Lane::Real;
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN void predict(const Lane& cell, const Array<Water<Real>, 2>& slope) const {
     using Scalar = typename Lane::Scalar;
     const Scalar gravity = step.gravity.as<Scalar>();
     const Water<Real> water = step.load(cell);
     const auto wet = water.depth > dry_depth<Real>();
     const Real depth = select(wet, water.depth, 0);
-    Array<Water<Real>, 2> slope{{{0, 0, 0, 0}, {0, 0, 0, 0}}};
+    cells.prefetch<faces>(cell, out.sides.depth, out.sides.level, out.sides.normal, out.sides.tangential,
+                          out.sides.allowance);
+    cells.prefetch<2>(cell, out.pull);
     Water<Real> middle = water;
     if (Spec::second_order && cell.any(wet)) {
-      slope = slopes(cell, water);
       middle = drifted(water, slope[0], slope[1], step.seconds.as<Scalar>() / 2, gravity);
       const Real kept = step.kept_against(step.resistance(cell, depth, 0.5F), middle.u, middle.v);
       middle.u *= kept;
@@ -179,22 +206,34 @@ struct TrianglePredict {
 struct TriangleUpdate {
   using Launch = Teams<TriangleCells::team, Work::uneven>;
   template <class Spec>
-  using Scratch = ColumnTallies<typename Spec::Scalar, Tally::count, TriangleCells::columns>;
+  struct Scratch {
+    ColumnTallies<typename Spec::Scalar, Tally::count, TriangleCells::columns> tallies;
+    Gain<Array<typename Spec::Scalar, TriangleCells::columns>>
+        loss;  ///< In a second, through the faces so far.
+  };
 
   TriangleCells cells;
   Step step;
   TrianglePrediction in;
 
   template <class Spec, class Team>
-  FLUVIA_FN void run(const Team& team, Scratch<Spec>& tallies) const {
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     using Scalar = typename Spec::Scalar;
     const int tile = team.index();
     if (step.tiles.asleep(tile)) return;
+    auto& tallies = scratch.tallies;
     tallies.clear(team);
     const int first = cells.first_cell(tile);
     const auto cell = [&](const auto& column) { return column.at(first + column.first()); };
+    for (int face = 0; face < TriangleCells::faces; ++face) {
+      for_each_lane_in_stages<Scalar, TriangleCells::columns>(
+          team, [&](const auto& column) { return opposite(cell(column), face); },
+          [&](const auto& column, const auto& right) {
+            cross<Spec>(cell(column), column, face, right, scratch);
+          });
+    }
     step.finish<Scalar, TriangleCells::columns>(
-        team, first, [&](const auto& column) { return gain<Spec>(cell(column), column, tallies); },
+        team, first, [&](const auto& column) { return gain(cell(column), column, scratch.loss); },
         [&](const auto& column, const auto&... flow) { return cells.courant_rate(cell(column), flow...); },
         [&](const auto& column, const auto& rate) { tallies.maximize(column, Tally::rate, rate); });
     const View<Scalar> totals = step.tiles.tallies.as<Scalar>();
@@ -203,31 +242,49 @@ struct TriangleUpdate {
   }
 
  private:
-  template <class Spec, class Lane, class Real = typename Lane::Real>
-  FLUVIA_FN Gain<Real> gain(const Lane& cell, const Lane& column, Scratch<Spec>& tallies) const {
-    using Scalar = typename Lane::Scalar;
-    Gain<Real> loss{0, cells.of_face(cell, 0, in.pull), cells.of_face(cell, 1, in.pull)};
-    for (int face = 0; face < TriangleCells::faces; ++face) {
-      const auto own = [&](const RealView& values) { return cells.of_face(cell, face, values); };
-      const auto other = [&](const RealView& values) { return cells.across(cell, face, values); };
-      const Real marker = convert<Scalar>(cells.twin(cell, face));
-      const Side<RealView>& sides = in.sides;
-      const Side<Real> left{own(sides.depth), own(sides.level), own(sides.normal), own(sides.tangential),
-                            own(sides.allowance)};
-      const Side<Real> right{select(marker < 0, marker, other(sides.depth)), other(sides.level),
-                             -other(sides.normal), -other(sides.tangential), other(sides.allowance)};
-      const Real reach = own(cells.reaches);
-      const Flux<Real> flux = step.flux<Spec>(cell, left, right, [&](const Real& leaving) {
-        tally_boundary(tallies, column, leaving * reach * cells.area(cell));
-      });
-      loss.depth += reach * flux.mass;
-      loss.x_momentum += reach * (own(cells.normal_x) * flux.left - own(cells.normal_y) * flux.tangential);
-      loss.y_momentum += reach * (own(cells.normal_y) * flux.left + own(cells.normal_x) * flux.tangential);
-      if (cells.discharges.size != 0)
-        cell.store(cells.discharges.as<Scalar>(), flux.mass, face * cells.stored);
-    }
-    const Scalar back = -step.seconds.as<Scalar>();
-    return {back * loss.depth, back * loss.x_momentum, back * loss.y_momentum};
+  /// The neighbour's side of a face, in this cell's frame.
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Side<Real> opposite(const Lane& cell, int face) const {
+    const auto other = [&](const RealView& values) { return cells.across(cell, face, values); };
+    const Real marker = convert<typename Lane::Scalar>(cells.twin(cell, face));
+    const Side<RealView>& sides = in.sides;
+    return {select(marker < 0, marker, other(sides.depth)), other(sides.level), -other(sides.normal),
+            -other(sides.tangential), other(sides.allowance)};
+  }
+
+  /// Adds the flux through a face to the losses.
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN void cross(const Lane& cell, const Lane& column, int face, const Side<Real>& right,
+                       Scratch<Spec>& scratch) const {
+    const Side<RealView>& sides = in.sides;
+    const Lane entry = cell.at(cell.first() + face * cells.stored);
+    cells.prefetch<1>(entry, sides.depth, sides.level, sides.normal, sides.tangential, sides.allowance,
+                      cells.reaches, cells.normal_x, cells.normal_y);
+    entry.prefetch(cells.twins, TriangleCells::columns);
+    const auto own = [&](const RealView& values) { return cells.of_face(cell, face, values); };
+    const Side<Real> left{own(sides.depth), own(sides.level), own(sides.normal), own(sides.tangential),
+                          own(sides.allowance)};
+    const Real reach = own(cells.reaches);
+    const Flux<Real> flux = step.flux<Spec>(cell, left, right, [&](const Real& leaving) {
+      tally_boundary(scratch.tallies, column, leaving * reach * cells.area(cell));
+    });
+    const auto add = [&](auto& loss, const Real& value) {
+      column.store(loss, (face == 0 ? Real(0) : column.load(loss)) + reach * value);
+    };
+    add(scratch.loss.depth, flux.mass);
+    add(scratch.loss.x_momentum, own(cells.normal_x) * flux.left - own(cells.normal_y) * flux.tangential);
+    add(scratch.loss.y_momentum, own(cells.normal_y) * flux.left + own(cells.normal_x) * flux.tangential);
+    if (cells.discharges.size != 0) entry.store(cells.discharges.as<typename Lane::Scalar>(), flux.mass);
+  }
+
+  template <class Lane, class Losses, class Real = typename Lane::Real>
+  FLUVIA_FN Gain<Real> gain(const Lane& cell, const Lane& column, const Losses& loss) const {
+    cells.prefetch<2>(cell, in.pull);
+    step.prefetch(cell, TriangleCells::columns, TriangleCells::columns);
+    const auto back = -step.seconds.as<typename Lane::Scalar>();
+    return {back * column.load(loss.depth),
+            back * (column.load(loss.x_momentum) + cells.of_face(cell, 0, in.pull)),
+            back * (column.load(loss.y_momentum) + cells.of_face(cell, 1, in.pull))};
   }
 };
 
