@@ -1,7 +1,7 @@
 # The commands that people type. CMake does the building.
 ACCEPT ?= ../shared/accept
 
-.PHONY: build demo test lint accept check-full check-multigrid clean
+.PHONY: build demo test lint accept bundle check-full check-devices check-multigrid clean
 
 build/build.ninja:
 	tools/install build
@@ -31,9 +31,26 @@ lint: build/build.ninja
 accept: build
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia --quick; fi
 
-check-full: test lint
+# An archive that tests and times a device on another host; see docs/devices.md.
+bundle: build/build.ninja
+	cmake --build --preset release --target fluvia device_tests linalg_tests reservoir_tests flood_tests ode_tests
+	tools/bundle build/fluvia-bundle.tar.gz
+
+check-full: test lint check-devices
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
 	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
+
+# Every GPU architecture, on the modules that `test` has recorded; then SYCL, and whole cases on OpenCL.
+check-devices: test
+	tools/toolchain nvrtc build/tests/cross_tests --gtest_filter='EveryNvidiaCard.*'
+	tools/toolchain hip build/tests/cross_tests --gtest_filter='EveryAmdCard.*'
+	for layer in device linalg reservoir flood ode; do \
+	  FLUVIA_TEST_DEVICES=sycl tools/toolchain sycl build/tests/$${layer}_tests --gtest_filter='Devices/*' || exit; \
+	done
+	if [ -x $(ACCEPT) ]; then \
+	  tools/toolchain pocl $(ACCEPT) build/fluvia 'reservoir/spe1_*' reservoir/spe9 'flood/dam_break_*' --device opencl && \
+	  tools/toolchain sycl $(ACCEPT) build/fluvia reservoir/spe1_case2 --device sycl; \
+	fi
 
 # Our multigrid against hypre's, on pressure matrices of SPE10.
 check-multigrid: build
