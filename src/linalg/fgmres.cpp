@@ -61,10 +61,22 @@ Fgmres::Fgmres(device::Device& device, BlockMatrix& matrix, Border* border, int 
       restart_(std::min(restart, max_basis_size - 1)),
       size_(matrix.unknowns()),
       stride_((size_ + slice_height - 1) / slice_height * slice_height),
-      directions_(device, static_cast<std::size_t>(stride_) * (restart_ + 1)),
-      preconditioned_(device, static_cast<std::size_t>(stride_) * restart_),
       products_(device, max_basis_size),
-      module_(device, "krylov", {"linalg/kernels/krylov.hpp"}, block_spec(matrix.block_size())) {}
+      module_(device, "krylov", {"linalg/kernels/krylov.hpp"}, block_spec(matrix.block_size())) {
+  allocate_basis();
+}
+
+void Fgmres::allocate_basis() {
+  directions_ = {module_.device(), static_cast<std::size_t>(stride_) * (restart_ + 1)};
+  preconditioned_ = {module_.device(), static_cast<std::size_t>(stride_) * restart_};
+}
+
+void Fgmres::without_basis(const std::function<void()>& work) {
+  directions_ = {};
+  preconditioned_ = {};
+  work();
+  allocate_basis();
+}
 
 Basis<const double> Fgmres::directions(int first, int count) const {
   return {directions_.view().slice(first * stride_, count * stride_), stride_, count};

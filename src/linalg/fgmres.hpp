@@ -22,6 +22,9 @@ class Fgmres {
     bool pressure_stage;
   };
 
+  /// Lends the memory of the basis to `work`.
+  void without_basis(const std::function<void()>& work);
+
   SolveResult solve(Cpr& preconditioner, View<const double> right_side, View<double> x, const Goal& goal);
 
  private:
@@ -33,6 +36,8 @@ class Fgmres {
   /// Makes direction `count` from `w`, and returns its products with the earlier ones and its norm.
   Column orthogonalize(View<const double> w, int count);
   Column extend_basis(Cpr& preconditioner, int k, double norm, bool pressure_stage);
+
+  void allocate_basis();
 
   BlockMatrix& matrix_;
   Border* border_;

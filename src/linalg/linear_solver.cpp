@@ -1,5 +1,7 @@
 #include "linalg/linear_solver.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -42,7 +44,10 @@ void LinearSolver::set_up_multigrid() {
   const bool restored =
       !history_.setup_values.empty() && history_.layout == layout_ && history_.wasted <= setup_cost;
   if (!restored) history_ = {cpr_.multigrid().values(), layout_, true};
-  cpr_.multigrid().set_up(history_.setup_values);
+  krylov_.without_basis([&] {
+    cpr_.multigrid().set_up(history_.setup_values);
+    malloc_trim(0);  // The setup leaves as much in holes of the heap as the basis takes.
+  });
   cpr_.forget_recording();
   coarse_levels_valid_ = false;
 }

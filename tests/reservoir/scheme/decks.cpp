@@ -58,8 +58,7 @@ END
                      cells, length / cells, compressibility, water_saturation, solution, schedule);
 }
 
-std::string layered_deck(const std::string& schedule) {
-  return R"(RUNSPEC
+constexpr const char* layered_model = R"(RUNSPEC
 DIMENS
 3 2 6 /
 OIL
@@ -181,9 +180,9 @@ THPRES
 SCHEDULE
 DRSDT
 0.05 /
-)" + schedule +
-         "\nEND\n";
-}
+)";
+
+std::string layered_deck(const std::string& schedule) { return layered_model + schedule + "\nEND\n"; }
 
 std::string layered_wells() {
   return R"(VFPPROD
