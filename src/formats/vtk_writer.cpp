@@ -16,7 +16,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 /// VTK's layout: the count of blocks, their size, the last one's size, each one's packed size, the blocks.
-void append_compressed(std::string& to, std::span<const std::byte> bytes) {
+std::string compressed(std::span<const std::byte> bytes) {
   constexpr std::size_t block = 1 << 20;
   std::vector<std::uint64_t> header = {(bytes.size() + block - 1) / block, block, bytes.size() % block};
   std::string blocks;
@@ -30,8 +30,7 @@ void append_compressed(std::string& to, std::span<const std::byte> bytes) {
     blocks.append(packed, 0, size);
     header.push_back(size);
   }
-  to.append(reinterpret_cast<const char*>(header.data()), header.size() * sizeof header[0]);
-  to += blocks;
+  return std::string(reinterpret_cast<const char*>(header.data()), header.size() * sizeof header[0]) + blocks;
 }
 
 std::string xml_text(const pugi::xml_document& document) {
@@ -66,19 +65,26 @@ class VtuWriter::File {
     add<std::uint8_t>(cells, "UInt8", "types",
                       {reinterpret_cast<const std::uint8_t*>(mesh.kinds.data()), mesh.kinds.size()});
     piece_ = piece;
-    mesh_bytes_ = appended_.size();
+    mesh_arrays_ = appended_.size();
   }
 
   std::string bytes(const VtkData& data) {
-    appended_.resize(mesh_bytes_);
+    appended_.resize(mesh_arrays_);
     piece_.remove_child("PointData");
     piece_.remove_child("CellData");
     add_data(piece_.append_child("PointData"), data.points, piece_.attribute("NumberOfPoints").as_ullong());
     add_data(piece_.append_child("CellData"), data.cells, piece_.attribute("NumberOfCells").as_ullong());
+    // Last array first. meshio renumbers the offsets as it reads, and in the other order it may take an
+    // array that it has renumbered for a later one.
+    std::string raw;
+    for (std::size_t k = appended_.size(); k-- > 0;) {
+      appended_[k].first = raw.size();
+      raw += appended_[k].second;
+    }
     std::string text = xml_text(document_);
     if (encoding_ == VtkEncoding::text) return text;
     text.resize(text.rfind("</VTKFile>"));
-    return text + " <AppendedData encoding=\"raw\">_" + appended_ + "\n </AppendedData>\n</VTKFile>\n";
+    return text + " <AppendedData encoding=\"raw\">_" + raw + "\n </AppendedData>\n</VTKFile>\n";
   }
 
  private:
@@ -108,16 +114,15 @@ class VtuWriter::File {
       array.text() = fmt::format("{}", fmt::join(values, " ")).c_str();
     } else {
       array.append_attribute("format") = "appended";
-      array.append_attribute("offset") = appended_.size();
-      append_compressed(appended_, std::as_bytes(values));
+      appended_.emplace_back(array.append_attribute("offset"), compressed(std::as_bytes(values)));
     }
   }
 
   VtkEncoding encoding_;
   pugi::xml_document document_;
   pugi::xml_node piece_;
-  std::string appended_;
-  std::size_t mesh_bytes_ = 0;
+  std::vector<std::pair<pugi::xml_attribute, std::string>> appended_;  ///< Each array's offset and bytes.
+  std::size_t mesh_arrays_ = 0;
 };
 
 VtuWriter::VtuWriter(const VtkMesh& mesh, VtkEncoding encoding)
