@@ -1,0 +1,1 @@
+fluvia_layer(PUBLIC fluvia_expr fluvia_formats fluvia_run)

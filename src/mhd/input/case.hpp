@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expr/graph.hpp"
+#include "fluvia/error.hpp"
+#include "mhd/physics/metric.hpp"
+#include "mhd/physics/stencils.hpp"
+
+namespace fluvia::mhd {
+
+using expr::Expr;
+
+inline constexpr std::array<const char*, 3> axis_names = {"x", "y", "z"};
+inline constexpr std::array<const char*, 5> reconstruction_names = {"first_order", "minmod", "mc", "mp5",
+                                                                    "wenoz"};
+
+enum class Boundary { periodic, outflow, reflecting, axis, fixed };
+
+struct Axis {
+  int cells = 1;
+  double low = -0.5;
+  double high = 0.5;
+  std::array<Boundary, 2> ends = {Boundary::periodic, Boundary::periodic};
+
+  /// Nothing varies along an axis of one cell.
+  bool active() const { return cells > 1; }
+  bool periodic() const { return ends[0] == Boundary::periodic; }
+  double width() const { return (high - low) / cells; }
+  /// The coordinate that lies `index` cells above the lower end.
+  double at(double index) const { return low + index * width(); }
+};
+
+/// A stationary spacetime. A black hole has unit mass, and x = ln r, y = theta and z = phi.
+struct Spacetime {
+  std::string name;
+  std::vector<Expr> terms;        ///< As `metric_terms` lists them.
+  std::optional<double> spin;     ///< Of a built-in black hole.
+  std::optional<double> horizon;  ///< The x at which accretion is measured.
+  Location where;
+
+  bool curved() const { return name != "minkowski"; }
+};
+
+/// A formula of position, with the place to blame for its values.
+struct Formula {
+  Expr value;
+  Location where;
+};
+
+struct InitialState {
+  Formula density;
+  Formula pressure;
+  std::array<Formula, 3> velocity;
+  std::array<Formula, 3> field;
+  std::array<Formula, 3> potential;  ///< Its curl is added to `field`.
+  /// Scales the field, so that this is the largest gas pressure over the largest magnetic pressure.
+  std::optional<double> beta;
+};
+
+struct Numerics {
+  Reconstruction reconstruction = Reconstruction::mp5;
+  int derivative_order = 6;
+  int stages = 3;
+  double cfl = 0.8;
+  double jump_threshold = 0.1;
+  bool single_precision = false;
+};
+
+struct Limits {
+  std::optional<Expr> density;  ///< Floors. Without one, a small share of the least initial value holds.
+  std::optional<Expr> pressure;
+  double lorentz = 1000;
+  double magnetisation = INFINITY;
+  Location where;
+};
+
+struct OutputPlan {
+  std::vector<double> times;  ///< Ascending, and before the end.
+  bool vtk = true;
+  bool bov = false;
+  bool csv = false;
+  int history_steps = 10;
+};
+
+struct Case {
+  std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
+  std::vector<Expr> position = {graph->variable("x[0]"), graph->variable("x[1]"), graph->variable("x[2]")};
+  bool relativistic = true;
+  double gamma = 0;
+  Spacetime spacetime;
+  std::array<Axis, 3> axes;
+  InitialState initial;
+  Numerics numerics;
+  Limits limits;
+  double end = 0;
+  std::optional<long long> steps;  ///< The run ends after so many, if it has not reached `end`.
+  OutputPlan output;
+  std::vector<std::string> notes;
+
+  long long cells() const { return 1LL * axes[0].cells * axes[1].cells * axes[2].cells; }
+};
+
+}  // namespace fluvia::mhd

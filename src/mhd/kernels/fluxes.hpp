@@ -1,0 +1,176 @@
+#pragma once
+
+#include "mhd/kernels/lattice.hpp"
+
+namespace fluvia::mhd {
+
+/// Reconstruction, metric, wave speeds and HLL fluxes at the faces across one axis.
+template <int axis>
+struct FaceFluxes {
+  using Launch = Lanes<SpecScalar, Work::heavy>;
+  Lattice lattice;
+  Box box;
+  GasNumbers gas;
+  RealView primitives;
+  RealView marks;
+  RealView faces;
+  RealView fluxes;
+  RealView electric;
+
+  template <class Spec, class Place, class Real>
+  FLUVIA_FN Sides<Primitive<Real>> states(const Place& site, const Real& normal_field) const {
+    const Real mark = site.highest(marks, axis, -1, 0);
+    Array<Sides<Real>, primitive_planes - 1> at;
+    for (int k = 0; k < at.size; ++k) {
+      const int plane = k < field_plane + axis ? k : k + 1;
+      at[k] = reconstruct<Spec::reconstruction>(site.line(primitives, plane, axis), mark);
+    }
+    // High order may undershoot beside a deep minimum.
+    for (int plane = density_plane; plane <= pressure_plane; ++plane) {
+      const auto cell = site.line(primitives, plane, axis);
+      at[plane].left = max(cell(-1) * ScalarOf<Real>(0.0625), at[plane].left);
+      at[plane].right = max(cell(0) * ScalarOf<Real>(0.0625), at[plane].right);
+    }
+    Sides<Primitive<Real>> both{{at[0].left, at[1].left, {}, {}}, {at[0].right, at[1].right, {}, {}}};
+    FLUVIA_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      both.left.motion[i] = at[motion_plane + i].left;
+      both.right.motion[i] = at[motion_plane + i].right;
+      const int k = field_plane + (i < axis ? i : i - 1);
+      both.left.field[i] = i == axis ? normal_field : at[k].left;
+      both.right.field[i] = i == axis ? normal_field : at[k].right;
+    }
+    return both;
+  }
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    using Real = typename Lane::Real;
+    const Site<Spec, Lane> site(lane, lattice, box);
+    if (site.empty()) return;
+    constexpr int first = axis * face_planes;
+    if (axis == 1 && site.on_pole()) {  // A face without area, at which the metric is singular.
+      for (int law = 0; law < fluid_laws; ++law) site.put(fluxes, law, 0);
+      for (int plane = drift_plane; plane < face_planes; ++plane) site.put(faces, first + plane, 0);
+      if (!Spec::active(2)) site.put(electric, 0, 0);
+      if (!Spec::active(0)) site.put(electric, 2, 0);
+      return;
+    }
+    const auto metric = site.metric(axis);
+    const auto both = states<Spec>(site, site.get(faces, first + normal_field_plane) / metric.volume);
+    const auto left = plasma_of<Spec>(both.left, metric, gas);
+    const auto right = plasma_of<Spec>(both.right, metric, gas);
+    const SignalSpeeds<Real> from_left = left.signals(axis);
+    const SignalSpeeds<Real> from_right = right.signals(axis);
+    const Real forward = max(0, max(from_left.forward, from_right.forward));
+    const Real backward = max(0, -min(from_left.backward, from_right.backward));
+    const Hll<Real> hll(forward, backward);
+
+    const Conserved<Real> left_flux = left.flux(axis);
+    const Conserved<Real> right_flux = right.flux(axis);
+    const Conserved<Real> jump = right.densities() - left.densities();
+    Conserved<Real> flux;
+    for (int law = 0; law < fluid_laws; ++law)
+      flux[law] = hll.flux(left_flux[law], right_flux[law], jump[law]);
+    flux = to_grid(flux, metric);
+    for (int law = 0; law < fluid_laws; ++law) site.put(fluxes, law, flux[law]);
+
+    FLUVIA_UNROLL
+    for (int turn = 1; turn <= 2; ++turn) {
+      const int across = (axis + turn) % 3;
+      const Real drift = hll.mean(left.transport(across), right.transport(across));
+      if (Spec::active(across)) {
+        site.put(faces, first + drift_plane + turn - 1, drift);
+        continue;
+      }
+      // Where nothing varies across the face, the face is an edge too.
+      const Real carried =
+          hll.flux(left.transport(axis) * left.field[across], right.transport(axis) * right.field[across],
+                   right.field[across] - left.field[across]);
+      const Real induction = metric.volume * (carried - drift * left.field[axis]);
+      site.put(electric, 3 - axis - across, turn == 1 ? -induction : induction);
+    }
+    if constexpr (Spec::active((axis + 1) % 3) || Spec::active((axis + 2) % 3)) {
+      site.put(faces, first + forward_plane, forward);
+      site.put(faces, first + backward_plane, backward);
+    }
+  }
+};
+
+/// Advances the fluid by the divergence of the fluxes across one axis.
+struct ApplyFluxes {
+  using Launch = Lanes<>;
+  Lattice lattice;
+  Box box;
+  int stride;
+  Number inverse_width;
+  RealView fluxes;
+  RealView marks;
+  Blend fluid;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    using Real = typename Lane::Real;
+    const Site<Spec, Lane> site(lane, lattice, box);
+    if (site.empty()) return;
+    const auto mark = [&](int steps) { return site.get(marks, 0, steps * stride); };
+    const Real shared = max(max(mark(-1), mark(1)), mark(0));
+    const Real lower_mark = max(shared, mark(-2));
+    const Real upper_mark = max(shared, mark(2));
+    for (int law = 0; law < fluid_laws; ++law) {
+      const auto lower = [&](int steps) { return site.get(fluxes, law, steps * stride); };
+      const auto upper = [&](int steps) { return lower(steps + 1); };
+      const Real net = corrected<Spec>(lower, lower_mark) - corrected<Spec>(upper, upper_mark);
+      fluid.advance(site, law, net * inverse_width.as<typename Spec::Scalar>());
+    }
+  }
+};
+
+/// Advances the momenta by gravity and by the forces of curved coordinates.
+struct ApplyForces {
+  using Launch = Lanes<SpecScalar, Work::heavy>;
+  Lattice lattice;
+  Box box;
+  GasNumbers gas;
+  RealView primitives;
+  Blend fluid;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    const Site<Spec, Lane> site(lane, lattice, box);
+    if (site.empty()) return;
+    const auto metric = site.metric();
+    const auto plasma = plasma_of<Spec>(site.primitive(primitives), metric, gas);
+    const auto slopes = Spec::metric_slopes(site.position());
+    FLUVIA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      if (Spec::varies(axis)) fluid.advance(site, 1 + axis, metric.volume * plasma.force(slopes[axis]));
+    }
+  }
+};
+
+/// Tallies the mass that leaves through the two ends of an axis. `box` is the lower end.
+struct TallyOutflow {
+  using Launch = Reduction<1, 0>;
+  Lattice lattice;
+  Box box;
+  int to_upper_end;
+  Number weight;
+  RealView fluxes;
+  RealView tally;
+
+  template <class Spec, class Lane, class Totals>
+  FLUVIA_FN void run(const Lane& lane, Totals& totals) const {
+    const Site<Spec, Lane> site(lane, lattice, box);
+    if (site.empty()) return;
+    totals.add(lane, 0, select(site.inside(), site.get(fluxes, 0, to_upper_end) - site.get(fluxes), 0));
+  }
+
+  template <class Spec, class Totals>
+  FLUVIA_FN void finish(const Totals& totals) const {
+    using Scalar = typename Spec::Scalar;
+    tally.as<Scalar>()[lost_tally] += weight.as<Scalar>() * totals.sum[0];
+  }
+};
+
+}  // namespace fluvia::mhd

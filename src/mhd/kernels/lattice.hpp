@@ -1,0 +1,185 @@
+#pragma once
+
+#include "kernel/lane.hpp"
+#include "kernel/launch.hpp"
+#include "mhd/physics/plasma.hpp"
+#include "mhd/physics/stencils.hpp"
+
+// A `Spec` gives `Scalar`, `relativistic`, `curved`, `reconstruction`, the `order` of derivatives,
+// `active(axis)` for the axes of several cells, `varies(axis)` for those of them along which the metric does,
+// and as functions of position `metric`, `metric_slopes` and `floor_shapes`.
+
+namespace fluvia::mhd {
+
+inline constexpr int ghost_layers = 3;
+/// No pack is wider, and every array has this much room after its last cell.
+inline constexpr int widest_pack = 16;
+
+/// The planes of the primitive variables.
+enum PrimitivePlane { density_plane, pressure_plane, motion_plane, field_plane = 5, primitive_planes = 8 };
+
+/// The planes that the faces across each axis hand to the edges. Drifts are along the next two axes.
+enum FacePlane { normal_field_plane, drift_plane, forward_plane = 3, backward_plane, face_planes };
+
+/// What a step adds up on the device.
+enum Tally {
+  rate_tally,
+  floor_tally,
+  ceiling_tally,
+  failure_tally,
+  rough_tally,
+  added_tally,
+  lost_tally,
+  tallies
+};
+
+/// How an array lies in memory: a series of planes, one for each quantity, that hold the cells with their
+/// ghosts. A face or an edge has the index of the cell above it.
+struct Lattice {
+  Array<int, 3> cells;
+  Array<int, 3> stride;  ///< 0 along an axis of one cell.
+  int origin;
+  int plane;
+  Array<Number, 3> low;
+  Array<Number, 3> width;
+  Array<Number, 3> inverse_width;
+  Array<int, 2> pole;  ///< The index along y of each face that lies on the polar axis, or -1.
+};
+
+/// A block of cells, faces or edges from the origin on. Its rows are padded to whole packs.
+struct Box {
+  Array<int, 3> extent;
+
+  FLUVIA_FN int pitch() const { return (extent[0] + widest_pack - 1) / widest_pack * widest_pack; }
+  FLUVIA_FN int items() const { return pitch() * extent[1] * extent[2]; }
+};
+
+/// The lanes of a launch over a box, at their place in the lattice. Lanes past the end of a row read what
+/// lies there and write nothing.
+template <class Spec, class Lane>
+class Site {
+ public:
+  using Scalar = typename Spec::Scalar;
+  using Real = typename Lane::Real;
+
+  FLUVIA_FN Site(const Lane& item, const Lattice& lattice, const Box& box) : lattice_(lattice), lane_(0) {
+    const unsigned row = unsigned(item.first()) / unsigned(box.pitch());
+    index_[0] = item.first() - int(row) * box.pitch();
+    index_[2] = Spec::active(2) ? int(row / unsigned(box.extent[1])) : 0;
+    index_[1] = int(row) - index_[2] * box.extent[1];
+    empty_ = index_[0] >= box.extent[0];
+    inside_ = Lane(index_[0]).index() < box.extent[0];
+    lane_ = Lane(lattice.origin + index_[0] + index_[1] * lattice.stride[1] + index_[2] * lattice.stride[2]);
+  }
+
+  FLUVIA_FN bool empty() const { return empty_; }
+  FLUVIA_FN auto inside() const { return inside_; }
+  FLUVIA_FN auto column() const { return Lane(index_[0]).index(); }
+  FLUVIA_FN int index(int axis) const { return index_[axis]; }
+  FLUVIA_FN bool on_pole() const {
+    return Spec::curved && (index_[1] == lattice_.pole[0] || index_[1] == lattice_.pole[1]);
+  }
+
+  FLUVIA_FN Real get(const RealView& array, int plane = 0, int offset = 0) const {
+    return lane_.load(array.as<const Scalar>(), plane * lattice_.plane + offset);
+  }
+
+  FLUVIA_FN void put(const RealView& array, int plane, const Real& value) const {
+    lane_.store_if(inside_, array.as<Scalar>(), value, plane * lattice_.plane);
+  }
+
+  /// A function from a number of steps along `axis` to the value there.
+  FLUVIA_FN auto line(const RealView& array, int plane, int axis, int offset = 0) const {
+    const int stride = axis == 0 ? 1 : lattice_.stride[axis];
+    return [this, array, plane, stride, offset](int steps) {
+      return get(array, plane, offset + steps * stride);
+    };
+  }
+
+  /// The highest mark of the cells from `first` to `last` steps along `axis`.
+  FLUVIA_FN Real highest(const RealView& marks, int axis, int first, int last, int offset = 0) const {
+    const auto mark = line(marks, 0, axis, offset);
+    Real most = mark(first);
+    for (int steps = first + 1; steps <= last; ++steps) most = max(most, mark(steps));
+    return most;
+  }
+
+  /// The cell's centre, or that of its lower face across `face_axis`.
+  FLUVIA_FN Vector<Real> position(int face_axis = -1) const {
+    Vector<Real> x = {{convert<Scalar>(column()), Real(Scalar(index_[1])), Real(Scalar(index_[2]))}};
+    FLUVIA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      x[axis] = lattice_.low[axis].template as<Scalar>() +
+                (x[axis] + Scalar(axis == face_axis ? 0 : 0.5)) * lattice_.width[axis].template as<Scalar>();
+    }
+    return x;
+  }
+
+  FLUVIA_FN auto metric(int face_axis = -1) const {
+    if constexpr (Spec::curved) {
+      return CurvedMetric<Real>(Spec::metric(position(face_axis)));
+    } else {
+      return FlatMetric<Real>{};
+    }
+  }
+
+  FLUVIA_FN Primitive<Real> primitive(const RealView& primitives) const {
+    Primitive<Real> state{get(primitives, density_plane), get(primitives, pressure_plane), {}, {}};
+    for (int i = 0; i < 3; ++i) {
+      state.motion[i] = get(primitives, motion_plane + i);
+      state.field[i] = get(primitives, field_plane + i);
+    }
+    return state;
+  }
+
+ private:
+  const Lattice& lattice_;
+  Lane lane_;
+  Array<int, 3> index_;
+  typename Lane::Mask inside_;
+  bool empty_;
+};
+
+struct GasNumbers {
+  Number gamma;
+  Number heat;
+
+  template <class Scalar>
+  FLUVIA_FN Gas<Scalar> as() const {
+    return {gamma.as<Scalar>(), heat.as<Scalar>()};
+  }
+};
+
+template <class Spec, class Real, class Metric>
+FLUVIA_FN auto plasma_of(const Primitive<Real>& state, const Metric& metric, const GasNumbers& gas) {
+  return Plasma<Spec::relativistic, Real, Metric>(state, metric, gas.as<typename Spec::Scalar>());
+}
+
+/// A Runge-Kutta stage in the form of Shu and Osher: `to = from + share (start - from) + step rate`.
+struct Blend {
+  RealView start;
+  RealView from;
+  RealView to;
+  Number share;
+  Number step;
+
+  template <class Place, class Real>
+  FLUVIA_FN void advance(const Place& site, int plane, const Real& rate) const {
+    using Scalar = ScalarOf<Real>;
+    Real value = site.get(from, plane);
+    if (share.as<Scalar>() != 0) value += share.as<Scalar>() * (site.get(start, plane) - value);
+    site.put(to, plane, value + step.as<Scalar>() * rate);
+  }
+};
+
+/// The value at a face, corrected for differencing where `mark` allows.
+template <class Spec, class Values, class Real>
+FLUVIA_FN Real corrected(const Values& value, const Real& mark) {
+  if constexpr (Spec::order == 2) {
+    return value(0);
+  } else {
+    return value(0) + select(mark > 0, 0, derivative_correction<Spec::order, typename Spec::Scalar>(value));
+  }
+}
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,106 @@
+#include "mhd/output/snapshots.hpp"
+
+#include <fmt/core.h>
+
+#include "base/files.hpp"
+#include "formats/csv_writer.hpp"
+
+namespace fluvia::mhd {
+namespace {
+
+std::array<double, 3> drawn_at(const Case& model, const Index& corner) {
+  std::array<double, 3> x{};
+  for (int axis = 0; axis < 3; ++axis)
+    x[axis] = model.axes[axis].at(model.axes[axis].active() ? corner[axis] : 0.5);
+  if (!model.spacetime.spin) return x;
+  const double r = std::exp(x[0]);
+  const double phi = model.axes[2].active() ? x[2] : 0;
+  return {r * std::sin(x[1]) * std::cos(phi), r * std::sin(x[1]) * std::sin(phi), r * std::cos(x[1])};
+}
+
+template <class Visit>
+void for_each_index(const Index& end, const Visit& visit) {
+  for (int k = 0; k < end[2]; ++k) {
+    for (int j = 0; j < end[1]; ++j) {
+      for (int i = 0; i < end[0]; ++i) visit(Index{i, j, k});
+    }
+  }
+}
+
+Index cell_counts(const Case& model) {
+  return {model.axes[0].cells, model.axes[1].cells, model.axes[2].cells};
+}
+
+}  // namespace
+
+formats::VtkMesh vtk_mesh(const Case& model) {
+  Index points = cell_counts(model);
+  std::vector<int> corners = {0};
+  int stride = 1;
+  int dimensions = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!model.axes[axis].active()) continue;
+    const int before = 1 << dimensions++;
+    // A quadrilateral's corners go round, and a hexahedron is two quadrilaterals.
+    for (int k = 0; k < before; ++k) corners.push_back(corners[dimensions == 2 ? 1 - k : k] + stride);
+    stride *= ++points[axis];
+  }
+  using formats::VtkCell;
+  const VtkCell kind = std::array{VtkCell::line, VtkCell::quadrilateral, VtkCell::hexahedron}[dimensions - 1];
+  formats::VtkMesh mesh;
+  for_each_index(points, [&](const Index& corner) {
+    for (const double coordinate : drawn_at(model, corner)) mesh.points.push_back(coordinate);
+  });
+  std::vector<int> placed;
+  for_each_index(cell_counts(model), [&](const Index& cell) {
+    placed = corners;
+    for (int& corner : placed) corner += cell[0] + points[0] * (cell[1] + points[1] * cell[2]);
+    mesh.add_cell(kind, placed);
+  });
+  return mesh;
+}
+
+formats::VtkData vtk_data(const Solver& solver) {
+  formats::VtkData data;
+  for (int k = 0; k < std::ssize(quantity_names); ++k) {
+    data.cells.push_back({quantity_names[k], solver.values(static_cast<Quantity>(k))});
+  }
+  return data;
+}
+
+void write_bricks(const std::filesystem::path& folder, const std::string& label, const Case& model,
+                  const Solver& solver) {
+  const auto& [x, y, z] = model.axes;
+  for (int k = 0; k < std::ssize(quantity_names); ++k) {
+    const std::string stem = fmt::format("{}_{}", quantity_names[k], label);
+    const std::vector<double> values = solver.values(static_cast<Quantity>(k));
+    write_file(folder / (stem + ".dat"),
+               {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
+    write_file(
+        folder / (stem + ".bov"),
+        fmt::format("TIME: {}\nDATA_FILE: {}.dat\nDATA_SIZE: {} {} {}\nDATA_FORMAT: DOUBLE\nVARIABLE: {}\n"
+                    "DATA_ENDIAN: LITTLE\nCENTERING: zonal\nBRICK_ORIGIN: {} {} {}\nBRICK_SIZE: {} {} {}\n",
+                    solver.time(), stem, x.cells, y.cells, z.cells, quantity_names[k], x.low, y.low, z.low,
+                    x.high - x.low, y.high - y.low, z.high - z.low));
+  }
+}
+
+void write_table(const std::filesystem::path& file, const Case& model, const Solver& solver) {
+  std::vector<std::string> names(axis_names.begin(), axis_names.end());
+  std::vector<std::vector<double>> columns;
+  for (int k = 0; k <= static_cast<int>(Quantity::Bz); ++k) {
+    names.emplace_back(quantity_names[k]);
+    columns.push_back(solver.values(static_cast<Quantity>(k)));
+  }
+  formats::CsvWriter table(file, names);
+  std::size_t row = 0;
+  for_each_index(cell_counts(model), [&](const Index& cell) {
+    for (int axis = 0; axis < 3; ++axis) table.number(model.axes[axis].at(cell[axis] + 0.5));
+    for (const std::vector<double>& column : columns) table.number(column[row]);
+    table.end_row();
+    ++row;
+  });
+  table.flush();
+}
+
+}  // namespace fluvia::mhd

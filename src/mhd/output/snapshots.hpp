@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/vtk_writer.hpp"
+#include "mhd/scheme/solver.hpp"
+
+namespace fluvia::mhd {
+
+/// The cells, in Cartesian space. Round a black hole, a grid without phi is drawn in the plane of x and z.
+formats::VtkMesh vtk_mesh(const Case& model);
+formats::VtkData vtk_data(const Solver& solver);
+
+/// For each quantity a header `NAME_LABEL.bov`, for VisIt, and its brick of doubles.
+void write_bricks(const std::filesystem::path& folder, const std::string& label, const Case& model,
+                  const Solver& solver);
+
+/// A row for each cell.
+void write_table(const std::filesystem::path& file, const Case& model, const Solver& solver);
+
+}  // namespace fluvia::mhd

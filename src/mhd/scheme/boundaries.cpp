@@ -1,0 +1,64 @@
+#include "mhd/scheme/kernel_set.hpp"
+
+namespace fluvia::mhd {
+namespace {
+
+Source source_of(Boundary boundary) {
+  if (boundary == Boundary::periodic) return Source::opposite;
+  return boundary == Boundary::reflecting || boundary == Boundary::axis ? Source::mirrored : Source::nearest;
+}
+
+}  // namespace
+
+void Solver::fill_ghosts(int axis, RealView values, GhostRule lower, GhostRule upper) {
+  if (!model_.axes[axis].active() || (lower.planes | upper.planes) == 0) return;
+  const auto [lines, arguments] = layout_.ghost_fill(axis, values, lower, upper);
+  kernels_->fill_ghosts(lines, arguments);
+}
+
+void Solver::wrap(int axis, RealView values, unsigned planes) {
+  const GhostRule rule{Source::opposite, planes, 0};
+  if (model_.axes[axis].periodic()) fill_ghosts(axis, values, rule, rule);
+}
+
+void Solver::fill_primitive_ghosts() {
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto rule = [&](int end) {
+      const Boundary boundary = model_.axes[axis].ends[end];
+      const unsigned planes =
+          boundary == Boundary::fixed ? all_axes << field_plane : (1U << primitive_planes) - 1;
+      const unsigned normal = 1U << axis;
+      const unsigned odd_field = (threaded_walls_ >> (2 * axis + end) & 1) != 0 ? all_axes ^ normal : normal;
+      const Source source = source_of(boundary);
+      return GhostRule{source, planes,
+                       source == Source::mirrored ? normal << motion_plane | odd_field << field_plane : 0};
+    };
+    fill_ghosts(axis, primitives_, rule(0), rule(1));
+  }
+}
+
+void Solver::fill_face_ghosts() {
+  for (int axis = 0; axis < 3; ++axis) {
+    unsigned fields = 0;
+    unsigned drifts = 0;
+    unsigned speeds = 0;
+    for (int turn = 1; turn <= 2; ++turn) {
+      const int other = (axis + turn) % 3;
+      if (!model_.axes[other].active()) continue;
+      fields |= 1U << (other * face_planes + normal_field_plane);
+      drifts |= 1U << (other * face_planes + drift_plane + 2 - turn);
+      speeds |= 3U << (other * face_planes + forward_plane);
+    }
+    const auto rule = [&](int end) {
+      const Boundary boundary = model_.axes[axis].ends[end];
+      // The volume element, which these fields carry, goes smoothly through zero at the polar axis.
+      const bool odd_field = boundary == Boundary::axis || (threaded_walls_ >> (2 * axis + end) & 1) != 0;
+      const Source source = source_of(boundary);
+      return GhostRule{source, fields | drifts | speeds,
+                       source == Source::mirrored ? drifts | (odd_field ? fields : 0) : 0};
+    };
+    fill_ghosts(axis, faces_, rule(0), rule(1));
+  }
+}
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,139 @@
+#include "mhd/scheme/initial_values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fluvia::mhd {
+namespace {
+
+enum Result { speed_squared = 5, lapse, least_minor, density_floor, pressure_floor };
+
+Expr determinant(const Spacetime& spacetime) {
+  const Expr* g = &spacetime.terms[4];
+  return g[0] * (g[3] * g[5] - g[4] * g[4]) + g[1] * (g[2] * g[4] - g[1] * g[5]) +
+         g[2] * (g[1] * g[4] - g[2] * g[3]);
+}
+
+std::vector<Expr> fluid_formulas(const Case& model) {
+  const InitialState& initial = model.initial;
+  const Expr* g = &model.spacetime.terms[4];
+  const Expr one = model.graph->constant(1);
+  Expr v2 = model.graph->constant(0);
+  for (int i = 0; i < 3; ++i) {
+    for (int j = 0; j < 3; ++j)
+      v2 = v2 + g[symmetric(i, j)] * initial.velocity[i].value * initial.velocity[j].value;
+  }
+  return {initial.density.value,
+          initial.pressure.value,
+          initial.velocity[0].value,
+          initial.velocity[1].value,
+          initial.velocity[2].value,
+          v2,
+          model.spacetime.terms[0],
+          min(min(g[0], g[0] * g[3] - g[1] * g[1]), determinant(model.spacetime)),
+          model.limits.density.value_or(one),
+          model.limits.pressure.value_or(one)};
+}
+
+[[noreturn]] void refuse(const Location& where, const std::string& what, double value,
+                         const std::array<double, 3>& x, const std::string& rule) {
+  throw InputError(where, fmt::format("{} is {:.6g} at x = {:.6g}, y = {:.6g}, z = {:.6g}; {}", what, value,
+                                      x[0], x[1], x[2], rule));
+}
+
+}  // namespace
+
+InitialValues::InitialValues(const Case& model)
+    : model_(model), fluid_(fluid_formulas(model), model.position) {
+  const Expr volume = sqrt(abs(determinant(model.spacetime)));
+  for (int axis = 0; axis < 3; ++axis) {
+    field_.emplace_back(std::vector{volume * model.initial.field[axis].value}, model.position);
+    potential_.emplace_back(std::vector{model.initial.potential[axis].value}, model.position);
+  }
+}
+
+std::array<double, 3> InitialValues::point(const Index& cell, unsigned lower_along) const {
+  std::array<double, 3> x{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = model_.axes[axis];
+    x[axis] = along.at(cell[axis] + (along.active() && (lower_along >> axis & 1) != 0 ? 0 : 0.5));
+  }
+  return x;
+}
+
+void InitialValues::fluid(Index cell, std::span<double> values) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = model_.axes[axis];
+    if (along.ends[cell[axis] < 0 ? 0 : 1] != Boundary::fixed)
+      cell[axis] = std::clamp(cell[axis], 0, along.cells - 1);
+  }
+  const auto x = point(cell, 0);
+  const std::vector<double>& found = fluid_(x);
+  const auto require_positive = [&](int k, const Location& where, const char* what) {
+    if (!(found[k] > 0 && std::isfinite(found[k]))) refuse(where, what, found[k], x, "it must be positive");
+  };
+  const InitialState& initial = model_.initial;
+  require_positive(lapse, model_.spacetime.where, "the lapse");
+  require_positive(least_minor, model_.spacetime.where, "a leading minor of the spatial metric");
+  require_positive(density_floor, model_.limits.where, "the floor of rho");
+  require_positive(pressure_floor, model_.limits.where, "the floor of p");
+  require_positive(0, initial.density.where, "rho");
+  require_positive(1, initial.pressure.where, "p");
+  const double v2 = found[speed_squared];
+  if (!(v2 < (model_.relativistic ? 1 : INFINITY))) {
+    const auto largest = std::max_element(
+        &found[2], &found[5], [](double a, double b) { return std::isnan(b) || std::abs(a) < std::abs(b); });
+    refuse(initial.velocity[largest - &found[2]].where, "the speed", std::sqrt(v2), x,
+           model_.relativistic ? "v is the three-velocity, and must stay below 1, the speed of light"
+                               : "it must be finite");
+  }
+  const double lorentz = model_.relativistic ? 1 / std::sqrt(1 - v2) : 1;
+  for (int k = 0; k < 5; ++k) values[k] = found[k] * (k < 2 ? 1 : lorentz);
+}
+
+double InitialValues::staggered(expr::Evaluator& formula, const Location& where, const Index& cell,
+                                unsigned lower_along) const {
+  const auto x = point(cell, lower_along);
+  const double value = formula(x)[0];
+  if (std::isfinite(value)) return value;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = model_.axes[axis];
+    const int last = along.cells - 1 + static_cast<int>(lower_along >> axis & 1);
+    const bool used = along.periodic() || (cell[axis] >= 0 && cell[axis] <= last);
+    if (!used) return 0;
+  }
+  refuse(where, "the field or its potential", value, x, "it must be finite");
+}
+
+void InitialValues::field(const Index& cell, std::span<double> values) {
+  const Axis& polar = model_.axes[1];
+  const bool on_pole = (cell[1] == 0 && polar.ends[0] == Boundary::axis) ||
+                       (cell[1] == polar.cells && polar.ends[1] == Boundary::axis);
+  for (int axis = 0; axis < 3; ++axis) {
+    values[axis] = axis == 1 && on_pole
+                       ? 0
+                       : staggered(field_[axis], model_.initial.field[axis].where, cell, 1U << axis);
+  }
+}
+
+void InitialValues::potential(const Index& cell, std::span<double> values) {
+  for (int axis = 0; axis < 3; ++axis) {
+    values[axis] = staggered(potential_[axis], model_.initial.potential[axis].where, cell, 7U ^ (1U << axis));
+  }
+}
+
+void InitialValues::check() {
+  std::array<double, 5> values{};
+  for (int k = 0; k < model_.axes[2].cells; ++k) {
+    for (int j = 0; j < model_.axes[1].cells; ++j) {
+      for (int i = 0; i < model_.axes[0].cells; ++i) {
+        fluid({i, j, k}, values);
+        field({i, j, k}, values);
+        potential({i, j, k}, values);
+      }
+    }
+  }
+}
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "expr/evaluator.hpp"
+#include "mhd/scheme/layout.hpp"
+
+namespace fluvia::mhd {
+
+/// A case's initial formulas at the places where the scheme keeps them. A value that cannot be is an
+/// InputError that names its formula and its place.
+class InitialValues {
+ public:
+  explicit InitialValues(const Case& model);
+
+  /// Density, pressure and motion. Only beyond a fixed boundary does a ghost have values of its own.
+  void fluid(Index cell, std::span<double> values);
+  /// Each component of the field, with the volume element, on the lower face across its axis.
+  void field(const Index& cell, std::span<double> values);
+  /// Each component of the potential, on the lowest edge along its axis.
+  void potential(const Index& cell, std::span<double> values);
+
+  /// Checks the values of every cell.
+  void check();
+
+ private:
+  /// `lower_along` has a bit for each axis along which the point lies on the cell's lower side.
+  std::array<double, 3> point(const Index& cell, unsigned lower_along) const;
+  double staggered(expr::Evaluator& formula, const Location& where, const Index& cell,
+                   unsigned lower_along) const;
+
+  const Case& model_;
+  expr::Evaluator fluid_;
+  std::vector<expr::Evaluator> field_;
+  std::vector<expr::Evaluator> potential_;
+};
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "mhd/kernels/cells.hpp"
+#include "mhd/kernels/fluxes.hpp"
+#include "mhd/kernels/induction.hpp"
+#include "mhd/kernels/measures.hpp"
+#include "mhd/scheme/solver.hpp"
+
+namespace fluvia::mhd {
+
+/// A case's kernels, in two modules that compile side by side. Those that it has no use for are left out.
+struct Solver::Kernels {
+  template <class Arguments>
+  using Kernel = device::Kernel<Arguments>;
+
+  Kernels(const Case& model, device::Device& device, const std::string& spec)
+      : face_module(device, "mhd_faces", {"mhd/kernels/fluxes.hpp"}, spec),
+        cell_module(device, "mhd_cells",
+                    {"mhd/kernels/cells.hpp", "mhd/kernels/ghosts.hpp", "mhd/kernels/induction.hpp",
+                     "mhd/kernels/measures.hpp"},
+                    spec) {
+    if (model.axes[0].active()) x_fluxes.emplace(face_module);
+    if (model.axes[1].active()) y_fluxes.emplace(face_module);
+    if (model.axes[2].active()) z_fluxes.emplace(face_module);
+    if (model.spacetime.curved()) apply_forces.emplace(face_module);
+  }
+
+  device::Module face_module;
+  device::Module cell_module;
+  std::optional<Kernel<FaceFluxes<0>>> x_fluxes;
+  std::optional<Kernel<FaceFluxes<1>>> y_fluxes;
+  std::optional<Kernel<FaceFluxes<2>>> z_fluxes;
+  std::optional<Kernel<ApplyForces>> apply_forces;
+  Kernel<ApplyFluxes> apply_fluxes{face_module};
+  Kernel<TallyOutflow> tally_outflow{face_module};
+  Kernel<EdgeFields> edge_fields{cell_module};
+  Kernel<CorrectEdges> correct_edges{cell_module};
+  Kernel<ApplyCurl> apply_curl{cell_module};
+  Kernel<CorrectFaces> correct_faces{cell_module};
+  Kernel<InterpolateField> interpolate_field{cell_module};
+  Kernel<Conserve> conserve{cell_module};
+  Kernel<Recover> recover{cell_module};
+  Kernel<MarkJumps> mark_jumps{cell_module};
+  Kernel<FillGhosts> fill_ghosts{cell_module};
+  Kernel<Measure> measure{cell_module};
+  Kernel<Derive> derive{cell_module};
+};
+
+/// Launches a kernel over its box.
+template <class Arguments>
+void over_box(const device::Kernel<Arguments>& kernel, const Arguments& arguments) {
+  kernel(arguments.box.items(), arguments);
+}
+
+/// For `Layout::staggered`.
+inline constexpr unsigned all_axes = 7;
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,136 @@
+#include <algorithm>
+
+#include "mhd/scheme/initial_values.hpp"
+#include "mhd/scheme/kernel_set.hpp"
+#include "mhd/scheme/spec.hpp"
+
+namespace fluvia::mhd {
+namespace {
+
+constexpr int planes_held = primitive_planes + 1 + 3 * fluid_laws + 3 * 3 + 3 * face_planes;
+
+/// A floor that is a formula is in the `Spec`, and its factor is 1.
+double floor_factor(const std::optional<Expr>& floor, const std::vector<double>& initial) {
+  return floor ? floor->value().value_or(1) : 1e-8 * std::ranges::min(initial);
+}
+
+}  // namespace
+
+Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state)
+    : model_(model),
+      layout_(model),
+      gas_{model.gamma, model.gamma / (model.gamma - 1)},
+      kernels_(std::make_unique<Kernels>(model, device, kernel_spec(model, precision))),
+      tally_(device, precision, tallies),
+      measured_(device, precision, measured_count) {
+  const auto planes = [&](std::size_t count) {
+    device::RealBuffer array(device, precision, count * layout_.lattice().plane);
+    array.zero();
+    return array;
+  };
+  primitives_ = planes(primitive_planes);
+  marks_ = planes(1);
+  fluid_ = planes(fluid_laws);
+  next_fluid_ = planes(fluid_laws);
+  fluxes_ = planes(fluid_laws);
+  field_ = planes(3);
+  next_field_ = planes(3);
+  electric_ = planes(3);
+  faces_ = planes(3 * std::size_t{face_planes});
+
+  state.add("primitives", primitives_);
+  state.add("marks", marks_);
+  state.add("fluid", fluid_);
+  state.add("field", field_);
+  state.add("faces", faces_);
+  state.add("time", time_);
+  state.add("rate", rate_);
+  state.add("density_floor", density_floor_);
+  state.add("pressure_floor", pressure_floor_);
+  state.add("threaded_walls", threaded_walls_);
+  state.add("floors", ledger_.floors);
+  state.add("ceilings", ledger_.ceilings);
+  state.add("failures", ledger_.failures);
+  state.add("low_order", ledger_.low_order);
+  state.add("initial_mass", ledger_.initial_mass);
+  state.add("mass_added", ledger_.mass_added);
+  state.add("mass_lost", ledger_.mass_lost);
+}
+
+Solver::~Solver() = default;
+
+device::Demand Solver::demand(const Case& model, device::Precision precision) {
+  const bool doubles = precision == device::Precision::double_;
+  const std::size_t values = std::size_t{planes_held} * Layout(model).lattice().plane;
+  return {values * (doubles ? sizeof(double) : sizeof(float)), static_cast<std::size_t>(model.cells()),
+          doubles};
+}
+
+void Solver::start() {
+  InitialValues initial(model_);
+  layout_.upload(primitives_, field_plane,
+                 [&](const Index& cell, std::span<double> out) { initial.fluid(cell, out); });
+  density_floor_ = floor_factor(model_.limits.density, values(Quantity::rho));
+  pressure_floor_ = floor_factor(model_.limits.pressure, values(Quantity::p));
+  layout_.upload(marks_, 1, [&](const Index& cell, std::span<double> out) {
+    out[0] = smooth;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell[axis] < 0 || cell[axis] >= model_.axes[axis].cells) out[0] = outside;
+    }
+  });
+  tally_.zero();
+  mark_jumps();
+  start_field(1);
+  if (model_.initial.beta) {
+    const double magnetic = std::ranges::max(values(Quantity::magnetic_pressure));
+    if (!(magnetic > 0)) {
+      throw InputError(model_.initial.potential[2].where,
+                       "beta scales the field, but there is none on this grid");
+    }
+    start_field(std::sqrt(std::ranges::max(values(Quantity::p)) / (*model_.initial.beta * magnetic)));
+  }
+  find_threaded_walls();
+  tally_.zero();
+  recover(fluid_, 0, true);
+  read_tally();
+  ledger_.initial_mass = integrals().mass;
+}
+
+void Solver::start_field(double scale) {
+  InitialValues initial(model_);
+  const auto upload = [&](void (InitialValues::*vector)(const Index&, std::span<double>)) {
+    layout_.upload(electric_, 3, [&](const Index& cell, std::span<double> out) {
+      (initial.*vector)(cell, out);
+      for (double& component : out) component *= scale;
+    });
+  };
+  const Lattice& lattice = layout_.lattice();
+  upload(&InitialValues::field);
+  over_box(kernels_->correct_faces, {lattice, layout_.staggered(all_axes), marks_, electric_, field_});
+  upload(&InitialValues::potential);
+  apply_curl({field_, field_, field_, 0, -1});
+  interpolate_field(field_);
+  over_box(kernels_->conserve, {lattice, layout_.cells(), gas_, electric_, primitives_, fluid_});
+}
+
+void Solver::find_threaded_walls() {
+  std::size_t stride = 1;
+  for (int axis = 0; axis < 3; stride *= model_.axes[axis++].cells) {
+    const Axis& along = model_.axes[axis];
+    for (int end = 0; end < 2; ++end) {
+      if (!along.active() || along.ends[end] != Boundary::reflecting) continue;
+      const std::vector<double> lower = layout_.download(field_, axis);
+      const std::vector<double> wall = layout_.download(field_, axis, end * layout_.lattice().stride[axis]);
+      double largest = 0;
+      double through = 0;
+      for (std::size_t cell = 0; cell < wall.size(); ++cell) {
+        largest = std::max(largest, std::abs(lower[cell]));
+        if (cell / stride % along.cells == end * (along.cells - 1))
+          through = std::max(through, std::abs(wall[cell]));
+      }
+      if (through > 1e-4 * largest) threaded_walls_ |= 1 << (2 * axis + end);
+    }
+  }
+}
+
+}  // namespace fluvia::mhd

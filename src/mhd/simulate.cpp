@@ -1,0 +1,120 @@
+#include "mhd/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "mhd/input/read_case.hpp"
+#include "mhd/output/output.hpp"
+#include "mhd/scheme/initial_values.hpp"
+#include "run/session.hpp"
+
+namespace fluvia::mhd {
+namespace {
+
+Case read(const std::filesystem::path& file, run::Session& session) {
+  const auto timer = session.phases()("input");
+  const Overrides overrides = session.settings().take_rest();
+  Case model = to_lower(file.extension().string()) == ".par"
+                   ? read_dpecho_case(file, overrides)
+                   : read_case(formats::read_toml_case(file, overrides));
+  const Numerics& numerics = model.numerics;
+  session.print(
+      fmt::format("{} MHD on {} x {} x {} cells, metric {}, to t = {:.6g}: {}, derivatives of order {}, RK{}",
+                  model.relativistic ? "Relativistic" : "Newtonian", model.axes[0].cells, model.axes[1].cells,
+                  model.axes[2].cells, model.spacetime.name, model.end,
+                  reconstruction_names[static_cast<int>(numerics.reconstruction)], numerics.derivative_order,
+                  numerics.stages));
+  for (const std::string& note : model.notes) session.note(note);
+  InitialValues(model).check();
+  return model;
+}
+
+/// What rounding alone may do to a relative measure.
+double rounding(device::Precision precision) { return precision == device::Precision::single ? 1e-3 : 1e-10; }
+
+void judge_divergence(double divergence, device::Precision precision, run::Session& session) {
+  if (divergence <= rounding(precision)) return;
+  session.note(
+      fmt::format("the initial field has a divergence of {:.2g} B/dx, which the scheme keeps; "
+                  "a field given as Ax, Ay and Az has none",
+                  divergence));
+}
+
+void report(const Case& model, const Solver& solver, device::Precision precision, run::Session& session) {
+  const Ledger& ledger = solver.ledger();
+  const Integrals now = solver.integrals();
+  const double imbalance = ledger.imbalance(now.mass);
+  session.set_count("cells", model.cells());
+  session.set_count("device_bytes", static_cast<long long>(session.device().counters().peak_bytes_held));
+  session.set_count("floors", ledger.floors);
+  session.set_count("ceilings", ledger.ceilings);
+  session.set_count("failures", ledger.failures);
+  session.set_count("low_order", ledger.low_order);
+  session.set_figure("time", solver.time());
+  session.set_figure("div_b", now.divergence);
+  session.set_figure("mass_balance_error", imbalance);
+  session.print(
+      fmt::format("Mass: {:.7g} at first, {:.7g} lost through boundaries, {:.7g} added by repairs, "
+                  "relative error {:.1e}\nLargest div B: {:.1e} B/dx",
+                  ledger.initial_mass, ledger.mass_lost, ledger.mass_added, imbalance, now.divergence));
+  if (ledger.floors + ledger.ceilings + ledger.failures > 0) {
+    session.note(
+        fmt::format("cells were repaired: {} times at a floor, {} at a ceiling, and {} for want of a "
+                    "physical state",
+                    ledger.floors, ledger.ceilings, ledger.failures));
+  }
+  if (std::abs(imbalance) > rounding(precision)) {
+    session.note(fmt::format("mass does not balance: the relative error is {:.2g}", imbalance));
+  }
+}
+
+void run_case(const std::filesystem::path& file, run::Session& session) {
+  const Case model = read(file, session);
+  const device::Precision precision = session.precision(
+      model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
+  if (!session.start(Solver::demand(model, precision), {file})) return;
+
+  const auto setting_up = session.phases()("setup");
+  Solver solver(model, session.device(), precision, session.state());
+  OutputMarks marks;
+  marks.enter(session.state());
+  const bool resumed = session.resume();
+  if (!resumed) {
+    solver.start();
+    judge_divergence(solver.integrals().divergence, precision, session);
+  }
+  const auto writing = session.phases()("output");
+  Output output(model, solver, session.out(), resumed ? std::optional(marks) : std::nullopt);
+  if (!resumed) output.write_due(0);
+
+  const double until = session.options().until.value_or(INFINITY);
+  const auto finished = [&] { return solver.time() >= model.end || session.steps() == model.steps; };
+  while (!finished()) {
+    {
+      const auto stepping = session.phases()("steps");
+      solver.step(std::min(output.next_time(), until > solver.time() ? until : model.end));
+      const double steps_done = model.steps ? (session.steps() + 1.0) / *model.steps : 0;
+      session.count_step(std::max(solver.time() / model.end, steps_done),
+                         [&] { return fmt::format("t = {:.6g}", solver.time()); });
+    }
+    if (finished()) break;
+    output.write_due(session.steps());
+    const bool stopping = session.should_stop(solver.time());
+    if (stopping || session.checkpoint_due()) {
+      marks = output.flush();
+      stopping ? session.stop() : session.checkpoint();
+    }
+    if (stopping) break;
+  }
+  output.finish(session.steps());
+  report(model, solver, precision, session);
+}
+
+}  // namespace
+
+RunOutcome simulate(const std::filesystem::path& case_file, const RunOptions& options) {
+  return run::Session::execute("mhd", case_file, options,
+                               [&](run::Session& session) { run_case(case_file, session); });
+}
+
+}  // namespace fluvia::mhd

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "mhd/input/read_case.hpp"
+#include "mhd/scheme/solver.hpp"
+#include "support/support.hpp"
+
+namespace fluvia::mhd {
+
+inline Case case_of(Overrides keys, Overrides base = {}) {
+  keys.merge(base);
+  keys.insert({{"physics.gamma", "5/3"}, {"time.end", "1e3"}});
+  return read_case(formats::toml_overrides(keys));
+}
+
+struct Simulation {
+  Case model;
+  run::StateSet state;
+  Solver solver;
+
+  Simulation(Case of, device::Device& device, device::Precision precision = device::Precision::double_)
+      : model(std::move(of)), solver(model, device, precision, state) {
+    solver.start();
+  }
+
+  Simulation& until(double time) {
+    while (solver.time() < time) solver.step(time);
+    return *this;
+  }
+
+  std::vector<double> operator[](Quantity quantity) const { return solver.values(quantity); }
+  double imbalance() const { return std::abs(solver.ledger().imbalance(solver.integrals().mass)); }
+};
+
+inline double relative_l1(const std::vector<double>& found, const std::vector<double>& expected) {
+  double missed = 0;
+  double whole = 0;
+  for (std::size_t cell = 0; cell < expected.size(); ++cell) {
+    missed += std::abs(found.at(cell) - expected[cell]);
+    whole += std::abs(expected[cell]);
+  }
+  return missed / whole;
+}
+
+}  // namespace fluvia::mhd
