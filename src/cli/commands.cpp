@@ -3,6 +3,7 @@
 #include "device/open_device.hpp"
 #include "flood/simulate.hpp"
 #include "fluvia/reservoir.hpp"
+#include "mhd/simulate.hpp"
 #include "ode/simulate.hpp"
 
 namespace fluvia::cli {
@@ -21,6 +22,10 @@ std::vector<SolverCommand> solver_commands() {
        "Integrate many runs of a system of differential equations",
        {"CASE.toml"},
        [](const Inputs& files, const RunOptions& options) { return ode::simulate(files[0], options); }},
+      {"mhd",
+       "Simulate a magnetised plasma, from a case file or a .par file of DPEcho",
+       {"CASE.toml"},
+       [](const Inputs& files, const RunOptions& options) { return mhd::simulate(files[0], options); }},
   };
 }
 

@@ -38,12 +38,15 @@ TEST_F(Recovery, FindsStatesUpToLorentzFactor100AndMagnetisation1000) {
     const double lorentz = trial % 10 == 0 ? 100 : 1 + logarithmic(1e-6, 99);
     const double magnetisation = trial % 7 == 0 ? 1000 : logarithmic(1e-4, 1000);
     const double rho = logarithmic(1e-6, 1e3);
-    Primitive<double> state{rho, rho * logarithmic(1e-3, 100), of_length(std::sqrt(square(lorentz) - 1)), of_length(1)};
-    const double scale = std::sqrt(magnetisation * rho / Plasma<true, double, Metric>(state, metric, gas).field_squared);
+    Primitive<double> state{rho, rho * logarithmic(1e-3, 100), of_length(std::sqrt(square(lorentz) - 1)),
+                            of_length(1)};
+    const double scale =
+        std::sqrt(magnetisation * rho / Plasma<true, double, Metric>(state, metric, gas).field_squared);
     for (int i = 0; i < 3; ++i) state.field[i] *= scale;
     const Conserved<double> u = to_grid(Plasma<true, double, Metric>(state, metric, gas).densities(), metric);
 
-    const Primitive<double> anywhere{1, logarithmic(1e-6, 1e6), of_length(logarithmic(1e-3, 1e3)), state.field};
+    const Primitive<double> anywhere{1, logarithmic(1e-6, 1e6), of_length(logarithmic(1e-3, 1e3)),
+                                     state.field};
     const Primitive<double> found = recover<true>(from_grid(u, metric), anywhere, metric, gas, true);
     // The gas holds as little as 1e-10 of the energy, and rounding grows by that much.
     ASSERT_NEAR(found.density / state.density, 1, 1e-6) << trial;
@@ -57,7 +60,8 @@ TEST_F(Recovery, GivesFiniteValuesWhereNoStateFits) {
   for (int trial = 0; trial < 5'000; ++trial) {
     const Vector<double> s = of_length(logarithmic(1e-3, 1e5));
     const Conserved<double> u = {{1, s[0], s[1], s[2], uniform(-1, 1) * logarithmic(1e-3, 1e5)}};
-    const Primitive<double> found = recover<true>(u, {1, 1, {}, of_length(logarithmic(1e-3, 100))}, metric, {4.0 / 3, 4}, true);
+    const Primitive<double> found =
+        recover<true>(u, {1, 1, {}, of_length(logarithmic(1e-3, 100))}, metric, {4.0 / 3, 4}, true);
     ASSERT_TRUE(found.density > 0 && std::isfinite(found.pressure + norm2(found.motion))) << trial;
     unphysical += found.pressure < 0 ? 1 : 0;
   }
@@ -96,7 +100,8 @@ void expect_corrections() {
   const auto corrected = [](double x, double h) {
     return std::exp(x) + derivative_correction<order, double>([&](int k) { return std::exp(x + k * h); });
   };
-  EXPECT_NEAR(order_of([&](double h) { return (corrected(h / 2, h) - corrected(-h / 2, h)) / h - 1; }), order, 0.1);
+  EXPECT_NEAR(order_of([&](double h) { return (corrected(h / 2, h) - corrected(-h / 2, h)) / h - 1; }), order,
+              0.1);
   const auto at_face = [&](double h) {
     return corrected(0, h) + point_correction<order, double>([&](int k) { return corrected(k * h, h); }) - 1;
   };

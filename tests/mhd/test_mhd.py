@@ -55,14 +55,23 @@ def record(folder):
 
 
 def results(folder):
-    return {file.name: file.read_bytes() for file in folder.iterdir() if file.suffix not in (".json", ".h5", ".partial")}
+    return {
+        file.name: file.read_bytes()
+        for file in folder.iterdir()
+        if file.suffix not in (".json", ".h5", ".partial")
+    }
 
 
 def test_every_format_holds_the_same_last_state(run, tmp_path):
     run(TUBE)
     out = tmp_path / "out"
     final = table(out / "final.csv")
-    assert re.findall(r'timestep="(.{1,3})', (out / "mhd.pvd").read_text())[1:] == ["0.1", "0.2", "0.3", "0.4"]
+    assert re.findall(r'timestep="(.{1,3})', (out / "mhd.pvd").read_text())[1:] == [
+        "0.1",
+        "0.2",
+        "0.3",
+        "0.4",
+    ]
     mesh = meshio.read(out / "mhd_0004.vtu")
     assert mesh.points[mesh.cells[0].data].mean(axis=1)[:, 0] == pytest.approx(final["x"])
     for name in ("rho", "vx", "By"):
@@ -71,7 +80,9 @@ def test_every_format_holds_the_same_last_state(run, tmp_path):
     assert "DATA_SIZE: 64 1 1" in (out / "rho_0004.bov").read_text()
     history = table(out / "history.csv")
     assert history["mass"][0] == 0.5625
-    assert history["mass"][-1] == pytest.approx(np.mean(final["rho"] / np.sqrt(1 - final["vx"] ** 2 - final["vy"] ** 2)))
+    assert history["mass"][-1] == pytest.approx(
+        np.mean(final["rho"] / np.sqrt(1 - final["vx"] ** 2 - final["vy"] ** 2))
+    )
     assert abs(record(out)["figures"]["mass_balance_error"]) < 1e-14
 
 
@@ -81,12 +92,17 @@ def test_a_par_file_runs_one_period_however_it_was_saved(run, tmp_path):
     first, last = (np.fromfile(tmp_path / "out" / f"vz_000{frame}.dat") for frame in (0, 1))
     assert first.size == 16**3
     assert 0 < np.mean(abs(last - first)) < 6e-4  # DPEcho: 5.3e-4
-    saved = "\ufeff" + WAVE.replace(" ", "\t").replace("Mx\t16", "Mx  16 // cells").replace("\n", " \r\n").rstrip()
+    saved = (
+        "\ufeff"
+        + WAVE.replace(" ", "\t").replace("Mx\t16", "Mx  16 // cells").replace("\n", " \r\n").rstrip()
+    )
     run(saved, name="saved.PAR", out="saved")
     assert results(tmp_path / "saved") == results(tmp_path / "out")
 
 
-@pytest.mark.parametrize(("problem", "rho"), [("Uniform", 1), ("Blastwave", 1e-4 + 0.0099 / (1 + 3**0.5 / 8 / 0.8) ** 16)])
+@pytest.mark.parametrize(
+    ("problem", "rho"), [("Uniform", 1), ("Blastwave", 1e-4 + 0.0099 / (1 + 3**0.5 / 8 / 0.8) ** 16)]
+)
 def test_the_other_problems_of_dpecho_start_as_there(run, tmp_path, problem, rho):
     run(f"problem {problem}\nMx 4\nMy 4\nMz 4\nnStep 2\nbcTypex 2\n", name="case.par")
     assert np.fromfile(tmp_path / "out" / "rho_0000.dat").max() == pytest.approx(rho)
@@ -129,7 +145,7 @@ def test_a_field_with_divergence_is_reported(run):
 
 
 def test_a_nan_stops_the_run_with_its_time_and_cell(run, tmp_path):
-    message = run(TUBE.replace("1, 0.1)", "1, 1e300)"), status=1)
+    message = run(TUBE.replace("1, 0.1)", "1, 1e308)"), status=1)
     assert re.search(r"at t = \S+ the state is not a number in cell \(\d+, 0, 0\), at x = ", message)
     assert record(tmp_path / "out")["status"] == "failed"
 

@@ -25,13 +25,19 @@ FLUVIA_FN Real minmod(const Real& a, const Real& b) {
   return median(a, b, Real(0));
 }
 
-/// Half the monotonised central slope of van Leer.
+/// The changes from two cells to the face between them, by the monotonised central slopes of van Leer. `c` is
+/// the difference across the face. The two values may meet but not cross: colliding streams would seem to
+/// part, and their mass would pile up in one cell.
 template <class Real>
-FLUVIA_FN Real half_mc_slope(const Real& behind, const Real& ahead) {
-  return minmod(ScalarOf<Real>(0.25) * (behind + ahead), minmod(behind, ahead));
+FLUVIA_FN Sides<Real> mc_changes(const Real& b, const Real& c, const Real& d) {
+  using Scalar = ScalarOf<Real>;
+  const Real left = minmod(Scalar(0.25) * (b + c), minmod(b, c));
+  const Real right = minmod(Scalar(0.25) * (d + c), minmod(d, c));
+  const Real overlap = Scalar(0.5) * minmod(left + right - c, c);
+  return {left - overlap, right - overlap};
 }
 
-/// In this file, `a` to `d` are the four differences of five values in a row, and a result is the change from
+/// From here on, `a` to `d` are the four differences of five values in a row, and a result is the change from
 /// the middle value to the face beyond it.
 template <class Real>
 FLUVIA_FN Real fifth_order(const Real& a, const Real& b, const Real& c, const Real& d) {
@@ -100,8 +106,9 @@ FLUVIA_FN Sides<Real> reconstruct(const Values& value, const Real& mark) {
     left = Scalar(0.5) * minmod(b, c);
     right = Scalar(0.5) * minmod(d, c);
   } else if constexpr (method == Reconstruction::mc) {
-    left = half_mc_slope(b, c);
-    right = half_mc_slope(d, c);
+    const Sides<Real> changes = mc_changes(b, c, d);
+    left = changes.left;
+    right = changes.right;
   } else {
     const Real a = value(-2) - value(-3);
     const Real e = value(2) - value(1);
@@ -122,8 +129,9 @@ FLUVIA_FN Sides<Real> reconstruct(const Values& value, const Real& mark) {
   }
   if (any(mark >= Scalar(rough))) {
     if constexpr (method >= Reconstruction::mp5) {
-      left = select(mark >= Scalar(rough), half_mc_slope(b, c), left);
-      right = select(mark >= Scalar(rough), half_mc_slope(d, c), right);
+      const Sides<Real> changes = mc_changes(b, c, d);
+      left = select(mark >= Scalar(rough), changes.left, left);
+      right = select(mark >= Scalar(rough), changes.right, right);
     }
     left = select(mark >= Scalar(broken), 0, left);
     right = select(mark >= Scalar(broken), 0, right);
