@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <set>
+
+#include "base/text.hpp"
+#include "cfd/input/reader.hpp"
+
+namespace fluvia::cfd {
+namespace {
+
+bool near_element(const Mesh& mesh, std::span<const int> nodes, const Point& point) {
+  for (int axis = 0; axis < mesh.dimension; ++axis) {
+    const auto along = [&](int node) { return mesh.nodes[node][axis]; };
+    const auto [low, high] = std::ranges::minmax(nodes, {}, along);
+    const double bulge = (along(high) - along(low)) / 4;
+    if (point[axis] < along(low) - bulge || point[axis] > along(high) + bulge) return false;
+  }
+  return true;
+}
+
+std::optional<Probe> locate(const Case& model, const Point& point) {
+  std::optional<Probe> best;
+  double least = 1e-6;
+  for (int g = 0; g < std::ssize(model.groups); ++g) {
+    const ElementGroup& group = model.mesh.groups[g];
+    for (int e = 0; e < group.size(); ++e) {
+      if (!near_element(model.mesh, group.element(e), point)) continue;
+      const auto within = model.groups[g].mapping.invert(model.mesh.coordinates(group, e), point);
+      if (!within || group.topology->excess(*within) >= least) continue;
+      least = group.topology->excess(*within);
+      best = {point, g, e, *within};
+    }
+  }
+  return best;
+}
+
+Point to_point(std::vector<double> x) {
+  x.resize(3);
+  return {x[0], x[1], x[2]};
+}
+
+double read_norm(Section& section, double fallback) {
+  return section.text("norm", "") == "inf" ? INFINITY : section.positive("norm", fallback);
+}
+
+class RequestReader {
+ public:
+  RequestReader(Ini& ini, Case& model) : ini_(ini), model_(model), requests_(model.requests) {}
+
+  void read(Section& section) {
+    using Read = void (RequestReader::*)(Section&);
+    static const std::map<std::string, Read> plugins = {
+        {"dtstats", &RequestReader::dtstats},     {"fluidforce", &RequestReader::fluidforce},
+        {"integrate", &RequestReader::integrate}, {"nancheck", &RequestReader::nancheck},
+        {"residual", &RequestReader::residual},   {"sampler", &RequestReader::sampler},
+        {"tavg", &RequestReader::tavg},           {"writer", &RequestReader::writer}};
+    const std::string rest = section.name().substr(prefix.size());
+    const auto plugin = plugins.find(rest.substr(0, rest.find('-')));
+    if (plugin == plugins.end()) {
+      std::vector<std::string> names;
+      for (const auto& entry : plugins) names.push_back(entry.first);
+      section.fail("", "is not supported; the plugins are " + join(names, ", "));
+    }
+    section.refuse("region", "*");
+    section.refuse("post-action");
+    section.refuse("file-format", "csv");
+    (this->*plugin->second)(section);
+  }
+
+  static constexpr std::string_view prefix = "soln-plugin-";
+
+ private:
+  void claim(Section& section, const std::string& key, const std::string& file) {
+    if (!files_.insert(file).second) section.fail(key, "names a file that another plugin writes too");
+  }
+
+  static int every(Section& section) { return section.integer("nsteps", 1, INT_MAX); }
+
+  TableRequest table(Section& section, bool periodic = true) {
+    std::string file = section.text("file");
+    if (!file.ends_with(".csv")) file += ".csv";
+    claim(section, "file", file);
+    return {file, section.flag("header", true), periodic ? every(section) : 1};
+  }
+
+  SeriesRequest series(Section& section) {
+    std::string pattern =
+        (std::filesystem::path(section.text("basedir", ".")) / section.text("basename")).lexically_normal();
+    if (pattern.ends_with(".pyfrs")) pattern.resize(pattern.rfind('.'));
+    const SeriesRequest request{section.name().substr(prefix.size()), pattern, section.positive("dt-out")};
+    try {
+      request.file(0, 0);
+    } catch (const std::runtime_error&) {
+      section.fail("basename", "may hold only the fields t and n, as in flow-{t:.2f} or flow-{n:03d}");
+    }
+    claim(section, "basename", pattern);
+    return request;
+  }
+
+  void need_gradients(Section& section, const std::string& key) {
+    if (!model_.viscous) section.fail(key, "needs gradients, which only system = navier-stokes computes");
+    requests_.gradients = true;
+  }
+
+  bool gradient_flag(Section& section, const std::string& key) {
+    if (section.flag(key, false)) need_gradients(section, key);
+    return section.flag(key, false);
+  }
+
+  NamedFormulas fields(Section& section, const std::string& start) {
+    expr::Scope scope = make_scope(ini_, model_);
+    bind_names(scope, model_.primitive_names(), model_.variables.primitive);
+    bind_names(scope, model_.gradient_names(model_.primitive_names()), model_.variables.gradient);
+    NamedFormulas result{section.keys(start), {}};
+    if (result.names.empty()) section.fail("", fmt::format("has no key that starts with {}", start));
+    for (const std::string& key : result.names) {
+      result.formulas.push_back(read_formula(section, key, scope));
+      for (const expr::Expr slope : model_.variables.gradient) {
+        if (expr::depends_on(result.formulas.back(), slope)) need_gradients(section, key);
+      }
+    }
+    return result;
+  }
+
+  void nancheck(Section& section) { requests_.check_every = every(section); }
+  void dtstats(Section& section) { requests_.step_logs.push_back(table(section, false)); }
+  void residual(Section& section) { requests_.residuals.push_back({table(section), read_norm(section, 2)}); }
+  void writer(Section& section) {
+    requests_.snapshots.push_back({series(section), gradient_flag(section, "write-gradients")});
+  }
+
+  void integrate(Section& section) {
+    IntegralRequest request{table(section), fields(section, "int-")};
+    if (to_lower(section.text("norm", "none")) != "none") request.norm = read_norm(section, 2);
+    for (std::size_t g = 0; g < model_.groups.size(); ++g) {
+      const Topology& element = *model_.mesh.groups[g].topology;
+      const Basis& basis = model_.groups[g].operators.basis;
+      const auto rule = read_rule(section, element, ini_["solver-elements-" + element.name].text("soln-pts"));
+      request.rules.push_back(rule.value_or(PointSet{basis.nodes(), basis.weights()}));
+    }
+    requests_.integrals.push_back(request);
+  }
+
+  void sampler(Section& section) {
+    SampleRequest request{table(section),
+                          {},
+                          section.choice("format", {"primitive", "conservative"}, 0) == 0,
+                          gradient_flag(section, "sample-gradients")};
+    for (const auto& x : section.tuples("samp-pts", model_.mesh.dimension)) {
+      const auto probe = locate(model_, to_point(x));
+      if (!probe)
+        section.fail("samp-pts", "has " + model_.mesh.describe(to_point(x)) + ", which is outside the mesh");
+      request.probes.push_back(*probe);
+    }
+    requests_.samples.push_back(request);
+  }
+
+  void fluidforce(Section& section) {
+    const std::vector<std::string>& names = model_.mesh.boundaries;
+    const std::size_t start =
+        std::min(section.name().size(), prefix.size() + std::string_view("fluidforce-").size());
+    const auto found = std::ranges::find(names, to_lower(section.name().substr(start)));
+    if (found == names.end())
+      section.fail("", "must end in the name of a boundary; the mesh has: " + join(names, ", "));
+    ForceRequest request{table(section), static_cast<int>(found - names.begin())};
+    for (const Discretisation& group : model_.groups) {
+      for (const auto& entry : group.points.faces) {
+        const Topology& face = topology(entry.first);
+        const auto rule = read_rule(section, face, ini_["solver-interfaces-" + face.name].text("flux-pts"));
+        request.rules[face.shape] = rule.value_or(exact_rule(face, 2 * model_.order + 1));
+      }
+    }
+    if (section.has("morigin"))
+      request.moment_origin = to_point(section.tuples("morigin", model_.mesh.dimension)[0]);
+    requests_.gradients |= model_.viscous;
+    requests_.forces.push_back(request);
+  }
+
+  void tavg(Section& section) {
+    AverageRequest request{series(section),
+                           section.number("tstart", 0),
+                           every(section),
+                           section.choice("mode", {"windowed", "continuous"}, 0) == 1,
+                           section.choice("std-mode", {"summary", "all"}, 0) == 1,
+                           fields(section, "avg-")};
+    expr::Scope scope = make_scope(ini_, model_);
+    for (const std::string& key : request.averaged.names) {
+      request.means.push_back(model_.graph->variable(fmt::format("mean[{}]", request.means.size())));
+      bind_names(scope, {key.substr(key.find('-') + 1)}, {request.means.back()});
+    }
+    request.derived.names = section.keys("fun-avg-");
+    for (const std::string& key : request.derived.names)
+      request.derived.formulas.push_back(read_formula(section, key, scope));
+    requests_.averages.push_back(request);
+  }
+
+  Ini& ini_;
+  const Case& model_;
+  Requests& requests_;
+  std::set<std::string> files_;
+};
+
+}  // namespace
+
+void read_requests(Ini& ini, Case& model) {
+  RequestReader reader(ini, model);
+  for (const std::string& name : ini.names(std::string(RequestReader::prefix))) reader.read(ini[name]);
+}
+
+}  // namespace fluvia::cfd

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "cfd/kernels/operators.hpp"
+
+namespace fluvia::cfd {
+
+/// The far side of a flux point.
+template <class Lane>
+struct Link {
+  typename Lane::Int index;  ///< Of its first variable among the traces.
+  typename Lane::Mask left;  ///< Whether the near side is the left one.
+  typename Lane::Mask ghost;
+
+  template <class Spec>
+  FLUVIA_FN auto gather(const Lane& lane, const RealView& traces, int from = 0) const {
+    const auto values = traces.as<typename Spec::Scalar>();
+    return tabulate<Spec::variables>([&](int v) {
+      const int shift = (from + v) * Spec::block;
+      return lane.gather(values.slice(shift, values.size - shift), index);
+    });
+  }
+
+  /// The near side's share in the common viscous flux, which is the far side's in the common solution.
+  template <class Spec>
+  FLUVIA_FN typename Lane::Real bias() const {
+    using Real = typename Lane::Real;
+    constexpr typename Spec::Scalar even = 0.5;
+    return select(left, Real(even + Spec::ldg_beta), Real(even - Spec::ldg_beta));
+  }
+};
+
+/// What never changes about the elements of one kind.
+///
+/// The values at flux points, or traces, of all kinds of element share one array. Ghosts, one for each flux
+/// point on a boundary, follow them there in the same layout.
+struct Elements {
+  Tables tables;
+  /// The cofactors, then 1 over the determinant, which is 0 in the elements that only fill a block. Affine
+  /// elements have one point.
+  RealView metric;
+  RealView volume_metric;  ///< The same where the flux is evaluated.
+  RealView normals;        ///< The unit normal and its area, by flux point, or by face if affine.
+  View<const int> links;   ///< The far side's index, or on the right side -1 minus that.
+  RealView overflow;
+  int first_trace;
+  int first_ghost;
+
+  template <class Spec>
+  FLUVIA_FN auto traces(const RealView& all, int block) const {
+    return rows<Spec, Spec::trace_width>(all, block, Spec::flux_points, first_trace);
+  }
+
+  template <class Spec, class Lane>
+  FLUVIA_FN Link<Lane> link(const Lane& lane, int block, int point) const {
+    const auto code = lane.load(links, (block * Spec::flux_points + point) * Spec::block);
+    return {max(code, -1 - code), code >= 0, code >= first_ghost};
+  }
+
+  template <class Spec, class Lane>
+  FLUVIA_FN auto normal(const Lane& lane, int block, int point) const {
+    constexpr int count = Spec::affine ? Spec::faces : Spec::flux_points;
+    const int row = Spec::affine ? tables.indices[Spec::face_of + point] : point;
+    const auto all = rows<Spec, Spec::dimension + 1>(normals, block, count);
+    const struct {
+      Array<typename Lane::Real, Spec::dimension> unit;
+      typename Lane::Real area;
+    } result{all.template load<Spec::dimension>(lane, row), all.get(lane, row, Spec::dimension)};
+    return result;
+  }
+
+  template <class Spec, bool for_flux = false, class Lane>
+  FLUVIA_FN auto cofactors(const Lane& lane, int block, int point, int axis) const {
+    constexpr int d = Spec::dimension;
+    constexpr int count = Spec::affine ? 1 : for_flux ? Spec::volume_points : Spec::points;
+    return rows<Spec, d * d + 1>(for_flux ? volume_metric : metric, block, count)
+        .template load<d>(lane, Spec::affine ? 0 : point, axis * d);
+  }
+
+  template <class Spec, class Lane>
+  FLUVIA_FN auto inverse_determinant(const Lane& lane, int block, int point) const {
+    constexpr int last = Spec::dimension * Spec::dimension;
+    return rows<Spec, last + 1>(metric, block, Spec::affine ? 1 : Spec::points)
+        .get(lane, Spec::affine ? 0 : point, last);
+  }
+};
+
+/// Calls `f(lane, point, values)` where the flux is evaluated, with `width` values that `source` gives at the
+/// solution points.
+template <class Spec, int width, class Team, class Source, class F>
+FLUVIA_FN void for_each_volume_point(const Team& team, const Tables& tables, const Source& source,
+                                     const F& f) {
+  if constexpr (Spec::anti_aliased) {
+    apply<Spec, width>(typename Spec::ToVolume{}, team, tables, source,
+                       [&](const auto& lane, int, int point, const auto& values) { f(lane, point, values); });
+  } else {
+    for_each_in_block<Spec, Spec::points>(team, [&](int point, const auto& lane) {
+      f(lane, point, tabulate<width>([&](int v) { return source(lane, 0, point, v); }));
+    });
+  }
+}
+
+/// A source that reads, for each axis, that axis's flux.
+template <class Spec, class Values>
+FLUVIA_FN auto reading_by_axis(const Values& fluxes) {
+  return [&fluxes](const auto& lane, int axis, int point, int v) {
+    return fluxes.get(lane, point, axis * Spec::variables + v);
+  };
+}
+
+}  // namespace fluvia::cfd

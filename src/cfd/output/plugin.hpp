@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "cfd/scheme/stepper.hpp"
+
+namespace fluvia::cfd {
+
+/// What a plugin looks at.
+struct Simulation {
+  const Case& model;
+  Solver& solver;
+  const Stepper& stepper;
+  run::StateSet& state;
+  std::filesystem::path folder;
+
+  /// Where a file that the case names goes. Makes its folder.
+  std::filesystem::path place(const std::string& file) const;
+};
+
+/// One output of a run. Its constructor adds to the state set what it must remember.
+class Plugin {
+ public:
+  virtual ~Plugin() = default;
+
+  /// Call when the state set is filled.
+  virtual void open(bool resumed) = 0;
+  /// Call at the start and after each step.
+  virtual void observe() = 0;
+  /// The next time at which a step must end.
+  virtual double next_time() const { return INFINITY; }
+  /// Writes all that is pending. `stopping` if the run ends early here.
+  virtual void flush([[maybe_unused]] bool stopping) {}
+};
+
+using Plugins = std::vector<std::unique_ptr<Plugin>>;
+
+void add_table_plugins(Plugins& plugins, const Simulation& simulation);
+void add_field_plugins(Plugins& plugins, const Simulation& simulation);
+
+}  // namespace fluvia::cfd

@@ -1,0 +1,213 @@
+#include <algorithm>
+
+#include "cfd/output/cells.hpp"
+#include "cfd/output/fields.hpp"
+#include "cfd/output/plugin.hpp"
+
+namespace fluvia::cfd {
+namespace {
+
+using Field = Solver::Field;
+
+/// VTK files at even intervals, with their index.
+class Series : public Plugin {
+ public:
+  Series(const Simulation& simulation, const SeriesRequest& request, double start)
+      : simulation_(simulation), model_(simulation.model), request_(request), start_(start) {
+    simulation.state.add(request.name + "_frames", frames_);
+    simulation.state.add(request.name + "_intervals", intervals_);
+  }
+
+  void open(bool) override { index_.emplace(simulation_.place(request_.name + ".pvd"), frames_); }
+
+  double next_time() const override {
+    const double time = start_ + intervals_ * request_.interval;
+    return std::abs(time - model_.timing.end) <= slack() ? model_.timing.end : time;
+  }
+
+ protected:
+  double now() const { return simulation_.stepper.time(); }
+  /// Times as near as this are the same but for round-off.
+  double slack() const { return 1e-5 * std::min(model_.timing.step, request_.interval); }
+
+  /// Whether an interval ends now; if so, the next begins.
+  bool take_due() {
+    if (now() < next_time() - slack()) return false;
+    ++intervals_;
+    return true;
+  }
+
+  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_); }
+
+  void write(const formats::VtkData& data) {
+    const std::string file = request_.file(now(), intervals_ - 1 - skipped_);
+    cells().writer->write(simulation_.place(file), data);
+    index_->add(now(), file);
+    frames_ = index_->frames();
+  }
+
+  const Simulation& simulation_;
+  const Case& model_;
+  const SeriesRequest& request_;
+  int skipped_ = 0;  ///< How many of the first times have no file.
+
+ private:
+  double start_;
+  int frames_ = 0;
+  int intervals_ = 0;
+  std::optional<Cells> cells_;
+  std::optional<formats::VtkSeries> index_;
+};
+
+class Snapshots final : public Series {
+ public:
+  Snapshots(const Simulation& simulation, const SnapshotRequest& request)
+      : Series(simulation, request.series, simulation.model.timing.start),
+        field_(request.gradients ? Field::gradient : Field::solution) {}
+
+  void observe() override {
+    if (take_due()) write(fields());
+  }
+
+  void flush(bool stopping) override {
+    if (stopping) cells().writer->write(simulation_.place(request_.name + "-stopped.vtu"), fields());
+  }
+
+ private:
+  formats::VtkData fields() {
+    Solver& solver = simulation_.solver;
+    const int n = model_.variable_count();
+    const int dimension = model_.mesh.dimension;
+    formats::VtkData data{.points = {{"Density", {}}, {"Velocity", {}, 3}, {"Pressure", {}}}};
+    for (int v = 0; field_ == Field::gradient && v < n; ++v)
+      data.points.push_back({"grad_" + model_.primitive_names()[v], {}, 3});
+    const auto append = [&](int array, const double* values) {
+      formats::VtkArray& to = data.points[array];
+      for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
+    };
+    solver.require_finite(now());
+    solver.prepare(field_, now());
+    std::vector<double> row;
+    for (int g = 0; g < std::ssize(model_.groups); ++g) {
+      solver.visit(field_, g, [&](int, const Dense& values) {
+        const Dense at_points = cells().to_points[g] * values;
+        for (int p = 0; p < at_points.rows; ++p) {
+          to_named_order(model_, at_points.row(p), true, row);
+          append(0, row.data());
+          append(1, &row[1]);
+          append(2, &row[n - 1]);
+          for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
+        }
+      });
+    }
+    return data;
+  }
+
+  Field field_;
+};
+
+/// Means over time by the trapezoidal rule, with variances by the update of West, Commun. ACM 22 (1979) 532.
+class Averages final : public Series {
+ public:
+  Averages(const Simulation& simulation, const AverageRequest& request)
+      : Series(simulation, request.series, std::max(request.start, simulation.model.timing.start)),
+        wanted_(request),
+        formulas_(model_, request.averaged.formulas) {
+    skipped_ = 1;
+    const std::size_t size = model_.point_count() * request.means.size();
+    for (const auto& [name, array] :
+         {std::pair{"_last", &last_}, {"_means", &means_}, {"_spreads", &spreads_}}) {
+      array->resize(size);
+      simulation.state.add(request_.name + name, *array);
+    }
+    simulation.state.add(request_.name + "_time", last_time_);
+    simulation.state.add(request_.name + "_duration", duration_);
+  }
+
+  void observe() override {
+    const bool started = !std::isnan(last_time_);
+    const bool due = take_due();
+    if (!due && (!started || simulation_.stepper.steps() % wanted_.every != 0)) return;
+    accumulate(started ? (now() - last_time_) / 2 : 0);
+    if (!due || !started) return;
+    write(fields());
+    if (wanted_.continuous) return;
+    duration_ = 0;
+    std::ranges::fill(spreads_, 0);
+  }
+
+ private:
+  void accumulate(double weight) {
+    simulation_.solver.prepare(formulas_.field(), now());
+    std::size_t k = 0;
+    const auto include = [&](double value, double total) {
+      const double change = value - means_[k];
+      means_[k] += weight / total * change;
+      spreads_[k] += weight * (1 - weight / total) * change * change;
+    };
+    for (int g = 0; g < std::ssize(model_.groups); ++g) {
+      const Mapping::Sites sites = model_.groups[g].mapping.sites(model_.groups[g].operators.basis.nodes());
+      simulation_.solver.visit(formulas_.field(), g, [&](int element, const Dense& values) {
+        const Dense results = formulas_(
+            values, Mapping::positions(sites, model_.mesh.coordinates(model_.mesh.groups[g], element)),
+            now());
+        for (const double value : results.values) {
+          if (weight > 0) {
+            include(last_[k], duration_ + weight);
+            include(value, duration_ + 2 * weight);
+          }
+          last_[k++] = value;
+        }
+      });
+    }
+    duration_ += 2 * weight;
+    last_time_ = now();
+  }
+
+  formats::VtkData fields() {
+    const int count = static_cast<int>(wanted_.means.size());
+    formats::VtkData data;
+    for (const std::string& name : wanted_.averaged.names) data.points.push_back({name, {}});
+    for (const std::string& name : wanted_.derived.names) data.points.push_back({name, {}});
+    for (int k = 0; wanted_.deviations && k < count; ++k)
+      data.points.push_back({"std" + wanted_.averaged.names[k].substr(3), {}});
+    expr::Evaluator derive(wanted_.derived.formulas, wanted_.means);
+    std::size_t first = 0;
+    for (std::size_t g = 0; g < model_.groups.size(); ++g) {
+      const Dense& to_points = cells().to_points[g];
+      for (int e = 0; e < model_.mesh.groups[g].size(); ++e) {
+        Dense values(to_points.columns, static_cast<int>(data.points.size()));
+        for (int p = 0; p < values.rows; ++p, first += count) {
+          const auto means = std::span(means_).subspan(first, count);
+          double* next = std::ranges::copy(derive(means), std::ranges::copy(means, &values(p, 0)).out).out;
+          for (int k = 0; wanted_.deviations && k < count; ++k)
+            next[k] = std::sqrt(spreads_[first + k] / duration_);
+        }
+        const Dense at_points = to_points * values;
+        for (std::size_t k = 0; k < at_points.values.size(); ++k)
+          data.points[k % at_points.columns].values.push_back(at_points.values[k]);
+      }
+    }
+    return data;
+  }
+
+  const AverageRequest& wanted_;
+  FieldFormulas formulas_;
+  std::vector<double> last_;
+  std::vector<double> means_;
+  std::vector<double> spreads_;
+  double last_time_ = NAN;
+  double duration_ = 0;
+};
+
+}  // namespace
+
+void add_field_plugins(Plugins& plugins, const Simulation& simulation) {
+  const Requests& requests = simulation.model.requests;
+  for (const auto& request : requests.snapshots)
+    plugins.push_back(std::make_unique<Snapshots>(simulation, request));
+  for (const auto& request : requests.averages)
+    plugins.push_back(std::make_unique<Averages>(simulation, request));
+}
+
+}  // namespace fluvia::cfd

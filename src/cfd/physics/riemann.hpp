@@ -1,0 +1,145 @@
+#pragma once
+
+#include "cfd/physics/gas.hpp"
+
+// Approximate Riemann solvers (Toro, Riemann Solvers and Numerical Methods for Fluid Dynamics, 2009). The
+// unit normal points from `inner` to `outer`.
+
+namespace fluvia::cfd {
+
+enum class Riemann { rusanov, hll, hllc, roe };
+
+template <class Real, int n>
+struct RoeAverage {
+  Real density;
+  Array<Real, n - 2> velocity;
+  Real enthalpy;
+  Real kinetic;
+  Real sound;
+
+  FLUVIA_FN RoeAverage(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                       const Flow<Real, n>& outer) {
+    density = sqrt(inner.density() * outer.density());
+    const Real share = inner.density() / (inner.density() + density);
+    const auto mean = [&](const Real& a, const Real& b) { return b + share * (a - b); };
+    velocity = tabulate<n - 2>([&](int d) { return mean(inner.velocity[d], outer.velocity[d]); });
+    enthalpy = mean((inner.energy() + inner.pressure) * inner.volume,
+                    (outer.energy() + outer.pressure) * outer.volume);
+    kinetic = dot(velocity, velocity) / 2;
+    sound = sqrt((gas.gamma - 1) * (enthalpy - kinetic));
+  }
+};
+
+/// The wave speed is that of the mean state.
+template <class Real, int n>
+FLUVIA_FN Array<Real, n> rusanov(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                                 const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
+  const Real speed =
+      sqrt(gas.gamma * (inner.pressure + outer.pressure) / (inner.density() + outer.density())) +
+      abs(dot(inner.velocity, normal) + dot(outer.velocity, normal)) / 2;
+  const auto from_inner = inner.flux(normal);
+  const auto from_outer = outer.flux(normal);
+  return tabulate<n>(
+      [&](int v) { return (from_inner[v] + from_outer[v] + speed * (inner.state[v] - outer.state[v])) / 2; });
+}
+
+/// Einfeldt's wave speeds, but with one speed of sound for both sides: PyFR 3.1 takes the right side's.
+template <class Real, int n>
+FLUVIA_FN Array<Real, n> hll(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                             const Flow<Real, n>& outer, const Array<Real, n - 2>& normal,
+                             const Real& sound) {
+  const RoeAverage<Real, n> mean(gas, inner, outer);
+  const Real drift = dot(mean.velocity, normal);
+  const Real slow = min(0, min(drift - mean.sound, dot(inner.velocity, normal) - sound));
+  const Real fast = max(0, max(drift + mean.sound, dot(outer.velocity, normal) + sound));
+  const Real per_spread = 1 / (fast - slow);
+  const auto from_inner = inner.flux(normal);
+  const auto from_outer = outer.flux(normal);
+  return tabulate<n>([&](int v) {
+    return per_spread *
+           (fast * from_inner[v] - slow * from_outer[v] + slow * fast * (outer.state[v] - inner.state[v]));
+  });
+}
+
+template <class Real, int n>
+FLUVIA_FN Array<Real, n> hllc(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                              const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
+  const RoeAverage<Real, n> mean(gas, inner, outer);
+  const Real drift = dot(mean.velocity, normal);
+  const Real inner_speed = dot(inner.velocity, normal);
+  const Real outer_speed = dot(outer.velocity, normal);
+  const Real slow = min(drift - mean.sound, inner_speed - sound_speed(gas, inner));
+  const Real fast = max(drift + mean.sound, outer_speed + sound_speed(gas, outer));
+  const Real inner_mass = inner.density() * (slow - inner_speed);
+  const Real outer_mass = outer.density() * (fast - outer_speed);
+  const Real contact =
+      (outer.pressure - inner.pressure + inner_mass * inner_speed - outer_mass * outer_speed) /
+      (inner_mass - outer_mass);
+
+  // Only the side upwind of the contact counts. Toro's (10.41) gives its own flux if `wave` is cut at 0.
+  const auto upwind = [&](const Real& a, const Real& b) { return select(contact >= 0, a, b); };
+  const Real wave = upwind(min(slow, 0), max(fast, 0));
+  const Real speed = upwind(inner_speed, outer_speed);
+  const Real pressure = upwind(inner.pressure, outer.pressure);
+  const Real star_pressure = pressure + upwind(inner_mass, outer_mass) * (contact - speed);
+  const Real per_gap = 1 / (wave - contact);
+  const Real carried = contact * (wave - speed) * per_gap;
+  const Real push = (wave * star_pressure - contact * pressure) * per_gap;
+  auto flux = tabulate<n>([&](int v) { return carried * upwind(inner.state[v], outer.state[v]); });
+  FLUVIA_UNROLL
+  for (int d = 0; d < n - 2; ++d) flux[d + 1] += push * normal[d];
+  flux[n - 1] += contact * (wave * star_pressure - speed * pressure) * per_gap;
+  return flux;
+}
+
+/// With Harten's entropy fix. As in PyFR 3.1, the dissipation is twice that of Roe's paper.
+template <class Real, int n>
+FLUVIA_FN Array<Real, n> roe(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                             const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
+  constexpr ScalarOf<Real> sonic = 0.001;
+  const auto fixed = [&](const Real& speed) {
+    return select(abs(speed) < sonic, (speed * speed + sonic * sonic) * (1 / (2 * sonic)), abs(speed));
+  };
+  const RoeAverage<Real, n> mean(gas, inner, outer);
+  const auto jump = tabulate<n - 2>([&](int d) { return outer.velocity[d] - inner.velocity[d]; });
+  const Real drift = dot(mean.velocity, normal);
+  const Real normal_jump = dot(jump, normal);
+  const Real compression = (outer.pressure - inner.pressure) / square(mean.sound);
+  const Real impulse = mean.density * normal_jump / mean.sound;
+  const Real backward = fixed(drift - mean.sound) * (compression - impulse) / 2;
+  const Real forward = fixed(drift + mean.sound) * (compression + impulse) / 2;
+  const Real entropic = abs(drift) * (outer.density() - inner.density() - compression);
+  const Real shear = abs(drift) * mean.density;
+  const Real along_normal = (forward - backward) * mean.sound - shear * normal_jump;
+
+  Array<Real, n> damping;
+  damping[0] = backward + entropic + forward;
+  FLUVIA_UNROLL
+  for (int d = 0; d < n - 2; ++d)
+    damping[d + 1] = damping[0] * mean.velocity[d] + along_normal * normal[d] + shear * jump[d];
+  damping[n - 1] = (backward + forward) * mean.enthalpy + entropic * mean.kinetic + along_normal * drift +
+                   shear * dot(mean.velocity, jump);
+  const auto from_inner = inner.flux(normal);
+  const auto from_outer = outer.flux(normal);
+  return tabulate<n>([&](int v) { return (from_inner[v] + from_outer[v]) / 2 - damping[v]; });
+}
+
+template <Riemann solver, class Real, int n, class Mask>
+FLUVIA_FN Array<Real, n> common_flux(const Gas<ScalarOf<Real>>& gas, const Array<Real, n>& inner_state,
+                                     const Array<Real, n>& outer_state, const Array<Real, n - 2>& normal,
+                                     const Mask& inner_is_left) {
+  const Flow<Real, n> inner(gas, inner_state);
+  const Flow<Real, n> outer(gas, outer_state);
+  if constexpr (solver == Riemann::rusanov) {
+    return rusanov(gas, inner, outer, normal);
+  } else if constexpr (solver == Riemann::hll) {
+    return hll(gas, inner, outer, normal,
+               select(inner_is_left, sound_speed(gas, outer), sound_speed(gas, inner)));
+  } else if constexpr (solver == Riemann::hllc) {
+    return hllc(gas, inner, outer, normal);
+  } else {
+    return roe(gas, inner, outer, normal);
+  }
+}
+
+}  // namespace fluvia::cfd

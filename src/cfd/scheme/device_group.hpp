@@ -1,0 +1,51 @@
+#pragma once
+
+#include "cfd/kernels/advance.hpp"
+#include "cfd/kernels/diffuse.hpp"
+#include "cfd/kernels/shocks.hpp"
+#include "cfd/scheme/runge_kutta.hpp"
+#include "cfd/scheme/spec.hpp"
+#include "device/module.hpp"
+
+namespace fluvia::cfd {
+
+/// The arrays and the kernels of one group of elements. What a case does not need is empty.
+struct DeviceGroup {
+  DeviceGroup(device::Device& device, device::Precision precision, const Case& model, const Layout& layout,
+              int index, GhostArrays& ghosts);
+
+  RealView operator[](Register which) const {
+    return which == Register::none ? RealView{} : registers[static_cast<int>(which)];
+  }
+
+  int element_count;  ///< With those that fill the last block.
+  int block_count;
+  OperatorCode spec;
+  device::Module module;
+  device::Kernel<Advance> advance;
+  std::optional<device::Kernel<Diffuse>> diffuse;
+  std::optional<device::Kernel<SenseShocks>> sense;
+  std::optional<device::Kernel<FilterEntropy>> filter;
+
+  device::Buffer<int> indices;
+  device::Buffer<int> links;
+  device::RealBuffer numbers;
+  device::RealBuffer metric;
+  device::RealBuffer volume_metric;
+  device::RealBuffer normals;
+  device::RealBuffer positions;
+  device::RealBuffer overflow;
+  Elements elements;
+
+  std::vector<device::RealBuffer> registers;
+  device::RealBuffer divergence;
+  device::RealBuffer gradient;
+  device::RealBuffer viscosity;
+  device::RealBuffer entropy;
+  std::vector<int> solution_order;
+  std::vector<int> element_order;
+};
+
+device::RealBuffer zeros(device::Device& device, device::Precision precision, std::size_t count);
+
+}  // namespace fluvia::cfd

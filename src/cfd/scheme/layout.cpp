@@ -1,0 +1,225 @@
+#include "cfd/scheme/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <numeric>
+
+#include "expr/evaluator.hpp"
+
+namespace fluvia::cfd {
+namespace {
+
+/// The scratch memory that every GPU gives a work-group.
+constexpr int scratch_bytes = 47 * 1024;
+
+int scratch_rows_of(const Case& model, const Discretisation& group) {
+  const int points = group.operators.basis.size();
+  const int faces = group.operators.flux_point_count();
+  const int fluxes = model.mesh.dimension * static_cast<int>(group.operators.volume_points.size());
+  const int gradients = group.points.quadrature ? model.mesh.dimension * points : 0;
+  return model.variable_count() *
+         (points + (model.viscous ? faces + fluxes + gradients : std::max(faces, fluxes)));
+}
+
+class GroupBuilder {
+ public:
+  GroupBuilder(const Case& model, const Layout& layout, int index)
+      : model_(model),
+        layout_(layout),
+        index_(index),
+        group_(model.mesh.groups[index]),
+        method_(model.groups[index]),
+        dimension_(model.mesh.dimension),
+        padded_(Layout::padded(group_.size())) {}
+
+  std::vector<double> metric(const Points& points) const {
+    const Mapping::Sites sites = method_.mapping.sites(method_.affine ? Points{Point{}} : points);
+    const int width = dimension_ * dimension_ + 1;
+    const int rows = sites.from_nodes.rows * width;
+    std::vector<double> values(static_cast<std::size_t>(padded_) * rows);
+    for (int e = 0; e < padded_; ++e) {
+      int row = 0;
+      for (const Metric& at : method_.mapping.metrics(sites, nodes(e))) {
+        for (int k = 0; k < width - 1; ++k)
+          values[layout_.index(e, row++, rows)] = at.cofactors[k / dimension_][k % dimension_];
+        values[layout_.index(e, row++, rows)] = e < group_.size() ? 1 / at.determinant : 0;
+      }
+    }
+    return values;
+  }
+
+  std::vector<double> positions() const {
+    const Mapping::Sites sites = method_.mapping.sites(method_.operators.basis.nodes());
+    const int rows = sites.from_nodes.rows * dimension_;
+    std::vector<double> values(static_cast<std::size_t>(padded_) * rows);
+    for (int e = 0; e < padded_; ++e) {
+      const Points x = Mapping::positions(sites, nodes(e));
+      for (int row = 0; row < rows; ++row)
+        values[layout_.index(e, row, rows)] = x[row / dimension_][row % dimension_];
+    }
+    return values;
+  }
+
+  void connect(GroupArrays& arrays, GhostArrays& ghosts) {
+    const Operators& operators = method_.operators;
+    const Mapping::Sites sites = method_.mapping.sites(operators.flux_points);
+    const int count = operators.flux_point_count();
+    const int rows = (method_.affine ? group_.topology->face_count() : count) * (dimension_ + 1);
+    arrays.normals.resize(static_cast<std::size_t>(padded_) * rows);
+    arrays.links.resize(static_cast<std::size_t>(padded_) * count);
+    Points reference;
+    for (const int face : operators.face_of) reference.push_back(group_.topology->normal(face));
+    for (int e = 0; e < padded_; ++e) {
+      const std::vector<Metric> metrics = method_.mapping.metrics(sites, nodes(e));
+      Points x;
+      for (int p = 0; p < count; ++p) {
+        const int face = operators.face_of[p];
+        const Point normal = metrics[p].normal(reference[p]);
+        const double area = length(normal);
+        for (int d = 0; d <= dimension_; ++d) {
+          const int row = (method_.affine ? face : p) * (dimension_ + 1) + d;
+          arrays.normals[layout_.index(e, row, rows)] = d < dimension_ ? normal[d] / area : area;
+        }
+        int& link = arrays.links[layout_.index(e, p, count)] = trace(index_, e, p);
+        if (e >= group_.size()) continue;
+        const Neighbour& far = group_.across(e, face);
+        if (far.group >= 0) {
+          const int first = model_.groups[far.group].operators.first_of_face[far.face];
+          link = trace(far.group, far.index, first + matching(face, far)[p - operators.first_of_face[face]]);
+          if (!far.left) link = -1 - link;
+          continue;
+        }
+        if (x.empty()) x = Mapping::positions(sites, nodes(e));
+        ghosts.inner.push_back(link);
+        link = layout_.first_ghost + static_cast<int>(layout_.index(
+                                         static_cast<int>(ghosts.boundaries.size()), 0, layout_.trace_width));
+        ghosts.boundaries.push_back(far.index);
+        for (const Point& vector : {x[p], (1 / area) * normal})
+          ghosts.geometry.insert(ghosts.geometry.end(), vector.begin(), vector.begin() + dimension_);
+        ghosts.geometry.push_back(area * operators.flux_weights[p]);
+      }
+    }
+  }
+
+ private:
+  /// The elements that fill the last block are copies of the last one, linked to themselves.
+  Dense nodes(int element) const {
+    return model_.mesh.coordinates(group_, std::min(element, group_.size() - 1));
+  }
+
+  int trace(int group, int element, int point) const {
+    const int rows = model_.groups[group].operators.flux_point_count() * layout_.trace_width;
+    return layout_.first_trace[group] +
+           static_cast<int>(layout_.index(element, point * layout_.trace_width, rows));
+  }
+
+  /// For each flux point of a face, the one on the far side.
+  const std::vector<int>& matching(int face, const Neighbour& far) {
+    std::vector<int>& found = matchings_[far.corners];
+    if (!found.empty()) return found;
+    const Topology& shape = group_.topology->face(face);
+    const Points& points = method_.points.faces.at(shape.shape).points;
+    const Dense weights = Basis(shape, 1, shape.corners).at(points);
+    for (int p = 0; p < weights.rows; ++p) {
+      Point image{};
+      for (int k = 0; k < weights.columns; ++k) image = image + weights(p, k) * shape.corners[far.corners[k]];
+      found.push_back(nearest(points, image));
+    }
+    return found;
+  }
+
+  const Case& model_;
+  const Layout& layout_;
+  int index_;
+  const ElementGroup& group_;
+  const Discretisation& method_;
+  int dimension_;
+  int padded_;
+  std::map<std::array<char, 4>, std::vector<int>> matchings_;
+};
+
+}  // namespace
+
+Layout::Layout(const Case& model, int lane_width, int scalar_bytes)
+    : block(lane_width), trace_width(model.variable_count() + (model.filter ? 1 : 0)) {
+  long long traces = 0;
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const Operators& operators = model.groups[g].operators;
+    const ElementGroup& group = model.mesh.groups[g];
+    scratch_rows.push_back(scratch_rows_of(model, model.groups[g]));
+    first_trace.push_back(static_cast<int>(traces));
+    traces += 1LL * padded(group.size()) * operators.flux_point_count() * trace_width;
+    for (int e = 0; e < group.size(); ++e) {
+      for (const int face : operators.face_of) ghost_count += group.across(e, face).group < 0 ? 1 : 0;
+    }
+  }
+  first_ghost = static_cast<int>(traces);
+  traces += 1LL * padded(ghost_count) * trace_width;
+  if (traces > INT_MAX)
+    throw InputError({model.mesh.file}, "the mesh has more flux points than one device can index");
+  trace_count = static_cast<int>(traces);
+  if (lane_width > 1) return;
+  const int element_bytes = std::ranges::max(scratch_rows) * scalar_bytes;
+  scratch_fits = element_bytes <= scratch_bytes;
+  while (block < largest_block && 2 * block * element_bytes <= scratch_bytes) block *= 2;
+}
+
+GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArrays& ghosts) {
+  const Discretisation& method = model.groups[group];
+  GroupBuilder builder(model, layout, group);
+  GroupArrays arrays{builder.metric(method.operators.basis.nodes())};
+  if (method.points.quadrature) arrays.volume_metric = builder.metric(method.operators.volume_points);
+  if (!model.sources.empty() || model.turbulence) arrays.positions = builder.positions();
+  builder.connect(arrays, ghosts);
+  return arrays;
+}
+
+std::vector<double> initial_state(const Case& model, const Layout& layout, int group) {
+  const ElementGroup& elements = model.mesh.groups[group];
+  const Discretisation& method = model.groups[group];
+  const Basis& basis = method.operators.basis;
+  const Mapping::Sites sites =
+      method.mapping.sites(method.initial_rule ? method.initial_rule->points : basis.nodes());
+  const Dense projection = method.initial_rule ? basis.project(*method.initial_rule) : Dense();
+  expr::Evaluator evaluate(model.initial, model.variables.position);
+  const int n = model.variable_count();
+  const int rows = basis.size() * n;
+  std::vector<double> values(static_cast<std::size_t>(Layout::padded(elements.size())) * rows);
+  for (int e = 0; e < Layout::padded(elements.size()); ++e) {
+    const Points x =
+        Mapping::positions(sites, model.mesh.coordinates(elements, std::min(e, elements.size() - 1)));
+    Dense state(sites.from_nodes.rows, n);
+    for (int p = 0; p < state.rows; ++p) {
+      const std::vector<double>& given = evaluate(std::span(x[p]).first(n - 2));
+      const auto full = conserved<double, 3>(model.gas, given[0],
+                                             {{given[1], given[2], n == 5 ? given[3] : 0}}, given[n - 1]);
+      if (!(given[0] > 0 && given[n - 1] > 0 && std::isfinite(full[4]))) {
+        throw InputError(model.initial_at,
+                         fmt::format("[soln-ics] gives rho = {} and p = {} at {}; both must be positive, and "
+                                     "the velocity finite",
+                                     given[0], given[n - 1], model.mesh.describe(x[p])));
+      }
+      for (int v = 0; v < n; ++v) state(p, v) = full[v == n - 1 ? 4 : v];
+    }
+    if (method.initial_rule) state = projection * state;
+    // A filler takes a uniform state, so that its traces are physical.
+    for (int row = 0; row < rows; ++row)
+      values[layout.index(e, row, rows)] = state.values[e < elements.size() ? row : row % n];
+  }
+  return values;
+}
+
+std::vector<int> file_order(const ElementGroup& group, const Layout& layout, int rows) {
+  std::vector<int> elements(Layout::padded(group.size()));
+  std::iota(elements.begin(), elements.end(), 0);
+  std::sort(elements.begin(), elements.begin() + group.size(),
+            [&](int a, int b) { return group.ranks[a] < group.ranks[b]; });
+  std::vector<int> order(elements.size() * rows);
+  for (int place = 0; place < std::ssize(order); ++place)
+    order[layout.index(elements[place / rows], place % rows, rows)] = place;
+  return order;
+}
+
+}  // namespace fluvia::cfd

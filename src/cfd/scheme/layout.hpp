@@ -1,0 +1,57 @@
+#pragma once
+
+#include "cfd/input/case.hpp"
+
+namespace fluvia::cfd {
+
+/// Where a case's values lie in device arrays; kernels/block.hpp and kernels/elements.hpp describe the order.
+struct Layout {
+  /// Every group is filled up to a multiple of this, so that a checkpoint suits any size of block.
+  static constexpr int largest_block = 16;
+
+  /// `lane_width` elements fit in a vector register.
+  Layout(const Case& model, int lane_width, int scalar_bytes);
+
+  static int padded(int count) { return (count + largest_block - 1) / largest_block * largest_block; }
+
+  /// Of value `row` of an element, in an array with `rows` values for each.
+  std::size_t index(int element, int row, int rows) const {
+    return (static_cast<std::size_t>(element / block) * rows + row) * block + element % block;
+  }
+
+  int block;
+  int trace_width;
+  std::vector<int> scratch_rows;  ///< For each group.
+  bool scratch_fits = true;
+  std::vector<int> first_trace;  ///< For each group.
+  int first_ghost = 0;
+  int ghost_count = 0;
+  int trace_count = 0;
+};
+
+/// The geometry and the connections of one group, as `Elements` takes them.
+struct GroupArrays {
+  std::vector<double> metric;
+  std::vector<double> volume_metric;  ///< Empty unless the flux is anti-aliased.
+  std::vector<double> normals;
+  std::vector<double> positions;  ///< Empty unless there are sources.
+  std::vector<int> links;
+};
+
+/// As `FillGhosts` takes them.
+struct GhostArrays {
+  std::vector<int> boundaries;
+  std::vector<int> inner;
+  std::vector<double> geometry;
+};
+
+/// Call it for each group in turn: it adds the group's ghosts to `ghosts`.
+GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArrays& ghosts);
+
+std::vector<double> initial_state(const Case& model, const Layout& layout, int group);
+
+/// For each entry of a group's array with `rows` values an element, its place if the elements were whole and
+/// in the order of the file.
+std::vector<int> file_order(const ElementGroup& group, const Layout& layout, int rows);
+
+}  // namespace fluvia::cfd

@@ -1,0 +1,257 @@
+#include "cfd/scheme/solver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "cfd/scheme/device_group.hpp"
+#include "cfd/scheme/eddy_stream.hpp"
+
+namespace fluvia::cfd {
+namespace {
+
+/// How many elements go to the host at a time.
+constexpr int batch = 256;
+
+int scalar_bytes(device::Precision precision) { return precision == device::Precision::single ? 4 : 8; }
+
+int lane_width(device::Device& device, device::Precision precision) {
+  device::Module module(device, "cfd_lane", {"cfd/kernels/block.hpp"},
+                        fmt::format("struct Spec {{ using Scalar = {}; }};", device::scalar_name(precision)));
+  const device::Kernel<MeasureLane> measure(module);
+  device::Buffer<int> width(device, 1);
+  measure(1, {width});
+  return width.get(0);
+}
+
+}  // namespace
+
+Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state)
+    : model_(model),
+      layout_(model, lane_width(device, precision), scalar_bytes(precision)),
+      module_(device, "cfd", {"cfd/kernels/ghosts.hpp", "cfd/kernels/inspect.hpp"},
+              shared_spec(model, layout_, precision)),
+      fill_ghosts_(module_),
+      measure_error_(module_),
+      count_faults_(module_),
+      extract_(module_),
+      totals_(device, precision, 2),
+      wanted_(device, batch) {
+  GhostArrays ghosts;
+  std::size_t most_points = 0;
+  for (int g = 0; g < std::ssize(model.groups); ++g) {
+    DeviceGroup& group =
+        *groups_.emplace_back(std::make_unique<DeviceGroup>(device, precision, model, layout_, g, ghosts));
+    state.add(fmt::format("solution_{}", g), group.registers[0], group.solution_order);
+    if (model.filter) state.add(fmt::format("entropy_{}", g), group.entropy, group.element_order);
+    most_points = std::max(most_points, model.groups[g].operators.basis.nodes().size());
+  }
+  extracted_ = {device, precision, batch * most_points * model.variable_count() * model.mesh.dimension};
+  traces_ = zeros(device, precision, layout_.trace_count);
+  spare_traces_ = zeros(device, precision, layout_.trace_count);
+  if (model.viscous) viscous_traces_ = zeros(device, precision, layout_.trace_count);
+  if (model.turbulence)
+    host_eddies_.resize(static_cast<std::size_t>(model.turbulence->eddy_count()) *
+                        EddyForcing<double>::numbers);
+  eddies_ = zeros(device, precision, host_eddies_.size());
+  if (layout_.ghost_count == 0) return;
+  ghost_boundaries_ = {device, ghosts.boundaries};
+  ghost_inner_ = {device, ghosts.inner};
+  ghost_geometry_ = {device, precision, ghosts.geometry};
+  const std::size_t ghost_values = layout_.trace_count - layout_.first_ghost;
+  if (model.viscous) ghost_gradients_ = zeros(device, precision, ghost_values * (model.mesh.dimension + 1));
+  loss_ = zeros(device, precision, layout_.ghost_count);
+  pending_loss_ = zeros(device, precision, layout_.ghost_count);
+  state.add("mass_lost", loss_);
+}
+
+Solver::~Solver() = default;
+
+device::Demand Solver::demand(const Case& model, device::Precision precision) {
+  const std::size_t d = model.mesh.dimension;
+  const std::size_t arrays =
+      RungeKutta(model.timing).registers + (model.viscous ? 1 : 0) + (model.requests.gradients ? d : 0);
+  std::size_t reals = static_cast<std::size_t>(Layout(model, 1, 1).trace_count) * (model.viscous ? 3 : 2);
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const std::size_t points = model.groups[g].operators.basis.size();
+    const std::size_t faces = model.groups[g].operators.flux_point_count();
+    const std::size_t geometry = model.groups[g].affine ? 0 : points * (d * d + 1) + faces * (d + 1);
+    reals += model.mesh.groups[g].size() * (points * (d + 2) * arrays + faces + geometry);
+  }
+  return {reals * scalar_bytes(precision), static_cast<std::size_t>(model.point_count()),
+          precision == device::Precision::double_};
+}
+
+void Solver::start(bool resumed) {
+  find_traces(Register::solution);
+  if (!resumed) filter(Register::solution);
+}
+
+void Solver::run_stage(const Stage& stage, bool first, double time, double step) {
+  const double now = time + stage.time * step;
+  diffuse(stage.input, now, false);
+  fill_ghosts(now, false, first ? loss_ : pending_loss_, stage.weight * step);
+  advance(stage, first, now, step);
+  std::swap(traces_, spare_traces_);
+  filter(stage.output);
+}
+
+void Solver::fill_ghosts(double time, bool for_gradient, RealView old_loss, double duration) {
+  fill_ghosts_(
+      layout_.ghost_count,
+      {ghost_boundaries_, ghost_inner_, ghost_geometry_, ghost_gradients_, traces_, viscous_traces_, old_loss,
+       old_loss.size > 0 ? pending_loss_ : RealView{}, duration, time, layout_.first_ghost, for_gradient});
+}
+
+void Solver::diffuse(Register input, double time, bool keep_gradient) {
+  if (!model_.viscous) return;
+  fill_ghosts(time, true);
+  for (const auto& owned : groups_) {
+    const DeviceGroup& group = *owned;
+    if (group.sense)
+      (*group.sense)(group.element_count, {group.elements.tables, group[input], group.viscosity});
+    (*group.diffuse)(group.block_count,
+                     {group.elements, group[input], traces_, group.viscosity, group.divergence,
+                      viscous_traces_, ghost_gradients_, keep_gradient ? group.gradient : RealView{}});
+  }
+}
+
+void Solver::advance(const Stage& stage, bool first, double time, double step) {
+  if (model_.turbulence) {
+    place_eddies(*model_.turbulence, time - model_.timing.start, host_eddies_);
+    eddies_.upload(host_eddies_);
+  }
+  const Register sum = stage.old_sum == Register::none ? Register::none : Register::sum;
+  const Register error = stage.error_weight ? Register::error : Register::none;
+  for (const auto& owned : groups_) {
+    const DeviceGroup& group = *owned;
+    const Update update{group[stage.input],   group[stage.base],   group[stage.output],
+                        group[stage.old_sum], group[sum],          group[first ? Register::none : error],
+                        group[error],         stage.of_base,       stage.of_input,
+                        stage.of_rate * step, stage.weight * step, stage.error_weight.value_or(0) * step,
+                        stage.of_input != 0};
+    group.advance(group.block_count, {group.elements, update, traces_, viscous_traces_, group.divergence,
+                                      group.positions, eddies_, group.entropy, spare_traces_, time, false});
+  }
+}
+
+void Solver::find_traces(Register of) {
+  for (const auto& group : groups_) {
+    group->advance(group->block_count, {.elements = group->elements,
+                                        .update = {.input = (*group)[of]},
+                                        .entropy = group->entropy,
+                                        .new_traces = traces_,
+                                        .only_traces = true});
+  }
+}
+
+void Solver::filter(Register which) {
+  if (!model_.filter) return;
+  for (const auto& group : groups_) {
+    (*group->filter)(group->element_count,
+                     {group->elements, spare_traces_, traces_, (*group)[which], group->entropy});
+  }
+  find_traces(which);
+}
+
+double Solver::error_norm() {
+  const StepControl& control = *model_.timing.control;
+  double total = 0;
+  for (const auto& owned : groups_) {
+    const DeviceGroup& group = *owned;
+    measure_error_(group.registers[0].size(),
+                   {group[Register::error], group[Register::solution], group[Register::stage],
+                    control.absolute_tolerance, control.relative_tolerance, totals_});
+    const double value = totals_.get(control.uniform_norm ? 1 : 0);
+    if (std::isnan(value)) return INFINITY;
+    total = control.uniform_norm ? std::max(total, value) : total + value;
+  }
+  return std::sqrt(control.uniform_norm
+                       ? total
+                       : total / static_cast<double>(model_.point_count() * model_.variable_count()));
+}
+
+void Solver::accept() {
+  std::swap(loss_, pending_loss_);
+  if (!model_.timing.control) return;
+  for (const auto& group : groups_) std::swap(group->registers[0], group->registers[1]);
+}
+
+void Solver::reject() { find_traces(Register::solution); }
+
+void Solver::prepare(Field field, double time) {
+  if (field == Field::solution) return;
+  diffuse(Register::solution, time, field == Field::gradient);
+  if (field == Field::gradient) return;
+  fill_ghosts(time, false);
+  advance({.of_rate = 1, .of_base = 0}, true, time, 1);
+}
+
+void Solver::visit(Field field, int group, const Visitor& visitor, std::span<const int> elements) {
+  std::vector<int> all(elements.empty() ? model_.mesh.groups[group].size() : 0);
+  std::iota(all.begin(), all.end(), 0);
+  if (elements.empty()) elements = all;
+  const int n = model_.variable_count();
+  const int points = model_.groups[group].operators.basis.size();
+  const int slopes = field == Field::gradient ? n * model_.mesh.dimension : 0;
+  for (; !elements.empty(); elements = elements.subspan(std::min<std::size_t>(batch, elements.size()))) {
+    const int count = std::min<int>(batch, static_cast<int>(elements.size()));
+    wanted_.upload(elements.first(count));
+    const auto fetch = [&](RealView array, int width) {
+      Dense values(count * points, width);
+      extract_(count * points * width, {array, wanted_, points * width, extracted_});
+      if (width > 0) extracted_.download(values.values);
+      return values;
+    };
+    const Dense states =
+        fetch((*groups_[group])[field == Field::rate ? Register::stage : Register::solution], n);
+    const Dense gradients = fetch(groups_[group]->gradient, slopes);
+    Dense values(points, n + slopes);
+    for (int e = 0; e < count; ++e) {
+      for (int p = 0; p < points; ++p) {
+        std::ranges::copy(gradients.row(e * points + p),
+                          std::ranges::copy(states.row(e * points + p), &values(p, 0)).out);
+      }
+      visitor(elements[e], values);
+    }
+  }
+}
+
+void Solver::require_finite(double time) {
+  for (int g = 0; g < std::ssize(groups_); ++g) {
+    count_faults_(groups_[g]->registers[0].size(), {groups_[g]->registers[0], totals_});
+    if (totals_.get(0) == 0) continue;
+    visit(Field::solution, g, [&](int element, const Dense& values) {
+      if (std::ranges::all_of(values.values, [](double value) { return std::isfinite(value); })) return;
+      throw Error(fmt::format(
+          "the solution is NaN or infinite at t = {:.6g} in {}; try a shorter dt, or shock-capturing", time,
+          model_.mesh.describe(model_.mesh.groups[g], element)));
+    });
+  }
+}
+
+double Solver::mass() {
+  double total = 0;
+  for (int g = 0; g < std::ssize(groups_); ++g) {
+    const Discretisation& method = model_.groups[g];
+    const Mapping::Sites sites = method.mapping.sites(method.operators.basis.nodes());
+    const std::vector<double> weights = method.operators.basis.weights();
+    visit(Field::solution, g, [&](int element, const Dense& values) {
+      const auto metrics =
+          method.mapping.metrics(sites, model_.mesh.coordinates(model_.mesh.groups[g], element));
+      double held = 0;
+      for (int p = 0; p < values.rows; ++p) held += weights[p] * metrics[p].determinant * values(p, 0);
+      total += held;
+    });
+  }
+  return total;
+}
+
+double Solver::mass_lost() const {
+  if (loss_.empty()) return 0;
+  const std::vector<double> losses = loss_.download();
+  return std::accumulate(losses.begin(), losses.end(), 0.0);
+}
+
+}  // namespace fluvia::cfd

@@ -1,0 +1,103 @@
+#include "cfd/simulate.hpp"
+
+#include <fmt/core.h>
+
+#include "cfd/input/read_case.hpp"
+#include "cfd/output/plugin.hpp"
+#include "run/session.hpp"
+
+namespace fluvia::cfd {
+namespace {
+
+using Files = std::vector<std::filesystem::path>;
+
+Case read(const Files& files, run::Session& session) {
+  const auto timer = session.phases()("input");
+  Case model = read_case(files[0], files[1], session.settings().take_rest());
+  session.print(model.describe());
+  for (const std::string& note : model.notes) session.note(note);
+  return model;
+}
+
+void report_mass(const Case& model, Solver& solver, double initial, device::Precision precision,
+                 run::Session& session) {
+  const double held = solver.mass();
+  const double lost = solver.mass_lost();
+  const double error = (held + lost - initial) / initial;
+  const bool fed = model.turbulence || (!model.sources.empty() && !model.sources[0].is(0));
+  session.print(fmt::format(
+      "Mass: {:.10g} at the start, {:.10g} now, {:.3g} out through boundaries; {} {:.1e} of the first",
+      initial, held, lost, fed ? "sources account for" : "the error is", error));
+  if (fed) return;
+  session.set_figure("mass_balance_error", error);
+  if (std::abs(error) > (precision == device::Precision::single ? 1e-3 : 1e-9)) {
+    session.note(fmt::format("mass does not balance: the error is {:.2g} of the initial mass", error));
+  }
+}
+
+void march(const Simulation& simulation, Stepper& stepper, const Plugins& plugins, run::Session& session) {
+  const Timing& timing = simulation.model.timing;
+  const double until = session.options().until.value_or(INFINITY);
+  while (stepper.time() < timing.end) {
+    {
+      const auto stepping = session.phases()("steps");
+      double limit = until > stepper.time() ? std::min(until, timing.end) : timing.end;
+      for (const auto& plugin : plugins) limit = std::min(limit, plugin->next_time());
+      stepper.step(limit);
+      if (stepper.steps() % simulation.model.requests.check_every == 0)
+        simulation.solver.require_finite(stepper.time());
+      session.count_step((stepper.time() - timing.start) / (timing.end - timing.start),
+                         [&] { return fmt::format("t = {:.6g}", stepper.time()); });
+    }
+    for (const auto& plugin : plugins) plugin->observe();
+    const bool stopping = stepper.time() < timing.end && session.should_stop(stepper.time());
+    if (!stopping && !session.checkpoint_due()) continue;
+    simulation.solver.require_finite(stepper.time());
+    for (const auto& plugin : plugins) plugin->flush(stopping);
+    if (stopping) return session.stop();
+    session.checkpoint();
+  }
+  simulation.solver.require_finite(stepper.time());
+  for (const auto& plugin : plugins) plugin->flush(false);
+}
+
+void run_case(const Files& files, run::Session& session) {
+  const Case model = read(files, session);
+  const device::Precision precision =
+      session.precision(model.single_precision ? device::Precision::single : device::Precision::double_);
+  if (!session.start(Solver::demand(model, precision), files)) return;
+
+  const auto setting_up = session.phases()("setup");
+  Solver solver(model, session.device(), precision, session.state());
+  Stepper stepper(model.timing, solver, session.state());
+  const double initial_mass = solver.mass();
+  const Simulation simulation{model, solver, stepper, session.state(), session.out()};
+  Plugins plugins;
+  add_table_plugins(plugins, simulation);
+  add_field_plugins(plugins, simulation);
+  const bool resumed = session.resume();
+  solver.start(resumed);
+
+  const auto writing = session.phases()("output");
+  for (const auto& plugin : plugins) {
+    plugin->open(resumed);
+    if (!resumed) plugin->observe();
+  }
+  march(simulation, stepper, plugins, session);
+  session.set_count("solution_points", model.point_count());
+  session.set_count("right_hand_sides", stepper.evaluations());
+  session.set_count("rejected_steps", stepper.rejections());
+  session.set_figure("time", stepper.time());
+  report_mass(model, solver, initial_mass, precision, session);
+}
+
+}  // namespace
+
+RunOutcome simulate(const std::filesystem::path& mesh, const std::filesystem::path& configuration,
+                    const RunOptions& options) {
+  return run::Session::execute("cfd", configuration, options, [&](run::Session& session) {
+    run_case({mesh, configuration}, session);
+  });
+}
+
+}  // namespace fluvia::cfd
