@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "cfd/simulate.hpp"
 #include "device/open_device.hpp"
 #include "flood/simulate.hpp"
 #include "fluvia/reservoir.hpp"
@@ -22,6 +23,12 @@ std::vector<SolverCommand> solver_commands() {
        "Integrate many runs of a system of differential equations",
        {"CASE.toml"},
        [](const Inputs& files, const RunOptions& options) { return ode::simulate(files[0], options); }},
+      {"cfd",
+       "Simulate compressible flow, from a Gmsh mesh and a configuration in PyFR's format",
+       {"MESH.msh", "CASE.ini"},
+       [](const Inputs& files, const RunOptions& options) {
+         return cfd::simulate(files[0], files[1], options);
+       }},
       {"mhd",
        "Simulate a magnetised plasma, from a case file or a .par file of DPEcho",
        {"CASE.toml"},
