@@ -1,5 +1,7 @@
 # The commands that people type. CMake does the building.
 ACCEPT ?= ../shared/accept
+# The test programs that have suites for every device.
+DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d/ -f2 | sed 's/$$/_tests/'))
 
 .PHONY: build demo test lint accept bundle check-full check-devices check-multigrid clean
 
@@ -33,8 +35,8 @@ accept: build
 
 # An archive that tests and times a device on another host; see docs/devices.md.
 bundle: build/build.ninja
-	cmake --build --preset release --target fluvia device_tests linalg_tests reservoir_tests flood_tests ode_tests
-	tools/bundle build/fluvia-bundle.tar.gz
+	cmake --build --preset release --target fluvia $(DEVICE_TESTS)
+	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
 check-full: test lint check-devices
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
@@ -44,8 +46,8 @@ check-full: test lint check-devices
 check-devices: test
 	tools/toolchain nvrtc build/tests/cross_tests --gtest_filter='EveryNvidiaCard.*'
 	tools/toolchain hip build/tests/cross_tests --gtest_filter='EveryAmdCard.*'
-	for layer in device linalg reservoir flood ode; do \
-	  FLUVIA_TEST_DEVICES=sycl tools/toolchain sycl build/tests/$${layer}_tests --gtest_filter='Devices/*' || exit; \
+	for tests in $(DEVICE_TESTS); do \
+	  FLUVIA_TEST_DEVICES=sycl tools/toolchain sycl build/tests/$$tests --gtest_filter='Devices/*' || exit; \
 	done
 	if [ -x $(ACCEPT) ]; then \
 	  tools/toolchain pocl $(ACCEPT) build/fluvia 'reservoir/spe1_*' reservoir/spe9 'flood/dam_break_*' --device opencl && \

@@ -81,9 +81,10 @@ echo
 row "On $device" Result Seconds Figure
 row --- --- ---: ---
 
-for layer in device linalg reservoir flood ode; do
-  attempt "${layer}_tests" "$bundle/bin/${layer}_tests" --gtest_filter='Devices/*' &&
-    row "${layer}_tests" passed $((SECONDS - started)) "$(grep -c '^\[ *OK \]' "$results/${layer}_tests.log") tests"
+for program in "$bundle"/bin/*_tests; do
+  tests="${program##*/}"
+  attempt "$tests" "$program" --gtest_filter='Devices/*' &&
+    row "$tests" passed $((SECONDS - started)) "$(grep -c '^\[ *OK \]' "$results/$tests.log") tests"
 done
 
 write_flood
