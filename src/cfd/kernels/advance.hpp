@@ -70,9 +70,24 @@ struct Advance {
   }
 
  private:
+  /// The Riemann solver hides the wait for what comes after it.
+  template <class Spec, class Lane>
+  FLUVIA_FN void prefetch(const Lane& lane, int block, int point) const {
+    elements.prefetch_next<Spec>(lane, traces, block, point);
+    if constexpr (Spec::viscous) elements.prefetch_next<Spec>(lane, viscous_traces, block, point);
+    if (point >= Spec::points) return;
+    const auto fetch = [&](const RealView& array) {
+      if (array.size > 0) rows<Spec, Spec::variables>(array, block, Spec::points).prefetch(lane, point);
+    };
+    fetch(divergence);
+    fetch(update.base);
+    fetch(update.sum);
+  }
+
   template <class Spec, class Lane>
   FLUVIA_FN auto flux_through_face(const Lane& lane, int block, int point) const {
     constexpr int n = Spec::variables;
+    prefetch<Spec>(lane, block, point);
     const auto link = elements.link<Spec>(lane, block, point);
     const auto normal = elements.normal<Spec>(lane, block, point);
     const auto near = elements.traces<Spec>(traces, block).template load<n>(lane, point);

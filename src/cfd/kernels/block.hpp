@@ -45,6 +45,14 @@ struct Rows {
     for (int v = 0; v < count; ++v) there.store(values, row[v], (from + v) * Spec::block);
   }
 
+  /// Asks a CPU to fetch a point's values. Points beyond the block's own are those of the next block.
+  template <class Lane>
+  FLUVIA_FN void prefetch(const Lane& lane, int point) const {
+    constexpr int cache_line = 64 / sizeof(typename Spec::Scalar);
+    FLUVIA_UNROLL
+    for (int k = 0; k < width * Spec::block; k += cache_line) lane.prefetch(values, offset(point) + k);
+  }
+
   template <class Lane, class Real>
   FLUVIA_FN void add(const Lane& lane, int point, const Array<Real, width>& row) const {
     store(lane, point, tabulate<width>([&](int v) { return get(lane, point, v) + row[v]; }));

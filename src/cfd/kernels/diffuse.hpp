@@ -81,6 +81,7 @@ struct Diffuse {
                      gradient.store(lane, point, slope, axis * n);
                    });
     for_each_in_block<Spec, Spec::points>(team, [&](int point, const auto& lane) {
+      rows<Spec, n>(divergence, block, Spec::points).prefetch(lane, point);
       const auto scale = elements.inverse_determinant<Spec>(lane, block, point);
       const auto chain = tabulate<d * d>(
           [&](int k) { return scale * elements.cofactors<Spec>(lane, block, point, k / d)[k % d]; });
@@ -109,6 +110,7 @@ struct Diffuse {
     using Real = typename Lane::Real;
     constexpr int n = Spec::variables;
     const auto link = elements.link<Spec>(lane, block, point);
+    elements.prefetch_next<Spec>(lane, traces, block, point);
     if (Spec::bounded && lane.any(link.ghost)) {
       // Each of a ghost's rows of traces has as many rows here as there are dimensions, and one more.
       const auto offset = link.index - elements.first_ghost;
@@ -135,6 +137,7 @@ struct Diffuse {
   template <class Spec, class Lane, class Real, int n, class Values>
   FLUVIA_FN void store_flux(const Lane& lane, int block, int point, const Array<Real, n>& state,
                             const Gradient<Real, n>& gradient, const Values& fluxes) const {
+    rows<Spec, n>(solution, block + 1, Spec::points).prefetch(lane, point);
     const Flow<Real, n> flow(Spec::gas(), state);
     const Diffusion<Real, n> diffusion(Spec::gas(), flow, gradient);
     FLUVIA_UNROLL

@@ -56,6 +56,15 @@ struct Elements {
     return {max(code, -1 - code), code >= 0, code >= first_ghost};
   }
 
+  /// Asks a CPU for both sides' values at a flux point of the next block.
+  template <class Spec, class Lane>
+  FLUVIA_FN void prefetch_next(const Lane& lane, const RealView& all, int block, int point) const {
+    if (Lane::width == 1 || (block + 1) * Spec::flux_points * Spec::block == links.size) return;
+    traces<Spec>(all, block + 1).prefetch(lane, point);
+    const int code = links[((block + 1) * Spec::flux_points + point) * Spec::block];
+    rows<Spec, Spec::trace_width>(all, 0, 0, max(code, -1 - code)).prefetch(lane, 0);
+  }
+
   template <class Spec, class Lane>
   FLUVIA_FN auto normal(const Lane& lane, int block, int point) const {
     constexpr int count = Spec::affine ? Spec::faces : Spec::flux_points;

@@ -10,11 +10,10 @@ namespace {
 using Field = Solver::Field;
 using Names = std::vector<std::string>;
 
-using cfd::operator+;
-
-Names operator+(Names a, const Names& b) {
-  a.insert(a.end(), b.begin(), b.end());
-  return a;
+Names chain(std::initializer_list<Names> lists) {
+  Names all;
+  for (const Names& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
 }
 
 /// A CSV file that gains rows every so many steps.
@@ -92,7 +91,7 @@ class Sums {
 class Integrals final : public Table {
  public:
   Integrals(const Simulation& simulation, const IntegralRequest& request)
-      : Table(simulation, request.table, Names{"t"} + request.integrands.names),
+      : Table(simulation, request.table, chain({{"t"}, request.integrands.names})),
         request_(request),
         integrands_(model_, request.integrands.formulas) {}
 
@@ -133,8 +132,8 @@ class Samples final : public Table {
  private:
   static Names columns(const Case& model, const SampleRequest& request) {
     const Names variables = request.primitive ? model.primitive_names() : model.conserved_names();
-    return (model.mesh.dimension == 2 ? Names{"t", "x", "y"} : Names{"t", "x", "y", "z"}) + variables +
-           (request.gradients ? model.gradient_names(variables) : Names{});
+    return chain({model.mesh.dimension == 2 ? Names{"t", "x", "y"} : Names{"t", "x", "y", "z"}, variables,
+                  request.gradients ? model.gradient_names(variables) : Names{}});
   }
 
   void write(double time) override {
@@ -162,8 +161,9 @@ class Forces final : public Table {
  public:
   Forces(const Simulation& simulation, const ForceRequest& request)
       : Table(simulation, request.table,
-              Names{"t"} + columns(simulation.model, request, "p") +
-                  (simulation.model.viscous ? columns(simulation.model, request, "v") : Names{})),
+              chain({{"t"},
+                     columns(simulation.model, request, "p"),
+                     simulation.model.viscous ? columns(simulation.model, request, "v") : Names{}})),
         request_(request) {
     for (int g = 0; g < std::ssize(model_.groups); ++g) {
       for (int face = 0; face < model_.mesh.groups[g].topology->face_count(); ++face) add_patch(g, face);
@@ -258,7 +258,7 @@ class Forces final : public Table {
 class Residuals final : public Table {
  public:
   Residuals(const Simulation& simulation, const ResidualRequest& request)
-      : Table(simulation, request.table, Names{"t"} + simulation.model.conserved_names()),
+      : Table(simulation, request.table, chain({{"t"}, simulation.model.conserved_names()})),
         norm_(request.norm) {}
 
  private:
