@@ -39,13 +39,20 @@ Dense centred(Dense nodes) {
   return nodes;
 }
 
+/// A higher order than that of the determinant would change nothing, except on a pyramid, whose polynomials
+/// do not hold their own products.
+Basis metric_lattice(const Topology& element, int geometric_order, int order) {
+  if (element.shape != ElementShape::pyramid) order = std::min(order, 3 * geometric_order - 1);
+  return {element, order, gmsh_nodes(element, order)};
+}
+
 }  // namespace
 
 Mapping::Mapping(const Topology& element, int geometric_order, int order)
     : dimension_(element.dimension),
       centre_(centroid(element.corners)),
       shape_(element, geometric_order, gmsh_nodes(element, geometric_order)),
-      lattice_(element, order, gmsh_nodes(element, order)),
+      lattice_(metric_lattice(element, geometric_order, order)),
       to_lattice_(shape_.at(lattice_.nodes())),
       central_(value_and_slopes(shape_, centre_, dimension_)) {
   for (int axis = 0; axis < dimension_; ++axis)
