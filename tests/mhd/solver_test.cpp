@@ -131,6 +131,18 @@ TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
   EXPECT_LT(stream.imbalance(), 1e-13);
 }
 
+TEST_F(MhdOnCpu, AFieldAlongAWallStaysAtRestDespiteRounding) {
+  Simulation still(case_of({{"grid.cells", "20"},
+                            {"grid.boundary", "reflecting"},
+                            {"initial.rho", "1"},
+                            {"initial.p", "1"},
+                            {"initial.Bx", "cos(pi/2)"},
+                            {"initial.By", "sin(pi/2)"}},
+                           unit_box),
+                   device());
+  EXPECT_LT(relative_l1(still.until(1)[Quantity::By], std::vector<double>(20, 1)), 1e-13);
+}
+
 TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
   Simulation parting(case_of({{"grid.cells", "100"},
                               {"grid.boundary", "outflow"},

@@ -114,21 +114,25 @@ void Solver::start_field(double scale) {
 }
 
 void Solver::find_threaded_walls() {
+  const auto strongest = [&] {
+    double most = 0;
+    for (int plane = 0; plane < 3; ++plane) {
+      for (const double value : layout_.download(field_, plane)) most = std::max(most, std::abs(value));
+    }
+    return most;
+  };
   std::size_t stride = 1;
   for (int axis = 0; axis < 3; stride *= model_.axes[axis++].cells) {
     const Axis& along = model_.axes[axis];
     for (int end = 0; end < 2; ++end) {
       if (!along.active() || along.ends[end] != Boundary::reflecting) continue;
-      const std::vector<double> lower = layout_.download(field_, axis);
       const std::vector<double> wall = layout_.download(field_, axis, end * layout_.lattice().stride[axis]);
-      double largest = 0;
+      const int layer = end * (along.cells - 1);
       double through = 0;
       for (std::size_t cell = 0; cell < wall.size(); ++cell) {
-        largest = std::max(largest, std::abs(lower[cell]));
-        if (cell / stride % along.cells == end * (along.cells - 1))
-          through = std::max(through, std::abs(wall[cell]));
+        if (cell / stride % along.cells == layer) through = std::max(through, std::abs(wall[cell]));
       }
-      if (through > 1e-4 * largest) threaded_walls_ |= 1 << (2 * axis + end);
+      if (through > 1e-4 * strongest()) threaded_walls_ |= 1 << (2 * axis + end);
     }
   }
 }
