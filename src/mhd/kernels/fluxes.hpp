@@ -23,6 +23,7 @@ struct FaceFluxes {
     Array<Sides<Real>, primitive_planes - 1> at;
     for (int k = 0; k < at.size; ++k) {
       const int plane = k < field_plane + axis ? k : k + 1;
+      site.expect(primitives, plane, 2 * lattice.stride[axis]);
       at[k] = reconstruct<Spec::reconstruction>(site.line(primitives, plane, axis), mark);
     }
     // High order may undershoot beside a deep minimum.
@@ -120,6 +121,7 @@ struct ApplyFluxes {
     for (int law = 0; law < fluid_laws; ++law) {
       const auto lower = [&](int steps) { return site.get(fluxes, law, steps * stride); };
       const auto upper = [&](int steps) { return lower(steps + 1); };
+      site.expect(fluxes, law, 3 * stride);
       const Real net = corrected<Spec>(lower, lower_mark) - corrected<Spec>(upper, upper_mark);
       fluid.advance(site, law, net * inverse_width.as<typename Spec::Scalar>());
     }

@@ -35,9 +35,11 @@ struct EdgeFields {
       const int stride = turn == 0 ? strides[0] : strides[1];
       const int beside = turn == 0 ? strides[1] : strides[0];
       const auto fastest = [&](int plane) {
+        site.expect(faces, plane);
         return max(site.get(faces, plane), site.get(faces, plane, -beside));
       };
       const auto sides = [&](int plane) {
+        site.expect(faces, plane, 2 * stride);
         return reconstruct<Spec::reconstruction>(
             [&](int steps) { return site.get(faces, plane, steps * stride); }, mark);
       };

@@ -84,7 +84,13 @@ class Site {
     return lane_.load(array.as<const Scalar>(), plane * lattice_.plane + offset);
   }
 
+  /// Asks for what `get` will read some packs later. A kernel walks more planes than a CPU follows by itself.
+  FLUVIA_FN void expect(const RealView& array, int plane, int offset = 0) const {
+    lane_.prefetch(array.as<const Scalar>(), plane * lattice_.plane + offset + 256 / int(sizeof(Scalar)));
+  }
+
   FLUVIA_FN void put(const RealView& array, int plane, const Real& value) const {
+    expect(array, plane);
     lane_.store_if(inside_, array.as<Scalar>(), value, plane * lattice_.plane);
   }
 
@@ -166,6 +172,7 @@ struct Blend {
   template <class Place, class Real>
   FLUVIA_FN void advance(const Place& site, int plane, const Real& rate) const {
     using Scalar = ScalarOf<Real>;
+    site.expect(from, plane);
     Real value = site.get(from, plane);
     if (share.as<Scalar>() != 0) value += share.as<Scalar>() * (site.get(start, plane) - value);
     site.put(to, plane, value + step.as<Scalar>() * rate);

@@ -109,7 +109,7 @@ FLUVIA_FN Sides<Real> reconstruct(const Values& value, const Real& mark) {
     const Sides<Real> changes = mc_changes(b, c, d);
     left = changes.left;
     right = changes.right;
-  } else {
+  } else if (any(mark < Scalar(rough))) {
     const Real a = value(-2) - value(-3);
     const Real e = value(2) - value(1);
     if constexpr (method == Reconstruction::weno_z) {
