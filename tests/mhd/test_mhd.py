@@ -201,7 +201,7 @@ def test_too_little_memory_is_a_stop_with_the_bytes_needed(program, tmp_path):
 
 def test_the_examples_are_sound_and_the_torus_is_drawn_in_its_meridian(run, examples, tmp_path):
     assert "sound" in run((examples / "mhd" / "field_loop.toml").read_text(), "--check")
-    run((examples / "mhd" / "torus.toml").read_text(), "--steps", "2")
+    run((examples / "mhd" / "torus.toml").read_text(), "--steps", "2", "--set", "grid.cells=[96, 96]")
     mesh = meshio.read(tmp_path / "out" / "mhd_0000.vtu")
     densest = mesh.cells[0].data[mesh.cell_data["rho"][0].argmax()]
     assert mesh.points[densest].mean(axis=0) == pytest.approx([12, 0, 0], abs=0.3)
