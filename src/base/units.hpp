@@ -36,6 +36,17 @@ struct System {
   double viscosity = centipoise;
   double permeability = millidarcy;
 
+  constexpr bool is_field() const { return name == "FIELD"; }
+  constexpr double mass() const { return density * length * area(); }
+  constexpr double mole() const { return 1000 * mass(); }
+  constexpr double energy() const { return is_field() ? 1055.05585262 : name == "LAB" ? 1 : 1000; }
+  /// A difference of temperature, and an absolute one.
+  constexpr double degree() const { return is_field() ? 5.0 / 9 : 1; }
+  /// From °C or °F.
+  constexpr double kelvin(double temperature) const {
+    return (temperature + (is_field() ? 459.67 : 273.15)) * degree();
+  }
+
   constexpr double area() const { return length * length; }
   constexpr double liquid_rate() const { return liquid_volume / time; }
   constexpr double gas_rate() const { return gas_volume / time; }

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "fluvia/reservoir.hpp"
+#include "reservoir/brine_as_oil.hpp"
 #include "reservoir/input/read_case.hpp"
 #include "reservoir/scheme/case_features.hpp"
 #include "reservoir/settings.hpp"
@@ -31,7 +32,8 @@ device::Demand demand_of(const Case& model) {
   const Features features = features_of(model);
   const std::size_t b = features.components();
   const std::size_t cells = model.grid.cell_count();
-  const std::size_t per_cell = 12 * b * b + 240 * b + 8 * (b + 1) * FlowLayout(features).count + 450;
+  const std::size_t per_cell = 12 * b * b + 240 * b + 8 * (b + 1) * FlowLayout(features).count + 450 +
+                               16 * (features.hydrocarbons + 4) * features.hydrocarbons;
   return {cells * per_cell + 2 * model.grid.faces.size() * (12 * b * b + 32), cells};
 }
 
@@ -44,10 +46,16 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   session.set_count("linear_iterations", simulator.newton().linear_iterations());
   session.set_count("multigrid_setups", simulator.newton().multigrid_setups());
   session.set_count("step_cuts", simulator.step_cuts());
-  const PerPhase<double> errors = simulator.balance_errors();
+  std::vector<std::string> names;
   for (int phase = 0; phase < phase_count; ++phase) {
-    if (model.phases[phase]) session.set_figure(phase_names[phase] + "_balance_error", errors[phase]);
+    if (model.phases[phase] && (phase == water || !model.composition)) names.push_back(phase_names[phase]);
   }
+  if (model.composition)
+    names.insert(names.end(), model.composition->names.begin(), model.composition->names.end());
+  if (model.polymer) names.emplace_back("polymer");
+  if (model.thermal) names.emplace_back("energy");
+  const std::vector<double> errors = simulator.balance_errors();
+  for (std::size_t c = 0; c < errors.size(); ++c) session.set_figure(names[c] + "_balance_error", errors[c]);
 }
 
 void run_schedule(run::Session& session, const Case& model, Simulator& simulator, WriterOptions output) {
@@ -62,6 +70,7 @@ void run_schedule(run::Session& session, const Case& model, Simulator& simulator
   for (const std::string& note : writer.notes()) session.note(note);
   const auto write = [&](bool stopping) {
     Results results = simulator.results();
+    if (model.storage && model.phases[water]) restore_water(results);
     results.last |= stopping;
     results.wall_seconds = session.wall_seconds();
     writer.write(results);
@@ -106,12 +115,14 @@ RunOutcome simulate(const std::filesystem::path& deck, const RunOptions& options
     const Case& model = loaded.model;
     session.print(describe(model));
     for (const std::string& note : loaded.notes) session.note(note);
-    const PropertyGraph graph(features_of(model), properties);
+    const std::optional<Case> swapped = with_brine_as_oil(model);
+    const Case& solved = swapped ? *swapped : model;
+    const PropertyGraph graph(features_of(solved), properties);
     if (print_graph) session.print(graph.describe());
-    if (!session.start(demand_of(model), loaded.files)) return;
+    if (!session.start(demand_of(solved), loaded.files)) return;
 
     const auto timer = session.phases()("setup");
-    Simulator simulator(session.device(), model, method, session.state(), session.phases());
+    Simulator simulator(session.device(), solved, method, session.state(), session.phases());
     output.folder = session.out();
     output.name = deck.stem().string();
     try {
@@ -125,7 +136,8 @@ RunOutcome simulate(const std::filesystem::path& deck, const RunOptions& options
 }
 
 std::string describe_properties(const std::filesystem::path& deck, const std::vector<Property>& properties) {
-  return PropertyGraph(features_of(read_case(deck).model), properties).describe();
+  const Case model = read_case(deck).model;
+  return PropertyGraph(features_of(with_brine_as_oil(model).value_or(model)), properties).describe();
 }
 
 }  // namespace fluvia::reservoir

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reservoir/input/processes.hpp"
 #include "reservoir/input/properties.hpp"
 #include "reservoir/input/reporting.hpp"
 #include "reservoir/input/schedule.hpp"
@@ -19,7 +20,14 @@ namespace fluvia::reservoir {
 struct Face {
   int first = 0;
   int second = 0;
-  double transmissibility = 0;  ///< m³, positive.
+  double transmissibility = 0;  ///< m³; 0 only where the case has `FaceGeometry`.
+};
+
+/// What heat, diffusion and shear need of a face.
+struct FaceGeometry {
+  double heat_conductance = 0;  ///< W/K.
+  double diffusive_length = 0;  ///< Porosity times area over distance.
+  double pore_area = 0;
 };
 
 struct Grid {
@@ -30,6 +38,11 @@ struct Grid {
   std::vector<double> top;           ///< The mean depth of the upper face.
   std::vector<double> bottom;
   std::vector<Face> faces;
+  /// These three are empty for isothermal black oil and for compositional models.
+  std::vector<FaceGeometry> face_geometry;
+  std::vector<double> bulk_volume;
+  std::vector<double> rock_volume;
+  std::vector<BoundaryFace> boundary_faces;
 
   int cell_count() const { return static_cast<int>(pore_volume.size()); }
 };
@@ -57,6 +70,7 @@ struct Equilibrium {
   Curve bubble_point;
   Curve vaporised_oil;
   Curve dew_point;
+  Curve temperature;  ///< Empty where the fluids do not depend on it.
 };
 
 /// THPRES for flow from one equilibration region to another. Both directions are listed.
@@ -75,6 +89,7 @@ struct InitialState {
   std::vector<double> dissolved_gas;
   std::vector<double> vaporised_oil;
   std::vector<ThresholdPressure> thresholds;
+  std::vector<double> temperature;  ///< Empty unless the case is thermal or stores gas.
 };
 
 /// AQUCT or AQUFETP, with AQUANCON.
@@ -126,6 +141,11 @@ struct Case {
   InitialState initial;
   std::vector<AnalyticAquifer> analytic_aquifers;
   std::vector<NumericalAquifer> numerical_aquifers;
+  std::optional<Thermal> thermal;
+  std::optional<Storage> storage;
+  std::optional<Polymer> polymer;
+  std::optional<Composition> composition;
+  std::vector<Tracer> tracers;
   Schedule schedule;
   Reporting reporting;
 };

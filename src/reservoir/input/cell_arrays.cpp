@@ -19,12 +19,12 @@ const std::map<std::string, double>& known_arrays() {
     std::map<std::string, double> defaults;
     for (const std::string& name : words(
              "ACTNUM NTG MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV FLUXNUM MULTNUM OPERNUM SATNUM PVTNUM "
-             "EQLNUM FIPNUM ROCKNUM")) {
+             "EQLNUM FIPNUM ROCKNUM PLMIXNUM")) {
       defaults[name] = 1;
     }
     for (const std::string& name :
          words("DX DY DZ TOPS PORO PERMX PERMY PERMZ MINPVV PORV DEPTH TRANX TRANY TRANZ "
-               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV")) {
+               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC SPOLY TEMPI")) {
       defaults[name] = none;
     }
     for (const std::string& name :

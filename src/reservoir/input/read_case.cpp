@@ -8,6 +8,7 @@
 #include "reservoir/input/audit.hpp"
 #include "reservoir/input/keywords.hpp"
 #include "reservoir/input/read_aquifers.hpp"
+#include "reservoir/input/read_face_geometry.hpp"
 #include "reservoir/input/read_properties.hpp"
 #include "reservoir/input/schedule/read_schedule.hpp"
 
@@ -46,6 +47,7 @@ void read_runspec(Source& source, Case& model) {
 
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
   model.phases = {has("WATER"), has("OIL"), has("GAS")};
+  choose_model(source, model);
   if (std::ranges::count(model.phases, true) == 0)
     source.fail("RUNSPEC needs at least one of WATER, OIL and GAS");
   model.dissolved_gas = has("DISGAS");
@@ -92,15 +94,23 @@ Case build_case(Source& source, const ReadOptions& options) {
   read_runspec(source, model);
   CellArrays arrays(source);
   const GridCells cells = read_grid(source, arrays, model);
+  read_face_geometry(source, arrays, cells, model);
   read_fluids(source, model);
   read_saturation_tables(source, model);
   read_regions(source, arrays, model);
   read_rock(source, arrays, model);
   read_end_points(source, arrays, model);
   read_initial_state(source, arrays, model);
+  if (model.composition) read_composition(source, model);
+  read_temperatures(source, arrays, model);
+  if (model.thermal) read_thermal(source, arrays, model);
+  if (model.storage) read_storage(source, arrays, model);
+  if (model.polymer) read_polymer(source, arrays, model);
+  read_tracers(source, model);
   model.analytic_aquifers = read_analytic_aquifers(source, cells, model);
   model.reporting.summary = read_summary_requests(source);
   read_schedule(source, cells, options.tuning, model);
+  check_combinations(source, model);
   return model;
 }
 

@@ -8,6 +8,8 @@
 namespace fluvia::reservoir {
 namespace {
 
+constexpr double water_density = 999.014;
+
 PvtRows pvt_rows(const Table& table) {
   for (const int column : {1, 2}) table.require_range(column, 1e-30, 1e30);
   return {table.columns[0], table.columns[1], table.columns[2]};
@@ -63,7 +65,6 @@ SlightlyCompressibleFluid slightly_compressible(const Record& record, const unit
 }
 
 void read_densities(const Source& source, std::vector<PvtRegion>& regions) {
-  constexpr double water_density = 999.014;
   constexpr double air_density = 1.22;
   const Keyword* const gravity = source.find("DENSITY") == nullptr ? source.find("GRAVITY") : nullptr;
   const Keyword& keyword = gravity != nullptr ? *gravity : source.require("DENSITY", "or GRAVITY");
@@ -121,15 +122,26 @@ void read_gas(const Source& source, Case& model, int count) {
 void read_fluids(const Source& source, Case& model) {
   const int count = source.count("TABDIMS", 2);
   model.properties.pvt.resize(count);
-  read_densities(source, model.properties.pvt);
+  if (model.storage) {
+    for (const std::string& name : words("PVTW PVCDO PVDO PVDG PVTO PVTG DENSITY SPECHEAT")) {
+      if (const Keyword* const keyword = source.find(name))
+        keyword->fail("is not used: the fluids of CO2STORE and H2STORE are built in");
+    }
+    return;
+  }
+  if (model.composition && source.find("DENSITY") == nullptr && source.find("GRAVITY") == nullptr) {
+    for (PvtRegion& region : model.properties.pvt) region.surface_density[water] = water_density;
+  } else {
+    read_densities(source, model.properties.pvt);
+  }
   if (model.phases[water]) {
     const auto records = region_records(source.require("PVTW", "for WATER"), count);
     for (int region = 0; region < count; ++region) {
       model.properties.pvt[region].water = slightly_compressible(*records[region], source.units, true);
     }
   }
-  if (model.phases[oil]) read_oil(source, model, count);
-  if (model.phases[gas]) read_gas(source, model, count);
+  if (model.phases[oil] && !model.composition) read_oil(source, model, count);
+  if (model.phases[gas] && !model.composition) read_gas(source, model, count);
   // Records beyond the count of TABDIMS, and those of absent phases, belong to no cell.
   for (const std::string& name : words("PVTW PVCDO DENSITY GRAVITY ROCK")) {
     for (const Record* record : source.records(name)) {

@@ -45,7 +45,9 @@ void read_equilibria(const Source& source, const Keyword& keyword, Case& model) 
       if (state.vaporised_oil.x.empty() && state.dew_point.x.empty())
         record.fail("item 8 asks for RVVD or PDVD");
     }
-    record.ignore({10, 11});  // They belong to compositional models.
+    // Compositional models start with one hydrocarbon phase, or two mixed, and no contact between them.
+    model.composition ? record.accept(10, 1) : record.ignore({10});
+    record.ignore({11});
   }
 }
 

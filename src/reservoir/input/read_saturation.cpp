@@ -69,6 +69,13 @@ constexpr TableKind kinds[] = {
        region.water = mirrored(permeability(table, 2, -1), 1);
        region.water_capillary_pressure = mirrored(table.curve(3), 1);
      }},
+    {"GSF", 1, true,
+     [](const Table& table, SaturationRegion& region) {
+       region.gas = permeability(table, 1, 1);
+       region.water_capillary_pressure = mirrored(table.curve(2), 1);
+     }},
+    {"WSF", 1, false,
+     [](const Table& table, SaturationRegion& region) { region.water = permeability(table, 1, 1); }},
     {"SOF2", 1, false,
      [](const Table& table, SaturationRegion& region) {
        region.oil_in_water = region.oil_in_gas = permeability(table, 1, 1);

@@ -22,6 +22,7 @@ struct Connection {
   double factor = 0;  ///< The well index in m³, with WPIMULT applied.
   double depth = 0;
   bool open = true;
+  double shear_area = 0;  ///< Of the cylinder at which polymer is sheared.
   int segment = 0;
   int saturation_region = -1;  ///< -1: the cell's.
   int completion = 0;          ///< Connections that a workover shuts together share a number.
@@ -98,6 +99,11 @@ struct Well {
   double efficiency = 1;
   /// WPITAB: a factor on all connections, along the highest water cut that the well has reached; or empty.
   Curve index_multiplier;
+
+  std::optional<double> injection_temperature;  ///< Empty: 60 °F.
+  double polymer_concentration = 0;
+  std::map<int, double> tracer_concentrations;
+  std::vector<double> stream;  ///< The mole fractions that a compositional model injects.
 
   bool available_to_group = true;  ///< WGRUPCON. Wells under history control never are.
   std::optional<double> guide_rate;
@@ -176,6 +182,24 @@ struct Tuning {
   std::optional<int> max_newton_iterations;
 };
 
+/// SOURCE.
+struct MassSource {
+  double rate = 0;  ///< kg/s.
+  double heat_rate = 0;
+  std::optional<double> temperature;
+};
+
+/// BCPROP. What is not given is the cell's at the start.
+struct BoundaryCondition {
+  enum Kind { closed, rate, free, dirichlet, thermal };
+
+  Kind kind = closed;
+  Phase phase = water;
+  double mass_flux = 0;  ///< Outwards, in kg/(s m²).
+  std::optional<double> pressure;
+  std::optional<double> temperature;
+};
+
 /// What holds from one report time to the next. What did not change shares the last period's pointer.
 struct Period {
   double end = 0;                                  ///< Seconds since the start.
@@ -192,6 +216,8 @@ struct Period {
   double vaporisation_exponent = 0;          ///< VAPPARS item 1.
   double dissolution_exponent = 0;           ///< VAPPARS item 2.
   Tuning tuning;
+  std::map<std::pair<int, Phase>, MassSource> sources;  ///< By cell and component.
+  std::map<int, BoundaryCondition> boundaries;
 };
 
 struct Schedule {

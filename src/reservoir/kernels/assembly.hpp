@@ -2,7 +2,7 @@
 
 #include "linalg/kernels/slices.hpp"
 #include "reservoir/physics/cell.hpp"
-#include "reservoir/physics/flux.hpp"
+#include "reservoir/physics/polymer.hpp"
 
 // The conservation law of every component in every cell, and its Jacobian. A residual is the rate at which
 // a cell gains an amount, plus the rate at which that leaves it.
@@ -46,14 +46,28 @@ struct FlowLayout {
   Array<int, phase_count> pressure;
   Array<int, phase_count> density;
   Array<Array<int, max_components>, phase_count> carried;
+  Array<int, phase_count> mobility;
+  Array<int, phase_count> solute_fraction;  ///< The phase's diffusivity follows it.
+  int temperature;                          ///< The heat of exchange follows it.
+  int thickening;                           ///< Of the water; then of the polymer, and the mobile water.
   int count;
 
   FLUVIA_FN constexpr explicit FlowLayout(const Features& features)
-      : pressure{}, density{}, carried{}, count(1) {
+      : pressure{},
+        density{},
+        carried{},
+        mobility{},
+        solute_fraction{},
+        temperature(1),
+        thickening(temperature + features.thermal * (1 + features.diffusion)),
+        count(thickening + 3 * features.shear) {
     for (int phase = 0; phase < phase_count; ++phase) {
       if (!features.has(phase)) continue;
       if (features.capillary(phase)) pressure[phase] = count++;
       density[phase] = count++;
+      if (features.dispersion || (features.shear && phase == water)) mobility[phase] = count++;
+      solute_fraction[phase] = count;
+      count += 2 * features.diffusion;
       for (int c = 0; c < features.components(); ++c) {
         if (features.carries(phase, c)) carried[phase][c] = count++;
       }
@@ -111,11 +125,26 @@ struct Accumulate {
     system.prefetch<B>(lane);
     const auto cell = differentiate_cell<Spec>(cells, OwnCells<Lane>{lane});
     flow.store(lane, 0, cell.unknowns[0]);
+    if constexpr (features.thermal) flow.store(lane, layout.temperature, cell.temperature);
+    if constexpr (features.thermal && features.diffusion)
+      flow.store(lane, layout.temperature + 1, cell.heat_of_exchange);
+    if constexpr (features.shear) {
+      const auto carried =
+          cell.unknowns[features.polymer_component()] * cell.water_thickening / cell.polymer_thickening;
+      flow.store(lane, layout.thickening, cell.thickening);
+      flow.store(lane, layout.thickening + 1, cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
+      flow.store(lane, layout.thickening + 2, mobile_water(cell));
+    }
     FLUVIA_UNROLL
     for (int phase = 0; phase < phase_count; ++phase) {
       if (!features.has(phase)) continue;
       if (features.capillary(phase)) flow.store(lane, layout.pressure[phase], cell.pressure[phase]);
       flow.store(lane, layout.density[phase], cell.density[phase]);
+      if (layout.mobility[phase] > 0) flow.store(lane, layout.mobility[phase], cell.mobility[phase]);
+      if constexpr (features.diffusion) {
+        flow.store(lane, layout.solute_fraction[phase], cell.solute_fraction[phase]);
+        flow.store(lane, layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
+      }
       FLUVIA_UNROLL
       for (int c = 0; c < B; ++c) {
         if (features.carries(phase, c))
@@ -130,100 +159,24 @@ struct Accumulate {
       equations[c] = (amount - lane.load(old_amounts, c * cells.count)) * inverse_step;
     }
     system.store(lane, equations);
-    linalg::store_vector(lane, true, pressure_weights, cells.count, volume_weights(cell.concentration));
+    linalg::store_vector(lane, true, pressure_weights, cells.count,
+                         volume_weights<features.fluids()>(cell.concentration));
   }
 
   /// True-IMPES weights: with them a cell's equations sum to a balance of volume, whose accumulation depends
   /// on the pressure alone.
-  template <class Real, int B>
+  template <int F, class Real, int B>
   FLUVIA_FN static Array<Real, B> volume_weights(const Array<Dual<Real, B>, B>& concentration) {
-    Matrix<Real, B> conditions;
-    for (int k = 0; k < B; ++k) {
-      for (int c = 0; c < B; ++c)
+    Matrix<Real, F> conditions;
+    for (int k = 0; k < F; ++k) {
+      for (int c = 0; c < F; ++c)
         conditions[k][c] = k == 0 ? concentration[c].value : concentration[c].derivative[k];
     }
-    const Matrix<Real, B> solved = inverse(conditions);
+    const Matrix<Real, F> solved = inverse(conditions);
     Array<Real, B> weights;
-    for (int c = 0; c < B; ++c) weights[c] = select(is_finite(solved[c][0]), solved[c][0], 1);
+    for (int c = 0; c < F; ++c) weights[c] = select(is_finite(solved[c][0]), solved[c][0], 1);
+    for (int c = F; c < B; ++c) weights[c] = 0;
     return weights;
-  }
-};
-
-/// For each place of the matrix, the face between its row and its column.
-struct FacesView {
-  View<const double> transmissibility;
-  View<const double> half_head;
-  View<const double> thresholds;  ///< Blocks of two: outwards and inwards.
-};
-
-/// Adds two-point upwind fluxes. A cell differentiates its faces by its own unknowns alone, which gives its
-/// diagonal block and its column of the matrix.
-struct AddFluxes {
-  using Launch = Lanes<double, Work::heavy>;
-  FlowView flow;
-  FacesView faces;
-  SystemView system;
-
-  template <class Spec, class Lane>
-  FLUVIA_FN void run(const Lane& lane) const {
-    constexpr int B = Spec::block_size;
-    flow.prefetch<Spec>(lane);
-    system.prefetch<B>(lane);
-    auto equations = system.load<B>(lane);
-    system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
-      const auto flux = outflow<Spec>(lane, slot);
-      const auto mirror = linalg::block_index(slot.load(system.matrix.mirror), B * B, 0);
-      for (int c = 0; c < B; ++c) {
-        equations[c] += flux[c];
-        for (int k = 0; k < B; ++k) {
-          const int entry = (c * B + k) * linalg::slice_height;
-          const View<double> entries =
-              system.matrix.off_diagonal.slice(entry, system.matrix.off_diagonal.size - entry);
-          lane.at(0).prefetch(entries, first_lane(mirror) + linalg::look_ahead(B * B));
-          lane.scatter_if(slot.present, entries, mirror, -flux[c].derivative[k]);
-        }
-      }
-    });
-    system.store(lane, equations);
-  }
-
-  template <class Spec, class Lane>
-  FLUVIA_FN auto outflow(const Lane& lane, const linalg::Slot<Lane>& slot) const {
-    constexpr int B = Spec::block_size;
-    constexpr Features features = Spec::features();
-    constexpr FlowLayout layout(features);
-    using Real = Dual<typename Lane::Real, B>;
-    const auto own = [&](int property) { return flow.load<B>(lane, property); };
-    const auto beyond = [&](int property) { return slot.gather(flow.values<B>(property)); };
-    const auto transmissibility = slot.load(faces.transmissibility);
-    const auto half_head = slot.load(faces.half_head);
-    const bool sloping = lane.any(half_head != 0);
-    const Real reference_drop = own(0) - beyond(0);
-
-    Array<Real, B> flux;
-    for (int c = 0; c < B; ++c) flux[c] = Real(0);
-    FLUVIA_UNROLL
-    for (int phase = 0; phase < phase_count; ++phase) {
-      if (!features.has(phase)) continue;
-      Real drop = features.capillary(phase) ? own(layout.pressure[phase]) - beyond(layout.pressure[phase])
-                                            : reference_drop;
-      if (sloping)
-        drop = potential_drop(drop, own(layout.density[phase]) + beyond(layout.density[phase]), half_head);
-      // On a tie both cells must name the same one as upstream.
-      const auto upstream = drop > 0 || (drop.value == 0 && slot.column > lane.index());
-      if constexpr (features.thresholds) {
-        drop = beyond_threshold(drop, slot.load(faces.thresholds, 2, 0), slot.load(faces.thresholds, 2, 1));
-      }
-      const Real drive = transmissibility * drop;
-      const bool receiving = lane.any(slot.present && !upstream);
-      FLUVIA_UNROLL
-      for (int c = 0; c < B; ++c) {
-        if (!features.carries(phase, c)) continue;
-        const int property = layout.carried[phase][c];
-        flux[c] += drive * (receiving ? select(upstream, own(property), beyond(property)) : own(property));
-      }
-    }
-    return flux;
   }
 };
 

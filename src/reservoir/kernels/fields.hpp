@@ -13,6 +13,7 @@ struct SampleProperty {
   enum Property : int {
     pressure, saturation, relative_permeability, density, viscosity, shrinkage,  // These have one for each phase.
     dissolved_gas, vaporised_oil, pore_volume,
+    unknown,  // The one that `phase` numbers.
   };
   // clang-format on
   using Launch = Lanes<double, Work::light>;
@@ -38,7 +39,7 @@ struct SampleProperty {
       if (property == viscosity) value = cell.viscosity[p];
       if (property == shrinkage) value = cell.shrinkage[p];
     }
-    lane.store(values, value);
+    lane.store(values, property == unknown ? cell.load(cells.unknowns, phase) : value);
   }
 };
 
@@ -52,16 +53,18 @@ enum RegionSum : int {
   hydrocarbon_pressure_sum,
   hydrocarbon_dissolved_gas_sum,
   hydrocarbon_vaporised_oil_sum,
-  region_sum_count,
+  immobile_gas_sum,
+  amount_sums,
+  region_sum_count = amount_sums + max_components,
 };
 
 /// Sums over batches of listed cells, one team for each.
 struct SumBatches {
-  static constexpr int batch = 256;
+  static constexpr int batch = 128;
   using Launch = Teams<batch>;
   template <class Spec>
   struct Scratch {
-    Array<double, region_sum_count * batch> terms;
+    Array<double, (amount_sums + Spec::block_size) * batch> terms;
   };
   CellsView cells;
   View<const int> listed;
@@ -85,13 +88,17 @@ struct SumBatches {
       put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
       put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
       put(pressure_sum, cell.unknowns[0]);
+      put(immobile_gas_sum,
+          select(cell.relative_permeability[gas] > 0, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
+      for (int c = 0; c < Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
       const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
       put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
       put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);
       put(hydrocarbon_vaporised_oil_sum, hydrocarbon * cell.vaporised_oil);
     });
     constexpr int width = 16;
-    team.template for_each_lane<double>(region_sum_count, width, [&](int sum, const auto& lane) {
+    constexpr int used = amount_sums + Spec::block_size;
+    team.template for_each_lane<double>(used, width, [&](int sum, const auto& lane) {
       decltype(lane.load(scratch.terms)) part = 0;
       for (int i = 0; i < count; i += width) {
         part += select(lane.index() + i < count, lane.load(scratch.terms, sum * batch + i), 0);
@@ -100,7 +107,7 @@ struct SumBatches {
     });
     team.for_each(region_sum_count, [&](int sum) {
       double total = 0;
-      for (int i = 0; i < width; ++i) total += scratch.terms[sum * batch + i];
+      for (int i = 0; i < width && sum < used; ++i) total += scratch.terms[sum * batch + i];
       sums[team.index() * region_sum_count + sum] = total;
     });
   }

@@ -9,13 +9,16 @@ namespace fluvia::reservoir {
 struct Imbalance {
   Array<double, max_components> total;  ///< Summed over the cells, in m³.
   double volume_in_error;               ///< The pore volume of the cells whose error exceeds the tolerance.
+  double stored_gas;                    ///< The amount in place, where gas is stored.
   double largest;                       ///< The largest error of any cell and component (CNV).
 };
 
 struct MeasureImbalance {
-  using Launch = Reduction<max_components + 1, 1, double>;
+  using Launch = Reduction<max_components + 2, 1, double>;
   View<const double> residual;
+  View<const double> amounts;
   View<const double> pore_volume;
+  View<const double> bulk_volume;  ///< The measure of energy, which the rock holds too.
   View<Imbalance> result;
   double step;
   double tolerance;
@@ -27,7 +30,13 @@ struct MeasureImbalance {
     for (int c = 0; c < Spec::block_size; ++c) {
       const auto amount = step * lane.load(residual, c * pore_volume.size);
       totals.add(lane, c, amount);
-      error = max(error, abs(amount));
+      const bool is_energy = Spec::features().thermal && c == Spec::features().energy_component();
+      error =
+          max(error, is_energy ? abs(amount) * volume / max(lane.load(bulk_volume), volume) : abs(amount));
+    }
+    if constexpr (Spec::features().storage) {
+      totals.add(lane, max_components + 1,
+                 lane.load(amounts, Spec::features().component(gas) * pore_volume.size));
     }
     totals.add(lane, max_components, select(error > tolerance * volume, volume, 0));
     totals.maximize(lane, 0, error / volume);
@@ -37,6 +46,7 @@ struct MeasureImbalance {
   FLUVIA_FN void finish(const Totals& totals) const {
     for (int c = 0; c < max_components; ++c) result[0].total[c] = totals.sum[c];
     result[0].volume_in_error = totals.sum[max_components];
+    result[0].stored_gas = totals.sum[max_components + 1];
     result[0].largest = totals.maximum[0];
   }
 };
@@ -60,7 +70,7 @@ struct UpdateUnknowns {
       const auto before = cell.meaning;
       switch_unknown(cell, select(lane.load(cells.meanings) >= just_switched, 1e-5, 0.0));
       lane.store(cells.meanings, select(cell.meaning != before, cell.meaning + just_switched, cell.meaning));
-    } else if constexpr (features.has(oil) && features.has(gas)) {
+    } else if constexpr (features.has(oil) && features.has(gas) && features.hydrocarbons == 0) {
       switch_unknown(cell, 0);
     }
     linalg::store_vector(lane, true, cells.unknowns, cells.count, cell.unknowns);
@@ -77,6 +87,7 @@ struct Remember {
     constexpr Features features = Spec::features();
     const auto cell = evaluate_cell<Spec>(cells, OwnCells<Lane>{lane});
     const MemoryView& memory = cells.memory;
+    if constexpr (features.polymer) lane.store(cells.polymer.peak_adsorption, cell.adsorbed_polymer);
     if constexpr (features.hindered_transfer)
       lane.store(memory.peak_oil, max(lane.load(memory.peak_oil), cell.saturation[oil]));
     if constexpr (features.limited_ratios) {

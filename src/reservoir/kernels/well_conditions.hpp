@@ -1,8 +1,8 @@
 #pragma once
 
 #include "kernel/launch.hpp"
-#include "reservoir/kernels/well_data.hpp"
-#include "reservoir/physics/black_oil.hpp"
+#include "reservoir/kernels/wellbore_fluid.hpp"
+#include "reservoir/physics/polymer.hpp"
 
 // What a well's equations take as given: the state of its cells, and the head along a standard well.
 
@@ -39,13 +39,20 @@ struct EvaluateSandfaces {
     const auto store = [&](const auto& value, int plane) {
       lane.store(sandfaces.planes, value, plane * sandfaces.slots);
     };
-    SandfacesView::for_each_number(face, [&](const Real& x, int plane) {
+    const auto store_number = [&](const Real& x, int plane) {
       store(x.value, plane);
       for (int k = 0; k < B; ++k) store(x.derivative[k], plane + 1 + k);
-    });
+    };
+    SandfacesView::for_each_number(face, store_number);
+    if constexpr (features.polymer) {
+      const Array<Real, SandfacesView::polymer_numbers> numbers = {
+          cell.mobility[water], cell.water_thickening / cell.thickening, cell.thickening, mobile_water(cell)};
+      for (int k = 0; k < numbers.size; ++k) store_number(numbers[k], SandfacesView::polymer_plane(B, k));
+    }
     const auto share = [&](Phase carrier, Phase carried) {
       const int c = features.component(carried);
-      if (!features.has(carried) || !features.carries(carrier, c)) return typename Lane::Real(0);
+      if (features.hydrocarbons > 0 || !features.has(carried) || !features.carries(carrier, c))
+        return typename Lane::Real(0);
       return cell.mobility[carrier].value * cell.content[carrier][c].value /
              max(face.component_mobility[c].value, 1e-300);
     };
@@ -66,7 +73,7 @@ struct ComputeHeads {
   FLUVIA_FN void run(int w) const {
     constexpr int B = Spec::block_size;
     const WellSetting& well = wells.settings[w];
-    const Fluid<int> fluid{cells.fluids, Spec::features(), well.pvt_region};
+
     const View<ConnectionReport> reports = last_reports.as<ConnectionReport>();
     const bool started = wells.modes[w] != unstarted;
     const auto slot_at = [&](int k) { return wells.open_slots[well.first_slot + k]; };
@@ -92,8 +99,7 @@ struct ComputeHeads {
                            : started ? wells.unknowns[well.first_segment * (B + 1)]
                                      : pressure_at(0);
       wells.heads[slot] =
-          mix(fluid, 0.5 * (pressure_at(k) + above), surface_volumes(Spec::features(), cells, composition))
-              .density;
+          wellbore_mixture<Spec>(cells, well, 0.5 * (pressure_at(k) + above), composition).density;
     }
 
     double depth = wells.segments[well.first_segment].depth;

@@ -28,6 +28,8 @@ struct WellSetting {
   int pvt_region;
   int lift_table;
   int first_control;
+  int phase;           ///< That an injector injects.
+  double temperature;  ///< Of what is injected, or else of the rock at the start.
   double artificial_lift;
   double efficiency;
   Amounts stream;                         ///< The composition that is injected, or a producer's first guess.
@@ -40,6 +42,7 @@ struct SlotSetting {
   int segment;
   double factor;
   double depth;
+  double pore_area;  ///< Through which the water passes, for its shear.
 };
 
 struct SegmentSetting {
@@ -103,6 +106,12 @@ struct SandfacesView {
 
   FLUVIA_FN static constexpr int first_share(int b) { return (2 + 2 * b) * (b + 1); }
 
+  /// With polymer, these numbers follow the shares.
+  enum PolymerNumber : int { water_mobility, full_mixing, thickening, mobile_saturation, polymer_numbers };
+  FLUVIA_FN static constexpr int polymer_plane(int b, int number) {
+    return first_share(b) + 2 + number * (b + 1);
+  }
+
   /// Calls `f(number, first plane)` for each number of a sandface.
   template <class Real, int B, class F>
   FLUVIA_FN static void for_each_number(Sandface<Real, B>& face, F&& f) {
@@ -117,14 +126,17 @@ struct SandfacesView {
   FLUVIA_FN double at(int slot, int plane) const { return planes[plane * slots + slot]; }
 
   template <int B>
+  FLUVIA_FN auto number(int slot, int plane) const {
+    typename ConnectionSystem<B>::Real x(at(slot, plane));
+    for (int k = 0; k < B; ++k)
+      x.derivative[ConnectionSystem<B>::first_cell_unknown + k] = at(slot, plane + 1 + k);
+    return x;
+  }
+
+  template <int B>
   FLUVIA_FN auto load(int slot) const {
-    using Real = typename ConnectionSystem<B>::Real;
-    Sandface<Real, B> face;
-    for_each_number(face, [&](Real& x, int plane) {
-      x = Real(at(slot, plane));
-      for (int k = 0; k < B; ++k)
-        x.derivative[ConnectionSystem<B>::first_cell_unknown + k] = at(slot, plane + 1 + k);
-    });
+    Sandface<typename ConnectionSystem<B>::Real, B> face;
+    for_each_number(face, [&](auto& x, int plane) { x = number<B>(slot, plane); });
     return face;
   }
 };

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "reservoir/kernels/well_data.hpp"
-#include "reservoir/physics/black_oil.hpp"
+#include "reservoir/kernels/wellbore_fluid.hpp"
 
 namespace fluvia::reservoir {
 
@@ -22,6 +21,7 @@ struct WellEquations {
   const CellsView& cells;
   const WellsView& wells;
   const WellSetting& well;
+  Array<double, B> injected = injected_stream<Spec>(cells, wells, well);
 
   FLUVIA_FN bool segmented() const { return Spec::features().segments && well.segment_count > 1; }
   FLUVIA_FN SegmentSystem<B>& system(int segment) const { return wells.segment_system<B>(segment); }
@@ -31,9 +31,8 @@ struct WellEquations {
 
   FLUVIA_FN void mix_segment(int segment) const {
     const State own = state(segment);
-    const Fluid<int> fluid{cells.fluids, Spec::features(), well.pvt_region};
-    const Mixture<Real> mixture =
-        mix(fluid, own.pressure, surface_volumes(Spec::features(), cells, own.fractions));
+
+    const Mixture<Real> mixture = wellbore_mixture<Spec>(cells, well, own.pressure, own.fractions);
     system(segment).density = mixture.density;
     system(segment).viscosity = mixture.viscosity;
     system(segment).mass_per_amount = mixture.density * mixture.volume;
@@ -51,14 +50,19 @@ struct WellEquations {
   FLUVIA_FN void connect(int slot) const {
     using Wide = typename ConnectionSystem<B>::Real;
     const SlotSetting& connection = wells.slots[slot];
-    const auto face = wells.sandfaces.load<B>(slot);
+    auto face = wells.sandfaces.load<B>(slot);
     const Real inside = pressure_at(slot);
     Wide drawdown = face.pressure - inside.value;
     for (int k = 0; k < N; ++k) drawdown.derivative[k] = -inside.derivative[k];
     const bool barred = !well.crossflow && (drawdown >= 0) != (well.direction > 0);
-    wells.connection_system<B>(slot).inflow =
-        connection_inflow(face, drawdown * (connection.factor * (barred ? barred_crossflow : 1)),
-                          segment_state<Wide, B>(wells.unknowns, connection.segment).fractions);
+    const Wide drive = drawdown * (connection.factor * (barred ? barred_crossflow : 1));
+    const auto fractions = segment_state<Wide, B>(wells.unknowns, connection.segment).fractions;
+    if constexpr (Spec::features().polymer) thicken(slot, drive, face);
+    if constexpr (Spec::features().hydrocarbons > 0) {
+      if (drive < 0)
+        face.partial_volume = uniform(wellbore_mixture<Spec>(cells, well, face.pressure, fractions).volume);
+    }
+    wells.connection_system<B>(slot).inflow = connection_inflow(face, drive, fractions);
   }
 
   /// Starts a segment's equations with what its connections bring and what leaves through its outlet.
@@ -81,7 +85,7 @@ struct WellEquations {
     for (int c = 1; c < B; ++c) {
       Real& mixing = rows[segment_fractions + c - 1] = inflow[c] - own.fractions[c] * total;
       if (segment == well.first_segment && well.direction < 0)
-        mixing += max(-own.rate, 0) * (well.stream[c] - own.fractions[c]);
+        mixing += max(-own.rate, 0) * (injected[c] - own.fractions[c]);
     }
     system(segment).values = values_of(rows);
     system(segment).pivot = derivatives_of(rows);
@@ -112,7 +116,7 @@ struct WellEquations {
     const State top = state(well.first_segment);
     Array<Real, B> amounts;
     for (int c = 0; c < B; ++c)
-      amounts[c] = well.direction > 0 ? top.rate * top.fractions[c] : -top.rate * well.stream[c];
+      amounts[c] = well.direction > 0 ? top.rate * top.fractions[c] : -top.rate * injected[c];
     return amounts;
   }
 
@@ -124,6 +128,33 @@ struct WellEquations {
   }
 
  private:
+  template <class Wide>
+  FLUVIA_FN static Array<Wide, B> uniform(const Wide& value) {
+    Array<Wide, B> values;
+    for (int c = 0; c < B; ++c) values[c] = value;
+    return values;
+  }
+
+  /// Polymer is fully mixed around an injector, and sheared around any well that moves some.
+  template <class Wide>
+  FLUVIA_FN void thicken(int slot, const Wide& drive, Sandface<Wide, B>& face) const {
+    constexpr int polymer = Spec::features().polymer_component();
+    const auto number = [&](int k) {
+      return wells.sandfaces.number<B>(slot, SandfacesView::polymer_plane(B, k));
+    };
+    const Wide mobility = number(SandfacesView::water_mobility);
+    Wide factor = well.direction < 0 ? number(SandfacesView::full_mixing) : Wide(1);
+    if (Spec::features().shear && (well.direction > 0 || injected[polymer] > 0)) {
+      const Wide moving = drive < 0 ? face.total_mobility + (factor - 1) * mobility : factor * mobility;
+      const Wide speed =
+          abs(drive) * moving / (wells.slots[slot].pore_area * number(SandfacesView::mobile_saturation));
+      factor /= shear_factor(cells.polymer.shear, number(SandfacesView::thickening), speed);
+    }
+    face.total_mobility += (factor - 1) * mobility;
+    face.component_mobility[0] *= factor;
+    face.component_mobility[polymer] *= factor;
+  }
+
   FLUVIA_FN void link_terms(int segment, bool by_own, Rows& of_own, Rows& of_outlet) const {
     const SegmentSetting& setting = wells.segments[segment];
     const SegmentSetting& next = wells.segments[setting.outlet];

@@ -110,7 +110,7 @@ struct WellNewton {
       const double below = wells.segments[s].depth - wells.segments[well.first_segment].depth;
       unknown(s, segment_pressure) = start + wells.top_densities[index] * wells.gravity * below;
       unknown(s, segment_rate) = 0;
-      for (int c = 1; c < B; ++c) unknown(s, segment_fractions + c - 1) = well.stream[c];
+      for (int c = 1; c < B; ++c) unknown(s, segment_fractions + c - 1) = equations.injected[c];
     }
     if (search.mode != held_pressure) search.wanted = search.mode;
     search.restarted = true;
@@ -133,7 +133,8 @@ struct WellNewton {
   FLUVIA_FN Real tubing_pressure() const {
     if constexpr (!Spec::features().tubing) return Real(0);
     const LiftTable& table = lift.tables[well.lift_table];
-    const auto rates = surface_volumes(Spec::features(), equations.cells, equations.stream());
+    const Array<Real, phase_count> rates = {equations.rate_of(water_rate), equations.rate_of(oil_rate),
+                                            equations.rate_of(gas_rate)};
     const double below = wells.segments[well.first_segment].depth - table.datum_depth;
     return table(lift.pool, rates, well.limit[tubing_head_pressure], well.artificial_lift) +
            wells.top_densities[index] * wells.gravity * below;

@@ -25,6 +25,25 @@ std::vector<formats::VtkArray> solution_fields(const Case& model, const Results&
   add(model.phases[gas], "SGAS", CellField::gas_saturation, 1);
   add(model.dissolved_gas, "RS", CellField::dissolved_gas, unit.gas_oil_ratio());
   add(model.vaporised_oil, "RV", CellField::vaporised_oil, unit.oil_gas_ratio());
+  add(model.storage && model.storage->dissolves, "RSW", CellField::dissolved_gas, unit.gas_oil_ratio());
+  add(model.storage && model.storage->vaporises, "RVW", CellField::vaporised_oil, unit.oil_gas_ratio());
+  add(model.polymer.has_value(), "POLYMER", CellField::polymer, unit.mass() / unit.liquid_volume);
+  if (model.thermal) {
+    std::vector<double> temperatures = results.cell_values(CellField::temperature, {});
+    for (double& temperature : temperatures) temperature -= unit.kelvin(0);
+    fields.push_back(scaled("TEMP", temperatures, unit.degree()));
+  }
+  for (int tracer = 0; tracer < std::ssize(model.tracers); ++tracer) {
+    fields.push_back({(model.tracers[tracer].name + "F").substr(0, 8), results.tracer_values(tracer)});
+  }
+  if (!model.composition) return fields;
+  std::vector<double> last(model.grid.cell_count(), 1);
+  const int count = static_cast<int>(model.composition->components.size());
+  for (int i = 0; i < count; ++i) {
+    const std::vector<double> fractions = i + 1 < count ? results.overall_fractions(i) : last;
+    for (std::size_t cell = 0; cell < last.size(); ++cell) last[cell] -= fractions[cell];
+    fields.push_back({"ZMF" + std::to_string(i + 1), fractions});
+  }
   return fields;
 }
 

@@ -33,6 +33,11 @@ ResultUnit result_unit(Measure measure, const units::System& system) {
     case Measure::time: return unit(system.time, "DAYS", "DAYS", "HOURS");
     case Measure::years: return {"YEARS", 365.25 * units::day};
     case Measure::seconds: return {"SECONDS", 1};
+    case Measure::temperature: return {system.is_field() ? "F" : "C", system.degree(), system.kelvin(0)};
+    case Measure::mass: return unit(system.mass(), "KG", "LB", "G");
+    case Measure::mass_rate: return unit(system.mass() / system.time, "KG/DAY", "LB/DAY", "G/HR");
+    case Measure::concentration:
+      return unit(system.mass() / system.liquid_volume, "KG/SM3", "LB/STB", "G/SCC");
     case Measure::none: break;
   }
   return {};

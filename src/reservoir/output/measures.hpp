@@ -10,6 +10,7 @@ namespace fluvia::reservoir {
 enum class Measure {
   none, liquid_volume, gas_volume, reservoir_volume, liquid_rate, gas_rate, reservoir_rate, pressure, gas_oil_ratio,
   oil_gas_ratio, density, viscosity, transmissibility, liquid_index, gas_index, time, years, seconds,
+  temperature, mass, mass_rate, concentration,
 };
 // clang-format on
 
@@ -17,6 +18,7 @@ enum class Measure {
 struct ResultUnit {
   std::string name;
   double size = 1;
+  double zero = 0;  ///< In SI.
 };
 
 ResultUnit result_unit(Measure measure, const units::System& system);

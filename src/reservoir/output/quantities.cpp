@@ -81,6 +81,27 @@ std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
       }};
 }
 
+std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name) {
+  if (name.size() < 3 || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RTC")) return std::nullopt;
+  const bool is_polymer = name[0] == 'C' && name.size() == 3 && model.polymer;
+  std::size_t index = 0;
+  while (index < model.tracers.size() && (is_polymer || model.tracers[index].name != name.substr(3))) ++index;
+  if (!is_polymer && (name[0] != 'T' || index == model.tracers.size())) return std::nullopt;
+  const Phase carrier = is_polymer ? water : model.tracers[index].carrier;
+  const char kind = name[2];
+  const Measure measure = kind == 'C'  ? (is_polymer ? Measure::concentration : Measure::none)
+                          : is_polymer ? (kind == 'R' ? Measure::mass_rate : Measure::mass)
+                                       : surface_measure(phase_letters[carrier], kind == 'R');
+  return Quantity<Streams>{measure, [=, produced = name[1] == 'P'](const Streams& streams) {
+                             const Solute& solute = streams.solutes[index];
+                             if (kind == 'T') return produced ? solute.produced_total : solute.injected_total;
+                             const double rate = produced ? solute.produced_rate : solute.injected_rate;
+                             const double carrying =
+                                 (produced ? streams.produced : streams.injected).rate.surface[carrier];
+                             return kind == 'R' ? rate : carrying > 0 ? rate / carrying : 0;
+                           }};
+}
+
 std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name) {
   using W = const WellResult&;
   using Entry = Quantity<WellResult, Well>;
@@ -180,6 +201,11 @@ std::optional<Quantity<RegionResult>> region_quantity(const std::string& name) {
       {"GIP", {gas_volume, [](R r) { return r.free[gas] + r.dissolved_gas; }}},
       {"GIPG", {gas_volume, [](R r) { return r.free[gas]; }}},
       {"GIPL", {gas_volume, &RegionResult::dissolved_gas}},
+      {"GMIP", {mass, [](R r) { return r.gas_density * (r.free[gas] + r.dissolved_gas); }}},
+      {"GMGP", {mass, [](R r) { return r.gas_density * r.free[gas]; }}},
+      {"GMDS", {mass, [](R r) { return r.gas_density * r.dissolved_gas; }}},
+      {"GKTR", {mass, [](R r) { return r.gas_density * r.immobile_gas; }}},
+      {"GKMO", {mass, [](R r) { return r.gas_density * (r.free[gas] - r.immobile_gas); }}},
   };
   return look_up(table, name);
 }
@@ -214,6 +240,9 @@ std::optional<CellQuantity> cell_quantity(const std::string& name) {
                                             {"GPR", {Measure::pressure, CellField::gas_pressure}},
                                             {"RS", {Measure::gas_oil_ratio, CellField::dissolved_gas}},
                                             {"RV", {Measure::oil_gas_ratio, CellField::vaporised_oil}},
+                                            {"TEMP", {Measure::temperature, CellField::temperature}},
+                                            {"TCNFHEA", {Measure::temperature, CellField::temperature}},
+                                            {"CCN", {Measure::concentration, CellField::polymer}},
                                             {"RPV", {Measure::reservoir_volume, CellField::pore_volume}}};
     for (const Phase phase : {water, oil, gas}) {
       const std::string letter(1, phase_letters[phase]);

@@ -25,6 +25,8 @@ struct CellQuantity {
 
 /// Rates, totals and ratios, such as OPR, WITH and GOR.
 std::optional<Quantity<Streams>> stream_quantity(const std::string& name);
+/// Those of polymer, such as CPR, and of tracers, such as TPT with the name.
+std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name);
 std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name);
 std::optional<Quantity<GroupResult>> group_quantity(const std::string& name);
 /// Counts of wells, such as MWPR, as each well's share.

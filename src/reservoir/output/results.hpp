@@ -25,11 +25,25 @@ struct Stream {
   Flows total;
 };
 
+/// A tracer, in its concentration times surface volume, or polymer, in mass.
+struct Solute {
+  double produced_rate = 0;
+  double produced_total = 0;
+  double injected_rate = 0;
+  double injected_total = 0;
+};
+
+/// The tracers, and then any polymer.
+inline std::size_t solute_count(const Case& model) {
+  return model.tracers.size() + model.polymer.has_value();
+}
+
 struct Streams {
   Stream produced;
   Stream injected;
   Stream observed_produced;  ///< From WCONHIST; surface volumes only.
   Stream observed_injected;
+  std::vector<Solute> solutes;
 };
 
 struct ConnectionResult {
@@ -69,6 +83,8 @@ struct RegionResult {
   PerPhase<double> free{};          ///< Surface volumes, each in its own phase.
   double dissolved_gas = 0;
   double vaporised_oil = 0;
+  double immobile_gas = 0;  ///< The part of the free gas that has no relative permeability.
+  double gas_density = 0;   ///< At the surface.
 };
 
 struct AquiferResult {
@@ -84,7 +100,7 @@ enum class CellField {
   vaporised_oil, water_relative_permeability, oil_relative_permeability, gas_relative_permeability,
   water_density, oil_density, gas_density, water_viscosity, oil_viscosity, gas_viscosity,
   water_shrinkage, oil_shrinkage, gas_shrinkage,  // 1 / B
-  pore_volume,
+  pore_volume, temperature, polymer,
 };
 // clang-format on
 
@@ -109,6 +125,9 @@ struct Results {
 
   /// Fetches a field from the device, for the given cells or, with none given, for all.
   std::function<std::vector<double>(CellField, std::span<const int> cells)> cell_values;
+  std::function<std::vector<double>(int tracer)> tracer_values;
+  /// For each component of an equation of state but the last.
+  std::function<std::vector<double>(int component)> overall_fractions;
 };
 
 }  // namespace fluvia::reservoir

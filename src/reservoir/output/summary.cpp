@@ -71,7 +71,8 @@ std::vector<double> Summary::values(const Results& results) const {
     const std::vector<double> fetched = results.cell_values(field, probes.cells);
     for (std::size_t at = 0; at < fetched.size(); ++at) row[probes.columns[at]] = fetched[at];
   }
-  for (std::size_t column = 0; column < row.size(); ++column) row[column] /= vectors_[column].unit.size;
+  for (std::size_t column = 0; column < row.size(); ++column)
+    row[column] = (row[column] - vectors_[column].unit.zero) / vectors_[column].unit.size;
   return row;
 }
 
@@ -156,6 +157,11 @@ bool Summary::add_field(const SummaryRequest& request) {
 
 bool Summary::add_group(const std::string& mnemonic, int group) {
   const std::string name = mnemonic[0] == 'G' ? model_.schedule.group_names[group] : "";
+  if (const auto solute = solute_quantity(model_, mnemonic.substr(1))) {
+    add(mnemonic, name, 0, solute->measure,
+        [group, value = solute->value](const Results& now) { return value(now.groups[group]); });
+    return true;
+  }
   if (const auto quantity = group_quantity(mnemonic.substr(1))) {
     needs_potentials_ |= quantity->is_potential;
     add(mnemonic, name, 0, quantity->measure,
@@ -179,6 +185,11 @@ bool Summary::add_group(const std::string& mnemonic, int group) {
 bool Summary::add_wells(const SummaryRequest& request) {
   const std::vector<std::string>& names = model_.schedule.well_names;
   for (const int well : select(request, names)) {
+    if (const auto solute = solute_quantity(model_, request.mnemonic.substr(1))) {
+      add(request.mnemonic, names[well], 0, solute->measure,
+          [well, value = solute->value](const Results& now) { return value(now.wells[well]); });
+      continue;
+    }
     // WPI is the index of the well's own phase.
     const char phase = "WOG"[model_.schedule.periods.back().wells[well]->phase];
     const auto quantity =

@@ -13,8 +13,8 @@ FLUVIA_FN void saturations(Cell& cell) {
   using Real = typename Cell::Real;
   auto& s = cell.saturation;
   for (int phase = 0; phase < phase_count; ++phase) s[phase] = Real(0);
-  if constexpr (features.has(water) && features.components() > 1) s[water] = cell.unknowns[1];
-  if constexpr (features.has(oil) && features.has(gas)) s[gas] = cell.unknowns[features.components() - 1];
+  if constexpr (features.has(water) && features.phase_total() > 1) s[water] = cell.unknowns[1];
+  if constexpr (features.has(oil) && features.has(gas)) s[gas] = cell.unknowns[features.fluids() - 1];
   if constexpr (features.dissolved_gas) s[gas] = select(cell.meaning == dissolved_gas_unknown, 0, s[gas]);
   if constexpr (features.vaporised_oil)
     s[gas] = select(cell.meaning == vaporised_oil_unknown, 1 - s[water], s[gas]);
@@ -26,7 +26,8 @@ template <class Cell>
 FLUVIA_FN void ratio_limits(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
   const TransferLimits& limits = cell.cells.limits;
-  auto& rs = cell.dissolved_gas_limit = cell.fluid().saturated_dissolved_gas(cell.pressure[oil]);
+  auto& rs = cell.dissolved_gas_limit =
+      cell.fluid().saturated_dissolved_gas(cell.pressure[features.storage ? gas : oil]);
   auto& rv = cell.vaporised_oil_limit = cell.fluid().saturated_vaporised_oil(cell.pressure[gas]);
   if constexpr (features.hindered_transfer) {
     const auto peak = cell.load(cell.cells.memory.peak_oil);
@@ -44,7 +45,7 @@ FLUVIA_FN void ratio_limits(Cell& cell) {
 template <class Cell>
 FLUVIA_FN void ratios(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
-  const auto& unknown = cell.unknowns[features.components() - 1];
+  const auto& unknown = cell.unknowns[features.fluids() - 1];
   cell.dissolved_gas = cell.vaporised_oil = typename Cell::Real(0);
   if constexpr (features.dissolved_gas) {
     cell.dissolved_gas = select(cell.meaning == dissolved_gas_unknown, unknown, cell.dissolved_gas_limit);
@@ -105,7 +106,8 @@ FLUVIA_FN typename Cell::PerComponent weighted_content(const Cell& cell,
 
 template <class Cell>
 FLUVIA_FN void concentrations(Cell& cell) {
-  cell.concentration = weighted_content(cell, cell.saturation);
+  const auto sums = weighted_content(cell, cell.saturation);
+  for (int c = 0; c < Cell::Spec::features().fluids(); ++c) cell.concentration[c] = sums[c];
 }
 
 /// The surface volumes of the phases' components in these amounts.

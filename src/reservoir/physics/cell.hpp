@@ -1,7 +1,9 @@
 #pragma once
 
 #include "kernel/dual.hpp"
+#include "reservoir/physics/cubic_eos.hpp"
 #include "reservoir/physics/hysteresis.hpp"
+#include "reservoir/physics/polymer_tables.hpp"
 #include "reservoir/physics/pvt.hpp"
 
 namespace fluvia::reservoir {
@@ -17,8 +19,9 @@ struct MemoryView {
   enum Scan : int { oil_scan = 0, gas_scan = 4, least_water = 8, scan_planes };
 
   View<double> scans;
-  View<double> ratios;    ///< Rs and Rv at the start of the step.
-  View<double> peak_oil;  ///< The greatest oil saturation.
+  View<double> ratios;      ///< Rs and Rv at the start of the step.
+  View<double> peak_oil;    ///< The greatest oil saturation.
+  View<double> dispersion;  ///< In the brine and in the gas, from the flow of the last step; m²/s.
 };
 
 /// What the schedule sets for one time step.
@@ -52,6 +55,16 @@ struct CellsView {
   Array<double, phase_count> amount_scale;
   double curvature;  ///< Of the capillary scanning curves.
   double trapping_modification;
+
+  View<const double> bulk_volume;
+  View<const double> rock_volume;
+  View<const double> temperature;         ///< Where it is not an unknown.
+  View<const double> rock_heat_capacity;  ///< By volume; empty where `rock_energy` applies.
+  Tables<double> rock_energy;             ///< By volume, for each saturation region.
+  Array<double, phase_count> diffusivity;
+  PolymerTables polymer;
+  EosTables eos;
+  View<double> flashed;
 };
 
 /// The cells of a lane's own items.
@@ -121,6 +134,14 @@ struct Cell {
   Array<PerComponent, phase_count> content;  ///< Each component's amount in a volume of each phase.
   PerComponent concentration;                ///< Its amount in a volume of pores.
   PerComponent partial_volume;               ///< The volume that an amount of it adds.
+  Real temperature;
+  PerPhase solute_fraction;  ///< The mass of the other component in a phase.
+  PerPhase diffusivity;      ///< Times saturation and density.
+  Real heat_of_exchange;     ///< The enthalpy of a mass of gas less that of brine.
+  Real adsorbed_polymer;     ///< Per mass of rock.
+  Real thickening;           ///< The factor on the water's viscosity where the polymer is fully mixed.
+  Real water_thickening;     ///< The factors that water and polymer feel.
+  Real polymer_thickening;
   Array<Real, Spec::added_properties> added;
 
   template <class T>
@@ -140,7 +161,7 @@ struct Cell {
 
   FLUVIA_FN auto fluid() const {
     const auto number = region<Spec::features().single_pvt_region>(cells.pvt_region);
-    return Fluid<Mutable<decltype(number)>>{cells.fluids, Spec::features(), number};
+    return Fluid<Mutable<decltype(number)>, Real>{cells.fluids, Spec::features(), number, temperature};
   }
 
   template <CurveSet set>

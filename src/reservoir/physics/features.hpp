@@ -6,10 +6,14 @@
 
 namespace fluvia::reservoir {
 
-inline constexpr int max_components = 3;
+inline constexpr int max_components = 16;
+inline constexpr int max_hydrocarbons = max_components - 1;
 
 /// The pressure unknown counts in this many pascals, which keeps a block's columns of like size.
 inline constexpr double pressure_unit = 1e7;
+
+/// The amount that a joule counts as: a kelvin in a cubic metre of water is a hundredth.
+inline constexpr double energy_scale = 2.5e-9;
 
 enum CurveSet : int { drainage, imbibition };
 
@@ -39,9 +43,23 @@ struct Features {
   bool thresholds;
   bool segments;
   bool tubing;
+  bool thermal;
+  bool storage;  ///< The oil phase is brine, and the gas is CO2 or hydrogen.
+  bool diffusion;
+  bool dispersion;
+  bool polymer;
+  bool shear;
+  int hydrocarbons;  ///< The components of an equation of state; 0 for black oil.
 
   FLUVIA_FN constexpr bool has(int phase) const { return phases[phase]; }
-  FLUVIA_FN constexpr int components() const { return has(water) + has(oil) + has(gas); }
+  FLUVIA_FN constexpr int phase_total() const { return has(water) + has(oil) + has(gas); }
+  /// The components of the fluids come first. Polymer and energy follow, as equations and as unknowns.
+  FLUVIA_FN constexpr int fluids() const {
+    return hydrocarbons > 0 ? has(water) + hydrocarbons : phase_total();
+  }
+  FLUVIA_FN constexpr int polymer_component() const { return fluids(); }
+  FLUVIA_FN constexpr int energy_component() const { return fluids() + polymer; }
+  FLUVIA_FN constexpr int components() const { return fluids() + polymer + thermal; }
   /// The equation of an active phase's component.
   FLUVIA_FN constexpr int component(int phase) const {
     return (phase > water && has(water)) + (phase > oil && has(oil));
@@ -50,16 +68,21 @@ struct Features {
   FLUVIA_FN constexpr Phase reference_phase() const { return has(oil) ? oil : has(gas) ? gas : water; }
 
   FLUVIA_FN constexpr bool carries(int phase, int c) const {
+    if (c >= fluids()) return has(phase) && (phase == water || c == energy_component());
+    if (hydrocarbons > 0 && phase != water) return c >= has(water);
     return has(phase) && (c == component(phase) || (phase == oil && dissolved_gas && c == component(gas)) ||
                           (phase == gas && vaporised_oil && c == component(oil)));
   }
-  /// Whether a phase's pressure differs from the first unknown.
+  /// Whether a phase's pressure differs from the first unknown. Where gas is stored that is the gas's, since
+  /// the brine's falls without bound as the rock dries.
   FLUVIA_FN constexpr bool capillary(int phase) const {
-    return phase == water ? water_capillarity : phase == gas && gas_capillarity;
+    return phase == water ? water_capillarity : phase == (storage ? oil : gas) && gas_capillarity;
   }
   FLUVIA_FN constexpr bool hysteresis() const { return permeability_hysteresis || capillary_hysteresis; }
   /// Whether properties depend on earlier steps.
-  FLUVIA_FN constexpr bool remembers() const { return hysteresis() || limited_ratios || hindered_transfer; }
+  FLUVIA_FN constexpr bool remembers() const {
+    return hysteresis() || limited_ratios || hindered_transfer || polymer;
+  }
 };
 
 }  // namespace fluvia::reservoir

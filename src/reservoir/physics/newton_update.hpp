@@ -13,15 +13,54 @@ struct UpdateLimits {
   double damping;
 };
 
+/// Mole fractions are limited as saturations are. A trace of hydrocarbons stays, or they would be
+/// undetermined.
+template <class Cell>
+FLUVIA_FN void change_composition(Cell& cell, const typename Cell::PerComponent& change,
+                                  const UpdateLimits& limits) {
+  constexpr Features features = Cell::Spec::features();
+  constexpr int first = 1 + features.has(water);
+  using Real = typename Cell::Real;
+  auto& x = cell.unknowns;
+  if constexpr (features.has(water))
+    x[1] =
+        clamp(x[1] + clamp(limits.damping * change[1], -limits.saturation, limits.saturation), 0, 1 - 1e-6);
+  Real of_last = 0;
+  Real last = 1;
+  Real largest = 0;
+  for (int k = first; k < features.fluids(); ++k) {
+    of_last -= change[k];
+    last -= x[k];
+    largest = max(largest, abs(change[k]));
+  }
+  const Real share = min(limits.saturation / max(largest, abs(of_last)), limits.damping);
+  Real sum = max(last + share * of_last, 1e-14);
+  for (int k = first; k < features.fluids(); ++k) sum += x[k] = max(x[k] + share * change[k], 1e-14);
+  for (int k = first; k < features.fluids(); ++k) x[k] /= sum;
+}
+
 template <class Cell>
 FLUVIA_FN void take_limited_step(Cell& cell, const typename Cell::PerComponent& change,
                                  const UpdateLimits& limits) {
   constexpr Features features = Cell::Spec::features();
-  constexpr int last = features.components() - 1;
+  constexpr int last = features.fluids() - 1;
   using Real = typename Cell::Real;
   auto& x = cell.unknowns;
   const Real most = limits.pressure * max(abs(x[0]), 1e5);
   x[0] = max(x[0] + clamp(limits.damping * pressure_unit * change[0], -most, most), 0.5 * x[0]);
+
+  if constexpr (features.thermal) {
+    constexpr double most_kelvin = 10;
+    x[features.energy_component()] +=
+        clamp(limits.damping * change[features.energy_component()], -most_kelvin, most_kelvin);
+  }
+  if constexpr (features.polymer) {
+    constexpr int c = features.polymer_component();
+    const Real greatest = cell.load(cell.cells.polymer.mixing, 1);
+    x[c] =
+        clamp(x[c] + clamp(limits.damping * change[c], -0.5 * greatest, 0.5 * greatest), 0, 1.01 * greatest);
+  }
+  if constexpr (features.hydrocarbons > 0) return change_composition(cell, change, limits);
 
   Real of_water = 0;
   Real of_gas = 0;
@@ -43,7 +82,7 @@ template <class Cell>
 FLUVIA_FN void switch_unknown(Cell& cell, const typename Cell::Real& margin) {
   constexpr Features features = Cell::Spec::features();
   using Real = typename Cell::Real;
-  Real& x = cell.unknowns[features.components() - 1];
+  Real& x = cell.unknowns[features.fluids() - 1];
   const Real room = features.has(water) ? 1 - cell.unknowns[1] : Real(1);
   const auto hydrocarbon = room > 1e-7;  // Without any, a ratio would leave the equations singular.
   const Real wanted = x;

@@ -2,6 +2,7 @@
 
 #include "kernel/table.hpp"
 #include "reservoir/physics/features.hpp"
+#include "reservoir/physics/storage_tables.hpp"
 
 // Black-oil fluids. Tables hold 1 / B and 1 / (B mu), which are close to linear in pressure.
 
@@ -51,7 +52,9 @@ struct FluidTables {
   static constexpr int water_constants = phase_count;
   enum Liquid : int { reference_pressure, shrinkage, compressibility, viscosity, viscosibility, liquid_size };
   static constexpr int oil_constants = water_constants + liquid_size;
-  static constexpr int constant_count = oil_constants + liquid_size;
+  /// Then, for each phase, a reference temperature and two coefficients of thermal expansion.
+  static constexpr int expansion_constants = oil_constants + liquid_size;
+  static constexpr int constant_count = expansion_constants + 3 * phase_count;
 
   View<const double> constants;
   Tables<double> dead_oil;
@@ -59,30 +62,89 @@ struct FluidTables {
   Tables<double> saturated_oil;  ///< Rs along pressure.
   BranchedTables live_oil;
   BranchedTables wet_gas;
+  /// For each region and phase, along temperature.
+  Tables<double> specific_energy;
+  Tables<double> viscosity_factor;
+  StorageTables storage;
 };
 
 /// The fluids of a PVT region, or of one for each lane.
-template <class Region>
+template <class Region, class Temperature = double>
 struct Fluid {
   const FluidTables& tables;
   Features features;
   Region region;
+  Temperature temperature;
 
   FLUVIA_FN auto surface_density(int phase) const { return constant(phase); }
 
   template <class Real>
   FLUVIA_FN Real saturated_dissolved_gas(const Real& pressure) const {
+    if (features.storage && features.dissolved_gas)
+      return stored(StorageTables::saturated_dissolved_gas, pressure);
     return features.dissolved_gas ? max(tables.saturated_oil.at(region, pressure)[0], 0) : Real(0);
   }
 
   template <class Real>
   FLUVIA_FN Real saturated_vaporised_oil(const Real& pressure) const {
+    if (features.storage && features.vaporised_oil)
+      return stored(StorageTables::saturated_vaporised_water, pressure);
     return features.vaporised_oil ? max(tables.wet_gas.branches.at(region, pressure)[0], 0) : Real(0);
   }
 
   /// `ratio` is what the phase holds of the other hydrocarbon: Rs in oil, Rv in gas.
   template <Phase phase, class Real>
   FLUVIA_FN PhaseFluid<Real> at(const Real& pressure, const Real& ratio) const {
+    if (features.storage) return stored_phase(phase, pressure, ratio);
+    const PhaseFluid<Real> fluid = isothermal<phase>(pressure, ratio);
+    if (!features.thermal) return fluid;
+    const int first = FluidTables::expansion_constants + 3 * phase;
+    const Real warming = Real(temperature) - constant(first);
+    return {fluid.shrinkage / (1 + warming * (constant(first + 1) + warming * constant(first + 2))),
+            fluid.viscosity * tables.viscosity_factor.at(region * phase_count + phase, Real(temperature))[0]};
+  }
+
+  /// The enthalpy in a volume of a phase. A stored gas takes its own into the brine, and water its own into
+  /// the gas.
+  template <class Real>
+  FLUVIA_FN Real enthalpy(int phase, const Real& pressure, const Real& shrinkage, const Real& ratio) const {
+    if (!features.storage) {
+      return density(phase, shrinkage, ratio) *
+                 tables.specific_energy.at(region * phase_count + phase, Real(temperature))[0] +
+             pressure;
+    }
+    const Real of_brine = constant(oil) * stored(StorageTables::brine_enthalpy, pressure);
+    const Real of_gas = constant(gas) * stored(StorageTables::gas_enthalpy, pressure);
+    return shrinkage * (phase == oil ? of_brine + ratio * of_gas : of_gas + ratio * of_brine);
+  }
+
+  /// The enthalpy in a surface volume of one component alone.
+  FLUVIA_FN double surface_enthalpy(int phase, double pressure) const {
+    const double shrinkage = pure(phase, pressure).shrinkage;
+    return enthalpy(phase, pressure, shrinkage, 0.0) / shrinkage;
+  }
+
+  FLUVIA_FN PhaseFluid<double> pure(int phase, double pressure) const {
+    return phase == water ? at<water>(pressure, 0.0)
+           : phase == oil ? at<oil>(pressure, 0.0)
+                          : at<gas>(pressure, 0.0);
+  }
+
+  template <class Real>
+  FLUVIA_FN Real stored(StorageTables::Column column, const Real& pressure) const {
+    return tables.storage.at(column, max(pressure, +StorageTables::least_pressure), Real(temperature));
+  }
+
+  template <class Real>
+  FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
+    if (phase == oil && features.dissolved_gas) return shrinkage * (constant(oil) + ratio * constant(gas));
+    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(oil));
+    return shrinkage * constant(phase);
+  }
+
+ private:
+  template <Phase phase, class Real>
+  FLUVIA_FN PhaseFluid<Real> isothermal(const Real& pressure, const Real& ratio) const {
     if constexpr (phase == water) {
       return liquid(FluidTables::water_constants, pressure);
     } else if constexpr (phase == oil) {
@@ -98,14 +160,18 @@ struct Fluid {
     }
   }
 
+  /// Dissolved gas adds its apparent volume to the brine's. Water does not change the density of the gas.
   template <class Real>
-  FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
-    if (phase == oil && features.dissolved_gas) return shrinkage * (constant(oil) + ratio * constant(gas));
-    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(oil));
-    return shrinkage * constant(phase);
+  FLUVIA_FN PhaseFluid<Real> stored_phase(int phase, const Real& pressure, const Real& ratio) const {
+    if (phase == gas) {
+      return {stored(StorageTables::gas_density, pressure) / (constant(gas) + ratio * constant(oil)),
+              stored(StorageTables::gas_viscosity, pressure)};
+    }
+    return {1 / (constant(oil) / stored(StorageTables::brine_density, pressure) +
+                 ratio * stored(StorageTables::dissolved_volume, pressure)),
+            stored(StorageTables::brine_viscosity, pressure)};
   }
 
- private:
   FLUVIA_FN auto constant(int k) const {
     return gather(tables.constants, region * FluidTables::constant_count + k);
   }

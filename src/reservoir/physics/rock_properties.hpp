@@ -53,7 +53,8 @@ FLUVIA_FN void phase_pressures(Cell& cell) {
   for (int phase = 0; phase < phase_count; ++phase) cell.pressure[phase] = cell.unknowns[0];
   if constexpr (Cell::Spec::features().water_capillarity)
     cell.pressure[water] -= capillary_pressure<water>(cell);
-  if constexpr (Cell::Spec::features().gas_capillarity) cell.pressure[gas] += capillary_pressure<gas>(cell);
+  if constexpr (Cell::Spec::features().capillary(gas)) cell.pressure[gas] += capillary_pressure<gas>(cell);
+  if constexpr (Cell::Spec::features().capillary(oil)) cell.pressure[oil] -= capillary_pressure<gas>(cell);
 }
 
 /// Oil is the non-wetting phase beside water and the wetting one beside gas.
@@ -106,9 +107,9 @@ FLUVIA_FN void relative_permeability(Cell& cell) {
                               : phase == gas ? gas_permeability
                                              : oil_curve;
   auto& result = cell.relative_permeability[phase];
-  if constexpr (features.components() == 1) {
+  if constexpr (features.phase_total() == 1) {
     result = typename Cell::Real(1);
-  } else if constexpr (features.components() == 3 && phase == oil) {
+  } else if constexpr (features.phase_total() == 3 && phase == oil) {
     result = three_phase_oil_permeability(cell);
   } else {
     result = two_phase_permeability<curve>(cell, cell.saturation[phase]);

@@ -82,11 +82,14 @@ void Aquifers::add_influx(const FlowView& flow, const SystemView& system) {
                                cells_.view().amount_scale[water]});
 }
 
-void Aquifers::end_step(double step) {
+void Aquifers::end_step(double step, Balance& balance) {
   influx_.download(host_influx_);
   std::ranges::fill(rates_, 0);
   for (std::size_t k = 0; k < host_influx_.size(); ++k) rates_[host_contacts_[k].aquifer] += host_influx_[k];
-  for (std::size_t a = 0; a < waters_.size(); ++a) totals_[a] += step * rates_[a];
+  for (std::size_t a = 0; a < waters_.size(); ++a) {
+    totals_[a] += step * rates_[a];
+    balance.book(0, step * rates_[a] * cells_.view().amount_scale[water]);
+  }
 }
 
 std::vector<AquiferResult> Aquifers::results() const {

@@ -4,6 +4,7 @@
 
 #include "reservoir/kernels/aquifers.hpp"
 #include "reservoir/output/results.hpp"
+#include "reservoir/scheme/balance.hpp"
 #include "reservoir/scheme/cells.hpp"
 
 namespace fluvia::reservoir {
@@ -16,7 +17,7 @@ class Aquifers {
 
   void begin_step(double time, double step);
   void add_influx(const FlowView& flow, const SystemView& system);
-  void end_step(double step);
+  void end_step(double step, Balance& balance);
 
   std::vector<AquiferResult> results() const;
 

@@ -54,7 +54,7 @@ Features features_of(const Case& model) {
   const Properties& properties = model.properties;
   Features features{};
   for (int phase = 0; phase < phase_count; ++phase) features.phases[phase] = model.phases[phase];
-  const bool multiphase = features.components() > 1;
+  const bool multiphase = features.phase_total() > 1;
   const bool oil_and_gas = features.has(oil) && features.has(gas);
   features.dissolved_gas = oil_and_gas && model.dissolved_gas;
   features.vaporised_oil = oil_and_gas && model.vaporised_oil;
@@ -76,6 +76,13 @@ Features features_of(const Case& model) {
   features.single_saturation_region =
       all_zero(model.regions.saturation) && (!features.hysteresis() || all_zero(model.regions.imbibition));
   features.thresholds = !model.initial.thresholds.empty();
+  features.thermal = model.thermal.has_value();
+  features.storage = model.storage.has_value();
+  features.dispersion = model.storage && !model.storage->dispersivity.empty();
+  features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
+  features.polymer = model.polymer.has_value();
+  features.shear = model.polymer && !model.polymer->shear.x.empty();
+  features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
   number_end_points(model, features);
   take_schedule(model.schedule, features);
   return features;
@@ -108,6 +115,13 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(thresholds);
   FLUVIA_FLAG(segments);
   FLUVIA_FLAG(tubing);
+  FLUVIA_FLAG(thermal);
+  FLUVIA_FLAG(storage);
+  FLUVIA_FLAG(diffusion);
+  FLUVIA_FLAG(dispersion);
+  FLUVIA_FLAG(polymer);
+  FLUVIA_FLAG(shear);
+  FLUVIA_FLAG(hydrocarbons);
 #undef FLUVIA_FLAG
   set("three_phase_oil", fmt::format("ThreePhaseOil({})", static_cast<int>(features.three_phase_oil)));
   for (const int curves : {drainage, imbibition}) {

@@ -1,9 +1,12 @@
 #include "reservoir/scheme/cells.hpp"
 
 #include <cmath>
+#include <algorithm>
 
 #include "reservoir/scheme/fluid_tables.hpp"
 #include "reservoir/scheme/rock_tables.hpp"
+#include "reservoir/scheme/table_builder.hpp"
+#include "reservoir/scheme/thermal_tables.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -36,12 +39,19 @@ Cells::Cells(device::Device& device, const Case& model, const PropertyGraph& gra
       ordering_(device.traits().massively_parallel ? linalg::colour_ordering(face_graph(model.grid))
                                                    : linalg::wavefront_ordering(face_graph(model.grid))),
       constants_(&device),
-      host_fluids_(pack_fluids(model.properties.pvt, graph.features(), host_)) {
-  const InitialCells initial = initial_cells(model, features());
+      host_fluids_(pack_fluids(model, graph.features(), host_)),
+      hydrocarbons_(model.composition ? std::make_unique<Hydrocarbons>(*model.composition) : nullptr) {
+  const InitialCells initial = initial_cells(model, features(), host_fluids_);
   view_.count = model.grid.cell_count();
   place_constants(model, initial);
-  place_state(initial, state);
+  place_processes(model);
+  choose_scales(model, initial);
+  place_state(model, initial, state);
   limit_transfer(model.schedule.periods.empty() ? Period() : model.schedule.periods.front(), 0);
+  if (!hydrocarbons_) return;
+  flash_.emplace(flash_module_.emplace(
+      device, "flash", PropertyGraph::headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
+  flash();
 }
 
 void Cells::place_constants(const Case& model, const InitialCells& initial) {
@@ -55,7 +65,7 @@ void Cells::place_constants(const Case& model, const InitialCells& initial) {
   view_.saturation_region = {regions(features().single_saturation_region, model.regions.saturation),
                              regions(features().single_saturation_region, model.regions.imbibition)};
   view_.end_points = constants_.keep(renumbered(initial.end_points));
-  view_.fluids = pack_fluids(properties.pvt, features(), constants_);
+  view_.fluids = pack_fluids(model, features(), constants_, &host_fluids_);
   view_.rocks = pack_saturation_tables(properties.saturation, features(), constants_);
   std::vector<double> rock_constants;
   for (const RockRegion& rock : properties.rock)
@@ -65,31 +75,102 @@ void Cells::place_constants(const Case& model, const InitialCells& initial) {
   const Hysteresis hysteresis = properties.hysteresis.value_or(Hysteresis());
   view_.curvature = hysteresis.curvature;
   view_.trapping_modification = hysteresis.trapping_modification;
+}
 
-  view_.amount_scale = {};
+void Cells::place_processes(const Case& model) {
+  view_.bulk_volume = constants_.keep(renumbered(model.grid.bulk_volume));
+  view_.rock_volume = constants_.keep(renumbered(model.grid.rock_volume));
+  for (const double temperature : model.initial.temperature) mean_temperature_ += temperature / count();
+  if (model.thermal) {
+    view_.rock_heat_capacity = constants_.keep(renumbered(model.thermal->rock_heat_capacity));
+    view_.rock_energy = integrate_specific_heats(model.thermal->rock_specific_heat, constants_);
+  } else {
+    view_.temperature = constants_.keep(renumbered(model.initial.temperature));
+  }
+  if (model.storage && model.storage->diffusivity)
+    view_.diffusivity = {0, (*model.storage->diffusivity)[0], (*model.storage->diffusivity)[1]};
+  if (model.composition) {
+    const int n = features().hydrocarbons;
+    view_.eos = pack_eos(*model.composition, model.composition->temperature, n, constants_);
+    view_.flashed = flashed_ = {device_, std::size_t{1} * (flashed_fractions + 2 * n) * (n + 1) * count()};
+  }
+  if (!model.polymer) return;
+  const Polymer& polymer = *model.polymer;
+  TableBuilder thickening{1};
+  TableBuilder adsorption{1};
+  std::vector<double> rock;
+  std::vector<double> shear;
+  for (const Curve& curve : polymer.thickening) thickening.add(curve.x, {curve.y});
+  for (const PolymerRock& region : polymer.rock) {
+    adsorption.add_with_flat_ends(region.adsorption.x, {region.adsorption.y});
+    rock.insert(rock.end(), {region.dead_pore_space, region.residual_resistance, region.density,
+                             1.0 * region.desorbs, region.max_adsorption});
+  }
+  for (std::size_t row = 0; row < polymer.shear.x.size(); ++row)
+    shear.insert(shear.end(), {std::log(polymer.shear.x[row]), polymer.shear.y[row]});
+  std::vector<double> mixing = polymer.mixing;
+  mixing.insert(mixing.end(), polymer.greatest_concentration.begin(), polymer.greatest_concentration.end());
+  view_.polymer = {thickening.keep_in(constants_),
+                   adsorption.keep_in(constants_),
+                   constants_.keep(rock),
+                   constants_.keep(renumbered(mixing)),
+                   {},
+                   constants_.keep(shear),
+                   1 / std::ranges::max(polymer.greatest_concentration)};
+}
+
+void Cells::choose_scales(const Case& model, const InitialCells& initial) {
+  auto& scale = view_.amount_scale = {};
   for (int cell = 0; cell < count(); ++cell) {
     const Fluid<int> own = fluid(model.regions.pvt[cell]);
     const double p = initial.pressure[cell];
-    if (features().has(water)) view_.amount_scale[water] += 1 / (count() * own.at<water>(p, 0.0).shrinkage);
+    if (features().has(water)) scale[water] += 1 / (count() * own.at<water>(p, 0.0).shrinkage);
+    if (hydrocarbons_) continue;
     if (features().has(oil))
-      view_.amount_scale[oil] += 1 / (count() * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);
+      scale[oil] += 1 / (count() * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);
     if (features().has(gas))
-      view_.amount_scale[gas] += 1 / (count() * own.at<gas>(p, initial.vaporised_oil[cell]).shrinkage);
+      scale[gas] += 1 / (count() * own.at<gas>(p, initial.vaporised_oil[cell]).shrinkage);
   }
+  if (!hydrocarbons_) return;
+  const int middle = count() / 2;
+  const auto fractions =
+      hydrocarbons_->initial_fractions(model.regions.equilibration[middle], model.grid.depth[middle]);
+  scale[oil] = scale[gas] = hydrocarbons_->in_reservoir(initial.pressure[middle], fractions).molar_volume();
 }
 
-void Cells::place_state(const InitialCells& initial, run::StateSet& state) {
+std::vector<double> Cells::initial_unknowns(const Case& model, const InitialCells& initial,
+                                            std::vector<int>& meanings) const {
   const std::size_t n = count();
   std::vector<double> unknowns = initial.pressure;
-  std::vector<int> meanings(n);
-  if (features().has(water) && features().components() > 1) {
-    unknowns.insert(unknowns.end(), initial.water_saturation.begin(), initial.water_saturation.end());
+  const auto append = [&](const std::vector<double>& plane) {
+    unknowns.insert(unknowns.end(), plane.begin(), plane.end());
+  };
+  if (features().has(water) && features().phase_total() > 1) append(initial.water_saturation);
+  if (hydrocarbons_) {
+    const std::size_t first = unknowns.size();
+    for (std::size_t k = n; k < first; ++k) unknowns[k] = std::min(unknowns[k], 1 - 1e-6);
+    unknowns.resize(n * features().fluids());
+    for (std::size_t cell = 0; cell < n; ++cell) {
+      const auto fractions =
+          hydrocarbons_->initial_fractions(model.regions.equilibration[cell], model.grid.depth[cell]);
+      for (std::size_t i = 0; i + 1 < fractions.size(); ++i) unknowns[first + i * n + cell] = fractions[i];
+    }
+    return unknowns;
   }
   for (std::size_t cell = 0; features().has(oil) && features().has(gas) && cell < n; ++cell) {
     meanings[cell] = meaning_of(features(), initial.water_saturation[cell], initial.gas_saturation[cell]);
     unknowns.push_back(std::array{initial.gas_saturation[cell], initial.dissolved_gas[cell],
                                   initial.vaporised_oil[cell]}[meanings[cell]]);
   }
+  if (model.polymer) append(model.polymer->initial_concentration);
+  if (model.thermal) append(model.initial.temperature);
+  return unknowns;
+}
+
+void Cells::place_state(const Case& model, const InitialCells& initial, run::StateSet& state) {
+  const std::size_t n = count();
+  std::vector<int> meanings(n);
+  const std::vector<double> unknowns = initial_unknowns(model, initial, meanings);
   std::vector<double> scans(features().hysteresis() ? MemoryView::least_water * n : 0);
   if (features().hysteresis()) scans.resize(MemoryView::scan_planes * n, 1);
   std::vector<double> ratios;
@@ -104,8 +185,14 @@ void Cells::place_state(const InitialCells& initial, run::StateSet& state) {
   };
   view_.unknowns = place("unknowns", unknowns_, unknowns);
   view_.meanings = place("meanings", meanings_, meanings);
+  const auto zeros = [&](bool wanted, std::size_t planes) {
+    return std::vector<double>(wanted ? planes * n : 0);
+  };
   view_.memory = {place("scanning_curves", scans_, scans), place("last_ratios", ratios_, ratios),
-                  place("peak_oil", peak_oil_, std::vector<double>(features().hindered_transfer ? n : 0))};
+                  place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
+                  place("dispersion", dispersion_, zeros(features().dispersion, 2))};
+  view_.polymer.peak_adsorption = place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1));
+  place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
 }
 
 void Cells::limit_transfer(const Period& period, double step) {

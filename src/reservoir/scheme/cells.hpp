@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "device/module.hpp"
 #include "linalg/graph.hpp"
+#include "reservoir/fluids/hydrocarbons.hpp"
 #include "reservoir/input/case.hpp"
 #include "reservoir/kernels/fields.hpp"
+#include "reservoir/kernels/flash.hpp"
 #include "reservoir/kernels/newton.hpp"
 #include "reservoir/scheme/array_store.hpp"
 #include "reservoir/scheme/initial_state.hpp"
@@ -29,13 +32,22 @@ class Cells {
   const CellsView& view() const { return view_; }
   device::Buffer<double>& unknowns() { return unknowns_; }
   /// The fluid of a PVT region, for use on the host.
-  Fluid<int> fluid(int region) const { return {host_fluids_, features(), region}; }
+  Fluid<int> fluid(int region, std::optional<double> temperature = {}) const {
+    return {host_fluids_, features(), region, temperature.value_or(mean_temperature_)};
+  }
+  /// Null for black oil.
+  const Hydrocarbons* hydrocarbons() const { return hydrocarbons_.get(); }
 
   /// Sets what the schedule allows in a step of this length. A length of 0 holds the cells as they are.
   void limit_transfer(const Period& period, double step);
   /// Subtracts the solution of Newton's linear system.
   void update(View<const double> solution, const UpdateLimits& limits) {
     update_(count(), {view_, solution, limits});
+    flash();
+  }
+  /// Call whenever the unknowns have been set.
+  void flash() {
+    if (flash_) (*flash_)(count(), {view_, flash_history_});
   }
   /// Call at the start and after each step.
   void remember();
@@ -57,7 +69,11 @@ class Cells {
 
  private:
   void place_constants(const Case& model, const InitialCells& initial);
-  void place_state(const InitialCells& initial, run::StateSet& state);
+  void place_processes(const Case& model);
+  void choose_scales(const Case& model, const InitialCells& initial);
+  std::vector<double> initial_unknowns(const Case& model, const InitialCells& initial,
+                                       std::vector<int>& meanings) const;
+  void place_state(const Case& model, const InitialCells& initial, run::StateSet& state);
 
   device::Device& device_;
   const PropertyGraph& graph_;
@@ -65,11 +81,17 @@ class Cells {
   ArrayStore host_;
   ArrayStore constants_;
   FluidTables host_fluids_;
+  std::unique_ptr<Hydrocarbons> hydrocarbons_;
+  double mean_temperature_ = 0;
   device::Buffer<double> unknowns_;
   device::Buffer<int> meanings_;
   device::Buffer<double> scans_;
   device::Buffer<double> ratios_;
   device::Buffer<double> peak_oil_;
+  device::Buffer<double> peak_adsorption_;
+  device::Buffer<double> dispersion_;
+  device::Buffer<double> flash_history_;
+  device::Buffer<double> flashed_;
   CellsView view_{};
 
   device::Module module_{
@@ -79,6 +101,8 @@ class Cells {
   device::Kernel<UpdateUnknowns> update_{module_};
   device::Kernel<Remember> remember_{module_};
   device::Kernel<SampleProperty> sample_{module_};
+  std::optional<device::Module> flash_module_;
+  std::optional<device::Kernel<FlashCells>> flash_;
 };
 
 /// The graph of a grid's faces, with each cell under the number that `numbers` gives it, if there are any.

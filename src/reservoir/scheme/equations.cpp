@@ -16,6 +16,8 @@ Equations::Equations(const Case& model, Cells& cells, WellOperator& wells, run::
       weights_(cells.device(), matrix().unknowns()),
       imbalance_(cells.device(), 1) {
   if (!model.analytic_aquifers.empty()) aquifers_.emplace(model, cells, state);
+  if (Openings::are_in(model)) openings_.emplace(model, cells);
+  if (model.storage) dispersivity_ = {cells.device(), cells.renumbered(model.storage->dispersivity)};
   state.add("amounts", old_amounts_, cells.ordering().original);
 }
 
@@ -24,8 +26,9 @@ void Equations::start() {
   old_amounts_.copy_from(amounts_);
 }
 
-void Equations::begin_step(double time, double step) {
+void Equations::begin_step(const Period& period, double time, double step) {
   step_ = step;
+  if (openings_) openings_->begin_step(period);
   if (aquifers_) aquifers_->begin_step(time, step);
 }
 
@@ -40,6 +43,7 @@ bool Equations::linearize(int iteration) {
     const auto timer = phases_("assembly");
     add_fluxes_(cells_.count(), {flow(), faces_.view(), system()});
     if (aquifers_) aquifers_->add_influx(flow(), system());
+    if (openings_) openings_->add_flows(flow(), system());
   }
   const auto timer = phases_("wells");
   return wells_.add_flows(system(), iteration);
@@ -47,13 +51,17 @@ bool Equations::linearize(int iteration) {
 
 Imbalance Equations::imbalance(double tolerance) {
   const auto timer = phases_("assembly");
-  measure_(cells_.count(), {residual_, cells_.view().pore_volume, imbalance_, step_, tolerance});
+  measure_(cells_.count(), {residual_, amounts_, cells_.view().pore_volume, cells_.view().bulk_volume,
+                            imbalance_, step_, tolerance});
   return imbalance_.get(0);
 }
 
-void Equations::end_step() {
+void Equations::end_step(Balance& balance) {
   old_amounts_.copy_from(amounts_);
-  if (aquifers_) aquifers_->end_step(step_);
+  if (aquifers_) aquifers_->end_step(step_, balance);
+  if (openings_) openings_->end_step(step_, balance);
+  measure_dispersion_(dispersivity_.size(), {flow(), faces(), matrix().pattern().view(), dispersivity_,
+                                             cells_.view().memory.dispersion});
 }
 
 }  // namespace fluvia::reservoir

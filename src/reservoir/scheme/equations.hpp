@@ -4,6 +4,7 @@
 
 #include "reservoir/scheme/aquifers.hpp"
 #include "reservoir/scheme/faces.hpp"
+#include "reservoir/scheme/openings.hpp"
 #include "reservoir/wells/well_operator.hpp"
 #include "run/phase_times.hpp"
 
@@ -17,11 +18,11 @@ class Equations {
 
   /// Takes what the cells hold now as the amounts before the first step.
   void start();
-  void begin_step(double time, double step);
+  void begin_step(const Period& period, double time, double step);
   /// Assembles the residual and the matrix. False if a well has no solution.
   bool linearize(int iteration);
   Imbalance imbalance(double tolerance);
-  void end_step();
+  void end_step(Balance& balance);
 
   linalg::BlockMatrix& matrix() { return faces_.matrix(); }
   const device::Buffer<double>& residual() const { return residual_; }
@@ -30,8 +31,13 @@ class Equations {
     return aquifers_ ? aquifers_->results() : std::vector<AquiferResult>();
   }
 
- private:
+  /// Those of the last linearisation.
   FlowView flow() { return {flow_planes_, cells_.count()}; }
+  const FacesView& faces() const { return faces_.view(); }
+  View<const double> amounts() const { return amounts_; }
+  View<const double> old_amounts() const { return old_amounts_; }
+
+ private:
   SystemView system() { return {matrix().view(), residual_}; }
   void accumulate();
 
@@ -40,14 +46,17 @@ class Equations {
   run::PhaseTimes& phases_;
   device::Module cell_module_{
       cells_.device(), "properties",
-      PropertyGraph::headers({"reservoir/kernels/assembly.hpp", "reservoir/kernels/newton.hpp"}),
+      PropertyGraph::headers({"reservoir/kernels/fluxes.hpp", "reservoir/kernels/newton.hpp"}),
       cells_.graph().spec()};
   device::Kernel<Accumulate> accumulate_{cell_module_};
   device::Kernel<AddFluxes> add_fluxes_{cell_module_};
   device::Kernel<MeasureImbalance> measure_{cell_module_};
+  device::Kernel<MeasureDispersion> measure_dispersion_{cell_module_};
 
   Faces faces_;
   std::optional<Aquifers> aquifers_;
+  std::optional<Openings> openings_;
+  device::Buffer<double> dispersivity_;
   device::Buffer<double> flow_planes_;
   device::Buffer<double> residual_;
   device::Buffer<double> amounts_;

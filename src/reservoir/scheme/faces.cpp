@@ -20,7 +20,8 @@ Thresholds initial_drops(const Case& model, const Cells& cells) {
       const auto regions = std::minmax(model.regions.equilibration[i], model.regions.equilibration[j]);
       const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
                                          0.5 * model.gravity * (model.grid.depth[i] - model.grid.depth[j]));
-      if (regions.first == regions.second || permeability[drop > 0 ? i : j] <= 0) continue;
+      if (regions.first == regions.second || transmissibility == 0 || permeability[drop > 0 ? i : j] <= 0)
+        continue;
       drops[regions] = std::max(drops[regions], std::abs(drop));
     }
   }
@@ -49,7 +50,17 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   std::vector<double> transmissibility(matrix_.pattern().places());
   std::vector<double> half_head(transmissibility.size());
   std::vector<double> thresholds(cells.features().thresholds ? 2 * transmissibility.size() : 0);
+  const Features& features = cells.features();
+  const auto plane_if = [&](bool wanted) {
+    return std::vector<double>(wanted ? transmissibility.size() : 0);
+  };
+  std::vector<double> heat_conductance = plane_if(features.thermal);
+  std::vector<double> diffusive_length = plane_if(features.diffusion);
+  std::vector<double> pore_area = plane_if(features.dispersion || features.shear);
   for (const Face& face : model.grid.faces) {
+    const FaceGeometry geometry = model.grid.face_geometry.empty()
+                                      ? FaceGeometry()
+                                      : model.grid.face_geometry[&face - model.grid.faces.data()];
     for (const auto& [own, other] :
          {std::pair(face.first, face.second), std::pair(face.second, face.first)}) {
       const auto row = graph.row(numbers[own]);
@@ -57,14 +68,26 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
           places[graph.starts[numbers[own]] + (std::ranges::lower_bound(row, numbers[other]) - row.begin())];
       transmissibility[place] = face.transmissibility;
       half_head[place] = 0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]);
+      if (!heat_conductance.empty()) heat_conductance[place] = geometry.heat_conductance;
+      if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
+      if (!pore_area.empty()) pore_area[place] = geometry.pore_area;
       if (thresholds.empty()) continue;
       const std::vector<int>& regions = model.regions.equilibration;
       thresholds[linalg::block_index(place, 2, 0)] = between_regions[{regions[own], regions[other]}];
       thresholds[linalg::block_index(place, 2, 1)] = between_regions[{regions[other], regions[own]}];
     }
   }
-  view_ = {constants_.keep(std::move(transmissibility)), constants_.keep(std::move(half_head)),
-           constants_.keep(std::move(thresholds))};
+  view_ = {constants_.keep(std::move(transmissibility)),
+           constants_.keep(std::move(half_head)),
+           constants_.keep(std::move(thresholds)),
+           constants_.keep(std::move(heat_conductance)),
+           constants_.keep(std::move(diffusive_length)),
+           constants_.keep(std::move(pore_area)),
+           cells.view().polymer.shear};
+  for (const Phase phase : {oil, gas}) {
+    if (features.diffusion)
+      view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);
+  }
 }
 
 }  // namespace fluvia::reservoir

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "linalg/matrices.hpp"
-#include "reservoir/kernels/assembly.hpp"
+#include "reservoir/kernels/fluxes.hpp"
 #include "reservoir/scheme/cells.hpp"
 
 namespace fluvia::reservoir {

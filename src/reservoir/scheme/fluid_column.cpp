@@ -8,8 +8,9 @@
 namespace fluvia::reservoir {
 
 FluidColumn::FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid, double gravity, double top,
-                         double bottom)
-    : equilibrium_(equilibrium),
+                         double bottom, std::function<double(double, double)> mixture_density)
+    : mixture_density_(std::move(mixture_density)),
+      equilibrium_(equilibrium),
       fluid_(fluid),
       gravity_(gravity),
       top_(top),
@@ -30,7 +31,7 @@ void FluidColumn::integrate_all() {
   const Equilibrium& e = equilibrium_;
   const Phase middle = features.reference_phase();
   const bool has_water_zone = features.has(water) && middle != water;
-  const bool has_gas_zone = features.has(gas) && middle != gas;
+  const bool has_gas_zone = features.has(gas) && middle != gas && !mixture_density_;
   const bool in_water = has_water_zone && e.datum_depth > e.water_contact;
   const bool in_gas = has_gas_zone && !in_water && e.datum_depth < e.gas_contact;
   integrate(in_water ? water : in_gas ? gas : middle, e.datum_depth, e.datum_pressure);
@@ -75,11 +76,18 @@ double FluidColumn::step(Phase phase, double from, double to, double pressure) c
 double FluidColumn::gradient(Phase phase, double depth, double pressure) const {
   // A contact far outside the reservoir can lead the integration to pressures that no fluid has.
   const double p = std::max(pressure, 1e3);
+  if (mixture_density_ && phase != water) return gravity_ * mixture_density_(depth, p);
   const double r = ratio(phase, depth, p);
-  const auto fluid = phase == water ? fluid_.at<water>(p, r)
-                     : phase == oil ? fluid_.at<oil>(p, r)
-                                    : fluid_.at<gas>(p, r);
-  return gravity_ * std::max(fluid_.density(phase, fluid.shrinkage, r), 0.0);
+  const Fluid<int> fluid = fluid_at(depth);
+  const auto properties = phase == water ? fluid.at<water>(p, r)
+                          : phase == oil ? fluid.at<oil>(p, r)
+                                         : fluid.at<gas>(p, r);
+  return gravity_ * std::max(fluid.density(phase, properties.shrinkage, r), 0.0);
+}
+
+Fluid<int> FluidColumn::fluid_at(double depth) const {
+  return {fluid_.tables, fluid_.features, fluid_.region,
+          equilibrium_.temperature.x.empty() ? 0 : value_at(equilibrium_.temperature, depth)};
 }
 
 double FluidColumn::pressure(Phase phase, double depth) const {
@@ -93,7 +101,8 @@ double FluidColumn::pressure(Phase phase, double depth) const {
 double FluidColumn::ratio(Phase phase, double depth, double pressure) const {
   if (phase == water) return 0;
   const auto saturated = [&](double p) {
-    return phase == oil ? fluid_.saturated_dissolved_gas(p) : fluid_.saturated_vaporised_oil(p);
+    return phase == oil ? fluid_at(depth).saturated_dissolved_gas(p)
+                        : fluid_at(depth).saturated_vaporised_oil(p);
   };
   const Curve& ratios = phase == oil ? equilibrium_.dissolved_gas : equilibrium_.vaporised_oil;
   const Curve& saturation_pressures = phase == oil ? equilibrium_.bubble_point : equilibrium_.dew_point;

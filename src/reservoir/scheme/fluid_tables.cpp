@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/fluids/brine_and_gas.hpp"
 #include "reservoir/scheme/table_builder.hpp"
+#include "reservoir/scheme/thermal_tables.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -83,7 +85,13 @@ BranchedTables pack_branches(const std::vector<PvtRegion>& regions, Phase phase,
 
 }  // namespace
 
-FluidTables pack_fluids(const std::vector<PvtRegion>& regions, const Features& features, ArrayStore& store) {
+FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore& store,
+                        const FluidTables* on_host) {
+  std::vector<PvtRegion> regions = model.properties.pvt;
+  if (model.storage) {
+    const BrineAndGas fluids(*model.storage);
+    regions[0].surface_density = {0, fluids.surface_brine_density(), fluids.surface_gas_density()};
+  }
   Column constants;
   TableBuilder dead_oil{2};
   TableBuilder dry_gas{2};
@@ -94,6 +102,13 @@ FluidTables pack_fluids(const std::vector<PvtRegion>& regions, const Features& f
          {region.water, region.slightly_compressible_oil.value_or(SlightlyCompressibleFluid())}) {
       constants.insert(constants.end(), {liquid.reference_pressure, 1 / liquid.volume_factor,
                                          liquid.compressibility, liquid.viscosity, liquid.viscosibility});
+    }
+    for (int phase = 0; phase < phase_count; ++phase) {
+      const ThermalFluid fluid = features.thermal && !features.storage
+                                     ? model.thermal->regions[&region - regions.data()].fluids[phase]
+                                     : ThermalFluid();
+      constants.insert(constants.end(),
+                       {fluid.reference_temperature, fluid.expansion[0], fluid.expansion[1]});
     }
     add_rows(dead_oil, region.dead_oil);
     add_rows(dry_gas, region.dry_gas);
@@ -107,6 +122,19 @@ FluidTables pack_fluids(const std::vector<PvtRegion>& regions, const Features& f
   }
   FluidTables tables{store.keep(constants), dead_oil.keep_in(store), dry_gas.keep_in(store),
                      saturated_oil.keep_in(store)};
+  if (features.storage) {
+    tables.storage = on_host != nullptr ? on_host->storage : tabulate_storage(model, store);
+    const View<const double> values = tables.storage.values;
+    if (on_host != nullptr)
+      tables.storage.values = store.keep(Column(values.data, values.data + values.size));
+    return tables;
+  }
+  if (features.thermal) {
+    ArrayStore host;
+    Features isothermal = features;
+    isothermal.thermal = false;
+    add_thermal_tables(*model.thermal, isothermal, pack_fluids(model, isothermal, host), store, tables);
+  }
   if (features.dissolved_gas) tables.live_oil = pack_branches(regions, oil, store);
   if (features.vaporised_oil) tables.wet_gas = pack_branches(regions, gas, store);
   return tables;

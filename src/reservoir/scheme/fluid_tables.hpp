@@ -1,11 +1,13 @@
 #pragma once
 
-#include "reservoir/input/properties.hpp"
+#include "reservoir/input/case.hpp"
 #include "reservoir/physics/pvt.hpp"
 #include "reservoir/scheme/array_store.hpp"
 
 namespace fluvia::reservoir {
 
-FluidTables pack_fluids(const std::vector<PvtRegion>& regions, const Features& features, ArrayStore& store);
+/// `on_host`, if given, lends the tables that take long to compute.
+FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore& store,
+                        const FluidTables* on_host = nullptr);
 
 }  // namespace fluvia::reservoir

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "reservoir/fluids/hydrocarbons.hpp"
 #include "reservoir/scheme/fluid_column.hpp"
-#include "reservoir/scheme/fluid_tables.hpp"
 #include "reservoir/scheme/rock_tables.hpp"
 
 namespace fluvia::reservoir {
@@ -44,7 +44,7 @@ class CapillaryBalance {
 
   Point at(const FluidColumn& column, double depth) const {
     const Gaps gaps = gaps_at(column, depth);
-    Point point{gaps.reference, features_.components() == 1 && features_.has(water) ? 1.0 : 0.0};
+    Point point{gaps.reference, features_.phase_total() == 1 && features_.has(water) ? 1.0 : 0.0};
     if (has_water_zone()) {
       point.water = flat(water_capillary_pressure, swl, swu)
                         ? end(depth < equilibrium_.water_contact ? swl : swu)
@@ -82,14 +82,16 @@ class CapillaryBalance {
     double gas;    ///< The gas's less the oil's.
   };
 
-  bool has_water_zone() const { return features_.has(water) && features_.components() > 1; }
-  bool has_gas_zone() const { return features_.has(oil) && features_.has(gas); }
+  bool has_water_zone() const { return features_.has(water) && features_.phase_total() > 1; }
+  bool has_gas_zone() const {
+    return features_.has(oil) && features_.has(gas) && features_.hydrocarbons == 0;
+  }
   double end(EndPoint point) const { return curves_.end_point(point); }
   double water_gap(double saturation) const { return curves_(water_capillary_pressure, saturation); }
   double gas_gap(double saturation) const { return curves_(gas_capillary_pressure, saturation); }
 
   bool flat(RockCurve curve, EndPoint low, EndPoint high) const {
-    return !features_.capillary(curve == water_capillary_pressure ? water : gas) ||
+    return !(curve == water_capillary_pressure ? features_.water_capillarity : features_.gas_capillarity) ||
            curves_(curve, end(low)) == curves_(curve, end(high));
   }
 
@@ -118,6 +120,7 @@ class CapillaryBalance {
     } else if (has_gas_zone() && (overlap || point.gas + margin > end(sgu))) {
       point.pressure = gaps.reference + gaps.gas - gas_gap(point.gas);
     }
+    if (features_.storage) point.pressure += gas_gap(point.gas);
     return point;
   }
 
@@ -152,12 +155,19 @@ void equilibrate(const Case& model, const Features& features, const FluidTables&
     for (const int cell : aquifer.cells) in_aquifer[cell] = true;
   }
   std::map<std::pair<int, int>, FluidColumn> columns;
+  const auto hydrocarbons = model.composition ? std::make_unique<Hydrocarbons>(*model.composition) : nullptr;
   for (int cell = 0; cell < grid.cell_count(); ++cell) {
     const int region = model.regions.equilibration[cell];
     const Fluid<int> fluid{fluids, features, model.regions.pvt[cell]};
+    std::function<double(double, double)> mixture_density;
+    if (hydrocarbons) {
+      mixture_density = [&, region](double depth, double pressure) {
+        return hydrocarbons->density(pressure, hydrocarbons->initial_fractions(region, depth));
+      };
+    }
     const FluidColumn& column = columns
                                     .try_emplace({region, fluid.region}, model.initial.equilibria[region],
-                                                 fluid, model.gravity, top, bottom)
+                                                 fluid, model.gravity, top, bottom, mixture_density)
                                     .first->second;
     const Point point =
         in_aquifer[cell]
@@ -179,9 +189,9 @@ void equilibrate(const Case& model, const Features& features, const FluidTables&
 
 }  // namespace
 
-InitialCells initial_cells(const Case& model, const Features& features) {
+InitialCells initial_cells(const Case& model, const Features& features, const FluidTables& fluids) {
   ArrayStore host;
-  const FluidTables fluids = pack_fluids(model.properties.pvt, features, host);
+
   const SaturationTables rocks = pack_saturation_tables(model.properties.saturation, features, host);
   const InitialState& given = model.initial;
   InitialCells cells{given.pressure,      given.water_saturation, given.gas_saturation,
@@ -200,7 +210,8 @@ InitialCells initial_cells(const Case& model, const Features& features) {
     }
   }
   for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
-    const Fluid<int> fluid{fluids, features, model.regions.pvt[cell]};
+    const Fluid<int> fluid{fluids, features, model.regions.pvt[cell],
+                           given.temperature.empty() ? 0 : given.temperature[cell]};
     const double pressure = cells.pressure[cell];
     cells.dissolved_gas[cell] = std::min(cells.dissolved_gas[cell], fluid.saturated_dissolved_gas(pressure));
     cells.vaporised_oil[cell] = std::min(cells.vaporised_oil[cell], fluid.saturated_vaporised_oil(pressure));

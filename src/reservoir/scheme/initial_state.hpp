@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "reservoir/input/case.hpp"
-#include "reservoir/physics/features.hpp"
+#include "reservoir/physics/pvt.hpp"
 
 namespace fluvia::reservoir {
 
 /// The cells at the start, in the case's order.
 struct InitialCells {
-  std::vector<double> pressure;
+  std::vector<double> pressure;  ///< The first unknown.
   std::vector<double> water_saturation;
   std::vector<double> gas_saturation;
   std::vector<double> dissolved_gas;
@@ -18,6 +18,6 @@ struct InitialCells {
 };
 
 /// Takes the deck's arrays, or finds the equilibrium of gravity and capillarity.
-InitialCells initial_cells(const Case& model, const Features& features);
+InitialCells initial_cells(const Case& model, const Features& features, const FluidTables& fluids);
 
 }  // namespace fluvia::reservoir

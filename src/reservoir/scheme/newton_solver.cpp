@@ -34,10 +34,15 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
 double NewtonSolver::error_of(const Imbalance& imbalance) const {
   const bool relaxed = imbalance.volume_in_error < options_.relaxed_share * pore_volume_;
   double error = imbalance.largest / (relaxed ? options_.relaxed_cell_tolerance : options_.cell_tolerance);
-  for (const double total : imbalance.total.data) {
-    error = std::isnan(total)
-                ? total
-                : std::max(error, std::abs(total) / (options_.balance_tolerance * pore_volume_));
+  const Features& features = cells_.features();
+  for (int c = 0; c < features.components(); ++c) {
+    // A stored gas fills a tiny share of the pores, and is what the run is about.
+    const bool stored = features.storage && c == features.component(gas);
+    const double volume =
+        stored ? std::clamp(0.03 * imbalance.stored_gas, 1e-6 * pore_volume_, pore_volume_) : pore_volume_;
+    const double total = imbalance.total[c];
+    error =
+        std::isnan(total) ? total : std::max(error, std::abs(total) / (options_.balance_tolerance * volume));
   }
   return error;
 }

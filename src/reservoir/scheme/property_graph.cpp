@@ -37,6 +37,7 @@ std::map<std::string, std::string> members_by_name(const Features& features) {
   std::map<std::string, std::string> members = {{"pressure", "cell.unknowns[0]"}};
   for (const std::string name : {"dissolved_gas", "vaporised_oil", "pore_volume"})
     members[name] = "cell." + name;
+  if (features.thermal || features.storage) members["temperature"] = "cell.temperature";
   for (const std::string property :
        {"saturation", "pressure", "shrinkage", "viscosity", "density", "relative_permeability", "mobility"}) {
     for (int phase = 0; phase < phase_count; ++phase) {
@@ -50,7 +51,7 @@ std::map<std::string, std::string> members_by_name(const Features& features) {
 /// Properties that only restate the unknowns, or that the kernels take to equal them.
 bool is_fixed(const Features& features, const std::string& name) {
   const Names fixed = of_each_phase(features, "saturation") + of_each_phase(features, "pressure") +
-                      Names{"pressure", "dissolved_gas", "vaporised_oil"};
+                      Names{"pressure", "temperature", "dissolved_gas", "vaporised_oil"};
   return std::ranges::count(fixed, name) > 0;
 }
 
@@ -84,28 +85,42 @@ void PropertyGraph::add_built_in() {
   const auto add = [&](const std::string& function, Names outputs, Names inputs) {
     nodes_.push_back({std::move(outputs), std::move(inputs), "  " + function + "(cell);\n"});
   };
+  const bool flashed = features_.hydrocarbons > 0;
+  const std::string kind = flashed ? "flashed_" : "";
   const Names ratios = {"dissolved_gas", "vaporised_oil"};
-  add("saturations", each("saturation"), {});
+  add("temperatures", {"temperature"}, {});
+  add(kind + "saturations", each("saturation"), {});
   add("phase_pressures", each("pressure"), each("saturation"));
   add("compaction", {"pore_volume", "transmissibility_multiplier"}, {});
-  add("ratio_limits", {"ratio_limits"}, each("pressure") + each("saturation"));
+  add("ratio_limits", {"ratio_limits"}, each("pressure") + each("saturation") + Names{"temperature"});
   add("ratios", ratios, {"ratio_limits"});
   for (const int phase : {water, gas, oil}) {
     if (!features_.has(phase)) continue;
     const std::string& name = phase_names[phase];
-    add("phase_fluid<" + name + ">", {name + "_shrinkage", name + "_viscosity"},
-        Names{name + "_pressure"} + (phase == water ? Names{} : Names{ratios[phase - oil]}));
+    add((flashed && phase != water ? "flashed_fluid<" : "phase_fluid<") + name + ">",
+        {name + "_shrinkage", name + "_viscosity"},
+        Names{name + "_pressure", "temperature"} + (phase == water ? Names{} : Names{ratios[phase - oil]}));
     const bool uses_others =
-        phase == oil && features_.components() == 3 && features_.three_phase_oil == ThreePhaseOil::stone2;
+        phase == oil && features_.phase_total() == 3 && features_.three_phase_oil == ThreePhaseOil::stone2;
     add("relative_permeability<" + name + ">", {name + "_relative_permeability"},
         each("saturation") +
             (uses_others ? Names{"water_relative_permeability", "gas_relative_permeability"} : Names{}));
   }
-  add("densities", each("density"), each("shrinkage") + ratios);
-  add("mobilities", each("mobility"),
-      each("relative_permeability") + each("viscosity") + Names{"transmissibility_multiplier"});
-  add("contents", {"contents"}, each("shrinkage") + ratios);
+  add(kind + "densities", each("density"), each("shrinkage") + ratios);
+  Names resistances =
+      each("relative_permeability") + each("viscosity") + Names{"transmissibility_multiplier"};
+  if (features_.polymer) {
+    add("polymer_solution", {"polymer_solution"}, {});
+    add("polymer_amounts", {"polymer_amounts"},
+        {"polymer_solution", "water_shrinkage", "water_saturation", "pore_volume"});
+    resistances.emplace_back("polymer_solution");
+  }
+  add(features_.polymer ? "polymer_mobilities" : "mobilities", each("mobility"), resistances);
+  add(kind + "contents", {"contents"}, each("shrinkage") + ratios);
   add("concentrations", {"concentrations"}, each("saturation") + Names{"contents"});
+  if (features_.thermal)
+    add("energies", {"energies"}, each("saturation") + each("shrinkage") + Names{"pore_volume"});
+  if (features_.diffusion) add("diffusivities", {"diffusivities"}, each("saturation") + each("density"));
 }
 
 void PropertyGraph::add_users(const std::vector<Property>& properties) {
@@ -204,9 +219,10 @@ std::string PropertyGraph::spec() const {
 }
 
 std::vector<std::string> PropertyGraph::headers(std::vector<std::string> of_kernels) {
-  return std::move(of_kernels) + Names{"reservoir/physics/analytic_curves.hpp",
-                                       "reservoir/physics/black_oil.hpp",
-                                       "reservoir/physics/rock_properties.hpp"};
+  return std::move(of_kernels) +
+         Names{"reservoir/physics/analytic_curves.hpp", "reservoir/physics/black_oil.hpp",
+               "reservoir/physics/compositional.hpp", "reservoir/physics/heat_and_diffusion.hpp",
+               "reservoir/physics/polymer.hpp"};
 }
 
 }  // namespace fluvia::reservoir

@@ -23,6 +23,7 @@ RegionResult Sums::result() const {
     result.phase_volume[phase] = (*this)[phase_volume_sums + phase];
     result.free[phase] = (*this)[free_component_sums + phase];
   }
+  result.immobile_gas = (*this)[immobile_gas_sum];
   result.dissolved_gas = (*this)[dissolved_gas_sum];
   result.vaporised_oil = (*this)[vaporised_oil_sum];
   return result;
@@ -61,6 +62,22 @@ void RegionSums::update() {
   sum_batches_(batch_starts_.size() - 1, {cells_.view(), listed_, batch_starts_, batch_sums_});
   sum_regions_(sums_.size(), {batch_sums_, first_batch_, sums_});
   sums_.read(host_sums_.data(), 0, sums_.size());
+}
+
+RegionResult RegionSums::describe(const Sums& sums) const {
+  RegionResult result = sums.result();
+  result.gas_density = cells_.fluid(0).surface_density(gas);
+  const Features& features = cells_.features();
+  if (features.hydrocarbons == 0) return result;
+  const auto first = sums.begin() + amount_sums + features.has(water);
+  const Hydrocarbons::Moles amounts(first, first + features.hydrocarbons);
+  const Hydrocarbons::Yields yields = cells_.hydrocarbons()->separate(amounts);
+  result.free[oil] = result.free[gas] = result.immobile_gas = 0;
+  for (std::size_t i = 0; i < amounts.size(); ++i) {
+    result.free[oil] += yields.oil[i] * amounts[i] / cells_.view().amount_scale[oil];
+    result.free[gas] += yields.gas[i] * amounts[i] / cells_.view().amount_scale[oil];
+  }
+  return result;
 }
 
 Sums RegionSums::field() const {

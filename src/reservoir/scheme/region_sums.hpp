@@ -28,6 +28,8 @@ class RegionSums {
   const Sums& region(int number) const { return host_sums_[number]; }
   const Sums& aquifer(int number) const { return host_sums_[region_count_ + number]; }
   Sums field() const;
+  /// With the surface volumes that an equation of state gives.
+  RegionResult describe(const Sums& sums) const;
 
  private:
   const Cells& cells_;

@@ -9,22 +9,6 @@ namespace {
 
 using Column = TableBuilder::Column;
 
-/// Rows at the very ends of a saturation's range are common, and a cell there must keep the slope of the
-/// table's inside, so the flat ends begin a hair further out.
-void add_with_flat_ends(TableBuilder& tables, Column x, std::vector<Column> columns) {
-  if (x.size() > 1) {
-    const double span = x.back() - x.front();
-    x.back() += 1e-12 * span;
-    x.insert(x.begin(), x.front() - span);
-    x.push_back(x.back() + span);
-    for (Column& y : columns) {
-      y.insert(y.begin(), double{y.front()});
-      y.push_back(double{y.back()});
-    }
-  }
-  tables.add(x, columns);
-}
-
 double first(const Column& values) { return values.empty() ? 0 : values.front(); }
 double last(const Column& values) { return values.empty() ? 0 : values.back(); }
 
@@ -61,7 +45,7 @@ std::array<double, end_point_count> table_end_points(const SaturationRegion& reg
     const Curve& rows = *curves_of(region)[curve];
     if (rows.x.empty()) continue;
     TableBuilder builder{1};
-    add_with_flat_ends(builder, rows.x, {rows.y});
+    builder.add_with_flat_ends(rows.x, {rows.y});
     ArrayStore host;
     const Tables<double> table = builder.keep_in(host);
     const Anchors<double> span = anchors(features, curve, [&](EndPoint point) { return points[point]; });
@@ -81,7 +65,7 @@ SaturationTables pack_saturation_tables(const std::vector<SaturationRegion>& reg
     const auto points = table_end_points(region, features);
     constants.insert(constants.end(), points.begin(), points.end());
     constants.push_back(region.stone_exponent);
-    for (const Curve* curve : curves_of(region)) add_with_flat_ends(curves, curve->x, {curve->y});
+    for (const Curve* curve : curves_of(region)) curves.add_with_flat_ends(curve->x, {curve->y});
   }
   return {store.keep(constants), curves.keep_in(store)};
 }
@@ -109,8 +93,8 @@ std::vector<double> end_point_planes(const Case& model, const Features& features
 Tables<double> pack_compaction_tables(const std::vector<RockRegion>& regions, ArrayStore& store) {
   TableBuilder tables{2};
   for (const RockRegion& region : regions) {
-    add_with_flat_ends(tables, region.pore_volume_multiplier.x,
-                       {region.pore_volume_multiplier.y, region.transmissibility_multiplier.y});
+    tables.add_with_flat_ends(region.pore_volume_multiplier.x,
+                              {region.pore_volume_multiplier.y, region.transmissibility_multiplier.y});
   }
   return tables.keep_in(store);
 }

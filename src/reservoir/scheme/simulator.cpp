@@ -8,14 +8,6 @@
 #include "reservoir/scheme/case_features.hpp"
 
 namespace fluvia::reservoir {
-namespace {
-
-Rates in_place(const RegionResult& region) {
-  return {region.free[water], region.free[oil] + region.vaporised_oil,
-          region.free[gas] + region.dissolved_gas};
-}
-
-}  // namespace
 
 Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
                      run::StateSet& state, run::PhaseTimes& phases)
@@ -28,6 +20,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
       equations_(model, cells_, wells_, state, phases),
       newton_(model, cells_, equations_, &wells_.border(), options.newton, state, phases),
       control_(options.steps, state),
+      tracers_(model.tracers.empty() ? nullptr : std::make_unique<Tracers>(model, cells_, equations_, state)),
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
   state.add("time", time_);
@@ -35,15 +28,19 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   state.add("reports", reports_);
   state.add("time_steps", steps_);
   state.add("step_cuts", cuts_);
+  balance_.gained = balance_.lost = std::vector<double>(cells_.features().components());
+  state.add("amounts_gained", balance_.gained);
+  state.add("amounts_lost", balance_.lost);
   cells_.remember();
   equations_.start();
   sums_.update();
-  initial_field_ = sums_.field().result();
+  initial_sums_ = sums_.field();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
 }
 
 void Simulator::take_up_state() {
+  cells_.flash();
   cells_.limit_transfer(period(), 0);
   sums_.update();
 }
@@ -59,7 +56,7 @@ void Simulator::begin_step() {
 
 void Simulator::set_step_length(double step) {
   cells_.limit_transfer(period(), step);
-  equations_.begin_step(time_, step);
+  equations_.begin_step(period(), time_, step);
 }
 
 void Simulator::step(double latest, bool with_potentials) {
@@ -79,6 +76,7 @@ void Simulator::step(double latest, bool with_potentials) {
       return end_step(step, with_potentials && time_ == end);
     }
     snapshot_.restore();
+    cells_.flash();
     ++cuts_;
     if (!control_.reject(step, tuning)) {
       throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s", time_ / 86400,
@@ -91,23 +89,30 @@ void Simulator::end_step(double step, bool with_potentials) {
   const auto timer = phases_("update");
   ++steps_;
   last_step_ = step;
-  equations_.end_step();
+
   cells_.remember();
   const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[water]; };
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) aquifer_rates_[a] = aquifer_water(a);
-  take_up_state();
+  cells_.limit_transfer(period(), 0);
+  sums_.update();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     aquifer_rates_[a] = (aquifer_rates_[a] - aquifer_water(a)) / step;
   const auto wells_timer = phases_("wells");
-  wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials);
+  wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials, balance_,
+                  [&](std::vector<WellResult>& wells) {
+                    if (!tracers_) return;
+                    const auto tracers_timer = phases_("tracers");
+                    tracers_->advance(period(), step, wells);
+                  });
+  equations_.end_step(balance_);
 }
 
 Results Simulator::results() {
   Results results{.step = reports_, .period = period_, .last = finished(), .time = time_};
   wells_.report(results);
-  results.field = sums_.field().result();
-  results.initial_field = initial_field_;
-  for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.region(r).result());
+  results.field = sums_.describe(sums_.field());
+  results.initial_field = sums_.describe(initial_sums_);
+  for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.describe(sums_.region(r)));
   results.analytic_aquifers = equations_.aquifer_results();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
     const RegionResult aquifer = sums_.aquifer(a).result();
@@ -122,11 +127,29 @@ Results Simulator::results() {
   results.cell_values = [this](CellField field, std::span<const int> cells) {
     return cell_values(field, cells);
   };
+  results.tracer_values = [this](int tracer) { return tracers_->concentrations(tracer); };
+  results.overall_fractions = [this](int component) {
+    return cells_.sample(SampleProperty::unknown, 1 + cells_.features().has(water) + component);
+  };
   return results;
 }
 
 std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
   using enum SampleProperty::Property;
+  const Features& features = cells_.features();
+  if (field == CellField::temperature && features.thermal)
+    return cells_.sample(unknown, features.energy_component(), cells);
+  if (field == CellField::polymer && features.polymer)
+    return cells_.sample(unknown, features.polymer_component(), cells);
+  if (field > CellField::pore_volume) {
+    std::vector<double> values(
+        cells.empty() ? cells_.count() : cells.size(),
+        model_.composition && field == CellField::temperature ? model_.composition->temperature : 0);
+    for (std::size_t k = 0; field == CellField::temperature && features.storage && k < values.size(); ++k) {
+      values[k] = model_.initial.temperature[cells.empty() ? k : cells[k]];
+    }
+    return values;
+  }
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{
       {pressure, cells_.features().reference_phase()}, {pressure, water}, {pressure, gas},
@@ -139,15 +162,13 @@ std::vector<double> Simulator::cell_values(CellField field, std::span<const int>
   return cells_.sample(property, phase, cells);
 }
 
-PerPhase<double> Simulator::balance_errors() {
-  const Results now = results();
-  Rates supplied = in_place(initial_field_);
-  for (const AquiferResult& aquifer : now.analytic_aquifers) supplied[water] += aquifer.total;
-  PerPhase<double> errors{};
-  for (int phase = 0; phase < phase_count; ++phase) {
-    supplied[phase] += now.groups[0].injected.total.surface[phase];
-    const double found = in_place(now.field)[phase] + now.groups[0].produced.total.surface[phase];
-    if (supplied[phase] > 0) errors[phase] = (found - supplied[phase]) / supplied[phase];
+std::vector<double> Simulator::balance_errors() const {
+  const Sums now = sums_.field();
+  std::vector<double> errors;
+  for (int c = 0; c < cells_.features().components(); ++c) {
+    const double supplied = initial_sums_[amount_sums + c] + balance_.gained[c];
+    errors.push_back(
+        supplied > 1e-9 * now.pore_volume() ? (now[amount_sums + c] + balance_.lost[c]) / supplied - 1 : 0);
   }
   return errors;
 }

@@ -6,6 +6,7 @@
 #include "reservoir/scheme/newton_solver.hpp"
 #include "reservoir/scheme/region_sums.hpp"
 #include "reservoir/scheme/step_control.hpp"
+#include "reservoir/scheme/tracers.hpp"
 
 namespace fluvia::reservoir {
 
@@ -36,7 +37,7 @@ class Simulator {
   long long step_cuts() const { return cuts_; }
   Results results();
   /// For each component, what the books lack, over all that has been in the reservoir.
-  PerPhase<double> balance_errors();
+  std::vector<double> balance_errors() const;
   std::vector<std::string> take_events() { return wells_.take_events(); }
 
   Cells& cells() { return cells_; }
@@ -61,6 +62,7 @@ class Simulator {
   Equations equations_;
   NewtonSolver newton_;
   StepControl control_;
+  std::unique_ptr<Tracers> tracers_;
   run::Snapshot snapshot_;
 
   double time_ = 0;
@@ -69,7 +71,8 @@ class Simulator {
   double last_step_ = 0;
   long long steps_ = 0;
   long long cuts_ = 0;
-  RegionResult initial_field_;
+  Balance balance_;
+  Sums initial_sums_{};
   std::vector<double> initial_aquifer_water_;
   std::vector<double> aquifer_rates_;
 };

@@ -33,6 +33,22 @@ struct TableBuilder {
     starts.push_back(static_cast<int>(knots.size()));
   }
 
+  /// Rows at the very ends of a saturation's range are common, and a cell there must keep the slope of the
+  /// table's inside, so the flat ends begin a hair further out.
+  void add_with_flat_ends(Column x, std::vector<Column> values) {
+    if (x.size() > 1) {
+      const double span = x.back() - x.front();
+      x.back() += 1e-12 * span;
+      x.insert(x.begin(), x.front() - span);
+      x.push_back(x.back() + span);
+      for (Column& y : values) {
+        y.insert(y.begin(), double{y.front()});
+        y.push_back(double{y.back()});
+      }
+    }
+    add(x, values);
+  }
+
   Tables<double> keep_in(ArrayStore& store) const {
     return {store.keep(starts), store.keep(knots), store.keep(lines), columns};
   }

@@ -20,6 +20,10 @@ void for_each_pair(Flows& to, const Flows& from, F&& f) {
 void add_to_group(GroupResult& group, const WellResult& well, bool producer, double efficiency) {
   const auto add = [&](double& sum, double rate) { sum += efficiency * rate; };
   for (const auto stream : all_streams) for_each_pair((group.*stream).rate, (well.*stream).rate, add);
+  for (std::size_t k = 0; k < well.solutes.size(); ++k) {
+    add(group.solutes[k].produced_rate, well.solutes[k].produced_rate);
+    add(group.solutes[k].injected_rate, well.solutes[k].injected_rate);
+  }
   for (int phase = 0; phase < phase_count; ++phase) {
     add((producer ? group.production_potential : group.injection_potential)[phase], well.potential[phase]);
   }
@@ -29,7 +33,8 @@ void add_to_group(GroupResult& group, const WellResult& well, bool producer, dou
 
 Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state)
     : group_count_(model.schedule.group_names.size()),
-      totals_((group_count_ + layout.well_count()) * numbers_in_streams +
+      solute_count_(solute_count(model)),
+      totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
               std::size_t{2} * phase_count * layout.slot_count()) {
   state.add("well_totals", totals_);
 }
@@ -42,9 +47,14 @@ std::vector<GroupResult> Ledger::book(const Period& period, double step, std::ve
   const auto integrate_streams = [&](Streams& streams, double duration) {
     for (const auto stream : all_streams)
       for_each_pair((streams.*stream).total, (streams.*stream).rate, integrate(duration));
+    for (Solute& solute : streams.solutes) {
+      integrate(duration)(solute.produced_total, solute.produced_rate);
+      integrate(duration)(solute.injected_total, solute.injected_rate);
+    }
   };
 
   std::vector<GroupResult> groups(group_count_);
+  for (GroupResult& group : groups) group.solutes.resize(solute_count_);
   for (std::size_t w = 0; w < wells.size(); ++w) {
     WellResult& result = wells[w];
     const double duration = step * result.efficiency;

@@ -18,6 +18,7 @@ class Ledger {
 
  private:
   std::size_t group_count_;
+  std::size_t solute_count_;
   std::vector<double> totals_;
 };
 

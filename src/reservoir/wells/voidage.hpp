@@ -14,6 +14,8 @@ class Voidage {
         dissolved_gas_(field.hydrocarbon_mean(hydrocarbon_dissolved_gas_sum)),
         vaporised_oil_(field.hydrocarbon_mean(hydrocarbon_vaporised_oil_sum)) {}
 
+  double pressure() const { return pressure_; }
+
   /// The reservoir volume that a surface volume of each component adds. Injected oil and gas are pure.
   Rates weights(int region, bool producer) const {
     return producer ? weights(region, dissolved_gas_, vaporised_oil_) : weights(region, 0, 0);
@@ -33,8 +35,8 @@ class Voidage {
     const Fluid<int> fluid = cells_->fluid(region);
     const Features& features = cells_->features();
     return {features.has(water) ? fluid.at<water>(pressure_, 0.0).shrinkage : 1,
-            features.has(oil) ? fluid.at<oil>(pressure_, rs).shrinkage : 1,
-            features.has(gas) ? fluid.at<gas>(pressure_, rv).shrinkage : 1};
+            features.has(oil) && features.hydrocarbons == 0 ? fluid.at<oil>(pressure_, rs).shrinkage : 1,
+            features.has(gas) && features.hydrocarbons == 0 ? fluid.at<gas>(pressure_, rv).shrinkage : 1};
   }
 
   Rates weights(int region, double rs, double rv) const {

@@ -23,6 +23,7 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
       layout_(model),
       lift_(model.schedule),
       system_(model, cells, layout_, lift_, state),
+      separators_(model, cells, state),
       closures_(model, layout_, state),
       guides_(model, state),
       ledger_(model, layout_, state),
@@ -73,14 +74,13 @@ void WellOperator::start_wells() {
   system_.compute_heads();
 }
 
-void WellOperator::set_limits(int index, const Well& well, WellSetting& setting) const {
+void WellOperator::set_limits(int index, const Well& well, WellSetting& setting) {
   setting.stopped = statuses_[index] == WellStatus::stopped ? static_cast<int>(WellSystem::all_limits) : 0;
   setting.first_control = well.control;
   setting.lift_table = lift_.index_of(*period_, well);
   setting.artificial_lift = well.artificial_lift;
   setting.efficiency = well.efficiency * uptime(*period_, well.group);
-  const Features& features = cells_.features();
-  setting.stream[features.component(features.has(well.phase) ? well.phase : features.reference_phase())] = 1;
+  set_stream(well, setting);
   for (int control = 0; control < control_count; ++control)
     setting.limit[control] = well.limits[control].value_or(unlimited);
   if (setting.lift_table < 0) setting.limit[tubing_head_pressure] = unlimited;
@@ -89,17 +89,37 @@ void WellOperator::set_limits(int index, const Well& well, WellSetting& setting)
   }
   const Rates voidage = voidage_->weights(setting.pvt_region, well.producer);
   for (const Control kind : rate_controls)
-    set_limit(setting, kind, setting.limit[kind], weights_of(kind, voidage));
+    set_limit(index, kind, setting.limit[kind], weights_of(kind, voidage));
 }
 
-void WellOperator::set_limit(WellSetting& setting, Control control, double limit,
-                             const Rates& weights) const {
+void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
   const Features& features = cells_.features();
+  setting.phase = features.has(well.phase) ? well.phase : features.reference_phase();
+  if (features.thermal && !well.producer)
+    setting.temperature = well.injection_temperature.value_or(standard_temperature);
+  setting.stream = {};
+  if (features.hydrocarbons > 0 && setting.phase != water) {
+    const auto fractions =
+        well.producer ? cells_.hydrocarbons()->initial_fractions(0, well.reference_depth) : well.stream;
+    std::ranges::copy(fractions, setting.stream.data + features.has(water));
+    return;
+  }
+  const CellsView& view = cells_.view();
+  const double polymer = setting.phase == water ? well.polymer_concentration * view.polymer.amount_scale /
+                                                      view.amount_scale[water]
+                                                : 0;
+  setting.stream[features.component(setting.phase)] = 1 / (1 + polymer);
+  if (features.polymer) setting.stream[features.polymer_component()] = polymer / (1 + polymer);
+}
+
+void WellOperator::set_limit(int index, Control control, double limit, const Rates& weights) {
+  WellSetting& setting = system_.setting(index);
+  const PerPhase<Amounts> yields = separators_.yields(index, setting.direction > 0);
   bool counts = false;
-  for (int phase = 0; phase < phase_count; ++phase) {
-    if (!features.has(phase)) continue;
-    setting.weights[control][features.component(phase)] = weights[phase] / cells_.view().amount_scale[phase];
-    counts |= weights[phase] != 0;
+  for (int c = 0; c < max_components; ++c) {
+    setting.weights[control][c] =
+        weights[water] * yields[water][c] + weights[oil] * yields[oil][c] + weights[gas] * yields[gas][c];
+    counts |= setting.weights[control][c] != 0;
   }
   setting.limit[control] = counts ? limit : unlimited;
   const int bit = 1 << control;
@@ -110,55 +130,88 @@ void WellOperator::set_limit(WellSetting& setting, Control control, double limit
 
 bool WellOperator::add_flows(const SystemView& system, int iteration) {
   system_.evaluate_sandfaces();
-  if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
-  reports_ = system_.solve(iteration <= last_revival);
+  for (int pass = 0; pass == 0 || (pass < 8 && update_separators()); ++pass) {
+    if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
+    reports_ = system_.solve(iteration <= last_revival);
+  }
   system_.add_flows(system);
   return std::ranges::all_of(reports_, [](const WellReport& report) { return report.converged != 0; });
+}
+
+bool WellOperator::update_separators() {
+  bool changed = false;
+  for (int w = 0; w < layout_.well_count() && cells_.features().hydrocarbons > 0; ++w) {
+    if (statuses_[w] != WellStatus::open || !period_->wells[w]->producer ||
+        !separators_.update(w, reports_[w].rate))
+      continue;
+    changed = true;
+    for (const Control kind : rate_controls)
+      set_limit(w, kind, period_->wells[w]->limits[kind].value_or(unlimited), weights_of(kind, {}));
+  }
+  if (changed) system_.upload_settings();
+  return changed;
 }
 
 void WellOperator::share_group_targets(bool after_solve) {
   const std::vector<WellReport> capacities = system_.try_with(own_limits);
   std::vector<Offer> offers(capacities.size());
   const auto total = [](const WellReport& report) {
-    return report.rate[0] + report.rate[1] + report.rate[2];
+    return std::accumulate(report.rate.data, report.rate.data + max_components, 0.0);
   };
   for (int w = 0; w < layout_.well_count(); ++w) {
     if (statuses_[w] != WellStatus::open) continue;
     Offer& offer = offers[w];
-    offer = {surface_rates(capacities[w].rate), potentials_[w],
+    offer = {surface_rates(w, capacities[w].rate), potentials_[w],
              voidage_->weights(system_.setting(w).pvt_region, period_->wells[w]->producer)};
     // A well that has been cut back yields another mixture than it would at its full rate.
     if (!after_solve || reports_[w].mode != group_share || total(reports_[w]) <= 0) continue;
-    offer.rates = surface_rates(reports_[w].rate);
+    offer.rates = surface_rates(w, reports_[w].rate);
     for (double& rate : offer.rates) rate *= total(capacities[w]) / total(reports_[w]);
   }
   group_controls_ = allocate(*period_, guides_, offers);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Offer& offer = offers[w];
     const Control kind = offer.cut_for.value_or(oil_rate);
-    set_limit(system_.setting(w), group_share,
-              offer.cut_for ? rate_of(kind, offer.rates, offer.voidage) : unlimited,
+    set_limit(w, group_share, offer.cut_for ? rate_of(kind, offer.rates, offer.voidage) : unlimited,
               weights_of(kind, offer.voidage));
   }
   system_.upload_settings();
 }
 
-Rates WellOperator::surface_rates(const Amounts& amounts) const {
-  return std::to_array(surface_volumes(cells_.features(), cells_.view(), amounts).data);
+Rates WellOperator::surface_rates(int index, const Amounts& amounts) const {
+  return separators_.surface_rates(index, system_.setting(index).direction > 0, amounts);
+}
+
+Rates WellOperator::reservoir_rates(int index, const Rates& surface) const {
+  Rates volumes = voidage_->volumes(system_.setting(index).pvt_region, surface);
+  if (cells_.hydrocarbons() == nullptr || surface[oil] + surface[gas] <= 0) return volumes;
+  const double* first = reports_[index].rate.data + cells_.features().has(water);
+  const Hydrocarbons::Moles amounts(first, first + cells_.features().hydrocarbons);
+  const Hydrocarbons::State state = cells_.hydrocarbons()->in_reservoir(voidage_->pressure(), amounts);
+  const double moles = std::accumulate(amounts.begin(), amounts.end(), 0.0) / cells_.view().amount_scale[oil];
+  return {volumes[water], moles * (1 - state.vapour_fraction) * state.liquid_volume,
+          moles * state.vapour_fraction * state.vapour_volume};
 }
 
 std::vector<Rates> WellOperator::potentials() {
   std::vector<Rates> rates;
   for (const WellReport& report : system_.try_with(pressure_limits))
-    rates.push_back(report.converged ? surface_rates(report.rate) : Rates());
+    rates.push_back(report.converged ? surface_rates(static_cast<int>(rates.size()), report.rate) : Rates());
   return rates;
 }
 
-void WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials) {
+void WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials,
+                            Balance& balance,
+                            const std::function<void(std::vector<WellResult>&)>& add_tracers) {
   voidage_ = voidage;
   const auto judged_by_potential = [](const auto& well) { return well && well->economic.on_potentials; };
   describe_wells(with_potentials || std::ranges::any_of(period_->wells, judged_by_potential));
+  add_tracers(wells_);
   groups_ = ledger_.book(*period_, step, wells_);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    const double duration = step * wells_[w].efficiency * system_.setting(w).direction;
+    for (int c = 0; c < cells_.features().components(); ++c) balance.book(c, -duration * reports_[w].rate[c]);
+  }
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Rates& rates = wells_[w].produced.rate.surface;
     if (rates[water] > 0)
@@ -198,6 +251,7 @@ void WellOperator::describe_wells(bool with_potentials) {
     WellResult& result = wells_[w];
     result.status = statuses_[w];
     result.potential = potential[w];
+    result.solutes.resize(solute_count(model_));
     for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
       result.connections.push_back({layout_.cell_of(slot)});
     if (result.status != WellStatus::shut) describe_flows(w, connections, result);
@@ -213,8 +267,12 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   result.bottom_hole_pressure = report.pressure;
   result.efficiency = setting.efficiency;
   Flows& flows = (well.producer ? result.produced : result.injected).rate;
-  flows.surface = surface_rates(report.rate);
-  flows.reservoir = voidage_->volumes(setting.pvt_region, flows.surface);
+  flows.surface = surface_rates(index, report.rate);
+  flows.reservoir = reservoir_rates(index, flows.surface);
+  if (model_.polymer) {
+    (well.producer ? result.solutes.back().produced_rate : result.solutes.back().injected_rate) =
+        report.rate[cells_.features().polymer_component()] / cells_.view().polymer.amount_scale;
+  }
   if (well.history)
     (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
   if (setting.lift_table >= 0 && report.mode != no_flow) {
@@ -228,11 +286,11 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {
     if (!system_.is_open(slot)) continue;
     const ConnectionReport& connection = connections[slot];
-    const Rates rates = surface_rates(connection.rate);
+    const Rates rates = surface_rates(index, connection.rate);
     result.connections[slot - layout_.first_slot(index)] = {layout_.cell_of(slot), true, connection.pressure,
                                                             rates};
     for (int phase = 0; phase < phase_count; ++phase) {
-      result.productivity_index[phase] += surface_rates(connection.productivity)[phase];
+      result.productivity_index[phase] += surface_rates(index, connection.productivity)[phase];
       inflow[phase] += std::max(rates[phase], 0.0);
     }
     flows.dissolved_gas += connection.dissolved_gas_share * std::max(rates[gas], 0.0);

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "reservoir/scheme/balance.hpp"
 #include "reservoir/wells/closures.hpp"
 #include "reservoir/wells/group_allocation.hpp"
 #include "reservoir/wells/ledger.hpp"
+#include "reservoir/wells/separators.hpp"
 #include "reservoir/wells/voidage.hpp"
 #include "reservoir/wells/well_system.hpp"
 
@@ -23,7 +26,9 @@ class WellOperator {
   void begin_step(const Period& period, double time, const Voidage& voidage);
   /// Solves the wells against the present cells, and adds their flows. False if one has no solution.
   bool add_flows(const SystemView& system, int iteration);
-  void end_step(double time, double step, const Voidage& voidage, bool with_potentials);
+  /// `add_tracers` gets the wells with their rates.
+  void end_step(double time, double step, const Voidage& voidage, bool with_potentials, Balance& balance,
+                const std::function<void(std::vector<WellResult>&)>& add_tracers);
 
   /// Those of the last step, or the totals so far if there has been none.
   void report(Results& results);
@@ -32,10 +37,13 @@ class WellOperator {
 
  private:
   void start_wells();
-  void set_limits(int index, const Well& well, WellSetting& setting) const;
-  void set_limit(WellSetting& setting, Control control, double limit, const Rates& weights) const;
+  void set_limits(int index, const Well& well, WellSetting& setting);
+  void set_stream(const Well& well, WellSetting& setting) const;
+  void set_limit(int index, Control control, double limit, const Rates& weights);
+  bool update_separators();
   void share_group_targets(bool after_solve);
-  Rates surface_rates(const Amounts& amounts) const;
+  Rates surface_rates(int index, const Amounts& amounts) const;
+  Rates reservoir_rates(int index, const Rates& surface) const;
   std::vector<Rates> potentials();
   void describe_wells(bool with_potentials);
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
@@ -46,6 +54,7 @@ class WellOperator {
   WellLayout layout_;
   LiftTables lift_;
   WellSystem system_;
+  Separators separators_;
   Closures closures_;
   GuideRates guides_;
   Ledger ledger_;

@@ -39,7 +39,8 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   trial_modes_ = {device, wells};
   heads_ = zeros(slots);
   top_densities_ = zeros(wells);
-  sandfaces_ = zeros(slots * (SandfacesView::first_share(b) + 2));
+  sandfaces_ = zeros(slots * (SandfacesView::polymer_plane(
+                                 b, cells.features().polymer ? SandfacesView::polymer_numbers : 0)));
   segment_systems_ = {device, segments, static_cast<std::size_t>(segment_system_bytes(b))};
   connection_systems_ = {device, slots, static_cast<std::size_t>(connection_system_bytes(b))};
   reports_ = {device, wells};
@@ -89,7 +90,10 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
     for (; next < std::ssize(open) && segment_of(open[next]) == first_segment + s; ++next) {
       const Connection& connection = *open[next];
       const int slot = host_open_slots_[first_slot + next] = layout_.slot_of(index, connection);
-      host_slots_[slot] = {index, first_segment + s, index_multiplier * connection.factor, connection.depth};
+      host_slots_[slot] = {index, first_segment + s, index_multiplier * connection.factor, connection.depth,
+                           model_.polymer ? connection.shear_area * model_.grid.pore_volume[connection.cell] /
+                                                model_.grid.bulk_volume[connection.cell]
+                                          : 0};
       host_saturation_regions_[slot] = connection.saturation_region;
       host_offset_heads_[slot] =
           segmented ? model_.gravity * (connection.depth - model_.grid.depth[connection.cell]) : 0;
@@ -117,7 +121,10 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
                                   .crossflow = well.crossflow,
                                   .friction = well.friction,
                                   .acceleration = well.acceleration,
-                                  .pvt_region = open.empty() ? 0 : model_.regions.pvt[open.front()->cell]};
+                                  .pvt_region = open.empty() ? 0 : model_.regions.pvt[open.front()->cell],
+                                  .temperature = open.empty() || model_.initial.temperature.empty()
+                                                     ? 0
+                                                     : model_.initial.temperature[open.front()->cell]};
 }
 
 bool WellSystem::upload_geometry() {

@@ -69,6 +69,14 @@ double connection_factor(const ScheduleDraft& draft, const Record& record, int c
   return 2 * std::numbers::pi * flow_capacity / resistance;
 }
 
+/// A cylinder whose radius is the geometric mean of the well's and that of a disc as large as the cell.
+double shear_area(const ScheduleDraft& draft, const Record& record, int cell, int axis) {
+  const double radius = (record.number(9, 0) > 0 ? record.number(9) * draft.unit.length : units::foot) / 2;
+  const CellShape shape = draft.cells.mesh->shape(cell);
+  const double outer = std::sqrt(shape.size[(axis + 1) % 3] * shape.size[(axis + 2) % 3] / std::numbers::pi);
+  return 2 * std::numbers::pi * std::sqrt(radius * outer) * shape.size[axis];
+}
+
 void read_connections(ScheduleDraft& draft, const Record& record) {
   const Source& source = draft.source;
   const int first = source.coordinate(record, 4, 2);
@@ -105,6 +113,7 @@ void read_connections(ScheduleDraft& draft, const Record& record) {
         perforation->completion = static_cast<int>(all.size());
       }
       perforation->factor = connection_factor(draft, record, cell, axis);
+      perforation->shear_area = shear_area(draft, record, cell, axis);
       perforation->open = open;
       perforation->saturation_region = table - 1 == draft.model.regions.saturation[active] ? -1 : table - 1;
       ++perforation->status_revision;

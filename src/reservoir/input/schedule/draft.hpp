@@ -52,8 +52,9 @@ class ScheduleDraft {
   const units::System& unit;
   Period period;  ///< Its wells and groups are those of the last period.
   std::map<std::string, std::vector<int>> well_lists;
-  std::vector<Curve> index_tables;         ///< PIMULTAB.
-  std::optional<Control> history_control;  ///< WHISTCTL.
+  std::map<std::string, std::vector<double>> streams;  ///< WELLSTRE.
+  std::vector<Curve> index_tables;                     ///< PIMULTAB.
+  std::optional<Control> history_control;              ///< WHISTCTL.
 
   /// The well that item 1 names, new if need be.
   WellDraft& define_well(const Record& record);
@@ -92,6 +93,7 @@ using RecordReaders = std::map<std::string, RecordReader>;
 RecordReaders connection_readers();
 RecordReaders well_control_readers();
 RecordReaders group_readers();
+RecordReaders stream_readers();
 void read_segments(ScheduleDraft& draft, const Keyword& keyword);
 void read_segment_connections(ScheduleDraft& draft, const Keyword& keyword);
 void read_vfp_table(ScheduleDraft& draft, const Keyword& keyword);

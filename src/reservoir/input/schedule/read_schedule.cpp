@@ -83,6 +83,7 @@ RecordReaders all_record_readers() {
   readers.merge(connection_readers());
   readers.merge(well_control_readers());
   readers.merge(group_readers());
+  readers.merge(stream_readers());
   return readers;
 }
 

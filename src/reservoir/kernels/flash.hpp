@@ -1,0 +1,93 @@
+#pragma once
+
+#include "kernel/launch.hpp"
+#include "reservoir/physics/cell.hpp"
+#include "reservoir/physics/flash.hpp"
+
+namespace fluvia::reservoir {
+
+/// Flashes each cell, and leaves the properties of its oil and gas with their derivatives by the pressure and
+/// by all overall mole fractions but the last.
+struct FlashCells {
+  using Launch = Items<Work::uneven>;
+  CellsView cells;
+  /// Planes: the last ratios, or the mixture that was last tested; its pressure; the verdict.
+  View<double> history;
+
+  template <class Spec>
+  FLUVIA_FN void run(int cell) const {
+    constexpr int N = Spec::features().hydrocarbons;
+    using Solver = Flash<N>;
+    using Real = typename Solver::Real;
+    const auto kept = [&](int plane) -> double& { return history[plane * cells.count + cell]; };
+    const double pressure = cells.unknowns[cell];
+    Array<double, N> z;
+    Array<double, N> log_ratios;
+    Array<Real, N> feed;
+    feed[N - 1] = Real(1);
+    double moved = abs(kept(N) / pressure - 1);
+    for (int i = 0; i < N; ++i) {
+      if (i < N - 1) {
+        feed[i] =
+            Real::variable(cells.unknowns[(Spec::features().has(water) + 1 + i) * cells.count + cell], 1 + i);
+        feed[N - 1] -= feed[i];
+      }
+      z[i] = feed[i].value = max(feed[i].value, 0);
+      log_ratios[i] = kept(i);
+      moved = max(moved, abs(kept(i) - z[i]));
+    }
+    // Far from the phase boundary, a mixture that has hardly moved needs no new test (Rasmussen et al. 2006).
+    const Solver flash{cells.eos, pressure, z};
+    auto verdict = static_cast<typename Solver::Verdict>(kept(N + 1));
+    if (verdict != Solver::far_from_boundary || moved > 0.01) {
+      verdict = flash.solve(log_ratios, verdict == Solver::two_phases);
+      for (int i = 0; i < N; ++i) kept(i) = verdict == Solver::two_phases ? log_ratios[i] : z[i];
+      kept(N) = pressure;
+      kept(N + 1) = verdict;
+    }
+
+    Real p = Real::variable(pressure, 0);
+    p.derivative[0] = pressure_unit;
+    if (verdict != Solver::two_phases) {
+      store_phase(cell, p, feed, 0, 1);
+      return store(cell, gas_volume_share, Real(flash.is_liquid() ? 0 : 1));
+    }
+    // The implicit-function theorem: one more Newton step, which carries the derivatives of the gaps.
+    Array<Real, N> ratios;
+    for (int i = 0; i < N; ++i) ratios[i] = Real(log_ratios[i]);
+    ratios = ratios - flash.solve_linearised(log_ratios, fugacity_gaps(cells.eos, p, feed, ratios));
+    const Split<Real, N> phases = split(feed, ratios);
+    // The phase whose components are the more volatile is the gas.
+    const int lighter = cells.eos.mean(phases.vapour, EosTables::critical_temperature) <
+                        cells.eos.mean(phases.liquid, EosTables::critical_temperature);
+    const Real vapour = phases.vapour_fraction * store_phase(cell, p, phases.vapour, lighter, lighter);
+    const Real liquid =
+        (1 - phases.vapour_fraction) * store_phase(cell, p, phases.liquid, 1 - lighter, 1 - lighter);
+    store(cell, gas_volume_share, (lighter ? vapour : liquid) / (vapour + liquid));
+  }
+
+ private:
+  template <int N>
+  FLUVIA_FN void store(int cell, int property, const Dual<double, N>& x) const {
+    const int first = property * (N + 1) * cells.count + cell;
+    cells.flashed[first] = x.value;
+    for (int k = 0; k < N; ++k) cells.flashed[first + (1 + k) * cells.count] = x.derivative[k];
+  }
+
+  /// Fills the oil (0), the gas (1) or both, and returns the molar volume.
+  template <class Real, int N>
+  FLUVIA_NOINLINE Real store_phase(int cell, const Real& pressure, const Array<Real, N>& x, int first,
+                                   int last) const {
+    const Real volume = eos_phase(cells.eos, pressure, x).molar_volume;
+    const Real viscosity = eos_viscosity(cells.eos, x, volume);
+    for (int phase = first; phase <= last; ++phase) {
+      store(cell, flashed_molar_density + phase, 1 / volume);
+      store(cell, flashed_viscosity + phase, viscosity);
+      store(cell, flashed_density + phase, cells.eos.mean(x, EosTables::molar_mass) / volume);
+      for (int i = 0; i < N; ++i) store(cell, flashed_fractions + phase * N + i, x[i]);
+    }
+    return volume;
+  }
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,173 @@
+#pragma once
+
+#include "reservoir/kernels/assembly.hpp"
+#include "reservoir/physics/flux.hpp"
+
+namespace fluvia::reservoir {
+
+/// For each place of the matrix, the face between its row and its column.
+struct FacesView {
+  View<const double> transmissibility;
+  View<const double> half_head;
+  View<const double> thresholds;  ///< Blocks of two: outwards and inwards.
+  View<const double> heat_conductance;
+  View<const double> diffusive_length;  ///< Porosity times area over distance.
+  View<const double> pore_area;
+  View<const double> shear;
+  Array<double, phase_count> amount_per_mass;
+};
+
+/// What leaves a cell through one face, with derivatives by that cell's unknowns alone.
+template <class Spec, class Lane>
+struct FaceFlow {
+  static constexpr int B = Spec::block_size;
+  using Real = Dual<typename Lane::Real, B>;
+  using Flux = Array<Real, B>;
+
+  const FlowView& flow;
+  const FacesView& faces;
+  const Lane& lane;
+  const linalg::Slot<Lane>& slot;
+
+  struct Drive {
+    Real value;  ///< The transmissibility times the drop in potential.
+    typename Lane::Mask outwards;
+    bool receiving;  ///< In some lane.
+  };
+
+  FLUVIA_FN Real own(int property) const { return flow.load<B>(lane, property); }
+  FLUVIA_FN auto beyond(int property) const { return slot.gather(flow.values<B>(property)); }
+  FLUVIA_FN Real upstream(const Drive& drive, int property) const {
+    return drive.receiving ? select(drive.outwards || !slot.present, own(property), beyond(property))
+                           : own(property);
+  }
+
+  FLUVIA_FN Drive drive(int phase) const {
+    constexpr FlowLayout layout(Spec::features());
+    const auto half_head = slot.load(faces.half_head);
+    Real drop = own(layout.pressure[phase]) - beyond(layout.pressure[phase]);
+    if (lane.any(half_head != 0))
+      drop = potential_drop(drop, own(layout.density[phase]) + beyond(layout.density[phase]), half_head);
+    // On a tie both cells must name the same one as upstream.
+    const auto outwards = drop > 0 || (drop.value == 0 && slot.column > lane.index());
+    if constexpr (Spec::features().thresholds) {
+      drop = beyond_threshold(drop, slot.load(faces.thresholds, 2, 0), slot.load(faces.thresholds, 2, 1));
+    }
+    return {slot.load(faces.transmissibility) * drop, outwards, lane.any(slot.present && !outwards)};
+  }
+
+  /// Calls `f(component, flux)` for all that a phase carries.
+  template <class F>
+  FLUVIA_FN void advect(int phase, F&& f) const {
+    constexpr Features features = Spec::features();
+    constexpr FlowLayout layout(features);
+    const Drive driving = drive(phase);
+    Array<Real, 2> pushing = {driving.value, driving.value};
+    if (features.shear && phase == water) {
+      const Real speed = abs(driving.value) * upstream(driving, layout.mobility[water]) /
+                         max(slot.load(faces.pore_area) * upstream(driving, layout.thickening + 2), 1e-30);
+      for (int k = 0; k < 2; ++k)
+        pushing[k] /= shear_factor(faces.shear, upstream(driving, layout.thickening + k), speed);
+    }
+    FLUVIA_UNROLL
+    for (int c = 0; c < B; ++c) {
+      if (features.carries(phase, c))
+        f(c, pushing[features.shear && c == features.polymer_component()] *
+                 upstream(driving, layout.carried[phase][c]));
+    }
+  }
+
+  FLUVIA_FN Flux total() const {
+    constexpr Features features = Spec::features();
+    constexpr FlowLayout layout(features);
+    Flux flux;
+    for (int c = 0; c < B; ++c) flux[c] = Real(0);
+    FLUVIA_UNROLL
+    for (int phase = 0; phase < phase_count; ++phase) {
+      if (features.has(phase)) advect(phase, [&](int c, const Real& part) { flux[c] += part; });
+    }
+    if constexpr (features.thermal) {
+      flux[features.energy_component()] += energy_scale * slot.load(faces.heat_conductance) *
+                                           (own(layout.temperature) - beyond(layout.temperature));
+    }
+    if constexpr (features.diffusion) {
+      // The solvent moves against the solute, so this much gas leaves and as much brine comes.
+      const Real mass = diffusion(layout.solute_fraction[oil]) - diffusion(layout.solute_fraction[gas]);
+      flux[features.component(gas)] += faces.amount_per_mass[gas] * mass;
+      flux[features.component(oil)] -= faces.amount_per_mass[oil] * mass;
+      if constexpr (features.thermal) {
+        flux[features.energy_component()] +=
+            0.5 * energy_scale * mass * (own(layout.temperature + 1) + beyond(layout.temperature + 1));
+      }
+    }
+    return flux;
+  }
+
+ private:
+  FLUVIA_FN Real diffusion(int fraction) const {
+    return 0.5 * slot.load(faces.diffusive_length) * (own(fraction + 1) + beyond(fraction + 1)) *
+           (own(fraction) - beyond(fraction));
+  }
+};
+
+/// Adds two-point upwind fluxes. A cell differentiates its faces by its own unknowns alone, which gives its
+/// diagonal block and its column of the matrix.
+struct AddFluxes {
+  using Launch = Lanes<double, Work::heavy>;
+  FlowView flow;
+  FacesView faces;
+  SystemView system;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    constexpr int B = Spec::block_size;
+    flow.prefetch<Spec>(lane);
+    system.prefetch<B>(lane);
+    auto equations = system.load<B>(lane);
+    system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
+      const auto flux = FaceFlow<Spec, Lane>{flow, faces, lane, slot}.total();
+      const auto mirror = linalg::block_index(slot.load(system.matrix.mirror), B * B, 0);
+      for (int c = 0; c < B; ++c) {
+        equations[c] += flux[c];
+        for (int k = 0; k < B; ++k) {
+          const int entry = (c * B + k) * linalg::slice_height;
+          const View<double> entries =
+              system.matrix.off_diagonal.slice(entry, system.matrix.off_diagonal.size - entry);
+          lane.at(0).prefetch(entries, first_lane(mirror) + linalg::look_ahead(B * B));
+          lane.scatter_if(slot.present, entries, mirror, -flux[c].derivative[k]);
+        }
+      }
+    });
+    system.store(lane, equations);
+  }
+};
+
+/// Sets each phase's dispersion from its greatest speed through any face of the cell.
+struct MeasureDispersion {
+  using Launch = Lanes<double, Work::heavy>;
+  FlowView flow;
+  FacesView faces;
+  linalg::Pattern pattern;
+  View<const double> dispersivity;
+  View<double> dispersion;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    if constexpr (Spec::features().dispersion) {
+      constexpr FlowLayout layout(Spec::features());
+      FLUVIA_UNROLL
+      for (int phase = oil; phase <= gas; ++phase) {
+        typename Lane::Real speed = 0;
+        pattern.for_each_slot(lane, [&](const auto& slot) {
+          const FaceFlow<Spec, Lane> face{flow, faces, lane, slot};
+          const auto drive = face.drive(phase);
+          speed = max(speed, abs(drive.value.value) * face.upstream(drive, layout.mobility[phase]).value /
+                                 max(slot.load(faces.pore_area), 1e-30));
+        });
+        lane.store(dispersion, lane.load(dispersivity) * speed, (phase - oil) * pattern.rows);
+      }
+    }
+  }
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "reservoir/kernels/well_data.hpp"
+#include "reservoir/physics/black_oil.hpp"
+
+namespace fluvia::reservoir {
+
+/// Amounts of the components, brought together at a pressure inside a well. The hydrocarbons of an equation
+/// of state count as one phase there.
+template <class Spec, class Real, int B>
+FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetting& well,
+                                         const Real& pressure, const Array<Real, B>& amounts) {
+  constexpr Features features = Spec::features();
+  const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
+  if constexpr (features.hydrocarbons == 0) {
+    return mix(fluid, pressure, surface_volumes(features, cells, amounts));
+  } else {
+    Array<Real, features.hydrocarbons> x;
+    Real total(0);
+    for (int i = 0; i < x.size; ++i) total += x[i] = max(amounts[features.has(water) + i], 0) + 1e-30;
+    for (int i = 0; i < x.size; ++i) x[i] /= total;
+    const Real moles = total / cells.amount_scale[oil];
+    const Real molar_volume = eos_phase(cells.eos, pressure, x).molar_volume;
+    Real volume = moles * molar_volume;
+    Real mass = moles * cells.eos.mean(x, EosTables::molar_mass);
+    Real viscous = features.segments ? volume * eos_viscosity(cells.eos, x, molar_volume) : Real(0);
+    if constexpr (features.has(water)) {
+      const Real surface = amounts[0] / cells.amount_scale[water];
+      const PhaseFluid<Real> liquid = fluid.at<water>(pressure, Real(0));
+      volume += surface / liquid.shrinkage;
+      mass += surface * fluid.surface_density(water);
+      viscous += surface / liquid.shrinkage * liquid.viscosity;
+    }
+    return {volume, mass / volume, viscous / volume};
+  }
+}
+
+/// The composition that enters at the top. Energy is one more amount in it, and mixes as the others do.
+template <class Spec>
+FLUVIA_FN Array<double, Spec::block_size> injected_stream(const CellsView& cells, const WellsView& wells,
+                                                          const WellSetting& well) {
+  constexpr Features features = Spec::features();
+  Array<double, Spec::block_size> stream;
+  for (int c = 0; c < stream.size; ++c) stream[c] = well.stream[c];
+  if constexpr (features.thermal) {
+    if (well.open_count == 0) return stream;
+    const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
+    const double pressure = wells.sandfaces.at(wells.open_slots[well.first_slot], 0);
+    const double energy = stream[features.energy_component()] =
+        energy_scale * fluid.surface_enthalpy(well.phase, pressure) *
+        well.stream[features.component(well.phase)] / cells.amount_scale[well.phase];
+    for (int c = 0; c < stream.size; ++c) stream[c] /= 1 + energy;
+  }
+  return stream;
+}
+
+}  // namespace fluvia::reservoir

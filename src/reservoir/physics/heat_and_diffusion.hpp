@@ -1,0 +1,59 @@
+#pragma once
+
+#include "reservoir/physics/cell.hpp"
+
+// The properties of the graph that temperature and diffusion add.
+
+namespace fluvia::reservoir {
+
+template <class Cell>
+FLUVIA_FN void temperatures(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  if constexpr (features.thermal) {
+    cell.temperature = cell.unknowns[features.energy_component()];
+  } else if constexpr (features.storage) {
+    cell.temperature = typename Cell::Real(cell.load(cell.cells.temperature));
+  }
+}
+
+/// Phases carry enthalpy, and a cell stores the internal energy of its fluids and its rock.
+template <class Cell>
+FLUVIA_FN void energies(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  constexpr int c = features.energy_component();
+  const CellsView& cells = cell.cells;
+  const auto region =
+      cell.template region<features.single_saturation_region>(cells.saturation_region[drainage]);
+  auto energy = cells.rock_heat_capacity.size > 0 ? cell.load(cells.rock_heat_capacity) * cell.temperature
+                                                  : cells.rock_energy.at(region, cell.temperature)[0];
+  energy *= cell.load(cells.rock_volume) / cell.pore_volume;
+  FLUVIA_UNROLL
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!features.has(phase)) continue;
+    const auto enthalpy = cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase],
+                                                phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+    cell.content[phase][c] = energy_scale * enthalpy;
+    energy += cell.saturation[phase] * (enthalpy - cell.pressure[phase]);
+  }
+  cell.concentration[c] = energy_scale * energy;
+}
+
+/// Fick's law in mass fractions, for gas in brine and for water in gas.
+template <class Cell>
+FLUVIA_FN void diffusivities(Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  const auto fluid = cell.fluid();
+  FLUVIA_UNROLL
+  for (int phase = oil; phase <= gas; ++phase) {
+    const auto solute =
+        (phase == oil ? cell.dissolved_gas : cell.vaporised_oil) * fluid.surface_density(oil + gas - phase);
+    cell.solute_fraction[phase] = solute / (solute + fluid.surface_density(phase));
+    auto coefficient = cell.saturation[phase] * cell.cells.diffusivity[phase];
+    if constexpr (features.dispersion) coefficient += cell.load(cell.cells.memory.dispersion, phase - oil);
+    cell.diffusivity[phase] = coefficient * cell.density[phase];
+  }
+  cell.heat_of_exchange = fluid.stored(StorageTables::gas_enthalpy, cell.pressure[oil]) -
+                          fluid.stored(StorageTables::brine_enthalpy, cell.pressure[oil]);
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,60 @@
+#include "reservoir/wells/separators.hpp"
+
+#include <algorithm>
+
+namespace fluvia::reservoir {
+
+Separators::Separators(const Case& model, const Cells& cells, run::StateSet& state)
+    : cells_(cells), yields_(2 * model.schedule.well_names.size() * cells.features().hydrocarbons) {
+  state.add("separator_yields", yields_);
+  if (yields_.empty()) return;
+  const Hydrocarbons& hydrocarbons = *cells.hydrocarbons();
+  const auto initial = hydrocarbons.separate(
+      hydrocarbons.initial_fractions(model.regions.equilibration[0], model.grid.depth[0]));
+  for (int well = 0; well < std::ssize(model.schedule.well_names); ++well) keep(well, initial);
+}
+
+void Separators::keep(int well, const Hydrocarbons::Yields& yields) {
+  std::ranges::copy(yields.gas,
+                    std::ranges::copy(yields.oil, yields_.begin() + 2 * std::ssize(yields.oil) * well).out);
+}
+
+PerPhase<Amounts> Separators::yields(int well, bool producer) const {
+  const Features& features = cells_.features();
+  const auto& scale = cells_.view().amount_scale;
+  const int n = features.hydrocarbons;
+  PerPhase<Amounts> yields{};
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (features.has(phase) && (n == 0 || phase == water))
+      yields[phase][features.component(phase)] = 1 / scale[phase];
+  }
+  for (int i = 0; i < n; ++i) {
+    const int c = features.has(water) + i;
+    yields[oil][c] = producer ? yields_[2 * n * well + i] / scale[oil] : 0;
+    yields[gas][c] =
+        (producer ? yields_[2 * n * well + n + i] : cells_.hydrocarbons()->standard_molar_volume()) /
+        scale[oil];
+  }
+  return yields;
+}
+
+Rates Separators::surface_rates(int well, bool producer, const Amounts& amounts) const {
+  const PerPhase<Amounts> each = yields(well, producer);
+  return {dot(each[water], amounts), dot(each[oil], amounts), dot(each[gas], amounts)};
+}
+
+bool Separators::update(int well, const Amounts& amounts) {
+  const double* first = amounts.data + cells_.features().has(water);
+  Hydrocarbons::Moles moles(first, first + cells_.features().hydrocarbons);
+  for (double& amount : moles) amount = std::max(amount, 0.0);
+  if (moles.empty() || !(std::ranges::max(moles) > 0)) return false;
+  const Rates before = surface_rates(well, true, amounts);
+  keep(well, cells_.hydrocarbons()->separate(moles));
+  const Rates after = surface_rates(well, true, amounts);
+  const auto moved = [&](Phase phase) {
+    return std::abs(after[phase] - before[phase]) > 1e-5 * after[phase];
+  };
+  return moved(oil) || moved(gas);
+}
+
+}  // namespace fluvia::reservoir

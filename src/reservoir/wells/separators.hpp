@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "reservoir/kernels/well_data.hpp"
+#include "reservoir/scheme/cells.hpp"
+#include "reservoir/wells/rates.hpp"
+
+namespace fluvia::reservoir {
+
+/// Turns the amounts that wells move into surface volumes. With an equation of state that depends on each
+/// well's stream, and lags behind it.
+class Separators {
+ public:
+  Separators(const Case& model, const Cells& cells, run::StateSet& state);
+
+  /// The surface volume of each phase that an amount of each component gives.
+  PerPhase<Amounts> yields(int well, bool producer) const;
+  Rates surface_rates(int well, bool producer, const Amounts& amounts) const;
+  /// Takes up a producer's stream, and returns whether that changes its surface rates.
+  bool update(int well, const Amounts& amounts);
+
+ private:
+  void keep(int well, const Hydrocarbons::Yields& yields);
+
+  const Cells& cells_;
+  std::vector<double> yields_;  ///< For each well: those of oil, then those of gas.
+};
+
+}  // namespace fluvia::reservoir
