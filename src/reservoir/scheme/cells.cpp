@@ -1,7 +1,7 @@
 #include "reservoir/scheme/cells.hpp"
 
-#include <cmath>
 #include <algorithm>
+#include <cmath>
 
 #include "reservoir/scheme/fluid_tables.hpp"
 #include "reservoir/scheme/rock_tables.hpp"

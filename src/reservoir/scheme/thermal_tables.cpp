@@ -33,7 +33,8 @@ std::pair<double, double> temperature_range(const Case& model) {
 
 }  // namespace
 
-Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayStore& store) {
+Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayStore& store,
+                                        const std::vector<double>& at_zero) {
   TableBuilder tables{1};
   for (const Curve& heat : curves) {
     Curve energy{{0, heat.x.front()}, {0, heat.x.front() * heat.y.front()}};
@@ -48,6 +49,7 @@ Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayS
         advance(std::lerp(heat.x[row - 1], heat.x[row], 1.0 * piece / pieces));
     }
     advance(heat.x.back() + 1);
+    for (double& value : energy.y) value += at_zero.empty() ? 0 : at_zero[&heat - curves.data()];
     tables.add(energy.x, {energy.y});
   }
   return tables.keep_in(store);
@@ -55,6 +57,9 @@ Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayS
 
 void add_thermal_tables(const Thermal& thermal, const Features& features, const FluidTables& isothermal,
                         ArrayStore& store, FluidTables& tables) {
+  // A deck cannot say what gas absorbs as it leaves the oil. This is methane's, as in OPM Flow.
+  constexpr double heat_of_vaporisation = 480.6e3;
+  std::vector<double> latent_heats;
   std::vector<Curve> heats;
   TableBuilder factors{1};
   for (int number = 0; number < std::ssize(thermal.regions); ++number) {
@@ -62,6 +67,7 @@ void add_thermal_tables(const Thermal& thermal, const Features& features, const 
     const Fluid<int> fluid{isothermal, features, number};
     for (int phase = 0; phase < phase_count; ++phase) {
       heats.push_back(region.fluids[phase].specific_heat);
+      latent_heats.push_back(phase == gas ? heat_of_vaporisation : 0);
       Curve viscosity = region.fluids[phase].viscosity;
       if (viscosity.x.empty() || !features.has(phase)) {
         factors.add({0}, {{1}});
@@ -75,7 +81,7 @@ void add_thermal_tables(const Thermal& thermal, const Features& features, const 
       factors.add_with_flat_ends(viscosity.x, {viscosity.y});
     }
   }
-  tables.specific_energy = integrate_specific_heats(heats, store);
+  tables.specific_energy = integrate_specific_heats(heats, store, latent_heats);
   tables.viscosity_factor = factors.keep_in(store);
 }
 

@@ -7,7 +7,8 @@
 namespace fluvia::reservoir {
 
 /// Each curve's integral from 0 K, below whose first row it is constant.
-Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayStore& store);
+Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayStore& store,
+                                        const std::vector<double>& at_zero = {});
 
 /// Fills the tables of energy and viscosity. `isothermal` are the same fluids on the host, without
 /// temperature.

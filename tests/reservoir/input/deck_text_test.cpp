@@ -117,15 +117,15 @@ TEST(DeckText, BadValuesAreNamedWithTheirPlace) {
 
 TEST(DeckText, AllThatIsUnsupportedIsListedTogetherAndCanBeWaived) {
   SampleDeck deck;
-  deck.runspec += "NSTACK\n 20 /\nPOLYMER\nBRINE\nNSTACK\n 30 /\n";
+  deck.runspec += "NSTACK\n 20 /\nSOLVENT\nBRINE\nNSTACK\n 30 /\n";
   deck.wells = replaced(deck.wells, "1* OIL", "1* OIL 1* GPP");
   EXPECT_TRUE(
-      deck.is_refused({"A.DATA:8: POLYMER", "A.DATA:9: BRINE", "WELSPECS item 8", "GPP", "--allow POLYMER"}));
-  EXPECT_TRUE(fails_with([&] { deck.load({{"POLYMER", "WELSPECS"}}); }, {"BRINE"}));
-  const LoadedDeck waived = deck.load({{"polymer", "BRINE", "WELSPECS"}});
+      deck.is_refused({"A.DATA:8: SOLVENT", "A.DATA:9: BRINE", "WELSPECS item 8", "GPP", "--allow SOLVENT"}));
+  EXPECT_TRUE(fails_with([&] { deck.load({{"SOLVENT", "WELSPECS"}}); }, {"BRINE"}));
+  const LoadedDeck waived = deck.load({{"solvent", "BRINE", "WELSPECS"}});
   expect_the_sample(waived.model);
   EXPECT_TRUE(has_note(waived, "Skipped NSTACK: "));
-  EXPECT_TRUE(has_note(waived, "POLYMER"));
+  EXPECT_TRUE(has_note(waived, "SOLVENT"));
 }
 
 TEST(DeckText, AKeywordInAnotherSectionIsRefused) {

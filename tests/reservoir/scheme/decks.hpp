@@ -48,6 +48,9 @@ struct Simulation {
   Simulator simulator;
 };
 
+/// Runs to the next report time, and holds the Jacobian near there against finite differences.
+void expect_exact_jacobian(Simulation& simulation);
+
 /// Tolerances that leave only the error of the discretisation.
 SimulatorOptions strict_options(double longest_step_days = 365);
 
