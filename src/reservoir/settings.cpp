@@ -25,7 +25,8 @@ SimulatorOptions simulator_options(run::Settings& settings) {
 
   constexpr double day = 86400;
   take("step.first_days", options.steps.first, 1e-8, 1e9, day);
-  take("step.max_days", options.steps.longest, 1e-8, 1e9, day);
+  if (const double days = settings.number("step.max_days", 0, 1e-8, 1e9); days > 0)
+    options.steps.longest = days * day;
   take("step.target_iterations", options.steps.target_iterations, 2, 100);
   return options;
 }

@@ -86,4 +86,6 @@ def test_a_run_that_cannot_converge_says_so(run, tmp_path):
 
 @pytest.mark.parametrize("name", ["CO2_AQUIFER", "DOUBLET", "GAS_FLOOD", "HYDROGEN"])
 def test_each_example_is_a_sound_deck(fluvia, examples, name):
-    assert "The input is sound" in fluvia("reservoir", examples / "reservoir" / f"{name}.DATA", "--check").stdout
+    assert (
+        "The input is sound" in fluvia("reservoir", examples / "reservoir" / f"{name}.DATA", "--check").stdout
+    )

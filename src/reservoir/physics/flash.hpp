@@ -76,7 +76,7 @@ struct Flash {
     for (;; warm = false) {
       const Verdict verdict = warm ? two_phases : test_stability(log_ratios);
       if (verdict != two_phases) return verdict;
-      if (converge(log_ratios)) return two_phases;
+      if (converge(log_ratios, warm)) return two_phases;
       if (!warm) return near_boundary;
     }
   }
@@ -125,24 +125,49 @@ struct Flash {
     return result;
   }
 
-  /// Successive substitution, and Newton's method for as long as that gains.
-  FLUVIA_NOINLINE bool converge(Vector& log_ratios) const {
-    double last_error = infinity<double>();
-    for (int iteration = 0, substitutions = 0; iteration < 400; ++iteration, --substitutions) {
-      Vector change = fugacity_gaps(eos, pressure, z, log_ratios);
-      const double error = largest(change);
-      if (!is_finite(error) || largest(log_ratios) < 1e-4) return false;
-      if (error < 1e-7) {
+  /// Over RT, and infinite unless both phases exist.
+  FLUVIA_NOINLINE double gibbs_energy(const Vector& log_ratios) const {
+    const Split<double, N> phases = split(z, log_ratios);
+    const auto of = [&](const Vector& x) {
+      double sum = dot(x, eos_phase(eos, pressure, x).log_fugacity_coefficient);
+      for (int i = 0; i < N; ++i) sum += x[i] * log(x[i] + 1e-300);
+      return sum;
+    };
+    const double share = phases.vapour_fraction;
+    return share > 0 && share < 1 ? share * of(phases.vapour) + (1 - share) * of(phases.liquid)
+                                  : infinity<double>();
+  }
+
+  /// Newton's method. From a warm start it goes unguarded, and soon gives up. Otherwise each step must lower
+  /// the Gibbs energy, which keeps it from the trivial solution, or else successive substitution stands in.
+  FLUVIA_NOINLINE bool converge(Vector& log_ratios, bool warm) const {
+    for (int iteration = 0; iteration < (warm ? 10 : 300); ++iteration) {
+      const Vector gaps = fugacity_gaps(eos, pressure, z, log_ratios);
+      const double error = largest(gaps);
+      if (!is_finite(error) || largest(log_ratios) < 1e-2) return false;
+      if (error < 1e-6 * min(square(largest(log_ratios)), 1)) {
         const double fraction = split(z, log_ratios).vapour_fraction;
         return fraction > 0 && fraction < 1;
       }
-      if (error > last_error && substitutions < 0) substitutions = 10;
-      last_error = error;
-      if (error < 0.1 && substitutions <= 0) change = solve_linearised(log_ratios, change);
-      const double share = min(1, max(error, 0.3 * largest(log_ratios)) / largest(change));
-      for (int i = 0; i < N; ++i) log_ratios[i] -= share * change[i];
+      Vector next = log_ratios - gaps;
+      if (error < 0.3) improve(log_ratios, gaps, warm, next);
+      log_ratios = next;
     }
     return false;
+  }
+
+  FLUVIA_FN void improve(const Vector& log_ratios, const Vector& gaps, bool warm, Vector& next) const {
+    const Vector step = solve_linearised(log_ratios, gaps);
+    const double bound = warm ? 0 : gibbs_energy(next) + 1e-14;
+    double share = min(1, 0.3 * largest(log_ratios) / largest(step));
+    // Where a phase is itself unstable, it is the opposite of Newton's step that descends.
+    for (int trial = 0; trial < 8; ++trial, share *= trial % 2 == 0 ? -0.25 : -1) {
+      Vector candidate;
+      for (int i = 0; i < N; ++i) candidate[i] = log_ratios[i] - share * step[i];
+      if (!warm && !(gibbs_energy(candidate) < bound)) continue;
+      next = candidate;
+      return;
+    }
   }
 
   /// Seeks a point below the tangent plane, from a light and from a heavy start.

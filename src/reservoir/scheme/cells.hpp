@@ -43,9 +43,8 @@ class Cells {
   /// Subtracts the solution of Newton's linear system.
   void update(View<const double> solution, const UpdateLimits& limits) {
     update_(count(), {view_, solution, limits});
-    flash();
   }
-  /// Call whenever the unknowns have been set.
+  /// Call whenever the unknowns have changed.
   void flash() {
     if (flash_) (*flash_)(count(), {view_, flash_history_});
   }

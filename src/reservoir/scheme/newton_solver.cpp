@@ -71,6 +71,8 @@ NewtonResult NewtonSolver::solve(const Tuning& tuning) {
       return {false, iteration, "the linear solver does not converge"};
     const auto timer = phases_("update");
     cells_.update(solution_, limits);
+    const auto flash_timer = phases_(cells_.features().hydrocarbons > 0 ? "flash" : "update");
+    cells_.flash();
   }
 }
 

@@ -14,7 +14,8 @@ StepControl::StepControl(const StepOptions& options, run::StateSet& state)
 void StepControl::begin_period(const Tuning& tuning) { next_ = tuning.next_step.value_or(next_); }
 
 double StepControl::propose(double remaining, const Tuning& tuning) const {
-  const double longest = std::min(options_.longest, tuning.max_step);
+  const double longest =
+      std::min(options_.longest.value_or(std::max(365 * 86400.0, remaining / 20)), tuning.max_step);
   const double step = std::min(next_, longest);
   if (remaining <= std::min(1.1 * step, longest * (1 + 1e-9))) return remaining;
   return remaining < 2 * step ? remaining / 2 : step;

@@ -7,7 +7,8 @@ namespace fluvia::reservoir {
 
 struct StepOptions {
   double first = 86400;
-  double longest = 365 * 86400.0;
+  std::optional<double>
+      longest;  ///< Empty: a year, or a twentieth of the way to a report time that is far off.
   double shortest = 1e-3;
   double max_growth = 3;
   double cut = 1.0 / 3;
