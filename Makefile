@@ -3,6 +3,9 @@ ACCEPT ?= ../shared/accept
 # The test programs that have suites for every device.
 DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d/ -f2 | sed 's/$$/_tests/'))
 
+# Tests run side by side, where threads that spin would starve each other.
+test: export OMP_WAIT_POLICY = passive
+
 .PHONY: build demo test lint accept bundle check-full check-devices check-multigrid clean
 
 build/build.ninja:
