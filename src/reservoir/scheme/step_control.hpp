@@ -12,7 +12,7 @@ struct StepOptions {
   double shortest = 1e-3;
   double max_growth = 3;
   double cut = 1.0 / 3;
-  double target_iterations = 8;
+  double target_iterations = 7;
 };
 
 /// Chooses time steps from the number of Newton iterations that the last one took.
