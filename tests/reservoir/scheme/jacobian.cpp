@@ -61,7 +61,8 @@ void expect_exact_jacobian(Simulation& simulation) {
     EXPECT_TRUE(simulator.equations().linearize(0));
     return simulator.equations().residual().download();
   };
-  constexpr double h = 1e-6;
+  constexpr double h =
+      1e-5;  // Wells are solved to a thousandth of a pascal, which a shorter step would magnify.
   const std::vector<double> ahead = residual_at(h);
   const std::vector<double> behind = residual_at(-h);
   residual_at(0);
