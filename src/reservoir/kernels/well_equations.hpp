@@ -21,7 +21,7 @@ struct WellEquations {
   const CellsView& cells;
   const WellsView& wells;
   const WellSetting& well;
-  Array<double, B> injected = injected_stream<Spec>(cells, wells, well);
+  const Array<double, B>& injected;
 
   FLUVIA_FN bool segmented() const { return Spec::features().segments && well.segment_count > 1; }
   FLUVIA_FN SegmentSystem<B>& system(int segment) const { return wells.segment_system<B>(segment); }

@@ -269,7 +269,8 @@ struct SolveWells {
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     const int w = team.index();
     const WellSetting& well = wells.settings[w];
-    const WellEquations<Spec> equations{cells, wells, well};
+    const auto injected = injected_stream<Spec>(cells, wells, well);
+    const WellEquations<Spec> equations{cells, wells, well, injected};
     const WellNewton<Spec> newton{equations, wells, well, lift, scratch.search, w, limits_used};
     const auto slot_at = [&](int k) { return wells.open_slots[well.first_slot + k]; };
     team.once([&] {
