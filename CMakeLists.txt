@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(fluvia VERSION 0.1.0 LANGUAGES C CXX)
 
 option(FLUVIA_TESTS "Build the tests and benchmarks" ON)
+option(FLUVIA_MPI "Run on several ranks, if MPI, METIS and hypre are found" ON)
 option(FLUVIA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

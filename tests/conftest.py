@@ -27,3 +27,25 @@ def fluvia(program):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def mpirun(program):
+    """The command that starts a number of ranks, on however few cores."""
+    if b"MPI_Init_thread" not in program.read_bytes():
+        pytest.skip("this build has no MPI")
+    options = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1"]
+    return lambda ranks: ["mpirun", *options, "--timeout", "300", "-np", str(ranks)]
+
+
+@pytest.fixture(scope="session")
+def mpi(program, mpirun):
+    """Like `fluvia`, with the number of ranks first."""
+
+    def run(ranks, *arguments, status=0):
+        command = [*mpirun(ranks), program, *map(str, arguments), "--threads", "1"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run

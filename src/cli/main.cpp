@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "comm/communicator.hpp"
 #include "fluvia/error.hpp"
 #include "fluvia/version.hpp"
 
@@ -41,6 +42,8 @@ void add_run_options(CLI::App& app, RunOptions& options) {
 }
 
 int run(int argc, char** argv) {
+  const bool root = comm::Communicator::world().root();
+  if (!root) std::cout.setstate(std::ios::failbit);
   CLI::App app("Fluvia simulates flow on CPUs and GPUs.", "fluvia");
   app.set_version_flag("--version", version());
   app.require_subcommand(1);
@@ -64,9 +67,14 @@ int run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : bad_input;
+    return app.exit(error, std::cout, root ? std::cerr : std::cout) == 0 ? 0 : bad_input;
   }
   return outcome.signal == 0 ? 0 : 128 + outcome.signal;
+}
+
+int complain(const char* message, int status) {
+  if (comm::Communicator::speaks()) std::cerr << message << '\n';
+  return status;
 }
 
 }  // namespace
@@ -76,13 +84,10 @@ int main(int argc, char** argv) {
   try {
     return fluvia::cli::run(argc, argv);
   } catch (const fluvia::InputError& error) {
-    std::cerr << error.what() << '\n';
-    return fluvia::cli::bad_input;
+    return fluvia::cli::complain(error.what(), fluvia::cli::bad_input);
   } catch (const std::bad_alloc&) {
-    std::cerr << "out of memory; --check tells how much the case needs\n";
-    return fluvia::cli::failed;
+    return fluvia::cli::complain("out of memory; --check tells how much the case needs", fluvia::cli::failed);
   } catch (const std::exception& error) {
-    std::cerr << error.what() << '\n';
-    return fluvia::cli::failed;
+    return fluvia::cli::complain(error.what(), fluvia::cli::failed);
   }
 }

@@ -1,6 +1,8 @@
 #include "device/kernel_cache.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -17,6 +19,26 @@ constexpr std::size_t checksum_length = 8;
 std::string checksum(std::string_view bytes) {
   return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
+
+/// Makes the ranks that want one module wait for the first. Where a file system has no locks, all compile.
+class Turn {
+ public:
+  explicit Turn(std::string file)
+      : file_(std::move(file)),
+        descriptor_(open(file_.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
+    flock(descriptor_, LOCK_EX);
+  }
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn() {
+    unlink(file_.c_str());
+    close(descriptor_);
+  }
+
+ private:
+  std::string file_;
+  int descriptor_;
+};
 
 }  // namespace
 
@@ -45,11 +67,15 @@ KernelCache::KernelCache(std::filesystem::path folder) : folder_(std::filesystem
 KernelCache::Entry KernelCache::find_or_compile(std::string_view name, std::string_view key,
                                                 const std::function<std::string()>& compile) const {
   Entry entry{folder_ / fmt::format("{}-{:016x}{}", name, std::hash<std::string_view>{}(key), checksum(key))};
-  if (std::filesystem::exists(entry.file)) {
+  const auto found = [&] {
+    if (!std::filesystem::exists(entry.file)) return false;
     const std::string stored = read_file(entry.file);
     entry.binary = stored.substr(0, stored.size() - std::min(stored.size(), checksum_length));
-    if (!entry.binary.empty() && stored.ends_with(checksum(entry.binary))) return entry;
-  }
+    return !entry.binary.empty() && stored.ends_with(checksum(entry.binary));
+  };
+  if (found()) return entry;
+  const Turn turn(entry.file.string() + ".lock");
+  if (found()) return entry;
   entry.binary = compile();
   write_file(entry.file, entry.binary + checksum(entry.binary));
   return entry;

@@ -67,11 +67,20 @@ std::unique_ptr<Device> take(const Offer& offer, const Demand& demand) {
   return fitting(offer.open(), demand);
 }
 
-std::unique_ptr<Device> open_best(int threads, const Demand& demand) {
+/// Usable GPUs first, then other usable devices. Those of the first kind start at number `turn`.
+std::vector<Offer> in_turn(std::vector<Offer> offers, int turn) {
+  const auto kind = [](const Offer& offer) { return std::pair(!offer.obstacle.empty(), !offer.gpu); };
+  std::ranges::stable_sort(offers, {}, kind);
+  const auto alike = std::ranges::count(offers, kind(offers.front()), kind);
+  std::rotate(offers.begin(), offers.begin() + turn % alike, offers.begin() + alike);
+  return offers;
+}
+
+std::unique_ptr<Device> open_best(int threads, const Demand& demand, int turn) {
   std::string reason = demand.items < items_worth_a_gpu ? "the case is too small to gain from a GPU" : "";
   for (const BackEnd& back_end : back_ends) {
     if (!back_end.automatic || demand.items < items_worth_a_gpu) continue;
-    for (const Offer& offer : offers_of(back_end)) {
+    for (const Offer& offer : in_turn(offers_of(back_end), turn)) {
       if (!offer.gpu) continue;
       try {
         auto device = take(offer, demand);
@@ -87,12 +96,11 @@ std::unique_ptr<Device> open_best(int threads, const Demand& demand) {
   return device;
 }
 
-/// Without a number: the first usable GPU, or else the first usable device.
-std::unique_ptr<Device> open_named(const BackEnd& back_end, const std::string& name, const Demand& demand) {
+std::unique_ptr<Device> open_named(const BackEnd& back_end, const std::string& name, const Demand& demand,
+                                   int turn) {
   const std::vector<Offer> offers = offers_of(back_end);
   if (name == back_end.name || offers.front().traits.name == back_end.name) {
-    const auto rank = [](const Offer& offer) { return std::pair(!offer.obstacle.empty(), !offer.gpu); };
-    return take(*std::ranges::min_element(offers, {}, rank), demand);
+    return take(in_turn(offers, turn).front(), demand);
   }
   std::vector<std::string> names;
   for (const Offer& offer : offers) {
@@ -113,14 +121,14 @@ std::string row(const Offer& offer) {
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const std::string& name, int threads, const Demand& demand) {
-  if (name == "auto") return open_best(threads, demand);
+std::unique_ptr<Device> open_device(const std::string& name, int threads, const Demand& demand, int turn) {
+  if (name == "auto") return open_best(threads, demand, turn);
   if (name == "cpu") return fitting(open_cpu_device(threads), demand);
   if (name == "reference") return fitting(open_reference_device(), demand);
   const std::string family = name.substr(0, name.find(':'));
   std::vector<std::string> known = {"auto", "cpu", "reference"};
   for (const BackEnd& back_end : back_ends) {
-    if (family == back_end.name) return open_named(back_end, name, demand);
+    if (family == back_end.name) return open_named(back_end, name, demand, turn);
     known.emplace_back(back_end.name);
   }
   const std::string nearest = suggestion(family, known);

@@ -15,8 +15,10 @@ struct Demand {
 };
 
 /// Opens the device that `--device` names. Throws InputError if it cannot be had or cannot serve the case.
-/// The description of a device that `auto` chose says why.
-std::unique_ptr<Device> open_device(const std::string& name, int threads = 0, const Demand& demand = {});
+/// The description of a device that `auto` chose says why. `turn` is the process's number among those of its
+/// machine, which take the GPUs in turn unless `name` has a number.
+std::unique_ptr<Device> open_device(const std::string& name, int threads = 0, const Demand& demand = {},
+                                    int turn = 0);
 
 /// A table of every device, with the reason and the remedy for each that cannot be used.
 std::string describe_devices();

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "comm/communicator.hpp"
 #include "run/state_set.hpp"
 
 namespace fluvia::run {
@@ -9,10 +10,13 @@ namespace fluvia::run {
 inline constexpr long long checkpoint_format_version = 1;
 
 /// Writes an HDF5 file with one dataset for each entry. The file replaces the last one only once it
-/// is whole and on disk. `fingerprint` stands for the input.
-void write_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint);
+/// is whole and on disk. `fingerprint` stands for the input. All ranks call this, and the root writes.
+void write_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint,
+                      const comm::Communicator& ranks = {});
 
-/// Fills `state`. Throws InputError if the file is damaged or comes from another input.
-void read_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint);
+/// Fills `state`, whatever the number of ranks that wrote the file. Throws InputError if the file is damaged
+/// or comes from another input.
+void read_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint,
+                     const comm::Communicator& ranks = {});
 
 }  // namespace fluvia::run

@@ -1,7 +1,6 @@
 #include "run/record.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -12,12 +11,6 @@
 
 namespace fluvia::run {
 namespace {
-
-long long peak_memory_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024LL;
-}
 
 std::string spaced(std::string name) {
   std::replace(name.begin(), name.end(), '_', ' ');
@@ -39,7 +32,7 @@ void Record::write(const std::filesystem::path& file) const {
                {"ranks", ranks},
                {"wall_seconds", wall_seconds},
                {"seconds", Json::object()},
-               {"peak_memory_bytes", peak_memory_bytes()},
+               {"peak_memory_bytes", peak_memory_bytes},
                {"counts", counts},
                {"figures", figures},
                {"allowed", allowed},
@@ -68,7 +61,7 @@ std::string Record::table() const {
   text += fmt::format("  {:<30}{:10.2f} s\n\n", "total", wall_seconds);
   for (const auto& [name, count] : counts) text += fmt::format("  {:<30}{:12}\n", spaced(name), count);
   for (const auto& [name, figure] : figures) text += fmt::format("  {:<30}{:12.3g}\n", spaced(name), figure);
-  return text + fmt::format("  {:<30}{:>12}", "peak memory", format_bytes(peak_memory_bytes()));
+  return text + fmt::format("  {:<30}{:>12}", "peak memory", format_bytes(peak_memory_bytes));
 }
 
 }  // namespace fluvia::run

@@ -21,6 +21,7 @@ struct Record {
   int threads = 1;
   int ranks = 1;
   double wall_seconds = 0;
+  long long peak_memory_bytes = 0;  ///< Of the rank that needs most.
   std::vector<std::pair<std::string, double>> seconds;
   std::map<std::string, long long> counts;
   std::map<std::string, double> figures;  ///< What a solver measures of its answer, such as a balance.

@@ -1,11 +1,13 @@
 #include "run/session.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 #include <zlib.h>
 
 #include <limits>
 
 #include "base/files.hpp"
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "run/checkpoint.hpp"
@@ -29,6 +31,12 @@ long long fingerprint(const std::vector<std::filesystem::path>& inputs, const Ru
   return static_cast<long long>(sum);
 }
 
+long long peak_memory_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * 1024LL;
+}
+
 }  // namespace
 
 Session::Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options)
@@ -37,8 +45,12 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
       out_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
       checkpoint_seconds_(settings_.number("checkpoint.seconds", 600, 0, 1e9)),
       profile_(settings_.flag("profile", false)),
-      progress_(options.quiet),
-      record_{.solver = solver, .input = input, .allowed = options.allow, .settings = options.settings} {
+      progress_(options.quiet || !ranks_.root()),
+      record_{.solver = solver,
+              .input = input,
+              .ranks = ranks_.size(),
+              .allowed = options.allow,
+              .settings = options.settings} {
   state_.add("steps", steps_);
 }
 
@@ -49,6 +61,7 @@ RunOutcome Session::execute(const std::string& solver, const std::filesystem::pa
   try {
     body(session);
   } catch (const std::exception& failure) {
+    session.ranks_.fail(dynamic_cast<const InputError*>(&failure) != nullptr ? 2 : 1);
     record.status = "failed";
     record.error = failure.what();
     try {
@@ -61,12 +74,18 @@ RunOutcome Session::execute(const std::string& solver, const std::filesystem::pa
   if (!session.device_) return {session.out_};
   const bool stopped = record.status == "stopped";
   if (!stopped) record.status = "finished";
-  session.write_record();
+  record.peak_memory_bytes =
+      static_cast<long long>(session.ranks_.max(static_cast<double>(peak_memory_bytes())));
+  session.ranks_.together([&] { session.write_record(); });
   session.print(
       fmt::format("\n{}\n\n{} in {}", record.table(),
                   stopped ? "Stopped; --resume goes on. Results so far are" : "Finished. Results are",
                   session.out_.string()));
-  return {session.out_, stopped ? session.signals_->received() : 0};
+  return {session.out_, stopped ? session.signal_ : 0};
+}
+
+void Session::print(const std::string& line) {
+  if (ranks_.root()) progress_.print(line);
 }
 
 void Session::note(const std::string& text) {
@@ -83,34 +102,51 @@ device::Precision Session::precision(device::Precision of_case) const {
 
 bool Session::start(const device::Demand& demand, const std::vector<std::filesystem::path>& inputs) {
   settings_.require_all_taken();
+  if (!ranks_.alone() && !splits_)
+    throw InputError("this kind of run takes one rank; start it without mpirun");
   if (options_.check) {
     print(fmt::format("The input is sound. A run needs about {} of memory.", format_bytes(demand.bytes)));
     return false;
   }
   record_.fingerprint = fingerprint(inputs, options_);
-  if (const auto finished =
-          options_.resume ? Record::finished_fingerprint(out_ / "run.json") : std::nullopt) {
-    if (*finished != record_.fingerprint) {
-      throw InputError(
-          {out_.string()},
-          "the input or the settings have changed since this run finished; run it again with --force");
-    }
+  bool finished = false;
+  ranks_.on_root([&] { finished = already_finished(); });
+  if (ranks_.any(finished)) {
     print("This run has finished; there is nothing to resume.");
     return false;
   }
-  device_ = device::open_device(options_.device, options_.threads, demand);
-  phases_.watch(*device_, profile_);
-  const device::Traits& traits = device_->traits();
-  print(fmt::format("Running on {} ({})", traits.name, traits.description));
-  record_.device = traits.name;
-  record_.device_description = traits.description;
-  record_.threads = traits.threads;
-  prepare_folder();
+  ranks_.together([&] { open_device(demand); });
+  ranks_.on_root([&] { prepare_folder(); });
   // A refused checkpoint must leave the earlier run's record alone.
   owns_folder_ = !options_.resume;
   if (owns_folder_) write_record();
   signals_.emplace();
   return true;
+}
+
+bool Session::already_finished() const {
+  const auto finished = options_.resume ? Record::finished_fingerprint(out_ / "run.json") : std::nullopt;
+  if (finished && *finished != record_.fingerprint) {
+    throw InputError(
+        {out_.string()},
+        "the input or the settings have changed since this run finished; run it again with --force");
+  }
+  return finished.has_value();
+}
+
+void Session::open_device(device::Demand demand) {
+  demand.bytes /= ranks_.size();
+  demand.items /= ranks_.size();
+  const bool chosen = options_.threads > 0 || environment("OMP_NUM_THREADS");
+  device_ = device::open_device(options_.device, chosen ? options_.threads : ranks_.seat().cores, demand,
+                                ranks_.seat().node_rank);
+  phases_.watch(*device_, profile_);
+  const device::Traits& traits = device_->traits();
+  print(fmt::format("Running on {} ({}){}", traits.name, traits.description,
+                    ranks_.alone() ? "" : fmt::format(", as the first of {} ranks", ranks_.size())));
+  record_.device = traits.name;
+  record_.device_description = traits.description;
+  record_.threads = traits.threads;
 }
 
 void Session::prepare_folder() const {
@@ -128,8 +164,8 @@ void Session::prepare_folder() const {
 
 bool Session::resume() {
   if (!options_.resume) return false;
-  const bool found = std::filesystem::exists(out_ / checkpoint_name);
-  if (found) read_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint);
+  const bool found = ranks_.any(std::filesystem::exists(out_ / checkpoint_name));
+  if (found) read_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint, ranks_);
   resumed_steps_ = steps_;
   owns_folder_ = true;
   note(found ? fmt::format("resuming after step {}", steps_) : "no checkpoint yet, so the run starts afresh");
@@ -146,16 +182,22 @@ long long Session::steps_allowed() const {
   return options_.steps ? *options_.steps - (steps_ - resumed_steps_) : std::numeric_limits<long long>::max();
 }
 
-bool Session::should_stop(double time) const {
-  return signals_->received() != 0 || steps_allowed() <= 0 ||
-         (options_.until && time >= *options_.until * (1 - 1e-14));
+bool Session::should_stop(double time) {
+  std::array<double, 2> news = {static_cast<double>(signals_->received()), since_checkpoint_.seconds()};
+  ranks_.max(news);
+  signal_ = static_cast<int>(news[0]);
+  checkpoint_agreed_ = news[1] >= checkpoint_seconds_;
+  return signal_ != 0 || steps_allowed() <= 0 || (options_.until && time >= *options_.until * (1 - 1e-14));
 }
 
-bool Session::checkpoint_due() const { return since_checkpoint_.seconds() >= checkpoint_seconds_; }
+bool Session::checkpoint_due() const {
+  return ranks_.alone() ? since_checkpoint_.seconds() >= checkpoint_seconds_ : checkpoint_agreed_;
+}
 
 void Session::checkpoint() {
   const auto timer = phases_("checkpoints");
-  write_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint);
+  write_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint, ranks_);
+  checkpoint_agreed_ = false;
   since_checkpoint_ = {};
 }
 
@@ -165,6 +207,8 @@ void Session::stop() {
 }
 
 void Session::write_record() {
+  if (!comm::Communicator::speaks()) return;
+  record_.peak_memory_bytes = std::max(record_.peak_memory_bytes, peak_memory_bytes());
   record_.seconds = phases_.seconds();
   record_.wall_seconds = clock_.seconds();
   record_.counts["steps"] = steps_;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "comm/communicator.hpp"
 #include "device/open_device.hpp"
 #include "fluvia/run.hpp"
 #include "run/phase_times.hpp"
@@ -33,6 +34,8 @@ namespace fluvia::run {
 ///       if (session.should_stop(solver.time())) return session.stop();
 ///       if (session.checkpoint_due()) session.checkpoint();
 ///     }
+///
+/// Every rank runs the body and makes the same calls. Only the root prints and writes.
 class Session {
  public:
   /// Runs `body`, then writes run.json, also if it throws, and prints the closing table.
@@ -47,7 +50,11 @@ class Session {
   const std::filesystem::path& out() const { return out_; }
   double wall_seconds() const { return clock_.seconds(); }
 
-  void print(const std::string& line) { progress_.print(line); }
+  const comm::Communicator& ranks() const { return ranks_; }
+  /// A solver that shares its work between the ranks says so before `start`, which else refuses several.
+  void allow_ranks() { splits_ = true; }
+
+  void print(const std::string& line);
   /// Prints a remark that run.json keeps.
   void note(const std::string& text);
   void set_count(const std::string& name, long long count) { record_.counts[name] = count; }
@@ -58,7 +65,7 @@ class Session {
 
   /// Call once the input is read and the settings are taken. It returns false if there is nothing
   /// to run, as under `--check`; otherwise it opens the device and makes the output folder. A checkpoint is
-  /// tied to the content of `inputs`.
+  /// tied to the content of `inputs`. `demand` is that of the whole case, on all ranks together.
   bool start(const device::Demand& demand, const std::vector<std::filesystem::path>& inputs);
 
   /// Under `--resume`, fills the state set from the checkpoint. False if the run starts afresh.
@@ -71,7 +78,8 @@ class Session {
   long long steps_allowed() const;
 
   /// Whether a signal, `--steps` or `--until` ends the run here. `time` is in the unit of `--until`.
-  bool should_stop(double time) const;
+  /// The ranks agree here on signals, and on whether a checkpoint is due.
+  bool should_stop(double time);
   bool checkpoint_due() const;
   /// Output files must be flushed first, so that they hold all that came before the checkpoint.
   void checkpoint();
@@ -81,9 +89,12 @@ class Session {
  private:
   Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
 
+  bool already_finished() const;
+  void open_device(device::Demand demand);
   void prepare_folder() const;
   void write_record();
 
+  comm::Communicator ranks_ = comm::Communicator::world();
   RunOptions options_;
   Settings settings_;
   std::filesystem::path out_;
@@ -99,6 +110,9 @@ class Session {
   std::optional<StopSignals> signals_;
   long long steps_ = 0;
   long long resumed_steps_ = 0;
+  int signal_ = 0;
+  bool checkpoint_agreed_ = false;
+  bool splits_ = false;
   bool owns_folder_ = false;  ///< Whether run.json is this run's to write.
 };
 

@@ -8,12 +8,24 @@
 
 #include "device/buffer.hpp"
 
+namespace fluvia::comm {
+class Share;
+}
+
 namespace fluvia::run {
 
 /// All that changes in time, by name. Rollback and checkpoints walk this set. It refers to the
 /// solver's own objects, which must stay where they are; swapping their contents is fine.
 class StateSet {
  public:
+  /// How the ranks hold an entry.
+  enum class Spread {
+    alike,   ///< All have the same values.
+    shared,  ///< Each has a share of one array.
+    summed,  ///< Each has a term of a sum of reals. On resuming, the root gets the sum and the others 0.
+    own      ///< Each has its own, which only a run on as many ranks gets back.
+  };
+
   struct Entry {
     std::string name;
     bool real = false;
@@ -24,6 +36,8 @@ class StateSet {
     std::span<const int> order;
     std::function<std::span<std::byte>()> host_bytes;
     std::function<void(std::size_t)> resize;  ///< Empty if the length is fixed.
+    Spread spread = Spread::alike;
+    const comm::Share* share = nullptr;
   };
 
   template <class T>
@@ -45,6 +59,20 @@ class StateSet {
   template <class T, class = std::enable_if_t<std::is_arithmetic_v<T>>>
   void add(std::string name, T& value) {
     add_host<T>(std::move(name), [&value] { return std::as_writable_bytes(std::span(&value, 1)); });
+  }
+
+  /// `array` is a series of planes, each laid out as `share` says. A checkpoint stores the whole planes, and
+  /// fills the ghosts too. The share must stay where it is.
+  template <class Array>
+  void add(std::string name, Array& array, const comm::Share& share) {
+    add(std::move(name), array, Spread::shared);
+    entries_.back().share = &share;
+  }
+
+  template <class Values>
+  void add(std::string name, Values& values, Spread spread) {
+    add(std::move(name), values);
+    entries_.back().spread = spread;
   }
 
   const std::vector<Entry>& entries() const { return entries_; }

@@ -1,0 +1,1 @@
+fluvia_tests(fluvia_comm)
