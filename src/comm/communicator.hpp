@@ -84,7 +84,21 @@ class Communicator {
     return all;
   }
 
-  /// The same on every rank.
+  /// Gives the root the values that rank `from` has. Only these two need call it.
+  template <class T>
+  void hand_in(std::vector<T>& values, int from) const {
+    if (from == 0 || (!root() && rank() != from)) return;
+    const auto pass = [&](void* address, std::size_t bytes) {
+      const Message message{root() ? from : 0, address, bytes};
+      (root() ? transport_->post({}, {&message, 1}) : transport_->post({&message, 1}, {}))->wait();
+    };
+    std::size_t count = values.size();
+    pass(&count, sizeof(count));
+    values.resize(count);
+    pass(values.data(), count * sizeof(T));
+  }
+
+  /// What `gather` gives the root, on every rank.
   template <class T>
   std::vector<T> all_gather(std::vector<T> mine) const {
     std::vector<T> all = gather(std::move(mine));

@@ -25,7 +25,7 @@ Case read(const std::filesystem::path& file, run::Session& session) {
                   reconstruction_names[static_cast<int>(numerics.reconstruction)], numerics.derivative_order,
                   numerics.stages));
   for (const std::string& note : model.notes) session.note(note);
-  InitialValues(model).check();
+  session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
   return model;
 }
 
@@ -72,10 +72,11 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   const Case model = read(file, session);
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
-  if (!session.start(Solver::demand(model, precision), {file})) return;
+  session.allow_ranks();
+  if (!session.start(Solver::demand(model, precision, session.ranks()), {file})) return;
 
   const auto setting_up = session.phases()("setup");
-  Solver solver(model, session.device(), precision, session.state());
+  Solver solver(model, session.device(), precision, session.state(), session.ranks());
   OutputMarks marks;
   marks.enter(session.state());
   const bool resumed = session.resume();

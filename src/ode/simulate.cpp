@@ -8,6 +8,7 @@
 
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "comm/partition.hpp"
 #include "ode/input/read_case.hpp"
 #include "ode/input/read_outputs.hpp"
 #include "ode/output/columns.hpp"
@@ -18,7 +19,7 @@
 namespace fluvia::ode {
 namespace {
 
-/// What a checkpoint holds: the runs that are done are in the result files.
+/// What a checkpoint holds: the runs that are done are in the result files. The root keeps count.
 struct Tally {
   double end = 0;  ///< The time that they were integrated to.
   long long runs = 0;
@@ -98,34 +99,59 @@ int chunk_capacity(const Case& problem, std::size_t bytes) {
 
 constexpr std::size_t chunk_bytes = 200'000'000;
 
-/// Integrates the runs that are left, unless the session stops it first.
-void integrate(run::Session& session, const Case& problem, Results& results, Tally& tally) {
+/// Brings each rank's chunk of the next `runs` runs to the root, one at a time, and returns their steps.
+long long collect(const comm::Communicator& ranks, Chunk& chunk, long long runs, Results* results,
+                  Tally& tally) {
+  const long long first = tally.runs;
+  const std::vector<long long> stiff_runs = ranks.each(chunk.stiff_runs);
+  long long steps = 0;
+  for (int rank = 0; rank < ranks.size(); ++rank) {
+    for (auto* values : {&chunk.swept, &chunk.finals, &chunk.series, &chunk.summaries})
+      ranks.hand_in(*values, rank);
+    chunk.first_run = first + comm::run_start(runs, ranks.size(), rank);
+    chunk.runs = static_cast<int>(first + comm::run_start(runs, ranks.size(), rank + 1) - chunk.first_run);
+    chunk.stiff_runs = static_cast<int>(stiff_runs[rank]);
+    if (!ranks.root() || chunk.runs == 0) continue;
+    results->write(chunk);
+    steps += tally.add(chunk);
+  }
+  if (ranks.root()) tally.marks = results->flush();
+  tally.runs = first + runs;
+  return ranks.each(steps)[0];
+}
+
+/// Integrates the runs that are left, unless the session stops it first. Only the root has `results`.
+void integrate(run::Session& session, const Case& problem, Results* results, Tally& tally) {
+  const comm::Communicator& ranks = session.ranks();
+  const auto least = [&](long long count) { return static_cast<int>(ranks.min(static_cast<double>(count))); };
   const device::Traits& traits = session.device().traits();
-  const int capacity = chunk_capacity(
-      problem, traits.memory_bytes > 0 ? std::min(chunk_bytes, traits.memory_bytes / 4) : chunk_bytes);
+  const int capacity = least(chunk_capacity(
+      problem, traits.memory_bytes > 0 ? std::min(chunk_bytes, traits.memory_bytes / 4) : chunk_bytes));
   BatchSolver solver(session.device(), problem, capacity);
   const long long total = problem.model.sweep.runs();
   // Chunks grow while they are quick, so that progress shows and a signal is soon heard. On a CPU they
   // stay small enough for the cache.
-  const long long largest = std::min(capacity, traits.massively_parallel ? capacity : 8192 * traits.threads);
+  const long long largest =
+      least(std::min(capacity, traits.massively_parallel ? capacity : 8192 * traits.threads));
   long long size =
       problem.chunk_runs > 0
           ? capacity
-          : std::min<long long>(largest, traits.massively_parallel ? 1 << 16 : 128 * traits.threads);
+          : least(std::min<long long>(largest, traits.massively_parallel ? 1 << 16 : 128 * traits.threads));
   while (tally.runs < total) {
     const Stopwatch clock;
     const auto integrating = session.phases()("integrate");
-    const Chunk& chunk = solver.solve(tally.runs, static_cast<int>(std::min(size, total - tally.runs)));
+    const long long runs = std::min(size * ranks.size(), total - tally.runs);
+    const auto start = [&](int rank) { return tally.runs + comm::run_start(runs, ranks.size(), rank); };
+    Chunk& chunk =
+        solver.solve(start(ranks.rank()), static_cast<int>(start(ranks.rank() + 1) - start(ranks.rank())));
     const auto writing = session.phases()("output");
-    results.write(chunk);
-    tally.marks = results.flush();
-    const long long steps = tally.add(chunk);
+    const long long steps = collect(ranks, chunk, runs, results, tally);
     session.count_step(
         static_cast<double>(tally.runs) / static_cast<double>(total),
         [&] { return fmt::format("{} of {} runs", tally.runs, total); }, steps);
     if (session.should_stop(-HUGE_VAL)) return;
     if (session.checkpoint_due()) session.checkpoint();
-    if (problem.chunk_runs == 0 && clock.seconds() < 0.5) size = std::min(4 * size, largest);
+    if (problem.chunk_runs == 0 && ranks.max(clock.seconds()) < 0.5) size = std::min(4 * size, largest);
   }
 }
 
@@ -136,6 +162,8 @@ void remove_results(const std::filesystem::path& folder) {
 
 void run_case(run::Session& session, const std::filesystem::path& case_file) {
   const RunOptions& options = session.options();
+  const comm::Communicator& ranks = session.ranks();
+  session.allow_ranks();
   Case problem = read_case(case_file, session.settings().take_rest(),
                            options.precision ? std::optional(session.precision()) : std::nullopt);
   const bool cut = options.until && *options.until < problem.end;
@@ -147,7 +175,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   session.print(describe(problem));
   for (const std::string& note : problem.notes) session.note(note);
   const auto capacity = static_cast<std::size_t>(chunk_capacity(problem, chunk_bytes));
-  const device::Demand demand{.bytes = capacity * RunWidths(problem).total() * sizeof(double),
+  const device::Demand demand{.bytes = capacity * RunWidths(problem).total() * sizeof(double) * ranks.size(),
                               .items = static_cast<std::size_t>(problem.model.sweep.runs()),
                               .double_precision = problem.precision == device::Precision::double_};
   if (!session.start(demand, problem.files)) return;
@@ -161,16 +189,21 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
         0, [] { return std::string(); }, -session.steps());
     session.checkpoint();
   }
-  if (tally.marks.empty()) remove_results(session.out());
-  const auto results =
-      (problem.outputs.hdf5 ? open_hdf5_results : open_csv_results)(problem, session.out(), tally.marks);
-  integrate(session, problem, *results, tally);
+  std::unique_ptr<Results> results;
+  ranks.on_root([&] {
+    if (tally.marks.empty()) remove_results(session.out());
+    results =
+        (problem.outputs.hdf5 ? open_hdf5_results : open_csv_results)(problem, session.out(), tally.marks);
+  });
+  integrate(session, problem, results.get(), tally);
 
   session.set_count("runs", tally.runs);
   session.set_count("failed_runs", tally.failed_runs);
   session.set_count("rejected_steps", tally.rejected_steps);
   if (problem.stepping.stiff_method != nullptr) session.set_count("stiff_runs", tally.stiff_runs);
-  if (tally.failed_runs == problem.model.sweep.runs()) throw Error(describe_failures(tally));
+  ranks.on_root([&] {
+    if (tally.failed_runs == problem.model.sweep.runs()) throw Error(describe_failures(tally));
+  });
   if (tally.failed_runs > 0) session.note(describe_failures(tally));
   if (cut || tally.runs < problem.model.sweep.runs()) session.stop();
 }

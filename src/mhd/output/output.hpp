@@ -16,7 +16,7 @@ struct OutputMarks {
   }
 };
 
-/// Writes each result when it is due.
+/// Writes each result when it is due. All ranks call it, and the root has the files.
 class Output {
  public:
   /// A resumed run cuts its files back to `kept`.
@@ -28,7 +28,7 @@ class Output {
   void write_due(long long step);
   /// Writes all that has not been written for the solver's time.
   void finish(long long step);
-  OutputMarks flush() { return {history_.flush(), frames_}; }
+  OutputMarks flush() { return {history_ ? history_->flush() : 0, frames_}; }
 
  private:
   void write_snapshot();
@@ -37,7 +37,7 @@ class Output {
   const Case& model_;
   const Solver& solver_;
   std::filesystem::path folder_;
-  formats::CsvWriter history_;
+  std::optional<formats::CsvWriter> history_;
   std::optional<formats::VtkSeries> series_;
   std::optional<formats::VtuWriter> vtu_;
   int frames_;

@@ -74,6 +74,7 @@ void write_bricks(const std::filesystem::path& folder, const std::string& label,
   for (int k = 0; k < std::ssize(quantity_names); ++k) {
     const std::string stem = fmt::format("{}_{}", quantity_names[k], label);
     const std::vector<double> values = solver.values(static_cast<Quantity>(k));
+    if (!solver.ranks().root()) continue;
     write_file(folder / (stem + ".dat"),
                {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
     write_file(
@@ -92,6 +93,7 @@ void write_table(const std::filesystem::path& file, const Case& model, const Sol
     names.emplace_back(quantity_names[k]);
     columns.push_back(solver.values(static_cast<Quantity>(k)));
   }
+  if (!solver.ranks().root()) return;
   formats::CsvWriter table(file, names);
   std::size_t row = 0;
   for_each_index(cell_counts(model), [&](const Index& cell) {

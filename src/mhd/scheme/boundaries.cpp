@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "mhd/scheme/kernel_set.hpp"
 
 namespace fluvia::mhd {
@@ -10,19 +12,40 @@ Source source_of(Boundary boundary) {
 
 }  // namespace
 
-void Solver::fill_ghosts(int axis, RealView values, GhostRule lower, GhostRule upper) {
-  if (!model_.axes[axis].active() || (lower.planes | upper.planes) == 0) return;
-  const auto [lines, arguments] = layout_.ghost_fill(axis, values, lower, upper);
-  kernels_->fill_ghosts(lines, arguments);
+void Solver::fill_ghosts(int axis, RealView values, std::array<GhostRule, 2> rules, unsigned planes) {
+  if (!model_.axes[axis].active() || planes == 0 || layout_.empty()) return;
+  await_ghosts();
+  for (int end = 0; end < 2; ++end) {
+    if (layout_.has_neighbour(axis, end)) rules[end].source = Source::none;
+  }
+  if (rules[0].source != Source::none || rules[1].source != Source::none) {
+    const auto [lines, arguments] = layout_.ghost_fill(axis, values, rules[0], rules[1]);
+    kernels_->fill_ghosts(lines, arguments);
+  }
+  if (!layout_.cut(axis)) return;
+  const int size = layout_.lattice().plane;
+  std::vector<comm::Planes> runs;
+  while (planes != 0) {
+    const int first = std::countr_zero(planes);
+    const int count = std::countr_one(planes >> first);
+    runs.emplace_back(values, static_cast<int>(marks_.element_bytes()), count, size, first * size);
+    planes &= ~0U << (first + count);
+  }
+  halos_[axis].start(runs);
+  travelling_ = axis;
+}
+
+void Solver::await_ghosts() const {
+  if (travelling_ >= 0) halos_[std::exchange(travelling_, -1)].finish();
 }
 
 void Solver::wrap(int axis, RealView values, unsigned planes) {
-  const GhostRule rule{Source::opposite, planes, 0};
-  if (model_.axes[axis].periodic()) fill_ghosts(axis, values, rule, rule);
+  const GhostRule rule{model_.axes[axis].periodic() ? Source::opposite : Source::none, planes, 0};
+  fill_ghosts(axis, values, {rule, rule}, planes);
 }
 
 void Solver::fill_primitive_ghosts() {
-  for (int axis = 0; axis < 3; ++axis) {
+  for (const int axis : axes_) {
     const auto rule = [&](int end) {
       const Boundary boundary = model_.axes[axis].ends[end];
       const unsigned planes =
@@ -33,12 +56,12 @@ void Solver::fill_primitive_ghosts() {
       return GhostRule{source, planes,
                        source == Source::mirrored ? normal << motion_plane | odd_field << field_plane : 0};
     };
-    fill_ghosts(axis, primitives_, rule(0), rule(1));
+    fill_ghosts(axis, primitives_, {rule(0), rule(1)}, (1U << primitive_planes) - 1);
   }
 }
 
 void Solver::fill_face_ghosts() {
-  for (int axis = 0; axis < 3; ++axis) {
+  for (const int axis : axes_) {
     unsigned fields = 0;
     unsigned drifts = 0;
     unsigned speeds = 0;
@@ -57,7 +80,7 @@ void Solver::fill_face_ghosts() {
       return GhostRule{source, fields | drifts | speeds,
                        source == Source::mirrored ? drifts | (odd_field ? fields : 0) : 0};
     };
-    fill_ghosts(axis, faces_, rule(0), rule(1));
+    fill_ghosts(axis, faces_, {rule(0), rule(1)}, fields | drifts | speeds);
   }
 }
 

@@ -123,11 +123,13 @@ void InitialValues::potential(const Index& cell, std::span<double> values) {
   }
 }
 
-void InitialValues::check() {
+void InitialValues::check(const Layout& layout) {
   std::array<double, 5> values{};
-  for (int k = 0; k < model_.axes[2].cells; ++k) {
-    for (int j = 0; j < model_.axes[1].cells; ++j) {
-      for (int i = 0; i < model_.axes[0].cells; ++i) {
+  const auto [x, y, z] = layout.first();
+  const Box block = layout.cells();
+  for (int k = z; k < z + block.extent[2]; ++k) {
+    for (int j = y; j < y + block.extent[1]; ++j) {
+      for (int i = x; i < x + block.extent[0]; ++i) {
         fluid({i, j, k}, values);
         field({i, j, k}, values);
         potential({i, j, k}, values);

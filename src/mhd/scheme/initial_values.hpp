@@ -18,8 +18,8 @@ class InitialValues {
   /// Each component of the potential, on the lowest edge along its axis.
   void potential(const Index& cell, std::span<double> values);
 
-  /// Checks the values of every cell.
-  void check();
+  /// Checks the values of every cell of a block.
+  void check(const Layout& layout);
 
  private:
   /// `lower_along` has a bit for each axis along which the point lies on the cell's lower side.

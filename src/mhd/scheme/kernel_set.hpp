@@ -46,10 +46,26 @@ struct Solver::Kernels {
   Kernel<Derive> derive{cell_module};
 };
 
-/// Launches a kernel over its box.
 template <class Arguments>
-void over_box(const device::Kernel<Arguments>& kernel, const Arguments& arguments) {
-  kernel(arguments.box.items(), arguments);
+void Solver::over_box(const device::Kernel<Arguments>& kernel, const Arguments& arguments) const {
+  if (layout_.empty()) return;
+  const int axis = travelling_;
+  const int inner_end = axis > 0 ? layout_.lattice().cells[axis] - ghost_layers : 0;
+  // Rows along x stay whole.
+  if (inner_end <= ghost_layers) {
+    await_ghosts();
+    return kernel(arguments.box.items(), arguments);
+  }
+  const auto launch = [&](int from, int to) {
+    Arguments part = arguments;
+    part.lattice = shifted(arguments.lattice, axis, from);
+    part.box.extent[axis] = to - from;
+    kernel(part.box.items(), part);
+  };
+  launch(ghost_layers, inner_end);
+  await_ghosts();
+  launch(0, ghost_layers);
+  launch(inner_end, arguments.box.extent[axis]);
 }
 
 /// For `Layout::staggered`.

@@ -48,18 +48,18 @@ void Solver::advance_fluid(Blend blend, double weight) {
     if (!along.active()) continue;
     const auto find_fluxes = [&](const auto& kernel) {
       const Box box = layout_.staggered(1U << axis);
-      (*kernel)(box.items(), {lattice, box, gas_, primitives_, marks_, faces_, fluxes_, electric_});
+      over_box(*kernel, {lattice, box, gas_, primitives_, marks_, faces_, fluxes_, electric_});
     };
     if (axis == 0) find_fluxes(kernels_->x_fluxes);
     if (axis == 1) find_fluxes(kernels_->y_fluxes);
     if (axis == 2) find_fluxes(kernels_->z_fluxes);
-    wrap(axis, fluxes_, (1U << fluid_laws) - 1);
     if (!along.periodic()) {
       Box end = layout_.cells();
       end.extent[axis] = 1;
-      over_box(kernels_->tally_outflow,
-               {lattice, end, along.cells * lattice.stride[axis], weight / along.width(), fluxes_, tally_});
+      over_box(kernels_->tally_outflow, {lattice, end, lattice.cells[axis] * lattice.stride[axis],
+                                         weight / along.width(), fluxes_, tally_});
     }
+    wrap(axis, fluxes_, (1U << fluid_laws) - 1);
     over_box(kernels_->apply_fluxes,
              {lattice, layout_.cells(), lattice.stride[axis], 1 / along.width(), fluxes_, marks_, blend});
     blend.from = blend.to;
@@ -78,7 +78,7 @@ void Solver::advance_field(const Blend& blend) {
     over_box(kernels_->edge_fields,
              {lattice, layout_.staggered(all_axes ^ (1U << axis)), axis, strides, marks_, faces_, electric_});
   }
-  for (int axis = 0; axis < 3; ++axis) wrap(axis, electric_, all_axes ^ (1U << axis));
+  for (const int axis : axes_) wrap(axis, electric_, all_axes ^ (1U << axis));
   apply_curl(blend);
 }
 
@@ -89,7 +89,7 @@ void Solver::apply_curl(const Blend& blend) {
 }
 
 void Solver::interpolate_field(const device::RealBuffer& field) {
-  for (int axis = 0; axis < 3; ++axis) wrap(axis, field, 1U << axis);
+  for (const int axis : axes_) wrap(axis, field, 1U << axis);
   over_box(kernels_->interpolate_field,
            {layout_.lattice(), layout_.staggered(all_axes), marks_, field, faces_, electric_});
 }
@@ -107,12 +107,17 @@ void Solver::mark_jumps() {
   fill_primitive_ghosts();
   over_box(kernels_->mark_jumps,
            {layout_.lattice(), layout_.cells(), model_.numerics.jump_threshold, primitives_, marks_, tally_});
-  for (int axis = 0; axis < 3; ++axis) wrap(axis, marks_, 1);
+  for (const int axis : axes_) wrap(axis, marks_, 1);
 }
 
 void Solver::read_tally() {
   std::array<double, tallies> tally{};
+  await_ghosts();
   tally_.download(tally);
+  // `combine` takes the maximum last.
+  std::swap(tally[rate_tally], tally.back());
+  ranks_.combine(tally, tallies - 1);
+  std::swap(tally[rate_tally], tally.back());
   rate_ = tally[rate_tally];
   ledger_.floors += std::llround(tally[floor_tally]);
   ledger_.ceilings += std::llround(tally[ceiling_tally]);
@@ -121,8 +126,11 @@ void Solver::read_tally() {
   ledger_.mass_added += tally[added_tally] * cell_volume(model_);
   ledger_.mass_lost += tally[lost_tally] * cell_volume(model_);
   if (std::isfinite(rate_) && time_ + model_.numerics.cfl / rate_ > time_) return;
-
   const std::vector<double> pressure = values(Quantity::p);
+  ranks_.on_root([&] { give_up(pressure); });
+}
+
+void Solver::give_up(const std::vector<double>& pressure) const {
   auto worst = std::ranges::find_if(pressure, [](double p) { return !std::isfinite(p); });
   const bool lost = worst != pressure.end();
   if (!lost) worst = std::ranges::max_element(pressure);
@@ -140,11 +148,12 @@ void Solver::read_tally() {
 Integrals Solver::integrals() const {
   const Axis& x = model_.axes[0];
   const double column = std::floor((model_.spacetime.horizon.value_or(-INFINITY) - x.low) / x.width());
-  const int horizon_column =
-      model_.spacetime.horizon ? static_cast<int>(std::clamp(column, 0.0, x.cells - 1.0)) : -1;
+  int horizon_column = static_cast<int>(std::clamp(column, 0.0, x.cells - 1.0)) - layout_.first()[0];
+  if (!model_.spacetime.horizon || horizon_column >= layout_.lattice().cells[0]) horizon_column = -1;
   over_box(kernels_->measure, {layout_.lattice(), layout_.cells(), gas_, horizon_column, primitives_, fluid_,
                                field_, measured_});
-  const std::vector<double> found = measured_.download();
+  std::vector<double> found = layout_.empty() ? std::vector<double>(measured_count) : measured_.download();
+  ranks_.combine(found, measured_sums);
   const double volume = cell_volume(model_);
   return {found[0] * volume,
           {found[1] * volume, found[2] * volume, found[3] * volume},
@@ -155,7 +164,13 @@ Integrals Solver::integrals() const {
           found[horizon_sum] * volume / x.width()};
 }
 
-std::vector<double> Solver::values(Quantity quantity) const {
+double Solver::extreme(Quantity quantity, double sign) const {
+  double most = -HUGE_VAL;
+  for (const double value : own_values(quantity)) most = std::max(most, sign * value);
+  return ranks_.max(most);
+}
+
+std::vector<double> Solver::own_values(Quantity quantity) const {
   const int plane = static_cast<int>(quantity);
   const bool derived = plane >= motion_plane && (plane < field_plane || plane == primitive_planes);
   if (!derived) return layout_.download(primitives_, plane);

@@ -38,13 +38,15 @@ struct Ledger {
   }
 };
 
-/// The ECHO scheme on one device.
+/// The ECHO scheme on one rank's block. All ranks make the same calls.
 class Solver {
  public:
-  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state);
+  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state,
+         const comm::Communicator& ranks = {});
   ~Solver();
 
-  static device::Demand demand(const Case& model, device::Precision precision);
+  static device::Demand demand(const Case& model, device::Precision precision,
+                               const comm::Communicator& ranks = {});
 
   /// Sets up the initial state. A resumed run fills the state set instead.
   void start();
@@ -54,11 +56,22 @@ class Solver {
   double time() const { return time_; }
   const Ledger& ledger() const { return ledger_; }
   Integrals integrals() const;
-  /// At the cells' centres, with x running fastest.
-  std::vector<double> values(Quantity quantity) const;
+  /// At the cells' centres, with x running fastest. Only the root gets them.
+  std::vector<double> values(Quantity quantity) const { return layout_.gather(own_values(quantity)); }
+  const comm::Communicator& ranks() const { return ranks_; }
 
  private:
   struct Kernels;
+
+  std::vector<double> own_values(Quantity quantity) const;
+  /// The largest of `sign` times the quantity, over all ranks.
+  double extreme(Quantity quantity, double sign) const;
+  [[noreturn]] void give_up(const std::vector<double>& pressure) const;
+
+  /// Launches a kernel over its box: first where it needs none of the ghosts that are on their way.
+  template <class Arguments>
+  void over_box(const device::Kernel<Arguments>& kernel, const Arguments& arguments) const;
+  void await_ghosts() const;
 
   void start_field(double scale);
   void find_threaded_walls();
@@ -71,14 +84,21 @@ class Solver {
   void mark_jumps();
   void read_tally();
 
-  void fill_ghosts(int axis, RealView values, GhostRule lower, GhostRule upper);
-  /// Fills the ghosts of some planes, if the axis is periodic.
+  /// `rules` hold at the grid's ends. Where another block lies, `planes` are sent for.
+  void fill_ghosts(int axis, RealView values, std::array<GhostRule, 2> rules, unsigned planes);
+  /// Fills the ghosts of some planes where they are cells of the grid: of another block, or periodic.
   void wrap(int axis, RealView values, unsigned planes);
   void fill_primitive_ghosts();
   void fill_face_ghosts();
 
   const Case& model_;
+  comm::Communicator ranks_;
   Layout layout_;
+  comm::Share share_;
+  /// The order of filling ghosts. Axes that are cut come last, so that their exchange overlaps a kernel.
+  Index axes_ = {0, 1, 2};
+  mutable std::array<comm::Halo, 3> halos_;
+  mutable int travelling_ = -1;  ///< The axis whose ghosts are on their way.
   GasNumbers gas_;
   std::unique_ptr<Kernels> kernels_;
   device::RealBuffer primitives_, marks_, fluid_, field_, faces_;

@@ -10,15 +10,17 @@ namespace {
 constexpr int planes_held = primitive_planes + 1 + 3 * fluid_laws + 3 * 3 + 3 * face_planes;
 
 /// A floor that is a formula is in the `Spec`, and its factor is 1.
-double floor_factor(const std::optional<Expr>& floor, const std::vector<double>& initial) {
-  return floor ? floor->value().value_or(1) : 1e-8 * std::ranges::min(initial);
+double floor_factor(const std::optional<Expr>& floor, double least_initial) {
+  return floor ? floor->value().value_or(1) : 1e-8 * least_initial;
 }
 
 }  // namespace
 
-Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state)
+Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state,
+               const comm::Communicator& ranks)
     : model_(model),
-      layout_(model),
+      ranks_(ranks),
+      layout_(model, ranks),
       gas_{model.gamma, model.gamma / (model.gamma - 1)},
       kernels_(std::make_unique<Kernels>(model, device, kernel_spec(model, precision))),
       tally_(device, precision, tallies),
@@ -38,11 +40,20 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   electric_ = planes(3);
   faces_ = planes(3 * std::size_t{face_planes});
 
-  state.add("primitives", primitives_);
-  state.add("marks", marks_);
-  state.add("fluid", fluid_);
-  state.add("field", field_);
-  state.add("faces", faces_);
+  std::ranges::stable_partition(axes_, [&](int axis) { return !layout_.cut(axis); });
+  for (int axis = 0; axis < 3; ++axis) {
+    if (layout_.cut(axis)) halos_[axis] = layout_.halo(axis, device);
+  }
+
+  if (!ranks.alone()) share_ = layout_.share();
+  const auto enter = [&](const char* name, device::RealBuffer& array) {
+    ranks.alone() ? state.add(name, array) : state.add(name, array, share_);
+  };
+  enter("primitives", primitives_);
+  enter("marks", marks_);
+  enter("fluid", fluid_);
+  enter("field", field_);
+  enter("faces", faces_);
   state.add("time", time_);
   state.add("rate", rate_);
   state.add("density_floor", density_floor_);
@@ -59,9 +70,10 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
 
 Solver::~Solver() = default;
 
-device::Demand Solver::demand(const Case& model, device::Precision precision) {
+device::Demand Solver::demand(const Case& model, device::Precision precision,
+                              const comm::Communicator& ranks) {
   const bool doubles = precision == device::Precision::double_;
-  const std::size_t values = std::size_t{planes_held} * Layout(model).lattice().plane;
+  const std::size_t values = std::size_t{planes_held} * Layout(model, ranks).lattice().plane * ranks.size();
   return {values * (doubles ? sizeof(double) : sizeof(float)), static_cast<std::size_t>(model.cells()),
           doubles};
 }
@@ -70,8 +82,8 @@ void Solver::start() {
   InitialValues initial(model_);
   layout_.upload(primitives_, field_plane,
                  [&](const Index& cell, std::span<double> out) { initial.fluid(cell, out); });
-  density_floor_ = floor_factor(model_.limits.density, values(Quantity::rho));
-  pressure_floor_ = floor_factor(model_.limits.pressure, values(Quantity::p));
+  density_floor_ = floor_factor(model_.limits.density, -extreme(Quantity::rho, -1));
+  pressure_floor_ = floor_factor(model_.limits.pressure, -extreme(Quantity::p, -1));
   layout_.upload(marks_, 1, [&](const Index& cell, std::span<double> out) {
     out[0] = smooth;
     for (int axis = 0; axis < 3; ++axis) {
@@ -80,14 +92,15 @@ void Solver::start() {
   });
   tally_.zero();
   mark_jumps();
+  await_ghosts();
   start_field(1);
   if (model_.initial.beta) {
-    const double magnetic = std::ranges::max(values(Quantity::magnetic_pressure));
+    const double magnetic = extreme(Quantity::magnetic_pressure, 1);
     if (!(magnetic > 0)) {
       throw InputError(model_.initial.potential[2].where,
                        "beta scales the field, but there is none on this grid");
     }
-    start_field(std::sqrt(std::ranges::max(values(Quantity::p)) / (*model_.initial.beta * magnetic)));
+    start_field(std::sqrt(extreme(Quantity::p, 1) / (*model_.initial.beta * magnetic)));
   }
   find_threaded_walls();
   tally_.zero();
@@ -119,20 +132,21 @@ void Solver::find_threaded_walls() {
     for (int plane = 0; plane < 3; ++plane) {
       for (const double value : layout_.download(field_, plane)) most = std::max(most, std::abs(value));
     }
-    return most;
+    return ranks_.max(most);
   };
   std::size_t stride = 1;
-  for (int axis = 0; axis < 3; stride *= model_.axes[axis++].cells) {
+  for (int axis = 0; axis < 3; stride *= layout_.lattice().cells[axis++]) {
     const Axis& along = model_.axes[axis];
     for (int end = 0; end < 2; ++end) {
       if (!along.active() || along.ends[end] != Boundary::reflecting) continue;
       const std::vector<double> wall = layout_.download(field_, axis, end * layout_.lattice().stride[axis]);
-      const int layer = end * (along.cells - 1);
+      const int cells = layout_.lattice().cells[axis];
+      const int layer = layout_.reaches(axis, end) ? end * (cells - 1) : -1;
       double through = 0;
       for (std::size_t cell = 0; cell < wall.size(); ++cell) {
-        if (cell / stride % along.cells == layer) through = std::max(through, std::abs(wall[cell]));
+        if (cell / stride % cells == layer) through = std::max(through, std::abs(wall[cell]));
       }
-      if (through > 1e-4 * strongest()) threaded_walls_ |= 1 << (2 * axis + end);
+      if (ranks_.max(through) > 1e-4 * strongest()) threaded_walls_ |= 1 << (2 * axis + end);
     }
   }
 }

@@ -52,7 +52,7 @@ BatchSolver::BatchSolver(device::Device& device, const Case& problem, int capaci
 
 BatchSolver::~BatchSolver() = default;
 
-const Chunk& BatchSolver::solve(long long first_run, int runs) {
+Chunk& BatchSolver::solve(long long first_run, int runs) {
   const RunWidths& widths = chunk_.widths;
   chunk_.first_run = first_run;
   chunk_.runs = runs;

@@ -16,7 +16,7 @@ class BatchSolver {
   ~BatchSolver();
 
   /// The result is valid until the next call.
-  const Chunk& solve(long long first_run, int runs);
+  Chunk& solve(long long first_run, int runs);
 
  private:
   struct Pass;
