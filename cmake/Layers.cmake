@@ -4,8 +4,27 @@ function(fluvia_layer)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(fluvia_${name} STATIC ${sources})
+  # The Python module is a shared library.
+  target_compile_options(fluvia_${name} PRIVATE -fPIC -fno-semantic-interposition)
   target_include_directories(fluvia_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(fluvia_${name} PUBLIC ${LAYER_PUBLIC} PRIVATE ${LAYER_PRIVATE})
+endfunction()
+
+# Copies the text of FILES into the calling folder's library. See EmbedFiles.cmake.
+function(fluvia_embed)
+  cmake_parse_arguments(EMBED "" "FUNCTION;HEADER;ROOT" "FILES" ${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
+  cmake_path(GET EMBED_HEADER STEM stem)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/EmbedFiles.cmake)
+  set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}_text.cpp)
+  add_custom_command(
+    OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DFUNCTION=${EMBED_FUNCTION} -DHEADER=${EMBED_HEADER} -DROOT=${EMBED_ROOT}
+            "-DFILES=${EMBED_FILES}" -DOUTPUT=${output} -P ${script}
+    DEPENDS ${EMBED_FILES} ${script}
+    COMMENT "Embedding the files of ${EMBED_FUNCTION}"
+    VERBATIM)
+  target_sources(fluvia_${name} PRIVATE ${output})
 endfunction()
 
 # Makes the test program <folder>_tests from every source file below the calling folder.

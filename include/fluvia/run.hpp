@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -22,6 +23,15 @@ struct RunOptions {
   std::optional<std::string> precision;  ///< "double" or "single".
   std::vector<std::string> allow;
   std::map<std::string, std::string> settings;
+
+  // For a program that shows a run in its own way. Each is optional, and is called on the run's thread.
+
+  /// Gets the lines that would be printed.
+  std::function<void(const std::string& line)> on_message;
+  /// Gets the share of the run that is done, and a line about it, up to ten times a second.
+  std::function<void(double fraction, const std::string& line)> on_progress;
+  /// Is asked between steps, and stops the run as SIGINT would. With it, the run handles no signal itself.
+  std::function<bool()> stop_requested;
 };
 
 /// How a run ended. A run that fails throws instead.

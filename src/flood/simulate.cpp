@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "flood/input/read_case.hpp"
 #include "flood/output/output.hpp"
+#include "flood/output/units.hpp"
 #include "run/session.hpp"
 
 namespace fluvia::flood {
@@ -66,6 +67,7 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
     if (stopping) break;
   }
   output.finish();
+  for (const auto& [quantity, unit] : result_units()) session.set_unit(quantity, unit);
   session.set_count("cells", model.terrain.active_cells());
   session.set_figure("time", solver.time());
   if (solver.steady()) session.note(fmt::format("the flow is steady at t = {:.6g} s", solver.time()));

@@ -198,6 +198,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   integrate(session, problem, results.get(), tally);
 
   session.set_count("runs", tally.runs);
+  session.set_count("swept_names", problem.model.sweep.width());
   session.set_count("failed_runs", tally.failed_runs);
   session.set_count("rejected_steps", tally.rejected_steps);
   if (problem.stepping.stiff_method != nullptr) session.set_count("stiff_runs", tally.stiff_runs);

@@ -39,4 +39,8 @@ WriterOptions writer_options(run::Settings& settings) {
   return options;
 }
 
+ReadOptions read_options(run::Settings& settings, const std::vector<std::string>& allow) {
+  return {allow, settings.flag("tuning", false), settings.text("grid.changes")};
+}
+
 }  // namespace fluvia::reservoir

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reservoir/input/read_case.hpp"
 #include "reservoir/output/writer.hpp"
 #include "reservoir/scheme/simulator.hpp"
 #include "run/settings.hpp"
@@ -9,5 +10,6 @@ namespace fluvia::reservoir {
 /// What `--set` says about the numerical method. docs/reservoir.md lists the keys.
 SimulatorOptions simulator_options(run::Settings& settings);
 WriterOptions writer_options(run::Settings& settings);
+ReadOptions read_options(run::Settings& settings, const std::vector<std::string>& allow);
 
 }  // namespace fluvia::reservoir

@@ -5,13 +5,14 @@
 #include <string>
 
 #include "base/stopwatch.hpp"
+#include "fluvia/run.hpp"
 
 namespace fluvia::run {
 
-/// A progress bar on a terminal, and a plain line now and then elsewhere.
+/// A progress bar on a terminal, and a plain line now and then elsewhere; or the options' callbacks.
 class Progress {
  public:
-  explicit Progress(bool quiet);
+  explicit Progress(const RunOptions& options);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
@@ -26,6 +27,8 @@ class Progress {
   void clear();
 
   bool quiet_;
+  decltype(RunOptions::on_message) on_message_;
+  decltype(RunOptions::on_progress) on_progress_;
   bool terminal_;
   bool drawn_ = false;
   Stopwatch since_drawn_;

@@ -35,6 +35,7 @@ void Record::write(const std::filesystem::path& file) const {
                {"peak_memory_bytes", peak_memory_bytes},
                {"counts", counts},
                {"figures", figures},
+               {"units", units},
                {"allowed", allowed},
                {"settings", settings},
                {"notes", notes}};

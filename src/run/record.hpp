@@ -24,7 +24,8 @@ struct Record {
   long long peak_memory_bytes = 0;  ///< Of the rank that needs most.
   std::vector<std::pair<std::string, double>> seconds;
   std::map<std::string, long long> counts;
-  std::map<std::string, double> figures;  ///< What a solver measures of its answer, such as a balance.
+  std::map<std::string, double> figures;     ///< What a solver measures of its answer, such as a balance.
+  std::map<std::string, std::string> units;  ///< Of the quantities in the result files, by name.
   std::vector<std::string> allowed;
   std::map<std::string, std::string> settings;
   std::vector<std::string> notes;

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "run/checkpoint.hpp"
+#include "run/report/report.hpp"
 
 namespace fluvia::run {
 namespace {
@@ -25,7 +26,9 @@ long long fingerprint(const std::vector<std::filesystem::path>& inputs, const Ru
   };
   for (const auto& file : inputs) add(read_file(file));
   for (const auto& [key, value] : options.settings) {
-    if (key != "checkpoint.seconds" && key != "profile") add(key + "=" + value);
+    // The content of a file of changes is among the inputs.
+    if (key != "checkpoint.seconds" && key != "profile" && key != "report" && key != "grid.changes")
+      add(key + "=" + value);
   }
   add(options.precision.value_or(""));
   return static_cast<long long>(sum);
@@ -45,7 +48,8 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
       out_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
       checkpoint_seconds_(settings_.number("checkpoint.seconds", 600, 0, 1e9)),
       profile_(settings_.flag("profile", false)),
-      progress_(options.quiet || !ranks_.root()),
+      report_(settings_.flag("report", true)),
+      progress_(options),
       record_{.solver = solver,
               .input = input,
               .ranks = ranks_.size(),
@@ -57,31 +61,50 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
 RunOutcome Session::execute(const std::string& solver, const std::filesystem::path& input,
                             const RunOptions& options, const std::function<void(Session&)>& body) {
   Session session(solver, input, options);
-  Record& record = session.record_;
   try {
     body(session);
   } catch (const std::exception& failure) {
-    session.ranks_.fail(dynamic_cast<const InputError*>(&failure) != nullptr ? 2 : 1);
-    record.status = "failed";
-    record.error = failure.what();
-    try {
-      if (session.owns_folder_) session.write_record();
-    } catch (const std::exception&) {
-      // The first failure is the one to report.
-    }
+    session.fail(failure);
     throw;
   }
-  if (!session.device_) return {session.out_};
-  const bool stopped = record.status == "stopped";
-  if (!stopped) record.status = "finished";
-  record.peak_memory_bytes =
-      static_cast<long long>(session.ranks_.max(static_cast<double>(peak_memory_bytes())));
-  session.ranks_.together([&] { session.write_record(); });
-  session.print(
-      fmt::format("\n{}\n\n{} in {}", record.table(),
-                  stopped ? "Stopped; --resume goes on. Results so far are" : "Finished. Results are",
-                  session.out_.string()));
-  return {session.out_, stopped ? session.signal_ : 0};
+  return session.finish();
+}
+
+void Session::fail(const std::exception& failure) {
+  ranks_.fail(dynamic_cast<const InputError*>(&failure) != nullptr ? 2 : 1);
+  record_.status = "failed";
+  record_.error = failure.what();
+  try {
+    if (!owns_folder_) return;
+    write_record();
+    write_report();
+  } catch (const std::exception&) {
+    // The first failure is the one to report.
+  }
+}
+
+RunOutcome Session::finish() {
+  if (!device_) return {out_};
+  const bool stopped = record_.status == "stopped";
+  if (!stopped) record_.status = "finished";
+  record_.peak_memory_bytes = static_cast<long long>(ranks_.max(static_cast<double>(peak_memory_bytes())));
+  ranks_.together([&] {
+    write_record();
+    write_report();
+  });
+  print(fmt::format("\n{}\n\n{} in {}", record_.table(),
+                    stopped ? "Stopped; --resume goes on. Results so far are" : "Finished. Results are",
+                    out_.string()));
+  return {out_, stopped ? signal_ : 0};
+}
+
+void Session::write_report() {
+  if (!report_ || !comm::Communicator::speaks()) return;
+  try {
+    report::write(out_);
+  } catch (const Error& failure) {
+    print(fmt::format("note: the results are whole, but there is no report: {}", failure.what()));
+  }
 }
 
 void Session::print(const std::string& line) {
@@ -120,7 +143,7 @@ bool Session::start(const device::Demand& demand, const std::vector<std::filesys
   // A refused checkpoint must leave the earlier run's record alone.
   owns_folder_ = !options_.resume;
   if (owns_folder_) write_record();
-  signals_.emplace();
+  signals_.emplace(options_.stop_requested);
   return true;
 }
 
@@ -160,6 +183,7 @@ void Session::prepare_folder() const {
                      "its results with --force, or go on with --resume");
   }
   std::filesystem::remove(out_ / checkpoint_name);
+  std::filesystem::remove(out_ / report::file_name);
 }
 
 bool Session::resume() {
@@ -175,7 +199,7 @@ bool Session::resume() {
 
 void Session::count_step(double fraction, const std::function<std::string()>& label, long long steps) {
   steps_ += steps;
-  progress_.update(fraction, label);
+  if (ranks_.root()) progress_.update(fraction, label);
 }
 
 long long Session::steps_allowed() const {

@@ -42,6 +42,13 @@ class Session {
   static RunOutcome execute(const std::string& solver, const std::filesystem::path& input,
                             const RunOptions& options, const std::function<void(Session&)>& body);
 
+  /// For a run that its caller steps. It ends with `finish` or `fail`, as in `execute`.
+  Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
+  RunOutcome finish();
+  void fail(const std::exception& failure);
+  /// The caller has changed the run in a way that its input does not hold, so that it cannot be resumed.
+  void depart_from_input() { record_.fingerprint = -1; }
+
   const RunOptions& options() const { return options_; }
   Settings& settings() { return settings_; }
   PhaseTimes& phases() { return phases_; }
@@ -59,6 +66,7 @@ class Session {
   void note(const std::string& text);
   void set_count(const std::string& name, long long count) { record_.counts[name] = count; }
   void set_figure(const std::string& name, double figure) { record_.figures[name] = figure; }
+  void set_unit(const std::string& quantity, const std::string& unit) { record_.units[quantity] = unit; }
 
   /// `--precision`, or else what the case file asks for.
   device::Precision precision(device::Precision of_case = device::Precision::double_) const;
@@ -87,12 +95,11 @@ class Session {
   void stop();
 
  private:
-  Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
-
   bool already_finished() const;
   void open_device(device::Demand demand);
   void prepare_folder() const;
   void write_record();
+  void write_report();
 
   comm::Communicator ranks_ = comm::Communicator::world();
   RunOptions options_;
@@ -100,6 +107,7 @@ class Session {
   std::filesystem::path out_;
   double checkpoint_seconds_;
   bool profile_;
+  bool report_;
   Stopwatch clock_;
   Stopwatch since_checkpoint_;
   Progress progress_;

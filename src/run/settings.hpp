@@ -14,6 +14,7 @@ class Settings {
 
   double number(const std::string& key, double fallback, double lowest, double highest);
   int integer(const std::string& key, int fallback, int lowest, int highest);
+  std::string text(const std::string& key) { return take(key).value_or(""); }
   bool flag(const std::string& key, bool fallback);
   /// One of `choices`; the first is the default.
   std::string choice(const std::string& key, const std::vector<std::string>& choices);

@@ -1,6 +1,7 @@
 #include "run/stop_signals.hpp"
 
 #include <atomic>
+#include <utility>
 
 namespace fluvia::run {
 namespace {
@@ -12,7 +13,8 @@ std::atomic<int> noted_signal = 0;
 
 }  // namespace
 
-StopSignals::StopSignals() {
+StopSignals::StopSignals(std::function<bool()> requested) : requested_(std::move(requested)) {
+  if (requested_) return;
   noted_signal = 0;
   struct sigaction action {};
   action.sa_handler = [](int signal) { noted_signal = signal; };
@@ -21,9 +23,14 @@ StopSignals::StopSignals() {
 }
 
 StopSignals::~StopSignals() {
+  if (requested_) return;
   for (int s = 0; s < 2; ++s) sigaction(signals[s], &previous_[s], nullptr);
 }
 
-int StopSignals::received() const { return noted_signal; }
+int StopSignals::received() const {
+  if (!requested_) return noted_signal;
+  was_requested_ = was_requested_ || requested_();
+  return was_requested_ ? SIGINT : 0;
+}
 
 }  // namespace fluvia::run

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <functional>
 
 namespace fluvia::run {
 
@@ -9,7 +10,8 @@ namespace fluvia::run {
 /// checkpoint. A second one ends the process.
 class StopSignals {
  public:
-  StopSignals();
+  /// Given `requested`, it leaves the signals alone and takes a yes from that for SIGINT.
+  explicit StopSignals(std::function<bool()> requested = {});
   StopSignals(const StopSignals&) = delete;
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals();
@@ -19,6 +21,8 @@ class StopSignals {
 
  private:
   std::array<struct sigaction, 2> previous_{};
+  std::function<bool()> requested_;
+  mutable bool was_requested_ = false;
 };
 
 }  // namespace fluvia::run

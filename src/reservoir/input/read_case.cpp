@@ -114,16 +114,47 @@ Case build_case(Source& source, const ReadOptions& options) {
   return model;
 }
 
-}  // namespace
-
-LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
+Source parse_source(const std::filesystem::path& path, const ReadOptions& options,
+                    std::vector<std::filesystem::path>& files) {
   deck::Deck parsed = deck::parse(path, keyword_syntax);
   Source source;
   source.file = path.string();
   source.keywords = std::move(parsed.keywords);
+  files = std::move(parsed.files);
   for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
-  Audit audit(source);
+  if (options.grid_changes.empty()) return source;
+  const deck::Deck changes = deck::parse(options.grid_changes, keyword_syntax);
+  const auto in_grid = [](const Keyword& keyword) { return keyword.section == Section::grid; };
+  if (changes.keywords.empty() || !std::ranges::all_of(changes.keywords, in_grid))
+    throw InputError({options.grid_changes.string()},
+                     "changes to a grid start with GRID, and have no other section");
+  const auto after_grid = std::ranges::find_if(
+      source.keywords, [](const Keyword& keyword) { return keyword.section > Section::grid; });
+  source.keywords.insert(after_grid, changes.keywords.begin() + 1, changes.keywords.end());
+  files.push_back(options.grid_changes);
+  return source;
+}
+
+}  // namespace
+
+GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
+                            const ReadOptions& options) {
+  std::vector<std::filesystem::path> files;
+  Source source = parse_source(path, options, files);
+  read_dimensions(source);
+  CellArrays arrays(source);
+  arrays.read(Section::grid);
+  GridArrays result{source.lattice.dimensions, {}};
+  for (const std::string& name : names) {
+    if (arrays.has(name)) result.values[name] = arrays.take(name);
+  }
+  return result;
+}
+
+LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
   LoadedDeck loaded;
+  Source source = parse_source(path, options, loaded.files);
+  Audit audit(source);
   try {
     loaded.model = build_case(source, options);
   } catch (const InputError&) {
@@ -134,7 +165,6 @@ LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& optio
   audit.add_unread_items();
   audit.enforce();
   loaded.notes = std::move(source.notes);
-  loaded.files = std::move(parsed.files);
   return loaded;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,8 @@ namespace fluvia::reservoir {
 struct ReadOptions {
   std::vector<std::string> allow;  ///< Unsupported keywords that the user waives.
   bool tuning = false;
+  /// If given, a file with a GRID section that continues the deck's.
+  std::filesystem::path grid_changes;
 };
 
 struct LoadedDeck {
@@ -20,5 +23,14 @@ struct LoadedDeck {
 };
 
 LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& options = {});
+
+struct GridArrays {
+  std::array<int, 3> dimensions{};
+  std::map<std::string, std::vector<double>> values;  ///< Of all cells, in the deck's units; NaN for none.
+};
+
+/// Those of the named arrays that the GRID section gives, as its operations leave them.
+GridArrays read_grid_arrays(const std::filesystem::path& deck, const std::vector<std::string>& names,
+                            const ReadOptions& options = {});
 
 }  // namespace fluvia::reservoir

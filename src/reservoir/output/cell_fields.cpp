@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reservoir/grid/mesh.hpp"
+#include "reservoir/output/measures.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -68,6 +69,34 @@ std::vector<std::pair<std::string, std::vector<int>>> region_fields(const Case& 
     for (int& number : field.second) ++number;
   }
   return fields;
+}
+
+std::vector<formats::VtkArray> index_fields(const Case& model) {
+  std::vector<formats::VtkArray> fields{{"I", {}}, {"J", {}}, {"K", {}}};
+  for (const int cell : model.grid.cartesian_index) {
+    const auto position = model.reporting.mesh->position(cell);
+    for (int axis = 0; axis < 3; ++axis) fields[axis].values.push_back(position[axis] + 1);
+  }
+  return fields;
+}
+
+std::map<std::string, std::string> field_units(const Case& model) {
+  const units::System& system = model.reporting.units;
+  const auto unit = [&](Measure measure) { return result_unit(measure, system).name; };
+  const std::string length = std::array{"M", "FT", "CM"}[system_code(system) - 1];
+  return {{"length", length},
+          {"DEPTH", length},
+          {"PORV", unit(Measure::reservoir_volume)},
+          {"PERMX", "MD"},
+          {"PERMY", "MD"},
+          {"PERMZ", "MD"},
+          {"PRESSURE", unit(Measure::pressure)},
+          {"RS", unit(Measure::gas_oil_ratio)},
+          {"RSW", unit(Measure::gas_oil_ratio)},
+          {"RV", unit(Measure::oil_gas_ratio)},
+          {"RVW", unit(Measure::oil_gas_ratio)},
+          {"POLYMER", unit(Measure::concentration)},
+          {"TEMP", unit(Measure::temperature)}};
 }
 
 formats::VtkMesh hexahedra(const Case& model) {

@@ -106,6 +106,7 @@ void Writer::Files::open_vtk_files(int frames) {
   formats::VtkData data{static_fields(model), {}};
   for (const auto& [name, numbers] : region_fields(model))
     data.cells.push_back({name, {numbers.begin(), numbers.end()}});
+  for (formats::VtkArray& indices : index_fields(model)) data.cells.push_back(std::move(indices));
   frame_writer->write(options.folder / "grid.vtu", data);
 }
 
@@ -133,6 +134,8 @@ Writer::Writer(const Case& model, const WriterOptions& options)
     : files_(std::make_unique<Files>(model, options)) {}
 
 Writer::~Writer() = default;
+
+const Summary& Writer::summary() const { return files_->summary; }
 
 std::vector<std::string> Writer::notes() const { return files_->summary.notes(); }
 

@@ -10,6 +10,8 @@
 
 namespace fluvia::reservoir {
 
+class Summary;
+
 struct WriterOptions {
   std::filesystem::path folder;
   std::string name;  ///< The deck's, for the ECLIPSE files.
@@ -27,6 +29,7 @@ class Writer {
   Writer(const Case& model, const WriterOptions& options);
   ~Writer();
 
+  const Summary& summary() const;
   /// For the user: the summary vectors that were asked for and cannot be computed.
   std::vector<std::string> notes() const;
   /// Whether a summary vector needs well potentials, which cost time.

@@ -1,0 +1,180 @@
+#include "reservoir/deck_run.hpp"
+
+#include <fmt/core.h>
+
+#include "base/calendar.hpp"
+#include "base/text.hpp"
+#include "fluvia/error.hpp"
+#include "reservoir/brine_as_oil.hpp"
+#include "reservoir/output/cell_fields.hpp"
+#include "reservoir/output/summary.hpp"
+#include "reservoir/scheme/case_features.hpp"
+#include "reservoir/settings.hpp"
+#include "run/session.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+const std::array<std::string, phase_count> phase_names = {"water", "oil", "gas"};
+
+std::string describe(const Case& model) {
+  std::vector<std::string> phases;
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (model.phases[phase]) phases.push_back(phase_names[phase]);
+  }
+  const auto& [nx, ny, nz] = model.grid.dimensions;
+  const auto& periods = model.schedule.periods;
+  return fmt::format("{}{} active cells of {} x {} x {}; {}; {} wells; {} report steps over {:.6g} days",
+                     model.title.empty() ? "" : model.title + "\n", model.grid.cell_count(), nx, ny, nz,
+                     join(phases, ", "), model.schedule.well_names.size(), periods.size(),
+                     periods.empty() ? 0 : periods.back().end / 86400);
+}
+
+device::Demand demand_of(const Case& model) {
+  const Features features = features_of(model);
+  const std::size_t b = features.components();
+  const std::size_t cells = model.grid.cell_count();
+  const std::size_t per_cell = 12 * b * b + 240 * b + 8 * (b + 1) * FlowLayout(features).count + 450 +
+                               16 * (features.hydrocarbons + 4) * features.hydrocarbons;
+  return {cells * per_cell + 2 * model.grid.faces.size() * (12 * b * b + 32), cells};
+}
+
+std::string date_of(const Case& model, double time) {
+  return Date().after(static_cast<double>(model.start) + time).text();
+}
+
+void record_figures(run::Session& session, Simulator& simulator, const Case& model) {
+  session.set_count("newton_iterations", simulator.newton().iterations());
+  session.set_count("linear_iterations", simulator.newton().linear_iterations());
+  session.set_count("multigrid_setups", simulator.newton().multigrid_setups());
+  session.set_count("step_cuts", simulator.step_cuts());
+  std::vector<std::string> names;
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (model.phases[phase] && (phase == water || !model.composition)) names.push_back(phase_names[phase]);
+  }
+  if (model.composition)
+    names.insert(names.end(), model.composition->names.begin(), model.composition->names.end());
+  if (model.polymer) names.emplace_back("polymer");
+  if (model.thermal) names.emplace_back("energy");
+  const std::vector<double> errors = simulator.balance_errors();
+  for (std::size_t c = 0; c < errors.size(); ++c) session.set_figure(names[c] + "_balance_error", errors[c]);
+}
+
+}  // namespace
+
+DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
+                 const std::vector<Property>& properties)
+    : session_(session) {
+  if (session.precision() != device::Precision::double_)
+    throw InputError("--precision: the reservoir solver works in double precision");
+  SimulatorOptions method = simulator_options(session.settings());
+  method.properties = properties;
+  WriterOptions output = writer_options(session.settings());
+  const bool print_graph = session.settings().flag("properties.print", false);
+  {
+    const auto timer = session.phases()("input");
+    loaded_ = read_case(deck, read_options(session.settings(), session.options().allow));
+  }
+  session.print(describe(model()));
+  for (const std::string& note : loaded_.notes) session.note(note);
+  swapped_ = with_brine_as_oil(model());
+  const Case& solved = swapped_ ? *swapped_ : model();
+  const PropertyGraph graph(features_of(solved), properties);
+  if (print_graph) session.print(graph.describe());
+  if (!session.start(demand_of(solved), loaded_.files)) return;
+
+  const auto timer = session.phases()("setup");
+  simulator_ =
+      std::make_unique<Simulator>(session.device(), solved, method, session.state(), session.phases());
+  output.folder = session.out();
+  output.name = deck.stem().string();
+  open_output(output);
+}
+
+DeckRun::~DeckRun() = default;
+
+void DeckRun::open_output(WriterOptions& output) {
+  const bool resumed = session_.resume();
+  if (resumed) {
+    simulator_->take_up_state();
+    const int reports = simulator_->results().step;
+    output.resume_time = reports > 0 ? model().schedule.periods[reports - 1].end : 0;
+  }
+  const auto timer = session_.phases()("output");
+  writer_ = std::make_unique<Writer>(model(), output);
+  for (const std::string& note : writer_->notes()) session_.note(note);
+  for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
+  for (const SummaryVector& vector : summary().vectors())
+    session_.set_unit(vector.mnemonic, vector.unit.name);
+  session_.set_unit("TIME", "DAYS");
+  if (!resumed) write(false);
+  first_step_ = session_.steps();
+  stopping_ = should_stop();
+}
+
+bool DeckRun::over() const { return !simulator_ || stopping_ || simulator_->finished(); }
+
+bool DeckRun::at_report_time() const { return simulator_->at_report_time(); }
+
+double DeckRun::time() const { return simulator_->time(); }
+
+bool DeckRun::should_stop() {
+  return !simulator_->finished() && session_.should_stop(time() / model().scales.time);
+}
+
+void DeckRun::step(double latest) {
+  const double until = session_.options().until.value_or(unlimited) * model().scales.time;
+  try {
+    const auto timer = session_.phases()("other");
+    simulator_->step(std::min(latest, until), writer_->needs_potentials());
+  } catch (const Error&) {
+    record_figures(session_, *simulator_, model());
+    throw;
+  }
+  const auto timer = session_.phases()("output");
+  for (const std::string& event : simulator_->take_events())
+    session_.print(date_of(model(), time()) + ": " + event);
+  session_.count_step(time() / model().schedule.periods.back().end, [&] { return date_of(model(), time()); });
+  stopping_ = should_stop();
+  if (at_report_time()) write(stopping_);
+  if (!stopping_ && session_.checkpoint_due()) session_.checkpoint();
+}
+
+Results DeckRun::results() {
+  Results results = simulator_->results();
+  if (swapped_) restore_water(results);
+  results.wall_seconds = session_.wall_seconds();
+  return results;
+}
+
+void DeckRun::write(bool last) {
+  Results now = results();
+  now.last |= last;
+  writer_->write(now);
+}
+
+void DeckRun::close() {
+  if (!simulator_) return;
+  const auto timer = session_.phases()("output");
+  if (!simulator_->finished()) {
+    if (session_.steps() > first_step_) write(true);
+    session_.stop();
+  }
+  record_figures(session_, *simulator_, model());
+}
+
+void DeckRun::change_well(const WellChange& change) {
+  const Results now = simulator_->results();
+  for (auto& old : apply(change, loaded_.model, now.step)) retired_wells_.push_back(std::move(old));
+  if (swapped_) {
+    const std::vector<Period> periods = with_brine_as_oil(model()).value_or(Case{}).schedule.periods;
+    for (std::size_t p = now.step; p < periods.size(); ++p) {
+      std::vector<std::shared_ptr<const Well>>& wells = swapped_->schedule.periods[p].wells;
+      if (p == now.step) retired_wells_.insert(retired_wells_.end(), wells.begin(), wells.end());
+      wells = periods[p].wells;
+    }
+  }
+  session_.depart_from_input();
+}
+
+}  // namespace fluvia::reservoir

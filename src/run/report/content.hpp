@@ -1,0 +1,99 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+// What a report shows, before it is thinned out to fit the page.
+
+namespace fluvia::run::report {
+
+/// What run.json says of the result files.
+struct Run {
+  std::filesystem::path folder;
+  std::string solver;
+  std::map<std::string, std::string> units;
+  long long runs = 0;  ///< Of a batch, so far.
+  int swept_names = 0;
+
+  /// The name, with its unit if it has one.
+  std::string label(const std::string& name, const std::string& quantity) const {
+    const auto unit = units.find(quantity);
+    return unit == units.end() || unit->second.empty() ? name : name + " (" + unit->second + ")";
+  }
+  std::string label(const std::string& name) const { return label(name, name); }
+};
+
+struct Curve {
+  std::string name;
+  std::vector<double> x;
+  std::vector<double> y;
+};
+
+struct Chart {
+  std::string section;
+  std::string title;
+  std::string x_label;
+  std::vector<Curve> curves;
+  bool dots = false;
+};
+
+/// The page gives this section the figures of run.json too.
+inline constexpr const char* balance_section = "Balance";
+
+std::vector<Chart> read_charts(const Run& run);
+std::vector<Chart> read_sweep_charts(const Run& run);
+
+/// A map or a slice, as pixels that each name a place in the fields' arrays.
+struct View {
+  std::string name;
+  std::string x_label;
+  std::string y_label;
+  double left = 0;
+  double right = 1;
+  double bottom = 0;
+  double top = 1;
+  bool stretched = false;  ///< The two axes need not have one scale.
+  bool reduced = false;    ///< Some cells fall between the pixels.
+  int width = 1;
+  int height = 1;           ///< 1 for a profile along a line.
+  std::vector<int> pixels;  ///< By rows from the bottom; -1 where there is nothing.
+};
+
+struct Field {
+  std::string name;
+  std::vector<double> times;  ///< Empty for a field that does not change.
+  std::function<std::vector<double>(int frame)> read;
+
+  int frames() const { return times.empty() ? 1 : static_cast<int>(times.size()); }
+};
+
+/// How much a view may hold.
+struct ViewLimits {
+  int places = 0;
+  int runs = 0;  ///< Of pixels with one place.
+};
+
+struct Atlas {
+  std::vector<View> views;
+  std::vector<Field> fields;
+  std::size_t places = 0;  ///< The length of each field.
+};
+
+/// The values that all maps of a page may hold, at two bytes each.
+inline constexpr int max_map_values = 2'000'000;
+
+Atlas read_atlas(const Run& run);
+
+/// At most `most` of the numbers from 0 to `count` - 1, evenly spread; the last is always among them.
+inline std::vector<int> spread(long long count, long long most) {
+  std::vector<int> chosen;
+  most = most < count ? most : count;
+  for (long long k = 0; k < most; ++k)
+    chosen.push_back(static_cast<int>(most == 1 ? count - 1 : k * (count - 1) / (most - 1)));
+  return chosen;
+}
+
+}  // namespace fluvia::run::report
