@@ -59,7 +59,7 @@ class Graph {
     Op op;
     std::array<int, 3> operands;
     std::uint64_t payload;  ///< A constant's bits, or the index of a variable's name.
-    auto operator<=>(const Node&) const = default;
+    auto operator<=>(const Node&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
   };
 
   Expr intern(const Node& node);

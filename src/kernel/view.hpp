@@ -63,7 +63,7 @@ struct Array {
   using Element = T;
   static constexpr int size = N;
 
-  T data[N > 0 ? N : 1];
+  T data[N > 0 ? N : 1];  // NOLINT(bugprone-branch-clone): N may be 1.
 
   FLUVIA_FN constexpr T& operator[](int index) {
     check_bounds(index, N);
