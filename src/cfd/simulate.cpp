@@ -62,16 +62,18 @@ void march(const Simulation& simulation, Stepper& stepper, const Plugins& plugin
 }
 
 void run_case(const Files& files, run::Session& session) {
-  const Case model = read(files, session);
+  Case model = read(files, session);
   const device::Precision precision =
       session.precision(model.single_precision ? device::Precision::single : device::Precision::double_);
+  session.allow_ranks();
   if (!session.start(Solver::demand(model, precision), files)) return;
 
   const auto setting_up = session.phases()("setup");
-  Solver solver(model, session.device(), precision, session.state());
+  const MeshShare share = keep_share(model, session.ranks());
+  Solver solver(model, share, session.device(), precision, session.state());
   Stepper stepper(model.timing, solver, session.state());
   const double initial_mass = solver.mass();
-  const Simulation simulation{model, solver, stepper, session.state(), session.out()};
+  const Simulation simulation{model, share, solver, stepper, session.state(), session.out()};
   Plugins plugins;
   add_table_plugins(plugins, simulation);
   add_field_plugins(plugins, simulation);
@@ -84,7 +86,7 @@ void run_case(const Files& files, run::Session& session) {
     if (!resumed) plugin->observe();
   }
   march(simulation, stepper, plugins, session);
-  session.set_count("solution_points", model.point_count());
+  session.set_count("solution_points", share.whole_points);
   session.set_count("right_hand_sides", stepper.evaluations());
   session.set_count("rejected_steps", stepper.rejections());
   session.set_figure("time", stepper.time());

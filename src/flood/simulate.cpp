@@ -34,13 +34,15 @@ void report(const std::vector<Closure>& closures, device::Precision precision, r
 }
 
 void run_case(const std::filesystem::path& file, run::Session& session) {
-  const Case model = read(file, session);
+  Case model = read(file, session);
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
+  session.allow_ranks();
   if (!session.start(Solver::demand(model, precision), model.files)) return;
 
   const auto setting_up = session.phases()("setup");
-  Solver solver(model, session.device(), precision, session.state());
+  Solver solver(model, session.device(), precision, session.state(), session.ranks());
+  model.shed(session.ranks().root());
   OutputMarks marks;
   marks.enter(session.state());
   const bool resumed = session.resume();

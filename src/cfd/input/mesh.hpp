@@ -17,6 +17,7 @@ struct Neighbour {
   int face = 0;
   bool left = true;             ///< Whether the near side is the interface's left.
   std::array<char, 4> corners;  ///< For each corner of the near face, its place on the far one.
+  int owner = -1;  ///< If another rank has the element: that rank, and `index` is that in the whole mesh.
 };
 
 /// The elements of one shape and geometric order. None is mirrored, and near ones are near in the list.

@@ -41,12 +41,13 @@ struct Advance {
   RealView entropy;     ///< The least in each element, which travels to its neighbours as one more trace.
   RealView new_traces;  ///< Out.
   Number time;
+  int first_block;
   bool only_traces;  ///< Of `update.input`.
 
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     constexpr int n = Spec::variables;
-    const int block = team.index();
+    const int block = first_block + team.index();
     if (!only_traces) {
       const auto outflow = working_rows<Spec, n>(team, scratch, elements.overflow, 0);
       const auto common = working_rows<Spec, n>(team, scratch, elements.overflow, Spec::points * n);
@@ -112,7 +113,7 @@ struct Advance {
   template <class Spec, class Team, class Values>
   FLUVIA_FN void add_euler_divergence(const Team& team, Scratch<Spec>& scratch, const Values& outflow) const {
     constexpr int n = Spec::variables;
-    const int block = team.index();
+    const int block = first_block + team.index();
     const auto input = rows<Spec, n>(update.input, block, Spec::points);
     const auto flux =
         working_rows<Spec, Spec::dimension * n>(team, scratch, elements.overflow, Spec::points * n);

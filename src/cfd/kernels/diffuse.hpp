@@ -20,13 +20,14 @@ struct Diffuse {
   RealView viscous_traces;   ///< Out: each side's share of the common viscous flux. Zeros are not written.
   RealView ghost_gradients;  ///< Out: the gradient, then the artificial viscosity, for each ghost.
   RealView kept_gradient;    ///< Out, unless it is empty.
+  int first_block;
 
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     constexpr int n = Spec::variables;
     constexpr int slopes = Spec::dimension * n;
     constexpr int state_rows = (Spec::points + Spec::flux_points) * n;
-    const int block = team.index();
+    const int block = first_block + team.index();
     const auto state = working_rows<Spec, n>(team, scratch, elements.overflow, 0);
     const auto gradient = working_rows<Spec, slopes>(team, scratch, elements.overflow, state_rows);
     const auto flux = working_rows<Spec, slopes>(
@@ -55,7 +56,7 @@ struct Diffuse {
   template <class Spec, class Team, class State>
   FLUVIA_FN void load_state(const Team& team, const State& state) const {
     constexpr int n = Spec::variables;
-    const int block = team.index();
+    const int block = first_block + team.index();
     for_each_in_block<Spec, Spec::points>(team, [&](int point, const auto& lane) {
       state.store(lane, point, rows<Spec, n>(solution, block, Spec::points).load(lane, point));
     });
@@ -75,7 +76,7 @@ struct Diffuse {
   FLUVIA_FN void find_gradient(const Team& team, const State& state, const Values& gradient) const {
     constexpr int n = Spec::variables;
     constexpr int d = Spec::dimension;
-    const int block = team.index();
+    const int block = first_block + team.index();
     apply<Spec, n>(typename Spec::Gradient{}, team, elements.tables, reading(state),
                    [&](const auto& lane, int axis, int point, const auto& slope) {
                      gradient.store(lane, point, slope, axis * n);

@@ -31,8 +31,8 @@ struct Link {
 
 /// What never changes about the elements of one kind.
 ///
-/// The values at flux points, or traces, of all kinds of element share one array. Ghosts, one for each flux
-/// point on a boundary, follow them there in the same layout.
+/// The values at flux points, or traces, of all kinds of element share one array. Copies of other ranks'
+/// follow them there in the same layout, and then ghosts, one for each flux point on a boundary.
 struct Elements {
   Tables tables;
   /// The cofactors, then 1 over the determinant, which is 0 in the elements that only fill a block. Affine

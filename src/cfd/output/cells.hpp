@@ -1,16 +1,34 @@
 #pragma once
 
-#include "cfd/input/case.hpp"
+#include "cfd/scheme/mesh_share.hpp"
 #include "formats/vtk_writer.hpp"
 
 namespace fluvia::cfd {
 
 /// The elements as VTK's Lagrange cells, each with points of its own, group after group.
-struct Cells {
-  explicit Cells(const Case& model);
+class Cells {
+ public:
+  /// All ranks make it, and write, together.
+  Cells(const Case& model, const MeshShare& share);
 
-  std::vector<Dense> to_points;  ///< For each group: from an element's solution points to those of its cells.
-  std::unique_ptr<formats::VtuWriter> writer;
+  /// From an element's solution points to those of its cells.
+  const Dense& to_points(int group) const { return to_points_[group]; }
+  /// `data` is at the points of this rank's elements.
+  void write(const std::filesystem::path& file, formats::VtkData data);
+
+ private:
+  /// The points of an element in the whole mesh.
+  struct Stretch {
+    std::size_t first;
+    std::size_t count;
+  };
+
+  std::vector<double> gather(std::vector<double> values, int components) const;
+
+  comm::Communicator ranks_;
+  std::vector<Dense> to_points_;
+  std::vector<Stretch> stretches_;  ///< On the root, for the elements of one rank after another.
+  std::unique_ptr<formats::VtuWriter> writer_;
 };
 
 }  // namespace fluvia::cfd

@@ -34,7 +34,7 @@ Formulas inputs_of(const Variables& variables) {
 
 std::filesystem::path Simulation::place(const std::string& file) const {
   const std::filesystem::path path = folder / file;
-  std::filesystem::create_directories(path.parent_path());
+  if (share.ranks.root()) std::filesystem::create_directories(path.parent_path());
   return path;
 }
 

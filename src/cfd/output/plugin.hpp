@@ -10,16 +10,18 @@ namespace fluvia::cfd {
 /// What a plugin looks at.
 struct Simulation {
   const Case& model;
+  const MeshShare& share;
   Solver& solver;
   const Stepper& stepper;
   run::StateSet& state;
   std::filesystem::path folder;
 
-  /// Where a file that the case names goes. Makes its folder.
+  /// Where a file that the case names goes. The root makes its folder.
   std::filesystem::path place(const std::string& file) const;
 };
 
-/// One output of a run. Its constructor adds to the state set what it must remember.
+/// One output of a run. Its constructor adds to the state set what it must remember. All ranks make the same
+/// calls, and the root writes.
 class Plugin {
  public:
   virtual ~Plugin() = default;

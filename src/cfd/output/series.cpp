@@ -18,7 +18,9 @@ class Series : public Plugin {
     simulation.state.add(request.name + "_intervals", intervals_);
   }
 
-  void open(bool) override { index_.emplace(simulation_.place(request_.name + ".pvd"), frames_); }
+  void open(bool) override {
+    if (simulation_.share.ranks.root()) index_.emplace(simulation_.place(request_.name + ".pvd"), frames_);
+  }
 
   double next_time() const override {
     const double time = start_ + intervals_ * request_.interval;
@@ -37,11 +39,12 @@ class Series : public Plugin {
     return true;
   }
 
-  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_); }
+  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, simulation_.share); }
 
-  void write(const formats::VtkData& data) {
+  void write(formats::VtkData data) {
     const std::string file = request_.file(now(), intervals_ - 1 - skipped_);
-    cells().writer->write(simulation_.place(file), data);
+    cells().write(simulation_.place(file), std::move(data));
+    if (!index_) return;
     index_->add(now(), file);
     frames_ = index_->frames();
   }
@@ -56,7 +59,7 @@ class Series : public Plugin {
   int frames_ = 0;
   int intervals_ = 0;
   std::optional<Cells> cells_;
-  std::optional<formats::VtkSeries> index_;
+  std::optional<formats::VtkSeries> index_;  ///< On the root.
 };
 
 class Snapshots final : public Series {
@@ -70,7 +73,7 @@ class Snapshots final : public Series {
   }
 
   void flush(bool stopping) override {
-    if (stopping) cells().writer->write(simulation_.place(request_.name + "-stopped.vtu"), fields());
+    if (stopping) cells().write(simulation_.place(request_.name + "-stopped.vtu"), fields());
   }
 
  private:
@@ -89,8 +92,9 @@ class Snapshots final : public Series {
     solver.prepare(field_, now());
     std::vector<double> row;
     for (int g = 0; g < std::ssize(model_.groups); ++g) {
+      const Dense& to_points = cells().to_points(g);
       solver.visit(field_, g, [&](int, const Dense& values) {
-        const Dense at_points = cells().to_points[g] * values;
+        const Dense at_points = to_points * values;
         for (int p = 0; p < at_points.rows; ++p) {
           to_named_order(model_, at_points.row(p), true, row);
           append(0, row.data());
@@ -106,19 +110,36 @@ class Snapshots final : public Series {
   Field field_;
 };
 
+/// Of an array with `width` values at each solution point, element after element.
+comm::Share point_share(const Simulation& simulation, int width) {
+  const Case& model = simulation.model;
+  const int whole = whole_length(model, simulation.share.whole_points * width);
+  comm::Share share(static_cast<int>(model.point_count()) * width, whole);
+  int place = 0;
+  int first = 0;
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const int each = model.groups[g].operators.basis.size() * width;
+    for (const int origin : simulation.share.groups[g].origins) {
+      for (int k = 0; k < each; ++k) share.own(place++, first + origin * each + k);
+    }
+    first += simulation.share.groups[g].whole * each;
+  }
+  return share;
+}
+
 /// Means over time by the trapezoidal rule, with variances by the update of West, Commun. ACM 22 (1979) 532.
 class Averages final : public Series {
  public:
   Averages(const Simulation& simulation, const AverageRequest& request)
       : Series(simulation, request.series, std::max(request.start, simulation.model.timing.start)),
         wanted_(request),
-        formulas_(model_, request.averaged.formulas) {
+        formulas_(model_, request.averaged.formulas),
+        share_(point_share(simulation, static_cast<int>(request.means.size()))) {
     skipped_ = 1;
-    const std::size_t size = model_.point_count() * request.means.size();
     for (const auto& [name, array] :
          {std::pair{"_last", &last_}, {"_means", &means_}, {"_spreads", &spreads_}}) {
-      array->resize(size);
-      simulation.state.add(request_.name + name, *array);
+      array->resize(share_.places());
+      simulation.state.add(request_.name + name, *array, share_);
     }
     simulation.state.add(request_.name + "_time", last_time_);
     simulation.state.add(request_.name + "_duration", duration_);
@@ -173,8 +194,8 @@ class Averages final : public Series {
       data.points.push_back({"std" + wanted_.averaged.names[k].substr(3), {}});
     expr::Evaluator derive(wanted_.derived.formulas, wanted_.means);
     std::size_t first = 0;
-    for (std::size_t g = 0; g < model_.groups.size(); ++g) {
-      const Dense& to_points = cells().to_points[g];
+    for (int g = 0; g < std::ssize(model_.groups); ++g) {
+      const Dense& to_points = cells().to_points(g);
       for (int e = 0; e < model_.mesh.groups[g].size(); ++e) {
         Dense values(to_points.columns, static_cast<int>(data.points.size()));
         for (int p = 0; p < values.rows; ++p, first += count) {
@@ -193,6 +214,7 @@ class Averages final : public Series {
 
   const AverageRequest& wanted_;
   FieldFormulas formulas_;
+  comm::Share share_;
   std::vector<double> last_;
   std::vector<double> means_;
   std::vector<double> spreads_;

@@ -23,12 +23,14 @@ class Table : public Plugin {
       : simulation_(simulation),
         model_(simulation.model),
         solver_(simulation.solver),
+        ranks_(simulation.share.ranks),
         request_(request),
         columns_(std::move(columns)) {
     simulation.state.add("bytes_" + std::to_string(simulation.state.entries().size()), bytes_);
   }
 
   void open(bool resumed) override {
+    if (!ranks_.root()) return;
     csv_.emplace(simulation_.place(request_.file), columns_, resumed ? std::optional(bytes_) : std::nullopt);
     if (resumed || request_.header) return;
     csv_->flush();
@@ -41,12 +43,15 @@ class Table : public Plugin {
     flush(false);
   }
 
-  void flush(bool) override { bytes_ = csv_->flush(); }
+  void flush(bool) override {
+    if (csv_) bytes_ = csv_->flush();
+  }
 
  protected:
   virtual void write(double time) = 0;
 
   void write_row(double time, const std::vector<double>& values) {
+    if (!csv_) return;
     csv_->number(time);
     for (const double value : values) csv_->number(value);
     csv_->end_row();
@@ -55,7 +60,8 @@ class Table : public Plugin {
   const Simulation& simulation_;
   const Case& model_;
   Solver& solver_;
-  std::optional<formats::CsvWriter> csv_;
+  comm::Communicator ranks_;
+  std::optional<formats::CsvWriter> csv_;  ///< On the root.
 
  private:
   const TableRequest& request_;
@@ -78,7 +84,8 @@ class Sums {
     }
   }
 
-  std::vector<double> result() {
+  std::vector<double> result(const comm::Communicator& ranks) {
+    ranks.combine(totals_, norm_ == INFINITY ? 0 : totals_.size());
     for (double& total : totals_) total = norm_ && norm_ != INFINITY ? std::pow(total, 1 / *norm_) : total;
     return totals_;
   }
@@ -114,7 +121,7 @@ class Integrals final : public Table {
           sums.add(results.row(p), rule.weights[p] * metrics[p].determinant);
       });
     }
-    write_row(time, sums.result());
+    write_row(time, sums.result(ranks_));
   }
 
   const IntegralRequest& request_;
@@ -139,16 +146,27 @@ class Samples final : public Table {
   void write(double time) override {
     const Field field = request_.gradients ? Field::gradient : Field::solution;
     solver_.prepare(field, time);
+    const int dimension = model_.mesh.dimension;
+    const std::size_t width =
+        std::size_t{1} * model_.variable_count() * (request_.gradients ? 1 + dimension : 1);
+    std::vector<double> all(weights_.size() * width);
+    std::vector<double> row;
     for (std::size_t k = 0; k < weights_.size(); ++k) {
       const Probe& probe = request_.probes[k];
-      std::vector<double> row;
+      if (probe.element < 0) continue;
       solver_.visit(
           field, probe.group,
           [&](int, const Dense& values) {
             to_named_order(model_, (weights_[k] * values).row(0), request_.primitive, row);
           },
           std::span(&probe.element, 1));
-      row.insert(row.begin(), probe.position.begin(), probe.position.begin() + model_.mesh.dimension);
+      std::ranges::copy(row, &all[k * width]);
+    }
+    ranks_.sum(all);
+    for (std::size_t k = 0; k < weights_.size(); ++k) {
+      const Point& position = request_.probes[k].position;
+      row.assign(position.begin(), position.begin() + dimension);
+      std::copy_n(&all[k * width], width, std::back_inserter(row));
       write_row(time, row);
     }
   }
@@ -248,6 +266,7 @@ class Forces final : public Table {
       if (request_.moment_origin)
         row.insert(row.end(), moment[kind].begin() + (dimension == 2 ? 2 : 0), moment[kind].end());
     }
+    ranks_.sum(row);
     write_row(time, row);
   }
 
@@ -271,7 +290,7 @@ class Residuals final : public Table {
         for (int p = 0; p < rates.rows; ++p) sums.add(rates.row(p), 1);
       });
     }
-    write_row(time, sums.result());
+    write_row(time, sums.result(ranks_));
   }
 
   double norm_;
@@ -284,6 +303,7 @@ class StepLog final : public Table {
 
  private:
   void write(double) override {
+    if (!csv_) return;
     const Stepper& stepper = simulation_.stepper;
     long long number = stepper.steps() + stepper.rejections() - std::ssize(stepper.attempts());
     for (const Stepper::Attempt& attempt : stepper.attempts()) {

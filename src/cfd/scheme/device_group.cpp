@@ -3,16 +3,14 @@
 namespace fluvia::cfd {
 
 device::RealBuffer zeros(device::Device& device, device::Precision precision, std::size_t count) {
-  if (count == 0) return {};
   device::RealBuffer buffer(device, precision, count);
   buffer.zero();
   return buffer;
 }
 
 DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, const Case& model,
-                         const Layout& layout, int index, GhostArrays& ghosts)
+                         const MeshShare& share, const Layout& layout, int index, GhostArrays& ghosts)
     : element_count(Layout::padded(model.mesh.groups[index].size())),
-      block_count(element_count / layout.block),
       spec(group_spec(model, layout, precision, index)),
       module(device, "cfd_" + model.mesh.groups[index].topology->name,
              {"cfd/kernels/advance.hpp", "cfd/kernels/diffuse.hpp", "cfd/kernels/shocks.hpp"}, spec.code),
@@ -20,8 +18,12 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
       indices(device, spec.indices),
       numbers(device, precision, spec.numbers) {
   const auto upload = [&](const std::vector<double>& values) {
-    return values.empty() ? device::RealBuffer() : device::RealBuffer(device, precision, values);
+    return device::RealBuffer(device, precision, values);
   };
+  const int blocks = element_count / layout.block;
+  const int inner = share.groups[index].inner;
+  const int inner_blocks = inner == model.mesh.groups[index].size() ? blocks : inner / layout.block;
+  parts = {{{0, inner_blocks}, {inner_blocks, blocks - inner_blocks}}};
   {
     const GroupArrays arrays = lay_out(model, layout, index, ghosts);
     links = {device, arrays.links};
@@ -45,7 +47,8 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
   const std::size_t size = registers[0].size();
   for (int r = RungeKutta(model.timing).registers; r > 1; --r)
     registers.push_back(zeros(device, precision, size));
-  solution_order = file_order(model.mesh.groups[index], layout, static_cast<int>(size / element_count));
+  solution_share = element_share(model, share.groups[index], layout,
+                                 model.groups[index].operators.basis.size() * model.variable_count());
   if (model.viscous) {
     diffuse.emplace(module);
     divergence = zeros(device, precision, size);
@@ -58,7 +61,7 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
   if (model.filter) {
     filter.emplace(module);
     entropy = upload(std::vector(element_count, -unbounded<double>()));
-    element_order = file_order(model.mesh.groups[index], layout, 1);
+    entropy_share = element_share(model, share.groups[index], layout, 1);
   }
 }
 

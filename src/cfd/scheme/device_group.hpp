@@ -11,15 +11,16 @@ namespace fluvia::cfd {
 
 /// The arrays and the kernels of one group of elements. What a case does not need is empty.
 struct DeviceGroup {
-  DeviceGroup(device::Device& device, device::Precision precision, const Case& model, const Layout& layout,
-              int index, GhostArrays& ghosts);
+  DeviceGroup(device::Device& device, device::Precision precision, const Case& model, const MeshShare& share,
+              const Layout& layout, int index, GhostArrays& ghosts);
 
   RealView operator[](Register which) const {
     return which == Register::none ? RealView{} : registers[static_cast<int>(which)];
   }
 
   int element_count;  ///< With those that fill the last block.
-  int block_count;
+  /// The first block and the count: of those that read no other rank's traces, and of the rest.
+  std::array<std::pair<int, int>, 2> parts;
   OperatorCode spec;
   device::Module module;
   device::Kernel<Advance> advance;
@@ -42,8 +43,8 @@ struct DeviceGroup {
   device::RealBuffer gradient;
   device::RealBuffer viscosity;
   device::RealBuffer entropy;
-  std::vector<int> solution_order;
-  std::vector<int> element_order;
+  comm::Share solution_share;
+  comm::Share entropy_share;
 };
 
 device::RealBuffer zeros(device::Device& device, device::Precision precision, std::size_t count);

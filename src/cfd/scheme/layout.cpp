@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <climits>
-#include <numeric>
+#include <unordered_map>
 
 #include "expr/evaluator.hpp"
 
@@ -13,6 +14,13 @@ namespace {
 
 /// The scratch memory that every GPU gives a work-group.
 constexpr int scratch_bytes = 47 * 1024;
+
+/// How the ranks name a flux point to each other. `element` counts in the whole group.
+struct PointName {
+  int element;
+  short group;
+  short point;
+};
 
 int scratch_rows_of(const Case& model, const Discretisation& group) {
   const int points = group.operators.basis.size();
@@ -82,12 +90,13 @@ class GroupBuilder {
           const int row = (method_.affine ? face : p) * (dimension_ + 1) + d;
           arrays.normals[layout_.index(e, row, rows)] = d < dimension_ ? normal[d] / area : area;
         }
-        int& link = arrays.links[layout_.index(e, p, count)] = trace(index_, e, p);
+        int& link = arrays.links[layout_.index(e, p, count)] = layout_.trace(index_, e, p);
         if (e >= group_.size()) continue;
         const Neighbour& far = group_.across(e, face);
         if (far.group >= 0) {
           const int first = model_.groups[far.group].operators.first_of_face[far.face];
-          link = trace(far.group, far.index, first + matching(face, far)[p - operators.first_of_face[face]]);
+          link =
+              far_trace(far, first + matching(face, far)[p - operators.first_of_face[face]], ghosts.remote);
           if (!far.left) link = -1 - link;
           continue;
         }
@@ -109,10 +118,13 @@ class GroupBuilder {
     return model_.mesh.coordinates(group_, std::min(element, group_.size() - 1));
   }
 
-  int trace(int group, int element, int point) const {
-    const int rows = model_.groups[group].operators.flux_point_count() * layout_.trace_width;
-    return layout_.first_trace[group] +
-           static_cast<int>(layout_.index(element, point * layout_.trace_width, rows));
+  int far_trace(const Neighbour& far, int point, std::vector<comm::Ghost>& remote) const {
+    if (far.owner < 0) return layout_.trace(far.group, far.index, point);
+    const int place = layout_.first_remote + static_cast<int>(layout_.index(static_cast<int>(remote.size()),
+                                                                            0, layout_.trace_width));
+    const PointName name{far.index, static_cast<short>(far.group), static_cast<short>(point)};
+    remote.push_back({place, far.owner, std::bit_cast<long long>(name)});
+    return place;
   }
 
   /// For each flux point of a face, the one on the far side.
@@ -145,16 +157,23 @@ class GroupBuilder {
 Layout::Layout(const Case& model, int lane_width, int scalar_bytes)
     : block(lane_width), trace_width(model.variable_count() + (model.filter ? 1 : 0)) {
   long long traces = 0;
+  int remote_count = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
     const Operators& operators = model.groups[g].operators;
     const ElementGroup& group = model.mesh.groups[g];
     scratch_rows.push_back(scratch_rows_of(model, model.groups[g]));
+    flux_points.push_back(operators.flux_point_count());
     first_trace.push_back(static_cast<int>(traces));
     traces += 1LL * padded(group.size()) * operators.flux_point_count() * trace_width;
     for (int e = 0; e < group.size(); ++e) {
-      for (const int face : operators.face_of) ghost_count += group.across(e, face).group < 0 ? 1 : 0;
+      for (const int face : operators.face_of) {
+        ghost_count += group.across(e, face).group < 0 ? 1 : 0;
+        remote_count += group.across(e, face).owner >= 0 ? 1 : 0;
+      }
     }
   }
+  first_remote = static_cast<int>(traces);
+  traces += 1LL * padded(remote_count) * trace_width;
   first_ghost = static_cast<int>(traces);
   traces += 1LL * padded(ghost_count) * trace_width;
   if (traces > INT_MAX)
@@ -211,15 +230,43 @@ std::vector<double> initial_state(const Case& model, const Layout& layout, int g
   return values;
 }
 
-std::vector<int> file_order(const ElementGroup& group, const Layout& layout, int rows) {
-  std::vector<int> elements(Layout::padded(group.size()));
-  std::iota(elements.begin(), elements.end(), 0);
-  std::sort(elements.begin(), elements.begin() + group.size(),
-            [&](int a, int b) { return group.ranks[a] < group.ranks[b]; });
-  std::vector<int> order(elements.size() * rows);
-  for (int place = 0; place < std::ssize(order); ++place)
-    order[layout.index(elements[place / rows], place % rows, rows)] = place;
-  return order;
+comm::Halo trace_halo(const MeshShare& share, const Layout& layout, device::Device& device,
+                      std::span<const comm::Ghost> remote) {
+  std::vector<std::unordered_map<int, int>> places;
+  for (const MeshShare::Group& group : share.groups) {
+    places.emplace_back();
+    for (int e = group.inner; e < std::ssize(group.origins); ++e) places.back()[group.origins[e]] = e;
+  }
+  return {share.ranks, device, remote, [&](long long item) {
+            const auto name = std::bit_cast<PointName>(item);
+            return layout.trace(name.group, places[name.group].at(name.element), name.point);
+          }};
+}
+
+comm::Share element_share(const Case& model, const MeshShare::Group& group, const Layout& layout, int rows) {
+  const int count = static_cast<int>(group.origins.size());
+  comm::Share share(Layout::padded(count) * rows,
+                    whole_length(model, 1LL * Layout::padded(group.whole) * rows));
+  for (int e = 0; e < count; ++e) {
+    for (int row = 0; row < rows; ++row)
+      share.own(static_cast<int>(layout.index(e, row, rows)), group.file_places[e] * rows + row);
+  }
+  return share;
+}
+
+comm::Share ghost_share(const Case& model, const MeshShare& share, const Layout& layout) {
+  comm::Share ghosts(layout.ghost_count, share.whole_ghosts);
+  int place = 0;
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const ElementGroup& group = model.mesh.groups[g];
+    for (int e = 0; e < group.size(); ++e) {
+      int item = share.groups[g].first_ghosts[e];
+      for (const int face : model.groups[g].operators.face_of) {
+        if (group.across(e, face).group < 0) ghosts.own(place++, item++);
+      }
+    }
+  }
+  return ghosts;
 }
 
 }  // namespace fluvia::cfd

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cfd/input/case.hpp"
+#include "cfd/scheme/mesh_share.hpp"
+#include "comm/halo.hpp"
+#include "comm/share.hpp"
 
 namespace fluvia::cfd {
 
@@ -19,11 +21,19 @@ struct Layout {
     return (static_cast<std::size_t>(element / block) * rows + row) * block + element % block;
   }
 
+  /// Of a flux point's first variable among the traces.
+  int trace(int group, int element, int point) const {
+    return first_trace[group] +
+           static_cast<int>(index(element, point * trace_width, flux_points[group] * trace_width));
+  }
+
   int block;
   int trace_width;
   std::vector<int> scratch_rows;  ///< For each group.
   bool scratch_fits = true;
+  std::vector<int> flux_points;  ///< For each group.
   std::vector<int> first_trace;  ///< For each group.
+  int first_remote = 0;          ///< Where the copies of other ranks' traces start.
   int first_ghost = 0;
   int ghost_count = 0;
   int trace_count = 0;
@@ -38,11 +48,12 @@ struct GroupArrays {
   std::vector<int> links;
 };
 
-/// As `FillGhosts` takes them.
+/// What lies beyond the faces: boundaries, as `FillGhosts` takes them, and other ranks' flux points.
 struct GhostArrays {
   std::vector<int> boundaries;
   std::vector<int> inner;
   std::vector<double> geometry;
+  std::vector<comm::Ghost> remote;
 };
 
 /// Call it for each group in turn: it adds the group's ghosts to `ghosts`.
@@ -50,8 +61,15 @@ GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArr
 
 std::vector<double> initial_state(const Case& model, const Layout& layout, int group);
 
-/// For each entry of a group's array with `rows` values an element, its place if the elements were whole and
-/// in the order of the file.
-std::vector<int> file_order(const ElementGroup& group, const Layout& layout, int rows);
+/// Fills the copies of other ranks' traces, which are `remote` of all groups.
+comm::Halo trace_halo(const MeshShare& share, const Layout& layout, device::Device& device,
+                      std::span<const comm::Ghost> remote);
+
+/// A checkpoint keeps a group's array with `rows` values an element by whole elements, in the order of the
+/// file.
+comm::Share element_share(const Case& model, const MeshShare::Group& group, const Layout& layout, int rows);
+
+/// It keeps an array over the ghosts in the order that one rank gives them.
+comm::Share ghost_share(const Case& model, const MeshShare& share, const Layout& layout);
 
 }  // namespace fluvia::cfd

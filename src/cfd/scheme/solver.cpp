@@ -27,8 +27,10 @@ int lane_width(device::Device& device, device::Precision precision) {
 
 }  // namespace
 
-Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state)
+Solver::Solver(const Case& model, const MeshShare& share, device::Device& device, device::Precision precision,
+               run::StateSet& state)
     : model_(model),
+      share_(share),
       layout_(model, lane_width(device, precision), scalar_bytes(precision)),
       module_(device, "cfd", {"cfd/kernels/ghosts.hpp", "cfd/kernels/inspect.hpp"},
               shared_spec(model, layout_, precision)),
@@ -39,12 +41,16 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
       totals_(device, precision, 2),
       wanted_(device, batch) {
   GhostArrays ghosts;
+  share.ranks.together([&] {
+    for (int g = 0; g < std::ssize(model.groups); ++g)
+      groups_.push_back(std::make_unique<DeviceGroup>(device, precision, model, share, layout_, g, ghosts));
+  });
+  halo_ = trace_halo(share, layout_, device, ghosts.remote);
   std::size_t most_points = 0;
   for (int g = 0; g < std::ssize(model.groups); ++g) {
-    DeviceGroup& group =
-        *groups_.emplace_back(std::make_unique<DeviceGroup>(device, precision, model, layout_, g, ghosts));
-    state.add(fmt::format("solution_{}", g), group.registers[0], group.solution_order);
-    if (model.filter) state.add(fmt::format("entropy_{}", g), group.entropy, group.element_order);
+    DeviceGroup& group = *groups_[g];
+    state.add(fmt::format("solution_{}", g), group.registers[0], group.solution_share);
+    if (model.filter) state.add(fmt::format("entropy_{}", g), group.entropy, group.entropy_share);
     most_points = std::max(most_points, model.groups[g].operators.basis.nodes().size());
   }
   extracted_ = {device, precision, batch * most_points * model.variable_count() * model.mesh.dimension};
@@ -55,7 +61,7 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
     host_eddies_.resize(static_cast<std::size_t>(model.turbulence->eddy_count()) *
                         EddyForcing<double>::numbers);
   eddies_ = zeros(device, precision, host_eddies_.size());
-  if (layout_.ghost_count == 0) return;
+  if (share.whole_ghosts == 0) return;
   ghost_boundaries_ = {device, ghosts.boundaries};
   ghost_inner_ = {device, ghosts.inner};
   ghost_geometry_ = {device, precision, ghosts.geometry};
@@ -63,7 +69,8 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   if (model.viscous) ghost_gradients_ = zeros(device, precision, ghost_values * (model.mesh.dimension + 1));
   loss_ = zeros(device, precision, layout_.ghost_count);
   pending_loss_ = zeros(device, precision, layout_.ghost_count);
-  state.add("mass_lost", loss_);
+  ghost_share_ = ghost_share(model, share, layout_);
+  state.add("mass_lost", loss_, ghost_share_);
 }
 
 Solver::~Solver() = default;
@@ -72,12 +79,13 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   const std::size_t d = model.mesh.dimension;
   const std::size_t arrays =
       RungeKutta(model.timing).registers + (model.viscous ? 1 : 0) + (model.requests.gradients ? d : 0);
-  std::size_t reals = static_cast<std::size_t>(Layout(model, 1, 1).trace_count) * (model.viscous ? 3 : 2);
+  std::size_t reals = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
     const std::size_t points = model.groups[g].operators.basis.size();
     const std::size_t faces = model.groups[g].operators.flux_point_count();
     const std::size_t geometry = model.groups[g].affine ? 0 : points * (d * d + 1) + faces * (d + 1);
-    reals += model.mesh.groups[g].size() * (points * (d + 2) * arrays + faces + geometry);
+    const std::size_t traces = faces * (d + (model.filter ? 3 : 2)) * (model.viscous ? 3 : 2);
+    reals += model.mesh.groups[g].size() * (points * (d + 2) * arrays + traces + faces + geometry);
   }
   return {reals * scalar_bytes(precision), static_cast<std::size_t>(model.point_count()),
           precision == device::Precision::double_};
@@ -97,6 +105,16 @@ void Solver::run_stage(const Stage& stage, bool first, double time, double step)
   filter(stage.output);
 }
 
+void Solver::fetch(const device::RealBuffer& traces, int width) {
+  halo_.start({{traces, width, layout_.block}});
+}
+
+void Solver::for_each_part(const std::function<void(const DeviceGroup&, int, int)>& launch) {
+  for (const auto& group : groups_) launch(*group, group->parts[0].first, group->parts[0].second);
+  halo_.finish();
+  for (const auto& group : groups_) launch(*group, group->parts[1].first, group->parts[1].second);
+}
+
 void Solver::fill_ghosts(double time, bool for_gradient, RealView old_loss, double duration) {
   fill_ghosts_(
       layout_.ghost_count,
@@ -105,16 +123,19 @@ void Solver::fill_ghosts(double time, bool for_gradient, RealView old_loss, doub
 }
 
 void Solver::diffuse(Register input, double time, bool keep_gradient) {
+  fetch(traces_, layout_.trace_width);
   if (!model_.viscous) return;
   fill_ghosts(time, true);
-  for (const auto& owned : groups_) {
-    const DeviceGroup& group = *owned;
-    if (group.sense)
-      (*group.sense)(group.element_count, {group.elements.tables, group[input], group.viscosity});
-    (*group.diffuse)(group.block_count,
-                     {group.elements, group[input], traces_, group.viscosity, group.divergence,
-                      viscous_traces_, ghost_gradients_, keep_gradient ? group.gradient : RealView{}});
+  for (const auto& group : groups_) {
+    if (group->sense)
+      (*group->sense)(group->element_count, {group->elements.tables, (*group)[input], group->viscosity});
   }
+  for_each_part([&](const DeviceGroup& group, int first_block, int blocks) {
+    (*group.diffuse)(
+        blocks, {group.elements, group[input], traces_, group.viscosity, group.divergence, viscous_traces_,
+                 ghost_gradients_, keep_gradient ? group.gradient : RealView{}, first_block});
+  });
+  if (!keep_gradient) fetch(viscous_traces_, model_.variable_count());
 }
 
 void Solver::advance(const Stage& stage, bool first, double time, double step) {
@@ -124,25 +145,24 @@ void Solver::advance(const Stage& stage, bool first, double time, double step) {
   }
   const Register sum = stage.old_sum == Register::none ? Register::none : Register::sum;
   const Register error = stage.error_weight ? Register::error : Register::none;
-  for (const auto& owned : groups_) {
-    const DeviceGroup& group = *owned;
+  for_each_part([&](const DeviceGroup& group, int first_block, int blocks) {
     const Update update{group[stage.input],   group[stage.base],   group[stage.output],
                         group[stage.old_sum], group[sum],          group[first ? Register::none : error],
                         group[error],         stage.of_base,       stage.of_input,
                         stage.of_rate * step, stage.weight * step, stage.error_weight.value_or(0) * step,
                         stage.of_input != 0};
-    group.advance(group.block_count, {group.elements, update, traces_, viscous_traces_, group.divergence,
-                                      group.positions, eddies_, group.entropy, spare_traces_, time, false});
-  }
+    group.advance(blocks, {group.elements, update, traces_, viscous_traces_, group.divergence,
+                           group.positions, eddies_, group.entropy, spare_traces_, time, first_block, false});
+  });
 }
 
 void Solver::find_traces(Register of) {
   for (const auto& group : groups_) {
-    group->advance(group->block_count, {.elements = group->elements,
-                                        .update = {.input = (*group)[of]},
-                                        .entropy = group->entropy,
-                                        .new_traces = traces_,
-                                        .only_traces = true});
+    group->advance(group->element_count / layout_.block, {.elements = group->elements,
+                                                          .update = {.input = (*group)[of]},
+                                                          .entropy = group->entropy,
+                                                          .new_traces = traces_,
+                                                          .only_traces = true});
   }
 }
 
@@ -164,12 +184,12 @@ double Solver::error_norm() {
                    {group[Register::error], group[Register::solution], group[Register::stage],
                     control.absolute_tolerance, control.relative_tolerance, totals_});
     const double value = totals_.get(control.uniform_norm ? 1 : 0);
-    if (std::isnan(value)) return INFINITY;
-    total = control.uniform_norm ? std::max(total, value) : total + value;
+    total = std::isnan(value) ? INFINITY : control.uniform_norm ? std::max(total, value) : total + value;
   }
+  share_.ranks.combine({&total, 1}, control.uniform_norm ? 0 : 1);
   return std::sqrt(control.uniform_norm
                        ? total
-                       : total / static_cast<double>(model_.point_count() * model_.variable_count()));
+                       : total / static_cast<double>(share_.whole_points * model_.variable_count()));
 }
 
 void Solver::accept() {
@@ -198,15 +218,15 @@ void Solver::visit(Field field, int group, const Visitor& visitor, std::span<con
   for (; !elements.empty(); elements = elements.subspan(std::min<std::size_t>(batch, elements.size()))) {
     const int count = std::min<int>(batch, static_cast<int>(elements.size()));
     wanted_.upload(elements.first(count));
-    const auto fetch = [&](RealView array, int width) {
+    const auto extract = [&](RealView array, int width) {
       Dense values(count * points, width);
       extract_(count * points * width, {array, wanted_, points * width, extracted_});
       if (width > 0) extracted_.download(values.values);
       return values;
     };
     const Dense states =
-        fetch((*groups_[group])[field == Field::rate ? Register::stage : Register::solution], n);
-    const Dense gradients = fetch(groups_[group]->gradient, slopes);
+        extract((*groups_[group])[field == Field::rate ? Register::stage : Register::solution], n);
+    const Dense gradients = extract(groups_[group]->gradient, slopes);
     Dense values(points, n + slopes);
     for (int e = 0; e < count; ++e) {
       for (int p = 0; p < points; ++p) {
@@ -219,6 +239,10 @@ void Solver::visit(Field field, int group, const Visitor& visitor, std::span<con
 }
 
 void Solver::require_finite(double time) {
+  share_.ranks.together([&] { require_finite_here(time); });
+}
+
+void Solver::require_finite_here(double time) {
   for (int g = 0; g < std::ssize(groups_); ++g) {
     count_faults_(groups_[g]->registers[0].size(), {groups_[g]->registers[0], totals_});
     if (totals_.get(0) == 0) continue;
@@ -245,13 +269,12 @@ double Solver::mass() {
       total += held;
     });
   }
-  return total;
+  return share_.ranks.sum(total);
 }
 
 double Solver::mass_lost() const {
-  if (loss_.empty()) return 0;
   const std::vector<double> losses = loss_.download();
-  return std::accumulate(losses.begin(), losses.end(), 0.0);
+  return share_.ranks.sum(std::accumulate(losses.begin(), losses.end(), 0.0));
 }
 
 }  // namespace fluvia::cfd

@@ -15,7 +15,8 @@ namespace fluvia::cfd {
 
 struct DeviceGroup;
 
-/// A case on a device: it runs Runge-Kutta stages and hands out the results. `Stepper` keeps the time.
+/// A rank's share of a case on its device: it runs Runge-Kutta stages and hands out the results. `Stepper`
+/// keeps the time. All ranks make the same calls, except to `visit`.
 class Solver {
  public:
   /// Takes an element's number and its values, with a row for each solution point.
@@ -23,9 +24,11 @@ class Solver {
   /// With `gradient`, each row has the state and then its derivative along each axis.
   enum class Field { solution, gradient, rate };
 
-  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state);
+  Solver(const Case& model, const MeshShare& share, device::Device& device, device::Precision precision,
+         run::StateSet& state);
   ~Solver();
 
+  /// Of a whole case.
   static device::Demand demand(const Case& model, device::Precision precision);
 
   /// Call before the first stage, when the state set is filled.
@@ -38,7 +41,7 @@ class Solver {
 
   /// Computes a field at `time`, for `visit`.
   void prepare(Field field, double time);
-  /// Visits the listed elements of a group, or else all.
+  /// Visits the listed elements of a group, or else all of this rank's.
   void visit(Field field, int group, const Visitor& visitor, std::span<const int> elements = {});
   /// Throws, with the time and an element, unless the solution is finite.
   void require_finite(double time);
@@ -47,12 +50,19 @@ class Solver {
 
  private:
   void fill_ghosts(double time, bool for_gradient, RealView old_loss = {}, double duration = 0);
+  /// Unless it keeps the gradient, `advance` must follow, which awaits the last traces.
   void diffuse(Register input, double time, bool keep_gradient);
   void advance(const Stage& stage, bool first, double time, double step);
   void find_traces(Register of);
   void filter(Register which);
+  /// Starts to fetch the first `width` of other ranks' values at the flux points.
+  void fetch(const device::RealBuffer& traces, int width);
+  /// Calls `launch(group, first block, count)` for the inner blocks and, once the fetch is done, the others.
+  void for_each_part(const std::function<void(const DeviceGroup&, int, int)>& launch);
+  void require_finite_here(double time);
 
   const Case& model_;
+  const MeshShare& share_;
   Layout layout_;
   device::Module module_;
   device::Kernel<FillGhosts> fill_ghosts_;
@@ -61,6 +71,7 @@ class Solver {
   device::Kernel<Extract> extract_;
   std::vector<std::unique_ptr<DeviceGroup>> groups_;
 
+  comm::Halo halo_;
   device::RealBuffer traces_;
   device::RealBuffer spare_traces_;
   device::RealBuffer viscous_traces_;
@@ -68,6 +79,7 @@ class Solver {
   device::Buffer<int> ghost_inner_;
   device::RealBuffer ghost_geometry_;
   device::RealBuffer ghost_gradients_;
+  comm::Share ghost_share_;
   device::RealBuffer loss_;
   device::RealBuffer pending_loss_;
   std::vector<double> host_eddies_;

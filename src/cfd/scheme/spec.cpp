@@ -139,7 +139,7 @@ OperatorCode group_spec(const Case& model, const Layout& layout, device::Precisi
                     member("volume_points", static_cast<int>(operators.volume_points.size())) +
                     member("faces", element.face_count()) + member("affine", method.affine) +
                     member("anti_aliased", method.points.quadrature.has_value()) +
-                    member("bounded", layout.ghost_count > 0) +
+                    member("bounded", !model.mesh.boundaries.empty()) +
                     member("artificial_viscosity", model.artificial_viscosity.has_value()) +
                     member("scratch_rows", layout.scratch_rows[group]) +
                     member("scratch_fits", layout.scratch_fits) + sources(model)};

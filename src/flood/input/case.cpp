@@ -31,6 +31,18 @@ std::vector<const TimeSeries*> Case::series() const {
   return all;
 }
 
+void Case::shed(bool keep_ground) {
+  depth = {};
+  u = {};
+  v = {};
+  wet_time = {};
+  for (Solute& solute : solutes) solute.initial = {};
+  if (!keep_ground) terrain = {.grid = terrain.grid};
+  if (keep_ground && output.fluxos) return;
+  manning = {};
+  infiltration.ids = {};
+}
+
 std::string Case::describe() const {
   const auto& grid = terrain.grid;
   const std::string cells =

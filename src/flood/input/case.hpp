@@ -128,6 +128,8 @@ struct Case {
   /// Every series of the forcing.
   std::vector<const TimeSeries*> series() const;
   std::string describe() const;
+  /// Frees what a solver reads only while it is made. The ground stays if results are written from it.
+  void shed(bool keep_ground);
 };
 
 }  // namespace fluvia::flood

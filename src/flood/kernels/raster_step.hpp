@@ -36,11 +36,12 @@ struct RasterStep {
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     using Scalar = typename Spec::Scalar;
-    if (step.tiles.asleep(team.index())) return;
+    const int tile = step.tiles.launched[team.index()];
+    if (step.tiles.asleep(tile)) return;
     scratch.tallies.clear(team);
     team.once([&] { put(SingleLane<Scalar>(lanes), scratch.west, Side<Scalar>{}); });
 
-    int first = cells.first_cell(team.index()) - cells.pitch;
+    int first = cells.first_cell(tile) - cells.pitch;
     for (int row = -1; row <= rows; ++row, first += cells.pitch) {
       const int now = row & 1;
       predict(team, first - 1, now, scratch);
@@ -52,8 +53,8 @@ struct RasterStep {
         for_each_lane_in_stages<Scalar, lanes>(team,
                                                [&](const auto& at) { cross_west<Spec>(at, first, scratch); });
     }
-    scratch.tallies.write(team, Tally::inflow, step.tiles.tallies.as<Scalar>(), step.tiles.awake.size);
-    team.once([&] { step.tiles.wet[team.index()] = wet_parts(scratch); });
+    scratch.tallies.write(team, Tally::inflow, step.tiles.tallies.as<Scalar>(), tile, step.tiles.awake.size);
+    team.once([&] { step.tiles.wet[tile] = wet_parts(scratch); });
   }
 
  private:

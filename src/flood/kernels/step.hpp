@@ -188,11 +188,11 @@ struct Step {
     }
     const auto still = depth <= dry;
     // Ahead of a wave, speeds would fade into subnormal numbers, which are slow.
-    const Real kept = select(still || water.speed < Scalar(1e-18), 0, water.friction);
-    const Real u = water.u * kept;
-    const Real v = water.v * kept;
+    const auto resting = still || water.speed < Scalar(1e-18);
+    const Real u = select(resting, 0, water.u * water.friction);
+    const Real v = select(resting, 0, water.v * water.friction);
     store(cell, depth, u, v);
-    record(cell, select(still, 0, depth), water.speed * kept);
+    record(cell, select(still, 0, depth), select(resting, 0, water.speed * water.friction));
     const Real rate = select(still, 0, courant_rate(sqrt(gravity.as<Scalar>() * depth), u, v));
     return min(rate + 0 * water.speed, infinity<Scalar>());
   }

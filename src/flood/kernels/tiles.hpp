@@ -54,7 +54,7 @@ struct ColumnTallies {
 
   /// Writes a tile's totals to planes of `tiles` values. The first `maxima` are maxima, the others sums.
   template <class Team>
-  FLUVIA_FN void write(const Team& team, int maxima, const View<Scalar>& to, int tiles) const {
+  FLUVIA_FN void write(const Team& team, int maxima, const View<Scalar>& to, int tile, int tiles) const {
     team.for_each(tallies, [&](int k) {
       constexpr int strands = 4;  // Independent chains, for a pipelined processor.
       static_assert(columns % strands == 0);
@@ -64,7 +64,7 @@ struct ColumnTallies {
         FLUVIA_UNROLL
         for (int s = 0; s < strands; ++s) totals[s] = join(totals[s], values[k][column + s]);
       }
-      to[k * tiles + team.index()] = join(join(totals[0], totals[1]), join(totals[2], totals[3]));
+      to[k * tiles + tile] = join(join(totals[0], totals[1]), join(totals[2], totals[3]));
     });
   }
 };
@@ -73,7 +73,8 @@ struct Tiles {
   View<int> awake;  ///< The steps that each tile has left to run.
   View<int> wet;
   RealView tallies;
-  int all_awake;  ///< In rain, and in the first step.
+  int all_awake;             ///< In rain, and in the first step.
+  View<const int> launched;  ///< The tile of each team.
 
   FLUVIA_FN bool asleep(int tile) const { return all_awake == 0 && awake[tile] == 0; }
 };
@@ -89,7 +90,7 @@ struct TileLink {
 struct WakeTiles {
   using Launch = Items<>;
   Tiles tiles;
-  View<const int> fed;  ///< Whether an inflow or a boundary may bring water.
+  View<const int> fed;  ///< Whether an inflow, a boundary or another rank may bring water.
   View<const int> first_link;
   View<const TileLink> links;
 

@@ -45,8 +45,9 @@ struct Transport : SoluteStep {
   /// Calls `f(cell, column)` for the cells of a tile, unless it sleeps.
   template <class Scalar, class Team, class F>
   FLUVIA_FN void for_each_cell(const Team& team, F&& f) const {
-    if (step.tiles.asleep(team.index())) return;
-    const int first = cells.first_cell(team.index());
+    const int tile = step.tiles.launched[team.index()];
+    if (step.tiles.asleep(tile)) return;
+    const int first = cells.first_cell(tile);
     for (int row = 0; row < Cells::rows; ++row) {
       for_each_lane_in_stages<Scalar, Cells::columns>(team, [&](const auto& column) {
         f(column.at(first + row * cells.row_stride() + column.first()), column);
@@ -117,11 +118,12 @@ struct AdvectSolute {
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& tallies) const {
     using Scalar = typename Spec::Scalar;
-    if (with.step.tiles.asleep(team.index())) return;
+    const int tile = with.step.tiles.launched[team.index()];
+    if (with.step.tiles.asleep(tile)) return;
     tallies.clear(team);
     with.template for_each_cell<Scalar>(
         team, [&](const auto& cell, const auto& column) { advect(cell, column, tallies); });
-    tallies.write(team, 0, with.tallies.template as<Scalar>(), with.step.tiles.awake.size);
+    tallies.write(team, 0, with.tallies.template as<Scalar>(), tile, with.step.tiles.awake.size);
   }
 
  private:

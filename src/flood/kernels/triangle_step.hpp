@@ -24,10 +24,9 @@ struct TrianglePredict {
 
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
-    if (step.tiles.asleep(team.index())) return;
-    const auto cell = [&](const auto& column) {
-      return column.at(cells.first_cell(team.index()) + column.first());
-    };
+    const int tile = step.tiles.launched[team.index()];
+    if (step.tiles.asleep(tile)) return;
+    const auto cell = [&](const auto& column) { return column.at(cells.first_cell(tile) + column.first()); };
     for_each_lane_in_stages<typename Spec::Scalar, TriangleCells::columns>(
         team, [&](const auto& column) { return survey<Spec>(cell(column)); },
         [&](const auto& column, const auto& around) { return slopes(cell(column), around); },
@@ -219,7 +218,7 @@ struct TriangleUpdate {
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     using Scalar = typename Spec::Scalar;
-    const int tile = team.index();
+    const int tile = step.tiles.launched[team.index()];
     if (step.tiles.asleep(tile)) return;
     auto& tallies = scratch.tallies;
     tallies.clear(team);
@@ -237,7 +236,7 @@ struct TriangleUpdate {
         [&](const auto& column, const auto&... flow) { return cells.courant_rate(cell(column), flow...); },
         [&](const auto& column, const auto& rate) { tallies.maximize(column, Tally::rate, rate); });
     const View<Scalar> totals = step.tiles.tallies.as<Scalar>();
-    tallies.write(team, Tally::inflow, totals, step.tiles.awake.size);
+    tallies.write(team, Tally::inflow, totals, tile, step.tiles.awake.size);
     team.once([&] { step.tiles.wet[tile] = totals[tile] > 0 ? Wet::anywhere : 0; });
   }
 

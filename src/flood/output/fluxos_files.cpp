@@ -125,7 +125,7 @@ formats::VtkData cell_arrays(const Frame& frame) {
 FluxosWriter::FluxosWriter(const Case& model, const Solver& solver, std::filesystem::path folder,
                            int kept_frames)
     : model_(model), solver_(solver), folder_(std::move(folder)) {
-  if (model.terrain.grid) return;
+  if (model.terrain.grid || !solver.ranks().root()) return;
   mesh_ = vtk_mesh(model.terrain);
   series_.emplace(folder_ / "timeseries.pvd", kept_frames);
 }
@@ -136,6 +136,7 @@ void FluxosWriter::write_frame() {
               cells(Quantity::wet_time)};
   if (!model_.solutes.empty()) frame.concentration = solver_.download(solver_.concentration(0));
   if (frame.infiltrates()) frame.infiltrated = cells(Quantity::infiltrated);
+  if (!solver_.ranks().root()) return;
   const std::string stem = fmt::format("{:.12g}", solver_.time());
   if (model_.terrain.grid) return write_table(folder_ / (stem + ".txt"), frame);
   formats::write_vtu(folder_ / (stem + ".vtu"), mesh_, cell_arrays(frame), formats::VtkEncoding::text);

@@ -64,6 +64,7 @@ std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<do
 
 MapWriter::MapWriter(const Case& model, const Solver& solver, std::filesystem::path folder, int kept_frames)
     : model_(model), solver_(solver), folder_(std::move(folder)) {
+  if (!solver.ranks().root()) return;
   if (model.terrain.grid) {
     grid_ = *model.terrain.grid;
   } else if (model.output.geotiff) {
@@ -105,6 +106,7 @@ void MapWriter::rasterize_mesh() {
 
 void MapWriter::add(const std::string& name, const std::string& ending, const std::vector<double>& values,
                     const std::string& unit) {
+  if (!solver_.ranks().root()) return;
   const Terrain& terrain = model_.terrain;
   if (model_.output.vtk) data_.cells.push_back({name, of_active_cells(terrain, values)});
   if (!model_.output.geotiff) return;
@@ -125,7 +127,7 @@ void MapWriter::write_frame() {
   const std::string ending = "_" + time_label(solver_.time(), model_.end);
   const std::vector<double> depth = solver_.download(solver_.view(Quantity::depth));
   const auto where_flooded = [&](std::vector<double> values) {
-    for (int cell = 0; cell < terrain.cells(); ++cell) {
+    for (int cell = 0; cell < std::ssize(depth); ++cell) {
       if (!(depth[cell] > model_.output.flooded_depth)) values[cell] = NAN;
     }
     return values;
@@ -138,20 +140,20 @@ void MapWriter::write_frame() {
   {
     const std::vector<double> v = solver_.download(solver_.view(Quantity::v));
     formats::VtkArray velocity{"velocity", {}, 3};
-    for (int cell = 0; cell < terrain.cells(); ++cell) {
+    for (int cell = 0; cell < std::ssize(depth); ++cell) {
       if (model_.output.vtk && terrain.active(cell)) {
         velocity.values.insert(velocity.values.end(), {values[cell], v[cell], 0});
       }
       values[cell] = std::sqrt(square(values[cell]) + square(v[cell]));
     }
-    if (model_.output.vtk) data_.cells.push_back(std::move(velocity));
+    if (series_) data_.cells.push_back(std::move(velocity));
   }
   add("speed", ending, where_flooded(std::move(values)), "m/s");
   for (int s = 0; s < std::ssize(model_.solutes); ++s) {
     add("concentration_" + model_.solutes[s].name, ending,
         where_flooded(solver_.download(solver_.concentration(s))), "");
   }
-  if (!model_.output.vtk) return;
+  if (!series_) return;
   const std::string file = "flood" + ending + ".vtu";
   write_vtk(file);
   series_->add(solver_.time(), file);
@@ -168,7 +170,7 @@ void MapWriter::write_maxima() {
   add("arrival_time", "", arrival, "s");
   if (model_.infiltration.law != InfiltrationLaw::none)
     add("infiltrated", "", record(Quantity::infiltrated), "m");
-  if (model_.output.vtk) write_vtk("maxima.vtu");
+  if (series_) write_vtk("maxima.vtu");
 }
 
 }  // namespace fluvia::flood

@@ -37,7 +37,7 @@ class MapWriter {
   std::vector<int> pixel_cells_;  ///< The triangle under each pixel, or -1.
   formats::VtkMesh mesh_;
   formats::VtkData data_;
-  std::optional<formats::VtkSeries> series_;
+  std::optional<formats::VtkSeries> series_;  ///< On the root, if VTK files are wanted.
 };
 
 }  // namespace fluvia::flood

@@ -16,7 +16,7 @@ struct OutputMarks {
   void enter(run::StateSet& state);
 };
 
-/// Writes each result when it is due.
+/// Writes each result when it is due. All ranks make the same calls, and the root writes.
 class Output {
  public:
   /// A resumed run cuts its files back to `kept`.

@@ -22,27 +22,30 @@ GaugeTables::GaugeTables(const Case& model, const Solver& solver, const std::fil
     : model_(model),
       solver_(solver),
       peaks_file_(folder / "peaks.csv"),
-      probe_(solver.probe(gauge_cells(model))),
-      rows_(folder / "gauges.csv", gauge_columns(model), kept_bytes) {}
+      probe_(solver.probe(gauge_cells(model))) {
+  if (solver.ranks().root()) rows_.emplace(folder / "gauges.csv", gauge_columns(model), kept_bytes);
+}
 
 void GaugeTables::write_rows() {
   const std::vector<double> depths = probe_(solver_.view(Quantity::depth));
   std::vector<std::vector<double>> others = {probe_(solver_.view(Quantity::u)),
                                              probe_(solver_.view(Quantity::v))};
   for (int s = 0; s < std::ssize(model_.solutes); ++s) others.push_back(probe_(solver_.concentration(s)));
+  if (!rows_) return;
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
     const bool wet = depths[k] > dry_depth<double>();
     const double depth = wet ? depths[k] : 0;
-    rows_.number(solver_.time()).text(gauge.id).number(model_.terrain.bed[gauge.cell] + depth).number(depth);
-    for (const std::vector<double>& values : others) rows_.number(wet ? values[k] : 0);
-    rows_.end_row();
+    rows_->number(solver_.time()).text(gauge.id).number(model_.terrain.bed[gauge.cell] + depth).number(depth);
+    for (const std::vector<double>& values : others) rows_->number(wet ? values[k] : 0);
+    rows_->end_row();
   }
 }
 
 void GaugeTables::write_peaks() const {
   const std::vector<double> depths = probe_(solver_.view(Quantity::max_depth));
   const std::vector<double> arrivals = probe_(solver_.view(Quantity::arrival));
+  if (!rows_) return;
   formats::CsvWriter peaks(peaks_file_, {"id", "max_level", "max_depth", "arrival_time"});
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
@@ -54,12 +57,13 @@ void GaugeTables::write_peaks() const {
 
 BalanceTable::BalanceTable(const Case& model, const Solver& solver, const std::filesystem::path& folder,
                            std::optional<long long> kept_bytes)
-    : model_(model),
-      solver_(solver),
-      rows_(folder / "balance.csv",
-            {"t", "quantity", "stored", "initial", "rain", "inflow", "boundary_in", "boundary_out",
-             "infiltrated", "decayed", "error"},
-            kept_bytes) {}
+    : model_(model), solver_(solver) {
+  if (!solver.ranks().root()) return;
+  rows_.emplace(folder / "balance.csv",
+                std::vector<std::string>{"t", "quantity", "stored", "initial", "rain", "inflow",
+                                         "boundary_in", "boundary_out", "infiltrated", "decayed", "error"},
+                kept_bytes);
+}
 
 std::vector<Closure> BalanceTable::write_rows() {
   const Balances balances = solver_.balances();
@@ -68,10 +72,11 @@ std::vector<Closure> BalanceTable::write_rows() {
   for (int k = 0; k < std::ssize(stored); ++k) {
     const Closure closure{k == Balances::water ? "water" : model_.solutes[k - 1].name, balances.supplied(k),
                           stored[k], stored[k] - balances.expected(k)};
-    rows_.number(solver_.time()).text(closure.name).number(closure.stored);
-    for (int term = 0; term < Balances::terms; ++term) rows_.number(balances(k, Balances::Term(term)));
-    rows_.number(closure.error).end_row();
     closures.push_back(closure);
+    if (!rows_) continue;
+    rows_->number(solver_.time()).text(closure.name).number(closure.stored);
+    for (int term = 0; term < Balances::terms; ++term) rows_->number(balances(k, Balances::Term(term)));
+    rows_->number(closure.error).end_row();
   }
   return closures;
 }

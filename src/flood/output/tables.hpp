@@ -16,14 +16,14 @@ class GaugeTables {
 
   void write_rows();
   void write_peaks() const;
-  long long flush() { return rows_.flush(); }
+  long long flush() { return rows_ ? rows_->flush() : 0; }
 
  private:
   const Case& model_;
   const Solver& solver_;
   std::filesystem::path peaks_file_;
   Probe probe_;
-  formats::CsvWriter rows_;
+  std::optional<formats::CsvWriter> rows_;  ///< On the root.
 };
 
 /// How well the water or a solute balances.
@@ -43,12 +43,12 @@ class BalanceTable {
                std::optional<long long> kept_bytes);
 
   std::vector<Closure> write_rows();
-  long long flush() { return rows_.flush(); }
+  long long flush() { return rows_ ? rows_->flush() : 0; }
 
  private:
   const Case& model_;
   const Solver& solver_;
-  formats::CsvWriter rows_;
+  std::optional<formats::CsvWriter> rows_;  ///< On the root.
 };
 
 }  // namespace fluvia::flood

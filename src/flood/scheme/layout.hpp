@@ -4,27 +4,31 @@
 #include <span>
 #include <vector>
 
+#include "comm/share.hpp"
 #include "device/module.hpp"
 #include "flood/input/case.hpp"
-#include "flood/kernels/transport.hpp"
-#include "flood/scheme/reals.hpp"
+#include "flood/scheme/seams.hpp"
 
 namespace fluvia::flood {
 
-/// How the cells of a terrain lie in a device's arrays, and the kernels that depend on that. A cell's
-/// place is its index in those arrays. The faces of a case's boundaries take the slots from 1 on, in their
-/// order; slot 0 is the wall.
+/// How a rank's cells lie in its device's arrays, and the kernels that depend on that. A cell's place is its
+/// index in those arrays. The faces of a case's boundaries take the slots from 1 on, in their order, on every
+/// rank; slot 0 is the wall. Only the constructors read the terrain.
 class Layout {
  public:
   virtual ~Layout() = default;
 
+  const comm::Communicator& ranks() const { return ranks_; }
   /// The length of an array of cells.
-  virtual int stored() const = 0;
+  int stored() const { return share_.places(); }
+  /// Where a checkpoint keeps the active cells.
+  const comm::Share& share() const { return share_; }
+  Seams& seams() { return seams_; }
+
   virtual int tiles() const = 0;
+  /// -1 unless this rank steps the cell.
   virtual int place(int cell) const = 0;
-  /// The cell in each place, if they are renumbered.
-  virtual std::span<const int> order() const { return {}; }
-  /// The tile that steps the cell and the one that owns the face.
+  /// The tile that steps the cell and the one that owns the face; -1 for another rank's.
   virtual std::array<int, 2> tiles_at(const Face& face) const = 0;
   virtual std::vector<std::vector<TileLink>> links() const = 0;
   /// Writes the slots of boundaries into the depths of the cells outside, where the kernels look there.
@@ -35,12 +39,12 @@ class Layout {
   virtual void move_water(const Step& step) = 0;
   virtual void move_solute(const Step& step, const SoluteStep& solute) = 0;
 
-  /// An array of cells with `value(cell)` in the active ones.
+  /// An array of cells with `value(cell)` in the active ones, ghosts included.
   template <class T, class Value>
   std::vector<T> spread(const Value& value, T elsewhere) const {
     std::vector<T> values(stored(), elsewhere);
-    for (int cell = 0; cell < terrain_.cells(); ++cell) {
-      if (terrain_.active(cell)) values[place(cell)] = value(cell);
+    for (int at = 0; at < stored(); ++at) {
+      if (share_.item(at) >= 0) values[at] = value(cell(share_.item(at)));
     }
     return values;
   }
@@ -49,17 +53,30 @@ class Layout {
     return spread([&](int cell) { return field[cell]; }, 0.0);
   }
 
- protected:
-  explicit Layout(const Terrain& terrain) : terrain_(terrain) {}
+  /// The same, for a field that only the root has.
+  std::vector<double> scatter(const Field& field) const;
+  /// On the root, an array of cells in the order of the terrain, with NaN in inactive ones. Empty elsewhere.
+  std::vector<double> gather(const Reals& reals, const RealView& values) const;
 
-  const Terrain& terrain_;
+ protected:
+  Layout(const Terrain& terrain, const comm::Communicator& ranks) : ranks_(ranks), whole_(terrain.cells()) {}
+
+  /// The cell that is an item of the share.
+  virtual int cell(int item) const = 0;
+
+  comm::Communicator ranks_;
+  comm::Share share_;
+  Seams seams_;
+
+ private:
+  int whole_;
 };
 
 /// The layouts add their kernels to the two modules. `solutes` is null if the case has none.
-std::unique_ptr<Layout> raster_layout(const Case& model, const Reals& reals, device::Module& water,
-                                      device::Module* solutes);
-std::unique_ptr<Layout> triangle_layout(const Case& model, const Reals& reals, device::Module& water,
-                                        device::Module* solutes);
+std::unique_ptr<Layout> raster_layout(const Case& model, const comm::Communicator& ranks, const Reals& reals,
+                                      device::Module& water, device::Module* solutes);
+std::unique_ptr<Layout> triangle_layout(const Case& model, const comm::Communicator& ranks,
+                                        const Reals& reals, device::Module& water, device::Module* solutes);
 
 /// The kernels that move a solute over either kind of cell.
 template <class Cells>
@@ -70,12 +87,25 @@ class TransportKernels {
     if constexpr (!Cells::orthogonal) skew_.emplace(module);
   }
 
-  void operator()(int tiles, const Transport<Cells>& with) const {
-    reconstruct_(tiles, {with});
-    advect_(tiles, {with});
-    if (with.advected.data == with.concentration.data) return;
-    if constexpr (!Cells::orthogonal) (*skew_)(tiles, {with});
-    disperse_(tiles, {with});
+  /// `borrowed` are the arrays of cells whose ghosts hold discharges through this rank's faces.
+  void operator()(Seams& seams, const Transport<Cells>& all,
+                  const std::array<RealView, 2>& borrowed = {}) const {
+    const auto run = [&]<class Kernel>(const device::Kernel<Kernel>& kernel, Seams::Kind kind,
+                                       std::initializer_list<RealView> arrays) {
+      seams.run(kind, arrays, kernel, all.step, [&](const Step& step) {
+        return Kernel{{all, all.cells, step}};
+      });
+    };
+    run(reconstruct_, Seams::cells, {all.concentration, borrowed[0], borrowed[1]});
+    run(advect_, Seams::faces, {all.leaving});
+    if (all.advected.data == all.concentration.data) return;
+    if constexpr (Cells::orthogonal) {
+      run(disperse_, Seams::cells, {all.advected, all.step.to.depth});
+    } else {
+      run(*skew_, Seams::cells, {all.advected, all.step.to.depth});
+      seams.exchange(Seams::cells, {all.slack});
+      run(disperse_, Seams::faces, {all.sideways});
+    }
   }
 
  private:

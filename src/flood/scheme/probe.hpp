@@ -5,24 +5,37 @@
 
 namespace fluvia::flood {
 
-/// Brings the values of a few cells to the host.
+/// Brings the values of a few cells to the host of every rank.
 class Probe {
  public:
   Probe(const std::vector<int>& cells, const Layout& layout, const Reals& reals,
         const device::Kernel<PickCells>& pick)
-      : pick_(pick), picked_(reals.zeros(cells.size())) {
+      : ranks_(layout.ranks()), pick_(pick), count_(cells.size()) {
     std::vector<int> places;
-    for (const int cell : cells) places.push_back(layout.place(cell));
+    for (std::size_t k = 0; k < cells.size(); ++k) {
+      const int place = layout.place(cells[k]);
+      if (place < 0) continue;
+      places.push_back(place);
+      own_.push_back(k);
+    }
     places_ = {reals.device, places};
+    picked_ = reals.zeros(places.size());
   }
 
   std::vector<double> operator()(const RealView& values) const {
     pick_(places_.size(), {places_, values, picked_});
-    return picked_.download();
+    const std::vector<double> picked = picked_.download();
+    std::vector<double> all(count_);
+    for (std::size_t k = 0; k < own_.size(); ++k) all[own_[k]] = picked[k];
+    ranks_.sum(all);
+    return all;
   }
 
  private:
+  comm::Communicator ranks_;
   device::Kernel<PickCells> pick_;
+  std::size_t count_;
+  std::vector<std::size_t> own_;  ///< Which of the cells this rank has.
   device::Buffer<int> places_;
   device::RealBuffer picked_;
 };

@@ -76,6 +76,10 @@ void Solver::move_solutes(double to) {
 
 void Solver::take_totals(double seconds) {
   totals_.download(host_totals_);
+  static_assert(Tally::rate == 0);  // The one maximum, which must follow the sums.
+  std::ranges::rotate(host_totals_, host_totals_.begin() + 1);
+  ranks().combine(host_totals_, host_totals_.size() - 1);
+  std::ranges::rotate(host_totals_, host_totals_.end() - 1);
   courant_rate_ = host_totals_[Tally::rate];
   balances_(Balances::water, Balances::boundary_in) += seconds * host_totals_[Tally::inflow];
   balances_(Balances::water, Balances::boundary_out) += seconds * host_totals_[Tally::outflow];
@@ -92,10 +96,11 @@ void Solver::take_totals(double seconds) {
 void Solver::check_steady() {
   constexpr int steps_apart = 100;
   if (steps_++ % steps_apart != 0) return;
+  layout_->seams().exchange(Seams::cells, {array(Quantity::depth)});
   if (steps_ > 1) {
     largest_change_(layout_->stored(), {earlier_depth_, array(Quantity::depth), totals_});
-    steady_ = totals_.get(0) < std::max(model_.steady->per_step * steps_apart,
-                                        model_.steady->per_second * (time_ - earlier_time_));
+    steady_ = ranks().max(totals_.get(0)) < std::max(model_.steady->per_step * steps_apart,
+                                                     model_.steady->per_second * (time_ - earlier_time_));
   }
   earlier_depth_.copy_from(array(Quantity::depth));
   earlier_time_ = time_;
@@ -108,44 +113,30 @@ void Solver::fail(const std::string& what) const {
   const std::vector<double> v = download(view(Quantity::v));
   int worst = 0;
   double fastest = -1;
-  for (int cell = 0; cell < terrain.cells() && !std::isnan(fastest); ++cell) {
+  for (int cell = 0; cell < std::ssize(depth) && !std::isnan(fastest); ++cell) {
     if (!terrain.active(cell)) continue;
     const double rate =
         terrain.narrowness(cell) * (std::sqrt(model_.gravity * depth[cell]) + std::hypot(u[cell], v[cell]));
     if (!(rate <= fastest)) std::tie(worst, fastest) = std::pair(cell, rate);
   }
-  throw Error(
-      fmt::format("at t = {:.10g} s {} in {}: depth {:.4g} m, velocity ({:.4g}, {:.4g}) m/s; check the "
-                  "input there",
-                  time_, what, terrain.describe(worst), depth[worst], u[worst], v[worst]));
-}
-
-std::vector<double> Solver::download(const RealView& values) const {
-  const Terrain& terrain = model_.terrain;
-  std::vector<double> cells(terrain.cells());
-  const auto arrange = [&]<class Scalar>(std::vector<Scalar> stored) {
-    reals_.device.download(stored.data(), values.data, stored.size() * sizeof(Scalar));
-    for (int cell = 0; cell < terrain.cells(); ++cell) {
-      cells[cell] = terrain.active(cell) ? stored[layout_->place(cell)] : NAN;
-    }
-  };
-  if (reals_.precision == device::Precision::single) {
-    arrange(std::vector<float>(values.size));
-  } else {
-    arrange(std::vector<double>(values.size));
-  }
-  return cells;
+  ranks().on_root([&] {
+    throw Error(
+        fmt::format("at t = {:.10g} s {} in {}: depth {:.4g} m, velocity ({:.4g}, {:.4g}) m/s; check the "
+                    "input there",
+                    time_, what, terrain.describe(worst), depth[worst], u[worst], v[worst]));
+  });
 }
 
 namespace {
 
+/// The root adds up, so that the sum is the same on any number of ranks.
 template <class Depth>
-double volume(const Terrain& terrain, const Depth& depth) {
+double volume(const comm::Communicator& ranks, const Terrain& terrain, const Depth& depth) {
   long double sum = 0;
-  for (int cell = 0; cell < terrain.cells(); ++cell) {
+  for (int cell = 0; ranks.root() && cell < terrain.cells(); ++cell) {
     if (terrain.active(cell)) sum += depth(cell) * terrain.area(cell);
   }
-  return static_cast<double>(sum);
+  return ranks.sum(static_cast<double>(sum));
 }
 
 }  // namespace
@@ -154,16 +145,17 @@ Balances Solver::balances() const {
   Balances all = balances_;
   if (model_.infiltration.law == InfiltrationLaw::none) return all;
   const std::vector<double> infiltrated = download(view(Quantity::infiltrated));
-  all(Balances::water, Balances::infiltrated) = volume(model_.terrain, [&](int k) { return infiltrated[k]; });
+  all(Balances::water, Balances::infiltrated) =
+      volume(ranks(), model_.terrain, [&](int k) { return infiltrated[k]; });
   return all;
 }
 
 std::vector<double> Solver::stored() const {
   const std::vector<double> depth = download(view(Quantity::depth));
-  std::vector<double> held = {volume(model_.terrain, [&](int cell) { return depth[cell]; })};
+  std::vector<double> held = {volume(ranks(), model_.terrain, [&](int cell) { return depth[cell]; })};
   for (int s = 0; s < std::ssize(model_.solutes); ++s) {
     const std::vector<double> dissolved = download(concentration(s));
-    held.push_back(volume(model_.terrain, [&](int cell) { return depth[cell] * dissolved[cell]; }));
+    held.push_back(volume(ranks(), model_.terrain, [&](int cell) { return depth[cell] * dissolved[cell]; }));
   }
   return held;
 }

@@ -10,26 +10,30 @@ namespace fluvia::flood {
 /// The arrays of cells that a solver keeps. The last two exist only if the case needs them.
 enum class Quantity { depth, u, v, max_depth, max_speed, max_hazard, arrival, infiltrated, wet_time };
 
-/// Steps a case on a device.
+/// Steps a rank's share of a case on its device. All ranks make the same calls. Once the solver is made, only
+/// the root reads the case's terrain, and none its initial fields.
 class Solver {
  public:
   static device::Demand demand(const Case& model, device::Precision precision);
 
   /// Enters in `state` all that changes. Call `start` next, or `resume` once that has been restored.
-  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state);
+  Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state,
+         const comm::Communicator& ranks = {});
 
   void start();
   void resume();
   /// Takes one step, which ends at `limit` at the latest. Throws if the flow is no longer finite.
   void step(double limit);
 
+  const comm::Communicator& ranks() const { return layout_->ranks(); }
   double time() const { return time_; }
   bool steady() const { return steady_ != 0; }
 
   RealView view(Quantity quantity) const { return arrays_[static_cast<int>(quantity)]; }
   RealView concentration(int solute) const { return plane(concentrations_, solute, layout_->stored()); }
-  /// One of those arrays in the order of the terrain, with NaN in inactive cells.
-  std::vector<double> download(const RealView& values) const;
+  /// On the root, one of those arrays in the order of the terrain, with NaN in inactive cells. Empty
+  /// elsewhere.
+  std::vector<double> download(const RealView& values) const { return layout_->gather(reals_, values); }
   Probe probe(const std::vector<int>& cells) const { return {cells, *layout_, reals_, pick_}; }
 
   Balances balances() const;
@@ -49,7 +53,7 @@ class Solver {
   void move_solutes(double to);
   void take_totals(double seconds);
   void check_steady();
-  [[noreturn]] void fail(const std::string& what) const;
+  void fail(const std::string& what) const;
 
   const Case& model_;
   Reals reals_;

@@ -46,7 +46,8 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   return {cells * arrays * (single ? sizeof(float) : sizeof(double)), cells, !single};
 }
 
-Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state)
+Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state,
+               const comm::Communicator& ranks)
     : model_(model),
       reals_{device, precision},
       datum_(lowest_bed(model.terrain)),
@@ -60,7 +61,7 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
       total_solute_(water_module_),
       largest_change_(water_module_),
       pick_(water_module_),
-      layout_((model.terrain.grid ? raster_layout : triangle_layout)(model, reals_, water_module_,
+      layout_((model.terrain.grid ? raster_layout : triangle_layout)(model, ranks, reals_, water_module_,
                                                                      solute_module_.get())),
       boundaries_(model, datum_, *layout_, reals_, pick_),
       sources_(model, *layout_, reals_, water_module_),
@@ -99,7 +100,9 @@ void Solver::set_up_water() {
   step_.arrival_depth = model_.output.arrival_depth;
   step_.flooded_depth = model_.output.flooded_depth;
   step_.gravity = model_.gravity;
-  if (model_.steady) earlier_depth_ = reals_.zeros(stored);
+  if (!model_.steady) return;
+  earlier_depth_ = reals_.zeros(stored);
+  earlier_depth_.copy_from(array(Quantity::depth));
 }
 
 void Solver::set_up_ground() {
@@ -129,11 +132,8 @@ void Solver::set_up_ground() {
     if (fresh) std::ranges::copy(parameters(row->first), std::back_inserter(table));
     return row->second;
   };
-  if (infiltration.ids.values.empty()) {
-    row_of(0);
-  } else {
-    step_.soil = soil_ = {reals_.device, layout_->spread(row_of, 0)};
-  }
+  row_of(0);
+  if (!infiltration.ids.values.empty()) step_.soil = soil_ = {reals_.device, layout_->spread(row_of, 0)};
   step_.soil_table = soil_table_ = reals_(table);
 }
 
@@ -161,13 +161,17 @@ void Solver::set_up_solutes() {
 void Solver::set_up_tiles() {
   const std::size_t tiles = layout_->tiles();
   std::vector<int> fed(tiles);
+  const auto feed = [&](int tile) {
+    if (tile >= 0) fed[tile] = 1;
+  };
+  for (const int tile : layout_->seams().tiles_on_seams()) feed(tile);
   for (const Inflow& inflow : model_.inflows) {
-    for (const int cell : inflow.cells) fed[layout_->tiles_at({cell, 0})[0]] = 1;
+    for (const int cell : inflow.cells) feed(layout_->tiles_at({cell, 0})[0]);
   }
   for (const Boundary& boundary : model_.boundaries) {
     if (boundary.kind != BoundaryKind::level && boundary.value.highest(0, model_.end) <= 0) continue;
     for (const Face& face : boundary.faces) {
-      for (const int tile : layout_->tiles_at(face)) fed[tile] = 1;
+      for (const int tile : layout_->tiles_at(face)) feed(tile);
     }
   }
   std::vector<int> first_link = {0};
@@ -183,7 +187,7 @@ void Solver::set_up_tiles() {
   awake_ = device::Buffer<int>::zeros(device, tiles);
   wet_ = device::Buffer<int>::zeros(device, tiles);
   tallies_ = reals_.zeros(Tally::count * tiles);
-  step_.tiles = {awake_, wet_, tallies_, 0};
+  step_.tiles = {.awake = awake_, .wet = wet_, .tallies = tallies_};
   host_totals_.resize(Tally::count + SoluteTally::count * model_.solutes.size());
   totals_ = reals_(host_totals_);
 }
@@ -192,13 +196,13 @@ void Solver::enter(run::StateSet& state) {
   constexpr std::array names = {"depth",      "u",       "v",           "max_depth", "max_speed",
                                 "max_hazard", "arrival", "infiltrated", "wet_time"};
   for (std::size_t k = 0; k < arrays_.size(); ++k) {
-    if (!arrays_[k].empty()) state.add(names[k], arrays_[k], layout_->order());
+    if (!arrays_[k].empty()) state.add(names[k], arrays_[k], layout_->share());
   }
-  if (!concentrations_.empty()) state.add("concentrations", concentrations_, layout_->order());
+  if (!concentrations_.empty()) state.add("concentrations", concentrations_, layout_->share());
   state.add("time", time_);
   state.add("courant_rate", courant_rate_);
   if (model_.steady) {
-    state.add("earlier_depth", earlier_depth_, layout_->order());
+    state.add("earlier_depth", earlier_depth_, layout_->share());
     state.add("earlier_time", earlier_time_);
     state.add("watched_steps", steps_);
   }

@@ -18,7 +18,8 @@ Sources::Sources(const Case& model, const Layout& layout, const Reals& reals, de
     spots_.emplace_back();
     for (const int cell : inflow.cells) {
       include(spots_.back(), cell);
-      inflows_by_place[layout.place(cell)].push_back(static_cast<int>(spots_.size()) - 1);
+      if (const int place = layout.place(cell); place >= 0)
+        inflows_by_place[place].push_back(static_cast<int>(spots_.size()) - 1);
     }
   }
   std::vector<int> cells, first_inflow = {0}, inflows;
@@ -49,12 +50,18 @@ double Sources::load_rain_map(double time) {
   const int current = static_cast<int>(next - maps.begin()) - 1;
   if (std::exchange(rain_map_, current) != current) {
     const Terrain& terrain = model_.terrain;
-    const Field pattern = read_field(maps[current].file, terrain);
-    pattern_.upload(layout_.spread(pattern));
-    heaviest_ = std::ranges::max(pattern.values);
-    long double area = 0;
-    for (int cell = 0; cell < terrain.cells(); ++cell) area += pattern[cell] * terrain.area(cell);
-    catchment_.area = static_cast<double>(area);
+    Field pattern;
+    std::array<double, 2> totals{};
+    layout_.ranks().on_root([&] {
+      pattern = read_field(maps[current].file, terrain);
+      long double area = 0;
+      for (int cell = 0; cell < terrain.cells(); ++cell) area += pattern[cell] * terrain.area(cell);
+      totals = {std::ranges::max(pattern.values), static_cast<double>(area)};
+    });
+    layout_.ranks().sum(totals);
+    heaviest_ = totals[0];
+    catchment_.area = totals[1];
+    pattern_.upload(layout_.scatter(pattern));
   }
   return next == maps.end() ? INFINITY : next->start;
 }

@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <numeric>
-#include <set>
 
 #include "flood/kernels/triangle_step.hpp"
 #include "flood/scheme/layout.hpp"
+#include "flood/scheme/triangle_share.hpp"
 
 namespace fluvia::flood {
 namespace {
@@ -11,19 +10,9 @@ namespace {
 constexpr int faces = TriangleCells::faces;
 constexpr int tile_cells = TriangleCells::columns;
 
-/// Halves the cells across their longer extent again and again, between whole tiles while there are several.
-void sort_for_locality(std::span<int> cells, const std::vector<Point>& centres) {
-  if (cells.size() <= 2) return;
-  Extent extent;
-  for (const int cell : cells) extent.include(centres[cell]);
-  const Point size = extent.high - extent.low;
-  const auto axis = size.x >= size.y ? &Point::x : &Point::y;
-  const std::size_t unit = cells.size() > tile_cells ? tile_cells : 1;
-  const std::size_t half = (cells.size() + unit - 1) / unit / 2 * unit;
-  std::ranges::nth_element(cells, cells.begin() + half, {},
-                           [&](int cell) { return std::pair(centres[cell].*axis, cell); });
-  sort_for_locality(cells.first(half), centres);
-  sort_for_locality(cells.subspan(half), centres);
+/// With an odd number of tiles, an array's planes start in different cache sets.
+int padded(std::size_t cells) {
+  return static_cast<int>(((cells + tile_cells - 1) / tile_cells | 1) * tile_cells);
 }
 
 /// The weights of a least-squares gradient over `offsets` to the neighbours. Where those do not span the
@@ -56,149 +45,173 @@ std::array<Point, faces> gradient_weights(const std::array<Point, faces>& offset
 
 class TriangleLayout final : public Layout {
  public:
-  TriangleLayout(const Case& model, const Reals& reals, device::Module& water, device::Module* solutes)
-      : Layout(model.terrain), predict_(water), update_(water) {
-    renumber();
-    connect(model.boundaries, reals.device);
-    measure(reals);
-    measure_bed(reals);
-    for (device::RealBuffer& side : sides_) side = reals.zeros(faces * order_.size());
-    pull_ = reals.zeros(2 * order_.size());
+  TriangleLayout(const Case& model, const comm::Communicator& ranks, const Reals& reals,
+                 device::Module& water, device::Module* solutes)
+      : Layout(model.terrain, ranks), predict_(water), update_(water) {
+    const TriangleShare part(model.terrain, ranks, tile_cells);
+    take_share(model.terrain, part);
+    connect(model, part, reals);
+    measure(model.terrain, reals);
+    measure_bed(model.terrain, reals);
+    for (device::RealBuffer& side : sides_) side = reals.zeros(entries());
+    pull_ = reals.zeros(2 * std::size_t(stored()));
     if (solutes != nullptr) {
       transport_.emplace(*solutes);
-      discharges_ = reals.zeros(faces * order_.size());
+      discharges_ = reals.zeros(entries());
     }
     cells_ = {stored(),  neighbours_, twins_, normal_x_,  normal_y_,  reaches_,
               weight_x_, weight_y_,   areas_, bed_slope_, discharges_};
   }
 
-  int stored() const override { return static_cast<int>(order_.size()); }
-  int tiles() const override { return stored() / tile_cells; }
-  int place(int cell) const override { return places_[cell]; }
-  std::span<const int> order() const override { return order_; }
+  int tiles() const override { return static_cast<int>(links_.size()); }
   double conductance() const override { return conductance_; }
+  std::vector<std::vector<TileLink>> links() const override { return links_; }
 
-  std::array<int, 2> tiles_at(const Face& face) const override {
-    return {place(face.cell) / tile_cells, place(face.cell) / tile_cells};
+  int place(int cell) const override {
+    const auto found = std::ranges::lower_bound(by_cell_, cell, {}, [&](int at) { return share_.item(at); });
+    return found != by_cell_.end() && share_.item(*found) == cell ? *found : -1;
   }
 
-  std::vector<std::vector<TileLink>> links() const override {
-    std::set<std::pair<int, int>> pairs;
-    for_each_face([&](const Face& face, int, int other) {
-      const int tile = place(face.cell) / tile_cells;
-      if (other >= 0 && place(other) / tile_cells != tile) pairs.emplace(tile, place(other) / tile_cells);
-    });
-    std::vector<std::vector<TileLink>> all(tiles());
-    for (const auto& [tile, other] : pairs) all[tile].push_back({other, Wet::anywhere});
-    return all;
+  std::array<int, 2> tiles_at(const Face& face) const override {
+    const int at = place(face.cell);
+    return {at < 0 ? -1 : at / tile_cells, -1};
   }
 
   void move_water(const Step& step) override {
     const TrianglePrediction prediction{{sides_[0], sides_[1], sides_[2], sides_[3], sides_[4]}, pull_};
-    predict_(tiles(), {cells_, step, prediction});
-    update_(tiles(), {cells_, step, prediction});
+    seams_.run(Seams::cells, {step.from.depth, step.from.u, step.from.v}, predict_, step,
+               [&](const Step& part) {
+                 return TrianglePredict{cells_, part, prediction};
+               });
+    seams_.run(Seams::faces, {sides_[0], sides_[1], sides_[2], sides_[3], sides_[4]}, update_, step,
+               [&](const Step& part) {
+                 return TriangleUpdate{cells_, part, prediction};
+               });
   }
 
   void move_solute(const Step& step, const SoluteStep& solute) override {
-    (*transport_)(tiles(), {solute, cells_, step});
+    (*transport_)(seams_, {solute, cells_, step});
   }
 
  private:
-  int entry(const Face& face) const { return face.side * stored() + place(face.cell); }
+  int cell(int item) const override { return item; }
+  std::size_t entries() const { return faces * std::size_t(stored()); }
 
-  /// Calls `f(face, entry, neighbour)` for the faces of active cells. The neighbour is active, or -1.
+  /// Calls `f(face, place, neighbour)` for the faces of the cells and ghosts. The neighbour is active, or -1.
   template <class F>
-  void for_each_face(const F& f) const {
-    for (int cell = 0; cell < terrain_.cells(); ++cell) {
-      for (int side = 0; side < faces && terrain_.active(cell); ++side) {
-        const int other = terrain_.beyond({cell, side});
-        f(Face{cell, side}, entry({cell, side}), other >= 0 && terrain_.active(other) ? other : -1);
+  void for_each_face(const Terrain& terrain, const F& f) const {
+    for (int at = 0; at < stored(); ++at) {
+      for (int side = 0; side < faces && share_.item(at) >= 0; ++side) {
+        const Face face{share_.item(at), side};
+        const int other = terrain.beyond(face);
+        f(face, at, other >= 0 && terrain.active(other) ? other : -1);
       }
     }
   }
 
-  void renumber() {
-    const int cells = terrain_.cells();
-    for (int cell = 0; cell < cells; ++cell) centres_.push_back(terrain_.centre(cell));
-    // With an odd number of tiles, an array's planes start in different cache sets.
-    order_.resize((std::size_t(cells + tile_cells - 1) / tile_cells | 1) * tile_cells);
-    std::iota(order_.begin(), order_.end(), 0);
-    sort_for_locality(std::span(order_).first(cells), centres_);
-    places_.resize(cells);
-    for (int place = 0; place < cells; ++place) places_[order_[place]] = place;
+  void take_share(const Terrain& terrain, const TriangleShare& part) {
+    share_ = {padded(std::size_t(part.tiles) * tile_cells + part.ghosts.size()), padded(terrain.cells())};
+    for (const int cell : part.owned) share_.own(part.places[cell], cell);
+    for (const int cell : part.ghosts) share_.mirror(part.places[cell], cell);
+    for (const int at : part.places) {
+      if (at >= 0 && share_.owns(at)) by_cell_.push_back(at);
+    }
   }
 
-  void connect(const std::vector<Boundary>& boundaries, device::Device& device) {
-    std::vector<int> neighbours(faces * order_.size());
-    std::vector<int> twins(neighbours.size(), -1);
+  void connect(const Case& model, const TriangleShare& part, const Reals& reals) {
+    const auto entry = [&](const Face& face) { return face.side * stored() + part.places[face.cell]; };
+    std::vector<int> neighbours(entries());
+    std::vector<int> twins(entries(), -1);
     for (int k = 0; k < std::ssize(neighbours); ++k) neighbours[k] = k % stored();
-    for_each_face([&](const Face& face, int k, int other) {
-      if (other < 0) return;
-      const auto& around = terrain_.mesh.neighbours[other];
-      neighbours[k] = place(other);
-      twins[k] = entry({other, static_cast<int>(std::ranges::find(around, face.cell) - around.begin())});
+    std::vector<comm::Ghost> ghost_cells, ghost_faces;
+    for (const int cell : part.ghosts) ghost_cells.push_back({part.places[cell], part.owners[cell], cell});
+    std::vector<bool> on_seam(part.tiles);
+    links_.resize(part.tiles);
+    for_each_face(model.terrain, [&](const Face& face, int at, int other) {
+      if (other < 0 || !share_.owns(at)) return;
+      const auto& around = model.terrain.mesh.neighbours[other];
+      const Face twin{other, static_cast<int>(std::ranges::find(around, face.cell) - around.begin())};
+      neighbours[entry(face)] = part.places[other];
+      twins[entry(face)] = entry(twin);
+      const int tile = at / tile_cells;
+      const int beyond = part.places[other] / tile_cells;
+      if (!share_.owns(part.places[other])) {
+        on_seam[tile] = true;
+        ghost_faces.push_back({entry(twin), part.owners[other], 1LL * faces * other + twin.side});
+      } else if (beyond != tile && std::ranges::count(links_[tile], beyond, &TileLink::tile) == 0) {
+        links_[tile].push_back({beyond, Wet::anywhere});
+      }
     });
     int slot = 0;
-    for (const Boundary& boundary : boundaries) {
-      for (const Face& face : boundary.faces) twins[entry(face)] = -1 - ++slot;
+    for (const Boundary& boundary : model.boundaries) {
+      for (const Face& face : boundary.faces) {
+        ++slot;
+        if (part.places[face.cell] >= 0) twins[entry(face)] = -1 - slot;
+      }
     }
-    neighbours_ = {device, neighbours};
-    twins_ = {device, twins};
+    neighbours_ = {reals.device, neighbours};
+    twins_ = {reals.device, twins};
+    comm::Halo of_cells(ranks_, reals.device, ghost_cells, [&](long long cell) { return part.places[cell]; });
+    comm::Halo of_faces(ranks_, reals.device, ghost_faces, [&](long long item) {
+      return entry({static_cast<int>(item / faces), static_cast<int>(item % faces)});
+    });
+    seams_ = {reals, on_seam, std::move(of_cells), std::move(of_faces)};
   }
 
-  void measure(const Reals& reals) {
-    std::vector<double> normal_x(faces * order_.size());
+  void measure(const Terrain& terrain, const Reals& reals) {
+    std::vector<double> normal_x(entries());
     auto normal_y = normal_x, reaches = normal_x, weight_x = normal_x, weight_y = normal_x;
     std::array<Point, faces> offsets;
     std::array<bool, faces> inner{};
     double conductance = 0;
-    for_each_face([&](const Face& face, int k, int other) {
-      const auto [from, to] = terrain_.ends(face);
+    for_each_face(terrain, [&](const Face& face, int at, int other) {
+      const int k = face.side * stored() + at;
+      const auto [from, to] = terrain.ends(face);
       const double length = (to - from).length();
-      const double area = terrain_.area(face.cell);
+      const double area = terrain.area(face.cell);
       normal_x[k] = (to.y - from.y) / length;
       normal_y[k] = (from.x - to.x) / length;
       reaches[k] = length / area;
       const double mirror = 4 / (3 * reaches[k]);
       inner[face.side] = other >= 0;
-      offsets[face.side] = other >= 0 ? centres_[other] - centres_[face.cell]
+      offsets[face.side] = other >= 0 ? terrain.centre(other) - terrain.centre(face.cell)
                                       : Point{mirror * normal_x[k], mirror * normal_y[k]};
       // The correction for skew may double the exchange.
-      if (other >= 0) conductance += 3 * reaches[k] * length / (area + terrain_.area(other));
+      if (other >= 0) conductance += 3 * reaches[k] * length / (area + terrain.area(other));
       if (face.side < faces - 1) return;
       conductance_ = std::max(conductance_, std::exchange(conductance, 0));
       const auto weights = gradient_weights(offsets, inner);
       for (int side = 0; side < faces; ++side) {
-        weight_x[entry({face.cell, side})] = weights[side].x;
-        weight_y[entry({face.cell, side})] = weights[side].y;
+        weight_x[side * stored() + at] = weights[side].x;
+        weight_y[side * stored() + at] = weights[side].y;
       }
     });
+    conductance_ = ranks_.max(conductance_);
     normal_x_ = reals(normal_x);
     normal_y_ = reals(normal_y);
     reaches_ = reals(reaches);
     weight_x_ = reals(weight_x);
     weight_y_ = reals(weight_y);
-    areas_ = reals(spread([&](int cell) { return terrain_.area(cell); }, 0.0));
+    areas_ = reals(spread([&](int cell) { return terrain.area(cell); }, 0.0));
   }
 
-  void measure_bed(const Reals& reals) {
-    const TriangleMesh& mesh = terrain_.mesh;
-    std::vector<double> slopes(2 * order_.size());
-    for (int cell = 0; cell < terrain_.cells(); ++cell) {
-      const auto [a, b, c] = mesh.corners[cell];
+  void measure_bed(const Terrain& terrain, const Reals& reals) {
+    const TriangleMesh& mesh = terrain.mesh;
+    std::vector<double> slopes(2 * std::size_t(stored()));
+    for (const int at : by_cell_) {
+      const auto [a, b, c] = mesh.corners[share_.item(at)];
       const Point to_b = mesh.nodes[b] - mesh.nodes[a];
       const Point to_c = mesh.nodes[c] - mesh.nodes[a];
       const double rise_b = mesh.elevations[b] - mesh.elevations[a];
       const double rise_c = mesh.elevations[c] - mesh.elevations[a];
-      slopes[place(cell)] = (rise_b * to_c.y - rise_c * to_b.y) / cross(to_b, to_c);
-      slopes[stored() + place(cell)] = (rise_c * to_b.x - rise_b * to_c.x) / cross(to_b, to_c);
+      slopes[at] = (rise_b * to_c.y - rise_c * to_b.y) / cross(to_b, to_c);
+      slopes[stored() + at] = (rise_c * to_b.x - rise_b * to_c.x) / cross(to_b, to_c);
     }
     bed_slope_ = reals(slopes);
   }
 
-  std::vector<Point> centres_;
-  std::vector<int> order_;
-  std::vector<int> places_;
+  std::vector<int> by_cell_;  ///< The places of this rank's cells, in the order of the terrain.
+  std::vector<std::vector<TileLink>> links_;
   double conductance_ = 0;
   device::Buffer<int> neighbours_, twins_;
   device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_, bed_slope_;
@@ -212,9 +225,9 @@ class TriangleLayout final : public Layout {
 
 }  // namespace
 
-std::unique_ptr<Layout> triangle_layout(const Case& model, const Reals& reals, device::Module& water,
-                                        device::Module* solutes) {
-  return std::make_unique<TriangleLayout>(model, reals, water, solutes);
+std::unique_ptr<Layout> triangle_layout(const Case& model, const comm::Communicator& ranks,
+                                        const Reals& reals, device::Module& water, device::Module* solutes) {
+  return std::make_unique<TriangleLayout>(model, ranks, reals, water, solutes);
 }
 
 }  // namespace fluvia::flood
