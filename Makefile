@@ -6,7 +6,7 @@ DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d
 # Tests run side by side, where threads that spin would starve each other.
 test: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo test lint accept bundle check-full check-devices check-multigrid clean
+.PHONY: build demo everything pictures test lint accept bundle check-full check-devices check-multigrid clean
 
 build/build.ninja:
 	tools/install build
@@ -18,10 +18,16 @@ build: build/build.ninja
 demo: build
 	build/fluvia reservoir examples/reservoir/DEMO.DATA --out build/demo --force
 
-test:
+# With the tests and the Python module.
+everything:
 	tools/install build test
-	cmake --preset release $(CMAKE_OPTIONS)
+	cmake --preset release -DFLUVIA_PYTHON=ON -DPython_EXECUTABLE="$$(tools/venv)/bin/python" $(CMAKE_OPTIONS)
 	cmake --build --preset release
+
+pictures: everything
+	PYTHONPATH=build/python "$$(tools/venv)/bin/python" tools/pictures
+
+test: everything
 	ctest --preset release --parallel $$(nproc)
 	"$$(tools/venv)/bin/pytest"
 
@@ -42,6 +48,7 @@ bundle: build/build.ninja
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
 check-full: test lint check-devices
+	"$$(tools/venv)/bin/pytest" -m slow
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
 	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
 
@@ -64,4 +71,4 @@ check-multigrid: build
 	build/bench/amg_against_hypre build/cases/reservoir/spe10_layers84_85/SPE10_L84_85.DATA
 
 clean:
-	rm -rf build build-debug build-sanitize
+	rm -rf build build-debug build-sanitize build-wheel

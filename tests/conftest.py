@@ -34,7 +34,15 @@ def mpirun(program):
     """The command that starts a number of ranks, on however few cores."""
     if b"MPI_Init_thread" not in program.read_bytes():
         pytest.skip("this build has no MPI")
-    options = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1"]
+    options = [
+        "--allow-run-as-root",
+        "--oversubscribe",
+        "--bind-to",
+        "none",
+        "--mca",
+        "mpi_yield_when_idle",
+        "1",
+    ]
     return lambda ranks: ["mpirun", *options, "--timeout", "300", "-np", str(ranks)]
 
 

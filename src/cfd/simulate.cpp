@@ -1,4 +1,4 @@
-#include "cfd/simulate.hpp"
+#include "fluvia/solvers.hpp"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,35 @@
 #include "cli/commands.hpp"
 
-#include "cfd/simulate.hpp"
+#include <fmt/core.h>
+
 #include "device/open_device.hpp"
-#include "flood/simulate.hpp"
 #include "fluvia/reservoir.hpp"
-#include "mhd/simulate.hpp"
-#include "ode/simulate.hpp"
+#include "fluvia/solvers.hpp"
+#include "run/examples.hpp"
+#include "run/report/report.hpp"
 
 namespace fluvia::cli {
+
+std::string example_command(const std::string& name, std::filesystem::path folder, bool force) {
+  std::string text;
+  if (name.empty()) {
+    for (const run::Example& example : run::examples())
+      text += fmt::format("  {:<14}{:<11}{}\n", example.name, example.command, example.description);
+    return text + "\n`fluvia example NAME` writes one into the folder NAME.\n";
+  }
+  if (folder.empty()) folder = name;
+  const run::Example& example = run::write_example(name, folder, force);
+  for (const std::string& input : example.inputs) {
+    const std::string file = folder / input;
+    text += file.find(' ') == std::string::npos ? " " + file : " '" + file + "'";
+  }
+  return fmt::format("{}. Run it with\n\n  fluvia {}{}\n", example.description, example.command, text);
+}
+
+std::string report_command(const std::filesystem::path& folder) {
+  run::report::write(folder);
+  return (folder / run::report::file_name).string() + "\n";
+}
 
 std::vector<SolverCommand> solver_commands() {
   return {

@@ -26,6 +26,11 @@ struct QueryCommand {
   std::function<std::string()> text;
 };
 
+/// Lists the examples or, given a name, writes one out and says how to run it.
+std::string example_command(const std::string& name, std::filesystem::path folder, bool force);
+/// Writes the report of a run again, and says where it is.
+std::string report_command(const std::filesystem::path& folder);
+
 std::vector<SolverCommand> solver_commands();
 std::vector<QueryCommand> query_commands();
 

@@ -64,6 +64,15 @@ int run(int argc, char** argv) {
       std::cout << command.text();
     });
   }
+  std::string name;
+  CLI::App& example = *app.add_subcommand("example", "List the examples, or write one out");
+  example.add_option("NAME", name);
+  example.add_option("--out", options.out, "Folder for its files; by default NAME")->type_name("DIR");
+  example.add_flag("--force", options.force, "Replace files that have been changed");
+  example.callback([&] { std::cout << example_command(name, options.out, options.force); });
+  CLI::App& report = *app.add_subcommand("report", "Write report.html again, from the results of a run");
+  report.add_option("DIR", options.out)->required();
+  report.callback([&] { std::cout << report_command(options.out); });
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -1,4 +1,4 @@
-#include "flood/simulate.hpp"
+#include "fluvia/solvers.hpp"
 
 #include <fmt/core.h>
 
@@ -71,6 +71,10 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   output.finish();
   for (const auto& [quantity, unit] : result_units()) session.set_unit(quantity, unit);
   session.set_count("cells", model.terrain.active_cells());
+  if (const auto& grid = model.terrain.grid) {
+    session.set_count("cells_i", grid->columns);
+    session.set_count("cells_j", grid->rows);
+  }
   session.set_figure("time", solver.time());
   if (solver.steady()) session.note(fmt::format("the flow is steady at t = {:.6g} s", solver.time()));
   report(output.closures(), precision, session);

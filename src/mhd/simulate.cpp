@@ -1,4 +1,4 @@
-#include "mhd/simulate.hpp"
+#include "fluvia/solvers.hpp"
 
 #include <fmt/core.h>
 
@@ -45,6 +45,8 @@ void report(const Case& model, const Solver& solver, device::Precision precision
   const Integrals now = solver.integrals();
   const double imbalance = ledger.imbalance(now.mass);
   session.set_count("cells", model.cells());
+  for (int axis = 0; axis < 3; ++axis)
+    session.set_count(fmt::format("cells_{}", "ijk"[axis]), model.axes[axis].cells);
   session.set_count("device_bytes", static_cast<long long>(session.device().counters().peak_bytes_held));
   session.set_count("floors", ledger.floors);
   session.set_count("ceilings", ledger.ceilings);
@@ -73,7 +75,9 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
-  if (!session.start(Solver::demand(model, precision, session.ranks()), {file})) return;
+  std::vector inputs{file};
+  if (!model.initial.table.file.empty()) inputs.push_back(model.initial.table.file);
+  if (!session.start(Solver::demand(model, precision, session.ranks()), inputs)) return;
 
   const auto setting_up = session.phases()("setup");
   Solver solver(model, session.device(), precision, session.state(), session.ranks());

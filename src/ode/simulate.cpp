@@ -1,4 +1,4 @@
-#include "ode/simulate.hpp"
+#include "fluvia/solvers.hpp"
 
 #include <fmt/core.h>
 

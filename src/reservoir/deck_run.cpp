@@ -107,6 +107,8 @@ void DeckRun::open_output(WriterOptions& output) {
   for (const SummaryVector& vector : summary().vectors())
     session_.set_unit(vector.mnemonic, vector.unit.name);
   session_.set_unit("TIME", "DAYS");
+  for (int axis = 0; axis < 3; ++axis)
+    session_.set_count(fmt::format("cells_{}", "ijk"[axis]), model().grid.dimensions[axis]);
   if (!resumed) write(false);
   first_step_ = session_.steps();
   stopping_ = should_stop();

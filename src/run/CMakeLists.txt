@@ -11,3 +11,7 @@ configure_file(${FLUVIA_CHART_JS} chart.min.js COPYONLY)
 fluvia_embed(FUNCTION fluvia::run::report::assets HEADER run/report/assets.hpp
              ROOT ${CMAKE_CURRENT_SOURCE_DIR}/report/page FILES ${page} ${CMAKE_CURRENT_BINARY_DIR}/chart.min.js)
 target_link_libraries(fluvia_run PRIVATE fluvia_formats)
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.*)
+list(FILTER examples INCLUDE REGEX "/(reservoir|flood|ode|cfd|mhd)/[^/]+$")
+fluvia_embed(FUNCTION fluvia::run::example_files HEADER run/examples.hpp ROOT ${PROJECT_SOURCE_DIR}/examples FILES ${examples})

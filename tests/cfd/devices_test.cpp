@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "base/files.hpp"
-#include "cfd/simulate.hpp"
+#include "fluvia/solvers.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::cfd {

@@ -9,6 +9,7 @@
 
 #include "expr/graph.hpp"
 #include "fluvia/error.hpp"
+#include "mhd/input/cell_table.hpp"
 #include "mhd/physics/metric.hpp"
 #include "mhd/physics/stencils.hpp"
 
@@ -61,6 +62,7 @@ struct InitialState {
   std::array<Formula, 3> potential;  ///< Its curl is added to `field`.
   /// Scales the field, so that this is the largest gas pressure over the largest magnetic pressure.
   std::optional<double> beta;
+  CellTable table;
 };
 
 struct Numerics {

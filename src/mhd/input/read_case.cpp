@@ -20,10 +20,22 @@ void read_physics(const TomlValue& section, Case& model) {
 }
 
 /// What the section gives replaces that part of a built-in problem.
-void read_initial(const TomlValue& section, bool built_in, expr::Scope& scope, InitialState& initial) {
-  section.allow_only({"rho", "p", "vx", "vy", "vz", "Bx", "By", "Bz", "Ax", "Ay", "Az", "beta"});
+void read_initial(const TomlValue& section, bool built_in, expr::Scope& scope, Case& model) {
+  const std::vector<std::string> names = {"rho", "p", "vx", "vy", "vz", "Bx", "By", "Bz", "Ax", "Ay", "Az"};
+  std::vector<std::string> keys = names;
+  keys.insert(keys.end(), {"beta", "table"});
+  section.allow_only(keys);
+  InitialState& initial = model.initial;
+  if (section["table"])
+    initial.table = read_cell_table(section["table"].path(), names, model.axes, *model.graph);
   const auto take = [&](const std::string& key, Formula& formula, std::optional<double> fallback) {
-    if (section[key] || !built_in) formula = read_formula(section[key], scope, fallback);
+    const CellTable& table = initial.table;
+    if (const auto column = std::ranges::find(table.names, key); column != table.names.end()) {
+      if (section[key]) section[key].fail("is a column of the table too; give one");
+      formula = {table.variables[column - table.names.begin()], {table.file.string()}};
+    } else if (section[key] || !built_in) {
+      formula = read_formula(section[key], scope, fallback);
+    }
   };
   take("rho", initial.density, {});
   take("p", initial.pressure, {});
@@ -117,7 +129,7 @@ Case read_case(const TomlValue& root) {
   read_metric(root["metric"], scope, model);
   read_grid(root["grid"], scope, model);
   if (root["problem"]) read_problem(root["problem"], model);
-  read_initial(root["initial"], root["problem"].exists(), scope, model.initial);
+  read_initial(root["initial"], root["problem"].exists(), scope, model);
   read_scheme(root["scheme"], model.numerics);
   read_limits(root["limits"], scope, model);
   read_time(root["time"], scope, model);

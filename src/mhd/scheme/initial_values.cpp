@@ -36,6 +36,13 @@ std::vector<Expr> fluid_formulas(const Case& model) {
           model.limits.pressure.value_or(one)};
 }
 
+std::vector<Expr> variables_of(const Case& model) {
+  std::vector<Expr> variables = model.position;
+  variables.insert(variables.end(), model.initial.table.variables.begin(),
+                   model.initial.table.variables.end());
+  return variables;
+}
+
 [[noreturn]] void refuse(const Location& where, const std::string& what, double value,
                          const std::array<double, 3>& x, const std::string& rule) {
   throw InputError(where, fmt::format("{} is {:.6g} at x = {:.6g}, y = {:.6g}, z = {:.6g}; {}", what, value,
@@ -45,11 +52,11 @@ std::vector<Expr> fluid_formulas(const Case& model) {
 }  // namespace
 
 InitialValues::InitialValues(const Case& model)
-    : model_(model), fluid_(fluid_formulas(model), model.position) {
+    : model_(model), fluid_(fluid_formulas(model), variables_of(model)) {
   const Expr volume = sqrt(abs(determinant(model.spacetime)));
   for (int axis = 0; axis < 3; ++axis) {
-    field_.emplace_back(std::vector{volume * model.initial.field[axis].value}, model.position);
-    potential_.emplace_back(std::vector{model.initial.potential[axis].value}, model.position);
+    field_.emplace_back(std::vector{volume * model.initial.field[axis].value}, variables_of(model));
+    potential_.emplace_back(std::vector{model.initial.potential[axis].value}, variables_of(model));
   }
 }
 
@@ -62,6 +69,21 @@ std::array<double, 3> InitialValues::point(const Index& cell, unsigned lower_alo
   return x;
 }
 
+std::span<const double> InitialValues::inputs(const Index& cell, unsigned lower_along, bool extrapolated) {
+  const auto x = point(cell, lower_along);
+  inputs_.assign(x.begin(), x.end());
+  std::array<double, 3> place{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = model_.axes[axis];
+    if (along.active()) place[axis] = cell[axis] - 0.5 * (lower_along >> axis & 1);
+    if (!extrapolated) place[axis] = std::clamp(place[axis], 0.0, along.cells - 1.0);
+  }
+  const CellTable& table = model_.initial.table;
+  for (int column = 0; column < std::ssize(table.columns); ++column)
+    inputs_.push_back(table.sample(column, model_.axes, place));
+  return inputs_;
+}
+
 void InitialValues::fluid(Index cell, std::span<double> values) {
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = model_.axes[axis];
@@ -69,7 +91,7 @@ void InitialValues::fluid(Index cell, std::span<double> values) {
       cell[axis] = std::clamp(cell[axis], 0, along.cells - 1);
   }
   const auto x = point(cell, 0);
-  const std::vector<double>& found = fluid_(x);
+  const std::vector<double>& found = fluid_(inputs(cell, 0, false));
   const auto require_positive = [&](int k, const Location& where, const char* what) {
     if (!(found[k] > 0 && std::isfinite(found[k]))) refuse(where, what, found[k], x, "it must be positive");
   };
@@ -93,9 +115,8 @@ void InitialValues::fluid(Index cell, std::span<double> values) {
 }
 
 double InitialValues::staggered(expr::Evaluator& formula, const Location& where, const Index& cell,
-                                unsigned lower_along) const {
-  const auto x = point(cell, lower_along);
-  const double value = formula(x)[0];
+                                unsigned lower_along) {
+  const double value = formula(inputs(cell, lower_along, true))[0];
   if (std::isfinite(value)) return value;
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = model_.axes[axis];
@@ -103,7 +124,7 @@ double InitialValues::staggered(expr::Evaluator& formula, const Location& where,
     const bool used = along.periodic() || (cell[axis] >= 0 && cell[axis] <= last);
     if (!used) return 0;
   }
-  refuse(where, "the field or its potential", value, x, "it must be finite");
+  refuse(where, "the field or its potential", value, point(cell, lower_along), "it must be finite");
 }
 
 void InitialValues::field(const Index& cell, std::span<double> values) {

@@ -24,10 +24,12 @@ class InitialValues {
  private:
   /// `lower_along` has a bit for each axis along which the point lies on the cell's lower side.
   std::array<double, 3> point(const Index& cell, unsigned lower_along) const;
-  double staggered(expr::Evaluator& formula, const Location& where, const Index& cell,
-                   unsigned lower_along) const;
+  double staggered(expr::Evaluator& formula, const Location& where, const Index& cell, unsigned lower_along);
+  /// That point, then the values of the case's table there.
+  std::span<const double> inputs(const Index& cell, unsigned lower_along, bool extrapolated);
 
   const Case& model_;
+  std::vector<double> inputs_;
   expr::Evaluator fluid_;
   std::vector<expr::Evaluator> field_;
   std::vector<expr::Evaluator> potential_;

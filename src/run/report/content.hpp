@@ -26,6 +26,8 @@ struct Run {
   std::string label(const std::string& name) const { return label(name, name); }
 };
 
+Run read_run(const std::filesystem::path& folder);
+
 struct Curve {
   std::string name;
   std::vector<double> x;

@@ -207,9 +207,9 @@ std::string page(const Json& description, Blob& blob) {
 
 }  // namespace
 
-void write(const std::filesystem::path& folder) {
+Run read_run(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / "run.json";
-  Json record = Json::parse(read_file(file), nullptr, false);
+  const Json record = Json::parse(read_file(file), nullptr, false);
   Run run{folder};
   try {
     run.solver = record.at("solver");
@@ -219,8 +219,13 @@ void write(const std::filesystem::path& folder) {
   } catch (const Json::exception&) {
     throw InputError({file.string()}, "this is not the record of a run");
   }
+  return run;
+}
+
+void write(const std::filesystem::path& folder) {
+  const Run run = read_run(folder);
   Blob blob;
-  const Json description{{"run", std::move(record)},
+  const Json description{{"run", Json::parse(read_file(folder / "run.json"))},
                          {"charts", describe_charts(read_charts(run), blob)},
                          {"atlas", describe_atlas(run, blob)}};
   write_file(folder / file_name, page(description, blob));

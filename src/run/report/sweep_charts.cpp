@@ -170,14 +170,8 @@ void add_sweep(const Batch& batch, const std::string& section, std::vector<Chart
 }  // namespace
 
 std::vector<Chart> read_sweep_charts(const Run& run) {
-  // An earlier run, which --force replaced, may have left the other format.
-  const auto written = [&](const char* name) {
-    std::error_code missing;
-    return std::filesystem::last_write_time(run.folder / name, missing);
-  };
   std::vector<Chart> charts;
-  if (written("results.h5") >
-      std::max({written("final.csv"), written("series.csv"), written("summaries.csv")})) {
+  if (std::filesystem::exists(run.folder / "results.h5")) {
     try {
       const Batch batch = run.runs > 0 ? read_hdf5(run.folder / "results.h5", run.runs) : Batch{};
       add_sweep(batch, "Sweep", charts);

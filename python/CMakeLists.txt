@@ -1,0 +1,25 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
+target_link_libraries(_core PRIVATE fluvia_cfd fluvia_flood fluvia_mhd fluvia_ode fluvia_reservoir)
+target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
+target_compile_options(nanobind-static PRIVATE -w)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION fluvia)
+  install(TARGETS fluvia DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  # With this folder on PYTHONPATH, the package works without being installed.
+  set(package ${CMAKE_CURRENT_BINARY_DIR}/fluvia)
+  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package})
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/fluvia fluvia/*)
+  list(REMOVE_ITEM entries __pycache__)
+  foreach(entry ${entries})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/fluvia/${entry} ${package}/${entry} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "fluvia/reservoir.hpp"
+
+// fluvia/_core.pyi describes the module. The package's Python code is its only user.
+
+namespace fluvia::python {
+
+namespace nb = nanobind;
+using std::filesystem::path;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using Numbers = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+inline std::span<const double> span_of(const Numbers& numbers) { return {numbers.data(), numbers.size()}; }
+
+/// A NumPy array that takes the values over.
+template <class T>
+nb::object array_of(std::vector<T> values) {
+  auto* const held = new std::vector<T>(std::move(values));
+  const nb::capsule owner(held, [](void* vector) noexcept { delete static_cast<std::vector<T>*>(vector); });
+  return nb::cast(nb::ndarray<nb::numpy, T>(held->data(), {held->size()}, owner));
+}
+
+/// A name from a user's file need not be UTF-8.
+inline nb::str text_of(std::string_view bytes) {
+  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+}
+
+/// From a `fluvia._launch.Launch`, which must outlive them. Their callbacks take the GIL.
+RunOptions options_of(nb::handle launch);
+std::vector<reservoir::Property> properties_of(nb::handle launch);
+
+void bind_runs(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_reservoir(nb::module_& module);
+
+}  // namespace fluvia::python

@@ -1,0 +1,88 @@
+#include "bindings.hpp"
+#include "formats/csv_writer.hpp"
+#include "formats/raster.hpp"
+#include "formats/vtk_reader.hpp"
+#include "run/report/content.hpp"
+
+namespace fluvia::python {
+namespace {
+
+namespace report = run::report;
+
+void write_table(const path& file, const std::vector<std::string>& names,
+                 const nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>& rows) {
+  formats::CsvWriter table(file, names);
+  for (std::size_t row = 0; row < rows.shape(0); ++row) {
+    for (std::size_t column = 0; column < rows.shape(1); ++column) table.number(rows(row, column));
+    table.end_row();
+  }
+  table.flush();
+}
+
+nb::list charts(const path& folder) {
+  nb::list list;
+  for (report::Chart& chart : report::read_charts(report::read_run(folder))) {
+    nb::list curves;
+    for (report::Curve& curve : chart.curves) {
+      curves.append(
+          nb::make_tuple(text_of(curve.name), array_of(std::move(curve.x)), array_of(std::move(curve.y))));
+    }
+    list.append(nb::make_tuple(text_of(chart.section), text_of(chart.title), text_of(chart.x_label),
+                               chart.dots, curves));
+  }
+  return list;
+}
+
+void bind_atlas(nb::module_& module) {
+  using report::View;
+  nb::class_<View>(module, "View")
+      .def_ro("name", &View::name)
+      .def_ro("x_label", &View::x_label)
+      .def_ro("y_label", &View::y_label)
+      .def_ro("stretched", &View::stretched)
+      .def_ro("height", &View::height)
+      .def("extent",
+           [](const View& view) { return nb::make_tuple(view.left, view.right, view.bottom, view.top); })
+      .def("pixels", [](const View& view) { return array_of(view.pixels); });
+  nb::class_<report::Field>(module, "MapField")
+      .def_ro("name", &report::Field::name)
+      .def_ro("times", &report::Field::times)
+      .def("read", [](const report::Field& field, int frame) {
+        if (frame < 0 || frame >= field.frames()) throw nb::index_error("there is no such frame");
+        return array_of(field.read(frame));
+      });
+  module.def("atlas", [](const path& folder) {
+    report::Atlas atlas = report::read_atlas(report::read_run(folder));
+    return std::pair(std::move(atlas.views), std::move(atlas.fields));
+  });
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  module.def("write_table", write_table);
+  module.def("read_raster", [](const path& file) {
+    formats::Raster raster = formats::read_raster(file);
+    return nb::make_tuple(array_of(std::move(raster.values)), raster.grid.columns);
+  });
+  module.def("vtk_series", [](const path& index) {
+    nb::list frames;
+    for (const formats::VtkFrame& frame : formats::read_vtk_series(index))
+      frames.append(nb::make_tuple(frame.time, frame.file));
+    return frames;
+  });
+  module.def("vtk_names", [](const path& file) {
+    nb::list names;
+    for (const auto& array : formats::VtuFile(file).fields()) names.append(text_of(array.name));
+    return names;
+  });
+  module.def("vtk_field", [](const path& file, const std::string& name) {
+    formats::VtkArray array = formats::VtuFile(file).field(name);
+    return nb::make_tuple(array_of(std::move(array.values)), array.components);
+  });
+  module.def("vtk_points", [](const path& file) { return array_of(formats::VtuFile(file).mesh().points); });
+  module.def("charts", charts);
+  bind_atlas(module);
+}
+
+}  // namespace fluvia::python

@@ -1,0 +1,53 @@
+"""Writes a case from Python as the files that the solvers read, so that both get the same checks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import tomli_w
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._core import InputError
+from ._types import Section
+
+Converter = Callable[[str, Any], Any]
+
+
+def write_table(file: Path, columns: Mapping[str, ArrayLike]) -> str:
+    """Write columns of numbers as CSV, and return the file's name."""
+    arrays = [np.asarray(column, float) for column in columns.values()]
+    for name, array in zip(columns, arrays, strict=True):
+        if not np.isfinite(array).all():
+            raise InputError(f"{name} has values that are not finite")
+    _core.write_table(file, list(columns), np.column_stack(arrays))
+    return file.name
+
+
+def write_case(folder: Path, sections: Section, convert: Converter = lambda _, value: value) -> Path:
+    """Write case.toml. `convert` sees each value under its dotted key, and may replace it with a file's name.
+
+    A pandas Series, whose index is the time, becomes a CSV file, and None leaves a key out.
+    """
+
+    def plain(key: str, value: Any) -> Any:
+        if isinstance(value, pd.Series):
+            return write_table(folder / f"{key}.csv", {"t": value.index, key: value})
+        value = convert(key, value)
+        if isinstance(value, Mapping):
+            prefix = f"{key}." if key else ""
+            return {name: plain(prefix + name, item) for name, item in value.items() if item is not None}
+        if isinstance(value, list | tuple):
+            return [plain(f"{key}.{k}", item) for k, item in enumerate(value)]
+        if isinstance(value, np.ndarray | np.generic):
+            return value.tolist()
+        return os.path.abspath(value) if isinstance(value, os.PathLike) else value
+
+    file = folder / "case.toml"
+    file.write_text(tomli_w.dumps(plain("", sections)), encoding="utf-8")
+    return file

@@ -1,0 +1,125 @@
+"""The options of a run, its scratch folder, and what it prints."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, TypedDict
+
+import numpy as np
+import tomli_w
+
+from ._core import Error, InputError
+from ._types import PathLike
+
+
+class Options(TypedDict, total=False):
+    """The options of the command line, as keywords."""
+
+    out: PathLike
+    """Where the results go. By default that is a scratch folder, which lasts as long as the result."""
+    device: str
+    threads: int
+    force: bool
+    resume: bool
+    steps: int
+    until: float
+    precision: Literal["double", "single"]
+    allow: Sequence[str]
+    settings: Mapping[str, Any]
+    """As `--set`."""
+    progress: bool | Callable[[float, str], object]
+    """False shows nothing. A function gets the share that is done, and a line about it."""
+
+
+class Scratch:
+    """A folder that is removed with the last reference to this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="fluvia-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Leave the folder out of the messages of errors."""
+        try:
+            yield
+        except Error as error:
+            error.args = (str(error).replace(f"{self.path}/", ""),)
+            raise
+
+
+def setting_text(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, str | Path):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return (
+            f"[{', '.join(tomli_w.dumps({'v': item})[4:-1] for item in np.asarray(value, object).tolist())}]"
+        )
+    if isinstance(value, Mapping):
+        raise InputError("settings: give each entry of a table its own dotted key")
+    return str(value).lower()
+
+
+class Launch:
+    """One run, as the compiled module reads it."""
+
+    def __init__(self, options: Options, properties: Mapping[str, object] | None = None) -> None:
+        for name in options.keys() - Options.__annotations__.keys():
+            raise TypeError(f"unknown option {name!r}; the options are {', '.join(Options.__annotations__)}")
+        self.scratch = Scratch()
+        self.out = Path(options.get("out", self.scratch.path / "results")).absolute()
+        self.device = options.get("device", "auto")
+        self.threads = int(options.get("threads", 0))
+        self.force = bool(options.get("force", False))
+        self.resume = bool(options.get("resume", False))
+        self.steps = int(options["steps"]) if "steps" in options else None
+        self.until = float(options["until"]) if "until" in options else None
+        self.precision = options.get("precision")
+        allow = options.get("allow", ())
+        self.allow = [allow] if isinstance(allow, str) else list(allow)
+        self.settings = {key: setting_text(value) for key, value in options.get("settings", {}).items()}
+        self.properties = dict(properties or {})
+        self.source: object = None
+        """Whatever holds the input files."""
+        self.log: list[str] = []
+        self._progress = options.get("progress", True)
+        self._drawn = 0
+        if self.resume and (self.force or "out" not in options):
+            raise InputError("resume needs the folder of the earlier run as out, and excludes force")
+        if not 0 <= self.threads <= 4096 or any(
+            x is not None and not x > 0 for x in (self.steps, self.until)
+        ):
+            raise InputError("steps and until must be positive, and threads at most 4096")
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        try:
+            with self.scratch.hidden():
+                yield
+        finally:
+            self._draw("")
+
+    def on_message(self, line: str) -> None:
+        self.log.append(line)
+        if line.startswith("note: ") and self._progress is not False:
+            self._draw("")
+            print(line.replace(f"{self.scratch.path}/", ""), file=sys.stderr)
+
+    def on_progress(self, fraction: float, line: str) -> None:
+        if callable(self._progress):
+            self._progress(fraction, line)
+        elif self._progress and (sys.stderr.isatty() or "ipykernel" in sys.modules):
+            self._draw(f"[{'#' * int(24 * fraction):24}] {line}")
+
+    def _draw(self, line: str) -> None:
+        if line or self._drawn:
+            print(f"\r{line:{self._drawn}}", end="" if line else "\r", file=sys.stderr, flush=True)
+        self._drawn = len(line)

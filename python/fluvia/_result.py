@@ -1,0 +1,116 @@
+"""What the results of all solvers share."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from . import _core
+from ._core import InputError
+from ._launch import Launch
+from ._types import Array, PathLike, pick
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Result:
+    """The folder that a run has written, from Python or from the command line."""
+
+    def __init__(self, source: PathLike | Launch) -> None:
+        self._launch = source
+        self.folder = source.out if isinstance(source, Launch) else Path(source).absolute()
+        self.log = source.log if isinstance(source, Launch) else []
+        """The lines that the command would have printed."""
+        self.record: dict[str, Any] = json.loads((self.folder / "run.json").read_bytes())
+        """The content of run.json."""
+        self.units: dict[str, str] = self.record.get("units", {})
+        """Of fields and columns. Those of ode, cfd and mhd are the case's own, and are not listed."""
+
+    def __repr__(self) -> str:
+        return f"<{self.record['solver']} run, {self.record['status']}, in {self.folder}>"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    def save(self, folder: PathLike) -> Path:
+        """Copy the result files into a new folder."""
+        return Path(shutil.copytree(self.folder, folder))
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the CSV files, by its name without the ending. `attrs["units"]` has the columns' units."""
+        files = {str(file.relative_to(self.folder))[:-4]: file for file in self.folder.rglob("*.csv")}
+        frame = pd.read_csv(
+            pick(files, name, "table"),
+            converters={"id": str, "parameter": str},
+            encoding_errors="replace",
+        )
+        quantities = {column: column.split(":")[0] for column in frame.columns}
+        frame.attrs["units"] = {c: self.units[q] for c, q in quantities.items() if q in self.units}
+        return frame
+
+    def plot(self, *names: str) -> Figure:
+        """Draw the first curves of the report, or those that are named, as by "FOPR" or "depth"."""
+        from . import _plots
+
+        return _plots.charts(self.folder, names)
+
+
+class FieldResult(Result):
+    """A result with fields in space. A `frame` is an index into `times`."""
+
+    @property
+    def times(self) -> Array:
+        return np.array([time for time, _ in self._frames()])
+
+    def field(self, name: str, frame: int = -1) -> Array:
+        """A value, or a row of components, for each cell or point."""
+        values, components = _core.vtk_field(pick(self._files(frame), name, "field"), name)
+        return values.reshape(-1, components) if components > 1 else values
+
+    def plot_field(
+        self, name: str, frame: int = -1, *, view: int = 0, axes: Axes | None = None, **style: Any
+    ) -> Axes:
+        """Draw a map or a slice, as the report does. `view` counts its views; `style` goes to `imshow`."""
+        from . import _plots
+
+        return _plots.field(self.folder, name, self.units.get(name), frame, view, axes, style)
+
+    def mesh(self, frame: int = -1) -> Any:
+        """The cells with all their fields, as a PyVista data set."""
+        import pyvista
+
+        first, *others = dict.fromkeys(self._files(frame).values())
+        mesh = pyvista.read(first)
+        for file in others:
+            mesh.cell_data.update(pyvista.read(file).cell_data)
+        return mesh
+
+    def view(self, name: str, frame: int = -1, *, z_scale: float = 1, **style: Any) -> Any:
+        """Show a field in 3D, with PyVista. `style` goes to its `plot`, as `screenshot="field.png"` does."""
+        mesh = self.mesh(frame)
+        pick(dict.fromkeys(mesh.array_names), name, "field")
+        return mesh.scale((1, 1, z_scale)).plot(scalars=name, **style)
+
+    def _frames(self) -> list[tuple[float, Path]]:
+        indexes = sorted(self.folder.glob("*.pvd"), key=lambda index: (index.stem != "writer", index))
+        frames = _core.vtk_series(indexes[0]) if indexes else []
+        if not frames:
+            raise InputError(f"{self.folder}: this run has written no fields for VTK")
+        return frames
+
+    def _files(self, frame: int) -> dict[str, Path]:
+        """The file that holds each field."""
+        timeless = [self.folder / name for name in ("grid.vtu", "maxima.vtu")]
+        files = [self._frames()[frame][1], *filter(Path.exists, timeless)]
+        return {name: file for file in files for name in _core.vtk_names(file)}
+
+    def _shape(self) -> tuple[int, ...]:
+        return tuple(self.record["counts"][f"cells_{axis}"] for axis in "ijk")

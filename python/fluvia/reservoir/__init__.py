@@ -1,0 +1,24 @@
+"""Reservoir simulation. Values are in the deck's units, and arrays are indexed by i, j and k from 0."""
+
+from ._deck import Corey, Deck, Let
+from ._model import Equilibrium, Fluid, Gas, Grid, Injector, Liquid, LiveOil, Model, Producer, Rock
+from ._runs import Result, Simulation, run
+
+__all__ = [
+    "Corey",
+    "Deck",
+    "Equilibrium",
+    "Fluid",
+    "Gas",
+    "Grid",
+    "Injector",
+    "Let",
+    "Liquid",
+    "LiveOil",
+    "Model",
+    "Producer",
+    "Result",
+    "Rock",
+    "Simulation",
+    "run",
+]
