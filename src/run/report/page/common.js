@@ -25,12 +25,26 @@ function format(value, digits = 5) {
   return size !== 0 && (size < 1e-3 || size >= 1e7) ? rounded.toExponential() : String(rounded);
 }
 
+// Enough digits to tell apart the marks on a scale from one value to the other.
+function digitsFor(low, high) {
+  const finer = Math.ceil(Math.log10(Math.max(Math.abs(low), Math.abs(high)) / Math.abs(high - low)));
+  return Number.isFinite(finer) ? Math.min(Math.max(finer + 2, 4), 16) : 4;
+}
+
 function axis(label, options = {}) {
   return {
     type: "linear",
     title: { display: Boolean(label), text: label },
     grid: { color: "#eef0f3" },
-    ticks: { callback: (value) => format(value, 13), maxTicksLimit: 7, maxRotation: 0, includeBounds: false },
+    ticks: {
+      callback: (value, _, ticks) => format(value, digitsFor(ticks[0].value, ticks.at(-1).value)),
+      maxTicksLimit: 7, maxRotation: 0, includeBounds: false,
+    },
+    // What is constant but for rounding is drawn flat.
+    afterDataLimits(scale) {
+      const size = Math.abs(scale.max);
+      if (scale.max - scale.min < 1e-11 * size) Object.assign(scale, { min: scale.min - size / 20, max: scale.max + size / 20 });
+    },
     ...options,
   };
 }

@@ -64,7 +64,7 @@ function drawScale({ ctx, chartArea: { right, top, height } }, scale) {
   ctx.fillStyle = gradient;
   ctx.fillRect(right + 14, top, 14, height);
   Object.assign(ctx, { fillStyle: Chart.defaults.color, font: "12px system-ui, sans-serif", textAlign: "left", textBaseline: "middle" });
-  for (let k = 0; k <= 4; ++k) ctx.fillText(format(scale.at(k / 4), 4), right + 33, top + height * (1 - k / 4));
+  for (let k = 0; k <= 4; ++k) ctx.fillText(format(scale.at(k / 4), digitsFor(scale.at(0), scale.at(1))), right + 33, top + height * (1 - k / 4));
 }
 
 // Chart.js draws the axes. Its padding grows until they have one scale.
@@ -150,7 +150,7 @@ function addAtlas(parent, { views, fields, time_label: timeLabel }) {
       const column = Math.floor((x - view.left) / (view.right - view.left) * view.width);
       const row = view.height === 1 ? 0 : Math.floor((y - view.bottom) / (view.top - view.bottom) * view.height);
       const place = column >= 0 && column < view.width ? places[row * view.width + column] : -1;
-      reading.value = place >= 0 ? `Under the pointer: ${field.label} = ${format(values[place], 4)}` : "";
+      reading.value = place >= 0 ? `Under the pointer: ${field.label} = ${format(values[place], digitsFor(scale.at(0), scale.at(1)))}` : "";
     };
   }
   function chooseField() {

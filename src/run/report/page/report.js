@@ -48,7 +48,7 @@ function addChart({ section: title, title: heading, x_label: xLabel, dots, curve
     data: { datasets },
     options: {
       interaction: { mode: "nearest", intersect: false },
-      scales: { x: axis(xLabel, spansDecades ? { type: "logarithmic" } : { bounds: dots ? "ticks" : "data" }), y: axis("") },
+      scales: { x: axis(xLabel, spansDecades ? { type: "logarithmic" } : { bounds: "ticks" }), y: axis("") },
       plugins: {
         legend: {
           display: curves.some(({ name }) => name && name !== heading), position: "bottom",
