@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "device/open_device.hpp"
+#include "fluvia/adjoint.hpp"
 #include "fluvia/reservoir.hpp"
 #include "fluvia/solvers.hpp"
 #include "run/examples.hpp"
@@ -37,6 +38,18 @@ std::vector<SolverCommand> solver_commands() {
        "Simulate a reservoir, from a deck in the ECLIPSE format",
        {"DECK.DATA"},
        [](const Inputs& files, const RunOptions& options) { return reservoir::simulate(files[0], options); }},
+      {"gradient",
+       "Differentiate an objective of a reservoir by its parameters",
+       {"DECK.DATA", "STUDY.toml"},
+       [](const Inputs& files, const RunOptions& options) {
+         return reservoir::gradient(files[0], files[1], options);
+       }},
+      {"optimize",
+       "Match a reservoir's history, or find its best controls",
+       {"DECK.DATA", "STUDY.toml"},
+       [](const Inputs& files, const RunOptions& options) {
+         return reservoir::optimize(files[0], files[1], options);
+       }},
       {"flood",
        "Simulate a flood, from a case file or the modset.json of FLUXOS",
        {"CASE.toml"},

@@ -58,7 +58,7 @@ class Graph {
   struct Node {
     Op op;
     std::array<int, 3> operands;
-    std::uint64_t payload;  ///< A constant's bits, or the index of a variable's name.
+    std::uint64_t payload;                          ///< A constant's bits, or the index of a variable's name.
     auto operator<=>(const Node&) const = default;  // NOLINT(modernize-use-nullptr): a false finding.
   };
 

@@ -8,7 +8,8 @@ namespace fluvia::linalg {
 
 /// Unknowns beside the block matrix A that have been eliminated, such as those of wells. The operator is
 /// their Schur complement A - C D⁻¹ B, which is applied and never formed. The pressure matrix keeps one
-/// unknown for each of their groups.
+/// unknown for each of their groups. The border of a transposed solver applies the transposes of both
+/// products.
 class Border {
  public:
   struct Link {

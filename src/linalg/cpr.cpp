@@ -1,4 +1,5 @@
 #include "linalg/cpr.hpp"
+#include "linalg/kernels/transposed.hpp"
 
 #include <algorithm>
 
@@ -8,7 +9,16 @@ std::string block_spec(int block_size) {
   return "struct Spec { static constexpr int block_size = " + std::to_string(block_size) + "; };";
 }
 
-Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border)
+struct Cpr::Transposition {
+  device::Module module;
+  device::Kernel<Transpose> transpose{module};
+  device::Kernel<TransposePressureMatrix> transpose_pressure_matrix{module};
+  device::Kernel<FormFirstResidual> form_first_residual{module};
+  device::Kernel<SpreadPressure> spread_pressure{module};
+};
+
+Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border,
+         bool transposed)
     : device_(device),
       matrix_(matrix),
       weights_(weights),
@@ -20,7 +30,13 @@ Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights,
       pressure_shift_(device, matrix.unknowns()),
       input_(device, matrix.unknowns()),
       forward_(device::Buffer<float>::zeros(device, matrix.unknowns())),
-      output_(device::Buffer<float>::zeros(device, matrix.unknowns())) {}
+      output_(device::Buffer<float>::zeros(device, matrix.unknowns())) {
+  if (!transposed) return;
+  transposition_.reset(new Transposition{
+      {device, "transposed_cpr", {"linalg/kernels/transposed.hpp"}, block_spec(matrix.block_size())}});
+}
+
+Cpr::~Cpr() = default;
 
 SlicedPattern Cpr::lay_out_pressure_matrix() {
   const int cells = matrix_.rows();
@@ -75,11 +91,27 @@ void Cpr::form_pressure_matrix() {
 void Cpr::apply(bool pressure_stage) {
   device_.replay(recordings_[pressure_stage], [&] {
     if (!pressure_stage) return sweep({});
+    if (transposition_) return apply_transposed();
     form_pressure_residual_(matrix_.rows(), {input_, weights_, multigrid_.right_side(), matrix_.rows()});
     multigrid_.cycle();
     if (border_ != nullptr) border_->add_pressure_product(multigrid_.solution(), input_);
     sweep(multigrid_.solution());
   });
+}
+
+void Cpr::transpose(bool pressure_stage) {
+  transposition_->transpose(matrix_.rows(), {matrix_.view()});
+  if (pressure_stage)
+    transposition_->transpose_pressure_matrix(matrix_.rows(), {matrix_.view(), weights_, pressure_.view()});
+}
+
+void Cpr::apply_transposed() {
+  sweep({});
+  transposition_->form_first_residual(matrix_.rows(),
+                                      {matrix_.view(), input_, output_, multigrid_.right_side()});
+  if (border_ != nullptr) border_->add_pressure_product(output_, multigrid_.right_side());
+  multigrid_.cycle();
+  transposition_->spread_pressure(matrix_.rows(), {multigrid_.solution(), weights_, output_, matrix_.rows()});
 }
 
 void Cpr::sweep(View<const float> pressure) {

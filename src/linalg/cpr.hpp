@@ -19,7 +19,12 @@ class Cpr {
  public:
   /// `weights` is a block vector, with which each row's equations sum to its pressure equation. The
   /// pressure is the first unknown of a block. `border` may be null.
-  Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border);
+  Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border,
+      bool transposed = false);
+  ~Cpr();
+
+  /// For a transposed preconditioner alone: transposes the matrix, and the pressure matrix if that is formed.
+  void transpose(bool pressure_stage);
 
   /// Takes up the matrix's present values for the second stage.
   void factor();
@@ -36,9 +41,12 @@ class Cpr {
   const device::Buffer<float>& output() const { return output_; }
 
  private:
+  struct Transposition;
+
   SlicedPattern lay_out_pressure_matrix();
   DiluView dilu() { return {matrix_.pattern().view(), inverse_pivots_, factors_, pressure_shift_}; }
   void sweep(View<const float> pressure);
+  void apply_transposed();
 
   device::Device& device_;
   BlockMatrix& matrix_;
@@ -64,6 +72,7 @@ class Cpr {
   device::Kernel<BackwardStage> backward_stage_{module_};
   device::Kernel<FormPressureMatrix> form_pressure_matrix_{module_};
   device::Kernel<FormPressureResidual> form_pressure_residual_{module_};
+  std::unique_ptr<Transposition> transposition_;
   std::array<std::unique_ptr<device::Recording>, 2> recordings_;
 };
 

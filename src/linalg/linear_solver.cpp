@@ -26,7 +26,7 @@ LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<con
                            Border* border, const SolverOptions& options)
     : options_(options),
       layout_(device.traits().massively_parallel),
-      cpr_(device, matrix, weights, border),
+      cpr_(device, matrix, weights, border, options.transposed),
       krylov_(device, matrix, border, restart_length(matrix)) {
   history_.pressure_stage = options.preconditioning == Preconditioning::automatic
                                 ? matrix.rows() >= small_rows
@@ -34,7 +34,7 @@ LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<con
 }
 
 bool LinearSolver::prepare() {
-  cpr_.factor();
+  if (!options_.transposed) cpr_.factor();
   if (!history_.pressure_stage) return false;
   cpr_.form_pressure_matrix();
   return !cpr_.multigrid().is_set_up() || history_.wasted > setup_cost;
@@ -54,6 +54,10 @@ void LinearSolver::set_up_multigrid() {
 
 SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, double reduction,
                                 bool renew_coarse_levels) {
+  if (options_.transposed) {
+    cpr_.transpose(history_.pressure_stage != 0);
+    cpr_.factor();
+  }
   if (history_.pressure_stage) {
     cpr_.multigrid().refresh(renew_coarse_levels || !coarse_levels_valid_);
     coarse_levels_valid_ = true;

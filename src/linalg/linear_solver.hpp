@@ -11,6 +11,9 @@ enum class Preconditioning { automatic, cpr, ilu };
 struct SolverOptions {
   Preconditioning preconditioning = Preconditioning::automatic;
   int max_iterations = 100;
+  /// Solves with the transpose, which takes the matrix's place. The multigrid is set up on the pressure
+  /// matrix as it is, so its cycle is the transpose of the usual one.
+  bool transposed = false;
 };
 
 /// Solves a sequence of systems with one pattern, and decides how much of the preconditioner each renews.

@@ -48,13 +48,13 @@ void swap_streams(Streams& streams) {
   }
 }
 
-void swap_region(RegionResult& region) {
+}  // namespace
+
+void restore_water(RegionResult& region) {
   region.free[oil] += std::exchange(region.vaporised_oil, 0);
   swap_values(region.free);
   swap_values(region.phase_volume);
 }
-
-}  // namespace
 
 std::optional<Case> with_brine_as_oil(const Case& model) {
   if (!model.storage || !model.phases[water]) return std::nullopt;
@@ -96,9 +96,9 @@ void restore_water(Results& results) {
     swap_values(group.production_potential);
     swap_values(group.injection_potential);
   }
-  swap_region(results.field);
-  swap_region(results.initial_field);
-  for (RegionResult& region : results.regions) swap_region(region);
+  restore_water(results.field);
+  restore_water(results.initial_field);
+  for (RegionResult& region : results.regions) restore_water(region);
   results.cell_values = [values = std::move(results.cell_values)](CellField field,
                                                                   std::span<const int> cells) {
     using enum CellField;

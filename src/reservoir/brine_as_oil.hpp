@@ -11,5 +11,6 @@ namespace fluvia::reservoir {
 /// Empty unless the case stores gas in water.
 std::optional<Case> with_brine_as_oil(const Case& model);
 void restore_water(Results& results);
+void restore_water(RegionResult& region);
 
 }  // namespace fluvia::reservoir

@@ -9,6 +9,7 @@
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/summary.hpp"
 #include "reservoir/scheme/case_features.hpp"
+#include "reservoir/scheme/demand.hpp"
 #include "reservoir/settings.hpp"
 #include "run/session.hpp"
 
@@ -28,15 +29,6 @@ std::string describe(const Case& model) {
                      model.title.empty() ? "" : model.title + "\n", model.grid.cell_count(), nx, ny, nz,
                      join(phases, ", "), model.schedule.well_names.size(), periods.size(),
                      periods.empty() ? 0 : periods.back().end / 86400);
-}
-
-device::Demand demand_of(const Case& model) {
-  const Features features = features_of(model);
-  const std::size_t b = features.components();
-  const std::size_t cells = model.grid.cell_count();
-  const std::size_t per_cell = 12 * b * b + 240 * b + 8 * (b + 1) * FlowLayout(features).count + 450 +
-                               16 * (features.hydrocarbons + 4) * features.hydrocarbons;
-  return {cells * per_cell + 2 * model.grid.faces.size() * (12 * b * b + 32), cells};
 }
 
 std::string date_of(const Case& model, double time) {

@@ -2,8 +2,7 @@
 
 namespace fluvia::reservoir {
 
-SimulatorOptions simulator_options(run::Settings& settings) {
-  SimulatorOptions options;
+SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions options) {
   const auto take = [&](const std::string& key, double& value, double lowest, double highest,
                         double unit = 1) {
     value = unit * settings.number(key, value / unit, lowest, highest);

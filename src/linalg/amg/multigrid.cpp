@@ -144,13 +144,4 @@ void Multigrid::smooth_again(const Level& level) const {
   }
 }
 
-double Multigrid::operator_complexity() const {
-  const auto entries = [](const ScalarMatrix& matrix) {
-    return matrix.pattern.rows() + matrix.pattern.places();
-  };
-  double total = 0;
-  for (const Level& level : levels_) total += entries(*level.matrix);
-  return total / entries(matrix_);
-}
-
 }  // namespace fluvia::linalg

@@ -33,8 +33,6 @@ class Multigrid {
   device::Buffer<float>& solution() { return solution_; }
 
   int level_count() const { return static_cast<int>(levels_.size()); }
-  /// The stored entries of all levels over those of the first.
-  double operator_complexity() const;
 
  private:
   struct Level {

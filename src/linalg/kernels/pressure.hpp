@@ -7,7 +7,24 @@
 
 namespace fluvia::linalg {
 
-/// A row of the pressure matrix starts with the entries of its block row; the border's come after them.
+/// Stores `entry(slot)` for each slot of a block row. A row of the pressure matrix starts with those entries;
+/// the border's come after them.
+template <class Lane, class Entry>
+FLUVIA_FN void fill_pressure_row(const Lane& lane, const Pattern& blocks, const ScalarMatrixView& pressure,
+                                 Entry&& entry) {
+  const auto fill = [&](const Slices& from, const Slices& to) {
+    const int slice = lane.first() / slice_height;
+    const int shift = to.starts[slice] - from.starts[slice];
+    from.for_each_slot(lane, [&](auto slot) {
+      const auto value = convert<float>(entry(slot));
+      slot.index += shift;
+      slot.store_if(slot.present, pressure.off_diagonal, value);
+    });
+  };
+  fill(blocks.lower, pressure.pattern.lower);
+  fill(blocks.upper, pressure.pattern.upper);
+}
+
 struct FormPressureMatrix {
   using Launch = Lanes<double>;
   BlockMatrixView matrix;
@@ -23,18 +40,11 @@ struct FormPressureMatrix {
     for (int i = 0; i < B; ++i) sum += weight[i] * lane.load(matrix.diagonal, i * B * rows);
     lane.store(pressure.diagonal, convert<float>(sum));
 
-    const auto form = [&](const Slices& from, const Slices& to) {
-      const int slice = lane.first() / slice_height;
-      const int shift = to.starts[slice] - from.starts[slice];
-      from.for_each_slot(lane, [&](auto slot) {
-        sum = 0;
-        for (int i = 0; i < B; ++i) sum += weight[i] * slot.load(matrix.off_diagonal, B * B, i * B);
-        slot.index += shift;
-        slot.store_if(slot.present, pressure.off_diagonal, convert<float>(sum));
-      });
-    };
-    form(matrix.pattern.lower, pressure.pattern.lower);
-    form(matrix.pattern.upper, pressure.pattern.upper);
+    fill_pressure_row(lane, matrix.pattern, pressure, [&](const auto& slot) {
+      sum = 0;
+      for (int i = 0; i < B; ++i) sum += weight[i] * slot.load(matrix.off_diagonal, B * B, i * B);
+      return sum;
+    });
   }
 };
 

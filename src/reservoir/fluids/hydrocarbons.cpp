@@ -7,6 +7,7 @@
 #include "reservoir/input/tables.hpp"
 #include "reservoir/physics/features.hpp"
 #include "reservoir/physics/flash.hpp"
+#include "reservoir/scheme/table_builder.hpp"
 
 namespace fluvia::reservoir {
 
@@ -26,6 +27,32 @@ double dilute_viscosity(const Component& c, double reduced) {
                       std::pow(c.critical_temperature, 1.0 / 6);
   return unit * (reduced <= 1.5 ? 34e-5 * std::pow(reduced, 0.94)
                                 : 17.78e-5 * std::pow(4.58 * reduced - 1.67, 0.625));
+}
+
+using Solver = Flash<max_hydrocarbons>;
+
+Split<double, max_hydrocarbons> equilibrium(const EosTables& eos, double pressure, const Solver::Vector& z) {
+  const Solver solver{eos, pressure, z};
+  Solver::Vector log_ratios{};
+  if (solver.solve(log_ratios, false) != Solver::two_phases) return {solver.is_liquid() ? 0.0 : 1.0, z, z};
+  // As in the cells, one more Newton step takes the error far below the tolerance.
+  const auto phases =
+      split(z, log_ratios - solver.solve_linearised(log_ratios, fugacity_gaps(eos, pressure, z, log_ratios)));
+  if (eos.mean(phases.vapour, EosTables::critical_temperature) <
+      eos.mean(phases.liquid, EosTables::critical_temperature))
+    return phases;
+  return {1 - phases.vapour_fraction, phases.vapour, phases.liquid};
+}
+
+/// K-values fall about as 1 / p, and are interpolated along that.
+Tables<double> pack_k_values(const std::vector<Curve>& curves, int count, ArrayStore& store) {
+  std::vector<double> knots;
+  for (const double pressure : curves.front().x) knots.push_back(-1 / pressure);
+  std::vector<TableBuilder::Column> columns;
+  for (int i = 0; i < count; ++i) columns.push_back(curves[i < std::ssize(curves) ? i : 0].y);
+  TableBuilder table{count};
+  table.add_with_flat_ends(knots, columns);
+  return table.keep_in(store);
 }
 
 }  // namespace
@@ -56,29 +83,24 @@ EosTables pack_eos(const Composition& mixture, double temperature, int count, Ar
   EosTables eos{store.keep(columns), store.keep(attraction), soave ? 1 : 1 + std::sqrt(2),
                 soave ? 0 : 1 - std::sqrt(2), temperature};
   std::ranges::copy(mixture.viscosity_coefficients, eos.viscosity_coefficients.data);
+  if (!mixture.k_values.empty()) eos.k_values = pack_k_values(mixture.k_values, count, store);
   return eos;
 }
 
 Hydrocarbons::Hydrocarbons(const Composition& mixture)
     : mixture_(mixture), reservoir_(pack_eos(mixture, mixture.temperature, max_hydrocarbons, store_)) {
-  for (const Conditions& stage : mixture.separators)
+  for (const Conditions& stage : mixture.separators) {
     separators_.push_back(pack_eos(mixture, stage.temperature, max_hydrocarbons, store_));
+    separators_.back().k_values = {};  // They hold at the reservoir's temperature alone.
+  }
 }
 
 Hydrocarbons::State Hydrocarbons::flash(const EosTables& eos, double pressure, const Moles& moles) {
-  using Solver = Flash<max_hydrocarbons>;
   const double total = std::accumulate(moles.begin(), moles.end(), 0.0);
   Solver::Vector z{};
   for (int i = 0; i < std::ssize(moles); ++i) z[i] = moles[i] / total;
-  const Solver solver{eos, pressure, z};
-  Solver::Vector log_ratios{};
-  auto phases = solver.solve(log_ratios, false) == Solver::two_phases
-                    ? split(z, log_ratios)
-                    : Split<double, max_hydrocarbons>{solver.is_liquid() ? 0.0 : 1.0, z, z};
-  if (eos.mean(phases.vapour, EosTables::critical_temperature) >
-      eos.mean(phases.liquid, EosTables::critical_temperature)) {
-    phases = {1 - phases.vapour_fraction, phases.vapour, phases.liquid};
-  }
+  const auto phases =
+      eos.k_values.columns > 0 ? tabulated_split(eos, pressure, z) : equilibrium(eos, pressure, z);
   return {phases.vapour_fraction, Moles(phases.liquid.data, phases.liquid.data + moles.size()),
           Moles(phases.vapour.data, phases.vapour.data + moles.size()),
           eos_phase(eos, pressure, phases.liquid).molar_volume,

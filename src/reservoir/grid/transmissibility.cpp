@@ -8,8 +8,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-double in_series(double a, double b) { return a > 0 && b > 0 ? a * b / (a + b) : 0; }
-
 Point level_area(const Corners& corners, int side) {
   const Point* const face = side == 0 ? corners.data() : corners.data() + 4;
   return 0.5 * cross(face[3] - face[0], face[2] - face[1]);

@@ -16,6 +16,9 @@ struct Link {
   double transmissibility = 0;
 };
 
+/// The conductance of two in a row.
+inline double in_series(double a, double b) { return a > 0 && b > 0 ? a * b / (a + b) : 0; }
+
 /// PINCH.
 struct PinchOut {
   double max_thickness = 0.001;

@@ -21,10 +21,7 @@ struct LetShape {
   double t = 1;
 };
 
-/// s^exponent of the mobile saturation s (Corey, 1954).
-Curve corey_curve(const MobileRange& range, double exponent, int intervals = 200);
-
-/// s^L / (s^L + E (1 - s)^T) (Lomeland, Ebeltoft and Thomas, 2005).
+/// s^L / (s^L + E (1 - s)^T) of the mobile saturation s (Lomeland, Ebeltoft and Thomas, 2005).
 Curve let_curve(const MobileRange& range, const LetShape& shape, int intervals = 200);
 
 }  // namespace fluvia::reservoir

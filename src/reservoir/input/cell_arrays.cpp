@@ -171,6 +171,26 @@ void CellArrays::read(Section section, const Filter& wanted) {
       keyword.name == "COPYBOX" ? copy_box(record, box) : operate(record, last);
     }
   }
+  keep_arrays(wanted);
+}
+
+void CellArrays::keep_arrays(const Filter& wanted) {
+  for (auto& [key, values] : source_.kept_arrays) {
+    const std::string& name = key.second;
+    if (key.first != section_ || (wanted && !wanted(name))) continue;
+    values =
+        has(name) ? arrays_.at(name) : std::vector<double>(source_.lattice.size(), known_arrays().at(name));
+    fill_from_tables(name, values);
+  }
+}
+
+bool CellArrays::fill_from_tables(const std::string& name, std::vector<double>& array) const {
+  const bool from_tables =
+      table_value && find_keyword_row(name, section_)->allows(Section::props) && name != "SWATINIT";
+  for (int cell = 0; from_tables && cell < std::ssize(array); ++cell) {
+    if (std::isnan(array[cell])) array[cell] = table_value(name, cell);
+  }
+  return from_tables;
 }
 
 void CellArrays::assign(Keyword& keyword, const Box& box) {
@@ -216,15 +236,9 @@ std::string CellArrays::array_name(const Record& record, int item) const {
 
 std::vector<double>& CellArrays::operand(const Record& record, int item) {
   const std::string name = array_name(record, item);
-  const bool from_tables =
-      table_value && find_keyword_row(name, section_)->allows(Section::props) && name != "SWATINIT";
-  if (!has(name) && std::isnan(known_arrays().at(name)) && !from_tables) {
-    record.fail(fmt::format("{} has no values yet", name));
-  }
+  const bool is_empty = !has(name) && std::isnan(known_arrays().at(name));
   std::vector<double>& array = (*this)[name];
-  for (int cell = 0; from_tables && cell < std::ssize(array); ++cell) {
-    if (std::isnan(array[cell])) array[cell] = table_value(name, cell);
-  }
+  if (!fill_from_tables(name, array) && is_empty) record.fail(fmt::format("{} has no values yet", name));
   return array;
 }
 

@@ -21,6 +21,9 @@ class CellArrays {
   /// Applies a section's keywords in order, for the arrays that pass the filter.
   void read(Section section, const Filter& wanted = {});
 
+  /// Leaves the arrays that the source asks for of the last section read. `read` ends with it.
+  void keep_arrays(const Filter& wanted = {});
+
   bool has(const std::string& name) const { return arrays_.contains(name); }
   /// Made from its default on first use.
   std::vector<double>& operator[](const std::string& name);
@@ -43,6 +46,8 @@ class CellArrays {
   bool is_skipped(const Record& record, int item);
   std::string array_name(const Record& record, int item) const;
   std::vector<double>& operand(const Record& record, int item);
+  /// Returns whether the array is an end point.
+  bool fill_from_tables(const std::string& name, std::vector<double>& array) const;
   void operate(const Record& record, const Box& box);
   void copy_box(const Record& record, const Box& box);
 

@@ -45,7 +45,8 @@ void choose_model(const Source& source, Case& model) {
   require_switch(source, model.polymer.has_value(), {"POLYMER", "PLYVISC PLYROCK PLYSHLOG WPOLYMER SPOLY"});
   require_switch(source, model.phases[water], {"WATER", "POLYMER"});
   require_switch(source, model.composition.has_value(),
-                 {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP"});
+                 {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES"});
+  require_switch(source, has("KVALUES"), {"KVALUES", "KVTABLE"});
 }
 
 void check_combinations(const Source& source, const Case& model) {

@@ -73,6 +73,8 @@ constexpr KeywordRow table[] = {
     {"WTEMP WPOLYMER WTRACER SOURCE BCPROP WELLSTRE WINJGAS", "H", list},
     {"COMPS NCOMPS EOS CNAMES", "RP", record},
     {"PRCORR", "P", flag},
+    {"KVALUES", "R", flag},
+    {"KVTABLE", "P", tables},
     {"TCRIT PCRIT VCRIT ZCRIT VCRITVIS ZCRITVIS MW ACF OMEGAA OMEGAB SSHIFT BIC LBCCOEF ZMFVD ZI", "P", tables},
     {"STCOND", "P", record, partial, "black-oil tables already hold the surface conditions"},
     {"FIELDSEP", "S", list},

@@ -90,6 +90,7 @@ struct Composition {
   std::vector<std::string> names;
   std::vector<Component> components;
   std::vector<double> interaction;  ///< The whole square.
+  std::vector<Curve> k_values;      ///< KVTABLE: for each component, along pressure; or empty.
   std::array<double, 5> viscosity_coefficients{0.1023, 0.023364, 0.058533, -0.040758, 0.0093324};
   double temperature = 0;
   Conditions standard;

@@ -128,7 +128,6 @@ std::vector<NumericalAquifer> numerical_aquifers(const std::vector<AquiferCell>&
 
 std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
                                 const std::vector<AquiferCell>& aquifer_cells) {
-  const auto in_series = [](double a, double b) { return a * b / (a + b); };
   std::vector<Link> links;
   std::map<int, const AquiferCell*> last;
   std::set<int> taken;

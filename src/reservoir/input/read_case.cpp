@@ -114,11 +114,10 @@ Case build_case(Source& source, const ReadOptions& options) {
   return model;
 }
 
-Source parse_source(const std::filesystem::path& path, const ReadOptions& options,
-                    std::vector<std::filesystem::path>& files) {
-  deck::Deck parsed = deck::parse(path, keyword_syntax);
+Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std::filesystem::path>& files) {
   Source source;
-  source.file = path.string();
+  source.file = parsed.files.front().string();
+  source.kept_arrays = options.arrays;
   source.keywords = std::move(parsed.keywords);
   files = std::move(parsed.files);
   for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
@@ -140,7 +139,7 @@ Source parse_source(const std::filesystem::path& path, const ReadOptions& option
 GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
                             const ReadOptions& options) {
   std::vector<std::filesystem::path> files;
-  Source source = parse_source(path, options, files);
+  Source source = source_of(deck::parse(path, keyword_syntax), options, files);
   read_dimensions(source);
   CellArrays arrays(source);
   arrays.read(Section::grid);
@@ -152,8 +151,12 @@ GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector
 }
 
 LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_case(deck::parse(path, keyword_syntax), options);
+}
+
+LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options) {
   LoadedDeck loaded;
-  Source source = parse_source(path, options, loaded.files);
+  Source source = source_of(std::move(parsed), options, loaded.files);
   Audit audit(source);
   try {
     loaded.model = build_case(source, options);
@@ -165,6 +168,7 @@ LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& optio
   audit.add_unread_items();
   audit.enforce();
   loaded.notes = std::move(source.notes);
+  loaded.arrays = std::move(source.kept_arrays);
   return loaded;
 }
 

@@ -5,24 +5,31 @@
 #include <string>
 #include <vector>
 
+#include "formats/deck/parser.hpp"
 #include "reservoir/input/case.hpp"
 
 namespace fluvia::reservoir {
+
+/// Arrays over all cells, in the deck's units, each as it stands at the end of a section. NaN is no value.
+using KeptArrays = std::map<std::pair<deck::Section, std::string>, std::vector<double>>;
 
 struct ReadOptions {
   std::vector<std::string> allow;  ///< Unsupported keywords that the user waives.
   bool tuning = false;
   /// If given, a file with a GRID section that continues the deck's.
   std::filesystem::path grid_changes;
+  KeptArrays arrays;  ///< The keys of those to keep.
 };
 
 struct LoadedDeck {
   Case model;
   std::vector<std::string> notes;            ///< For the user: what was skipped, waived or removed.
   std::vector<std::filesystem::path> files;  ///< The deck and all that it includes.
+  KeptArrays arrays;
 };
 
 LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& options = {});
+LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options);
 
 struct GridArrays {
   std::array<int, 3> dimensions{};

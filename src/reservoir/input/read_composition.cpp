@@ -69,6 +69,14 @@ void read_initial_composition(const Source& source, Composition& mixture, int co
   }
 }
 
+void read_k_values(const Source& source, Composition& mixture, int count) {
+  std::vector<double> units(1 + count, 1);
+  units[0] = source.units.pressure;
+  const Table table = read_tables(source.require("KVTABLE", "for KVALUES"), 1, units).front();
+  for (int column = 0; column <= count; ++column) table.require_range(column, 1e-30, 1e30);
+  for (int i = 1; i <= count; ++i) mixture.k_values.push_back(table.curve(i));
+}
+
 }  // namespace
 
 void read_composition(const Source& source, Case& model) {
@@ -120,6 +128,7 @@ void read_composition(const Source& source, Case& model) {
     for (const int item : {4, 5}) record->accept(item, 0);
   }
   if (mixture.separators.empty()) mixture.separators.push_back(mixture.standard);
+  if (source.find("KVALUES") != nullptr) read_k_values(source, mixture, count);
   read_initial_composition(source, mixture, count);
 }
 

@@ -57,16 +57,16 @@ void gather_points(const Source& source, CellArrays& arrays, const std::string& 
 
 /// JFUNC: the tables hold Leverett's (1941) J, and a cell's capillary pressure is J σ porosity^a / k^b.
 void scale_by_leverett(const Source& source, const Record& record, const std::vector<TablePoints>& tables,
-                       const Case& model, EndPointScaling& scaling) {
+                       CellArrays& arrays, const Case& model, EndPointScaling& scaling) {
   constexpr double dyne_per_centimetre = 1e-3;
   const int curves = record.choice(1, {"BOTH", "WATER", "GAS"}, 0);
   const double porosity_power = record.number(4, 0.5);
   const double permeability_power = record.number(5, 0.5);
   const int direction = record.choice(6, {"XY", "X", "Y", "Z"}, 0);
-  const auto& rock = model.reporting.rock;
-  const std::vector<float>& first = rock.at(std::string("PERM") + "XXYZ"[direction]);
-  const std::vector<float>& second = rock.at(std::string("PERM") + "YXYZ"[direction]);
-  const std::vector<float>& porosity = rock.at("PORO");
+  const std::vector<int>& active = model.grid.cartesian_index;
+  const std::vector<double> first = arrays.gather(std::string("PERM") + "XXYZ"[direction], active);
+  const std::vector<double> second = arrays.gather(std::string("PERM") + "YXYZ"[direction], active);
+  const std::vector<double> porosity = arrays.gather("PORO", active);
   record.ignore({2, 3});  // Each counts only for its own curve.
   for (const EndPoint point : {pcw, pcg}) {
     if (curves == (point == pcw ? 2 : 1) || !model.phases[point == pcw ? water : gas]) continue;
@@ -75,7 +75,7 @@ void scale_by_leverett(const Source& source, const Record& record, const std::ve
     const double tension = record.number(point == pcw ? 2 : 3) * dyne_per_centimetre;
     scaling.imbibition[point].clear();
     for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
-      const double permeability = (double{first[cell]} + second[cell]) / 2;
+      const double permeability = (first[cell] + second[cell]) / 2;
       if (permeability == 0)
         record.fail("cell " + source.cell_name(model.grid.cartesian_index[cell]) + " has no permeability");
       const double factor = tension * std::pow(porosity[cell], porosity_power) /
@@ -151,7 +151,7 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   }
   gather_points(source, arrays, "", model.grid, scaling.drainage);
   gather_points(source, arrays, "I", model.grid, scaling.imbibition);
-  if (leverett != nullptr) scale_by_leverett(source, leverett->record(), tables, model, scaling);
+  if (leverett != nullptr) scale_by_leverett(source, leverett->record(), tables, arrays, model, scaling);
   properties.scaling = std::move(scaling);
 }
 

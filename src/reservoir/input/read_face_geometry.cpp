@@ -6,8 +6,6 @@ namespace fluvia::reservoir {
 
 namespace {
 
-double in_series(double a, double b) { return a > 0 && b > 0 ? a * b / (a + b) : 0; }
-
 std::vector<double> conductivities(const Source& source, CellArrays& arrays, const Case& model) {
   const units::System& unit = source.units;
   if (!model.thermal) return std::vector<double>(model.grid.cell_count());

@@ -90,6 +90,7 @@ void complete_permeability(Source& source, CellArrays& arrays) {
     arrays[name] = arrays["PERMX"];
     source.note(fmt::format("The deck gives no {}, so it equals PERMX", name));
   }
+  arrays.keep_arrays();
 }
 
 void keep_rock(const Source& source, CellArrays& arrays, Case& model, GridCells& cells) {

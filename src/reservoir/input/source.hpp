@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,9 @@ struct Source {
   std::vector<std::string> notes;
   /// Keywords that this deck uses in a way that is not supported, each with the words for it.
   std::vector<std::pair<const Keyword*, std::string>> unsupported;
+
+  /// Its keys ask for arrays, which the reader leaves here as they stand at the end of that section.
+  std::map<std::pair<Section, std::string>, std::vector<double>> kept_arrays;
 
   /// The last keyword of that name, or null.
   const Keyword* find(std::string_view name) const;

@@ -105,6 +105,40 @@ struct FlowView {
   }
 };
 
+template <class Lane, class Cell>
+FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  constexpr FlowLayout layout(features);
+  flow.store(lane, 0, cell.unknowns[0]);
+  if constexpr (features.thermal) flow.store(lane, layout.temperature, cell.temperature);
+  if constexpr (features.thermal && features.diffusion)
+    flow.store(lane, layout.temperature + 1, cell.heat_of_exchange);
+  if constexpr (features.shear) {
+    const auto carried =
+        cell.unknowns[features.polymer_component()] * cell.water_thickening / cell.polymer_thickening;
+    flow.store(lane, layout.thickening, cell.thickening);
+    flow.store(lane, layout.thickening + 1,
+               cell.cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
+    flow.store(lane, layout.thickening + 2, mobile_water(cell));
+  }
+  FLUVIA_UNROLL
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!features.has(phase)) continue;
+    if (features.capillary(phase)) flow.store(lane, layout.pressure[phase], cell.pressure[phase]);
+    flow.store(lane, layout.density[phase], cell.density[phase]);
+    if (layout.mobility[phase] > 0) flow.store(lane, layout.mobility[phase], cell.mobility[phase]);
+    if constexpr (features.diffusion) {
+      flow.store(lane, layout.solute_fraction[phase], cell.solute_fraction[phase]);
+      flow.store(lane, layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
+    }
+    FLUVIA_UNROLL
+    for (int c = 0; c < Cell::Spec::block_size; ++c) {
+      if (features.carries(phase, c))
+        flow.store(lane, layout.carried[phase][c], cell.mobility[phase] * cell.content[phase][c]);
+    }
+  }
+}
+
 /// Evaluates the properties, and starts each cell's equations with their accumulation.
 struct Accumulate {
   using Launch = Lanes<double, Work::heavy>;
@@ -120,37 +154,10 @@ struct Accumulate {
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
     constexpr Features features = Spec::features();
-    constexpr FlowLayout layout(features);
     flow.prefetch<Spec>(lane);
     system.prefetch<B>(lane);
     const auto cell = differentiate_cell<Spec>(cells, OwnCells<Lane>{lane});
-    flow.store(lane, 0, cell.unknowns[0]);
-    if constexpr (features.thermal) flow.store(lane, layout.temperature, cell.temperature);
-    if constexpr (features.thermal && features.diffusion)
-      flow.store(lane, layout.temperature + 1, cell.heat_of_exchange);
-    if constexpr (features.shear) {
-      const auto carried =
-          cell.unknowns[features.polymer_component()] * cell.water_thickening / cell.polymer_thickening;
-      flow.store(lane, layout.thickening, cell.thickening);
-      flow.store(lane, layout.thickening + 1, cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
-      flow.store(lane, layout.thickening + 2, mobile_water(cell));
-    }
-    FLUVIA_UNROLL
-    for (int phase = 0; phase < phase_count; ++phase) {
-      if (!features.has(phase)) continue;
-      if (features.capillary(phase)) flow.store(lane, layout.pressure[phase], cell.pressure[phase]);
-      flow.store(lane, layout.density[phase], cell.density[phase]);
-      if (layout.mobility[phase] > 0) flow.store(lane, layout.mobility[phase], cell.mobility[phase]);
-      if constexpr (features.diffusion) {
-        flow.store(lane, layout.solute_fraction[phase], cell.solute_fraction[phase]);
-        flow.store(lane, layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
-      }
-      FLUVIA_UNROLL
-      for (int c = 0; c < B; ++c) {
-        if (features.carries(phase, c))
-          flow.store(lane, layout.carried[phase][c], cell.mobility[phase] * cell.content[phase][c]);
-      }
-    }
+    store_flow(flow, lane, cell);
 
     auto equations = cell.concentration;
     for (int c = 0; c < B; ++c) {

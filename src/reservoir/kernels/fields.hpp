@@ -26,6 +26,11 @@ struct SampleProperty {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     const auto cell = evaluate_cell<Spec>(cells, ListedCells<Lane>{lane, lane.load(listed)});
+    lane.store(values, of(cell, property, phase));
+  }
+
+  template <class Cell>
+  FLUVIA_FN static auto of(const Cell& cell, Property property, int phase) {
     auto value = property == dissolved_gas   ? cell.dissolved_gas
                  : property == vaporised_oil ? cell.vaporised_oil
                                              : cell.pore_volume;
@@ -39,7 +44,7 @@ struct SampleProperty {
       if (property == viscosity) value = cell.viscosity[p];
       if (property == shrinkage) value = cell.shrinkage[p];
     }
-    lane.store(values, property == unknown ? cell.load(cells.unknowns, phase) : value);
+    return property == unknown ? cell.load(cell.cells.unknowns, phase) : value;
   }
 };
 
@@ -57,6 +62,26 @@ enum RegionSum : int {
   amount_sums,
   region_sum_count = amount_sums + max_components,
 };
+
+/// Calls `f(sum, term)` for what a cell adds to each `RegionSum`.
+template <class Cell, class F>
+FLUVIA_FN void for_each_term(const Cell& cell, F&& f) {
+  const auto put = [&](int sum, const auto& value) { f(sum, cell.pore_volume * value); };
+  for (int phase = 0; phase < phase_count; ++phase) {
+    put(phase_volume_sums + phase, cell.saturation[phase]);
+    put(free_component_sums + phase, cell.saturation[phase] * cell.shrinkage[phase]);
+  }
+  put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
+  put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
+  put(pressure_sum, cell.unknowns[0]);
+  put(immobile_gas_sum,
+      select(cell.relative_permeability[gas] > 0, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
+  for (int c = 0; c < Cell::Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
+  const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
+  put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
+  put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);
+  put(hydrocarbon_vaporised_oil_sum, hydrocarbon * cell.vaporised_oil);
+}
 
 /// Sums over batches of listed cells, one team for each.
 struct SumBatches {
@@ -78,23 +103,7 @@ struct SumBatches {
     team.template for_each_lane<double>(count, [&](auto lane) {
       const auto cell =
           evaluate_cell<Spec>(cells, ListedCells<decltype(lane)>{lane, lane.load(listed, first)});
-      const auto put = [&](int sum, const auto& value) {
-        lane.store(scratch.terms, cell.pore_volume * value, sum * batch);
-      };
-      for (int phase = 0; phase < phase_count; ++phase) {
-        put(phase_volume_sums + phase, cell.saturation[phase]);
-        put(free_component_sums + phase, cell.saturation[phase] * cell.shrinkage[phase]);
-      }
-      put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
-      put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
-      put(pressure_sum, cell.unknowns[0]);
-      put(immobile_gas_sum,
-          select(cell.relative_permeability[gas] > 0, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
-      for (int c = 0; c < Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
-      const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
-      put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
-      put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);
-      put(hydrocarbon_vaporised_oil_sum, hydrocarbon * cell.vaporised_oil);
+      for_each_term(cell, [&](int sum, const auto& term) { lane.store(scratch.terms, term, sum * batch); });
     });
     constexpr int width = 16;
     constexpr int used = amount_sums + Spec::block_size;

@@ -17,56 +17,79 @@ struct FlashCells {
   template <class Spec>
   FLUVIA_FN void run(int cell) const {
     constexpr int N = Spec::features().hydrocarbons;
-    using Solver = Flash<N>;
-    using Real = typename Solver::Real;
-    const auto kept = [&](int plane) -> double& { return history[plane * cells.count + cell]; };
-    const double pressure = cells.unknowns[cell];
-    Array<double, N> z;
-    Array<double, N> log_ratios;
+    using Real = Dual<double, N>;
+    Real pressure = Real::variable(cells.unknowns[cell], 0);
+    pressure.derivative[0] = pressure_unit;
     Array<Real, N> feed;
     feed[N - 1] = Real(1);
-    double moved = abs(kept(N) / pressure - 1);
     for (int i = 0; i < N; ++i) {
       if (i < N - 1) {
         feed[i] =
             Real::variable(cells.unknowns[(Spec::features().has(water) + 1 + i) * cells.count + cell], 1 + i);
         feed[N - 1] -= feed[i];
       }
-      z[i] = feed[i].value = max(feed[i].value, 0);
+      feed[i].value = max(feed[i].value, 0);
+    }
+    if constexpr (Spec::features().k_values) {
+      const Split<Real, N> phases = tabulated_split(cells.eos, pressure, feed);
+      const double share = phases.vapour_fraction.value;
+      share > 0 && share < 1 ? store_both(cell, pressure, phases, 1)
+                             : store_single(cell, pressure, feed, share > 0);
+    } else {
+      equilibrate(cell, pressure, feed);
+    }
+  }
+
+ private:
+  template <class Real, int N>
+  FLUVIA_FN void equilibrate(int cell, const Real& pressure, const Array<Real, N>& feed) const {
+    using Solver = Flash<N>;
+    const auto kept = [&](int plane) -> double& { return history[plane * cells.count + cell]; };
+    Array<double, N> z;
+    Array<double, N> log_ratios;
+    double moved = abs(kept(N) / pressure.value - 1);
+    for (int i = 0; i < N; ++i) {
+      z[i] = feed[i].value;
       log_ratios[i] = kept(i);
       moved = max(moved, abs(kept(i) - z[i]));
     }
     // Far from the phase boundary, a mixture that has hardly moved needs no new test (Rasmussen et al. 2006).
-    const Solver flash{cells.eos, pressure, z};
+    const Solver flash{cells.eos, pressure.value, z};
     auto verdict = static_cast<typename Solver::Verdict>(kept(N + 1));
     if (verdict != Solver::far_from_boundary || moved > 0.01) {
       verdict = flash.solve(log_ratios, verdict == Solver::two_phases);
       for (int i = 0; i < N; ++i) kept(i) = verdict == Solver::two_phases ? log_ratios[i] : z[i];
-      kept(N) = pressure;
+      kept(N) = pressure.value;
       kept(N + 1) = verdict;
     }
+    if (verdict != Solver::two_phases) return store_single(cell, pressure, feed, !flash.is_liquid());
 
-    Real p = Real::variable(pressure, 0);
-    p.derivative[0] = pressure_unit;
-    if (verdict != Solver::two_phases) {
-      store_phase(cell, p, feed, 0, 1);
-      return store(cell, gas_volume_share, Real(flash.is_liquid() ? 0 : 1));
-    }
     // The implicit-function theorem: one more Newton step, which carries the derivatives of the gaps.
     Array<Real, N> ratios;
     for (int i = 0; i < N; ++i) ratios[i] = Real(log_ratios[i]);
-    ratios = ratios - flash.solve_linearised(log_ratios, fugacity_gaps(cells.eos, p, feed, ratios));
+    ratios = ratios - flash.solve_linearised(log_ratios, fugacity_gaps(cells.eos, pressure, feed, ratios));
     const Split<Real, N> phases = split(feed, ratios);
     // The phase whose components are the more volatile is the gas.
-    const int lighter = cells.eos.mean(phases.vapour, EosTables::critical_temperature) <
-                        cells.eos.mean(phases.liquid, EosTables::critical_temperature);
-    const Real vapour = phases.vapour_fraction * store_phase(cell, p, phases.vapour, lighter, lighter);
+    store_both(cell, pressure, phases,
+               cells.eos.mean(phases.vapour, EosTables::critical_temperature) <
+                   cells.eos.mean(phases.liquid, EosTables::critical_temperature));
+  }
+
+  template <class Real, int N>
+  FLUVIA_FN void store_single(int cell, const Real& pressure, const Array<Real, N>& feed, bool is_gas) const {
+    store_phase(cell, pressure, feed, 0, 1);
+    store(cell, gas_volume_share, Real(is_gas ? 1 : 0));
+  }
+
+  /// `lighter` is 1 if the split's vapour is the gas, and else 0.
+  template <class Real, int N>
+  FLUVIA_FN void store_both(int cell, const Real& pressure, const Split<Real, N>& phases, int lighter) const {
+    const Real vapour = phases.vapour_fraction * store_phase(cell, pressure, phases.vapour, lighter, lighter);
     const Real liquid =
-        (1 - phases.vapour_fraction) * store_phase(cell, p, phases.liquid, 1 - lighter, 1 - lighter);
+        (1 - phases.vapour_fraction) * store_phase(cell, pressure, phases.liquid, 1 - lighter, 1 - lighter);
     store(cell, gas_volume_share, (lighter ? vapour : liquid) / (vapour + liquid));
   }
 
- private:
   template <int N>
   FLUVIA_FN void store(int cell, int property, const Dual<double, N>& x) const {
     const int first = property * (N + 1) * cells.count + cell;

@@ -17,11 +17,18 @@ struct FacesView {
   Array<double, phase_count> amount_per_mass;
 };
 
-/// What leaves a cell through one face, with derivatives by that cell's unknowns alone.
-template <class Spec, class Lane>
+/// The numbers of a face that the adjoint differentiates by.
+enum FaceNumber : int { face_transmissibility, face_heat_conductance, face_diffusive_length };
+
+FLUVIA_FN constexpr int face_number_count(const Features& features) {
+  return features.diffusion ? 3 : features.thermal ? 2 : 1;
+}
+
+/// What leaves a cell through one face, with derivatives by that cell's unknowns alone, or `by_face`.
+template <class Spec, class Lane, bool by_face = false>
 struct FaceFlow {
   static constexpr int B = Spec::block_size;
-  using Real = Dual<typename Lane::Real, B>;
+  using Real = Dual<typename Lane::Real, by_face ? face_number_count(Spec::features()) : B>;
   using Flux = Array<Real, B>;
 
   const FlowView& flow;
@@ -35,7 +42,20 @@ struct FaceFlow {
     bool receiving;  ///< In some lane.
   };
 
-  FLUVIA_FN Real own(int property) const { return flow.load<B>(lane, property); }
+  FLUVIA_FN Real own(int property) const {
+    if constexpr (by_face) {
+      return Real(lane.load(flow.values<B>(property)));
+    } else {
+      return flow.load<B>(lane, property);
+    }
+  }
+  FLUVIA_FN auto given(View<const double> values, FaceNumber number) const {
+    if constexpr (by_face) {
+      return Real::variable(slot.load(values), number);
+    } else {
+      return slot.load(values);
+    }
+  }
   FLUVIA_FN auto beyond(int property) const { return slot.gather(flow.values<B>(property)); }
   FLUVIA_FN Real upstream(const Drive& drive, int property) const {
     return drive.receiving ? select(drive.outwards || !slot.present, own(property), beyond(property))
@@ -53,7 +73,8 @@ struct FaceFlow {
     if constexpr (Spec::features().thresholds) {
       drop = beyond_threshold(drop, slot.load(faces.thresholds, 2, 0), slot.load(faces.thresholds, 2, 1));
     }
-    return {slot.load(faces.transmissibility) * drop, outwards, lane.any(slot.present && !outwards)};
+    return {given(faces.transmissibility, face_transmissibility) * drop, outwards,
+            lane.any(slot.present && !outwards)};
   }
 
   /// Calls `f(component, flux)` for all that a phase carries.
@@ -87,7 +108,8 @@ struct FaceFlow {
       if (features.has(phase)) advect(phase, [&](int c, const Real& part) { flux[c] += part; });
     }
     if constexpr (features.thermal) {
-      flux[features.energy_component()] += energy_scale * slot.load(faces.heat_conductance) *
+      flux[features.energy_component()] += energy_scale *
+                                           given(faces.heat_conductance, face_heat_conductance) *
                                            (own(layout.temperature) - beyond(layout.temperature));
     }
     if constexpr (features.diffusion) {
@@ -105,8 +127,8 @@ struct FaceFlow {
 
  private:
   FLUVIA_FN Real diffusion(int fraction) const {
-    return 0.5 * slot.load(faces.diffusive_length) * (own(fraction + 1) + beyond(fraction + 1)) *
-           (own(fraction) - beyond(fraction));
+    return 0.5 * given(faces.diffusive_length, face_diffusive_length) *
+           (own(fraction + 1) + beyond(fraction + 1)) * (own(fraction) - beyond(fraction));
   }
 };
 

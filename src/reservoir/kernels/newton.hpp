@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linalg/kernels/slices.hpp"
+#include "reservoir/physics/memory.hpp"
 #include "reservoir/physics/newton_update.hpp"
 
 namespace fluvia::reservoir {
@@ -84,46 +85,10 @@ struct Remember {
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    constexpr Features features = Spec::features();
-    const auto cell = evaluate_cell<Spec>(cells, OwnCells<Lane>{lane});
-    const MemoryView& memory = cells.memory;
-    if constexpr (features.polymer) lane.store(cells.polymer.peak_adsorption, cell.adsorbed_polymer);
-    if constexpr (features.hindered_transfer)
-      lane.store(memory.peak_oil, max(lane.load(memory.peak_oil), cell.saturation[oil]));
-    if constexpr (features.limited_ratios) {
-      const auto exempt = cell.saturation[gas] <= 1e-7 && cells.limits.only_with_free_gas != 0;
-      lane.store(memory.ratios, select(exempt, infinity<double>(), cell.dissolved_gas));
-      lane.store(memory.ratios, cell.vaporised_oil, cells.count);
-    }
-    if constexpr (features.hysteresis()) {
-      if constexpr (features.has(gas))
-        turn(cell, MemoryView::gas_scan, gas_permeability, cell.saturation[gas]);
-      if constexpr (features.has(oil) && features.has(water)) {
-        const bool by_oil = features.three_phase_oil == ThreePhaseOil::saturation_weighted;
-        turn(cell, MemoryView::oil_scan, oil_in_water_permeability,
-             by_oil ? cell.saturation[oil] : 1 - cell.saturation[water]);
-      }
-      const int least_water = MemoryView::least_water * cells.count;
-      lane.store(memory.scans, min(lane.load(memory.scans, least_water), cell.saturation[water]),
-                 least_water);
-    }
-  }
-
-  /// Starts a new scanning curve wherever a non-wetting phase has passed its turning point.
-  template <class Cell, class Real>
-  FLUVIA_FN void turn(const Cell& cell, int first_plane, RockCurve curve, const Real& saturation) const {
-    const auto& lane = cell.where.lane;
-    const auto passed = saturation > cell.scan(first_plane).turning_point;
-    if (!lane.any(passed)) return;
-    const auto draining = cell.template curves<drainage>();
-    const auto imbibing = cell.template curves<imbibition>();
-    const ScanningCurve<Real> scan =
-        Cell::Spec::features().killough
-            ? killough_scan(draining, imbibing, curve, saturation, cells.trapping_modification)
-            : carlson_scan(draining, imbibing, curve, saturation);
-    linalg::store_vector(lane, passed, cells.memory.scans.slice(first_plane * cells.count, 4 * cells.count),
-                         cells.count,
-                         Array<Real, 4>{scan.turning_point, scan.offset, scan.slope, scan.factor});
+    remember(evaluate_cell<Spec>(cells, OwnCells<Lane>{lane}), cells.memory,
+             [&](View<double> planes, int plane, const auto& value) {
+               lane.store(planes, value, plane * cells.count);
+             });
   }
 };
 

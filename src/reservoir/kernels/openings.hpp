@@ -61,7 +61,7 @@ struct AddOpenings {
                                features.single_pvt_region ? 0 : cell.load(cells.pvt_region),
                                opening.source_temperature};
         gain[features.energy_component()] +=
-            energy_scale * opening.source_rate * fluid.surface_enthalpy(phase, pressure.value);
+            energy_scale * opening.source_rate * fluid.surface_enthalpy(phase, pressure);
       }
     }
     if constexpr (features.thermal) {

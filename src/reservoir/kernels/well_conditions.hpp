@@ -18,11 +18,19 @@ struct EvaluateSandfaces {
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    constexpr int B = Spec::block_size;
-    constexpr Features features = Spec::features();
-    using Real = Dual<typename Lane::Real, B>;
-    const auto cell = differentiate_cell<Spec>(
-        cells, ListedCells<Lane>{lane, lane.load(slot_cells), lane.load(saturation_regions)});
+    keep(lane, differentiate_cell<Spec>(cells, listed(lane)));
+  }
+
+  template <class Lane>
+  FLUVIA_FN ListedCells<Lane> listed(const Lane& lane) const {
+    return {lane, lane.load(slot_cells), lane.load(saturation_regions)};
+  }
+
+  template <class Lane, class Cell>
+  FLUVIA_FN void keep(const Lane& lane, const Cell& cell) const {
+    constexpr int B = Cell::Spec::block_size;
+    constexpr Features features = Cell::Spec::features();
+    using Real = typename Cell::Real;
     Sandface<Real, B> face{cell.unknowns[0], Real(0), weighted_content(cell, cell.mobility),
                            cell.partial_volume};
     Real permeability(0);
@@ -61,8 +69,61 @@ struct EvaluateSandfaces {
   }
 };
 
-/// Integrates the weight of the fluid down each well, with the rates of the last step. The head then
-/// stays fixed for a step.
+/// The fluid that stands in a standard well, from the rates and pressures of its last solution. Connections
+/// count from the heel.
+template <class Spec>
+struct WellColumn {
+  static constexpr int B = Spec::block_size;
+
+  const CellsView& cells;
+  const WellsView& wells;
+  const WellSetting& well;
+  View<ConnectionReport> reports;
+  bool started;
+
+  FLUVIA_FN int slot_at(int k) const { return wells.open_slots[well.first_slot + k]; }
+  FLUVIA_FN double pressure_at(int k) const {
+    return started ? reports[slot_at(k)].pressure : wells.sandfaces.at(slot_at(k), 0);
+  }
+  /// Between a connection and the one above it.
+  FLUVIA_FN double mean_pressure(int k) const {
+    const double above =
+        k == 0 && started ? wells.unknowns[well.first_segment * (B + 1)] : pressure_at(max(k - 1, 0));
+    return 0.5 * (pressure_at(k) + above);
+  }
+  /// The rise in pressure over that stretch, for a unit of density.
+  FLUVIA_FN double weight(int k) const {
+    const double above = k > 0 ? wells.slots[slot_at(k - 1)].depth : wells.segments[well.first_segment].depth;
+    return wells.gravity * (wells.slots[slot_at(k)].depth - above);
+  }
+
+  /// What a connection brings. A trace of what its cell would give decides wherever nothing flows.
+  template <class Factor>
+  FLUVIA_FN auto supply(int k, const Factor& factor) const {
+    constexpr double trace_drawdown = 1;
+    const auto face = wells.sandfaces.load<B>(slot_at(k));
+    auto amounts = face.component_mobility;
+    for (int c = 0; c < B; ++c) {
+      if (well.direction < 0) amounts[c] = -well.stream[c] * face.total_mobility;
+      amounts[c] = trace_drawdown * factor * amounts[c] + (started ? reports[slot_at(k)].rate[c] : 0);
+    }
+    return amounts;
+  }
+
+  /// Adds a connection's supply to what passes up from below it.
+  FLUVIA_FN void pass(int k, Array<double, B>& passing) const {
+    const auto amounts = supply(k, wells.slots[slot_at(k)].factor);
+    for (int c = 0; c < B; ++c) passing[c] += amounts[c].value;
+  }
+
+  template <class Real>
+  FLUVIA_FN Real density(const Real& pressure, Array<Real, B> passing) const {
+    for (int c = 0; c < B; ++c) passing[c] = abs(passing[c]) + 1e-30;
+    return wellbore_mixture<Spec>(cells, well, pressure, passing).density;
+  }
+};
+
+/// Integrates the weight of that fluid down each well. The head then stays fixed for a step.
 struct ComputeHeads {
   using Launch = Items<Work::uneven>;
   CellsView cells;
@@ -70,46 +131,24 @@ struct ComputeHeads {
   RealView last_reports;
 
   template <class Spec>
+  FLUVIA_FN WellColumn<Spec> column_of(int w) const {
+    return {cells, wells, wells.settings[w], last_reports.as<ConnectionReport>(),
+            wells.modes[w] != unstarted};
+  }
+
+  template <class Spec>
   FLUVIA_FN void run(int w) const {
-    constexpr int B = Spec::block_size;
-    const WellSetting& well = wells.settings[w];
-
-    const View<ConnectionReport> reports = last_reports.as<ConnectionReport>();
-    const bool started = wells.modes[w] != unstarted;
-    const auto slot_at = [&](int k) { return wells.open_slots[well.first_slot + k]; };
-    const auto pressure_at = [&](int k) {
-      return started ? reports[slot_at(k)].pressure : wells.sandfaces.at(slot_at(k), 0);
-    };
-
-    // A trace of what the cells would give decides wherever nothing flows.
-    constexpr double trace_drawdown = 1;
-    Array<double, B> passing{};
-    for (int k = well.open_count - 1; k >= 0; --k) {
-      const int slot = slot_at(k);
-      const auto face = wells.sandfaces.load<B>(slot);
-      Array<double, B> composition;
-      for (int c = 0; c < B; ++c) {
-        const double mobility = well.direction > 0 ? face.component_mobility[c].value
-                                                   : -well.stream[c] * face.total_mobility.value;
-        passing[c] +=
-            trace_drawdown * wells.slots[slot].factor * mobility + (started ? reports[slot].rate[c] : 0);
-        composition[c] = abs(passing[c]) + 1e-30;
-      }
-      const double above = k > 0     ? pressure_at(k - 1)
-                           : started ? wells.unknowns[well.first_segment * (B + 1)]
-                                     : pressure_at(0);
-      wells.heads[slot] =
-          wellbore_mixture<Spec>(cells, well, 0.5 * (pressure_at(k) + above), composition).density;
+    const WellColumn<Spec> column = column_of<Spec>(w);
+    Array<double, Spec::block_size> passing{};
+    for (int k = column.well.open_count - 1; k >= 0; --k) {
+      column.pass(k, passing);
+      wells.heads[column.slot_at(k)] = column.density(column.mean_pressure(k), passing);
     }
-
-    double depth = wells.segments[well.first_segment].depth;
     double head = 0;
-    for (int k = 0; k < well.open_count; ++k) {
-      const int slot = slot_at(k);
+    for (int k = 0; k < column.well.open_count; ++k) {
+      const int slot = column.slot_at(k);
       if (k == 0) wells.top_densities[w] = wells.heads[slot];
-      head += wells.heads[slot] * wells.gravity * (wells.slots[slot].depth - depth);
-      wells.heads[slot] = head;
-      depth = wells.slots[slot].depth;
+      wells.heads[slot] = head += wells.heads[slot] * column.weight(k);
     }
   }
 };

@@ -158,6 +158,11 @@ struct WellsView {
   RealView connection_systems;
   double gravity;
 
+  /// That of a well's first open cell.
+  FLUVIA_FN double first_pressure(const WellSetting& well) const {
+    return well.open_count > 0 ? sandfaces.at(open_slots[well.first_slot], 0) : 0;
+  }
+
   template <int B>
   FLUVIA_FN SegmentSystem<B>& segment_system(int segment) const {
     static_assert(sizeof(SegmentSystem<B>) == segment_system_bytes(B));

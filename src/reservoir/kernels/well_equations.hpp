@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reservoir/kernels/well_top.hpp"
 #include "reservoir/kernels/wellbore_fluid.hpp"
 
 namespace fluvia::reservoir {
@@ -48,21 +49,28 @@ struct WellEquations {
   }
 
   FLUVIA_FN void connect(int slot) const {
+    wells.connection_system<B>(slot).inflow =
+        inflow_at(slot, pressure_at(slot), wells.slots[slot].factor, true);
+  }
+
+  /// With the derivatives of the cell, of `inside` and `factor`, and if `variable` of the segment's
+  /// fractions.
+  template <class Factor>
+  FLUVIA_FN auto inflow_at(int slot, const Real& inside, const Factor& factor, bool variable) const {
     using Wide = typename ConnectionSystem<B>::Real;
-    const SlotSetting& connection = wells.slots[slot];
     auto face = wells.sandfaces.load<B>(slot);
-    const Real inside = pressure_at(slot);
     Wide drawdown = face.pressure - inside.value;
     for (int k = 0; k < N; ++k) drawdown.derivative[k] = -inside.derivative[k];
     const bool barred = !well.crossflow && (drawdown >= 0) != (well.direction > 0);
-    const Wide drive = drawdown * (connection.factor * (barred ? barred_crossflow : 1));
-    const auto fractions = segment_state<Wide, B>(wells.unknowns, connection.segment).fractions;
+    const Wide drive = drawdown * (factor * (barred ? barred_crossflow : 1));
+    const auto fractions =
+        segment_state<Wide, B>(wells.unknowns, wells.slots[slot].segment, variable).fractions;
     if constexpr (Spec::features().polymer) thicken(slot, drive, face);
     if constexpr (Spec::features().hydrocarbons > 0) {
       if (drive < 0)
         face.partial_volume = uniform(wellbore_mixture<Spec>(cells, well, face.pressure, fractions).volume);
     }
-    wells.connection_system<B>(slot).inflow = connection_inflow(face, drive, fractions);
+    return connection_inflow(face, drive, fractions);
   }
 
   /// Starts a segment's equations with what its connections bring and what leaves through its outlet.
@@ -84,8 +92,7 @@ struct WellEquations {
     rows[segment_rate] = total - own.rate;
     for (int c = 1; c < B; ++c) {
       Real& mixing = rows[segment_fractions + c - 1] = inflow[c] - own.fractions[c] * total;
-      if (segment == well.first_segment && well.direction < 0)
-        mixing += max(-own.rate, 0) * (injected[c] - own.fractions[c]);
+      if (segment == well.first_segment) mixing += WellTop<Spec, Real, double>{well, own, injected}.mixing(c);
     }
     system(segment).values = values_of(rows);
     system(segment).pivot = derivatives_of(rows);
@@ -111,21 +118,7 @@ struct WellEquations {
     }
   }
 
-  /// The amounts that pass the top, in the well's own direction.
-  FLUVIA_FN Array<Real, B> stream() const {
-    const State top = state(well.first_segment);
-    Array<Real, B> amounts;
-    for (int c = 0; c < B; ++c)
-      amounts[c] = well.direction > 0 ? top.rate * top.fractions[c] : -top.rate * injected[c];
-    return amounts;
-  }
-
-  FLUVIA_FN Real rate_of(int control) const {
-    const Array<Real, B> amounts = stream();
-    Real rate(0);
-    for (int c = 0; c < B; ++c) rate += well.weights[control][c] * amounts[c];
-    return rate;
-  }
+  FLUVIA_FN WellTop<Spec, Real, double> top() const { return {well, state(well.first_segment), injected}; }
 
  private:
   template <class Wide>

@@ -8,11 +8,6 @@
 
 namespace fluvia::reservoir {
 
-struct LiftTablesView {
-  View<const LiftTable> tables;
-  View<const double> pool;
-};
-
 /// Where the search for one well's operating point stands.
 struct WellSearch {
   int mode;
@@ -129,35 +124,20 @@ struct WellNewton {
     return {negligible, negligible + 1e-9 * throughput};
   }
 
-  /// The bottom-hole pressure that the tubing-head limit asks for at the present rates.
-  FLUVIA_FN Real tubing_pressure() const {
-    if constexpr (!Spec::features().tubing) return Real(0);
-    const LiftTable& table = lift.tables[well.lift_table];
-    const Array<Real, phase_count> rates = {equations.rate_of(water_rate), equations.rate_of(oil_rate),
-                                            equations.rate_of(gas_rate)};
-    const double below = wells.segments[well.first_segment].depth - table.datum_depth;
-    return table(lift.pool, rates, well.limit[tubing_head_pressure], well.artificial_lift) +
-           wells.top_densities[index] * wells.gravity * below;
-  }
-
   /// Makes the top segment's first equation that of the mode, and tells whether it holds.
   FLUVIA_FN bool impose_mode(const Scales& scales) const {
-    const auto top = equations.state(well.first_segment);
+    const auto top = equations.top();
     const int mode = search.mode;
     Real row;
     double tolerance = 0.01 / pressure_unit;
     if (mode == held_pressure) {
-      row = (top.pressure - top.pressure.value) / pressure_unit;
-    } else if (mode == bottom_hole_pressure) {
-      row = (top.pressure - well.limit[mode]) / pressure_unit;
-    } else if (mode == tubing_head_pressure) {
-      row = (top.pressure - tubing_pressure()) / pressure_unit;
+      row = (top.state.pressure - top.state.pressure.value) / pressure_unit;
     } else if (mode == no_flow) {
-      row = top.rate;
+      row = top.state.rate;
       tolerance = scales.negligible;
     } else {
-      row = equations.rate_of(mode) - well.limit[mode];
-      tolerance = 1e-9 * well.limit[mode];
+      row = top.control_row(wells, lift, mode, well.limit[mode], wells.top_densities[index]);
+      if (mode != bottom_hole_pressure && mode != tubing_head_pressure) tolerance = 1e-9 * well.limit[mode];
     }
     SegmentSystem<B>& system = equations.system(well.first_segment);
     system.values[segment_pressure] = row.value;
@@ -192,7 +172,7 @@ struct WellNewton {
     double excess = 1 + 1e-7;
     for (int control = 0; control < control_count; ++control) {
       if (control == bottom_hole_pressure || control == tubing_head_pressure || !limited(control)) continue;
-      const double ratio = equations.rate_of(control).value / well.limit[control];
+      const double ratio = equations.top().rate_of(control).value / well.limit[control];
       worst = ratio > excess ? control : worst;
       excess = max(excess, ratio);
     }
@@ -200,10 +180,10 @@ struct WellNewton {
       search.lifts_more = search.lifts_more || mode == tubing_head_pressure;
       return worst;
     }
-    if (limited(tubing_head_pressure) && !search.lifts_more && beyond(pressure(), tubing_pressure().value)) {
-      return tubing_head_pressure;
-    }
-    return mode;
+    if (!limited(tubing_head_pressure) || search.lifts_more) return mode;
+    const Real needed = equations.top().tubing_pressure(wells, lift, well.limit[tubing_head_pressure],
+                                                        wells.top_densities[index]);
+    return beyond(pressure(), needed.value) ? tubing_head_pressure : mode;
   }
 
   /// Gives up the mode if the step shows that the well cannot meet it.
@@ -269,7 +249,7 @@ struct SolveWells {
   FLUVIA_FN void run(const Team& team, Scratch<Spec>& scratch) const {
     const int w = team.index();
     const WellSetting& well = wells.settings[w];
-    const auto injected = injected_stream<Spec>(cells, wells, well);
+    const auto injected = injected_stream<Spec>(cells, well, wells.first_pressure(well));
     const WellEquations<Spec> equations{cells, wells, well, injected};
     const WellNewton<Spec> newton{equations, wells, well, lift, scratch.search, w, limits_used};
     const auto slot_at = [&](int k) { return wells.open_slots[well.first_slot + k]; };
@@ -296,7 +276,7 @@ struct SolveWells {
       if (well.open_count > 0) {
         report.pressure = equations.state(well.first_segment).pressure.value;
         report.top_density = wells.top_densities[w];
-        const auto stream = equations.stream();
+        const auto stream = equations.top().stream();
         for (int c = 0; c < stream.size; ++c) report.rate[c] = search.mode == no_flow ? 0 : stream[c].value;
       }
       reports[w] = report;

@@ -35,18 +35,18 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
   }
 }
 
-/// The composition that enters at the top. Energy is one more amount in it, and mixes as the others do.
-template <class Spec>
-FLUVIA_FN Array<double, Spec::block_size> injected_stream(const CellsView& cells, const WellsView& wells,
-                                                          const WellSetting& well) {
+/// The composition that enters at the top, for the pressure of the first cell. Energy is one more amount in
+/// it, and mixes as the others do.
+template <class Spec, class Real>
+FLUVIA_FN Array<Real, Spec::block_size> injected_stream(const CellsView& cells, const WellSetting& well,
+                                                        const Real& pressure) {
   constexpr Features features = Spec::features();
-  Array<double, Spec::block_size> stream;
-  for (int c = 0; c < stream.size; ++c) stream[c] = well.stream[c];
+  Array<Real, Spec::block_size> stream;
+  for (int c = 0; c < stream.size; ++c) stream[c] = Real(well.stream[c]);
   if constexpr (features.thermal) {
     if (well.open_count == 0) return stream;
     const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
-    const double pressure = wells.sandfaces.at(wells.open_slots[well.first_slot], 0);
-    const double energy = stream[features.energy_component()] =
+    const Real energy = stream[features.energy_component()] =
         energy_scale * fluid.surface_enthalpy(well.phase, pressure) *
         well.stream[features.component(well.phase)] / cells.amount_scale[well.phase];
     for (int c = 0; c < stream.size; ++c) stream[c] /= 1 + energy;

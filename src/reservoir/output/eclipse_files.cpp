@@ -142,7 +142,8 @@ void write_geometry(EclipseFile file, const Case& model, const SortedFaces& face
   file.flush();
 }
 
-void write_static_properties(EclipseFile file, const Case& model, const SortedFaces& faces) {
+void write_static_properties(EclipseFile file, const Case& model, const SortedFaces& faces,
+                             const std::vector<formats::VtkArray>& more) {
   const Mesh& mesh = *model.reporting.mesh;
   const std::vector<int>& active = model.grid.cartesian_index;
   write_headers(file, model, 0, 0, {});
@@ -156,6 +157,7 @@ void write_static_properties(EclipseFile file, const Case& model, const SortedFa
     }
     file.reals(field.name, values);
   }
+  for (const formats::VtkArray& field : more) file.reals(field.name, single(field.values));
   std::array<std::vector<double>, 3> sizes;
   for (const int cell : active) {
     const CellShape shape = mesh.shape(cell);
@@ -215,10 +217,11 @@ void write_wells(EclipseFile& file, const Case& model, const Results& results, c
 
 }  // namespace
 
-void write_grid_files(const std::string& stem, const Case& model) {
+void write_grid_files(const std::string& stem, const Case& model,
+                      const std::vector<formats::VtkArray>& more) {
   const SortedFaces faces = sort_faces(model);
   write_geometry(EclipseFile(stem + ".EGRID"), model, faces);
-  write_static_properties(EclipseFile(stem + ".INIT"), model, faces);
+  write_static_properties(EclipseFile(stem + ".INIT"), model, faces, more);
 }
 
 void write_summary_index(const std::string& stem, const Case& model, const Summary& summary) {

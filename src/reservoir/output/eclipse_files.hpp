@@ -10,8 +10,9 @@
 
 namespace fluvia::reservoir {
 
-/// EGRID and INIT. `stem` is their path without the extension.
-void write_grid_files(const std::string& stem, const Case& model);
+/// EGRID, and INIT with `more` arrays. `stem` is their path without the extension.
+void write_grid_files(const std::string& stem, const Case& model,
+                      const std::vector<formats::VtkArray>& more = {});
 
 /// SMSPEC.
 void write_summary_index(const std::string& stem, const Case& model, const Summary& summary);

@@ -31,6 +31,13 @@ std::vector<std::string> expand(const std::string& keyword) {
   return all;
 }
 
+std::vector<SummaryRequest> usual_requests(const Case& model) {
+  std::vector<SummaryRequest> requests;
+  for (const std::string& mnemonic : words(always)) requests.push_back({mnemonic, {}, {}});
+  requests.insert(requests.end(), model.reporting.summary.begin(), model.reporting.summary.end());
+  return requests;
+}
+
 std::string cell_label(const Case& model, int cell) {
   const auto [i, j, k] = Lattice{model.grid.dimensions}.position(cell);
   return fmt::format("{}_{}_{}", i + 1, j + 1, k + 1);
@@ -44,10 +51,11 @@ bool lies_below(const Period& period, const Well& well, int group) {
 
 }  // namespace
 
-Summary::Summary(const Case& model) : model_(model) {
-  for (const std::string& mnemonic : words(always)) add_request({mnemonic, {}, {}});
+Summary::Summary(const Case& model) : Summary(model, usual_requests(model)) {}
+
+Summary::Summary(const Case& model, const std::vector<SummaryRequest>& requests) : model_(model) {
   std::set<std::string> unknown;
-  for (SummaryRequest request : model.reporting.summary) {
+  for (SummaryRequest request : requests) {
     for (const std::string& mnemonic : expand(request.mnemonic)) {
       request.mnemonic = mnemonic;
       if (!add_request(request)) unknown.insert(mnemonic);
@@ -74,6 +82,16 @@ std::vector<double> Summary::values(const Results& results) const {
   for (std::size_t column = 0; column < row.size(); ++column)
     row[column] = (row[column] - vectors_[column].unit.zero) / vectors_[column].unit.size;
   return row;
+}
+
+double Summary::value(std::size_t column, const Results& results) const {
+  double value = values_[column] ? values_[column](results) : 0;
+  for (const auto& [field, probes] : probes_) {
+    const std::size_t at = std::ranges::find(probes.columns, column) - probes.columns.begin();
+    if (at < probes.cells.size())
+      value = results.cell_values(field, std::span(probes.cells).subspan(at, 1)).front();
+  }
+  return (value - vectors_[column].unit.zero) / vectors_[column].unit.size;
 }
 
 bool Summary::add(const std::string& mnemonic, const std::string& name, int number, Measure measure,

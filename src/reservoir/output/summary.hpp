@@ -21,6 +21,8 @@ struct SummaryVector {
 class Summary {
  public:
   explicit Summary(const Case& model);
+  /// Only those asked for.
+  Summary(const Case& model, const std::vector<SummaryRequest>& requests);
 
   const std::vector<SummaryVector>& vectors() const { return vectors_; }
   const std::vector<std::string>& notes() const { return notes_; }
@@ -28,6 +30,7 @@ class Summary {
 
   /// One for each vector, in its unit.
   std::vector<double> values(const Results& results) const;
+  double value(std::size_t column, const Results& results) const;
 
  private:
   using Value = std::function<double(const Results&)>;

@@ -19,8 +19,9 @@ struct MemoryView {
   enum Scan : int { oil_scan = 0, gas_scan = 4, least_water = 8, scan_planes };
 
   View<double> scans;
-  View<double> ratios;      ///< Rs and Rv at the start of the step.
-  View<double> peak_oil;    ///< The greatest oil saturation.
+  View<double> ratios;    ///< Rs and Rv at the start of the step.
+  View<double> peak_oil;  ///< The greatest oil saturation.
+  View<double> peak_adsorption;
   View<double> dispersion;  ///< In the brine and in the gas, from the flow of the last step; m²/s.
 };
 
@@ -65,12 +66,14 @@ struct CellsView {
   PolymerTables polymer;
   EosTables eos;
   View<double> flashed;
+  View<const double> coefficients;  ///< The named numbers of users' formulas.
 };
 
 /// The cells of a lane's own items.
 template <class LaneType>
 struct OwnCells {
   using Lane = LaneType;
+  using Value = typename Lane::Real;
   Lane lane;
 
   template <class T>
@@ -88,6 +91,7 @@ struct OwnCells {
 template <class LaneType>
 struct ListedCells {
   using Lane = LaneType;
+  using Value = typename Lane::Real;
   Lane lane;
   typename Lane::Int index;
   typename Lane::Int saturation_region = -1;
@@ -103,13 +107,38 @@ struct ListedCells {
   }
 };
 
+/// Planes of a `CellsView`, one for each derivative of a dual number.
+struct Seeds {
+  Array<View<const double>, max_components> planes;
+  double first_unit;  ///< In which the first plane counts.
+};
+
+/// Cells whose given numbers carry derivatives by `seeds`. The same properties thus serve the adjoint.
+template <class Where, int B>
+struct SeededCells : Where {
+  using Value = Dual<typename Where::Value, B>;
+  const Seeds& seeds;
+
+  template <class T>
+  FLUVIA_FN auto load(View<T> values, int offset) const {
+    if constexpr (is_same<Mutable<T>, double>) {
+      Value x(Where::load(values, offset));
+      for (int k = 0; k < B; ++k)
+        x.derivative[k] = values.data + offset != seeds.planes[k].data ? 0 : k == 0 ? seeds.first_unit : 1;
+      return x;
+    } else {
+      return Where::load(values, offset);
+    }
+  }
+};
+
 /// The properties of a cell, or of one for each lane. `Spec::evaluate` fills them, each from a function of
 /// the property graph, and the compiler drops those that a kernel does not use.
 template <class SpecType, class Where, class Number>
 struct Cell {
   using Spec = SpecType;
   using Real = Number;
-  using Value = typename Where::Lane::Real;
+  using Value = typename Where::Value;  ///< Of what the cell is given.
   using PerPhase = Array<Real, phase_count>;
   using PerComponent = Array<Real, Spec::block_size>;
 
@@ -184,7 +213,7 @@ struct Cell {
 /// A cell with its unknowns loaded and nothing evaluated.
 template <class Spec, class Where>
 FLUVIA_FN auto load_cell(const CellsView& cells, const Where& where) {
-  Cell<Spec, Where, typename Where::Lane::Real> cell{cells, where};
+  Cell<Spec, Where, typename Where::Value> cell{cells, where};
   for (int k = 0; k < Spec::block_size; ++k) cell.unknowns[k] = cell.load(cells.unknowns, k);
   if constexpr (Spec::features().dissolved_gas || Spec::features().vaporised_oil)
     cell.meaning = cell.load(cells.meanings) & 3;
@@ -209,6 +238,12 @@ FLUVIA_FN auto differentiate_cell(const CellsView& cells, const Where& where) {
   cell.meaning = plain.meaning;
   Spec::evaluate(cell);
   return cell;
+}
+
+/// The properties with their derivatives by whatever `seeds` name.
+template <class Spec, class Where>
+FLUVIA_FN auto differentiate_cell(const CellsView& cells, const Where& where, const Seeds& seeds) {
+  return evaluate_cell<Spec>(cells, SeededCells<Where, Spec::block_size>{where, seeds});
 }
 
 }  // namespace fluvia::reservoir

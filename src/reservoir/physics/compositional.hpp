@@ -13,12 +13,16 @@ template <class Cell>
 FLUVIA_FN typename Cell::Real flashed(const Cell& cell, int property) {
   constexpr Features features = Cell::Spec::features();
   const auto plane = [&](int k) {
-    return cell.load(cell.cells.flashed, property * (features.hydrocarbons + 1) + k);
+    return value_of(cell.load(cell.cells.flashed, property * (features.hydrocarbons + 1) + k));
   };
   typename Cell::Real x(plane(0));
-  if constexpr (!is_same<typename Cell::Real, typename Cell::Value>) {
-    for (int k = 0; k < features.hydrocarbons; ++k)
-      x.derivative[k == 0 ? 0 : features.has(water) + k] = plane(1 + k);
+  for (int k = 0; k < features.hydrocarbons; ++k) {
+    const int unknown = k == 0 ? 0 : features.has(water) + k;
+    if constexpr (!is_same<typename Cell::Real, typename Cell::Value>) {
+      x.derivative[unknown] = plane(1 + k);
+    } else if constexpr (!is_same<typename Cell::Real, decltype(plane(0))>) {
+      x += cell.unknowns[unknown].chain(0, plane(1 + k) / (k == 0 ? pressure_unit : 1));
+    }
   }
   return x;
 }

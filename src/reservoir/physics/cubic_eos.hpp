@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/dual.hpp"
-#include "kernel/view.hpp"
+#include "kernel/table.hpp"
 
 namespace fluvia::reservoir {
 
@@ -23,6 +23,7 @@ struct EosTables {
   double delta2;
   double temperature;
   Array<double, 5> viscosity_coefficients;
+  Tables<double> k_values;  ///< Along -1 / p, or with no columns.
 
   FLUVIA_FN double operator()(int component, Column column) const {
     return columns[component * column_count + column];

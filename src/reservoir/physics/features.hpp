@@ -49,6 +49,7 @@ struct Features {
   bool dispersion;
   bool polymer;
   bool shear;
+  bool k_values;     ///< Tables give the equilibrium of the hydrocarbons.
   int hydrocarbons;  ///< The components of an equation of state; 0 for black oil.
 
   FLUVIA_FN constexpr bool has(int phase) const { return phases[phase]; }

@@ -51,6 +51,24 @@ FLUVIA_NOINLINE Split<Real, N> split(const Array<Real, N>& z, const Array<Real, 
   return result;
 }
 
+/// The split that tabulated K-values give. The vapour fraction is 0 or 1 where there is one phase.
+template <class Real, int N>
+FLUVIA_FN Split<Real, N> tabulated_split(const EosTables& eos, const Real& pressure,
+                                         const Array<Real, N>& z) {
+  const auto place = eos.k_values.at(0, -1 / pressure);
+  Array<Real, N> log_ratios;
+  double bubble = 0;
+  double dew = 0;
+  for (int i = 0; i < N; ++i) {
+    const Real ratio = place[i];
+    bubble += value_of(z[i]) * value_of(ratio);
+    dew += value_of(z[i]) / value_of(ratio);
+    log_ratios[i] = log(ratio);
+  }
+  if (bubble <= 1 || dew <= 1) return {Real(bubble <= 1 ? 0 : 1), z, z};
+  return split(z, log_ratios);
+}
+
 /// Zero where each component has one fugacity in both phases.
 template <class Real, int N>
 FLUVIA_NOINLINE Array<Real, N> fugacity_gaps(const EosTables& eos, const Real& pressure,

@@ -28,8 +28,8 @@ template <class Drainage, class Imbibition, class Value>
 FLUVIA_FN ScanningCurve<Value> carlson_scan(const Drainage& draining, const Imbibition& imbibing,
                                             RockCurve curve, const Value& turning_point) {
   const Value reached = draining(curve, turning_point);
-  return {turning_point, imbibing.saturation_at(curve, reached) - turning_point, 1,
-          select(reached > 0, 1.0, 0.0)};
+  return {turning_point, imbibing.saturation_at(curve, reached) - turning_point, Value(1),
+          Value(select(reached > 0, 1.0, 0.0))};
 }
 
 /// What stays trapped after a reversal at `turning_point` (Land 1968), with the deck's `modification`

@@ -19,8 +19,8 @@ struct LiftTable {
   int first_value;
   double datum_depth;
 
-  template <class Real>
-  FLUVIA_FN Real operator()(View<const double> pool, const Array<Real, phase_count>& rates, double head,
+  template <class Real, class Head>
+  FLUVIA_FN Real operator()(View<const double> pool, const Array<Real, phase_count>& rates, const Head& head,
                             double lift) const {
     const auto sum = [&](const Weights& w) {
       return w[water] * rates[water] + w[oil] * rates[oil] + w[gas] * rates[gas];

@@ -21,8 +21,8 @@ FLUVIA_FN void polymer_solution(Cell& cell) {
   const auto& concentration = cell.unknowns[features.polymer_component()];
   const auto rock_region =
       cell.template region<features.single_saturation_region>(cell.cells.saturation_region[drainage]);
-  const auto kept =
-      select(polymer_rock(cell, PolymerTables::desorbs) > 0, 0.0, cell.load(tables.peak_adsorption));
+  const auto kept = select(polymer_rock(cell, PolymerTables::desorbs) > 0, 0.0,
+                           cell.load(cell.cells.memory.peak_adsorption));
   cell.adsorbed_polymer = max(tables.adsorption.at(rock_region, concentration)[0], kept);
 
   const auto omega = cell.load(tables.mixing, 0);

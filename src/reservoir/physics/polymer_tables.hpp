@@ -13,7 +13,7 @@ struct PolymerTables {
   View<const double> rock;
   View<const double>
       mixing;  ///< For each cell, Todd and Longstaff's ω; then a plane of the greatest concentration.
-  View<double> peak_adsorption;
+
   View<const double>
       shear;  ///< Pairs: the logarithm of the water's speed, and the factor on the polymer's effect.
   double amount_scale;  ///< The amount that a mass counts as.

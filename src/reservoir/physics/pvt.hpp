@@ -119,15 +119,17 @@ struct Fluid {
   }
 
   /// The enthalpy in a surface volume of one component alone.
-  FLUVIA_FN double surface_enthalpy(int phase, double pressure) const {
-    const double shrinkage = pure(phase, pressure).shrinkage;
-    return enthalpy(phase, pressure, shrinkage, 0.0) / shrinkage;
+  template <class Real>
+  FLUVIA_FN Real surface_enthalpy(int phase, const Real& pressure) const {
+    const Real shrinkage = pure(phase, pressure).shrinkage;
+    return enthalpy(phase, pressure, shrinkage, Real(0)) / shrinkage;
   }
 
-  FLUVIA_FN PhaseFluid<double> pure(int phase, double pressure) const {
-    return phase == water ? at<water>(pressure, 0.0)
-           : phase == oil ? at<oil>(pressure, 0.0)
-                          : at<gas>(pressure, 0.0);
+  template <class Real>
+  FLUVIA_FN PhaseFluid<Real> pure(int phase, const Real& pressure) const {
+    return phase == water ? at<water>(pressure, Real(0))
+           : phase == oil ? at<oil>(pressure, Real(0))
+                          : at<gas>(pressure, Real(0));
   }
 
   template <class Real>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/dual.hpp"
 #include "kernel/table.hpp"
 #include "reservoir/physics/features.hpp"
 
@@ -118,20 +119,28 @@ struct RockCurves {
 
   /// The least saturation at which a relative permeability reaches `value`, by bisection.
   FLUVIA_FN Value saturation_at(RockCurve curve, const Value& value) const {
-    Value low = span(curve).low;
-    Value high = 1;
+    using Plain = decltype(value_of(value));
+    Plain low = value_of(span(curve).low);
+    Plain high = 1;
     for (int halving = 0; halving < 40; ++halving) {
-      const Value middle = 0.5 * (low + high);
-      const auto short_of = (*this)(curve, middle) < value;
+      const Plain middle = 0.5 * (low + high);
+      const auto short_of = (*this)(curve, Value(middle)) < value;
       low = select(short_of, middle, low);
       high = select(short_of, high, middle);
     }
-    return low;
+    if constexpr (is_same<Value, Plain>) {
+      return low;
+    } else {
+      // The implicit-function theorem, with the slope from a second evaluation.
+      const Value here = (*this)(curve, Value(low));
+      const Plain slope = (*this)(curve, Value::variable(low, 0)).derivative[0] - here.derivative[0];
+      return (value - here).chain(low, select(slope > 0, 1 / slope, 0));
+    }
   }
 
  private:
   FLUVIA_FN Value stretch(EndPoint point) const {
-    const Value in_table = constant(point);
+    const auto in_table = constant(point);
     return select(in_table != 0, end_point(point) / in_table, 1);
   }
 
@@ -139,7 +148,7 @@ struct RockCurves {
   FLUVIA_FN Real scale_in_two_parts(RockCurve curve, const Real& saturation, const Real& value) const {
     const EndPoint top = height_points(curve)[0];
     const EndPoint middle = height_points(curve)[1];
-    const Value rise = constant(top) - constant(middle);
+    const auto rise = constant(top) - constant(middle);
     const Anchors<Value> cell = span(curve);
     // Where the table is flat above the middle anchor, the scaled curve is a straight line.
     const Real progress =

@@ -90,7 +90,7 @@ FLUVIA_FN auto three_phase_oil_permeability(const Cell& cell) {
     const auto at_connate = curves.end_point(kro);
     if constexpr (model == ThreePhaseOil::stone1) {
       const auto range = 1 - connate - min(curves.end_point(sowcr), curves.end_point(sogcr));
-      const typename Cell::Value exponent = curves.constant(SaturationTables::stone_exponent);
+      const decltype(value_of(at_connate)) exponent = curves.constant(SaturationTables::stone_exponent);
       return stone1_oil(in_water, in_gas, at_connate, mobile_water / range, gas_saturation / range, exponent);
     } else {
       return stone2_oil(in_water, in_gas, at_connate, cell.relative_permeability[water],

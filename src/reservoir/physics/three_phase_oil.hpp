@@ -20,9 +20,9 @@ FLUVIA_FN Real saturation_weighted_oil(const Real& in_water, const Real& in_gas,
 /// Stone (1970), normalised after Aziz and Settari (1979). `at_connate` is the oil's relative permeability
 /// with connate water alone, and the saturations are shares of the range above connate water and residual
 /// oil.
-template <class Real, class Value>
+template <class Real, class Value, class Exponent>
 FLUVIA_FN Real stone1_oil(const Real& in_water, const Real& in_gas, const Value& at_connate,
-                          const Real& water_share, const Real& gas_share, const Value& exponent) {
+                          const Real& water_share, const Real& gas_share, const Exponent& exponent) {
   const Real oil_share = 1 - water_share - gas_share;
   const auto mobile = oil_share > 0;
   Real blocking = select(mobile, oil_share / ((1 - water_share) * (1 - gas_share)), 1);

@@ -83,6 +83,7 @@ Features features_of(const Case& model) {
   features.polymer = model.polymer.has_value();
   features.shear = model.polymer && !model.polymer->shear.x.empty();
   features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
+  features.k_values = model.composition && !model.composition->k_values.empty();
   number_end_points(model, features);
   take_schedule(model.schedule, features);
   return features;
@@ -121,6 +122,7 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(dispersion);
   FLUVIA_FLAG(polymer);
   FLUVIA_FLAG(shear);
+  FLUVIA_FLAG(k_values);
   FLUVIA_FLAG(hydrocarbons);
 #undef FLUVIA_FLAG
   set("three_phase_oil", fmt::format("ThreePhaseOil({})", static_cast<int>(features.three_phase_oil)));

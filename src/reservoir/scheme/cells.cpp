@@ -9,19 +9,6 @@
 #include "reservoir/scheme/thermal_tables.hpp"
 
 namespace fluvia::reservoir {
-namespace {
-
-/// Cells with less room for oil and gas than this keep the gas saturation as their last unknown.
-constexpr double least_room = 1e-7;
-
-Meaning meaning_of(const Features& features, double water, double gas) {
-  if (1 - water <= least_room) return gas_saturation_unknown;
-  if (features.dissolved_gas && gas <= 0) return dissolved_gas_unknown;
-  if (features.vaporised_oil && water + gas >= 1 - 1e-12) return vaporised_oil_unknown;
-  return gas_saturation_unknown;
-}
-
-}  // namespace
 
 linalg::Graph face_graph(const Grid& grid, std::span<const int> numbers) {
   std::vector<std::pair<int, int>> edges;
@@ -73,6 +60,10 @@ void Cells::place_constants(const Case& model, const InitialCells& initial) {
   view_.rock_constants = constants_.keep(rock_constants);
   view_.rock_tables = pack_compaction_tables(properties.rock, constants_);
   const Hysteresis hysteresis = properties.hysteresis.value_or(Hysteresis());
+  std::vector<double> coefficients;
+  for (const Coefficient& coefficient : graph_.coefficients())
+    coefficients.insert(coefficients.end(), count(), coefficient.value);
+  view_.coefficients = constants_.keep(coefficients);
   view_.curvature = hysteresis.curvature;
   view_.trapping_modification = hysteresis.trapping_modification;
 }
@@ -110,13 +101,9 @@ void Cells::place_processes(const Case& model) {
     shear.insert(shear.end(), {std::log(polymer.shear.x[row]), polymer.shear.y[row]});
   std::vector<double> mixing = polymer.mixing;
   mixing.insert(mixing.end(), polymer.greatest_concentration.begin(), polymer.greatest_concentration.end());
-  view_.polymer = {thickening.keep_in(constants_),
-                   adsorption.keep_in(constants_),
-                   constants_.keep(rock),
-                   constants_.keep(renumbered(mixing)),
-                   {},
-                   constants_.keep(shear),
-                   1 / std::ranges::max(polymer.greatest_concentration)};
+  view_.polymer = {thickening.keep_in(constants_), adsorption.keep_in(constants_),
+                   constants_.keep(rock),          constants_.keep(renumbered(mixing)),
+                   constants_.keep(shear),         1 / std::ranges::max(polymer.greatest_concentration)};
 }
 
 void Cells::choose_scales(const Case& model, const InitialCells& initial) {
@@ -138,46 +125,11 @@ void Cells::choose_scales(const Case& model, const InitialCells& initial) {
   scale[oil] = scale[gas] = hydrocarbons_->in_reservoir(initial.pressure[middle], fractions).molar_volume();
 }
 
-std::vector<double> Cells::initial_unknowns(const Case& model, const InitialCells& initial,
-                                            std::vector<int>& meanings) const {
-  const std::size_t n = count();
-  std::vector<double> unknowns = initial.pressure;
-  const auto append = [&](const std::vector<double>& plane) {
-    unknowns.insert(unknowns.end(), plane.begin(), plane.end());
-  };
-  if (features().has(water) && features().phase_total() > 1) append(initial.water_saturation);
-  if (hydrocarbons_) {
-    const std::size_t first = unknowns.size();
-    for (std::size_t k = n; k < first; ++k) unknowns[k] = std::min(unknowns[k], 1 - 1e-6);
-    unknowns.resize(n * features().fluids());
-    for (std::size_t cell = 0; cell < n; ++cell) {
-      const auto fractions =
-          hydrocarbons_->initial_fractions(model.regions.equilibration[cell], model.grid.depth[cell]);
-      for (std::size_t i = 0; i + 1 < fractions.size(); ++i) unknowns[first + i * n + cell] = fractions[i];
-    }
-    return unknowns;
-  }
-  for (std::size_t cell = 0; features().has(oil) && features().has(gas) && cell < n; ++cell) {
-    meanings[cell] = meaning_of(features(), initial.water_saturation[cell], initial.gas_saturation[cell]);
-    unknowns.push_back(std::array{initial.gas_saturation[cell], initial.dissolved_gas[cell],
-                                  initial.vaporised_oil[cell]}[meanings[cell]]);
-  }
-  if (model.polymer) append(model.polymer->initial_concentration);
-  if (model.thermal) append(model.initial.temperature);
-  return unknowns;
-}
-
 void Cells::place_state(const Case& model, const InitialCells& initial, run::StateSet& state) {
   const std::size_t n = count();
-  std::vector<int> meanings(n);
-  const std::vector<double> unknowns = initial_unknowns(model, initial, meanings);
-  std::vector<double> scans(features().hysteresis() ? MemoryView::least_water * n : 0);
-  if (features().hysteresis()) scans.resize(MemoryView::scan_planes * n, 1);
-  std::vector<double> ratios;
-  if (features().limited_ratios) {
-    ratios = initial.dissolved_gas;
-    ratios.insert(ratios.end(), initial.vaporised_oil.begin(), initial.vaporised_oil.end());
-  }
+  std::vector<int> meanings;
+  const std::vector<double> unknowns = initial_unknowns(model, features(), initial, meanings);
+  if (features().limited_ratios) initial_ratios_ = initial.ratios();
   const auto place = [&]<class T>(const char* name, device::Buffer<T>& buffer, const std::vector<T>& planes) {
     buffer = {device_, renumbered(planes)};
     state.add(name, buffer, ordering_.original);
@@ -188,11 +140,20 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   const auto zeros = [&](bool wanted, std::size_t planes) {
     return std::vector<double>(wanted ? planes * n : 0);
   };
-  view_.memory = {place("scanning_curves", scans_, scans), place("last_ratios", ratios_, ratios),
+  view_.memory = {place("scanning_curves", scans_, zeros(features().hysteresis(), MemoryView::scan_planes)),
+                  place("last_ratios", ratios_, initial_ratios_),
                   place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
+                  place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1)),
                   place("dispersion", dispersion_, zeros(features().dispersion, 2))};
-  view_.polymer.peak_adsorption = place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1));
   place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
+  forget();
+}
+
+void Cells::forget() {
+  for (auto* planes : {&scans_, &peak_oil_, &peak_adsorption_, &dispersion_}) planes->zero();
+  if (features().hysteresis())
+    scans_.upload(std::vector<double>(count(), 1), std::size_t{MemoryView::least_water} * count());
+  ratios_.upload(renumbered(initial_ratios_));
 }
 
 void Cells::limit_transfer(const Period& period, double step) {

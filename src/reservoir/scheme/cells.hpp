@@ -50,6 +50,8 @@ class Cells {
   }
   /// Call at the start and after each step.
   void remember();
+  /// Back to the memory of before the start.
+  void forget();
 
   /// A property of the case's `cells`, or of all if there are none.
   std::vector<double> sample(SampleProperty::Property property, int phase = 0,
@@ -70,8 +72,6 @@ class Cells {
   void place_constants(const Case& model, const InitialCells& initial);
   void place_processes(const Case& model);
   void choose_scales(const Case& model, const InitialCells& initial);
-  std::vector<double> initial_unknowns(const Case& model, const InitialCells& initial,
-                                       std::vector<int>& meanings) const;
   void place_state(const Case& model, const InitialCells& initial, run::StateSet& state);
 
   device::Device& device_;
@@ -82,6 +82,7 @@ class Cells {
   FluidTables host_fluids_;
   std::unique_ptr<Hydrocarbons> hydrocarbons_;
   double mean_temperature_ = 0;
+  std::vector<double> initial_ratios_;
   device::Buffer<double> unknowns_;
   device::Buffer<int> meanings_;
   device::Buffer<double> scans_;

@@ -37,14 +37,20 @@ void Equations::accumulate() {
   accumulate_(cells_.count(), {cells_.view(), flow(), system(), old_amounts_, amounts_, weights_, 1 / step_});
 }
 
-bool Equations::linearize(int iteration) {
+void Equations::add_transport() {
+  const auto timer = phases_("assembly");
+  add_fluxes_(cells_.count(), {flow(), faces_.view(), system()});
+  if (aquifers_) aquifers_->add_influx(flow(), system());
+  if (openings_) openings_->add_flows(flow(), system());
+}
+
+void Equations::linearize_cells() {
   accumulate();
-  {
-    const auto timer = phases_("assembly");
-    add_fluxes_(cells_.count(), {flow(), faces_.view(), system()});
-    if (aquifers_) aquifers_->add_influx(flow(), system());
-    if (openings_) openings_->add_flows(flow(), system());
-  }
+  add_transport();
+}
+
+bool Equations::linearize(int iteration) {
+  linearize_cells();
   const auto timer = phases_("wells");
   return wells_.add_flows(system(), iteration);
 }

@@ -21,6 +21,10 @@ class Equations {
   void begin_step(const Period& period, double time, double step);
   /// Assembles the residual and the matrix. False if a well has no solution.
   bool linearize(int iteration);
+  /// The part of that without the wells.
+  void linearize_cells();
+  /// The part of that which follows from `flow()`, added to `system()`.
+  void add_transport();
   Imbalance imbalance(double tolerance);
   void end_step(Balance& balance);
 
@@ -33,12 +37,12 @@ class Equations {
 
   /// Those of the last linearisation.
   FlowView flow() { return {flow_planes_, cells_.count()}; }
+  SystemView system() { return {matrix().view(), residual_}; }
   const FacesView& faces() const { return faces_.view(); }
   View<const double> amounts() const { return amounts_; }
   View<const double> old_amounts() const { return old_amounts_; }
 
  private:
-  SystemView system() { return {matrix().view(), residual_}; }
   void accumulate();
 
   Cells& cells_;

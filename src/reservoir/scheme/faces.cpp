@@ -41,11 +41,16 @@ Thresholds threshold_pressures(const Case& model, const Cells& cells) {
 
 }  // namespace
 
+int FacePlaces::operator()(int own, int other) const {
+  const auto row = graph_.row(numbers_[own]);
+  return places_[graph_.starts[numbers_[own]] +
+                 (std::ranges::lower_bound(row, numbers_[other]) - row.begin())];
+}
+
 Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
     : matrix_(cells.device(), graph, cells.ordering().stage_starts, cells.features().components()),
       constants_(&cells.device()) {
-  const std::vector<int> places = matrix_.pattern().places_of(graph);
-  const std::vector<int>& numbers = cells.ordering().renumbered;
+  const FacePlaces place_of(graph, matrix_.pattern(), cells.ordering());
   Thresholds between_regions = threshold_pressures(model, cells);
   std::vector<double> transmissibility(matrix_.pattern().places());
   std::vector<double> half_head(transmissibility.size());
@@ -63,9 +68,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
                                       : model.grid.face_geometry[&face - model.grid.faces.data()];
     for (const auto& [own, other] :
          {std::pair(face.first, face.second), std::pair(face.second, face.first)}) {
-      const auto row = graph.row(numbers[own]);
-      const int place =
-          places[graph.starts[numbers[own]] + (std::ranges::lower_bound(row, numbers[other]) - row.begin())];
+      const int place = place_of(own, other);
       transmissibility[place] = face.transmissibility;
       half_head[place] = 0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]);
       if (!heat_conductance.empty()) heat_conductance[place] = geometry.heat_conductance;

@@ -6,6 +6,21 @@
 
 namespace fluvia::reservoir {
 
+/// Where the matrix holds the face from one cell of the case to another.
+class FacePlaces {
+ public:
+  FacePlaces(const linalg::Graph& graph, const linalg::SlicedPattern& pattern,
+             const linalg::Ordering& ordering)
+      : graph_(graph), numbers_(ordering.renumbered), places_(pattern.places_of(graph)) {}
+
+  int operator()(int own, int other) const;
+
+ private:
+  const linalg::Graph& graph_;
+  const std::vector<int>& numbers_;
+  std::vector<int> places_;
+};
+
 /// The grid's faces on the device, laid out as the matrix whose pattern they make. Threshold pressures that
 /// the deck leaves open come from the cells' state, which must be the initial one.
 class Faces {

@@ -5,11 +5,22 @@
 #include <map>
 
 #include "reservoir/fluids/hydrocarbons.hpp"
+#include "reservoir/physics/cell.hpp"
 #include "reservoir/scheme/fluid_column.hpp"
 #include "reservoir/scheme/rock_tables.hpp"
 
 namespace fluvia::reservoir {
 namespace {
+
+/// Cells with less room for oil and gas than this keep the gas saturation as their last unknown.
+constexpr double least_room = 1e-7;
+
+Meaning meaning_of(const Features& features, double water, double gas) {
+  if (1 - water <= least_room) return gas_saturation_unknown;
+  if (features.dissolved_gas && gas <= 0) return dissolved_gas_unknown;
+  if (features.vaporised_oil && water + gas >= 1 - 1e-12) return vaporised_oil_unknown;
+  return gas_saturation_unknown;
+}
 
 struct Point {
   double pressure = 0;
@@ -217,6 +228,37 @@ InitialCells initial_cells(const Case& model, const Features& features, const Fl
     cells.vaporised_oil[cell] = std::min(cells.vaporised_oil[cell], fluid.saturated_vaporised_oil(pressure));
   }
   return cells;
+}
+
+std::vector<double> initial_unknowns(const Case& model, const Features& features, const InitialCells& initial,
+                                     std::vector<int>& meanings) {
+  meanings.assign(model.grid.cell_count(), 0);
+  const std::size_t n = model.grid.cell_count();
+  std::vector<double> unknowns = initial.pressure;
+  const auto append = [&](const std::vector<double>& plane) {
+    unknowns.insert(unknowns.end(), plane.begin(), plane.end());
+  };
+  if (features.has(water) && features.phase_total() > 1) append(initial.water_saturation);
+  if (model.composition) {
+    const Hydrocarbons hydrocarbons(*model.composition);
+    const std::size_t first = unknowns.size();
+    for (std::size_t k = n; k < first; ++k) unknowns[k] = std::min(unknowns[k], 1 - 1e-6);
+    unknowns.resize(n * features.fluids());
+    for (std::size_t cell = 0; cell < n; ++cell) {
+      const auto fractions =
+          hydrocarbons.initial_fractions(model.regions.equilibration[cell], model.grid.depth[cell]);
+      for (std::size_t i = 0; i + 1 < fractions.size(); ++i) unknowns[first + i * n + cell] = fractions[i];
+    }
+    return unknowns;
+  }
+  for (std::size_t cell = 0; features.has(oil) && features.has(gas) && cell < n; ++cell) {
+    meanings[cell] = meaning_of(features, initial.water_saturation[cell], initial.gas_saturation[cell]);
+    unknowns.push_back(std::array{initial.gas_saturation[cell], initial.dissolved_gas[cell],
+                                  initial.vaporised_oil[cell]}[meanings[cell]]);
+  }
+  if (model.polymer) append(model.polymer->initial_concentration);
+  if (model.thermal) append(model.initial.temperature);
+  return unknowns;
 }
 
 }  // namespace fluvia::reservoir

@@ -32,6 +32,7 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
 }
 
 double NewtonSolver::error_of(const Imbalance& imbalance) const {
+  constexpr double round_off = 1e-14;
   const bool relaxed = imbalance.volume_in_error < options_.relaxed_share * pore_volume_;
   double error = imbalance.largest / (relaxed ? options_.relaxed_cell_tolerance : options_.cell_tolerance);
   const Features& features = cells_.features();
@@ -41,8 +42,8 @@ double NewtonSolver::error_of(const Imbalance& imbalance) const {
     const double volume =
         stored ? std::clamp(0.03 * imbalance.stored_gas, 1e-6 * pore_volume_, pore_volume_) : pore_volume_;
     const double total = imbalance.total[c];
-    error =
-        std::isnan(total) ? total : std::max(error, std::abs(total) / (options_.balance_tolerance * volume));
+    const double allowed = std::max(options_.balance_tolerance * volume, round_off * pore_volume_);
+    error = std::isnan(total) ? total : std::max(error, std::abs(total) / allowed);
   }
   return error;
 }
@@ -51,6 +52,7 @@ NewtonResult NewtonSolver::solve(const Tuning& tuning) {
   const int max_iterations = tuning.max_newton_iterations.value_or(options_.max_iterations);
   UpdateLimits limits{options_.max_pressure_change, options_.max_saturation_change, 1};
   std::array<double, 2> earlier = {unlimited, unlimited};
+  double least = unlimited;
   for (int iteration = 0;; ++iteration) {
     const bool wells_solved = equations_.linearize(iteration);
     const Imbalance imbalance = equations_.imbalance(options_.cell_tolerance);
@@ -62,9 +64,12 @@ NewtonResult NewtonSolver::solve(const Tuning& tuning) {
               wells_solved ? "Newton's method does not converge" : "a well's equations have no solution"};
     }
     // An error that returns to where it was two iterations ago marks a cycle, which shorter steps break.
+    // One well below all before it has left the cycle.
     if (std::abs(imbalance.largest - earlier[0]) < 0.2 * imbalance.largest)
       limits.damping = std::max(limits.damping - 0.1, 0.5);
+    if (imbalance.largest < 0.6 * least) limits.damping = std::min(limits.damping + 0.1, 1.0);
     earlier = {earlier[1], imbalance.largest};
+    least = std::min(least, imbalance.largest);
 
     ++iterations_;
     if (!solve_linear_system(iteration == 0))

@@ -73,8 +73,9 @@ std::string curve_source(const Property& property) {
 
 }  // namespace
 
-PropertyGraph::PropertyGraph(const Features& features, const std::vector<Property>& properties)
-    : features_(features) {
+PropertyGraph::PropertyGraph(const Features& features, const std::vector<Property>& properties,
+                             std::vector<Coefficient> coefficients)
+    : features_(features), coefficients_(std::move(coefficients)) {
   add_built_in();
   add_users(properties);
   sort();
@@ -135,6 +136,13 @@ void PropertyGraph::add_users(const std::vector<Property>& properties) {
   expr::Graph graph;
   expr::Scope scope(graph);
   for (const auto& [name, member] : members) scope.bind(name, graph.variable(member));
+  for (std::size_t k = 0; k < coefficients_.size(); ++k) {
+    const std::string& name = coefficients_[k].name;
+    if (members.contains(name) || std::ranges::count(coefficients_, name, &Coefficient::name) > 1)
+      throw InputError("the name of the coefficient " + name + " is taken");
+    scope.bind(name,
+               graph.variable(fmt::format("typename Cell::Real(cell.load(cell.cells.coefficients, {}))", k)));
+  }
 
   for (const Property& property : properties) {
     Node node{{property.name}};

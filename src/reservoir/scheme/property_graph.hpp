@@ -8,13 +8,21 @@
 
 namespace fluvia::reservoir {
 
+/// A number that users' formulas name. Kernels load it, so a new value compiles nothing.
+struct Coefficient {
+  std::string name;
+  double value = 0;
+};
+
 /// The properties of a cell, ordered by what each depends on.
 class PropertyGraph {
  public:
   /// Throws InputError if one of the user's `properties` is faulty.
-  explicit PropertyGraph(const Features& features, const std::vector<Property>& properties = {});
+  explicit PropertyGraph(const Features& features, const std::vector<Property>& properties = {},
+                         std::vector<Coefficient> coefficients = {});
 
   const Features& features() const { return features_; }
+  const std::vector<Coefficient>& coefficients() const { return coefficients_; }
   std::string describe() const;
 
   /// The `Spec` of the reservoir's kernels, and the headers that it needs beside a module's own.
@@ -33,6 +41,7 @@ class PropertyGraph {
   void sort();
 
   Features features_;
+  std::vector<Coefficient> coefficients_;
   std::vector<Node> nodes_;
   int added_ = 0;
 };

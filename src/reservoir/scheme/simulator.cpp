@@ -13,7 +13,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
                      run::StateSet& state, run::PhaseTimes& phases)
     : model_(model),
       phases_(phases),
-      graph_(features_of(model), options.properties),
+      graph_(features_of(model), options.properties, options.coefficients),
       cells_(device, model, graph_, state),
       sums_(model, cells_),
       wells_(model, cells_, state),
@@ -35,6 +35,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   equations_.start();
   sums_.update();
   initial_sums_ = sums_.field();
+  initial_field_ = sums_.describe(initial_sums_);
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
 }
@@ -111,7 +112,7 @@ Results Simulator::results() {
   Results results{.step = reports_, .period = period_, .last = finished(), .time = time_};
   wells_.report(results);
   results.field = sums_.describe(sums_.field());
-  results.initial_field = sums_.describe(initial_sums_);
+  results.initial_field = initial_field_;
   for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.describe(sums_.region(r)));
   results.analytic_aquifers = equations_.aquifer_results();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
@@ -134,32 +135,31 @@ Results Simulator::results() {
   return results;
 }
 
-std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
+std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features) {
   using enum SampleProperty::Property;
-  const Features& features = cells_.features();
-  if (field == CellField::temperature && features.thermal)
-    return cells_.sample(unknown, features.energy_component(), cells);
-  if (field == CellField::polymer && features.polymer)
-    return cells_.sample(unknown, features.polymer_component(), cells);
-  if (field > CellField::pore_volume) {
-    std::vector<double> values(
-        cells.empty() ? cells_.count() : cells.size(),
-        model_.composition && field == CellField::temperature ? model_.composition->temperature : 0);
-    for (std::size_t k = 0; field == CellField::temperature && features.storage && k < values.size(); ++k) {
-      values[k] = model_.initial.temperature[cells.empty() ? k : cells[k]];
-    }
-    return values;
-  }
+  if (field == CellField::temperature && features.thermal) return {{unknown, features.energy_component()}};
+  if (field == CellField::polymer && features.polymer) return {{unknown, features.polymer_component()}};
+  if (field > CellField::pore_volume) return std::nullopt;
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{
-      {pressure, cells_.features().reference_phase()}, {pressure, water}, {pressure, gas},
+      {pressure, features.reference_phase()}, {pressure, water}, {pressure, gas},
       {saturation, water}, {saturation, oil}, {saturation, gas}, {dissolved_gas, 0}, {vaporised_oil, 0},
       {relative_permeability, water}, {relative_permeability, oil}, {relative_permeability, gas},
       {density, water}, {density, oil}, {density, gas}, {viscosity, water}, {viscosity, oil}, {viscosity, gas},
       {shrinkage, water}, {shrinkage, oil}, {shrinkage, gas}, {pore_volume, 0}}};
   // clang-format on
-  const auto [property, phase] = sources[static_cast<int>(field)];
-  return cells_.sample(property, phase, cells);
+  return sources[static_cast<int>(field)];
+}
+
+std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
+  if (const auto source = source_of(field, cells_.features()))
+    return cells_.sample(source->first, source->second, cells);
+  std::vector<double> values(
+      cells.empty() ? cells_.count() : cells.size(),
+      model_.composition && field == CellField::temperature ? model_.composition->temperature : 0);
+  for (std::size_t k = 0; field == CellField::temperature && model_.storage && k < values.size(); ++k)
+    values[k] = model_.initial.temperature[cells.empty() ? k : cells[k]];
+  return values;
 }
 
 std::vector<double> Simulator::balance_errors() const {

@@ -14,7 +14,11 @@ struct SimulatorOptions {
   NewtonOptions newton;
   StepOptions steps;
   std::vector<Property> properties;
+  std::vector<Coefficient> coefficients;
 };
+
+/// The property and the phase that give a field; nothing where that is constant.
+std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features);
 
 /// Takes a case through its schedule, one time step at a time.
 class Simulator {
@@ -41,6 +45,7 @@ class Simulator {
   std::vector<std::string> take_events() { return wells_.take_events(); }
 
   Cells& cells() { return cells_; }
+  const RegionSums& sums() const { return sums_; }
   WellOperator& wells() { return wells_; }
   Equations& equations() { return equations_; }
   NewtonSolver& newton() { return newton_; }
@@ -73,6 +78,7 @@ class Simulator {
   long long cuts_ = 0;
   Balance balance_;
   Sums initial_sums_{};
+  RegionResult initial_field_;
   std::vector<double> initial_aquifer_water_;
   std::vector<double> aquifer_rates_;
 };

@@ -1,6 +1,7 @@
 #include "reservoir/wells/separators.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace fluvia::reservoir {
 
@@ -43,11 +44,27 @@ Rates Separators::surface_rates(int well, bool producer, const Amounts& amounts)
   return {dot(each[water], amounts), dot(each[oil], amounts), dot(each[gas], amounts)};
 }
 
-bool Separators::update(int well, const Amounts& amounts) {
+Hydrocarbons::Moles Separators::moles_of(const Amounts& amounts) const {
   const double* first = amounts.data + cells_.features().has(water);
   Hydrocarbons::Moles moles(first, first + cells_.features().hydrocarbons);
   for (double& amount : moles) amount = std::max(amount, 0.0);
-  if (moles.empty() || !(std::ranges::max(moles) > 0)) return false;
+  return moles.empty() || std::ranges::max(moles) > 0 ? moles : Hydrocarbons::Moles();
+}
+
+Rates Separators::separate(bool producer, const Amounts& amounts) const {
+  Rates rates = surface_rates(0, false, amounts);
+  const Hydrocarbons::Moles moles = moles_of(amounts);
+  if (!producer || moles.empty()) return rates;
+  const Hydrocarbons::Yields yields = cells_.hydrocarbons()->separate(moles);
+  const auto total = [&](const std::vector<double>& each) {
+    return std::inner_product(each.begin(), each.end(), moles.begin(), 0.0) / cells_.view().amount_scale[oil];
+  };
+  return {rates[water], total(yields.oil), total(yields.gas)};
+}
+
+bool Separators::update(int well, const Amounts& amounts) {
+  const Hydrocarbons::Moles moles = moles_of(amounts);
+  if (moles.empty()) return false;
   const Rates before = surface_rates(well, true, amounts);
   keep(well, cells_.hydrocarbons()->separate(moles));
   const Rates after = surface_rates(well, true, amounts);

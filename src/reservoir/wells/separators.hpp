@@ -20,8 +20,13 @@ class Separators {
   /// Takes up a producer's stream, and returns whether that changes its surface rates.
   bool update(int well, const Amounts& amounts);
 
- private:
   void keep(int well, const Hydrocarbons::Yields& yields);
+  /// The surface rates of a stream by itself, with nothing that lags.
+  Rates separate(bool producer, const Amounts& amounts) const;
+
+ private:
+  /// Empty for black oil, and where no hydrocarbons flow.
+  Hydrocarbons::Moles moles_of(const Amounts& amounts) const;
 
   const Cells& cells_;
   std::vector<double> yields_;  ///< For each well: those of oil, then those of gas.

@@ -34,17 +34,15 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
 }
 
 void WellOperator::begin_step(const Period& period, double time, const Voidage& voidage) {
-  period_ = &period;
-  voidage_ = voidage;
   const std::vector<int> tested = closures_.begin_tests(period, time);
-  start_wells();
+  start_wells(period, voidage);
   if (!tested.empty()) {
     reports_ = system_.solve(true);
     describe_wells(true);
     close_dead_wells(tested, time);
     for (const int w : tested) Economics{model_, layout_, period, wells_, closures_, time}.check_well(w);
     closures_.end_tests(period, tested);
-    start_wells();
+    start_wells(period, voidage);
   }
   group_targets_ = has_group_targets(period);
   group_controls_.assign(period.groups.size(), std::nullopt);
@@ -53,10 +51,22 @@ void WellOperator::begin_step(const Period& period, double time, const Voidage& 
   guides_.update(period, time, potentials_);
 }
 
-void WellOperator::start_wells() {
+void WellOperator::start_wells(const Period& period, const Voidage& voidage) {
+  if (!open_wells(period, voidage)) return;
+  system_.solve(true);
+  system_.compute_heads();
+}
+
+bool WellOperator::open_wells(const Period& period, const Voidage& voidage) {
+  period_ = &period;
+  voidage_ = voidage;
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Well* well = period_->wells[w].get();
-    if (well == nullptr) continue;
+    if (well == nullptr) {  // The adjoint goes back to before a well is drilled.
+      statuses_[w] = WellStatus::shut;
+      system_.connect(w, {}, {}, 1);
+      continue;
+    }
     statuses_[w] = closures_.status(w, *well);
     auto open = statuses_[w] == WellStatus::shut ? std::vector<const Connection*>()
                                                  : closures_.open_connections(w, *well);
@@ -69,9 +79,7 @@ void WellOperator::start_wells() {
   system_.upload_settings();
   system_.evaluate_sandfaces();
   system_.compute_heads();
-  if (!fresh) return;
-  system_.solve(true);
-  system_.compute_heads();
+  return fresh;
 }
 
 void WellOperator::set_limits(int index, const Well& well, WellSetting& setting) {
@@ -84,9 +92,7 @@ void WellOperator::set_limits(int index, const Well& well, WellSetting& setting)
   for (int control = 0; control < control_count; ++control)
     setting.limit[control] = well.limits[control].value_or(unlimited);
   if (setting.lift_table < 0) setting.limit[tubing_head_pressure] = unlimited;
-  if (well.history && well.producer && well.control == reservoir_rate) {
-    setting.limit[reservoir_rate] = sum_of(voidage_->volumes(setting.pvt_region, well.observed_rates));
-  }
+  setting.limit[reservoir_rate] = voidage_limit(well, setting.pvt_region, *voidage_);
   const Rates voidage = voidage_->weights(setting.pvt_region, well.producer);
   for (const Control kind : rate_controls)
     set_limit(index, kind, setting.limit[kind], weights_of(kind, voidage));
@@ -139,17 +145,25 @@ bool WellOperator::add_flows(const SystemView& system, int iteration) {
 }
 
 bool WellOperator::update_separators() {
+  if (cells_.features().hydrocarbons == 0) return false;
   bool changed = false;
-  for (int w = 0; w < layout_.well_count() && cells_.features().hydrocarbons > 0; ++w) {
-    if (statuses_[w] != WellStatus::open || !period_->wells[w]->producer ||
-        !separators_.update(w, reports_[w].rate))
-      continue;
-    changed = true;
-    for (const Control kind : rate_controls)
-      set_limit(w, kind, period_->wells[w]->limits[kind].value_or(unlimited), weights_of(kind, {}));
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (statuses_[w] != WellStatus::open || !period_->wells[w]->producer) continue;
+    changed |= separators_.update(w, reports_[w].rate);
+    renew_rate_limits(w);
   }
-  if (changed) system_.upload_settings();
+  system_.upload_settings();
   return changed;
+}
+
+void WellOperator::set_yields(int index, const Hydrocarbons::Yields& yields) {
+  separators_.keep(index, yields);
+  renew_rate_limits(index);
+}
+
+void WellOperator::renew_rate_limits(int index) {
+  for (const Control kind : rate_controls)
+    set_limit(index, kind, period_->wells[index]->limits[kind].value_or(unlimited), weights_of(kind, {}));
 }
 
 void WellOperator::share_group_targets(bool after_solve) {
@@ -182,15 +196,10 @@ Rates WellOperator::surface_rates(int index, const Amounts& amounts) const {
   return separators_.surface_rates(index, system_.setting(index).direction > 0, amounts);
 }
 
-Rates WellOperator::reservoir_rates(int index, const Rates& surface) const {
-  Rates volumes = voidage_->volumes(system_.setting(index).pvt_region, surface);
-  if (cells_.hydrocarbons() == nullptr || surface[oil] + surface[gas] <= 0) return volumes;
-  const double* first = reports_[index].rate.data + cells_.features().has(water);
-  const Hydrocarbons::Moles amounts(first, first + cells_.features().hydrocarbons);
-  const Hydrocarbons::State state = cells_.hydrocarbons()->in_reservoir(voidage_->pressure(), amounts);
-  const double moles = std::accumulate(amounts.begin(), amounts.end(), 0.0) / cells_.view().amount_scale[oil];
-  return {volumes[water], moles * (1 - state.vapour_fraction) * state.liquid_volume,
-          moles * state.vapour_fraction * state.vapour_volume};
+WellGauge WellOperator::gauge(int index, const WellReport& report) const {
+  if (statuses_[index] == WellStatus::shut) return {};
+  const WellSetting& setting = system_.setting(index);
+  return {period_->wells[index].get(), setting.pvt_region, setting.lift_table, report};
 }
 
 std::vector<Rates> WellOperator::potentials() {
@@ -267,20 +276,15 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   result.bottom_hole_pressure = report.pressure;
   result.efficiency = setting.efficiency;
   Flows& flows = (well.producer ? result.produced : result.injected).rate;
-  flows.surface = surface_rates(index, report.rate);
-  flows.reservoir = reservoir_rates(index, flows.surface);
-  if (model_.polymer) {
+  const WellReading reading = meter().read(gauge(index, report), *voidage_);
+  flows.surface = reading.surface;
+  flows.reservoir = reading.reservoir;
+  result.tubing_head_pressure = reading.tubing_head_pressure;
+  if (model_.polymer)
     (well.producer ? result.solutes.back().produced_rate : result.solutes.back().injected_rate) =
-        report.rate[cells_.features().polymer_component()] / cells_.view().polymer.amount_scale;
-  }
+        reading.polymer_rate;
   if (well.history)
     (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
-  if (setting.lift_table >= 0 && report.mode != no_flow) {
-    const double below = well.reference_depth - lift_.tables()[setting.lift_table].datum_depth;
-    result.tubing_head_pressure =
-        lift_.head_pressure(setting.lift_table, flows.surface, well.artificial_lift,
-                            report.pressure - report.top_density * model_.gravity * below);
-  }
 
   Rates inflow{};
   for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {

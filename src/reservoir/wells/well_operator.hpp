@@ -9,8 +9,7 @@
 #include "reservoir/wells/closures.hpp"
 #include "reservoir/wells/group_allocation.hpp"
 #include "reservoir/wells/ledger.hpp"
-#include "reservoir/wells/separators.hpp"
-#include "reservoir/wells/voidage.hpp"
+#include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
 
 namespace fluvia::reservoir {
@@ -35,15 +34,28 @@ class WellOperator {
   bool ends_run() const { return ends_run_ != 0; }
   std::vector<std::string> take_events() { return closures_.take_events(); }
 
+  // For the adjoint, which takes the start of a step apart.
+  WellSystem& system() { return system_; }
+  const WellLayout& layout() const { return layout_; }
+  WellMeter meter() const { return {cells_, lift_, separators_, model_.gravity}; }
+  WellGauge gauge(int index, const WellReport& report) const;
+  const std::vector<WellReport>& reports() const { return reports_; }
+  /// Sets the wells up as the period says, with heads from their last solution. If one starts afresh, it
+  /// returns true, and a solution and new heads must follow.
+  bool open_wells(const Period& period, const Voidage& voidage);
+  /// The settings must be uploaded afterwards.
+  void set_yields(int index, const Hydrocarbons::Yields& yields);
+
  private:
-  void start_wells();
+  void start_wells(const Period& period, const Voidage& voidage);
+  void renew_rate_limits(int index);
   void set_limits(int index, const Well& well, WellSetting& setting);
   void set_stream(const Well& well, WellSetting& setting) const;
   void set_limit(int index, Control control, double limit, const Rates& weights);
   bool update_separators();
   void share_group_targets(bool after_solve);
   Rates surface_rates(int index, const Amounts& amounts) const;
-  Rates reservoir_rates(int index, const Rates& surface) const;
+
   std::vector<Rates> potentials();
   void describe_wells(bool with_potentials);
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;

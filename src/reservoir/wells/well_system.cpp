@@ -153,15 +153,6 @@ WellsView WellSystem::view() {
           model_.gravity};
 }
 
-void WellSystem::evaluate_sandfaces() {
-  evaluate_sandfaces_(layout_.slot_count(),
-                      {cells_.view(), slot_cells_, saturation_regions_, offset_heads_, view().sandfaces});
-}
-
-void WellSystem::compute_heads() {
-  compute_heads_(layout_.well_count(), {cells_.view(), view(), connection_report_view()});
-}
-
 const std::vector<WellReport>& WellSystem::solve(bool may_revive) {
   solve_(layout_.well_count(),
          {cells_.view(), view(), lift_, reports_, connection_report_view(), all_limits, may_revive});

@@ -31,8 +31,8 @@ class WellSystem final : public linalg::Border {
   bool upload_geometry();
   void upload_settings() { settings_.upload(host_settings_); }
 
-  void evaluate_sandfaces();
-  void compute_heads();
+  void evaluate_sandfaces() { evaluate_sandfaces_(layout_.slot_count(), sandface_evaluation()); }
+  void compute_heads() { compute_heads_(layout_.well_count(), head_computation()); }
   const std::vector<WellReport>& solve(bool may_revive);
   /// What the wells would do under some of their limits alone. The linearisation is lost.
   std::vector<WellReport> try_with(unsigned limits);
@@ -48,8 +48,16 @@ class WellSystem final : public linalg::Border {
   void form_pressure_entries(const linalg::ScalarMatrixView& pressure, const linalg::BorderPlaces& places,
                              View<const float> weights) override;
 
- private:
   WellsView view();
+  const PerforatedCells& perforated() const { return perforated_; }
+  const LiftTablesView& lift() const { return lift_; }
+  /// The arguments of the two kernels that the adjoint differentiates.
+  EvaluateSandfaces sandface_evaluation() {
+    return {cells_.view(), slot_cells_, saturation_regions_, offset_heads_, view().sandfaces};
+  }
+  ComputeHeads head_computation() { return {cells_.view(), view(), connection_report_view()}; }
+
+ private:
   RealView connection_report_view() const { return {connection_reports_.address(), layout_.slot_count()}; }
   void list_perforated_cells();
 

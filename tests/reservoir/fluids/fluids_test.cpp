@@ -90,6 +90,20 @@ TEST(Flash, MatchesTheThermoLibraryUpToTheCriticalPoint) {
   }
 }
 
+TEST(Flash, FollowsTheLeverRuleWithTablesOfKValues) {
+  // Both ratios fall as 1 / p, so at 100 bar they are 2.5 and 0.25, and the liquid is a third methane.
+  const Composition mixture{.components = {{190.6, 4.6e6, 1e-4, 0.016, 0.011, 0.45723553, 0.07779607},
+                                           {617.7, 2.11e6, 6e-4, 0.142, 0.49, 0.45723553, 0.07779607}},
+                            .interaction = {0, 0, 0, 0},
+                            .temperature = 380};
+  Composition tabulated = mixture;
+  tabulated.k_values = {{{5e6, 25e6}, {5, 1}}, {{5e6, 25e6}, {0.5, 0.1}}};
+  const Hydrocarbons::State state = Hydrocarbons(tabulated).in_reservoir(1e7, {0.6, 0.4});
+  EXPECT_NEAR(state.liquid[0], 1.0 / 3, 1e-9);
+  EXPECT_NEAR(state.vapour[0], 2.5 / 3, 1e-9);
+  EXPECT_NEAR(state.vapour_fraction, (0.6 - 1.0 / 3) / 0.5, 1e-9);
+}
+
 }  // namespace
 
 }  // namespace fluvia::reservoir

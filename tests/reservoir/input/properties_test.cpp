@@ -1,6 +1,5 @@
 #include <cmath>
 
-#include "reservoir/input/analytic_curves.hpp"
 #include "reservoir/input/tables.hpp"
 #include "sample_deck.hpp"
 
@@ -79,8 +78,7 @@ TEST(DeckProperties, AnExplicitStateMayLeaveOutOneSaturation) {
   EXPECT_EQ(state.water_saturation[5], 0.25);
 }
 
-TEST(DeckProperties, CoreyAndLetCurvesFollowTheirFormulas) {
-  EXPECT_NEAR(value_at(corey_curve({0.1, 0.2, 0.8, 1, 0.6}, 3), 0.5), 0.6 / 8, 1e-12);
+TEST(DeckProperties, LetCurvesFollowTheirFormula) {
   SampleDeck deck;
   deck.curves = "SWOFLET\n 0.1 0.2 2 3 1 0.8   0 0.2 1 1 1 1 /\n";
   const SaturationRegion curves = deck.read().properties.saturation[0];

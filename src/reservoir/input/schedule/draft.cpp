@@ -97,7 +97,7 @@ std::vector<Group*> ScheduleDraft::groups(const Record& record) {
   return selected;
 }
 
-double ScheduleDraft::unit_of(Control control) const {
+double unit_of(const units::System& unit, Control control) {
   if (control == gas_rate) return unit.gas_rate();
   if (control == reservoir_rate) return unit.reservoir_rate();
   return control >= bottom_hole_pressure ? unit.pressure : unit.liquid_rate();

@@ -9,6 +9,12 @@
 
 namespace fluvia::reservoir {
 
+/// The deck's name of each `Control`.
+inline const std::vector<std::string> control_names{"WRAT", "ORAT", "GRAT", "LRAT",
+                                                    "RESV", "BHP",  "THP",  "GRUP"};
+
+double unit_of(const units::System& unit, Control control);
+
 /// A connection with what later keywords need to know of it.
 struct Perforation : Connection {
   int cartesian_index = 0;
@@ -71,7 +77,7 @@ class ScheduleDraft {
   std::vector<Group*> groups(const Record& record);
 
   /// The size in SI of the deck's unit for a control.
-  double unit_of(Control control) const;
+  double unit_of(Control control) const { return reservoir::unit_of(unit, control); }
   /// A limit that cannot be negative, in SI; empty if the item is defaulted.
   std::optional<double> limit(const Record& record, int item, Control control) const;
 

@@ -10,7 +10,6 @@ namespace {
 constexpr double default_injection_pressure = 1e5 * units::psi;
 
 /// In the order of `Control`.
-const std::vector<std::string> control_names{"WRAT", "ORAT", "GRAT", "LRAT", "RESV", "BHP", "THP", "GRUP"};
 
 Control rate_of(Phase phase) { return static_cast<Control>(phase); }
 

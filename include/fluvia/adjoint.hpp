@@ -1,0 +1,90 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fluvia/error.hpp"
+#include "fluvia/reservoir.hpp"
+
+// Gradients of a reservoir simulation, in the deck's units. docs/adjoint.md describes the names used here.
+
+namespace fluvia::reservoir {
+
+/// One `[[parameter]]` of a study.
+struct Parameters {
+  /// "arrays", "faults", "well_indices", "controls" or "coefficient".
+  std::string kind;
+  /// The arrays that move together, patterns for faults or wells, or the name of the coefficient.
+  std::vector<std::string> names;
+  /// What has a value of its own. Empty: each cell, fault, connection or report step.
+  std::string by;
+  std::string limit;  ///< Of controls, such as "BHP". Empty: the one that the deck holds each well to.
+  int steps = 1;      ///< The report steps that share a value of a control.
+  double value = 0;   ///< Of a coefficient.
+  std::optional<std::pair<double, double>> bounds;
+  std::optional<std::pair<double, double>> factors;  ///< Bounds as multiples of the starting values.
+  Location where;                                    ///< For messages.
+};
+
+/// Summary vectors by label, such as "WOPR:P1", with a value for each time step.
+using Curves = std::map<std::string, std::vector<double>>;
+
+struct Response {
+  std::vector<double> days;  ///< At the end of each time step.
+  std::vector<int> reports;  ///< The time step that ends each report step.
+  Curves curves;
+};
+
+struct Objective {
+  /// Labels as in summary.csv. "WOPR" or "WOPR:P*" stands for several.
+  std::vector<std::string> vectors;
+  /// Returns the value, and adds its derivatives by the curves to `slopes`, which come as zeros.
+  std::function<double(const Response&, Curves& slopes)> evaluate;
+};
+
+/// An objective as a function of parameters of a deck. Later runs take the time steps of the first, which
+/// keeps the function smooth. Of the options, `device`, `threads`, `allow` and `settings` apply.
+class Study {
+ public:
+  Study(const std::filesystem::path& deck, const std::vector<Parameters>& parameters, Objective objective,
+        const RunOptions& options = {}, const std::vector<Property>& properties = {});
+  /// From a study file, as `fluvia gradient` reads it.
+  Study(const std::filesystem::path& deck, const std::filesystem::path& study,
+        const RunOptions& options = {});
+  Study(Study&&) noexcept;
+  Study& operator=(Study&&) noexcept;
+  ~Study();
+
+  const std::vector<std::string>& labels() const;
+  /// The deck's own values.
+  const std::vector<double>& start() const;
+  /// Infinite where no bound is given.
+  const std::vector<double>& lower() const;
+  const std::vector<double>& upper() const;
+
+  /// Runs the deck with these values. Unless `gradient` is empty, the adjoint then fills it.
+  double evaluate(std::span<const double> values, std::span<double> gradient = {});
+  /// That of the last run.
+  const Response& response() const;
+  /// Writes the include files that give the deck these values.
+  void write_includes(std::span<const double> values, const std::filesystem::path& folder) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+/// Run as `fluvia gradient` and `fluvia optimize` do.
+RunOutcome gradient(const std::filesystem::path& deck, const std::filesystem::path& study,
+                    const RunOptions& options = {});
+RunOutcome optimize(const std::filesystem::path& deck, const std::filesystem::path& study,
+                    const RunOptions& options = {});
+
+}  // namespace fluvia::reservoir

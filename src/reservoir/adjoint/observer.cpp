@@ -1,0 +1,251 @@
+#include "reservoir/adjoint/observer.hpp"
+
+#include <algorithm>
+
+#include "reservoir/adjoint/differences.hpp"
+#include "reservoir/adjoint/watched_vectors.hpp"
+#include "reservoir/brine_as_oil.hpp"
+
+namespace fluvia::reservoir {
+
+namespace {
+
+using Value = std::function<double()>;
+
+void add_stream_slopes(Streams& streams, Streams& bars, const Value& value) {
+  for (const auto stream : {&Streams::produced, &Streams::injected}) {
+    for (const auto kind : {&Stream::rate, &Stream::total}) {
+      for (const auto where : {&Flows::surface, &Flows::reservoir})
+        add_slopes(streams.*stream.*kind.*where, bars.*stream.*kind.*where, value);
+    }
+  }
+  if (streams.solutes.empty()) return;
+  for (const auto number :
+       {&Solute::produced_rate, &Solute::produced_total, &Solute::injected_rate, &Solute::injected_total})
+    add_slope(streams.solutes.back().*number, bars.solutes.back().*number, value);
+}
+
+void add_connection_slopes(WellResult& well, WellResult& bars, const Value& value) {
+  for (std::size_t k = 0; k < well.connections.size(); ++k) {
+    for (const auto volumes :
+         {&ConnectionResult::rate, &ConnectionResult::produced, &ConnectionResult::injected})
+      add_slopes(well.connections[k].*volumes, bars.connections[k].*volumes, value);
+    add_slope(well.connections[k].pressure, bars.connections[k].pressure, value);
+  }
+}
+
+/// Sets the rates of `to` to `kept` times themselves, plus `factor` times the rates or the totals of `from`.
+void combine_rates(Streams& to, double kept, const Streams& from, Flows Stream::*kind, double factor) {
+  for (const auto stream : {&Streams::produced, &Streams::injected}) {
+    for (const auto where : {&Flows::surface, &Flows::reservoir}) {
+      Rates& rates = (to.*stream).rate.*where;
+      for (int p = 0; p < phase_count; ++p)
+        rates[p] = kept * rates[p] + factor * (from.*stream.*kind.*where)[p];
+    }
+  }
+  if (to.solutes.empty()) return;
+  const Solute given = from.solutes.back();
+  Solute& solute = to.solutes.back();
+  const bool totals = kind == &Stream::total;
+  solute.produced_rate =
+      kept * solute.produced_rate + factor * (totals ? given.produced_total : given.produced_rate);
+  solute.injected_rate =
+      kept * solute.injected_rate + factor * (totals ? given.injected_total : given.injected_rate);
+}
+
+/// The transpose of the ledger: a rate counts in its own total, and in the rates of the groups above it.
+void pull_back_ledger(const Period& period, const Results& results, Results& bars) {
+  for (int g = 0; g < std::ssize(bars.groups); ++g) {
+    if (period.groups[g])
+      combine_rates(bars.groups[g], 1, bars.groups[g], &Stream::total,
+                    results.step_length * uptime(period, g));
+  }
+  for (std::size_t w = 0; w < bars.wells.size(); ++w) {
+    const WellResult& well = results.wells[w];
+    if (well.status == WellStatus::shut) continue;
+    WellResult& own = bars.wells[w];
+    const double duration = results.step_length * well.efficiency;
+    combine_rates(own, 1, own, &Stream::total, duration);
+    double efficiency = period.wells[w]->efficiency;
+    for_each_ancestor(period, period.wells[w]->group, [&](int group) {
+      combine_rates(own, 1, bars.groups[group], &Stream::rate, efficiency);
+      efficiency *= period.groups[group]->efficiency;
+    });
+    for (std::size_t k = 0; k < own.connections.size(); ++k) {
+      ConnectionResult& bar = own.connections[k];
+      for (int p = 0; p < phase_count; ++p)
+        bar.rate[p] += duration * (well.connections[k].rate[p] > 0 ? bar.produced[p] : -bar.injected[p]);
+    }
+  }
+}
+
+void keep_totals_alone(Results& bars) {
+  for (GroupResult& group : bars.groups) combine_rates(group, 0, group, &Stream::rate, 0);
+  for (WellResult& well : bars.wells) {
+    combine_rates(well, 0, well, &Stream::rate, 0);
+    well.bottom_hole_pressure = well.tubing_head_pressure = 0;
+    for (ConnectionResult& connection : well.connections)
+      connection = {.produced = connection.produced, .injected = connection.injected};
+  }
+}
+
+int index_of(const std::vector<std::string>& names, const std::string& name) {
+  return static_cast<int>(std::ranges::find(names, name) - names.begin());
+}
+
+}  // namespace
+
+Observer::Observer(const Case& model, const std::vector<std::string>& labels, Simulator& simulator)
+    : model_(model),
+      brine_as_oil_(model.storage && model.phases[water]),
+      summary_(watched_vectors(model, labels)),
+      simulator_(simulator),
+      initial_field_(simulator.sums().field()) {
+  const WellLayout& layout = simulator.wells().layout();
+  bars_.groups.resize(model.schedule.group_names.size());
+  bars_.wells.resize(layout.well_count());
+  for (GroupResult& group : bars_.groups) group.solutes.resize(solute_count(model));
+  for (int w = 0; w < layout.well_count(); ++w) {
+    bars_.wells[w].solutes.resize(solute_count(model));
+    bars_.wells[w].connections.resize(layout.end_slot(w) - layout.first_slot(w));
+  }
+}
+
+void Observer::record() {
+  StepRecord& step = steps_.emplace_back(StepRecord{simulator_.results()});
+  if (brine_as_oil_) restore_water(step.results);
+  const WellOperator& wells = simulator_.wells();
+  for (int w = 0; w < wells.layout().well_count(); ++w)
+    step.gauges.push_back(wells.gauge(w, wells.reports()[w]));
+  for (int r = 0; r < simulator_.sums().region_count(); ++r)
+    step.regions.push_back(simulator_.sums().region(r));
+  step.field = simulator_.sums().field();
+
+  if (simulator_.at_report_time()) response_.reports.push_back(static_cast<int>(response_.days.size()));
+  response_.days.push_back(simulator_.time() / units::day);
+  const std::vector<double> values = summary_.values(step.results);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    response_.curves[summary_.vectors()[k].label].push_back(values[k]);
+}
+
+ReportBars Observer::pull_back(int step, const Curves& slopes) {
+  StepRecord& record = steps_[step];
+  ReportBars bars{
+      std::vector<WellOutputBars>(record.gauges.size()), {}, std::vector<Sums>(record.regions.size())};
+  keep_totals_alone(bars_);
+  for (std::size_t column = 0; column < summary_.vectors().size(); ++column) {
+    const double bar = slopes.at(summary_.vectors()[column].label).at(step);
+    if (bar != 0) pull_back_vector(column, bar, record, bars);
+  }
+  pull_back_ledger(model_.schedule.periods[record.results.period], record.results, bars_);
+  // To the wells, giving the phases their names is a swap, and so its own transpose.
+  if (brine_as_oil_) restore_water(bars_);
+  for (int w = 0; w < std::ssize(record.gauges); ++w) {
+    if (record.gauges[w].well == nullptr) continue;
+    pull_back_meter(w, record, bars);
+    pull_back_connections(w, bars);
+  }
+  if (brine_as_oil_) restore_water(bars_);
+  bars_.cell_values = nullptr;
+  return bars;
+}
+
+void Observer::pull_back_vector(std::size_t column, double bar, StepRecord& step, ReportBars& bars) {
+  const SummaryVector& vector = summary_.vectors()[column];
+  Results& results = step.results;
+  const Value value = [&] { return bar * summary_.value(column, results); };
+  const char owner = vector.mnemonic[0];
+  const bool is_stored = region_quantity(vector.mnemonic.substr(1)) || vector.mnemonic == "FOE";
+  if (owner == 'B') {
+    // The summary names the field and the cell by asking for them.
+    Results asking;
+    asking.cell_values = [&](CellField field, std::span<const int> cells) {
+      const Cells& all = simulator_.cells();
+      if (const auto source = source_of(field, all.features()))
+        bars.probes.push_back(
+            {all.ordering().renumbered[cells[0]], source->first, source->second, bar / vector.unit.size});
+      return std::vector<double>(1);
+    };
+    if (brine_as_oil_) restore_water(asking);
+    summary_.value(column, asking);
+  } else if (owner == 'F' && is_stored) {
+    pull_back_sums(step.field, results.field, bars.field, value);
+    if (vector.mnemonic == "FOE")
+      pull_back_sums(initial_field_, results.initial_field, initial_field_bars_, value);
+  } else if (owner == 'R' && is_stored) {
+    const int r = vector.number - 1;
+    pull_back_sums(step.regions[r], results.regions[r], bars.regions[r], value);
+  } else if (owner == 'R' || owner == 'C') {
+    for (std::size_t w = 0; w < results.wells.size(); ++w) {
+      if (owner == 'R' || model_.schedule.well_names[w] == vector.name)
+        add_connection_slopes(results.wells[w], bars_.wells[w], value);
+    }
+  } else if (owner == 'W') {
+    const int w = index_of(model_.schedule.well_names, vector.name);
+    add_stream_slopes(results.wells[w], bars_.wells[w], value);
+    for (const auto pressure : {&WellResult::bottom_hole_pressure, &WellResult::tubing_head_pressure})
+      add_slope(results.wells[w].*pressure, bars_.wells[w].*pressure, value);
+  } else {
+    const int g = owner == 'F' ? 0 : index_of(model_.schedule.group_names, vector.name);
+    add_stream_slopes(results.groups[g], bars_.groups[g], value);
+  }
+}
+
+void Observer::pull_back_sums(Sums& sums, RegionResult& described, Sums& bars, const Value& value) const {
+  const RegionResult kept = described;
+  const auto of_sums = [&] {
+    described = simulator_.sums().describe(sums);
+    if (brine_as_oil_) restore_water(described);
+    return value();
+  };
+  add_slopes(sums, bars, of_sums, sums.pore_volume());
+  described = kept;
+}
+
+void Observer::pull_back_meter(int well, StepRecord& step, ReportBars& bars) const {
+  WellGauge& gauge = step.gauges[well];
+  const WellResult& given = bars_.wells[well];
+  const Flows& flows = (gauge.well->producer ? given.produced : given.injected).rate;
+  const Solute polymer = model_.polymer ? given.solutes.back() : Solute();
+  const double polymer_bar = gauge.well->producer ? polymer.produced_rate : polymer.injected_rate;
+  WellOutputBars& outputs = bars.wells[well];
+  outputs.pressure = given.bottom_hole_pressure;
+  const bool by_volume = flows.reservoir != Rates{};
+  if (flows.surface == Rates{} && !by_volume && polymer_bar == 0 && given.tubing_head_pressure == 0) return;
+
+  const WellMeter meter = simulator_.wells().meter();
+  const auto read = [&] { return meter.read(gauge, {meter.cells, step.field}); };
+  // Changes are summed, so that a large term does not drown a small one.
+  const auto change = [&, before = read()] {
+    const WellReading now = read();
+    double sum = polymer_bar * (now.polymer_rate - before.polymer_rate) +
+                 given.tubing_head_pressure * (now.tubing_head_pressure - before.tubing_head_pressure);
+    for (int p = 0; p < phase_count; ++p) {
+      sum += flows.surface[p] * (now.surface[p] - before.surface[p]) +
+             flows.reservoir[p] * (now.reservoir[p] - before.reservoir[p]);
+    }
+    return sum;
+  };
+  add_slopes(gauge.report.rate.data, outputs.rate.data, change);
+  if (by_volume) add_slopes(step.field, bars.field, change, step.field.pore_volume());
+  if (given.tubing_head_pressure == 0) return;
+  add_slope(gauge.report.pressure, outputs.pressure, change);
+  add_slope(gauge.report.top_density, outputs.top_density, change);
+}
+
+void Observer::pull_back_connections(int well, ReportBars& bars) const {
+  const WellOperator& wells = simulator_.wells();
+  int slot = wells.layout().first_slot(well) - 1;
+  for (const ConnectionResult& given : bars_.wells[well].connections) {
+    ++slot;
+    if (given.pressure == 0 && given.rate == Rates{}) continue;
+    bars.connections.resize(wells.layout().slot_count());
+    bars.connections[slot].pressure = given.pressure;
+    const PerPhase<Amounts> yields = wells.meter().separators.yields(well, true);
+    for (int p = 0; p < phase_count; ++p) {
+      for (int c = 0; c < max_components; ++c) bars.connections[slot].rate[c] += given.rate[p] * yields[p][c];
+    }
+  }
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,50 @@
+#include "fluvia/adjoint.hpp"
+#include "reservoir/study/experiment.hpp"
+
+namespace fluvia::reservoir {
+
+struct Study::Parts {
+  Parts(const std::filesystem::path& deck, const Plan& plan, const RunOptions& options)
+      : settings(options.settings),
+        experiment(deck, plan, options.allow, settings,
+                   plan.taylor_step > 0 ? Accuracy::exact : Accuracy::smooth) {
+    settings.require_all_taken();
+    device = device::open_device(options.device, options.threads, experiment.demand());
+  }
+
+  run::Settings settings;
+  Experiment experiment;
+  std::unique_ptr<device::Device> device;
+};
+
+Study::Study(const std::filesystem::path& deck, const std::vector<Parameters>& parameters,
+             Objective objective, const RunOptions& options, const std::vector<Property>& properties)
+    : parts_(std::make_unique<Parts>(
+          deck, Plan{parameters, [&](const Case&, auto&) { return std::move(objective); }, properties},
+          options)) {}
+
+Study::Study(const std::filesystem::path& deck, const std::filesystem::path& study, const RunOptions& options)
+    : parts_(std::make_unique<Parts>(deck, read_plan(study), options)) {}
+
+Study::Study(Study&&) noexcept = default;
+Study& Study::operator=(Study&&) noexcept = default;
+Study::~Study() = default;
+
+const std::vector<std::string>& Study::labels() const { return parts_->experiment.space().labels(); }
+const std::vector<double>& Study::start() const { return parts_->experiment.space().start(); }
+const std::vector<double>& Study::lower() const { return parts_->experiment.space().lower(); }
+const std::vector<double>& Study::upper() const { return parts_->experiment.space().upper(); }
+const Response& Study::response() const { return parts_->experiment.response(); }
+
+double Study::evaluate(std::span<const double> values, std::span<double> gradient) {
+  run::PhaseTimes phases;
+  return parts_->experiment.evaluate({*parts_->device, phases, std::filesystem::temp_directory_path()},
+                                     values, gradient);
+}
+
+void Study::write_includes(std::span<const double> values, const std::filesystem::path& folder) const {
+  std::filesystem::create_directories(folder);
+  parts_->experiment.space().write_includes(values, folder);
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,94 @@
+#include "reservoir/study/study_run.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "formats/csv_writer.hpp"
+#include "reservoir/output/cell_fields.hpp"
+#include "reservoir/output/eclipse_files.hpp"
+
+namespace fluvia::reservoir {
+
+StudyRun::StudyRun(run::Session& session, const std::filesystem::path& deck,
+                   const std::filesystem::path& study, bool optimizes)
+    : session_(session),
+      deck_(deck),
+      study_(study),
+      plan_(read_plan(study)),
+      experiment_(deck, plan_, session.options().allow, session.settings(),
+                  optimizes               ? Accuracy::smooth
+                  : plan_.taylor_step > 0 ? Accuracy::exact
+                                          : Accuracy::usual) {
+  if (session.precision() != device::Precision::double_)
+    throw InputError("--precision: the reservoir solver works in double precision");
+  if (session.options().until) throw InputError("--until: a study runs the whole schedule");
+
+  session.print(fmt::format("{} parameters on {} active cells", space().labels().size(),
+                            space().original().model.grid.cell_count()));
+  for (const std::string& note : space().original().notes) session.note(note);
+}
+
+bool StudyRun::start() {
+  // What a parameter reaches shows only when it is moved.
+  if (session_.options().check) space().slopes(space().start());
+  std::vector<std::filesystem::path> files = experiment_.files();
+  files.push_back(study_);
+  return session_.start(experiment_.demand(), files);
+}
+
+double StudyRun::evaluate(std::span<const double> values, std::span<double> gradient, int total) {
+  const auto label = [&] { return fmt::format("evaluation {}", session_.steps() + 1); };
+  const auto progress = [&](double share) {
+    if (session_.should_stop(0)) throw Interrupted();
+    session_.count_step((static_cast<double>(session_.steps()) + share) / total, label, 0);
+  };
+  const double value = experiment_.evaluate({session_.device(), session_.phases(), session_.out(), progress},
+                                            values, gradient);
+  session_.count_step(static_cast<double>(session_.steps() + 1) / total, label);
+  for (const auto& [name, count] : experiment_.counts()) session_.set_count(name, count);
+  return value;
+}
+
+void StudyRun::write_curves() const {
+  const Response& response = experiment_.response();
+  std::vector<std::string> columns = {"TIME"};
+  for (const auto& curve : response.curves) columns.push_back(curve.first);
+  formats::CsvWriter table(session_.out() / "curves.csv", columns);
+  for (std::size_t n = 0; n < response.days.size(); ++n) {
+    table.number(response.days[n]);
+    for (const auto& curve : response.curves) table.number(curve.second[n]);
+    table.end_row();
+  }
+  table.flush();
+}
+
+void StudyRun::write_parameters(const std::string& stem,
+                                const std::vector<std::pair<std::string, std::span<const double>>>& columns,
+                                const std::string& prefix) const {
+  const auto timer = session_.phases()("output");
+  std::vector<std::string> names = {"parameter"};
+  for (const auto& column : columns) names.push_back(column.first);
+  formats::CsvWriter table(session_.out() / (stem + ".csv"), names);
+  for (std::size_t k = 0; k < space().labels().size(); ++k) {
+    table.text(space().labels()[k]);
+    for (const auto& column : columns) table.number(column.second[k]);
+    table.end_row();
+  }
+  table.flush();
+
+  const Case& model = space().original().model;
+  std::vector<formats::VtkArray> arrays;
+  for (const ParameterSpace::Member& member : space().members()) {
+    const std::vector<int> cells = member.family->cells();
+    if (cells.empty()) continue;
+    arrays.push_back({(prefix + to_upper(member.given.names.front())).substr(0, 8),
+                      std::vector<double>(model.grid.cell_count())});
+    for (std::size_t k = 0; k < cells.size(); ++k)
+      arrays.back().values[cells[k]] = columns.back().second[member.first + k];
+  }
+  if (arrays.empty()) return;
+  write_grid_files((session_.out() / deck_.stem()).string(), model, arrays);
+  formats::write_vtu(session_.out() / (stem + ".vtu"), hexahedra(model), {arrays, {}});
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,262 @@
+import csv
+import json
+import re
+
+import numpy as np
+import pytest
+import study_decks as decks
+from resdata.resfile import ResdataFile
+
+TIGHT = [
+    f"--set={setting}"
+    for setting in (
+        "newton.cell_tolerance=1e-9",
+        "newton.relaxed_share=0",
+        "newton.balance_tolerance=1e-12",
+        "step.first_days=1000",
+        "step.target_iterations=100",
+        "newton.max_iterations=40",
+    )
+]
+EVERY_KIND = [
+    'arrays = ["PERMX", "PERMY", "PERMZ"]',
+    'arrays = "PORO"',
+    'arrays = "MULTX"',
+    'faults = "*"',
+    'well_indices = "*"',
+    'controls = "*"',
+    'arrays = "PRESSURE"',
+    'coefficient = "n"\nvalue = 2',
+]
+
+
+def rows(path):
+    with path.open() as file:
+        return list(csv.DictReader(file))
+
+
+def objective_of(out):
+    return json.loads((out / "run.json").read_text())["figures"]["objective"]
+
+
+@pytest.fixture
+def study(fluvia, tmp_path):
+    def run(deck, objective, parameters, *options, rest="", command="gradient", status=0, out="out"):
+        (tmp_path / "CASE.DATA").write_text(deck)
+        tables = "".join(f"[[parameter]]\n{parameter}\n" for parameter in parameters)
+        (tmp_path / "study.toml").write_text(f"[objective]\n{objective}\n{tables}{rest}")
+        inputs = [tmp_path / "CASE.DATA", tmp_path / "study.toml"]
+        done = fluvia(command, *inputs, "--out", tmp_path / out, "--device=cpu", *options, status=status)
+        return done.stderr if status else tmp_path / out
+
+    return run
+
+
+def expect_second_order(out, kinds):
+    table = rows(out / "taylor.csv")
+    assert len(table) == 4 * kinds
+    # The longer steps may cross a kink of a table. A wrong gradient would give the shortest an order of 1.
+    noise = 1e-10 * abs(objective_of(out))  # What Newton's method leaves.
+    for last in table[3::4]:
+        is_noise = float(last["remainder"]) < min(noise, 1e-3 * abs(float(last["change"])))
+        assert float(last["order"]) > 1.8 or is_noise, last
+
+
+def taylor(deck, varied):
+    """Squares the straight curves of the deck, with `n` as the exponent of one."""
+    runspec = deck[: deck.index("GRID")].replace("COMPS", "OIL GAS").replace("WATER\nGAS\nCO2", "OIL GAS ")
+    step = 2e-4 if "CO2STORE" in deck else 2e-3  # The tables of CO2 are fine, and each row is a kink.
+    text = f"[gradient]\ntaylor = {step}\n[properties]\n"
+    for phase in ("water", "oil", "gas"):
+        curve = f"{phase}_relative_permeability"
+        if phase.upper() in runspec.split():
+            text += f'{curve} = "pow({curve} + 1e-6, {"n" if phase == varied else 2})"\n'
+    return text
+
+
+MODELS = {
+    "immiscible": (
+        decks.IMMISCIBLE,
+        'kind = "npv"\ndiscount_rate = 0.1\nprices = { FOPT = 400, FWPT = -40, "WVPT:Q" = 9 }',
+        ['arrays = "KRW"', 'arrays = "SOWCR"', 'arrays = "SWAT"', 'controls = "P"\nlimit = "BHP"'],
+        "oil",
+    ),
+    "black oil": (
+        decks.BLACK_OIL,
+        'kind = "integral"\nvectors = ["WGOR:P", "WBHP", "FPR", "BPR:3_2_1"]',
+        ['arrays = "SGCR"', 'arrays = "RS"'],
+        "gas",
+    ),
+    "thermal": (
+        decks.THERMAL,
+        'kind = "integral"\nvectors = ["BTEMP:2_1_1", "WOPR:P", "WBHP:I"]',
+        ['arrays = "THCONR"', 'arrays = "HEATCR"'],
+        "oil",
+    ),
+    "co2": (decks.CO2, 'kind = "final"\nvectors = ["RGMDS:1", "FGKMO"]', ['arrays = "THCONR"'], "gas"),
+    "compositional": (decks.COMPOSITIONAL, 'kind = "integral"\nvectors = ["WGOR:P", "WBHP"]', [], "gas"),
+    "k-values": (decks.K_VALUES, 'kind = "integral"\nvectors = ["WGOR:P", "WBHP"]', [], "gas"),
+    "polymer": (decks.POLYMER, 'kind = "integral"\nvectors = ["WCPR:P", "WOPR:P", "WBHP:I"]', [], "water"),
+    "alternating": (
+        decks.ALTERNATING,
+        'kind = "integral"\nvectors = ["WOPR:P", "WTHP:P", "WBHP"]',
+        [],
+        "oil",
+    ),
+}
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_remainders_are_of_second_order(study, model):
+    deck, objective, more, phase = MODELS[model]
+    out = study(deck, objective, EVERY_KIND + more, rest=taylor(deck, phase))
+    expect_second_order(out, len(EVERY_KIND + more))
+
+
+@pytest.mark.parametrize(
+    ("name", "shown", "moved", "scale"),
+    [
+        ("MULTFLT:A", "A 0.2 /", "A {} /", 0.2),
+        ("WRAT:I", "RATE 250", "RATE {}", 250),
+        ("TRANY:all", "--EDIT.INC", "MULTIPLY\nTRANY {} /\n/", 1),
+        ("PORV:FIPNUM_2", "--EDIT.INC", "MULTIPLY\nPORV {} 4* 2 2 /\n/", 1),
+        ("SWL:all", "--PROPS.INC", "MULTIPLY\nSWL {} /\n/", 1),
+        ("WPIMULT:Q", "TSTEP\n3*60", "WPIMULT\nQ {} /\n/\nTSTEP\n3*60", 1),
+    ],
+)
+def test_a_gradient_matches_runs_of_edited_decks(study, fluvia, tmp_path, name, shown, moved, scale):
+    vectors = ["FOPT", "FOE", "CWPT:P:5_3_2", "WBHP:Q", "ROIP:2", "GLPR:B"]
+    weights = "FOPT\nFOE\nCWPT\nP 5 3 2 /\n/\nROIP\n2 /\nGLPR\nB /\n"
+    deck = decks.IMMISCIBLE.replace("SCHEDULE\n", f"SUMMARY\n{weights}SCHEDULE\n")
+    parameter = {
+        "MULTFLT:A": 'faults = "A"',
+        "WRAT:I": 'controls = "I"\nby = "well"',
+        "TRANY:all": 'arrays = "TRANY"\nby = "all"',
+        "PORV:FIPNUM_2": 'arrays = "PORV"\nby = "fipnum"',
+        "SWL:all": 'arrays = "SWL"\nby = "all"',
+        "WPIMULT:Q": 'well_indices = "Q"\nby = "well"',
+    }[name]
+    objective = f'kind = "final"\nvectors = {json.dumps(vectors)}'
+    out = study(deck, objective, [parameter], *TIGHT, "--set=adjoint.reduction=1e-10")
+    row = next(row for row in rows(out / "gradient.csv") if row["parameter"] == name)
+
+    def run(factor):
+        (tmp_path / "EDITED.DATA").write_text(deck.replace(shown, moved.format(scale * factor)))
+        fluvia("reservoir", tmp_path / "EDITED.DATA", "--out", tmp_path / "edited", "--force", *TIGHT)
+        return sum(float(rows(tmp_path / "edited" / "summary.csv")[-1][vector]) for vector in vectors)
+
+    difference = (run(1 + 1e-4) - run(1 - 1e-4)) / 2e-4
+    assert float(row["gradient"]) * float(row["value"]) == pytest.approx(difference, rel=1e-4)
+
+
+HISTORY = (
+    decks.IMMISCIBLE[: decks.IMMISCIBLE.index("WCONINJE")]
+    + """WCONINJH\nI WATER OPEN 250 230 /\n/\nWCONHIST\nP OPEN RESV 150 40 0 3* 190 /\n/\nTSTEP\n2*40 /
+WCONHIST\nP OPEN LRAT 120 90 0 /\n/\nTSTEP\n60 /\n"""
+)
+MISMATCH = 'kind = "mismatch"\nerrors = { WBHP = 2, "WWPR:P" = 5 }'
+
+
+def test_the_mismatch_to_the_history_of_a_deck(study):
+    out = study(HISTORY, MISMATCH, EVERY_KIND[:2], rest="[gradient]\ntaylor = 4e-4")
+    expect_second_order(out, 2)
+    at = {round(float(row["TIME"]), 6): row for row in rows(out / "curves.csv")}
+    # The last record observes no pressure.
+    seen = [("WBHP:I", 2, {40: 230, 80: 230, 140: 230}), ("WBHP:P", 2, {40: 190, 80: 190})]
+    seen.append(("WWPR:P", 5, {40: 40, 80: 40, 140: 90}))
+    terms = [(float(at[t][name]) - v) / error for name, error, days in seen for t, v in days.items()]
+    assert objective_of(out) == pytest.approx(np.sum(np.square(terms)), rel=1e-12)
+
+
+def test_the_mismatch_to_a_spreadsheet_between_time_steps(study, tmp_path):
+    (tmp_path / "seen.csv").write_text("\ufeffGauges\r\ntime;WBHP:I;WWPR:P\r\n50,5;231,5;\r\n\r\n140;;70\r\n")
+    out = study(HISTORY, MISMATCH + '\nobservations = "seen.csv"', EVERY_KIND[:1])
+    curves = np.genfromtxt(out / "curves.csv", delimiter=",", skip_header=1)
+    expected = ((np.interp(50.5, curves[:, 0], curves[:, 1]) - 231.5) / 2) ** 2 + (
+        (curves[-1, 2] - 70) / 5
+    ) ** 2
+    assert objective_of(out) == pytest.approx(expected, rel=1e-12)
+
+
+def test_states_on_disk_give_the_same_gradient_which_resinsight_can_read(study):
+    in_memory = study(HISTORY, MISMATCH, ['arrays = "PERMX"'])
+    on_disk = study(HISTORY, MISMATCH, ['arrays = "PERMX"'], "--set=adjoint.memory_mb=0.005", out="disk")
+    assert json.loads((on_disk / "run.json").read_text())["counts"]["spilled_bytes"] > 0
+    assert rows(on_disk / "gradient.csv") == rows(in_memory / "gradient.csv")
+    assert sorted(file.name for file in on_disk.iterdir()) == sorted(
+        file.name for file in in_memory.iterdir()
+    )
+    slopes = [float(row["gradient"]) for row in rows(on_disk / "gradient.csv")]
+    assert list(ResdataFile(str(on_disk / "CASE.INIT"))["D_PERMX"][0]) == pytest.approx(slopes, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("schedule", "objective", "parameter", "words"),
+    [
+        (
+            "GCONPROD\nB ORAT 100 /\n/\n",
+            "FOPT",
+            'faults = "A"',
+            "does not cover the group targets of GCONPROD",
+        ),
+        ("WTEST\nP 10 P /\n/\n", "FOPT", 'faults = "A"', "WTEST"),
+        ("", "WOPP:P", 'faults = "A"', "study.toml:3: the adjoint does not cover the summary vector WOPP"),
+        ("", "WOPR:X", 'faults = "A"', "study.toml:3: .* well X"),
+        ("", "FOPT", 'arrays = "PERMXX"', 'study.toml:5: .*"PERMXX"; did you mean "PERMX"'),
+        ("", "FOPT", 'faults = "C"', 'study.toml:5: the deck has no fault "C"'),
+        ("", "FOPT", 'faults = "A"\nlimit = "BHP"', 'study.toml:6: unknown key "limit"'),
+        ("", "FOPT", 'arrays = "THCONR"', "study.toml:5: the deck gives no THCONR"),
+    ],
+)
+def test_what_is_not_covered_is_refused_by_name(study, schedule, objective, parameter, words):
+    deck = decks.IMMISCIBLE.replace("TSTEP\n3*60", schedule + "TSTEP\n3*60")
+    assert re.search(words, study(deck, f'kind = "final"\nvectors = "{objective}"', [parameter], status=2))
+
+
+def test_the_includes_give_a_deck_the_optimum(study, fluvia, tmp_path):
+    kinds = ['arrays = "PERMX"', 'arrays = "PORV"', 'arrays = "SOWCR"', 'arrays = "PRESSURE"\nby = "all"']
+    kinds += ['faults = "A"', 'well_indices = "*"', 'controls = "*"\nsteps = 2']
+    out = study(
+        decks.IMMISCIBLE,
+        'kind = "final"\nvectors = "FOPT"',
+        [kind + "\nfactors = [0.9, 1.1]" for kind in kinds],
+        *TIGHT,
+        "--set=step.max_days=10",
+        rest="[optimize]\nevaluations = 4",
+        command="optimize",
+    )
+    assert objective_of(out) > 1.01 * float(rows(out / "objective.csv")[0]["objective"])
+    deck = re.sub(r"--(\w+\.INC)", r"INCLUDE\n'out/\1' /", decks.IMMISCIBLE)
+    deck = (
+        re.sub(r"EQUIL\n.*\n", "", deck[: deck.index("SCHEDULE")])
+        + "SCHEDULE\nINCLUDE\n'out/SCHEDULE.INC' /\n"
+    )
+    (tmp_path / "BEST.DATA").write_text(deck)
+    fluvia("reservoir", tmp_path / "BEST.DATA", "--out", tmp_path / "best", *TIGHT, "--set=step.max_days=10")
+    assert float(rows(tmp_path / "best" / "summary.csv")[-1]["FOPT"]) == pytest.approx(
+        objective_of(out), rel=1e-8
+    )
+
+
+def test_the_example_matches_its_history_and_resumes(fluvia, examples, tmp_path):
+    command = [
+        "optimize",
+        examples / "reservoir/MATCH.DATA",
+        examples / "reservoir/match.toml",
+        "--threads=1",
+    ]
+    fluvia(*command, "--out", tmp_path / "whole")
+    history = rows(tmp_path / "whole" / "objective.csv")
+    assert float(history[-1]["best"]) < float(history[0]["objective"]) / 100
+    fluvia(*command, "--out", tmp_path / "parts", "--steps=5")
+    assert len(rows(tmp_path / "parts" / "objective.csv")) == 5
+    fluvia(*command, "--out", tmp_path / "parts", "--steps=4", "--resume")
+    assert rows(tmp_path / "parts" / "objective.csv") == history[:9]
+
+
+def test_the_example_raises_the_net_present_value(fluvia, examples, tmp_path):
+    inputs = [examples / "reservoir/WATERFLOOD.DATA", examples / "reservoir/waterflood.toml"]
+    fluvia("optimize", *inputs, "--out", tmp_path, "--threads=1")
+    history = rows(tmp_path / "objective.csv")
+    assert float(history[-1]["best"]) > 1.05 * float(history[0]["objective"]) > 0
+    assert all(2 <= float(row["value"]) <= 250 for row in rows(tmp_path / "parameters.csv"))
