@@ -9,6 +9,7 @@ from pathlib import Path
 
 import meshio
 import pytest
+from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
 
 BOXES = runpy.run_path(str(Path(__file__).parents[2] / "bench" / "cfd_box.py"))
 box = BOXES["box"]
@@ -87,6 +88,14 @@ def test_the_order_is_one_above_the_polynomials(errors, tmp_path, shape):
     assert shape == "pyr" or mass_error(tmp_path) < 1e-13
 
 
+@pytest.mark.parametrize(("shape", "order"), [("tri", 1), ("quad", 5), ("tri", 6)])
+def test_the_lowest_and_highest_orders_converge_too(errors, shape, order):
+    options = ["--set", f"solver.order={order}", "--set", "soln-plugin-integrate.quad-deg=14"]
+    options += ["--set", "solver-time-integrator.dt=0.002", "--steps", 250]
+    coarse, fine = (errors(box(shape, cells), WAVE, *options)["int-error"] for cells in (6, 12))
+    assert math.log2(coarse / fine) > order + 0.6
+
+
 @pytest.mark.parametrize("flux", ["hll", "roe"])
 def test_other_fluxes_converge_with_anti_aliasing(errors, flux):
     options = [
@@ -121,7 +130,7 @@ def test_a_source_and_its_time_average(errors, tmp_path):
 
 
 def read_grid(path):
-    reader = pytest.importorskip("vtkmodules.vtkIOXML").vtkXMLUnstructuredGridReader()
+    reader = vtkXMLUnstructuredGridReader()
     reader.SetFileName(str(path))
     reader.Update()
     return reader.GetOutput()

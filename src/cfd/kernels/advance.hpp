@@ -24,8 +24,8 @@ struct Update {
 };
 
 /// A whole stage of the Euler equations, or the second half of a Navier-Stokes stage: common fluxes, the
-/// divergence, sources, the update, and the traces of the result. Each side of a face solves the Riemann
-/// problem for itself, so nothing is scattered.
+/// divergence, sources, the update, and the traces of the result. For Euler's, each side of a face solves the
+/// Riemann problem for itself, so nothing is scattered.
 struct Advance {
   using Launch = Teams<128>;
   template <class Spec>
@@ -34,7 +34,7 @@ struct Advance {
   Elements elements;
   Update update;
   RealView traces;
-  RealView viscous_traces;
+  RealView face_fluxes;
   RealView divergence;
   RealView positions;
   RealView eddies;
@@ -71,11 +71,10 @@ struct Advance {
   }
 
  private:
-  /// The Riemann solver hides the wait for what comes after it.
   template <class Spec, class Lane>
   FLUVIA_FN void prefetch(const Lane& lane, int block, int point) const {
-    elements.prefetch_next<Spec>(lane, traces, block, point);
-    if constexpr (Spec::viscous) elements.prefetch_next<Spec>(lane, viscous_traces, block, point);
+    elements.prefetch_next<Spec, Spec::viscous>(lane, Spec::viscous ? face_fluxes : traces, block, point);
+    if (Spec::viscous) elements.traces<Spec>(new_traces, block).prefetch(lane, point);
     if (point >= Spec::points) return;
     const auto fetch = [&](const RealView& array) {
       if (array.size > 0) rows<Spec, Spec::variables>(array, block, Spec::points).prefetch(lane, point);
@@ -91,21 +90,20 @@ struct Advance {
     prefetch<Spec>(lane, block, point);
     const auto link = elements.link<Spec>(lane, block, point);
     const auto normal = elements.normal<Spec>(lane, block, point);
-    const auto near = elements.traces<Spec>(traces, block).template load<n>(lane, point);
-    const auto far = link.template gather<Spec>(lane, traces);
-    auto flux = common_flux<Spec::riemann>(Spec::gas(), near, far, normal.unit, link.left);
+    const auto own = [&](const RealView& all) {
+      return elements.traces<Spec>(all, block).template load<n>(lane, point);
+    };
+    auto flux = tabulate<n>([](int) { return typename Lane::Real(0); });
     if constexpr (Spec::viscous) {
-      const auto share = select(link.ghost, 0, link.template bias<Spec>());
-      const auto penalty = select(link.ghost, 0, typename Lane::Real(Spec::ldg_tau));
-      flux = tabulate<n>([&](int v) { return flux[v] + penalty * (near[v] - far[v]); });
-      if (lane.any(share != 0)) {
-        const auto own = elements.traces<Spec>(viscous_traces, block).template load<n>(lane, point);
-        flux = tabulate<n>([&](int v) { return flux[v] + own[v]; });
-      }
+      const auto share = link.template share<Spec>();
+      if (lane.any(share != 0)) flux = own(face_fluxes);
       if (lane.any(share != 1)) {
-        const auto other = link.template gather<Spec>(lane, viscous_traces);
+        const auto other = link.template gather<Spec>(lane, face_fluxes);
         flux = tabulate<n>([&](int v) { return flux[v] - other[v]; });
       }
+    } else {
+      flux = common_flux<Spec::riemann>(Spec::gas(), own(traces), link.template gather<Spec>(lane, traces),
+                                        normal.unit, link.left);
     }
     return tabulate<n>([&](int v) { return normal.area * flux[v]; });
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "cfd/kernels/elements.hpp"
+#include "cfd/physics/riemann.hpp"
 #include "cfd/physics/viscous.hpp"
 
 namespace fluvia::cfd {
 
 /// The first half of a Navier-Stokes stage, by the local discontinuous Galerkin method (Cockburn and Shu,
-/// SIAM J. Numer. Anal. 35 (1998) 2440): all that needs the gradient, which never leaves the team.
+/// SIAM J. Numer. Anal. 35 (1998) 2440): all that needs the gradient, which never leaves the team, or the
+/// neighbours' solution.
 struct Diffuse {
   using Launch = Teams<128>;
   template <class Spec>
@@ -16,8 +18,8 @@ struct Diffuse {
   RealView solution;
   RealView traces;
   RealView artificial_viscosity;  ///< Of each element.
-  RealView divergence;            ///< Out: that of the whole flux, before the faces' share.
-  RealView viscous_traces;   ///< Out: each side's share of the common viscous flux. Zeros are not written.
+  RealView divergence;       ///< Out: that of the whole flux, before the faces' share. May be `solution`.
+  RealView face_fluxes;      ///< Out: each side's part of the common flux. Zeros are not written.
   RealView ghost_gradients;  ///< Out: the gradient, then the artificial viscosity, for each ghost.
   RealView kept_gradient;    ///< Out, unless it is empty.
   int first_block;
@@ -34,10 +36,10 @@ struct Diffuse {
         team, scratch, elements.overflow, state_rows + (Spec::anti_aliased ? Spec::points * slopes : 0));
     load_state<Spec>(team, state);
     find_gradient<Spec>(team, state, gradient);
-    apply<Spec, slopes>(typename Spec::ToFaces{}, team, elements.tables, reading(gradient),
-                        [&](const auto& lane, int, int point, const auto& at_face) {
-                          diffuse_through_face<Spec>(lane, block, point, at_face);
-                        });
+    apply_on_demand<Spec, slopes>(typename Spec::ToFaces{}, team, elements.tables, reading(gradient),
+                                  [&](const auto& lane, int point, const auto& at_face) {
+                                    diffuse_through_face<Spec>(lane, block, point, at_face);
+                                  });
     const auto both = [&](const auto& lane, int, int point, int v) {
       return v < n ? state.get(lane, point, v) : gradient.get(lane, point, v - n);
     };
@@ -62,14 +64,31 @@ struct Diffuse {
     });
     for_each_in_block<Spec, Spec::flux_points>(team, [&](int point, const auto& lane) {
       const auto link = elements.link<Spec>(lane, block, point);
-      const auto share = select(link.ghost, 1, link.template bias<Spec>());
+      const auto share = select(link.ghost, 1, link.template share<Spec>());
       auto common = elements.traces<Spec>(traces, block).template load<n>(lane, point);
       if (lane.any(share != 0)) {
         const auto far = link.template gather<Spec>(lane, traces);
+        start_flux<Spec>(lane, block, point, link, common, far);
         common = tabulate<n>([&](int v) { return common[v] + share * (far[v] - common[v]); });
       }
       state.store(lane, Spec::points + point, common);
     });
+  }
+
+  /// The part of the common flux that needs no gradient.
+  template <class Spec, class Lane, class State>
+  FLUVIA_FN void start_flux(const Lane& lane, int block, int point, const Link<Lane>& link, const State& near,
+                            const State& far) const {
+    const auto leads = link.template leads<Spec>();
+    auto flux = near;
+    if (lane.any(leads))
+      flux = common_flux<Spec::riemann>(Spec::gas(), near, far,
+                                        elements.normal<Spec>(lane, block, point).unit, link.left);
+    elements.traces<Spec>(face_fluxes, block).store(lane, point, tabulate<Spec::variables>([&](int v) {
+                                                      return select(
+                                                          leads, flux[v] + Spec::ldg_tau * (near[v] - far[v]),
+                                                          0);
+                                                    }));
   }
 
   template <class Spec, class Team, class State, class Values>
@@ -82,7 +101,9 @@ struct Diffuse {
                      gradient.store(lane, point, slope, axis * n);
                    });
     for_each_in_block<Spec, Spec::points>(team, [&](int point, const auto& lane) {
-      rows<Spec, n>(divergence, block, Spec::points).prefetch(lane, point);
+      rows<Spec, n>(solution, block + 1, Spec::points).prefetch(lane, point);
+      if (divergence.data != solution.data)
+        rows<Spec, n>(divergence, block, Spec::points).prefetch(lane, point);
       const auto scale = elements.inverse_determinant<Spec>(lane, block, point);
       const auto chain = tabulate<d * d>(
           [&](int k) { return scale * elements.cofactors<Spec>(lane, block, point, k / d)[k % d]; });
@@ -106,12 +127,16 @@ struct Diffuse {
     return 0;
   }
 
-  template <class Spec, class Lane, class Slope>
-  FLUVIA_FN void diffuse_through_face(const Lane& lane, int block, int point, const Slope& gradient) const {
+  template <class Spec, class Lane, class Slopes>
+  FLUVIA_FN void diffuse_through_face(const Lane& lane, int block, int point, const Slopes& at_face) const {
     using Real = typename Lane::Real;
     constexpr int n = Spec::variables;
     const auto link = elements.link<Spec>(lane, block, point);
-    elements.prefetch_next<Spec>(lane, traces, block, point);
+    elements.prefetch_next<Spec, false>(lane, traces, block, point);
+    const Real share = link.template share<Spec>();
+    if (!lane.any(share != 0 || link.ghost)) return;
+    using Slope = Gradient<Real, n>;
+    const Slope gradient = at_face();
     if (Spec::bounded && lane.any(link.ghost)) {
       // Each of a ghost's rows of traces has as many rows here as there are dimensions, and one more.
       const auto offset = link.index - elements.first_ghost;
@@ -123,22 +148,20 @@ struct Diffuse {
         lane.scatter_if(link.ghost, values, first + k * Spec::block, value);
       }
     }
-    const Real share = select(link.ghost, 0, link.template bias<Spec>());
-    if (!lane.any(share != 0)) return;
+    elements.traces<Spec>(face_fluxes, block + 1).prefetch(lane, point);
     const Flow<Real, n> flow(Spec::gas(), elements.traces<Spec>(traces, block).template load<n>(lane, point));
     const auto normal = elements.normal<Spec>(lane, block, point).unit;
     auto flux = Diffusion<Real, n>(Spec::gas(), flow, gradient).flux(normal);
     if constexpr (Spec::artificial_viscosity)
       add_artificial_flux(flux, added_viscosity<Spec>(lane, block), gradient, normal);
-    elements.traces<Spec>(viscous_traces, block).store(lane, point, tabulate<n>([&](int v) {
-                                                         return share * flux[v];
-                                                       }));
+    const auto fluxes = elements.traces<Spec>(face_fluxes, block);
+    fluxes.store(lane, point,
+                 tabulate<n>([&](int v) { return fluxes.get(lane, point, v) + share * flux[v]; }));
   }
 
   template <class Spec, class Lane, class Real, int n, class Values>
   FLUVIA_FN void store_flux(const Lane& lane, int block, int point, const Array<Real, n>& state,
                             const Gradient<Real, n>& gradient, const Values& fluxes) const {
-    rows<Spec, n>(solution, block + 1, Spec::points).prefetch(lane, point);
     const Flow<Real, n> flow(Spec::gas(), state);
     const Diffusion<Real, n> diffusion(Spec::gas(), flow, gradient);
     FLUVIA_UNROLL

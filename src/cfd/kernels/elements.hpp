@@ -21,11 +21,18 @@ struct Link {
   }
 
   /// The near side's share in the common viscous flux, which is the far side's in the common solution.
+  /// It is 0 on a boundary, which supplies both.
   template <class Spec>
-  FLUVIA_FN typename Lane::Real bias() const {
+  FLUVIA_FN typename Lane::Real share() const {
     using Real = typename Lane::Real;
     constexpr typename Spec::Scalar even = 0.5;
-    return select(left, Real(even + Spec::ldg_beta), Real(even - Spec::ldg_beta));
+    return select(ghost, 0, select(left, Real(even + Spec::ldg_beta), Real(even - Spec::ldg_beta)));
+  }
+
+  /// Whether the near side solves the Riemann problem for both, as the one with the larger share.
+  template <class Spec>
+  FLUVIA_FN typename Lane::Mask leads() const {
+    return !ghost && (Spec::ldg_beta >= 0 ? left : !left);
   }
 };
 
@@ -56,13 +63,21 @@ struct Elements {
     return {max(code, -1 - code), code >= 0, code >= first_ghost};
   }
 
-  /// Asks a CPU for both sides' values at a flux point of the next block.
-  template <class Spec, class Lane>
+  /// Asks a CPU for both sides' values at a flux point of the next block. Neighbours mostly lie in two
+  /// blocks, which the first and the last element reach.
+  template <class Spec, bool of_fluxes, class Lane>
   FLUVIA_FN void prefetch_next(const Lane& lane, const RealView& all, int block, int point) const {
     if (Lane::width == 1 || (block + 1) * Spec::flux_points * Spec::block == links.size) return;
-    traces<Spec>(all, block + 1).prefetch(lane, point);
-    const int code = links[((block + 1) * Spec::flux_points + point) * Spec::block];
-    rows<Spec, Spec::trace_width>(all, 0, 0, max(code, -1 - code)).prefetch(lane, 0);
+    lane.prefetch(links, ((block + 2) * Spec::flux_points + point) * Spec::block);
+    const auto next = link<Spec>(lane, block + 1, point);
+    const auto share = next.template share<Spec>();
+    const bool sparse = Spec::viscous && of_fluxes;
+    if (!sparse || lane.any(share != 0)) traces<Spec>(all, block + 1).prefetch(lane, point);
+    if (Spec::viscous && !lane.any(share != (of_fluxes ? 1 : 0))) return;
+    for (int element = 0; element < Spec::block; element += Spec::block - 1) {
+      const int code = links[((block + 1) * Spec::flux_points + point) * Spec::block + element];
+      rows<Spec, Spec::trace_width>(all, 0, 0, max(code, -1 - code)).prefetch(lane, 0);
+    }
   }
 
   template <class Spec, class Lane>

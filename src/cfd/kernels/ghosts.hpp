@@ -15,7 +15,7 @@ struct FillGhosts {
   RealView geometry;           ///< Its position, its unit normal and the area that it stands for.
   RealView gradients;          ///< From `Diffuse`.
   RealView traces;
-  RealView viscous_traces;
+  RealView face_fluxes;
   RealView old_loss;
   RealView loss;  ///< The mass that has left: `old_loss` and `duration` times the flux. Skipped if empty.
   Number duration;
@@ -44,16 +44,16 @@ struct FillGhosts {
     if constexpr (Spec::filtered) {
       outside.store(lane, 0, Array<Scalar, 1>{entropy(Spec::gas(), Flow<Scalar, n>(Spec::gas(), state))}, n);
     }
-    Scalar leaving = common_flux<Spec::riemann>(Spec::gas(), flow.state, state, condition.normal, true)[0];
+    auto flux = common_flux<Spec::riemann>(Spec::gas(), flow.state, state, condition.normal, true);
     if constexpr (Spec::viscous) {
-      const auto flux = viscous_flux<Spec>(lane, block, condition, flow, state);
-      rows<Spec, Spec::trace_width>(viscous_traces, block, 1, first_ghost)
+      const auto viscous = viscous_flux<Spec>(lane, block, condition, flow, state);
+      flux = tabulate<n>([&](int v) { return flux[v] + viscous[v]; });
+      rows<Spec, Spec::trace_width>(face_fluxes, block, 1, first_ghost)
           .store(lane, 0, tabulate<n>([&](int v) { return -flux[v]; }));
-      leaving += flux[0];
     }
     if (loss.size > 0)
       loss.as<Scalar>()[ghost] =
-          old_loss.as<Scalar>()[ghost] + duration.as<Scalar>() * place[2 * d] * leaving;
+          old_loss.as<Scalar>()[ghost] + duration.as<Scalar>() * place[2 * d] * flux[0];
   }
 
  private:

@@ -78,6 +78,31 @@ FLUVIA_FN void apply_part(const Arguments&... arguments) {
   }
 }
 
+template <class Spec, int width, class Part, class Team, class Source, class Sink>
+FLUVIA_FN void apply_part_on_demand(const Team& team, const Tables& tables, const Source& source,
+                                    const Sink& sink) {
+  if constexpr (Part::coded) {
+    for_each_in_block<Spec, Part::copies>(team, [&](int copy, const auto& lane) {
+      const int first = Part::first_index + copy * (Part::columns + Part::rows);
+      const auto from = tabulate<Part::columns>([&](int c) { return tables.indices[first + c]; });
+      FLUVIA_UNROLL
+      for (int r = 0; r < Part::rows; ++r) {
+        sink(lane, tables.indices[first + Part::columns + r], [&] {
+          return tabulate<width>([&](int v) {
+            return Part::multiply(
+                tabulate<Part::columns>([&](int c) { return source(lane, Part::piece, from[c], v); }))[r];
+          });
+        });
+      }
+    });
+  } else {
+    apply_tabled<Spec, width, Part>(team, tables, source,
+                                    [&](const auto& lane, int, int point, const auto& products) {
+                                      sink(lane, point, [&] { return products; });
+                                    });
+  }
+}
+
 /// Multiplies `width` variables by an operator. `source(lane, piece, point, variable)` reads them, and
 /// `sink(lane, piece, point, products)` takes each row. An operator with a matrix for each axis has that
 /// many pieces, which come in turn.
@@ -85,6 +110,13 @@ template <class Spec, int width, class... Part, class Team, class Source, class 
 FLUVIA_FN void apply(Parts<Part...>, const Team& team, const Tables& tables, const Source& source,
                      const Sink& sink) {
   (apply_part<Spec, width, Part>(team, tables, source, sink), ...);
+}
+
+/// The same for one piece, but `sink(lane, point, products)` gets a function, which it need not call.
+template <class Spec, int width, class... Part, class Team, class Source, class Sink>
+FLUVIA_FN void apply_on_demand(Parts<Part...>, const Team& team, const Tables& tables, const Source& source,
+                               const Sink& sink) {
+  (apply_part_on_demand<Spec, width, Part>(team, tables, source, sink), ...);
 }
 
 /// A source that reads the same rows for every piece.

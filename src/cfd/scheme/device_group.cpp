@@ -1,11 +1,20 @@
 #include "cfd/scheme/device_group.hpp"
 
+#include <algorithm>
+
 namespace fluvia::cfd {
 
 device::RealBuffer zeros(device::Device& device, device::Precision precision, std::size_t count) {
   device::RealBuffer buffer(device, precision, count);
   buffer.zero();
   return buffer;
+}
+
+bool rereads_input(const Case& model) {
+  return model.turbulence || !model.sources.empty() ||
+         std::ranges::any_of(RungeKutta(model.timing).stages, [](const Stage& stage) {
+           return stage.of_input != 0 || stage.base == Register::stage;
+         });
 }
 
 DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, const Case& model,
@@ -51,7 +60,7 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
                                  model.groups[index].operators.basis.size() * model.variable_count());
   if (model.viscous) {
     diffuse.emplace(module);
-    divergence = zeros(device, precision, size);
+    if (rereads_input(model)) divergence = zeros(device, precision, size);
   }
   if (model.requests.gradients) gradient = zeros(device, precision, size * model.mesh.dimension);
   if (model.artificial_viscosity) {

@@ -18,6 +18,12 @@ struct DeviceGroup {
     return which == Register::none ? RealView{} : registers[static_cast<int>(which)];
   }
 
+  /// Where `Diffuse` leaves the divergence for `Advance`. To overwrite the stage saves a CPU two passes over
+  /// memory.
+  RealView handover() const {
+    return !diffuse || !divergence.empty() ? divergence : (*this)[Register::stage];
+  }
+
   int element_count;  ///< With those that fill the last block.
   /// The first block and the count: of those that read no other rank's traces, and of the rest.
   std::array<std::pair<int, int>, 2> parts;
@@ -46,6 +52,9 @@ struct DeviceGroup {
   comm::Share solution_share;
   comm::Share entropy_share;
 };
+
+/// Whether `Advance` needs the stage that `Diffuse` has read.
+bool rereads_input(const Case& model);
 
 device::RealBuffer zeros(device::Device& device, device::Precision precision, std::size_t count);
 

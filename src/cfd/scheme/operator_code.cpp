@@ -73,21 +73,73 @@ std::vector<Part> find_parts(const Dense& matrix) {
   return {{matrix, {{count_to(matrix.rows), count_to(matrix.columns)}}}};
 }
 
-std::string multiplication(const Dense& matrix) {
+/// Code for the sum of values times factors.
+std::string combination(const std::vector<std::pair<double, std::string>>& terms) {
+  std::vector<std::string> products;
+  for (const auto& [factor, value] : terms) {
+    if (std::abs(factor) >= round_off) products.push_back(expr::emit_constant(factor) + " * " + value);
+  }
+  return products.empty() ? "Real(0)" : join(products, " + ");
+}
+
+/// For each column, the one that is `sign` times it upside down; or empty if the columns do not pair up so.
+std::vector<int> mirror_images(const Dense& matrix, int sign) {
+  std::vector<int> images;
+  for (int c = 0; c < matrix.columns; ++c) {
+    const std::vector<int> columns = count_to(matrix.columns);
+    const auto image = std::ranges::find_if(columns, [&](int other) {
+      return std::ranges::all_of(count_to(matrix.rows), [&](int r) {
+        return std::abs(matrix(matrix.rows - 1 - r, other) - sign * matrix(r, c)) < round_off;
+      });
+    });
+    if (image == columns.end() || std::ranges::count(images, *image) > 0) return {};
+    images.push_back(*image);
+  }
+  return images;
+}
+
+/// On symmetric points, the even and the odd part of `x` give two rows at once, which halves the products
+/// (Solomonoff, J. Comput. Phys. 98 (1992) 174).
+std::string mirrored_rows(const Dense& matrix, const std::vector<int>& images, int sign) {
+  std::string code;
+  std::vector<std::string> rows(matrix.rows);
+  for (int r = 0; 2 * r < matrix.rows; ++r) {
+    std::vector<std::pair<double, std::string>> even, odd;
+    for (int c = 0; c < matrix.columns; ++c) {
+      const int image = images[c];
+      if (image == c) even.emplace_back(matrix(r, c), fmt::format("x[{}]", c));
+      if (image <= c) continue;
+      even.emplace_back((matrix(r, c) + matrix(r, image)) / 2, fmt::format("(x[{}] + x[{}])", c, image));
+      odd.emplace_back((matrix(r, c) - matrix(r, image)) / 2, fmt::format("(x[{}] - x[{}])", c, image));
+    }
+    code +=
+        fmt::format("    const Real even{0} = {1}, odd{0} = {2};\n", r, combination(even), combination(odd));
+    rows[matrix.rows - 1 - r] =
+        fmt::format(fmt::runtime(sign > 0 ? "even{0} - odd{0}" : "odd{0} - even{0}"), r);
+    rows[r] = fmt::format("even{0} + odd{0}", r);
+  }
+  return code + "    return {{" + join(rows, ", ") + "}};\n";
+}
+
+std::string rows_code(const Dense& matrix) {
+  for (const int sign : {1, -1}) {
+    const std::vector<int> images = mirror_images(matrix, sign);
+    // The two ends of a line are often wanted singly.
+    if (!images.empty() && matrix.rows > 2) return mirrored_rows(matrix, images, sign);
+  }
   std::vector<std::string> rows;
   for (int r = 0; r < matrix.rows; ++r) {
-    std::vector<std::string> terms;
-    for (int c = 0; c < matrix.columns; ++c) {
-      if (std::abs(matrix(r, c)) >= round_off)
-        terms.push_back(fmt::format("{} * x[{}]", expr::emit_constant(matrix(r, c)), c));
-    }
-    rows.push_back(terms.empty() ? "Real(0)" : join(terms, " + "));
+    std::vector<std::pair<double, std::string>> terms;
+    for (int c = 0; c < matrix.columns; ++c) terms.emplace_back(matrix(r, c), fmt::format("x[{}]", c));
+    rows.push_back(combination(terms));
   }
-  return fmt::format(
-      "  template <class Real>\n  FLUVIA_FN static Array<Real, rows> multiply(const Array<Real, columns>& x) "
-      "{{\n"
-      "    return {{{{{}}}}};\n  }}\n",
-      join(rows, ",\n      "));
+  return "    return {{" + join(rows, ",\n      ") + "}};\n";
+}
+
+std::string multiplication(const Dense& matrix) {
+  return "  template <class Real>\n  FLUVIA_FN static Array<Real, rows> multiply(const Array<Real, columns>& "
+         "x) {\n" +
+         rows_code(matrix) + "  }\n";
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ Solver::Solver(const Case& model, const MeshShare& share, device::Device& device
   extracted_ = {device, precision, batch * most_points * model.variable_count() * model.mesh.dimension};
   traces_ = zeros(device, precision, layout_.trace_count);
   spare_traces_ = zeros(device, precision, layout_.trace_count);
-  if (model.viscous) viscous_traces_ = zeros(device, precision, layout_.trace_count);
+  if (model.viscous) face_fluxes_ = zeros(device, precision, layout_.trace_count);
   if (model.turbulence)
     host_eddies_.resize(static_cast<std::size_t>(model.turbulence->eddy_count()) *
                         EddyForcing<double>::numbers);
@@ -77,8 +77,9 @@ Solver::~Solver() = default;
 
 device::Demand Solver::demand(const Case& model, device::Precision precision) {
   const std::size_t d = model.mesh.dimension;
-  const std::size_t arrays =
-      RungeKutta(model.timing).registers + (model.viscous ? 1 : 0) + (model.requests.gradients ? d : 0);
+  const std::size_t arrays = RungeKutta(model.timing).registers +
+                             (model.viscous && rereads_input(model) ? 1 : 0) +
+                             (model.requests.gradients ? d : 0);
   std::size_t reals = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
     const std::size_t points = model.groups[g].operators.basis.size();
@@ -118,7 +119,7 @@ void Solver::for_each_part(const std::function<void(const DeviceGroup&, int, int
 void Solver::fill_ghosts(double time, bool for_gradient, RealView old_loss, double duration) {
   fill_ghosts_(
       layout_.ghost_count,
-      {ghost_boundaries_, ghost_inner_, ghost_geometry_, ghost_gradients_, traces_, viscous_traces_, old_loss,
+      {ghost_boundaries_, ghost_inner_, ghost_geometry_, ghost_gradients_, traces_, face_fluxes_, old_loss,
        old_loss.size > 0 ? pending_loss_ : RealView{}, duration, time, layout_.first_ghost, for_gradient});
 }
 
@@ -131,11 +132,11 @@ void Solver::diffuse(Register input, double time, bool keep_gradient) {
       (*group->sense)(group->element_count, {group->elements.tables, (*group)[input], group->viscosity});
   }
   for_each_part([&](const DeviceGroup& group, int first_block, int blocks) {
-    (*group.diffuse)(
-        blocks, {group.elements, group[input], traces_, group.viscosity, group.divergence, viscous_traces_,
-                 ghost_gradients_, keep_gradient ? group.gradient : RealView{}, first_block});
+    (*group.diffuse)(blocks,
+                     {group.elements, group[input], traces_, group.viscosity, group.handover(), face_fluxes_,
+                      ghost_gradients_, keep_gradient ? group.gradient : RealView{}, first_block});
   });
-  if (!keep_gradient) fetch(viscous_traces_, model_.variable_count());
+  if (!keep_gradient) fetch(face_fluxes_, model_.variable_count());
 }
 
 void Solver::advance(const Stage& stage, bool first, double time, double step) {
@@ -151,8 +152,8 @@ void Solver::advance(const Stage& stage, bool first, double time, double step) {
                         group[error],         stage.of_base,       stage.of_input,
                         stage.of_rate * step, stage.weight * step, stage.error_weight.value_or(0) * step,
                         stage.of_input != 0};
-    group.advance(blocks, {group.elements, update, traces_, viscous_traces_, group.divergence,
-                           group.positions, eddies_, group.entropy, spare_traces_, time, first_block, false});
+    group.advance(blocks, {group.elements, update, traces_, face_fluxes_, group.handover(), group.positions,
+                           eddies_, group.entropy, spare_traces_, time, first_block, false});
   });
 }
 

@@ -74,7 +74,7 @@ class Solver {
   comm::Halo halo_;
   device::RealBuffer traces_;
   device::RealBuffer spare_traces_;
-  device::RealBuffer viscous_traces_;
+  device::RealBuffer face_fluxes_;
   device::Buffer<int> ghost_boundaries_;
   device::Buffer<int> ghost_inner_;
   device::RealBuffer ghost_geometry_;
