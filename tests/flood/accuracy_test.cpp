@@ -88,14 +88,42 @@ TEST_P(Accuracy, ARiverSettlesAtManningsNormalDepthAndLeavesUndisturbed) {
   Case model = rectangle(GetParam(), 50, 4, {500, 40}, [](double x, double) { return -0.004 * x; });
   model.manning = {0.03};
   model.boundaries = {side(model, 0, BoundaryKind::discharge, 40), side(model, 1, BoundaryKind::outflow)};
-  model.steady = {.per_second = 1e-5, .after = 1500};
+  model.steady = {.per_second = 1e-9, .after = 1500};
   Simulation river(model, *cpu);
   EXPECT_LT(river.error(river.until(2e4)[Quantity::depth],
                         [](double, double) { return std::pow(0.03 / std::sqrt(0.004), 0.6); }),
-            0.005);
+            2e-4);
   EXPECT_TRUE(river.solver.steady());
   EXPECT_NEAR(river.solver.balances()(Balances::water, Balances::boundary_in), 40 * river.solver.time(),
               1e-6);
+}
+
+/// Friction slows a current as 1 / (1 + R U t). A small cosine across it fades with a power of that: 2 from
+/// friction, and k² L / R from an eddy viscosity of L times the speed.
+TEST_P(Accuracy, EddiesEvenOutAShearAtTheirViscosity) {
+  constexpr double wavenumber = std::numbers::pi / 10;
+  const double resistance = g * square(0.03);
+  for (const double mixing : {0, 1}) {
+    Case model = rectangle(GetParam(), 600, 16, {400, 10}, flat);
+    model.manning = {0.03};
+    model.mixing = mixing;
+    model.numerics.courant = 0.5;
+    model.depth = {1};
+    model.u = field(model, [](double, double y) { return 2 + 0.02 * std::cos(wavenumber * y); });
+    const std::vector<double> u = Simulation(model, *cpu).until(30)[Quantity::u];
+    const double slowed = 1 / (1 + resistance * 2 * 30);
+    double found = 0;
+    double initial = 0;
+    for (int cell = 0; cell < model.terrain.cells(); ++cell) {
+      const auto [x, y] = model.terrain.centre(cell);
+      const double weight = std::abs(x - 220) < 30 ? model.terrain.area(cell) * std::cos(wavenumber * y) : 0;
+      found += weight * (u[cell] - 2 * slowed);
+      initial += weight * (model.u[cell] - 2);
+    }
+    EXPECT_NEAR(std::log(found / initial) / std::log(slowed),
+                2 + mixing * square(wavenumber) / std::sqrt(resistance),
+                GetParam() == Cells::raster ? 0.02 : 0.15);
+  }
 }
 
 TEST_P(Accuracy, RainRunsOffAPlaneAsAKinematicWave) {

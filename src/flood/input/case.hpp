@@ -107,6 +107,7 @@ struct Case {
   Terrain terrain;
   Field manning;
   double gravity = 9.81;
+  double mixing = 1;  ///< The eddy viscosity over the depth and the friction velocity.
   Field depth;
   Field u;
   Field v;
@@ -125,6 +126,7 @@ struct Case {
   OutputOptions output;
   std::vector<Gauge> gauges;
 
+  bool mixes() const { return mixing > 0 && (manning.uniform > 0 || !manning.values.empty()); }
   /// Every series of the forcing.
   std::vector<const TimeSeries*> series() const;
   std::string describe() const;

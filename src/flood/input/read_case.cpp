@@ -135,7 +135,9 @@ Case read_case(const std::filesystem::path& file, const Overrides& overrides) {
   Case model{.files = {file}};
   const TomlValue time = root["time"].allow_only({"end", "steady"});
   model.end = time["end"].positive();
-  model.gravity = root["physics"].allow_only({"gravity"})["gravity"].positive(model.gravity);
+  const TomlValue physics = root["physics"].allow_only({"gravity", "mixing"});
+  model.gravity = physics["gravity"].positive(model.gravity);
+  model.mixing = physics["mixing"].non_negative(model.mixing);
   read_scheme(root["scheme"], model.numerics);
   read_terrain(root["terrain"], model);
   read_initial(root["initial"], model);

@@ -27,6 +27,7 @@ struct RasterStep {
     Side<Row<Scalar>> west, east, south;
     Array<Side<Row<Scalar>>, 2> north;
     Array<Array<Row<Scalar>, 2>, 2> pull;  ///< g h grad(level), in x and y.
+    Array<Row<Scalar>, 4> mixing;          ///< The depth times the eddy viscosity, by the row modulo 4.
     Flux<Row<Scalar>> x_flux;
     Array<Flux<Row<Scalar>>, 2> y_flux;
     Array<Row<Scalar>, 2> rim_rate;  ///< The Courant rates of the first row and the latest.
@@ -44,11 +45,11 @@ struct RasterStep {
     int first = cells.first_cell(tile) - cells.pitch;
     for (int row = -1; row <= rows; ++row, first += cells.pitch) {
       const int now = row & 1;
-      predict(team, first - 1, now, scratch);
+      predict(team, first - 1, row, scratch);
       if (row < 0) continue;
       for_each_lane_in_stages<Scalar, columns>(
           team, [&](const auto& at) { cross_south<Spec>(at, first, now, row < rows, scratch); });
-      if (row > 0) update(team, first - cells.pitch, 1 - now, row > 1, scratch);
+      if (row > 0) update(team, first - cells.pitch, row - 1, scratch);
       if (row < rows)
         for_each_lane_in_stages<Scalar, lanes>(team,
                                                [&](const auto& at) { cross_west<Spec>(at, first, scratch); });
@@ -128,25 +129,31 @@ struct RasterStep {
 
   /// The four sides of a row of cells at the middle of the step.
   template <class Spec, class Team>
-  FLUVIA_FN void predict(const Team& team, int first, int now, Scratch<Spec>& scratch) const {
+  FLUVIA_FN void predict(const Team& team, int first, int row, Scratch<Spec>& scratch) const {
+    using Scalar = typename Spec::Scalar;
+    const Scalar conductance =
+        2 * (square(cells.inverse_dx.as<Scalar>()) + square(cells.inverse_dy.as<Scalar>()));
+    const Scalar most_viscosity = 1 / nonzero(step.seconds.as<Scalar>() * conductance);
+    const int now = row & 1;
     const auto cell = [&](const auto& at) { return at.at(first + at.first()); };
     for_each_lane_in_stages<typename Spec::Scalar, lanes>(
-        team, [&](const auto& at) { return survey<Spec>(cell(at)); },
+        team, [&](const auto& at) { return survey(cell(at), at, row, most_viscosity, scratch); },
         [&](const auto& at, const auto& found) { return put_levels(cell(at), at, found, now, scratch); },
-        [&](const auto& at, const auto& flow) { put_velocities(at, flow, now, scratch); });
+        [&](const auto& at, const auto& flow) { put_velocities(cell(at), at, flow, row, scratch); });
   }
 
   template <class Spec, class Lane, class Real = typename Lane::Real>
-  FLUVIA_FN Survey<Real> survey(const Lane& cell) const {
+  FLUVIA_FN Survey<Real> survey(const Lane& cell, const Lane& at, int row,
+                                typename Lane::Scalar most_viscosity, Scratch<Spec>& scratch) const {
     using Scalar = typename Lane::Scalar;
     const Water<Real> water = step.load(cell);
     const auto wet = water.depth > dry_depth<Real>();
     if (!cell.any(wet)) return {false, 0, 0, 0};
     const Real depth = select(wet, water.depth, 0);
     const Real celerity = sqrt(step.gravity.as<Scalar>() * depth);
-    return {true, celerity,
-            allowance_per_claim(depth, step.seconds.as<Scalar>() * courant_rate(celerity, water.u, water.v)),
-            Spec::second_order ? step.resistance(cell, depth, 0.5F) : Real(0)};
+    const Real courant = step.seconds.as<Scalar>() * courant_rate(celerity, water.u, water.v);
+    at.store(scratch.mixing[row & 3], depth * room_to_mix(courant) * most_viscosity);
+    return {true, celerity, allowance_per_claim(depth, courant), step.resistance(cell, depth)};
   }
 
   template <class Spec, class Lane, class Real>
@@ -184,11 +191,17 @@ struct RasterStep {
   }
 
   template <class Spec, class Lane, class Real>
-  FLUVIA_FN void put_velocities(const Lane& at, const Velocities<Real>& flow, int now,
+  FLUVIA_FN void put_velocities(const Lane& cell, const Lane& at, const Velocities<Real>& flow, int row,
                                 Scratch<Spec>& scratch) const {
-    const Real kept = Spec::second_order && flow.wet ? step.kept_against(flow.resistance, flow.u, flow.v) : 1;
-    const Real u = kept * flow.u;
-    const Real v = kept * flow.v;
+    const int now = row & 1;
+    const Real depth = step.load(cell).depth;
+    const Drag<Real> drag = flow.wet ? step.drag_on<Spec>(select(depth > dry_depth<Real>(), depth, 0),
+                                                          flow.resistance, flow.u, flow.v)
+                                     : Drag<Real>{1, 0};
+    at.store(scratch.mixing[row & 3],
+             flow.wet ? min(drag.mixing, at.load(scratch.mixing[row & 3])) : Real(0));
+    const Real u = drag.kept * flow.u;
+    const Real v = drag.kept * flow.v;
     const auto put_side = [&](auto& side, const Real& normal, const Real& tangential) {
       at.store(side.normal, normal);
       at.store(side.tangential, tangential);
@@ -227,13 +240,16 @@ struct RasterStep {
   }
 
   template <class Spec, class Team>
-  FLUVIA_FN void update(const Team& team, int first, int now, bool later_row, Scratch<Spec>& scratch) const {
+  FLUVIA_FN void update(const Team& team, int first, int row, Scratch<Spec>& scratch) const {
     step.finish<typename Spec::Scalar, columns>(
-        team, first, [&](const auto& at) { return gain(at, now, scratch); },
+        team, first,
+        [&](const auto& at) {
+          return mixed(gain(at, row & 1, scratch), at.at(first + at.first()), at, row, scratch);
+        },
         [&](const auto&, const auto&... flow) { return courant_rate(flow...); },
         [&](const auto& at, const auto& rate) {
           scratch.tallies.maximize(at, Tally::rate, rate);
-          at.store(scratch.rim_rate[later_row], rate);
+          at.store(scratch.rim_rate[row > 0], rate);
         });
   }
 
@@ -254,6 +270,28 @@ struct RasterStep {
             x * (at.load(sideways.tangential) - at.load(sideways.tangential, 1)) +
                 y * (at.load(south.right) - at.load(north.left)) -
                 seconds * at.load(scratch.pull[now][1], 1)};
+  }
+
+  /// Adds the momentum that eddies bring from the four neighbours.
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN Gain<Real> mixed(Gain<Real> gain, const Lane& cell, const Lane& at, int row,
+                             const Scratch<Spec>& scratch) const {
+    using Scalar = typename Lane::Scalar;
+    const Real own = at.load(scratch.mixing[row & 3], 1);
+    if (!step.mixes<Scalar>() || !at.any(own > 0)) return gain;
+    const Water<Real> water = step.load(cell);
+    const auto exchange = [&](int east, int north, const Number& inverse_spacing) {
+      const Real share = min(own, at.load(scratch.mixing[(row + north) & 3], 1 + east)) *
+                         (step.seconds.as<Scalar>() * square(inverse_spacing.as<Scalar>()));
+      const Water<Real> other = step.load(cell, east + north * cells.pitch);
+      gain.x_momentum += share * (other.u - water.u);
+      gain.y_momentum += share * (other.v - water.v);
+    };
+    exchange(-1, 0, cells.inverse_dx);
+    exchange(1, 0, cells.inverse_dx);
+    exchange(0, -1, cells.inverse_dy);
+    exchange(0, 1, cells.inverse_dy);
+    return gain;
   }
 
   template <class Spec>

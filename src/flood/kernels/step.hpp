@@ -37,6 +37,13 @@ struct Gain {
   Real y_momentum;
 };
 
+/// What the bed does to a cell in the first half of a step.
+template <class Real>
+struct Drag {
+  Real kept;    ///< The share of the velocity that is left.
+  Real mixing;  ///< The depth times the eddy viscosity.
+};
+
 /// All that a step takes besides geometry. An empty view switches its feature off.
 struct Step {
   Flow from;
@@ -51,7 +58,8 @@ struct Step {
 
   Number drag;  ///< g n², where there is no map of it.
   RealView drag_map;
-  Number rain;  ///< The depth that falls in this step, times the pattern if there is one.
+  Number mixing;  ///< The eddy viscosity over the depth and the friction velocity; 0 without friction.
+  Number rain;    ///< The depth that falls in this step, times the pattern if there is one.
   RealView rain_pattern;
 
   InfiltrationLaw law;
@@ -86,19 +94,25 @@ struct Step {
     fetch(finished, to.depth, to.u, to.v, max_depth, max_speed, max_hazard);
   }
 
-  /// Manning's resistance over a share of the step.
-  template <class Lane, class Real>
-  FLUVIA_FN Real resistance(const Lane& cell, const Real& depth, typename Lane::Scalar share) const {
-    using Scalar = typename Lane::Scalar;
-    if (!has_friction<Scalar>()) return 0;
-    return manning_resistance(depth, share * seconds.as<Scalar>() * drag_of(cell));
+  template <class Scalar>
+  FLUVIA_FN bool mixes() const {
+    return mixing.as<Scalar>() > 0;
   }
 
-  /// The share of a velocity that a resistance leaves.
-  template <class Real>
-  FLUVIA_FN Real kept_against(const Real& resistance, const Real& u, const Real& v) const {
-    if (!has_friction<ScalarOf<Real>>()) return 1;
-    return friction_factor(resistance, sqrt(square(u) + square(v)));
+  template <class Lane, class Real>
+  FLUVIA_FN Real resistance(const Lane& cell, const Real& depth) const {
+    return has_friction<typename Lane::Scalar>() ? manning_resistance(depth, drag_of(cell)) : Real(0);
+  }
+
+  /// `depth` is 0 where the cell is dry.
+  template <class Spec, class Real>
+  FLUVIA_FN Drag<Real> drag_on(const Real& depth, const Real& resistance, const Real& u,
+                               const Real& v) const {
+    using Scalar = ScalarOf<Real>;
+    if (!has_friction<Scalar>()) return {1, 0};
+    const Real speed = sqrt(square(u) + square(v));
+    const Real kept = Spec::second_order ? friction_factor(seconds.as<Scalar>() / 2 * resistance, speed) : 1;
+    return {kept, depth * eddy_viscosity(depth, kept * speed, resistance, mixing.as<Scalar>())};
   }
 
   /// The flux through faces of which any may lie on the boundary. `tally` gets what leaves the terrain.
@@ -129,12 +143,12 @@ struct Step {
         team, [&](const auto& column) { return moved(cell(column), gain(column)); },
         [&](const auto& column, auto water) {
           if (water.stirred) water.speed = sqrt(square(water.u) + square(water.v));
-          if (water.stirred) water.friction = resistance(cell(column), water.depth, 1);
+          if (water.stirred) water.friction = resistance(cell(column), water.depth);
           return water;
         },
         [&](const auto&, auto water) {
           const bool slowed = water.stirred && has_friction<Scalar>();
-          water.friction = slowed ? friction_factor(water.friction, water.speed) : 1;
+          water.friction = slowed ? friction_factor(seconds.as<Scalar>() * water.friction, water.speed) : 1;
           return water;
         },
         [&](const auto& column, const auto& water) {
@@ -192,7 +206,8 @@ struct Step {
     const Real u = select(resting, 0, water.u * water.friction);
     const Real v = select(resting, 0, water.v * water.friction);
     store(cell, depth, u, v);
-    record(cell, select(still, 0, depth), select(resting, 0, water.speed * water.friction));
+    const Real speed = select(resting, 0, water.speed * water.friction);
+    record(cell, select(still, 0, depth), speed);
     const Real rate = select(still, 0, courant_rate(sqrt(gravity.as<Scalar>() * depth), u, v));
     return min(rate + 0 * water.speed, infinity<Scalar>());
   }

@@ -123,6 +123,12 @@ struct TriangleCells {
     return u * of_face(cell, face, normal_x) + v * of_face(cell, face, normal_y);
   }
 
+  /// One over twice the distance from the centroid to a face.
+  template <class Lane>
+  FLUVIA_FN auto nearness(const Lane& cell, int face) const {
+    return typename Lane::Scalar(0.75) * of_face(cell, face, reaches);
+  }
+
   template <class Lane, class Real>
   FLUVIA_FN Real courant_rate(const Lane& cell, const Real& celerity, const Real& u, const Real& v) const {
     Real rate = 0;

@@ -9,6 +9,7 @@ namespace fluvia::flood {
 struct TrianglePrediction {
   Side<RealView> sides;  ///< Arrays of faces, each side in its own cell's frame.
   RealView pull;         ///< g h grad(level): a plane for x and one for y.
+  RealView mixing;       ///< By face: the depth times the eddy viscosity times the nearness; or empty.
 };
 
 /// Reconstructs the water on the three sides of each triangle at the middle of the step.
@@ -39,7 +40,7 @@ struct TrianglePredict {
 
   template <class Lane, class Real>
   FLUVIA_FN Slope<Real> limited(const Lane& cell, const Array<Real, faces>& differences, const Real& limit,
-                                Range<Real> bounds = {}) const {
+                                const Real& scale, Range<Real> bounds = {}) const {
     const Slope<Real> slope = cells.gradient(cell, differences);
     Range<Real> reached;
     FLUVIA_UNROLL
@@ -47,9 +48,14 @@ struct TrianglePredict {
       bounds.include(differences[face]);
       reached.include(cells.towards(cell, face, slope));
     }
+    // Differences below this share of the depth or the speed pass unlimited, or else a steady flow would
+    // never settle (Venkatakrishnan, J. Comput. Phys. 118 (1995) 120).
+    constexpr ScalarOf<Real> ripple = 2e-3F;
     // The middle of a face may lie outside the triangle of the neighbours' centres, where even a plane leaves
     // their range. This slack lets a plane through, and vanishes at an extremum and beside a jump.
-    const Real slack = min(bounds.high, -bounds.low);
+    // At an open boundary the gradient is one-sided, which is unstable unless the bounds are strict.
+    const auto inner = min(min(cells.twin(cell, 0), cells.twin(cell, 1)), cells.twin(cell, 2)) >= -1;
+    const Real slack = select(inner, max(min(bounds.high, -bounds.low), ripple * scale), 0);
     const Real factor = reached.factor_to_fit({limit * (bounds.low - slack), limit * (bounds.high + slack)});
     return {{factor * slope[0], factor * slope[1]}};
   }
@@ -97,11 +103,13 @@ struct TrianglePredict {
     cells.prefetch<1>(cell, cells.areas);
     const auto& [wet, rise, limit, shallowest] = around;
     const Water<Real> water = step.load(cell);
-    Slope<Real> depth = limited(cell, rise.depth, limit);
-    Slope<Real> level = limited(cell, rise.level, limit, beyond(cell, rise, water.depth, shallowest));
+    Slope<Real> depth = limited(cell, rise.depth, limit, water.depth);
+    Slope<Real> level =
+        limited(cell, rise.level, limit, water.depth, beyond(cell, rise, water.depth, shallowest));
     follow_ground(cell, rise, water.depth, depth, level);
-    const Slope<Real> u = limited(cell, rise.u, limit);
-    const Slope<Real> v = limited(cell, rise.v, limit);
+    const Real speed = abs(water.u) + abs(water.v);
+    const Slope<Real> u = limited(cell, rise.u, limit, speed);
+    const Slope<Real> v = limited(cell, rise.v, limit, speed);
     return {{{depth[0], level[0], u[0], v[0]}, {depth[1], level[1], u[1], v[1]}}};
   }
 
@@ -163,16 +171,18 @@ struct TrianglePredict {
                           out.sides.allowance);
     cells.prefetch<2>(cell, out.pull);
     Water<Real> middle = water;
-    if (Spec::second_order && cell.any(wet)) {
-      middle = drifted(water, slope[0], slope[1], step.seconds.as<Scalar>() / 2, gravity);
-      const Real kept = step.kept_against(step.resistance(cell, depth, 0.5F), middle.u, middle.v);
-      middle.u *= kept;
-      middle.v *= kept;
+    Drag<Real> drag{1, 0};
+    if (cell.any(wet)) {
+      if (Spec::second_order)
+        middle = drifted(water, slope[0], slope[1], step.seconds.as<Scalar>() / 2, gravity);
+      drag = step.drag_on<Spec>(depth, step.resistance(cell, depth), middle.u, middle.v);
+      middle.u *= drag.kept;
+      middle.v *= drag.kept;
     }
     middle.depth = select(wet, middle.depth, 0);
     const Real celerity = sqrt(gravity * depth);
-    const Real budget = allowance_per_claim(
-        depth, step.seconds.as<Scalar>() * cells.courant_rate(cell, celerity, water.u, water.v));
+    const Real courant = step.seconds.as<Scalar>() * cells.courant_rate(cell, celerity, water.u, water.v);
+    const Real budget = allowance_per_claim(depth, courant);
     Slope<Real> pull{{0, 0}};
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
@@ -188,7 +198,10 @@ struct TrianglePredict {
       store(out.sides.level, side.level);
       store(out.sides.normal, x * side.u + y * side.v);
       store(out.sides.tangential, x * side.v - y * side.u);
-      store(out.sides.allowance, budget * claim(celerity, x * water.u + y * water.v));
+      const Real allowance = budget * claim(celerity, x * water.u + y * water.v);
+      store(out.sides.allowance, allowance);
+      if (out.mixing.size != 0)
+        store(out.mixing, min(drag.mixing * cells.nearness(cell, face), room_to_mix(courant) * allowance));
       // Over a flat bed, this is the pressure on the face less that at the centre, so momentum is conserved.
       const Real push = gravity / 2 * max(side.depth + middle.depth, 0) * change.level *
                         cells.of_face(cell, face, cells.reaches);
@@ -271,8 +284,16 @@ struct TriangleUpdate {
       column.store(loss, (face == 0 ? Real(0) : column.load(loss)) + reach * value);
     };
     add(scratch.loss.depth, flux.mass);
-    add(scratch.loss.x_momentum, own(cells.normal_x) * flux.left - own(cells.normal_y) * flux.tangential);
-    add(scratch.loss.y_momentum, own(cells.normal_y) * flux.left + own(cells.normal_x) * flux.tangential);
+    Real x = own(cells.normal_x) * flux.left - own(cells.normal_y) * flux.tangential;
+    Real y = own(cells.normal_y) * flux.left + own(cells.normal_x) * flux.tangential;
+    if (in.mixing.size != 0 && cell.any(own(in.mixing) > 0)) {
+      const Real mixing = min(own(in.mixing), cells.across(cell, face, in.mixing));
+      const Water<Real> water = step.load(cell);
+      x += mixing * (water.u - cells.neighbour(cell, face, step.from.u));
+      y += mixing * (water.v - cells.neighbour(cell, face, step.from.v));
+    }
+    add(scratch.loss.x_momentum, x);
+    add(scratch.loss.y_momentum, y);
     if (cells.discharges.size != 0) entry.store(cells.discharges.as<typename Lane::Scalar>(), flux.mass);
   }
 

@@ -21,17 +21,26 @@ FLUVIA_FN Real inverse_cube_root(const Real& x) {
   return root;
 }
 
-/// What Manning's law takes off a unit speed in a step, at that speed. `drag` is g n² times the step.
+/// What Manning's law takes off a unit speed in a second, at that speed. `drag` is g n².
 template <class Real>
 FLUVIA_FN Real manning_resistance(const Real& depth, const Real& drag) {
   return drag * square(square(inverse_cube_root(max(depth, dry_depth<Real>()))));
 }
 
-/// The share of its speed that water keeps against a resistance, by a backward Euler step solved exactly.
+/// The share of its speed that water keeps against a resistance times the step, by a backward Euler step
+/// solved exactly.
 template <class Real>
 FLUVIA_FN Real friction_factor(const Real& resistance, const Real& speed) {
   constexpr ScalarOf<Real> half = 0.5F;
   return 1 / (half + sqrt(half * half + resistance * speed));
+}
+
+/// The viscosity of the turbulence that the bed stirs up: `mixing` times the depth times the friction
+/// velocity (Fischer et al., Mixing in Inland and Coastal Waters, 1979, chapter 5).
+template <class Real>
+FLUVIA_FN Real eddy_viscosity(const Real& depth, const Real& speed, const Real& resistance,
+                              ScalarOf<Real> mixing) {
+  return mixing * depth * sqrt(resistance * depth) * speed;
 }
 
 }  // namespace fluvia::flood

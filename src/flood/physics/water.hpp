@@ -68,4 +68,11 @@ FLUVIA_FN Real allowance_per_claim(const Real& depth, const Real& courant_number
   return ScalarOf<Real>(0.999) * depth / nonzero(courant_number);
 }
 
+/// The share of a cell's water that eddies may exchange in a step, beside what flows, if it is to stay
+/// stable.
+template <class Real>
+FLUVIA_FN Real room_to_mix(const Real& courant_number) {
+  return max(1 - courant_number, 0);
+}
+
 }  // namespace fluvia::flood

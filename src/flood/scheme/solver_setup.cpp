@@ -39,7 +39,7 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   std::size_t arrays = 11 + !model.manning.values.empty() + !model.rain.maps.empty() + keeps_wet_time(model) +
                        (model.infiltration.law != InfiltrationLaw::none) + model.steady.has_value() +
                        !model.infiltration.ids.values.empty();
-  if (!terrain.grid) arrays += 41;
+  if (!terrain.grid) arrays += model.mixes() ? 44 : 41;
   if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 11);
   const bool single = precision == device::Precision::single;
   const std::size_t cells = terrain.cells();
@@ -110,6 +110,7 @@ void Solver::set_up_ground() {
       reals_(layout_->spread([&](int cell) { return model_.terrain.bed[cell] - datum_; }, 0.0));
   const Field& manning = model_.manning;
   step_.drag = model_.gravity * square(manning.uniform);
+  step_.mixing = model_.mixes() ? model_.mixing : 0;
   if (!manning.values.empty()) {
     step_.drag_map = drag_ =
         reals_(layout_->spread([&](int cell) { return model_.gravity * square(manning[cell]); }, 0.0));

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "flood/kernels/triangle_step.hpp"
 #include "flood/scheme/layout.hpp"
@@ -15,10 +16,12 @@ int padded(std::size_t cells) {
   return static_cast<int>(((cells + tile_cells - 1) / tile_cells | 1) * tile_cells);
 }
 
-/// The weights of a least-squares gradient over `offsets` to the neighbours. Where those do not span the
-/// plane, the cell's mirror images in the boundary join in, with the cell's own value.
+/// The weights of a least-squares gradient over `offsets` to the neighbours. The cell's mirror images in
+/// walls join in, with its own value, since a one-sided gradient is unstable. So do those in open boundaries,
+/// if the rest do not span the plane.
 std::array<Point, faces> gradient_weights(const std::array<Point, faces>& offsets,
-                                          const std::array<bool, faces>& inner) {
+                                          const std::array<bool, faces>& inner,
+                                          const std::array<bool, faces>& open) {
   std::array<Point, faces> weights{};
   for (const bool mirrored : {false, true}) {
     double xx = 0;
@@ -26,7 +29,7 @@ std::array<Point, faces> gradient_weights(const std::array<Point, faces>& offset
     double yy = 0;
     for (int k = 0; k < faces; ++k) {
       const auto [x, y] = offsets[k];
-      const double weight = inner[k] || mirrored ? 1 / (x * x + y * y) : 0;
+      const double weight = !open[k] || mirrored ? 1 / (x * x + y * y) : 0;
       xx += weight * x * x;
       xy += weight * x * y;
       yy += weight * y * y;
@@ -51,10 +54,11 @@ class TriangleLayout final : public Layout {
     const TriangleShare part(model.terrain, ranks, tile_cells);
     take_share(model.terrain, part);
     connect(model, part, reals);
-    measure(model.terrain, reals);
+    measure(model, reals);
     measure_bed(model.terrain, reals);
     for (device::RealBuffer& side : sides_) side = reals.zeros(entries());
     pull_ = reals.zeros(2 * std::size_t(stored()));
+    if (model.mixes()) mixing_ = reals.zeros(entries());
     if (solutes != nullptr) {
       transport_.emplace(*solutes);
       discharges_ = reals.zeros(entries());
@@ -78,12 +82,13 @@ class TriangleLayout final : public Layout {
   }
 
   void move_water(const Step& step) override {
-    const TrianglePrediction prediction{{sides_[0], sides_[1], sides_[2], sides_[3], sides_[4]}, pull_};
+    const TrianglePrediction prediction{
+        {sides_[0], sides_[1], sides_[2], sides_[3], sides_[4]}, pull_, mixing_};
     seams_.run(Seams::cells, {step.from.depth, step.from.u, step.from.v}, predict_, step,
                [&](const Step& part) {
                  return TrianglePredict{cells_, part, prediction};
                });
-    seams_.run(Seams::faces, {sides_[0], sides_[1], sides_[2], sides_[3], sides_[4]}, update_, step,
+    seams_.run(Seams::faces, {sides_[0], sides_[1], sides_[2], sides_[3], sides_[4], mixing_}, update_, step,
                [&](const Step& part) {
                  return TriangleUpdate{cells_, part, prediction};
                });
@@ -158,11 +163,17 @@ class TriangleLayout final : public Layout {
     seams_ = {reals, on_seam, std::move(of_cells), std::move(of_faces)};
   }
 
-  void measure(const Terrain& terrain, const Reals& reals) {
+  void measure(const Case& model, const Reals& reals) {
+    const Terrain& terrain = model.terrain;
     std::vector<double> normal_x(entries());
     auto normal_y = normal_x, reaches = normal_x, weight_x = normal_x, weight_y = normal_x;
     std::array<Point, faces> offsets;
-    std::array<bool, faces> inner{};
+    std::array<bool, faces> inner{}, open{};
+    std::set<Face> open_faces;
+    for (const Boundary& boundary : model.boundaries) {
+      if (boundary.kind != BoundaryKind::wall)
+        open_faces.insert(boundary.faces.begin(), boundary.faces.end());
+    }
     double conductance = 0;
     for_each_face(terrain, [&](const Face& face, int at, int other) {
       const int k = face.side * stored() + at;
@@ -174,13 +185,14 @@ class TriangleLayout final : public Layout {
       reaches[k] = length / area;
       const double mirror = 4 / (3 * reaches[k]);
       inner[face.side] = other >= 0;
+      open[face.side] = other < 0 && open_faces.contains(face);
       offsets[face.side] = other >= 0 ? terrain.centre(other) - terrain.centre(face.cell)
                                       : Point{mirror * normal_x[k], mirror * normal_y[k]};
       // The correction for skew may double the exchange.
       if (other >= 0) conductance += 3 * reaches[k] * length / (area + terrain.area(other));
       if (face.side < faces - 1) return;
       conductance_ = std::max(conductance_, std::exchange(conductance, 0));
-      const auto weights = gradient_weights(offsets, inner);
+      const auto weights = gradient_weights(offsets, inner, open);
       for (int side = 0; side < faces; ++side) {
         weight_x[side * stored() + at] = weights[side].x;
         weight_y[side * stored() + at] = weights[side].y;
@@ -216,7 +228,7 @@ class TriangleLayout final : public Layout {
   device::Buffer<int> neighbours_, twins_;
   device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_, bed_slope_;
   std::array<device::RealBuffer, 5> sides_;
-  device::RealBuffer pull_, discharges_;
+  device::RealBuffer pull_, mixing_, discharges_;
   TriangleCells cells_{};
   device::Kernel<TrianglePredict> predict_;
   device::Kernel<TriangleUpdate> update_;
