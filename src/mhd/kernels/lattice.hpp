@@ -37,6 +37,7 @@ enum Tally {
 /// ghosts. A face or an edge has the index of the cell above it.
 struct Lattice {
   Array<int, 3> cells;
+  Array<int, 3> first;   ///< The grid's index of cell 0. Positions are the same bits in any block.
   Array<int, 3> stride;  ///< 0 along an axis of one cell.
   int origin;
   int plane;
@@ -112,7 +113,9 @@ class Site {
 
   /// The cell's centre, or that of its lower face across `face_axis`.
   FLUVIA_FN Vector<Real> position(int face_axis = -1) const {
-    Vector<Real> x = {{convert<Scalar>(column()), Real(Scalar(index_[1])), Real(Scalar(index_[2]))}};
+    Vector<Real> x = {{convert<Scalar>(column() + lattice_.first[0]),
+                       Real(Scalar(index_[1] + lattice_.first[1])),
+                       Real(Scalar(index_[2] + lattice_.first[2]))}};
     FLUVIA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       x[axis] = lattice_.low[axis].template as<Scalar>() +

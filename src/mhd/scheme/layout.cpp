@@ -71,7 +71,7 @@ Layout::Layout(const Case& model, const comm::Communicator& ranks)
                           "one device: about 120 million fit")) {
   for (int axis = 0; axis < 3; ++axis) {
     ghosts_[axis] = model.axes[axis].active() ? ghost_layers : 0;
-    lattice_.low[axis] = model.axes[axis].at(first_[axis]);
+    lattice_.first[axis] = first_[axis];
   }
   const auto pole = [&](int end) {
     return model.axes[1].ends[end] == Boundary::axis && reaches(1, end) ? end * lattice_.cells[1] : -1;
@@ -82,7 +82,7 @@ Layout::Layout(const Case& model, const comm::Communicator& ranks)
 Lattice shifted(Lattice lattice, int axis, int cells) {
   lattice.origin += cells * lattice.stride[axis];
   lattice.cells[axis] -= cells;
-  lattice.low[axis] = lattice.low[axis].as<double>() + cells * lattice.width[axis].as<double>();
+  lattice.first[axis] += cells;
   if (axis == 1) lattice.pole = {{lattice.pole[0] - cells, lattice.pole[1] - cells}};
   return lattice;
 }
