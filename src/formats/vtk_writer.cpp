@@ -1,7 +1,7 @@
 #include "formats/vtk_writer.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <bit>
 #include <pugixml.hpp>
@@ -20,13 +20,14 @@ std::string compressed(std::span<const std::byte> bytes) {
   constexpr std::size_t block = 1 << 20;
   std::vector<std::uint64_t> header = {(bytes.size() + block - 1) / block, block, bytes.size() % block};
   std::string blocks;
-  std::string packed(compressBound(std::min(block, bytes.size())), '\0');
+  // libdeflate writes zlib's format three times as fast as zlib.
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), std::min(block, bytes.size())), '\0');
   for (std::size_t at = 0; at < bytes.size(); at += block) {
-    uLongf size = packed.size();
-    if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(&bytes[at]),
-                  std::min(block, bytes.size() - at), Z_BEST_SPEED) != Z_OK) {
-      throw Error("there is not enough memory to compress a VTK array");
-    }
+    const std::size_t size = libdeflate_zlib_compress(
+        compressor.get(), &bytes[at], std::min(block, bytes.size() - at), packed.data(), packed.size());
     blocks.append(packed, 0, size);
     header.push_back(size);
   }
