@@ -1,1 +1,1 @@
-fluvia_layer(PUBLIC fluvia_device)
+fluvia_layer(PUBLIC fluvia_comm)

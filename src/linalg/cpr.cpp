@@ -5,10 +5,6 @@
 
 namespace fluvia::linalg {
 
-std::string block_spec(int block_size) {
-  return "struct Spec { static constexpr int block_size = " + std::to_string(block_size) + "; };";
-}
-
 struct Cpr::Transposition {
   device::Module module;
   device::Kernel<Transpose> transpose{module};
@@ -24,13 +20,14 @@ Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights,
       weights_(weights),
       border_(border),
       pressure_(device, lay_out_pressure_matrix()),
-      multigrid_(device, pressure_),
+      multigrid_(device, pressure_, &matrix.sharing()),
       inverse_pivots_(device, matrix.diagonal().size()),
       factors_(device::Buffer<float>::zeros(device, matrix.off_diagonal().size())),
       pressure_shift_(device, matrix.unknowns()),
       input_(device, matrix.unknowns()),
       forward_(device::Buffer<float>::zeros(device, matrix.unknowns())),
       output_(device::Buffer<float>::zeros(device, matrix.unknowns())) {
+  if (matrix.sharing().split()) rim_ = std::make_unique<Rim>(device, matrix);
   if (!transposed) return;
   transposition_.reset(new Transposition{
       {device, "transposed_cpr", {"linalg/kernels/transposed.hpp"}, block_spec(matrix.block_size())}});
@@ -74,11 +71,15 @@ SlicedPattern Cpr::lay_out_pressure_matrix() {
   return pattern;
 }
 
+std::span<const Stage> Cpr::own_stages() const {
+  const std::span<const Stage> stages = matrix_.pattern().stages();
+  return stages.first(stages.size() - (matrix_.own_rows() < matrix_.rows()));
+}
+
 void Cpr::factor() {
   const BlockMatrixView matrix = matrix_.view();
   const DiluView factors = dilu();
-  for (const Stage& stage : matrix_.pattern().stages())
-    factor_stage_(stage.count(), {matrix, factors, stage});
+  for (const Stage& stage : own_stages()) factor_stage_(stage.count(), {matrix, factors, stage});
 }
 
 void Cpr::form_pressure_matrix() {
@@ -89,14 +90,16 @@ void Cpr::form_pressure_matrix() {
 }
 
 void Cpr::apply(bool pressure_stage) {
-  device_.replay(recordings_[pressure_stage], [&] {
+  const auto launch = [&] {
     if (!pressure_stage) return sweep({});
     if (transposition_) return apply_transposed();
     form_pressure_residual_(matrix_.rows(), {input_, weights_, multigrid_.right_side(), matrix_.rows()});
     multigrid_.cycle();
     if (border_ != nullptr) border_->add_pressure_product(multigrid_.solution(), input_);
     sweep(multigrid_.solution());
-  });
+  };
+  // Messages cannot be recorded.
+  rim_ ? launch() : device_.replay(recordings_[pressure_stage], launch);
 }
 
 void Cpr::transpose(bool pressure_stage) {
@@ -116,13 +119,13 @@ void Cpr::apply_transposed() {
 
 void Cpr::sweep(View<const float> pressure) {
   const DiluView factors = dilu();
-  const std::vector<Stage>& stages = matrix_.pattern().stages();
-  for (const Stage& stage : stages)
+  for (const Stage& stage : own_stages())
     forward_stage_(stage.count(), {factors, input_, pressure, forward_, output_, stage});
+  if (rim_) rim_->reset_ghosts(output_, pressure);
   // The last stage has no upper entries.
-  for (auto stage = stages.rbegin() + 1; stage != stages.rend(); ++stage) {
-    backward_stage_(stage->count(), {factors, output_, *stage});
-  }
+  const std::vector<Stage>& stages = matrix_.pattern().stages();
+  for (auto s = std::ssize(stages) - 2; s >= 0; --s)
+    backward_stage_(stages[s].count(), {factors, output_, stages[s]});
 }
 
 }  // namespace fluvia::linalg

@@ -7,14 +7,12 @@
 #include "linalg/border.hpp"
 #include "linalg/kernels/dilu.hpp"
 #include "linalg/matrices.hpp"
+#include "linalg/rim.hpp"
 
 namespace fluvia::linalg {
 
-/// The `Spec` of kernels that work on a block matrix.
-std::string block_spec(int block_size);
-
 /// The constrained pressure residual preconditioner (Wallis 1983) in single precision: a multigrid
-/// cycle on the pressure, then an incomplete factorisation of the whole matrix.
+/// cycle on the pressure, then an incomplete factorisation of each rank's own rows.
 class Cpr {
  public:
   /// `weights` is a block vector, with which each row's equations sum to its pressure equation. The
@@ -38,13 +36,16 @@ class Cpr {
   /// Maps `input()`, which it spoils, to `output()`. Without `pressure_stage` it is the factorisation alone.
   void apply(bool pressure_stage);
   device::Buffer<float>& input() { return input_; }
-  const device::Buffer<float>& output() const { return output_; }
+  device::Buffer<float>& output() { return output_; }
+  /// Null unless the matrix is split between ranks.
+  Rim* rim() { return rim_.get(); }
 
  private:
   struct Transposition;
 
   SlicedPattern lay_out_pressure_matrix();
   DiluView dilu() { return {matrix_.pattern().view(), inverse_pivots_, factors_, pressure_shift_}; }
+  std::span<const Stage> own_stages() const;
   void sweep(View<const float> pressure);
   void apply_transposed();
 
@@ -72,6 +73,7 @@ class Cpr {
   device::Kernel<BackwardStage> backward_stage_{module_};
   device::Kernel<FormPressureMatrix> form_pressure_matrix_{module_};
   device::Kernel<FormPressureResidual> form_pressure_residual_{module_};
+  std::unique_ptr<Rim> rim_;
   std::unique_ptr<Transposition> transposition_;
   std::array<std::unique_ptr<device::Recording>, 2> recordings_;
 };

@@ -87,9 +87,17 @@ Fgmres::Column Fgmres::orthogonalize(View<const double> w, int count) {
     const int batch = std::min(Project::batch, count - first);
     project_(size_, {directions(first, batch), w, products_.view().slice(first, batch)});
   }
-  orthogonalize_(size_, {directions(0, count), w, direction(count), products_});
+  const comm::Communicator& ranks = matrix_.sharing().ranks();
   Column column{};
-  products_.download({column.data, static_cast<std::size_t>(count) + 1});
+  const std::span<double> products(column.data, static_cast<std::size_t>(count) + 1);
+  if (!ranks.alone() && count > 0) {
+    products_.download(products.first(count));
+    ranks.sum(products.first(count));
+    products_.upload(products.first(count));
+  }
+  orthogonalize_(size_, {directions(0, count), w, direction(count), products_});
+  products_.download(products);
+  ranks.sum(products.last(1));
   column[count] = std::sqrt(column[count]);
   return column;
 }
@@ -98,14 +106,22 @@ Fgmres::Column Fgmres::extend_basis(Cpr& preconditioner, int k, double norm, boo
   normalize_(size_, {direction(k), preconditioner.input(), 1 / norm});
   preconditioner.apply(pressure_stage);
   const View<double> w = direction(k + 1);
-  multiply_(matrix_.rows(),
-            {matrix_.view(), preconditioner.output(), preconditioned_.view().slice(k * stride_, size_), w});
-  if (border_ != nullptr) border_->subtract_product(preconditioner.output(), w);
+  const View<float> z = preconditioner.output();
+  Rim* rim = preconditioner.rim();
+  if (rim != nullptr) rim->start_product(z);
+  multiply_(matrix_.rows(), {matrix_.view(), z, preconditioned_.view().slice(k * stride_, size_), w});
+  if (border_ != nullptr) border_->subtract_product(z, w);
+  if (rim != nullptr) rim->finish_product(z, w);
   return orthogonalize(w, k + 1);
 }
 
 SolveResult Fgmres::solve(Cpr& preconditioner, View<const double> right_side, View<double> x,
                           const Goal& goal) {
+  if (const Rim* rim = preconditioner.rim()) {
+    combine_directions_(size_, {{right_side, 0, 1}, {{1}}, direction(0), false});
+    rim->reset_ghosts(direction(0));
+    right_side = direction(0);
+  }
   const double initial_norm = orthogonalize(right_side, 0)[0];
   SolveResult result{
       0, initial_norm == 0 ? 0 : initial_norm / initial_norm};  // NOLINT(misc-redundant-expression)

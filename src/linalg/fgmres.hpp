@@ -11,7 +11,8 @@ struct SolveResult {
 };
 
 /// Restarted flexible GMRES (Saad 1993) in double precision. Vectors stay on the device; each iteration
-/// sends one column of the Hessenberg matrix to the host, which is its only wait.
+/// sends one column of the Hessenberg matrix to the host, which is its only wait on one rank. The ghosts
+/// of all directions are zero, so that products need no mask.
 class Fgmres {
  public:
   Fgmres(device::Device& device, BlockMatrix& matrix, Border* border, int restart);

@@ -11,7 +11,8 @@ void invert(Ordering& ordering) {
   for (int i = 0; i < std::ssize(ordering.original); ++i) ordering.renumbered[ordering.original[i]] = i;
 }
 
-Ordering ordering_by_stage(const std::vector<int>& stage) {
+Ordering ordering_by_stage(std::vector<int>& stage, int ghosts) {
+  if (ghosts > 0) std::fill(stage.end() - ghosts, stage.end(), std::ranges::max(stage) + 1);
   Ordering ordering;
   ordering.stage_starts.assign(stage.empty() ? 1 : *std::max_element(stage.begin(), stage.end()) + 2, 0);
   for (const int s : stage) ++ordering.stage_starts[s + 1];
@@ -64,26 +65,32 @@ Graph graph_of_edges(int rows, std::span<const std::pair<int, int>> edges) {
   return graph;
 }
 
-Ordering wavefront_ordering(const Graph& graph) {
+Ordering unchanged_ordering(int rows, int ghosts) {
+  std::vector<int> stage(rows, 0);
+  return ordering_by_stage(stage, ghosts);
+}
+
+Ordering wavefront_ordering(const Graph& graph, int ghosts) {
   std::vector<int> stage(graph.rows(), 0);
-  for (int i = 0; i < graph.rows(); ++i) {
+  for (int i = 0; i < graph.rows() - ghosts; ++i) {
     for (const int j : graph.row(i)) {
       if (j < i) stage[i] = std::max(stage[i], stage[j] + 1);
     }
   }
-  return ordering_by_stage(stage);
+  return ordering_by_stage(stage, ghosts);
 }
 
-Ordering colour_ordering(const Graph& graph, bool like_rows_together) {
+Ordering colour_ordering(const Graph& graph, bool like_rows_together, int ghosts) {
+  const int own = graph.rows() - ghosts;
   std::vector<int> colour(graph.rows(), 0);
   std::vector<int> barred_for(graph.rows() + 1, -1);
-  for (int i = 0; i < graph.rows(); ++i) {
+  for (int i = 0; i < own; ++i) {
     for (const int j : graph.row(i)) {
       if (j < i) barred_for[colour[j]] = i;
     }
     while (barred_for[colour[i]] == i) ++colour[i];
   }
-  Ordering ordering = ordering_by_stage(colour);
+  Ordering ordering = ordering_by_stage(colour, ghosts);
   if (like_rows_together) sort_by_shape(graph, colour, ordering);
   return ordering;
 }

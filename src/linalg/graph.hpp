@@ -22,18 +22,22 @@ struct Graph {
 Graph graph_of_edges(int rows, std::span<const std::pair<int, int>> edges);
 
 /// A numbering of a symmetric graph's rows in stages, such that no two rows of a stage are neighbours.
-/// Triangular sweeps go stage by stage, with all rows of a stage at once.
+/// Triangular sweeps go stage by stage, with all rows of a stage at once. The graph's last `ghosts` rows
+/// make a last stage of their own, which no sweep visits.
 struct Ordering {
   std::vector<int> original;      ///< For each new number, the old one.
   std::vector<int> renumbered;    ///< The inverse.
   std::vector<int> stage_starts;  ///< Ends with the number of rows.
 };
 
+/// One stage, for methods that need none.
+Ordering unchanged_ordering(int rows, int ghosts = 0);
+
 /// Many stages, which keep every dependency of the given order and so the quality of its ILU.
-Ordering wavefront_ordering(const Graph& graph);
+Ordering wavefront_ordering(const Graph& graph, int ghosts = 0);
 
 /// Few stages, by greedy colouring. With `like_rows_together`, nearby rows of a colour are sorted by how
 /// many earlier and later neighbours they have, so that slices of an irregular matrix need little padding.
-Ordering colour_ordering(const Graph& graph, bool like_rows_together = false);
+Ordering colour_ordering(const Graph& graph, bool like_rows_together = false, int ghosts = 0);
 
 }  // namespace fluvia::linalg

@@ -18,18 +18,21 @@ constexpr int sample_solves = 4;
 constexpr double tolerated_slowdown = 1.2;
 
 /// Large systems keep a short basis, for the memory.
-int restart_length(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000 ? 8 : 30; }
+int restart_length(const BlockMatrix& matrix) {
+  return matrix.sharing().ranks().any(matrix.unknowns() > 500'000) ? 8 : 30;
+}
 
 }  // namespace
 
 LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<const float> weights,
                            Border* border, const SolverOptions& options)
     : options_(options),
+      matrix_(matrix),
       layout_(device.traits().massively_parallel),
       cpr_(device, matrix, weights, border, options.transposed),
       krylov_(device, matrix, border, restart_length(matrix)) {
   history_.pressure_stage = options.preconditioning == Preconditioning::automatic
-                                ? matrix.rows() >= small_rows
+                                ? matrix.sharing().ranks().sum(matrix.own_rows()) >= small_rows
                                 : options.preconditioning == Preconditioning::cpr;
 }
 
@@ -41,8 +44,8 @@ bool LinearSolver::prepare() {
 }
 
 void LinearSolver::set_up_multigrid() {
-  const bool restored =
-      !history_.setup_values.empty() && history_.layout == layout_ && history_.wasted <= setup_cost;
+  const bool restored = matrix_.sharing().ranks().any(!history_.setup_values.empty()) &&
+                        history_.layout == layout_ && history_.wasted <= setup_cost;
   if (!restored) history_ = {cpr_.multigrid().values(), layout_, true};
   krylov_.without_basis([&] {
     cpr_.multigrid().set_up(history_.setup_values);
@@ -64,6 +67,7 @@ SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, d
   }
   const SolveResult result =
       krylov_.solve(cpr_, right_side, x, {reduction, options_.max_iterations, history_.pressure_stage != 0});
+  matrix_.sharing().halo().exchange({{x, matrix_.block_size()}});
   learn_from(result, reduction);
   return result;
 }

@@ -38,7 +38,8 @@ class LinearSolver {
   [[nodiscard]] bool prepare();
   /// Works on the host and allocates.
   void set_up_multigrid();
-  /// Without `renew_coarse_levels`, the coarse matrices of an earlier system serve.
+  /// Without `renew_coarse_levels`, the coarse matrices of an earlier system serve. The ghosts of the right
+  /// side are ignored, and those of `x` are filled.
   SolveResult solve(View<const double> right_side, View<double> x, double reduction,
                     bool renew_coarse_levels);
 
@@ -49,6 +50,7 @@ class LinearSolver {
   void learn_from(const SolveResult& result, double reduction);
 
   SolverOptions options_;
+  BlockMatrix& matrix_;
   int layout_;
   Cpr cpr_;
   Fgmres krylov_;

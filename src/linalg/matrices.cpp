@@ -2,9 +2,13 @@
 
 namespace fluvia::linalg {
 
+std::string block_spec(int block_size) {
+  return "struct Spec { static constexpr int block_size = " + std::to_string(block_size) + "; };";
+}
+
 BlockMatrix::BlockMatrix(device::Device& device, const Graph& graph, const std::vector<int>& stage_starts,
-                         int block_size)
-    : pattern_(device, graph, stage_starts), block_size_(block_size) {
+                         int block_size, std::shared_ptr<Sharing> sharing)
+    : pattern_(device, graph, stage_starts), block_size_(block_size), sharing_(std::move(sharing)) {
   // Columns ascend, so going down the rows meets the entries of each column in that column's own order.
   const std::vector<int> places = pattern_.places_of(graph);
   std::vector<int> next = graph.starts;

@@ -2,17 +2,26 @@
 
 #include <utility>
 
+#include <memory>
+#include <string>
+#include "linalg/sharing.hpp"
 #include "linalg/sliced_pattern.hpp"
 
 namespace fluvia::linalg {
+
+/// The `Spec` of kernels that work on a block matrix.
+std::string block_spec(int block_size);
 
 /// A square sparse matrix of dense blocks with a symmetric pattern, on a device. It starts as zero.
 class BlockMatrix {
  public:
   BlockMatrix(device::Device& device, const Graph& graph, const std::vector<int>& stage_starts,
-              int block_size);
+              int block_size, std::shared_ptr<Sharing> sharing = std::make_shared<Sharing>());
 
   int rows() const { return pattern_.rows(); }
+  /// Those before the ghosts.
+  int own_rows() const { return rows() - sharing_->ghost_count(); }
+  Sharing& sharing() const { return *sharing_; }
   int block_size() const { return block_size_; }
   int unknowns() const { return rows() * block_size_; }
   const SlicedPattern& pattern() const { return pattern_; }
@@ -24,6 +33,7 @@ class BlockMatrix {
  private:
   SlicedPattern pattern_;
   int block_size_;
+  std::shared_ptr<Sharing> sharing_;
   device::Buffer<int> mirror_;
   device::Buffer<double> diagonal_;
   device::Buffer<double> off_diagonal_;

@@ -16,8 +16,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-const std::array<std::string, phase_count> phase_names = {"water", "oil", "gas"};
-
 std::string describe(const Case& model) {
   std::vector<std::string> phases;
   for (int phase = 0; phase < phase_count; ++phase) {
@@ -73,11 +71,16 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   const Case& solved = swapped_ ? *swapped_ : model();
   const PropertyGraph graph(features_of(solved), properties);
   if (print_graph) session.print(graph.describe());
+  session.allow_ranks();
   if (!session.start(demand_of(solved), loaded_.files)) return;
 
   const auto timer = session.phases()("setup");
-  simulator_ =
-      std::make_unique<Simulator>(session.device(), solved, method, session.state(), session.phases());
+  simulator_ = std::make_unique<Simulator>(session.device(), solved, method, session.state(),
+                                           session.phases(), session.ranks());
+  if (!session.ranks().root()) {
+    release_cell_arrays(loaded_.model);
+    if (swapped_) release_cell_arrays(*swapped_);
+  }
   output.folder = session.out();
   output.name = deck.stem().string();
   open_output(output);
@@ -93,14 +96,15 @@ void DeckRun::open_output(WriterOptions& output) {
     output.resume_time = reports > 0 ? model().schedule.periods[reports - 1].end : 0;
   }
   const auto timer = session_.phases()("output");
-  writer_ = std::make_unique<Writer>(model(), output);
-  for (const std::string& note : writer_->notes()) session_.note(note);
-  for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
-  for (const SummaryVector& vector : summary().vectors())
-    session_.set_unit(vector.mnemonic, vector.unit.name);
-  session_.set_unit("TIME", "DAYS");
-  for (int axis = 0; axis < 3; ++axis)
-    session_.set_count(fmt::format("cells_{}", "ijk"[axis]), model().grid.dimensions[axis]);
+  session_.ranks().on_root([&] {
+    writer_ = std::make_unique<Writer>(model(), output);
+    for (const std::string& note : writer_->notes()) session_.note(note);
+    for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
+    for (const SummaryVector& vector : summary().vectors())
+      session_.set_unit(vector.mnemonic, vector.unit.name);
+    session_.set_unit("TIME", "DAYS");
+  });
+  with_potentials_ = session_.ranks().any(writer_ && writer_->needs_potentials());
   if (!resumed) write(false);
   first_step_ = session_.steps();
   stopping_ = should_stop();
@@ -120,7 +124,7 @@ void DeckRun::step(double latest) {
   const double until = session_.options().until.value_or(unlimited) * model().scales.time;
   try {
     const auto timer = session_.phases()("other");
-    simulator_->step(std::min(latest, until), writer_->needs_potentials());
+    simulator_->step(std::min(latest, until), with_potentials_);
   } catch (const Error&) {
     record_figures(session_, *simulator_, model());
     throw;
@@ -144,7 +148,7 @@ Results DeckRun::results() {
 void DeckRun::write(bool last) {
   Results now = results();
   now.last |= last;
-  writer_->write(now);
+  simulator_->serve([&] { writer_->write(now); });
 }
 
 void DeckRun::close() {

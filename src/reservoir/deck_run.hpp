@@ -52,7 +52,8 @@ class DeckRun {
   /// The simulator points into a well until its next step.
   std::vector<std::shared_ptr<const Well>> retired_wells_;
   std::unique_ptr<Simulator> simulator_;
-  std::unique_ptr<Writer> writer_;
+  std::unique_ptr<Writer> writer_;  ///< On the root alone.
+  bool with_potentials_ = false;
   long long first_step_ = 0;
   bool stopping_ = false;
 };

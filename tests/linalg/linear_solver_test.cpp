@@ -3,6 +3,8 @@
 #include <cmath>
 #include <random>
 
+#include <numbers>
+#include <numeric>
 #include "linalg/lattice.hpp"
 #include "support/support.hpp"
 
@@ -120,6 +122,54 @@ TEST_P(LinearSolverTest, TheCheapSetupFollowsNewValuesWithoutAllocating) {
   EXPECT_EQ(system.solve(solver).iterations, iterations);
   EXPECT_EQ(device().counters().allocations, allocations);
   EXPECT_LT(system.largest_error(), 1e-5);
+}
+
+TEST_P(LinearSolverTest, GhostsCloseAChainToARing) {
+  constexpr int b = 2;
+  constexpr int own = 40;
+  constexpr int rows = own + 2;
+  std::vector<std::pair<int, int>> edges = {{own - 1, own}, {0, own + 1}};
+  for (int i = 1; i < own; ++i) edges.emplace_back(i - 1, i);
+  const Graph graph = graph_of_edges(rows, edges);
+  const std::vector<comm::Ghost> ghosts = {{own, 0, 0}, {own + 1, 0, own - 1}};
+  BlockMatrix matrix(device(), graph, wavefront_ordering(graph, 2).stage_starts, b,
+                     std::make_shared<Sharing>(comm::Communicator(), device(), own, ghosts));
+  // Each of the two unknowns obeys 3 x - its neighbours = f, whose eigenvectors on a ring are waves.
+  const double angle = 2 * std::numbers::pi / own;
+  std::vector<double> diagonal(matrix.diagonal().size());
+  std::vector<double> off_diagonal(matrix.off_diagonal().size());
+  std::vector<double> waves(std::size_t{b} * rows, std::nan(""));
+  for (int k = 0; k < b; ++k) {
+    std::fill_n(diagonal.begin() + std::ptrdiff_t{rows} * (k * b + k), rows, 3);
+    for (const int place : matrix.pattern().places_of(graph))
+      off_diagonal[block_index(place, b * b, k * b + k)] = -1;
+    for (int i = 0; i < own; ++i) waves[k * rows + i] = std::cos(angle * i + k);
+  }
+  matrix.diagonal().upload(diagonal);
+  matrix.off_diagonal().upload(off_diagonal);
+  const device::Buffer<double> right_side(device(), waves);
+  device::Buffer<double> x(device(), waves.size());
+  LinearSolver solver(device(), matrix, {}, nullptr, {Preconditioning::ilu});
+  ASSERT_FALSE(solver.prepare());
+  EXPECT_LT(solver.solve(right_side, x, 1e-10, false).reduction, 1e-10);
+  const std::vector<double> found = x.download();
+  for (int k = 0; k < b * rows; ++k) {
+    const int row = k % rows < own ? k % rows : static_cast<int>(ghosts[k % rows - own].item);
+    EXPECT_NEAR(found[k], waves[k / rows * rows + row] / (3 - 2 * std::cos(angle)), 1e-8) << k;
+  }
+}
+
+TEST_P(LinearSolverTest, TheTransposedSolverGivesTheSameProducts) {
+  // With A x = b and Aᵀ y = x, the product y·b is x·x.
+  FlowLikeSystem system(device(), 7);
+  const std::vector<double> b = system.right_side.download();
+  system.right_side.upload(system.exact);
+  LinearSolver solver(device(), system.matrix, system.weights, nullptr, {Preconditioning::cpr, 100, true});
+  EXPECT_LT(system.solve(solver).iterations, 30);
+  const std::vector<double>& x = system.exact;
+  EXPECT_NEAR(std::inner_product(b.begin(), b.end(), system.x.download().begin(), 0.0) /
+                  std::inner_product(x.begin(), x.end(), x.begin(), 0.0),
+              1, 1e-6);
 }
 
 FLUVIA_ON_EVERY_DEVICE(LinearSolverTest);

@@ -1,6 +1,5 @@
 #include "linalg/amg/coarse_space.hpp"
-
-#include <numeric>
+#include "linalg/amg/across_ranks.hpp"
 
 namespace fluvia::linalg {
 namespace {
@@ -31,17 +30,13 @@ CoarseSpace::RecipeBuffers write_recipes(device::Device& device, const HostMatri
   return {{device, starts}, {device, bytes}};
 }
 
-Ordering unchanged_order(int rows) {
-  Ordering ordering{std::vector<int>(rows), {}, {0, rows}};
-  std::iota(ordering.original.begin(), ordering.original.end(), 0);
-  ordering.renumbered = ordering.original;
-  return ordering;
-}
-
 }  // namespace
 
-CoarseSpace::CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int coarse_rows,
-                         bool coloured) {
+CoarseSpace::CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int own_rows,
+                         Sharing& rows, bool coloured) {
+  std::vector<comm::Ghost> ghosts = fill_ghost_rows(weights, own_rows, rows);
+  const int ghost_count = static_cast<int>(ghosts.size());
+  const int coarse_rows = own_rows + ghost_count;
   HostMatrix product = multiply(matrix, weights, coarse_rows);
   product_recipes =
       write_recipes(device, matrix, weights, coarse_rows, std::identity(), [&](int i, auto& entry_of) {
@@ -57,7 +52,9 @@ CoarseSpace::CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix 
   matrix = multiply(transpose(weights, coarse_rows), product, coarse_rows);
   product.values = std::vector<float>();
   split_diagonal(matrix);
-  const Ordering ordering = coloured ? colour_ordering(matrix, true) : unchanged_order(coarse_rows);
+  const Ordering ordering =
+      coloured ? colour_ordering(matrix, true, ghost_count) : unchanged_ordering(coarse_rows, ghost_count);
+  sharing = share_rows(device, rows.ranks(), std::move(ghosts), ordering);
   matrix = renumber(matrix, ordering);
   for (int& j : weights.columns) j = ordering.renumbered[j];
   for (int& j : product.columns) j = ordering.renumbered[j];

@@ -27,9 +27,12 @@ struct CoarseSpace {
   };
 
   /// Replaces `matrix` by the coarse one. With `coloured`, its rows are ordered for Gauss-Seidel.
-  CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int coarse_rows, bool coloured);
+  /// `weights` interpolates the rank's own `rows` from its `own_rows` coarse ones.
+  CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int own_rows, Sharing& rows,
+              bool coloured);
 
   std::unique_ptr<ScalarMatrix> coarse;
+  Sharing sharing;  ///< Of its rows.
   std::unique_ptr<TransferMatrix> interpolation;
   std::unique_ptr<TransferMatrix> restriction;
 

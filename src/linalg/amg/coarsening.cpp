@@ -67,7 +67,7 @@ HostMatrix strong_entries(const HostMatrix& matrix, float threshold) {
   return strong;
 }
 
-Splitting choose_coarse_points(const HostMatrix& strong) {
+Splitting choose_coarse_points(const HostMatrix& strong, std::span<const int> given) {
   const int points = strong.rows();
   const HostMatrix influenced = transpose(strong, points);
   Candidates candidates(points);
@@ -84,7 +84,7 @@ Splitting choose_coarse_points(const HostMatrix& strong) {
   for (int i = 0; i < points; ++i) {
     if (influenced.row(i).empty()) make_fine(i);
   }
-  for (int i = candidates.take(); i >= 0; i = candidates.take()) {
+  const auto make_coarse = [&](int i) {
     coarse[i] = true;
     candidates.decide(i);
     for (const int j : influenced.row(i)) {
@@ -93,7 +93,9 @@ Splitting choose_coarse_points(const HostMatrix& strong) {
     for (const int k : strong.row(i)) {
       if (candidates.undecided(k)) candidates.change(k, -1);
     }
-  }
+  };
+  for (const int i : given) make_coarse(i);
+  for (int i = candidates.take(); i >= 0; i = candidates.take()) make_coarse(i);
 
   // A point that is left over becomes coarse if no coarse point lies within two strong steps of it.
   const auto beside_coarse = [&](int i) {

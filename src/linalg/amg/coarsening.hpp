@@ -16,6 +16,7 @@ struct Splitting {
 };
 
 /// The first pass of Ruge and Stüben (1987), which is HMIS (De Sterck, Yang and Heys 2006) on one process.
-Splitting choose_coarse_points(const HostMatrix& strong);
+/// The `given` points are coarse in any case.
+Splitting choose_coarse_points(const HostMatrix& strong, std::span<const int> given = {});
 
 }  // namespace fluvia::linalg

@@ -2,21 +2,24 @@
 
 #include <algorithm>
 
+#include "linalg/amg/across_ranks.hpp"
 #include "linalg/amg/interpolation.hpp"
 
 namespace fluvia::linalg {
 namespace {
 
 constexpr float strength_threshold = 0.25;
-constexpr int max_interpolation_entries = 3;
 constexpr float interpolation_cutoff = 0.3;
 constexpr int max_levels = 25;
+/// With fewer rows than this on the average rank, they are coarsened across the ranks.
+constexpr int joint_rows = 500;
 
 }  // namespace
 
-Multigrid::Multigrid(device::Device& device, ScalarMatrix& matrix)
+Multigrid::Multigrid(device::Device& device, ScalarMatrix& matrix, Sharing* rows)
     : device_(device),
       matrix_(matrix),
+      rows_(rows != nullptr ? *rows : unshared_),
       simultaneous_(device.traits().massively_parallel),
       right_side_(device::Buffer<float>::zeros(device, matrix.pattern.rows())),
       solution_(device::Buffer<float>::zeros(device, matrix.pattern.rows())),
@@ -31,6 +34,7 @@ std::vector<float> Multigrid::values() const {
 }
 
 void Multigrid::set_up(const std::vector<float>& values) {
+  joint_.reset();
   levels_.clear();
   product_ = {};
   work_ = {};
@@ -42,29 +46,42 @@ void Multigrid::set_up(const std::vector<float>& values) {
 
   int product_entries = 0;
   int work_entries = 0;
-  for (add_level(matrix_); !is_dense(levels_.back()) && level_count() < max_levels;) {
+  const comm::Communicator& ranks = rows_.ranks();
+  for (add_level(matrix_, rows_); !is_coarse_enough(levels_.back()) && level_count() < max_levels;) {
+    Sharing& rows = *levels_.back().rows;
     HostMatrix strong = strong_entries(matrix, strength_threshold);
-    const Splitting splitting = choose_coarse_points(strong);
-    if (splitting.coarse_count == 0 || splitting.coarse_count > 0.9 * matrix.rows()) break;
+    const std::vector<int> leaning = cut_off_ghosts(strong, rows);
+    const Splitting splitting = choose_coarse_points(strong, leaning);
+    const double kept = ranks.sum(splitting.coarse_count) / ranks.sum(matrix.rows() - rows.ghost_count());
+    if (kept == 0 || kept > (ranks.alone() ? 0.9 : 0.7)) break;
     HostMatrix weights =
         interpolation(matrix, strong, splitting, max_interpolation_entries, interpolation_cutoff);
     strong = {};
     auto& below = levels_.back().below;
-    below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count,
+    below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count, rows,
                                           !simultaneous_);
     product_entries = std::max(product_entries, below->product_entries);
     work_entries = std::max(work_entries, below->coarse->pattern.places() + matrix.rows() + slice_height);
-    add_level(*below->coarse);
+    add_level(*below->coarse, below->sharing);
   }
+  if (!ranks.alone())
+    joint_ = std::make_unique<JointLevel>(device_, *levels_.back().matrix, *levels_.back().rows);
   product_ = {device_, static_cast<std::size_t>(product_entries)};
   work_ = {device_, static_cast<std::size_t>(work_entries)};
 }
 
-void Multigrid::add_level(ScalarMatrix& matrix) {
+bool Multigrid::is_coarse_enough(const Level& level) const {
+  const comm::Communicator& ranks = rows_.ranks();
+  if (ranks.alone()) return is_dense(level);
+  return ranks.sum(level.matrix->pattern.rows() - level.rows->ghost_count()) <
+         1.0 * joint_rows * ranks.size();
+}
+
+void Multigrid::add_level(ScalarMatrix& matrix, Sharing& sharing) {
   const int rows = matrix.pattern.rows();
   const int stride = (rows + slice_height - 1) / slice_height * slice_height;
   const bool finest = levels_.empty();
-  Level& level = levels_.emplace_back(Level{&matrix});
+  Level& level = levels_.emplace_back(Level{&matrix, &sharing});
   level.vectors =
       device::Buffer<float>::zeros(device_, stride * (std::size_t{finest ? 2U : 4U} + simultaneous_));
   int used = 0;
@@ -78,6 +95,7 @@ void Multigrid::add_level(ScalarMatrix& matrix) {
 
 void Multigrid::refresh(bool coarse_levels) {
   for (const Level& level : levels_) {
+    if (joint_ && !level.below) return joint_->refresh();
     if (is_dense(level)) return invert_coarsest_(1, {level.matrix->view(), inverse_});
     relaxation_factors_(level.factors.size, {level.matrix->view(), level.factors, simultaneous_});
     if (!coarse_levels) return;
@@ -102,6 +120,10 @@ void Multigrid::cycle(std::size_t depth) {
   const Level& level = levels_[depth];
   if (is_dense(level))
     return solve_coarsest_(level.solution.size, {inverse_, level.right_side, level.solution});
+  if (joint_ && !level.below) {
+    joint_->solve(level.right_side, level.solution);
+    return level.rows->halo().exchange({level.solution});
+  }
   smooth_from_zero(level);
   if (level.below) {
     const Level& next = levels_[depth + 1];
@@ -114,6 +136,7 @@ void Multigrid::cycle(std::size_t depth) {
               {interpolation.pattern.view().lower, interpolation.weights, next.solution, level.guess, true});
   }
   smooth_again(level);
+  level.rows->halo().exchange({level.solution});
 }
 
 /// Leaves `guess` and its `residual`.
@@ -122,13 +145,16 @@ void Multigrid::smooth_from_zero(const Level& level) const {
   const int rows = matrix.pattern.rows;
   if (simultaneous_) {
     relax_from_zero_(rows, {matrix, level.factors, level.right_side, level.guess, level.guess, {0, rows}});
+    level.rows->halo().exchange({level.guess});
     residual_(rows, {matrix, level.right_side, level.guess, level.residual});
     return;
   }
   for (const Stage& stage : level.matrix->pattern.stages()) {
+    if (level.rows->is_ghost(stage.first)) continue;
     sweep_from_zero_(stage.count(),
                      {matrix, level.factors, level.right_side, level.guess, level.guess, stage});
   }
+  level.rows->halo().exchange({level.guess});
   residual_after_sweep_(rows, {matrix, level.right_side, level.guess, level.residual});
 }
 
@@ -140,6 +166,7 @@ void Multigrid::smooth_again(const Level& level) const {
   }
   const std::vector<Stage>& stages = level.matrix->pattern.stages();
   for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
+    if (level.rows->is_ghost(stage->first)) continue;
     sweep_(stage->count(), {matrix, level.factors, level.right_side, level.solution, level.solution, *stage});
   }
 }

@@ -5,16 +5,18 @@
 
 #include "device/module.hpp"
 #include "linalg/amg/coarse_space.hpp"
+#include "linalg/amg/joint_level.hpp"
 #include "linalg/kernels/multigrid.hpp"
 
 namespace fluvia::linalg {
 
 /// Classical algebraic multigrid in single precision, for a sequence of matrices with one pattern. The
-/// smoother is Gauss-Seidel or, on a massively parallel device, SPAI(0).
+/// smoother is Gauss-Seidel or, on a massively parallel device, SPAI(0). On several ranks each smooths
+/// its own rows, and the coarsest level is a `JointLevel`.
 class Multigrid {
  public:
-  /// `matrix` stays the caller's, who may change its values.
-  Multigrid(device::Device& device, ScalarMatrix& matrix);
+  /// `matrix` stays the caller's, who may change its values. Without `rows`, one rank holds all.
+  Multigrid(device::Device& device, ScalarMatrix& matrix, Sharing* rows = nullptr);
 
   /// The matrix's present values, as `set_up` takes them.
   std::vector<float> values() const;
@@ -27,7 +29,7 @@ class Multigrid {
   /// without `coarse_levels`, so do the coarse matrices.
   void refresh(bool coarse_levels = true);
 
-  /// One V-cycle from zero, from `right_side()` into `solution()`.
+  /// One V-cycle from zero, from `right_side()` into `solution()`, ghosts included.
   void cycle() { cycle(0); }
   device::Buffer<float>& right_side() { return right_side_; }
   device::Buffer<float>& solution() { return solution_; }
@@ -37,6 +39,7 @@ class Multigrid {
  private:
   struct Level {
     ScalarMatrix* matrix;
+    Sharing* rows;
     View<float> right_side;
     View<float> solution;
     device::Buffer<float> vectors;  ///< What the views above and below point into.
@@ -46,8 +49,11 @@ class Multigrid {
     std::unique_ptr<CoarseSpace> below;
   };
 
-  void add_level(ScalarMatrix& matrix);
-  bool is_dense(const Level& level) const { return level.matrix->pattern.rows() <= InvertCoarsest::max_rows; }
+  void add_level(ScalarMatrix& matrix, Sharing& rows);
+  bool is_dense(const Level& level) const {
+    return level.rows->ranks().alone() && level.matrix->pattern.rows() <= InvertCoarsest::max_rows;
+  }
+  bool is_coarse_enough(const Level& level) const;
   void recompute_coarse_matrix(const Level& level);
   void cycle(std::size_t depth);
   void smooth_from_zero(const Level& level) const;
@@ -55,6 +61,8 @@ class Multigrid {
 
   device::Device& device_;
   ScalarMatrix& matrix_;
+  Sharing unshared_;
+  Sharing& rows_;
   bool simultaneous_;
   device::Buffer<float> right_side_;
   device::Buffer<float> solution_;
@@ -62,6 +70,7 @@ class Multigrid {
   device::Buffer<float> product_;
   device::Buffer<float> work_;
   std::vector<Level> levels_;
+  std::unique_ptr<JointLevel> joint_;
 
   device::Module module_{
       device_, "multigrid", {"linalg/kernels/multigrid.hpp", "linalg/kernels/galerkin.hpp"}};

@@ -102,8 +102,12 @@ void BackwardSweep::take_marginal_yields(int well, Amounts amounts) {
 void BackwardSweep::solve_for_multipliers(int step) {
   const auto timer = phases_("adjoint_solve");
   if (linear_.prepare()) linear_.set_up_multigrid();
+  // New coarse matrices cost about four iterations, and are computed once as many have been lost.
+  const bool renew = lost_iterations_ >= 4;
   const linalg::SolveResult result =
-      linear_.solve(cell_adjoint_.unknowns().bars, multipliers_, linear_reduction_, true);
+      linear_.solve(cell_adjoint_.unknowns().bars, multipliers_, linear_reduction_, renew);
+  fewest_iterations_ = renew ? result.iterations : std::min(fewest_iterations_, result.iterations);
+  lost_iterations_ = renew ? 0 : lost_iterations_ + result.iterations - fewest_iterations_;
   linear_iterations_ += result.iterations;
   if (result.reduction <= linear_reduction_) return;
   throw Error(

@@ -52,6 +52,8 @@ class BackwardSweep {
   Sums field_bars_{};  ///< Of the sums before the step, through the limits on reservoir rates.
   Inputs bars_;
   long long linear_iterations_ = 0;
+  int fewest_iterations_ = 0;  ///< Of a solve since the coarse matrices were renewed.
+  int lost_iterations_ = 4;
 };
 
 }  // namespace fluvia::reservoir

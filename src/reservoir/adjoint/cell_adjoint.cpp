@@ -161,7 +161,7 @@ void CellAdjoint::fetch(Inputs& bars) const {
   }
   if (face_bars_.empty()) return;
   const std::vector<double> sides = face_bars_.download();
-  const linalg::Graph graph = face_graph(model_.grid, cells_.ordering().renumbered);
+  const linalg::Graph graph = cells_.domain().graph(model_.grid);
   const FacePlaces place_of(graph, equations_.matrix().pattern(), cells_.ordering());
   for (int number = 0; number < face_number_count(cells_.features()); ++number) {
     const double* plane = sides.data() + std::ptrdiff_t{number} * equations_.faces().transmissibility.size;

@@ -46,7 +46,7 @@ struct AssembleTracer {
   }
 };
 
-/// Adds `values` to listed cells, or reads them there.
+/// Adds `values` to listed cells, or reads them there. Another rank's cell is listed as -1, and reads 0.
 struct ExchangeTracer {
   using Launch = Items<>;
   View<const int> cells;
@@ -56,7 +56,9 @@ struct ExchangeTracer {
 
   template <class Spec>
   FLUVIA_FN void run(int item) const {
-    if (add) {
+    if (cells[item] < 0) {
+      values[item] = 0;
+    } else if (add) {
       field[cells[item]] += values[item];
     } else {
       values[item] = field[cells[item]];

@@ -11,6 +11,7 @@ Aquifers::Aquifers(const Case& model, const Cells& cells, run::StateSet& state)
   std::map<int, std::vector<AquiferContact>> by_cell;
   for (const AnalyticAquifer& aquifer : model.analytic_aquifers) {
     for (const auto& [cell, share] : aquifer.contacts) {
+      if (!cells.domain().owns(cell)) continue;
       by_cell[cells.ordering().renumbered[cell]].push_back(
           {static_cast<int>(waters_.size()), share, model.grid.depth[cell] - aquifer.datum_depth});
     }
@@ -86,6 +87,7 @@ void Aquifers::end_step(double step, Balance& balance) {
   influx_.download(host_influx_);
   std::ranges::fill(rates_, 0);
   for (std::size_t k = 0; k < host_influx_.size(); ++k) rates_[host_contacts_[k].aquifer] += host_influx_[k];
+  cells_.ranks().sum(rates_);
   for (std::size_t a = 0; a < waters_.size(); ++a) {
     totals_[a] += step * rates_[a];
     balance.book(0, step * rates_[a] * cells_.view().amount_scale[water]);

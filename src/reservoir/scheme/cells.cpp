@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
 #include "reservoir/scheme/fluid_tables.hpp"
 #include "reservoir/scheme/rock_tables.hpp"
 #include "reservoir/scheme/table_builder.hpp"
@@ -10,26 +11,16 @@
 
 namespace fluvia::reservoir {
 
-linalg::Graph face_graph(const Grid& grid, std::span<const int> numbers) {
-  std::vector<std::pair<int, int>> edges;
-  edges.reserve(grid.faces.size());
-  for (const Face& face : grid.faces) {
-    edges.push_back(numbers.empty() ? std::pair(face.first, face.second)
-                                    : std::pair(numbers[face.first], numbers[face.second]));
-  }
-  return linalg::graph_of_edges(grid.cell_count(), edges);
-}
-
-Cells::Cells(device::Device& device, const Case& model, const PropertyGraph& graph, run::StateSet& state)
+Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case& model,
+             const PropertyGraph& graph, run::StateSet& state)
     : device_(device),
       graph_(graph),
-      ordering_(device.traits().massively_parallel ? linalg::colour_ordering(face_graph(model.grid))
-                                                   : linalg::wavefront_ordering(face_graph(model.grid))),
+      domain_(device, ranks, model),
       constants_(&device),
       host_fluids_(pack_fluids(model, graph.features(), host_)),
       hydrocarbons_(model.composition ? std::make_unique<Hydrocarbons>(*model.composition) : nullptr) {
   const InitialCells initial = initial_cells(model, features(), host_fluids_);
-  view_.count = model.grid.cell_count();
+  view_.count = domain_.share().places();
   place_constants(model, initial);
   place_processes(model);
   choose_scales(model, initial);
@@ -71,7 +62,8 @@ void Cells::place_constants(const Case& model, const InitialCells& initial) {
 void Cells::place_processes(const Case& model) {
   view_.bulk_volume = constants_.keep(renumbered(model.grid.bulk_volume));
   view_.rock_volume = constants_.keep(renumbered(model.grid.rock_volume));
-  for (const double temperature : model.initial.temperature) mean_temperature_ += temperature / count();
+  for (const double temperature : model.initial.temperature)
+    mean_temperature_ += temperature / model.grid.cell_count();
   if (model.thermal) {
     view_.rock_heat_capacity = constants_.keep(renumbered(model.thermal->rock_heat_capacity));
     view_.rock_energy = integrate_specific_heats(model.thermal->rock_specific_heat, constants_);
@@ -107,32 +99,34 @@ void Cells::place_processes(const Case& model) {
 }
 
 void Cells::choose_scales(const Case& model, const InitialCells& initial) {
+  const int whole = model.grid.cell_count();
   auto& scale = view_.amount_scale = {};
-  for (int cell = 0; cell < count(); ++cell) {
+  for (int cell = 0; cell < whole; ++cell) {
     const Fluid<int> own = fluid(model.regions.pvt[cell]);
     const double p = initial.pressure[cell];
-    if (features().has(water)) scale[water] += 1 / (count() * own.at<water>(p, 0.0).shrinkage);
+    if (features().has(water)) scale[water] += 1 / (whole * own.at<water>(p, 0.0).shrinkage);
     if (hydrocarbons_) continue;
     if (features().has(oil))
-      scale[oil] += 1 / (count() * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);
+      scale[oil] += 1 / (whole * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);
     if (features().has(gas))
-      scale[gas] += 1 / (count() * own.at<gas>(p, initial.vaporised_oil[cell]).shrinkage);
+      scale[gas] += 1 / (whole * own.at<gas>(p, initial.vaporised_oil[cell]).shrinkage);
   }
   if (!hydrocarbons_) return;
-  const int middle = count() / 2;
+  const int middle = whole / 2;
   const auto fractions =
       hydrocarbons_->initial_fractions(model.regions.equilibration[middle], model.grid.depth[middle]);
   scale[oil] = scale[gas] = hydrocarbons_->in_reservoir(initial.pressure[middle], fractions).molar_volume();
 }
 
 void Cells::place_state(const Case& model, const InitialCells& initial, run::StateSet& state) {
-  const std::size_t n = count();
+  const std::size_t n = model.grid.cell_count();
   std::vector<int> meanings;
   const std::vector<double> unknowns = initial_unknowns(model, features(), initial, meanings);
-  if (features().limited_ratios) initial_ratios_ = initial.ratios();
+  const std::vector<double> ratios = features().limited_ratios ? initial.ratios() : std::vector<double>();
+  initial_ratios_ = renumbered(ratios);
   const auto place = [&]<class T>(const char* name, device::Buffer<T>& buffer, const std::vector<T>& planes) {
     buffer = {device_, renumbered(planes)};
-    state.add(name, buffer, ordering_.original);
+    state.add(name, buffer, domain_.share());
     return buffer.view();
   };
   view_.unknowns = place("unknowns", unknowns_, unknowns);
@@ -141,7 +135,7 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
     return std::vector<double>(wanted ? planes * n : 0);
   };
   view_.memory = {place("scanning_curves", scans_, zeros(features().hysteresis(), MemoryView::scan_planes)),
-                  place("last_ratios", ratios_, initial_ratios_),
+                  place("last_ratios", ratios_, ratios),
                   place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
                   place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1)),
                   place("dispersion", dispersion_, zeros(features().dispersion, 2))};
@@ -153,7 +147,7 @@ void Cells::forget() {
   for (auto* planes : {&scans_, &peak_oil_, &peak_adsorption_, &dispersion_}) planes->zero();
   if (features().hysteresis())
     scans_.upload(std::vector<double>(count(), 1), std::size_t{MemoryView::least_water} * count());
-  ratios_.upload(renumbered(initial_ratios_));
+  ratios_.upload(initial_ratios_);
 }
 
 void Cells::limit_transfer(const Period& period, double step) {
@@ -162,15 +156,34 @@ void Cells::limit_transfer(const Period& period, double step) {
                   period.dissolution_exponent, period.vaporisation_exponent, period.limit_only_with_free_gas};
 }
 
+void Cells::update(View<const double> solution, const UpdateLimits& limits) {
+  update_(domain_.own_count(), {view_, solution, limits});
+  domain_.halo().exchange({{unknowns_, features().components()}, {meanings_}});
+}
+
 void Cells::remember() {
   if (features().remembers()) remember_(count(), {view_});
 }
 
 std::vector<double> Cells::sample(SampleProperty::Property property, int phase,
                                   std::span<const int> cells) const {
-  std::vector<int> numbers;
-  for (const int cell : cells) numbers.push_back(ordering_.renumbered[cell]);
-  const device::Buffer<int> listed(device_, cells.empty() ? ordering_.renumbered : numbers);
+  if (cells.empty() && ranks().alone()) return sample_places(property, phase, ordering().renumbered);
+  std::vector<int> places(cells.empty() ? domain_.own_count() : 0);
+  std::iota(places.begin(), places.end(), 0);
+  if (cells.empty()) return domain_.share().gather(ranks(), sample_places(property, phase, places));
+  for (const int cell : cells) {
+    if (domain_.owns(cell)) places.push_back(ordering().renumbered[cell]);
+  }
+  const std::vector<double> own = sample_places(property, phase, places);
+  std::vector<double> values;
+  for (auto next = own.begin(); const int cell : cells) values.push_back(domain_.owns(cell) ? *next++ : 0);
+  ranks().sum(values);
+  return values;
+}
+
+std::vector<double> Cells::sample_places(SampleProperty::Property property, int phase,
+                                         const std::vector<int>& places) const {
+  const device::Buffer<int> listed(device_, places);
   device::Buffer<double> values(device_, listed.size());
   sample_(listed.size(), {view_, listed, values, property, phase});
   return values.download();

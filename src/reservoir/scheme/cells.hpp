@@ -5,29 +5,32 @@
 #include <vector>
 
 #include "device/module.hpp"
-#include "linalg/graph.hpp"
 #include "reservoir/fluids/hydrocarbons.hpp"
 #include "reservoir/input/case.hpp"
 #include "reservoir/kernels/fields.hpp"
 #include "reservoir/kernels/flash.hpp"
 #include "reservoir/kernels/newton.hpp"
 #include "reservoir/scheme/array_store.hpp"
+#include "reservoir/scheme/domain.hpp"
 #include "reservoir/scheme/initial_state.hpp"
 #include "reservoir/scheme/property_graph.hpp"
 #include "run/state_set.hpp"
 
 namespace fluvia::reservoir {
 
-/// The cells on the device, in the order that suits its linear solver: their state, and all that their
-/// properties follow from.
+/// The cells of a rank's domain on its device: their state, and all that their properties follow from.
 class Cells {
  public:
-  Cells(device::Device& device, const Case& model, const PropertyGraph& graph, run::StateSet& state);
+  Cells(device::Device& device, const comm::Communicator& ranks, const Case& model,
+        const PropertyGraph& graph, run::StateSet& state);
 
   device::Device& device() const { return device_; }
   const PropertyGraph& graph() const { return graph_; }
   const Features& features() const { return graph_.features(); }
-  const linalg::Ordering& ordering() const { return ordering_; }
+  const Domain& domain() const { return domain_; }
+  const comm::Communicator& ranks() const { return domain_.ranks(); }
+  const linalg::Ordering& ordering() const { return domain_.ordering(); }
+  /// Ghosts included.
   int count() const { return view_.count; }
   const CellsView& view() const { return view_; }
   device::Buffer<double>& unknowns() { return unknowns_; }
@@ -41,9 +44,7 @@ class Cells {
   /// Sets what the schedule allows in a step of this length. A length of 0 holds the cells as they are.
   void limit_transfer(const Period& period, double step);
   /// Subtracts the solution of Newton's linear system.
-  void update(View<const double> solution, const UpdateLimits& limits) {
-    update_(count(), {view_, solution, limits});
-  }
+  void update(View<const double> solution, const UpdateLimits& limits);
   /// Call whenever the unknowns have changed.
   void flash() {
     if (flash_) (*flash_)(count(), {view_, flash_history_});
@@ -53,17 +54,22 @@ class Cells {
   /// Back to the memory of before the start.
   void forget();
 
-  /// A property of the case's `cells`, or of all if there are none.
+  /// A property of the case's `cells`; all ranks call this together. Without cells, the root gets it for all.
   std::vector<double> sample(SampleProperty::Property property, int phase = 0,
                              std::span<const int> cells = {}) const;
+
+  /// A property of the cells in these places of the device.
+  std::vector<double> sample_places(SampleProperty::Property property, int phase,
+                                    const std::vector<int>& places) const;
 
   /// Planes in the case's order, put in the device's.
   template <class T>
   std::vector<T> renumbered(const std::vector<T>& planes) const {
     std::vector<T> result;
-    result.reserve(planes.size());
-    for (std::size_t first = 0; first < planes.size(); first += ordering_.original.size()) {
-      for (const int cell : ordering_.original) result.push_back(planes[first + cell]);
+    const std::size_t whole = ordering().renumbered.size();
+    result.reserve(planes.size() / whole * ordering().original.size());
+    for (std::size_t first = 0; first < planes.size(); first += whole) {
+      for (const int cell : ordering().original) result.push_back(planes[first + cell]);
     }
     return result;
   }
@@ -76,7 +82,7 @@ class Cells {
 
   device::Device& device_;
   const PropertyGraph& graph_;
-  linalg::Ordering ordering_;
+  Domain domain_;
   ArrayStore host_;
   ArrayStore constants_;
   FluidTables host_fluids_;
@@ -104,8 +110,5 @@ class Cells {
   std::optional<device::Module> flash_module_;
   std::optional<device::Kernel<FlashCells>> flash_;
 };
-
-/// The graph of a grid's faces, with each cell under the number that `numbers` gives it, if there are any.
-linalg::Graph face_graph(const Grid& grid, std::span<const int> numbers = {});
 
 }  // namespace fluvia::reservoir

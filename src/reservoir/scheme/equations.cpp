@@ -1,4 +1,6 @@
 #include "reservoir/scheme/equations.hpp"
+#include <array>
+#include <bit>
 
 namespace fluvia::reservoir {
 
@@ -18,7 +20,7 @@ Equations::Equations(const Case& model, Cells& cells, WellOperator& wells, run::
   if (!model.analytic_aquifers.empty()) aquifers_.emplace(model, cells, state);
   if (Openings::are_in(model)) openings_.emplace(model, cells);
   if (model.storage) dispersivity_ = {cells.device(), cells.renumbered(model.storage->dispersivity)};
-  state.add("amounts", old_amounts_, cells.ordering().original);
+  state.add("amounts", old_amounts_, cells.domain().share());
 }
 
 void Equations::start() {
@@ -57,9 +59,12 @@ bool Equations::linearize(int iteration) {
 
 Imbalance Equations::imbalance(double tolerance) {
   const auto timer = phases_("assembly");
-  measure_(cells_.count(), {residual_, amounts_, cells_.view().pore_volume, cells_.view().bulk_volume,
-                            imbalance_, step_, tolerance});
-  return imbalance_.get(0);
+  measure_(cells_.domain().own_count(), {residual_, amounts_, cells_.view().pore_volume,
+                                         cells_.view().bulk_volume, imbalance_, step_, tolerance});
+  // All numbers but the last are sums.
+  auto numbers = std::bit_cast<std::array<double, sizeof(Imbalance) / sizeof(double)>>(imbalance_.get(0));
+  cells_.ranks().combine(numbers, numbers.size() - 1);
+  return std::bit_cast<Imbalance>(numbers);
 }
 
 void Equations::end_step(Balance& balance) {
@@ -68,6 +73,7 @@ void Equations::end_step(Balance& balance) {
   if (openings_) openings_->end_step(step_, balance);
   measure_dispersion_(dispersivity_.size(), {flow(), faces(), matrix().pattern().view(), dispersivity_,
                                              cells_.view().memory.dispersion});
+  if (cells_.features().dispersion) cells_.domain().halo().exchange({{cells_.view().memory.dispersion, 2}});
 }
 
 }  // namespace fluvia::reservoir

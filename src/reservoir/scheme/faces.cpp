@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace fluvia::reservoir {
 namespace {
@@ -10,20 +11,32 @@ using Thresholds = std::map<std::pair<int, int>, double>;
 
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
 Thresholds initial_drops(const Case& model, const Cells& cells) {
-  Thresholds drops;
+  const std::vector<int>& region_of = model.regions.equilibration;
+  const std::size_t regions = std::ranges::max(region_of) + 1;
+  std::vector<double> greatest(regions * regions);
+  std::vector<int> held(cells.count());
+  std::iota(held.begin(), held.end(), 0);
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!model.phases[phase]) continue;
-    const auto pressure = cells.sample(SampleProperty::pressure, phase);
-    const auto density = cells.sample(SampleProperty::density, phase);
-    const auto permeability = cells.sample(SampleProperty::relative_permeability, phase);
-    for (const auto& [i, j, transmissibility] : model.grid.faces) {
-      const auto regions = std::minmax(model.regions.equilibration[i], model.regions.equilibration[j]);
-      const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
-                                         0.5 * model.gravity * (model.grid.depth[i] - model.grid.depth[j]));
-      if (regions.first == regions.second || transmissibility == 0 || permeability[drop > 0 ? i : j] <= 0)
-        continue;
-      drops[regions] = std::max(drops[regions], std::abs(drop));
+    const auto pressure = cells.sample_places(SampleProperty::pressure, phase, held);
+    const auto density = cells.sample_places(SampleProperty::density, phase, held);
+    const auto permeability = cells.sample_places(SampleProperty::relative_permeability, phase, held);
+    for (const Face& face : model.grid.faces) {
+      const auto [low, high] = std::minmax(region_of[face.first], region_of[face.second]);
+      if (low == high || face.transmissibility == 0 || !cells.domain().holds(face)) continue;
+      const int i = cells.ordering().renumbered[face.first];
+      const int j = cells.ordering().renumbered[face.second];
+      const double drop = potential_drop(
+          pressure[i] - pressure[j], density[i] + density[j],
+          0.5 * model.gravity * (model.grid.depth[face.first] - model.grid.depth[face.second]));
+      double& most = greatest[low * regions + high];
+      if (permeability[drop > 0 ? i : j] > 0) most = std::max(most, std::abs(drop));
     }
+  }
+  cells.ranks().max(greatest);
+  Thresholds drops;
+  for (std::size_t k = 0; k < greatest.size(); ++k) {
+    if (greatest[k] > 0) drops[{k / regions, k % regions}] = greatest[k];
   }
   return drops;
 }
@@ -48,7 +61,8 @@ int FacePlaces::operator()(int own, int other) const {
 }
 
 Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
-    : matrix_(cells.device(), graph, cells.ordering().stage_starts, cells.features().components()),
+    : matrix_(cells.device(), graph, cells.ordering().stage_starts, cells.features().components(),
+              cells.domain().sharing()),
       constants_(&cells.device()) {
   const FacePlaces place_of(graph, matrix_.pattern(), cells.ordering());
   Thresholds between_regions = threshold_pressures(model, cells);
@@ -63,6 +77,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   std::vector<double> diffusive_length = plane_if(features.diffusion);
   std::vector<double> pore_area = plane_if(features.dispersion || features.shear);
   for (const Face& face : model.grid.faces) {
+    if (!cells.domain().holds(face)) continue;
     const FaceGeometry geometry = model.grid.face_geometry.empty()
                                       ? FaceGeometry()
                                       : model.grid.face_geometry[&face - model.grid.faces.data()];

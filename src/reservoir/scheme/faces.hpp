@@ -21,12 +21,11 @@ class FacePlaces {
   std::vector<int> places_;
 };
 
-/// The grid's faces on the device, laid out as the matrix whose pattern they make. Threshold pressures that
+/// The domain's faces on the device, laid out as the matrix whose pattern they make. Threshold pressures that
 /// the deck leaves open come from the cells' state, which must be the initial one.
 class Faces {
  public:
-  Faces(const Case& model, const Cells& cells)
-      : Faces(model, cells, face_graph(model.grid, cells.ordering().renumbered)) {}
+  Faces(const Case& model, const Cells& cells) : Faces(model, cells, cells.domain().graph(model.grid)) {}
 
   linalg::BlockMatrix& matrix() { return matrix_; }
   const FacesView& view() const { return view_; }

@@ -22,7 +22,7 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
   state.add("linear_iterations", linear_iterations_);
   state.add("multigrid_setups", multigrid_setups_);
   linalg::LinearSolver::History& history = linear_.history();
-  state.add("linear_setup_values", history.setup_values);
+  state.add("linear_setup_values", history.setup_values, run::StateSet::Spread::own);
   state.add("linear_layout", history.layout);
   state.add("linear_pressure_stage", history.pressure_stage);
   state.add("linear_solves", history.solves);

@@ -11,12 +11,16 @@ bool Openings::are_in(const Case& model) {
 }
 
 Openings::Openings(const Case& model, const Cells& cells) : model_(model), cells_(cells) {
-  for (const BoundaryFace& face : model.grid.boundary_faces)
-    sites_.push_back({.cell = face.cell, .face = &face});
-  if (!sites_.empty()) sample_boundary_cells();
+  const auto add_site = [&](int cell, Phase phase, const BoundaryFace* face) {
+    if (!cells.domain().owns(cell)) return;
+    sites_.push_back({cell, phase, face, model.regions.pvt[cell], model.grid.depth[cell],
+                      model.initial.temperature.empty() ? 0 : model.initial.temperature[cell]});
+  };
+  for (const BoundaryFace& face : model.grid.boundary_faces) add_site(face.cell, water, &face);
+  sample_boundary_cells();
   // A source stays in the schedule once it has been named.
   for (const auto& source : model.schedule.periods.back().sources)
-    sites_.push_back({source.first.first, source.first.second});
+    add_site(source.first.first, source.first.second, nullptr);
   std::ranges::stable_sort(sites_, {}, &Site::cell);
   std::vector<int> touched;
   std::vector<int> first;
@@ -34,12 +38,12 @@ Openings::Openings(const Case& model, const Cells& cells) : model_(model), cells
 
 void Openings::sample_boundary_cells() {
   std::vector<int> listed;
-  for (const Site& site : sites_) listed.push_back(site.cell);
-  const auto first_unknown = cells_.sample(SampleProperty::unknown, 0, listed);
+  for (const Site& site : sites_) listed.push_back(cells_.ordering().renumbered[site.cell]);
+  const auto first_unknown = cells_.sample_places(SampleProperty::unknown, 0, listed);
   for (int phase = 0; phase < phase_count; ++phase) {
-    const auto pressure = cells_.sample(SampleProperty::pressure, phase, listed);
-    const auto permeability = cells_.sample(SampleProperty::relative_permeability, phase, listed);
-    const auto ratio = cells_.sample(
+    const auto pressure = cells_.sample_places(SampleProperty::pressure, phase, listed);
+    const auto permeability = cells_.sample_places(SampleProperty::relative_permeability, phase, listed);
+    const auto ratio = cells_.sample_places(
         phase == oil ? SampleProperty::dissolved_gas : SampleProperty::vaporised_oil, 0, listed);
     for (std::size_t k = 0; k < sites_.size(); ++k) {
       sites_[k].first_unknown = first_unknown[k];
@@ -51,24 +55,24 @@ void Openings::sample_boundary_cells() {
 }
 
 Opening Openings::source(const Site& site, const MassSource& given) const {
-  const double density = cells_.fluid(model_.regions.pvt[site.cell]).surface_density(site.phase);
-  return {site.phase, given.rate / density, given.temperature.value_or(initial_temperature(site.cell)),
-          given.heat_rate};
+  const double density = cells_.fluid(site.pvt_region).surface_density(site.phase);
+  return {site.phase, given.rate / density, given.temperature.value_or(site.temperature), given.heat_rate};
 }
 
 Opening Openings::boundary(const Site& site, const BoundaryCondition& given) const {
   using enum BoundaryCondition::Kind;
   const BoundaryFace& face = *site.face;
-  const double temperature = given.temperature.value_or(initial_temperature(site.cell));
+  const double temperature = given.temperature.value_or(site.temperature);
   if (given.kind == closed) return {};
   if (given.kind == rate)
-    return source({site.cell, given.phase}, {-given.mass_flux * face.area, 0, temperature});
+    return source({site.cell, given.phase, nullptr, site.pvt_region},
+                  {-given.mass_flux * face.area, 0, temperature});
   Opening opening{.heat_conductance = face.heat_conductance, .temperature = temperature};
   if (given.kind == thermal) return opening;
 
   opening.transmissibility = face.transmissibility;
   const Features& features = cells_.features();
-  const Fluid<int> fluid = cells_.fluid(model_.regions.pvt[site.cell], temperature);
+  const Fluid<int> fluid = cells_.fluid(site.pvt_region, temperature);
   const auto& scale = cells_.view().amount_scale;
   for (const Phase phase : {water, oil, gas}) {
     if (!features.has(phase)) continue;
@@ -78,7 +82,7 @@ Opening Openings::boundary(const Site& site, const BoundaryCondition& given) con
     const auto [shrinkage, viscosity] = phase == water ? fluid.at<water>(p, ratio)
                                         : phase == oil ? fluid.at<oil>(p, ratio)
                                                        : fluid.at<gas>(p, ratio);
-    const double below = given.pressure ? model_.grid.depth[site.cell] - face.depth : 0;
+    const double below = given.pressure ? site.depth - face.depth : 0;
     opening.pressure[phase] = p + model_.gravity * below * fluid.density(phase, shrinkage, ratio);
     const double mobility =
         (given.kind == free ? site.relative_permeability[phase] : phase == given.phase) / viscosity;
@@ -115,8 +119,11 @@ void Openings::add_flows(const FlowView& flow, const SystemView& system) {
 
 void Openings::end_step(double step, Balance& balance) const {
   const std::vector<double> gains = gains_.download();
-  for (int k = 0; k < std::ssize(gains); ++k)
-    balance.book(k % cells_.features().components(), step * gains[k]);
+  const int components = cells_.features().components();
+  std::vector<double> sums(std::size_t{2} * components);  // What has come in, and what has left.
+  for (int k = 0; k < std::ssize(gains); ++k) sums[2 * (k % components) + (gains[k] < 0)] += step * gains[k];
+  cells_.ranks().sum(sums);
+  for (int k = 0; k < std::ssize(sums); ++k) balance.book(k / 2, sums[k]);
 }
 
 }  // namespace fluvia::reservoir

@@ -26,6 +26,9 @@ class Openings {
     int cell;
     Phase phase = water;
     const BoundaryFace* face = nullptr;
+    int pvt_region = 0;
+    double depth = 0;
+    double temperature = 0;
     double first_unknown = 0;
     PerPhase<double> pressure{};
     PerPhase<double> relative_permeability{};
@@ -35,9 +38,6 @@ class Openings {
   void sample_boundary_cells();
   Opening source(const Site& site, const MassSource& given) const;
   Opening boundary(const Site& site, const BoundaryCondition& given) const;
-  double initial_temperature(int cell) const {
-    return model_.initial.temperature.empty() ? 0 : model_.initial.temperature[cell];
-  }
 
   const Case& model_;
   const Cells& cells_;

@@ -17,8 +17,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-const std::array<std::string, phase_count> phase_names = {"water", "oil", "gas"};
-
 Names operator+(Names first, const Names& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

@@ -3,10 +3,13 @@
 #include <string>
 #include <vector>
 
+#include <array>
 #include "fluvia/reservoir.hpp"
 #include "reservoir/physics/features.hpp"
 
 namespace fluvia::reservoir {
+
+inline const std::array<std::string, phase_count> phase_names = {"water", "oil", "gas"};
 
 /// A number that users' formulas name. Kernels load it, so a new value compiles nothing.
 struct Coefficient {

@@ -33,11 +33,13 @@ RegionSums::RegionSums(const Case& model, const Cells& cells)
     : cells_(cells), region_count_(std::ranges::max(model.regions.fluid_in_place) + 1) {
   const linalg::Ordering& ordering = cells.ordering();
   std::vector<std::vector<int>> members(region_count_);
-  for (int cell = 0; cell < cells.count(); ++cell)
+  for (int cell = 0; cell < cells.domain().own_count(); ++cell)
     members[model.regions.fluid_in_place[ordering.original[cell]]].push_back(cell);
   for (const NumericalAquifer& aquifer : model.numerical_aquifers) {
     members.emplace_back();
-    for (const int cell : aquifer.cells) members.back().push_back(ordering.renumbered[cell]);
+    for (const int cell : aquifer.cells) {
+      if (cells.domain().owns(cell)) members.back().push_back(ordering.renumbered[cell]);
+    }
   }
   std::vector<int> listed;
   std::vector<int> batch_starts;
@@ -61,7 +63,9 @@ RegionSums::RegionSums(const Case& model, const Cells& cells)
 void RegionSums::update() {
   sum_batches_(batch_starts_.size() - 1, {cells_.view(), listed_, batch_starts_, batch_sums_});
   sum_regions_(sums_.size(), {batch_sums_, first_batch_, sums_});
-  sums_.read(host_sums_.data(), 0, sums_.size());
+  const std::span<double> all(host_sums_.front().data(), sums_.size());
+  sums_.download(all);
+  cells_.ranks().sum(all);
 }
 
 RegionResult RegionSums::describe(const Sums& sums) const {

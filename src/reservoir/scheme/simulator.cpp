@@ -10,11 +10,11 @@
 namespace fluvia::reservoir {
 
 Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
-                     run::StateSet& state, run::PhaseTimes& phases)
+                     run::StateSet& state, run::PhaseTimes& phases, const comm::Communicator& ranks)
     : model_(model),
       phases_(phases),
       graph_(features_of(model), options.properties, options.coefficients),
-      cells_(device, model, graph_, state),
+      cells_(device, ranks, model, graph_, state),
       sums_(model, cells_),
       wells_(model, cells_, state),
       equations_(model, cells_, wells_, state, phases),
@@ -128,11 +128,28 @@ Results Simulator::results() {
   results.cell_values = [this](CellField field, std::span<const int> cells) {
     return cell_values(field, cells);
   };
-  results.tracer_values = [this](int tracer) { return tracers_->concentrations(tracer); };
+  results.tracer_values = [this](int tracer) { return ask({-1, tracer}); };
   results.overall_fractions = [this](int component) {
-    return cells_.sample(SampleProperty::unknown, 1 + cells_.features().has(water) + component);
+    return ask({SampleProperty::unknown, 1 + cells_.features().has(water) + component});
   };
   return results;
+}
+
+void Simulator::serve(const std::function<void()>& work) {
+  std::vector<int> request;
+  if (cells_.ranks().root()) work();
+  for (cells_.ranks().broadcast(request); !request.empty(); cells_.ranks().broadcast(request))
+    answer(request);
+}
+
+std::vector<double> Simulator::ask(std::vector<int> request) const {
+  cells_.ranks().broadcast(request);
+  return answer(request);
+}
+
+std::vector<double> Simulator::answer(std::span<const int> request) const {
+  if (request[0] < 0) return tracers_->concentrations(request[1]);
+  return cells_.sample(static_cast<SampleProperty::Property>(request[0]), request[1], request.subspan(2));
 }
 
 std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features) {
@@ -152,10 +169,13 @@ std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField fiel
 }
 
 std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
-  if (const auto source = source_of(field, cells_.features()))
-    return cells_.sample(source->first, source->second, cells);
+  if (const auto source = source_of(field, cells_.features())) {
+    std::vector<int> request = {source->first, source->second};
+    request.insert(request.end(), cells.begin(), cells.end());
+    return ask(std::move(request));
+  }
   std::vector<double> values(
-      cells.empty() ? cells_.count() : cells.size(),
+      cells.empty() ? model_.grid.cell_count() : cells.size(),
       model_.composition && field == CellField::temperature ? model_.composition->temperature : 0);
   for (std::size_t k = 0; field == CellField::temperature && model_.storage && k < values.size(); ++k)
     values[k] = model_.initial.temperature[cells.empty() ? k : cells[k]];

@@ -20,11 +20,11 @@ struct SimulatorOptions {
 /// The property and the phase that give a field; nothing where that is constant.
 std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features);
 
-/// Takes a case through its schedule, one time step at a time.
+/// Takes a case through its schedule, one time step at a time. All ranks make the same calls.
 class Simulator {
  public:
   Simulator(device::Device& device, const Case& model, const SimulatorOptions& options, run::StateSet& state,
-            run::PhaseTimes& phases);
+            run::PhaseTimes& phases, const comm::Communicator& ranks = {});
 
   /// Call after the state set has been filled from a checkpoint.
   void take_up_state();
@@ -39,7 +39,10 @@ class Simulator {
     return reports_ == std::ssize(model_.schedule.periods) || (at_report_time() && wells_.ends_run());
   }
   long long step_cuts() const { return cuts_; }
+  /// On several ranks, the fields of the results can be fetched only within `serve`.
   Results results();
+  /// Runs `work` on the root, while the other ranks answer its requests for fields.
+  void serve(const std::function<void()>& work);
   /// For each component, what the books lack, over all that has been in the reservoir.
   std::vector<double> balance_errors() const;
   std::vector<std::string> take_events() { return wells_.take_events(); }
@@ -56,6 +59,9 @@ class Simulator {
  private:
   const Period& period() const { return model_.schedule.periods[period_]; }
   void end_step(double step, bool with_potentials);
+  /// A request is the property and its phase, or -1 and a tracer, and then any cells.
+  std::vector<double> ask(std::vector<int> request) const;
+  std::vector<double> answer(std::span<const int> request) const;
   std::vector<double> cell_values(CellField field, std::span<const int> cells) const;
 
   const Case& model_;

@@ -11,19 +11,21 @@ Tracers::Tracers(const Case& model, const Cells& cells, Equations& equations, ru
     : model_(model),
       cells_(cells),
       equations_(equations),
-      matrix_(cells.device(), equations.matrix().pattern().graph(), cells.ordering().stage_starts, 1),
+      matrix_(cells.device(), equations.matrix().pattern().graph(), cells.ordering().stage_starts, 1,
+              cells.domain().sharing()),
       solver_(cells.device(), matrix_, {}, nullptr, {linalg::Preconditioning::ilu, 2000}),
       right_side_(cells.device(), cells.count()) {
   std::vector<double> initial;
   for (const Tracer& tracer : model.tracers)
     initial.insert(initial.end(), tracer.initial_concentration.begin(), tracer.initial_concentration.end());
   concentrations_ = {cells.device(), cells.renumbered(initial)};
-  state.add("tracers", concentrations_, cells.ordering().original);
+  state.add("tracers", concentrations_, cells.domain().share());
   const WellLayout layout(model);
   std::vector<int> perforated;
   for (int slot = 0; slot < layout.slot_count(); ++slot) {
-    if (places_.emplace(layout.cell_of(slot), perforated.size()).second)
-      perforated.push_back(cells.ordering().renumbered[layout.cell_of(slot)]);
+    const int cell = layout.cell_of(slot);
+    if (places_.emplace(cell, perforated.size()).second)
+      perforated.push_back(cells.domain().owns(cell) ? cells.ordering().renumbered[cell] : -1);
   }
   perforated_ = {cells.device(), perforated};
   values_ = {cells.device(), perforated.size()};
@@ -77,14 +79,13 @@ void Tracers::solve(int tracer, double step) {
   }
   exchange_(perforated_.size(), {perforated_, values_, concentration, false});
   values_.download(host_values_);
+  cells_.ranks().sum(host_values_);
 }
 
 std::vector<double> Tracers::concentrations(int tracer) const {
   std::vector<double> own(cells_.count());
   concentrations_.download(own, own.size() * tracer);
-  std::vector<double> ordered;
-  for (const int cell : cells_.ordering().renumbered) ordered.push_back(own[cell]);
-  return ordered;
+  return cells_.domain().share().gather(cells_.ranks(), own);
 }
 
 }  // namespace fluvia::reservoir

@@ -17,7 +17,7 @@ class Tracers {
 
   /// Call before the equations end the step. Fills in what the wells produce and inject.
   void advance(const Period& period, double step, std::vector<WellResult>& wells);
-  /// In the case's order.
+  /// In the case's order, on the root.
   std::vector<double> concentrations(int tracer) const;
 
  private:

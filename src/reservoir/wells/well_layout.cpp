@@ -22,6 +22,17 @@ WellLayout::WellLayout(const Case& model) {
   }
 }
 
+WellLayout WellLayout::only(const std::vector<bool>& kept) const {
+  WellLayout part = *this;
+  part.cells_.clear();
+  for (int w = 0; w < well_count(); ++w) {
+    if (kept[w])
+      part.cells_.insert(part.cells_.end(), cells_.begin() + first_slot(w), cells_.begin() + end_slot(w));
+    part.slot_starts_[w + 1] = static_cast<int>(part.cells_.size());
+  }
+  return part;
+}
+
 int WellLayout::slot_of(int well, const Connection& connection) const {
   const auto slot =
       std::lower_bound(cells_.begin() + first_slot(well), cells_.begin() + end_slot(well), connection.cell);

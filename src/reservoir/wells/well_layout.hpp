@@ -11,6 +11,9 @@ class WellLayout {
  public:
   explicit WellLayout(const Case& model);
 
+  /// The same wells and segments, with slots only for the wells that are `kept`.
+  WellLayout only(const std::vector<bool>& kept) const;
+
   int well_count() const { return static_cast<int>(slot_starts_.size()) - 1; }
   int slot_count() const { return slot_starts_.back(); }
   int segment_count() const { return segment_starts_.back(); }

@@ -9,23 +9,27 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
                        const LiftTables& lift, run::StateSet& state)
     : model_(model),
       cells_(cells),
-      layout_(layout),
+      all_(layout),
+      share_(cells.domain(), layout, cells.features().components() + 1,
+             sizeof(ConnectionReport) / sizeof(double)),
+      layout_(share_.layout()),
+      open_(layout.slot_count()),
       constants_(&cells.device()),
-      slot_starts_(constants_.keep(layout.slot_starts())),
+      slot_starts_(constants_.keep(layout_.slot_starts())),
       lift_{constants_.keep(lift.tables()), constants_.keep(lift.pool())},
-      host_settings_(layout.well_count()),
-      host_slots_(layout.slot_count(), {-1}),
-      host_segments_(layout.segment_count()),
-      host_open_slots_(layout.slot_count()),
-      host_saturation_regions_(layout.slot_count(), -1),
-      host_offset_heads_(layout.slot_count()),
-      host_reports_(layout.well_count()),
+      host_settings_(layout_.well_count()),
+      host_slots_(layout_.slot_count(), {-1}),
+      host_segments_(layout_.segment_count()),
+      host_open_slots_(layout_.slot_count()),
+      host_saturation_regions_(layout_.slot_count(), -1),
+      host_offset_heads_(layout_.slot_count()),
+      host_reports_(layout_.well_count()),
       roles_(layout.slot_count()) {
   device::Device& device = cells.device();
   const int b = cells.features().components();
-  const std::size_t wells = layout.well_count();
-  const std::size_t slots = layout.slot_count();
-  const std::size_t segments = layout.segment_count();
+  const std::size_t wells = layout_.well_count();
+  const std::size_t slots = layout_.slot_count();
+  const std::size_t segments = layout_.segment_count();
   const auto zeros = [&](std::size_t count) { return device::Buffer<double>::zeros(device, count); };
   settings_ = {device, host_settings_};
   slots_ = {device, host_slots_};
@@ -46,9 +50,15 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   reports_ = {device, wells};
   connection_reports_ = zeros(slots * sizeof(ConnectionReport) / sizeof(double));
   list_perforated_cells();
-  state.add("well_unknowns", unknowns_);
-  state.add("well_modes", modes_);
-  state.add("connection_reports", connection_reports_);
+  for (int slot = 0; slot < layout.slot_count(); ++slot) {
+    const int cell = layout.cell_of(slot);
+    sites_.push_back({model.regions.pvt[cell], model.grid.depth[cell],
+                      model.polymer ? model.grid.pore_volume[cell] / model.grid.bulk_volume[cell] : 0,
+                      model.initial.temperature.empty() ? 0 : model.initial.temperature[cell]});
+  }
+  state.add("well_unknowns", unknowns_, share_.of_segments());
+  state.add("well_modes", modes_, share_.of_wells());
+  state.add("connection_reports", connection_reports_, share_.of_slots());
   state.add("connection_roles", roles_);
 }
 
@@ -71,32 +81,23 @@ void WellSystem::list_perforated_cells() {
   perforated_ = {constants_.keep(cells), constants_.keep(starts), constants_.keep(slots)};
 }
 
-WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const Connection*> open,
-                                 double index_multiplier) {
+void WellSystem::place_well(int index, const Well& well, std::span<const Connection* const> open,
+                            double index_multiplier) {
   const int first_slot = layout_.first_slot(index);
   const int first_segment = layout_.first_segment(index);
   const bool segmented = well.segments.size() > 1;
-  const int segment_count = segmented ? static_cast<int>(well.segments.size()) : 1;
-  const auto segment_of = [&](const Connection* connection) {
-    return first_segment + (segmented ? connection->segment : 0);
-  };
-  std::ranges::stable_sort(open, {}, segment_of);
-
   for (int slot = first_slot; slot < layout_.end_slot(index); ++slot) host_slots_[slot].well = -1;
-  int next = 0;
-  for (int s = 0; s < segment_count; ++s) {
+  for (int s = 0, next = 0; s == 0 || s < std::ssize(well.segments); ++s) {
     const Segment segment = segmented ? well.segments[s] : Segment{.depth = well.reference_depth};
     const int first_open = first_slot + next;
-    for (; next < std::ssize(open) && segment_of(open[next]) == first_segment + s; ++next) {
+    for (; next < std::ssize(open) && (!segmented || open[next]->segment == s); ++next) {
       const Connection& connection = *open[next];
+      const Site& site = sites_[all_.slot_of(index, connection)];
       const int slot = host_open_slots_[first_slot + next] = layout_.slot_of(index, connection);
       host_slots_[slot] = {index, first_segment + s, index_multiplier * connection.factor, connection.depth,
-                           model_.polymer ? connection.shear_area * model_.grid.pore_volume[connection.cell] /
-                                                model_.grid.bulk_volume[connection.cell]
-                                          : 0};
+                           connection.shear_area * site.porosity};
       host_saturation_regions_[slot] = connection.saturation_region;
-      host_offset_heads_[slot] =
-          segmented ? model_.gravity * (connection.depth - model_.grid.depth[connection.cell]) : 0;
+      host_offset_heads_[slot] = segmented ? model_.gravity * (connection.depth - site.depth) : 0;
     }
     host_segments_[first_segment + s] = {s == 0 ? -1 : first_segment + segment.outlet,
                                          first_open,
@@ -104,27 +105,36 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
                                          segment.depth,
                                          {segment.length, segment.diameter, segment.roughness, segment.area}};
   }
+}
 
+WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const Connection*> open,
+                                 double index_multiplier) {
+  const int segment_count = std::max(static_cast<int>(well.segments.size()), 1);
+  if (segment_count > 1) std::ranges::stable_sort(open, {}, &Connection::segment);
+  const std::size_t placed = share_.owns(index) ? open.size() : 0;
+  place_well(index, well, std::span(open).first(placed), index_multiplier);
+
+  std::fill(open_.begin() + all_.first_slot(index), open_.begin() + all_.end_slot(index), false);
+  for (const Connection* connection : open) open_[all_.slot_of(index, *connection)] = true;
   const int role = 4 * segment_count + (well.producer ? phase_count : well.phase);
   bool changed = false;
-  for (int slot = first_slot; slot < layout_.end_slot(index); ++slot) {
+  for (int slot = all_.first_slot(index); slot < all_.end_slot(index); ++slot) {
     const int now = is_open(slot) ? role : 0;
     changed |= std::exchange(roles_[slot], now) != now;
   }
   if (changed) fresh_wells_.push_back(index);
 
-  return host_settings_[index] = {.first_slot = first_slot,
-                                  .open_count = next,
-                                  .first_segment = first_segment,
+  const Site first = open.empty() ? Site{} : sites_[all_.slot_of(index, *open.front())];
+  return host_settings_[index] = {.first_slot = layout_.first_slot(index),
+                                  .open_count = static_cast<int>(placed),
+                                  .first_segment = layout_.first_segment(index),
                                   .segment_count = segment_count,
                                   .direction = well.producer ? 1 : -1,
                                   .crossflow = well.crossflow,
                                   .friction = well.friction,
                                   .acceleration = well.acceleration,
-                                  .pvt_region = open.empty() ? 0 : model_.regions.pvt[open.front()->cell],
-                                  .temperature = open.empty() || model_.initial.temperature.empty()
-                                                     ? 0
-                                                     : model_.initial.temperature[open.front()->cell]};
+                                  .pvt_region = first.pvt_region,
+                                  .temperature = first.temperature};
 }
 
 bool WellSystem::upload_geometry() {
@@ -157,6 +167,7 @@ const std::vector<WellReport>& WellSystem::solve(bool may_revive) {
   solve_(layout_.well_count(),
          {cells_.view(), view(), lift_, reports_, connection_report_view(), all_limits, may_revive});
   reports_.download(host_reports_);
+  share_.complete(host_reports_);
   return host_reports_;
 }
 
@@ -167,13 +178,15 @@ std::vector<WellReport> WellSystem::try_with(unsigned limits) {
   trial.unknowns = trial_unknowns_;
   trial.modes = trial_modes_;
   solve_(layout_.well_count(), {cells_.view(), trial, lift_, reports_, {}, limits, true});
-  return reports_.download();
+  std::vector<WellReport> reports = reports_.download();
+  share_.complete(reports);
+  return reports;
 }
 
 std::vector<ConnectionReport> WellSystem::connection_reports() const {
   std::vector<ConnectionReport> reports(layout_.slot_count());
   connection_reports_.read(reports.data(), 0, connection_reports_.size());
-  return reports;
+  return share_.for_all_slots(std::move(reports));
 }
 
 std::vector<linalg::Border::Link> WellSystem::links() const {

@@ -8,11 +8,12 @@
 #include "reservoir/kernels/well_solver.hpp"
 #include "reservoir/scheme/cells.hpp"
 #include "reservoir/wells/lift_tables.hpp"
-#include "reservoir/wells/well_layout.hpp"
+#include "reservoir/wells/well_share.hpp"
 
 namespace fluvia::reservoir {
 
-/// The wells on the device: their equations, and their part of the linear system.
+/// The wells on the device: their equations, and their part of the linear system. Callers see all wells
+/// and slots; the device has those of its rank.
 class WellSystem final : public linalg::Border {
  public:
   static constexpr unsigned all_limits = (1U << control_count) - 1;
@@ -26,7 +27,7 @@ class WellSystem final : public linalg::Border {
                        double index_multiplier);
   WellSetting& setting(int well) { return host_settings_[well]; }
   const WellSetting& setting(int well) const { return host_settings_[well]; }
-  bool is_open(int slot) const { return host_slots_[slot].well >= 0; }
+  bool is_open(int slot) const { return open_[slot]; }
   /// Returns whether a well starts afresh.
   bool upload_geometry();
   void upload_settings() { settings_.upload(host_settings_); }
@@ -60,10 +61,24 @@ class WellSystem final : public linalg::Border {
  private:
   RealView connection_report_view() const { return {connection_reports_.address(), layout_.slot_count()}; }
   void list_perforated_cells();
+  void place_well(int index, const Well& well, std::span<const Connection* const> open,
+                  double index_multiplier);
+
+  /// What a connection needs of its cell.
+  struct Site {
+    int pvt_region;
+    double depth;
+    double porosity;
+    double temperature;
+  };
 
   const Case& model_;
   const Cells& cells_;
-  const WellLayout& layout_;
+  const WellLayout& all_;
+  WellShare share_;
+  const WellLayout& layout_;  ///< On the device.
+  std::vector<Site> sites_;
+  std::vector<bool> open_;
   ArrayStore constants_;
   View<const int> slot_cells_;
   View<const int> slot_starts_;
