@@ -20,7 +20,7 @@ demo: build
 
 # With the tests and the Python module.
 everything:
-	tools/install build test
+	tools/install build python test
 	cmake --preset release -DFLUVIA_PYTHON=ON -DPython_EXECUTABLE="$$(tools/venv)/bin/python" $(CMAKE_OPTIONS)
 	cmake --build --preset release
 
@@ -32,7 +32,7 @@ test: everything
 	"$$(tools/venv)/bin/pytest"
 
 lint: build/build.ninja
-	tools/install lint
+	tools/install python test lint
 	tools/format --check
 	tools/check-layers
 	tools/tidy

@@ -40,6 +40,21 @@ class Turn {
   int descriptor_;
 };
 
+/// Whoever can write in the cache can run code in this process. Returns whether the folder is closed to all
+/// others.
+bool make_own_folder(const std::filesystem::path& folder) {
+  mkdir(folder.c_str(), S_IRWXU);
+  struct stat status {};
+  if (stat(folder.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+      (status.st_mode & S_IWOTH) != 0) {
+    throw Error(
+        fmt::format("{}: the kernel cache must be a folder of your own that others cannot write to; "
+                    "set FLUVIA_CACHE_DIR to one",
+                    folder.string()));
+  }
+  return (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+}
+
 }  // namespace
 
 std::filesystem::path KernelCache::default_folder() {
@@ -52,16 +67,9 @@ std::filesystem::path KernelCache::default_folder() {
 KernelCache::KernelCache(std::filesystem::path folder) : folder_(std::filesystem::absolute(folder)) {
   std::error_code failure;
   std::filesystem::create_directories(folder_.parent_path(), failure);
-  mkdir(folder_.c_str(), S_IRWXU);
-  // Whoever can write here can run code in this process.
-  struct stat status {};
-  if (stat(folder_.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-      (status.st_mode & S_IWOTH) != 0) {
-    throw Error(
-        fmt::format("{}: the kernel cache must be a folder of your own that others cannot write to; "
-                    "set FLUVIA_CACHE_DIR to one",
-                    folder_.string()));
-  }
+  if (make_own_folder(folder_)) return;
+  folder_ /= "private";
+  if (!make_own_folder(folder_)) std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
 }
 
 KernelCache::Entry KernelCache::find_or_compile(std::string_view name, std::string_view key,

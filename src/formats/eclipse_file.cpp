@@ -117,7 +117,8 @@ void EclipseFile::texts(std::string_view name, std::span<const std::string> valu
 }
 
 void EclipseFile::flush() {
-  if (!stream_.flush()) throw Error(fmt::format("cannot write {}: {}", path_.string(), std::strerror(errno)));
+  if (!stream_.flush())
+    throw Error(fmt::format("{}: cannot write more: {}", path_.string(), std::strerror(errno)));
 }
 
 }  // namespace fluvia::formats

@@ -34,6 +34,17 @@ long long fingerprint(const std::vector<std::filesystem::path>& inputs, const Ru
   return static_cast<long long>(sum);
 }
 
+/// Removes what `write_file` was writing when a run was killed: NAME.THREAD.partial.
+void remove_partial_files(const std::filesystem::path& folder) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(
+           folder, std::filesystem::directory_options::skip_permission_denied)) {
+    const std::string thread = entry.path().stem().extension();
+    if (entry.path().extension() == ".partial" && thread.size() > 1 &&
+        thread.find_first_not_of("0123456789", 1) == std::string::npos)
+      std::filesystem::remove(entry);
+  }
+}
+
 long long peak_memory_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -190,6 +201,7 @@ bool Session::resume() {
   if (!options_.resume) return false;
   const bool found = ranks_.any(std::filesystem::exists(out_ / checkpoint_name));
   if (found) read_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint, ranks_);
+  ranks_.on_root([&] { remove_partial_files(out_); });
   resumed_steps_ = steps_;
   owns_folder_ = true;
   note(found ? fmt::format("resuming after step {}", steps_) : "no checkpoint yet, so the run starts afresh");

@@ -7,6 +7,10 @@
 
 #include "device/host_device.hpp"
 
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+
 namespace fluvia::device {
 namespace {
 
@@ -48,7 +52,7 @@ class ReferenceDevice final : public HostDevice {
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
     std::vector<std::string> options = {"-O1", "-g1", "-DFLUVIA_CHECK_BOUNDS"};
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
     options.insert(options.end(), {"-fsanitize=address,undefined", "-fno-sanitize-recover=all"});
 #endif
     return std::make_unique<ReferenceProgram>(compile(source, "device/reference/kernels/entry.hpp", options),

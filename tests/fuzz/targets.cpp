@@ -1,0 +1,101 @@
+#include "targets.hpp"
+
+#include <fstream>
+#include <map>
+
+#include "base/files.hpp"
+#include "cfd/input/mesh.hpp"
+#include "expr/derivative.hpp"
+#include "expr/emit.hpp"
+#include "expr/evaluator.hpp"
+#include "expr/scope.hpp"
+#include "flood/input/triangle_mesh.hpp"
+#include "formats/csv_reader.hpp"
+#include "formats/equations.hpp"
+#include "mhd/input/read_case.hpp"
+#include "reservoir/input/keywords.hpp"
+#include "reservoir/input/read_case.hpp"
+
+namespace fluvia::fuzz {
+namespace {
+
+std::filesystem::path saved(const char* name, std::string_view bytes) {
+  static const TemporaryFolder folder;
+  std::ofstream(folder.path() / name, std::ios::binary) << bytes;
+  return folder.path() / name;
+}
+
+void read_deck(std::string_view bytes) {
+  const std::filesystem::path file = saved("CASE.DATA", bytes);
+  // A large grid is no fault, but it is slow.
+  for (const deck::Keyword& keyword : deck::parse(file, reservoir::keyword_syntax).keywords) {
+    if ((keyword.name != "DIMENS" && keyword.name != "SPECGRID") || keyword.records.empty()) continue;
+    const deck::Record& record = keyword.records[0];
+    if (record.number(1) * record.number(2) * record.number(3) > 2000) return;
+  }
+  reservoir::read_case(file, {.tuning = true});
+}
+
+void read_gmsh(std::string_view bytes) {
+  const std::filesystem::path file = saved("mesh.msh", bytes);
+  const formats::MeshFile mesh = formats::read_gmsh(file);
+  try {
+    flood::connect_triangles(mesh, {});
+  } catch (const InputError&) {
+    cfd::read_mesh(file);
+  }
+}
+
+/// The three files follow each other, with `%` between them.
+void read_triangle(std::string_view bytes) {
+  std::filesystem::path file;
+  for (const char* name : {"mesh.node", "mesh.ele", "mesh.edge"}) {
+    const std::string_view part = bytes.substr(0, bytes.find('%'));
+    file = saved(name, part);
+    bytes.remove_prefix(std::min(bytes.size(), part.size() + 1));
+  }
+  flood::connect_triangles(formats::read_triangle(file), {});
+}
+
+void read_formulas(std::string_view bytes) {
+  const formats::Equations equations = formats::read_equations(saved("equations.txt", bytes));
+  expr::Graph graph;
+  expr::Scope scope(graph);
+  const expr::Expr x = graph.variable("x");
+  scope.bind("x", x);
+  for (const formats::Equation& line : equations.definitions)
+    scope.define(line.name, line.formula, line.where);
+  scope.check_definitions();
+  std::vector<expr::Expr> rates;
+  for (const formats::Equation& line : equations.rates)
+    rates.push_back(scope.parse(line.formula, line.where));
+  expr::emit("out", expr::derivatives(rates, x));
+  expr::Evaluator(rates, {x})(std::array{0.5});
+}
+
+const std::map<std::string, void (*)(std::string_view)> targets{
+    {"csv", [](std::string_view bytes) { formats::read_series(saved("table.csv", bytes)); }},
+    {"deck", read_deck},
+    {"formulas", read_formulas},
+    {"gmsh", read_gmsh},
+    {"par", [](std::string_view bytes) { mhd::read_dpecho_case(saved("case.par", bytes)); }},
+    {"triangle", read_triangle}};
+
+}  // namespace
+
+std::vector<std::string> target_names() {
+  std::vector<std::string> names;
+  for (const auto& target : targets) names.push_back(target.first);
+  return names;
+}
+
+bool accepts(const std::string& target, std::string_view bytes) {
+  try {
+    targets.at(target)(bytes);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace fluvia::fuzz
