@@ -7,11 +7,12 @@ foreach(file ${FILES})
   if(name MATCHES "^\\.\\./")
     get_filename_component(name ${file} NAME)
   endif()
-  string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
+  string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"sv},\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include \"${HEADER}\"
 
 auto ${FUNCTION}() -> decltype(${FUNCTION}()) {
+  using namespace std::string_view_literals;
   static constexpr decltype(${FUNCTION}())::value_type files[] = {
 ${entries}  };
   return files;

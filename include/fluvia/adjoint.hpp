@@ -50,7 +50,8 @@ struct Objective {
 };
 
 /// An objective as a function of parameters of a deck. Later runs take the time steps of the first, which
-/// keeps the function smooth. Of the options, `device`, `threads`, `allow` and `settings` apply.
+/// keeps the function smooth. Of the options, `device`, `threads`, `allow`, `settings` and
+/// `on_message` apply, and `on_progress`, which is called after each step and may throw.
 class Study {
  public:
   Study(const std::filesystem::path& deck, const std::vector<Parameters>& parameters, Objective objective,

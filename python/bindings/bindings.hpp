@@ -40,6 +40,11 @@ inline nb::str text_of(std::string_view bytes) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
 }
 
+template <class T>
+void take(nb::handle owner, const char* attribute, T& value) {
+  value = nb::cast<T>(owner.attr(attribute));
+}
+
 /// From a `fluvia._launch.Launch`, which must outlive them. Their callbacks take the GIL.
 RunOptions options_of(nb::handle launch);
 std::vector<reservoir::Property> properties_of(nb::handle launch);
@@ -47,5 +52,6 @@ std::vector<reservoir::Property> properties_of(nb::handle launch);
 void bind_runs(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_reservoir(nb::module_& module);
+void bind_study(nb::module_& module);
 
 }  // namespace fluvia::python

@@ -42,6 +42,7 @@ void bind(nb::module_& module) {
   bind_runs(module);
   bind_files(module);
   bind_reservoir(module);
+  bind_study(module);
 }
 
 }  // namespace

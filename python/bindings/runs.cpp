@@ -1,5 +1,6 @@
 #include "base/stopwatch.hpp"
 #include "bindings.hpp"
+#include "fluvia/adjoint.hpp"
 #include "fluvia/solvers.hpp"
 
 namespace fluvia::python {
@@ -53,11 +54,6 @@ void run_watched(nb::handle launch, const Run& run) {
     run(options);
   }
   interruption.rethrow();
-}
-
-template <class T>
-void take(nb::handle owner, const char* name, T& value) {
-  value = nb::cast<T>(owner.attr(name));
 }
 
 template <class Curve>
@@ -133,6 +129,8 @@ void bind_runs(nb::module_& module) {
   add("ode", ode::simulate);
   add("mhd", mhd::simulate);
   add_pair("cfd", cfd::simulate);
+  add_pair("gradient", reservoir::gradient);
+  add_pair("optimize", reservoir::optimize);
   module.def("reservoir", [](const path& deck, nb::handle launch) {
     const std::vector<reservoir::Property> properties = properties_of(launch);
     run_watched(launch, [&](const RunOptions& options) { reservoir::simulate(deck, options, properties); });

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fstream>
 
+#include <algorithm>
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 
@@ -22,6 +23,15 @@ std::string read_file(const std::filesystem::path& path) {
     throw InputError({path.string()}, fmt::format("cannot read the file: {}", std::strerror(errno)));
   }
   return bytes;
+}
+
+std::string read_text(const std::filesystem::path& path) {
+  std::string text = read_file(path);
+  if (text.find('\0') != std::string::npos)
+    throw InputError({path.string()}, "this is binary or UTF-16, not UTF-8 text; save it as UTF-8");
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {

@@ -9,6 +9,9 @@ namespace fluvia {
 /// The bytes of a file. Throws InputError, with the system's reason, if it cannot be read.
 std::string read_file(const std::filesystem::path& path);
 
+/// The same for a text, without a byte-order mark and with lines that end in \n or \r\n.
+std::string read_text(const std::filesystem::path& path);
+
 /// Replaces a file in one step, so that a reader or a crash sees the old bytes or the new ones.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -3,15 +3,17 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstring>
 #include <sstream>
 
-#include "fluvia/error.hpp"
+#include "base/text.hpp"
 
 namespace fluvia {
 namespace {
@@ -63,6 +65,16 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     if (runnable(path)) return path;
   }
   return std::nullopt;
+}
+
+void require_memory(double bytes, const std::string& what, const Location& where) {
+  rlimit limit{};
+  getrlimit(RLIMIT_AS, &limit);
+  const auto most =
+      static_cast<double>(std::min<rlim_t>(limit.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)));
+  if (bytes <= most) return;
+  throw InputError(where, fmt::format("{} needs over {} of memory to be read, and there are {}", what,
+                                      format_bytes(bytes), format_bytes(most)));
 }
 
 std::optional<std::string> environment(const char* name) {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "fluvia/error.hpp"
+
 namespace fluvia {
 
 struct ProcessResult {
@@ -20,5 +22,9 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 
 /// An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
+
+/// Refuses an input whose reading alone takes more than the memory of the machine, or its limit on this
+/// process, before the system would end it without a word. `what` is the subject of the message.
+void require_memory(double bytes, const std::string& what, const Location& where);
 
 }  // namespace fluvia

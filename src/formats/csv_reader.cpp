@@ -64,10 +64,9 @@ char separator_of(std::string_view text) {
 
 }  // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& path) : file_(path.string()), bytes_(read_file(path)) {
-  if (bytes_.find('\0') != npos) throw InputError({file_}, "this is not UTF-8 text; save it as CSV in UTF-8");
+CsvTable::CsvTable(const std::filesystem::path& path) : file_(path.string()), bytes_(read_text(path)) {
   const char separator = separator_of(bytes_);
-  split(bytes_.starts_with("\xef\xbb\xbf") ? 3 : 0, separator);
+  split(separator);
   take_header();
   for (const Row& row : rows_) {
     if (row.width > columns_) {
@@ -87,7 +86,8 @@ std::span<const std::string_view> CsvTable::cells(const Row& row) const {
 }
 
 /// Quotes are removed in place, so that cells can be views of the file's bytes.
-void CsvTable::split(std::size_t at, char separator) {
+void CsvTable::split(char separator) {
+  std::size_t at = 0;
   bytes_ += '\n';
   int line = 1;
   Row row{line, 0, 0};
@@ -195,14 +195,42 @@ std::vector<double> CsvTable::numbers(int column) const {
   return values;
 }
 
+bool CsvTable::has_numbers(int column) const {
+  for (int row = 0; row < rows(); ++row) {
+    if (to_number(text(row, column))) return true;
+  }
+  return false;
+}
+
+namespace {
+
+/// The time comes first, unless only the other column has its name. Further columns may hold remarks.
+std::pair<int, int> series_columns(const CsvTable& table) {
+  std::vector<int> columns;
+  for (int column = 0; column < table.columns(); ++column) {
+    // A first column of dates must not pass for remarks.
+    if (column == 0 || table.columns() == 2 || table.has_numbers(column)) columns.push_back(column);
+  }
+  if (columns.size() != 2) {
+    throw InputError(table.location(0),
+                     fmt::format("a series has two columns, time and value, not {}", columns.size()));
+  }
+  const auto is_time = [&](int column) {
+    const std::string name = table.header().empty() ? "" : table.header()[column];
+    const std::string word = name.substr(0, name.find_first_of(" _(["));
+    return word == "t" || to_lower(word) == "time" || to_lower(word) == "seconds";
+  };
+  return is_time(columns[1]) && !is_time(0) ? std::pair(columns[1], 0) : std::pair(0, columns[1]);
+}
+
+}  // namespace
+
 Series read_series(const std::filesystem::path& path, const std::string& column) {
   const CsvTable table(path);
   if (table.rows() == 0) throw InputError(table.header_location(), "the series has no rows");
-  if (column.empty() && table.columns() != 2) {
-    throw InputError(table.location(0),
-                     fmt::format("a series has two columns, time and value, not {}", table.columns()));
-  }
-  Series series{table.numbers(0), table.numbers(column.empty() ? 1 : table.column(column))};
+  const auto [time, value] = column.empty() ? series_columns(table) : std::pair(0, table.column(column));
+  Series series{table.numbers(time), table.numbers(value),
+                table.header().empty() ? "" : table.header()[time]};
   for (int row = 1; row < table.rows(); ++row) {
     if (series.times[row] > series.times[row - 1]) continue;
     throw InputError(table.location(row), fmt::format("times must rise, but {} follows {}", series.times[row],

@@ -33,6 +33,7 @@ class CsvTable {
   /// A finite number.
   double number(int row, int column) const;
   std::vector<double> numbers(int column) const;
+  bool has_numbers(int column) const;
 
   Location location(int row) const { return {file_, rows_[row].line}; }
   Location header_location() const { return {file_, header_line_}; }
@@ -45,7 +46,7 @@ class CsvTable {
   };
 
   std::span<const std::string_view> cells(const Row& row) const;
-  void split(std::size_t at, char separator);
+  void split(char separator);
   void take_header();
 
   std::string file_;
@@ -62,9 +63,10 @@ class CsvTable {
 struct Series {
   std::vector<double> times;  ///< Strictly ascending, and at least one.
   std::vector<double> values;
+  std::string time_name;  ///< In the header, if there is one.
 };
 
-/// Reads the times from the first column, and the values from the second or from the one named.
+/// Reads a column of times and one of values or, from a wider table, the first and the one named.
 Series read_series(const std::filesystem::path& path, const std::string& column = "");
 
 }  // namespace fluvia::formats

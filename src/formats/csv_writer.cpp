@@ -47,8 +47,12 @@ CsvWriter& CsvWriter::integer(long long value) { return text(std::to_string(valu
 
 CsvWriter& CsvWriter::text(std::string_view value) {
   start_field();
-  const bool quoted = value.find_first_of(",\"\r\n") != std::string_view::npos;
+  const bool quoted = value.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) pending_ += '"';
+  // A spreadsheet would run such a name as a formula.
+  if (value.starts_with('=') ||
+      (value.find_first_of("+-@") == 0 && value.find_first_of("(|!") != std::string_view::npos))
+    pending_ += '\'';
   for (const char letter : value) pending_.append(letter == '"' ? 2 : 1, letter);
   if (quoted) pending_ += '"';
   return *this;

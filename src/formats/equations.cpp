@@ -41,14 +41,9 @@ Equation& start_equation(Equations& equations, const std::string& line, std::siz
 }  // namespace
 
 Equations read_equations(const std::filesystem::path& path) {
-  std::string text = read_file(path);
-  if (text.find('\0') != std::string::npos)
-    throw InputError({path.string(), 1}, "save the file as UTF-8 text");
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   Equations equations{.files = {path}};
   Equation* open = nullptr;
-  std::istringstream lines(text);
+  std::istringstream lines(read_text(path));
   Location where{path.string(), 1, 1};
   for (std::string line; std::getline(lines, line); ++where.line) {
     line.erase(std::min(line.find('#'), line.size()));

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/process.hpp"
 #include "formats/gdal_library.hpp"
 
 namespace fluvia::formats {
@@ -92,6 +93,8 @@ Raster read_raster(const std::filesystem::path& path) {
     throw InputError(where,
                      fmt::format("{} x {} cells are too many; clip or coarsen the raster", columns, rows));
   }
+  require_memory(1.0 * columns * rows * sizeof(double),
+                 fmt::format("a raster of {} x {} cells", columns, rows), where);
   Raster raster{{columns, rows, x, std::min(y, y + rows * dy), dx, std::abs(dy)}};
   if (const Gdal::Handle reference = gdal.GDALGetSpatialRef(file.get())) {
     raster.coordinates = describe(gdal, reference, gdal.GDALGetProjectionRef(file.get()));

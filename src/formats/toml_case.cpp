@@ -97,7 +97,7 @@ TomlValue read_toml_case(const std::filesystem::path& path,
                          const std::map<std::string, std::string>& overrides) {
   Node root;
   try {
-    root = plain(toml::parse(read_file(path)), "", path.string(), true);
+    root = plain(toml::parse(read_text(path)), "", path.string(), true);
   } catch (const toml::parse_error& fault) {
     const auto [line, column] = fault.source().begin;
     const std::string what(fault.description());
@@ -237,8 +237,11 @@ std::filesystem::path TomlValue::path() const {
   std::replace(relative.begin(), relative.end(), '\\', '/');
   std::filesystem::path file = std::filesystem::path(root_->where.file).parent_path() / relative;
   std::error_code ignored;
-  if (!std::filesystem::exists(file, ignored))
-    fail(fmt::format("names {}, which does not exist", file.string()));
+  if (!std::filesystem::exists(file, ignored)) {
+    const bool is_number = relative.find_first_not_of("0123456789.+-") == std::string::npos;
+    fail(fmt::format("names {}, which does not exist{}", file.string(),
+                     is_number ? "; a number takes no quotes" : ""));
+  }
   return file;
 }
 

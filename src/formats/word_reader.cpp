@@ -27,7 +27,9 @@ WordReader::WordReader(const std::filesystem::path& path, bool comments)
     : file_(path.string()),
       bytes_(read_file(path)),
       at_(bytes_.starts_with("\xef\xbb\xbf") ? 3 : 0),
-      comments_(comments) {}
+      comments_(comments) {
+  if (bytes_.find('\n') == std::string::npos) std::ranges::replace(bytes_, '\r', '\n');
+}
 
 bool WordReader::at_end() {
   while (at_ < bytes_.size()) {

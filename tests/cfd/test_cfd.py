@@ -222,6 +222,9 @@ def test_a_file_saved_on_windows_gives_the_same_result(errors):
         "1 + 0.1", "1\n   + 0.1"
     )
     assert errors(box("quad", 6), typed.replace("\n", "\r\n").rstrip()) == errors(box("quad", 6), WAVE)
+    assert errors(box("quad", 6).replace("\n", "\r"), WAVE.replace("\n", "\r")) == errors(
+        box("quad", 6), WAVE
+    )
 
 
 @pytest.mark.parametrize(
@@ -230,6 +233,7 @@ def test_a_file_saved_on_windows_gives_the_same_result(errors):
         ("[soln-bcs-roof]", "[soln-bcs-top]", 'the boundary "roof"'),
         ("[soln-bcs-roof]", "[soln-bcs-Roof]\ntype = sup-out-fn\n[soln-bcs-roof]", "second condition"),
         ("[soln-plugin-writer]", "[soln-plugin-fwh]", "[soln-plugin-fwh] is not supported"),
+        ("system =", "System =", "case.ini:10: [solver] System must be written system"),
         ("dt = 0.001", "dt = 0,001", "case.ini:19: [solver-time-integrator] dt must be a number"),
         ("1 8 2 1 1 1 3 2\n2 8 2 2 2 151 153 152", "1 8 2 1 1 1 3 2\n2 8 2 2 2 1 3 2", "in two boundaries"),
         ("1 8 2 1 1 1 3 2", "1 8 2 0 0 1 3 2", "belongs to no boundary"),

@@ -86,11 +86,17 @@ def test_a_field_on_another_grid_is_resampled_or_refused(folder):
         ('[boundary]\nnort = "outflow"', 'did you mean "north"?'),
         ("[rain]\nmm_per_huor = 1", 'case.toml:9: unknown key "mm_per_huor" in [rain]; did you mean'),
         ('[rain]\nmm_per_hour = "negative.csv"', "negative.csv:3: rain.mm_per_hour cannot be negative"),
+        (
+            '[rain]\nmm_per_hour = "hours.csv"',
+            'hours.csv:1: times are in seconds, but their column is named "t (h)"',
+        ),
+        ('[rain]\nmm_per_hour = "12.5"', "a number takes no quotes"),
     ],
 )
 def test_a_mistake_is_named(folder, more, message):
     folder.geotiff("dem.tif", BED)
     folder.write("points.csv", "id,x,y\nnear,101,201\nfar,5,7\n")
+    folder.write("hours.csv", "t (h),mm/h\n0,1\n5,2\n")
     folder.write("negative.csv", "t,rain\n0,1\n5,-9999\n")
     assert message in folder.run(lake("dem.tif", more=more), status=2)
 

@@ -25,7 +25,8 @@ TEST_F(CsvReader, ReadsASeriesHoweverItWasSaved) {
         "t,q\r0,1.5\r10,-2\r", "Inflow, 2024;\n;\nT;Q\n0;1,5\n10;-2\n", "sep=;\nt;q\n0;1,5\n10;-2\n",
         "t\tq\n0\t1,5\n10\t-2\n", "\"t\",\"q\"\n\"0\",\"1,5\"\n\"10\",\"-2\"\n",
         "# a; b\nt , q,\n 0 , +1.5,\n1E1, −2,\n# end; c\n", "Inflow\n0,1.5\n10,-2\n",
-        "Year,2024\nt,q\n0,1.5\n10,-2\n"}) {
+        "Year,2024\nt,q\n0,1.5\n10,-2\n", "q,Time (s)\n1.5,0\n-2,10\n",
+        "t,,q,remark\n0,,1.5,dry\n10,,-2,\n"}) {
     const Series series = read_series(file(text));
     EXPECT_EQ(series.times, (std::vector{0.0, 10.0})) << text;
     EXPECT_EQ(series.values, (std::vector{1.5, -2.0})) << text;
@@ -49,6 +50,7 @@ TEST_F(CsvReader, RefusesWhatIsAmbiguousOrBroken) {
       {"t,q\n0,n/a\n1,2\n", {"table.csv:2", "not a number"}},
       {"t,q\n1,1\n1,2\n", {"table.csv:3", "must rise"}},
       {"t,q\n0,\"1\n", {"table.csv:2", "never closed"}},
+      {"t,q,h\n0,1,2\n", {"table.csv:2", "two columns"}},
       {"\n", {"no table"}}};
   for (const auto& fault : cases) {
     EXPECT_TRUE(fails_with([&] { read_series(file(fault.first)); }, fault.second)) << fault.first;

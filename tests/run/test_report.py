@@ -78,6 +78,12 @@ def test_each_solver_shows_its_curves_and_a_map_in_time(open_report, tmp_path, s
             page.select_option(f"#{choice}", index=index)
 
 
+@pytest.mark.parametrize(("command", "section"), [("gradient", "Field"), ("optimize", "Objective")])
+def test_a_study_shows_its_curves(open_report, tmp_path, command, section):
+    result = getattr(package.reservoir, command)(*package.example("waterflood", tmp_path), steps=3, **CPU)
+    assert section in open_report(result).locator("h2").all_inner_texts()
+
+
 def test_curves_and_maps_show_the_results(open_report):
     bed = np.add.outer(
         np.arange(20), np.arange(40) / 100

@@ -3,9 +3,11 @@
 from ._deck import Corey, Deck, Let
 from ._model import Equilibrium, Fluid, Gas, Grid, Injector, Liquid, LiveOil, Model, Producer, Rock
 from ._runs import Result, Simulation, run
+from ._study import Curves, Parameter, Study, gradient, optimize
 
 __all__ = [
     "Corey",
+    "Curves",
     "Deck",
     "Equilibrium",
     "Fluid",
@@ -16,9 +18,13 @@ __all__ = [
     "Liquid",
     "LiveOil",
     "Model",
+    "Parameter",
     "Producer",
     "Result",
     "Rock",
     "Simulation",
+    "Study",
+    "gradient",
+    "optimize",
     "run",
 ]

@@ -105,6 +105,8 @@ class Simulation:
         reservoir_rate: float | None = None,
     ) -> None:
         """Change a well until the deck next does. `math.inf` lifts a limit."""
+        if self.finished:
+            return
         limits = {
             "bhp": bhp,
             "thp": thp,

@@ -80,6 +80,10 @@ std::string Section::expand(const std::string& key, int depth) {
 
 std::string Section::text(const std::string& key, const std::optional<std::string>& fallback) {
   if (has(key)) return expand(key, 0);
+  for (const Entry& entry : entries_) {
+    if (!entry.used && !fallback && to_lower(entry.key) == to_lower(key))
+      fail(entry.key, fmt::format("must be written {}: letter case counts", key));
+  }
   if (!fallback) fail(key, "is missing");
   return *fallback;
 }
@@ -152,7 +156,7 @@ void Section::refuse(const std::string& key, const std::string& harmless) {
 
 Ini::Ini(const std::filesystem::path& path, const std::map<std::string, std::string>& overrides)
     : file_(path.string()) {
-  parse(read_file(path));
+  parse(read_text(path));
   for (const auto& [name, value] : overrides) {
     const std::size_t dot = name.rfind('.');
     const Location where{"--set " + name};
@@ -166,9 +170,6 @@ Ini::Ini(const std::filesystem::path& path, const std::map<std::string, std::str
 }
 
 void Ini::parse(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.find('\0') != std::string_view::npos)
-    throw InputError({file_}, "this is not UTF-8 text; save it as UTF-8");
   if (text.starts_with("$MeshFormat"))
     throw InputError({file_}, "this is a mesh; give the mesh first, then the .ini file");
   std::size_t key_indent = 0;

@@ -153,6 +153,11 @@ Case read_case(const std::filesystem::path& file, const Overrides& overrides) {
     model.notes.push_back(fmt::format("output.times after the end, {} s, are not reached", model.end));
   }
   read_gauges(root["gauges"], model);
+  // The end of a run that seeks a steady state may be far off.
+  for (const TomlValue& every : {root["output"]["every"], root["gauges"]["every"]}) {
+    if (every && !time["steady"] && model.end / every.positive() > 1e8)
+      every.fail("asks for more than 100 million outputs");
+  }
   return model;
 }
 

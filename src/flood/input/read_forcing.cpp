@@ -12,13 +12,28 @@ namespace {
 
 constexpr double mm_per_hour = 1e-3 / 3600;
 
+/// Whether a header such as "time (h)" says that its times are not seconds.
+bool names_longer_unit(const std::string& header) {
+  std::string words = " " + to_lower(header) + " ";
+  std::ranges::replace_if(
+      words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
+  return std::ranges::any_of(
+      std::array{" min ", " minute ", " minutes ", " h ", " hr ", " hrs ", " hour ", " hours ", " days "},
+      [&](const char* unit) { return words.find(unit) != std::string::npos; });
+}
+
 /// A number or a file of times and values. `owner` is the table that may say how to interpolate.
 TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool signed_values, Case& model) {
   const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
   if (!value.is_text()) return signed_values ? value.number() : value.non_negative();
   const std::filesystem::path file = value.path();
   model.files.push_back(file);
-  auto [times, values] = formats::read_series(file);
+  auto [times, values, time_name] = formats::read_series(file);
+  if (names_longer_unit(time_name)) {
+    throw InputError(
+        formats::CsvTable(file).header_location(),
+        fmt::format("times are in seconds, but their column is named \"{}\"; convert them", time_name));
+  }
   const auto negative = std::ranges::find_if(values, [](double v) { return v < 0; });
   if (negative != values.end() && !signed_values) {
     throw InputError(formats::CsvTable(file).location(static_cast<int>(negative - values.begin())),

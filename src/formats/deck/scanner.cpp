@@ -35,13 +35,9 @@ Scanner::Scanner(const std::filesystem::path& main_file) : folder_(main_file.par
 void Scanner::open(const std::filesystem::path& path) {
   auto file = std::make_unique<File>();
   file->name = path.lexically_normal().string();
-  file->text = read_file(path);
-  if (file->text.find('\n') == std::string::npos) std::ranges::replace(file->text, '\r', '\n');
+  file->text = read_text(path);
   file->identity = std::filesystem::canonical(path);
-  file->at = file->text.data() + (file->text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-  if (file->text.find('\0') != std::string::npos) {
-    throw InputError({file->name}, "this is binary or UTF-16, not a deck's text; save it as UTF-8 or ASCII");
-  }
+  file->at = file->text.data();
   for (const File* outer = file_.get(); outer != nullptr; outer = outer->parent.get()) {
     if (outer->identity == file->identity) {
       throw InputError(where(), fmt::format("INCLUDE goes round in a cycle: {} -> {}", chain(), file->name));
@@ -51,6 +47,8 @@ void Scanner::open(const std::filesystem::path& path) {
   if (file->depth > max_include_depth) {
     throw InputError(where(), fmt::format("INCLUDE is nested more than {} deep", max_include_depth));
   }
+  if (std::ssize(files_) > max_includes)
+    throw InputError(where(), fmt::format("a deck may use INCLUDE at most {} times", max_includes));
   file->parent = std::move(file_);
   file_ = std::move(file);
   files_.push_back(path);
@@ -125,7 +123,7 @@ bool Scanner::at_quote() const { return is_quote(*file_->at); }
 
 bool Scanner::starts_line() const {
   const char* at = file_->at;
-  const char* const first = file_->text.data() + (file_->text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+  const char* const first = file_->text.data();
   while (at > first && at[-1] != '\n' && is_blank(at[-1])) --at;
   return at == first || at[-1] == '\n';
 }

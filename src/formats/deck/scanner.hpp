@@ -12,6 +12,7 @@
 namespace fluvia::deck {
 
 inline constexpr int max_include_depth = 64;
+inline constexpr int max_includes = 100'000;
 
 /// Cuts a deck into tokens. It drops comments and follows INCLUDE and SKIP wherever they stand, even in the
 /// middle of a table. A token's text is a view of its file, valid until the next token is looked at.

@@ -15,10 +15,7 @@ namespace {
 class Parameters {
  public:
   explicit Parameters(const std::filesystem::path& path) : file_(path.string()) {
-    const std::string bytes = read_file(path);
-    if (bytes.find('\0') != std::string::npos)
-      throw InputError({file_}, "this is not text in UTF-8; save it as that");
-    std::istringstream lines(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    std::istringstream lines(read_text(path));
     int number = 0;
     for (std::string line; std::getline(lines, line);) {
       ++number;

@@ -51,7 +51,8 @@ void close_cycle(Series& series, const TomlValue& entry, bool may_jump) {
 }
 
 std::vector<Piece> pieces_of(const Series& series, const std::string& interpolation, bool periodic) {
-  const auto& [times, values] = series;
+  const std::vector<double>& times = series.times;
+  const std::vector<double>& values = series.values;
   const bool cubic = interpolation == "cubic" && times.size() > 1;
   const std::vector<double> slopes = cubic ? spline_slopes(times, values, periodic) : std::vector<double>();
   std::vector<Piece> pieces;

@@ -123,9 +123,11 @@ class ModelReader {
   /// `dx` is a rate if `x` has an initial value, or is used and has no other meaning. So `delta` is none.
   void recognise_rates() {
     std::vector<Equation> others;
+    std::set<std::string> defined;
+    for (const Equation& line : text_.definitions) defined.insert(line.name);
     for (const Equation& line : text_.definitions) {
       const std::string state = line.name.substr(1);
-      const bool free = state != "t" && !is_given(state) && find(text_.definitions, state) == nullptr;
+      const bool free = state != "t" && !is_given(state) && !defined.contains(state);
       const bool has_start =
           find(initial_, state) != nullptr || (is_swept(state) && find(parameters_, state) == nullptr);
       if (line.name.starts_with('d') && (has_start || (free && used_.contains(state)))) {

@@ -50,7 +50,9 @@ std::string meaning_of(const std::string& header, const std::vector<std::string>
   std::ranges::copy_if(known, std::back_inserter(alike),
                        [&](const std::string& name) { return to_lower(name) == to_lower(header); });
   if (alike.size() == 1) return alike[0];
-  const std::vector<std::string> labels = {"", "run", "id", "index", "name", "label", "note", "comment"};
+  const std::vector<std::string> labels = {"",       "run",     "id",         "index",   "name",
+                                           "label",  "note",    "notes",      "comment", "comments",
+                                           "remark", "remarks", "description"};
   if (std::ranges::count(labels, to_lower(header)) > 0) return "";
   throw InputError(where, fmt::format("the column \"{}\" is no parameter or state of the model{}", header,
                                       suggestion(header, known)));
@@ -71,6 +73,10 @@ void add_table(Sweep& sweep, const std::filesystem::path& path, const std::vecto
       columns.push_back(column);
     } else {
       notes.push_back(fmt::format("{}: the column \"{}\" is taken for a label", path.string(), header));
+      const int last = table.rows() - 1;
+      if (const std::string label = to_lower(table.text(last, column)); label == "total" || label == "sum")
+        notes.push_back(fmt::format("{}: the row \"{}\" is run like the others", table.location(last).text(),
+                                    table.text(last, column)));
     }
   }
   if (names.empty()) throw InputError(table.header_location(), "no column names a parameter or a state");

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/process.hpp"
 #include "base/text.hpp"
 #include "reservoir/input/audit.hpp"
 #include "reservoir/input/keywords.hpp"
@@ -28,6 +29,7 @@ void read_dimensions(Source& source) {
     cells *= record.integer(axis + 1);
   }
   if (cells > max_cells) record.fail(fmt::format("a grid has at most {} cells", max_cells));
+  require_memory(cells * 8 * sizeof(double), fmt::format("a grid of {} cells", cells), record.where());
   for (const Record* reservoirs : source.records("NUMRES")) reservoirs->accept(1, 1);
 }
 
@@ -121,25 +123,30 @@ Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std:
   source.keywords = std::move(parsed.keywords);
   files = std::move(parsed.files);
   for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
-  if (options.grid_changes.empty()) return source;
+  return source;
+}
+
+}  // namespace
+
+deck::Deck parse_deck(const std::filesystem::path& path, const ReadOptions& options) {
+  deck::Deck parsed = deck::parse(path, keyword_syntax);
+  if (options.grid_changes.empty()) return parsed;
   const deck::Deck changes = deck::parse(options.grid_changes, keyword_syntax);
   const auto in_grid = [](const Keyword& keyword) { return keyword.section == Section::grid; };
   if (changes.keywords.empty() || !std::ranges::all_of(changes.keywords, in_grid))
     throw InputError({options.grid_changes.string()},
                      "changes to a grid start with GRID, and have no other section");
   const auto after_grid = std::ranges::find_if(
-      source.keywords, [](const Keyword& keyword) { return keyword.section > Section::grid; });
-  source.keywords.insert(after_grid, changes.keywords.begin() + 1, changes.keywords.end());
-  files.push_back(options.grid_changes);
-  return source;
+      parsed.keywords, [](const Keyword& keyword) { return keyword.section > Section::grid; });
+  parsed.keywords.insert(after_grid, changes.keywords.begin() + 1, changes.keywords.end());
+  parsed.files.insert(parsed.files.end(), changes.files.begin(), changes.files.end());
+  return parsed;
 }
-
-}  // namespace
 
 GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
                             const ReadOptions& options) {
   std::vector<std::filesystem::path> files;
-  Source source = source_of(deck::parse(path, keyword_syntax), options, files);
+  Source source = source_of(parse_deck(path, options), options, files);
   read_dimensions(source);
   CellArrays arrays(source);
   arrays.read(Section::grid);
@@ -151,7 +158,7 @@ GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector
 }
 
 LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_case(deck::parse(path, keyword_syntax), options);
+  return read_case(parse_deck(path, options), options);
 }
 
 LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options) {

@@ -29,6 +29,8 @@ struct LoadedDeck {
 };
 
 LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& options = {});
+/// The two halves of that.
+deck::Deck parse_deck(const std::filesystem::path& deck, const ReadOptions& options);
 LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options);
 
 struct GridArrays {

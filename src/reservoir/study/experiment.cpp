@@ -30,7 +30,7 @@ SimulatorOptions defaults_for(Accuracy accuracy) {
 
 Experiment::Experiment(const std::filesystem::path& deck, const Plan& plan,
                        const std::vector<std::string>& allow, run::Settings& settings, Accuracy accuracy)
-    : space_(deck, plan.parameters, {.allow = allow}),
+    : space_(deck, plan.parameters, {.allow = allow, .grid_changes = settings.text("grid.changes")}),
       files_(space_.original().files),
       objective_(plan.objective(space_.original().model, files_)),
       method_(simulator_options(settings, defaults_for(accuracy))),

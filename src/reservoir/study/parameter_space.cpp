@@ -45,7 +45,7 @@ void InputSlopes::pull_back(const Inputs& bars, std::span<double> gradient) cons
 
 ParameterSpace::ParameterSpace(const std::filesystem::path& deck, const std::vector<Parameters>& given,
                                ReadOptions options)
-    : options_(std::move(options)), base_{deck::parse(deck, keyword_syntax)} {
+    : options_(std::move(options)), base_{parse_deck(deck, options_)} {
   ReadOptions keeping = options_;
   for (const Parameters& parameters : given) {
     for (std::size_t k = 0; parameters.kind == "arrays" && k < parameters.names.size(); ++k) {

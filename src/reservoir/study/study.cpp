@@ -5,13 +5,18 @@ namespace fluvia::reservoir {
 
 struct Study::Parts {
   Parts(const std::filesystem::path& deck, const Plan& plan, const RunOptions& options)
-      : settings(options.settings),
+      : on_progress(options.on_progress),
+        settings(options.settings),
         experiment(deck, plan, options.allow, settings,
                    plan.taylor_step > 0 ? Accuracy::exact : Accuracy::smooth) {
     settings.require_all_taken();
+    for (const std::string& note : experiment.space().original().notes) {
+      if (options.on_message) options.on_message("note: " + note);
+    }
     device = device::open_device(options.device, options.threads, experiment.demand());
   }
 
+  decltype(RunOptions::on_progress) on_progress;
   run::Settings settings;
   Experiment experiment;
   std::unique_ptr<device::Device> device;
@@ -38,8 +43,11 @@ const Response& Study::response() const { return parts_->experiment.response(); 
 
 double Study::evaluate(std::span<const double> values, std::span<double> gradient) {
   run::PhaseTimes phases;
-  return parts_->experiment.evaluate({*parts_->device, phases, std::filesystem::temp_directory_path()},
-                                     values, gradient);
+  const auto progress = [&](double share) {
+    if (parts_->on_progress) parts_->on_progress(share, "evaluating");
+  };
+  return parts_->experiment.evaluate(
+      {*parts_->device, phases, std::filesystem::temp_directory_path(), progress}, values, gradient);
 }
 
 void Study::write_includes(std::span<const double> values, const std::filesystem::path& folder) const {

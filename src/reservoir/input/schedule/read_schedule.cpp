@@ -12,6 +12,8 @@
 namespace fluvia::reservoir {
 namespace {
 
+constexpr std::size_t max_report_steps = 1'000'000;
+
 void read_dissolution_limit(ScheduleDraft& draft, const Record& record) {
   draft.period.max_dissolution_rate = record.number(1) * draft.unit.gas_oil_ratio() / draft.unit.time;
   draft.period.limit_only_with_free_gas = record.choice(2, {"ALL", "FREE"}, 0) == 1;
@@ -119,6 +121,8 @@ void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& mo
   const auto end_period = [&](double time, const Location& where) {
     if (time > Date{Date::last_year}.seconds_since(start))
       throw InputError(where, fmt::format("the run goes beyond the year {}", Date::last_year));
+    if (model.reporting.fields_wanted.size() == max_report_steps)
+      throw InputError(where, fmt::format("a run has at most {} report steps", max_report_steps));
     draft.end_period(time, where);
     model.reporting.fields_wanted.push_back(requests.advance(start.after(time)));
   };
