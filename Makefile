@@ -6,7 +6,7 @@ DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d
 # Tests run side by side, where threads that spin would starve each other.
 test: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo everything pictures test lint accept bundle check-full check-devices check-multigrid clean
+.PHONY: build demo everything pictures test lint accept bundle check-full check-devices check-examples check-multigrid clean
 
 build/build.ninja:
 	tools/install build
@@ -48,9 +48,13 @@ bundle: build/build.ninja
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
 check-full: test lint check-devices
-	"$$(tools/venv)/bin/pytest" -m slow
+	"$$(tools/venv)/bin/pytest" -m slow tests/install
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
 	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
+
+# The long examples, to their end. `test` runs their first steps.
+check-examples: everything
+	"$$(tools/venv)/bin/pytest" -m slow tests/run
 
 # Every GPU architecture, on the modules that `test` has recorded; then SYCL, and whole cases on OpenCL.
 check-devices: test

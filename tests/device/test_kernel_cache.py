@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture
 def start(program, tmp_path):
-    """Starts a run with a cache of its own, and a compiler that counts its calls. Its name would upset a shell."""
+    """A run has its own cache, and a compiler that counts its calls and whose name would upset a shell."""
     compiler = tmp_path / "my compiler; $(false) 'c++'"
     compiler.write_text(f'#!/bin/sh\necho >>{tmp_path}/calls\nexec c++ "$@"\n')
     compiler.chmod(0o700)

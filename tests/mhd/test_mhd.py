@@ -58,7 +58,7 @@ def results(folder):
     return {
         file.name: file.read_bytes()
         for file in folder.iterdir()
-        if file.suffix not in (".json", ".h5", ".partial")
+        if file.suffix not in (".json", ".h5", ".html", ".partial")
     }
 
 

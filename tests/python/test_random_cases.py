@@ -1,4 +1,4 @@
-"""Seeded random cases must conserve what they hold. The totals are taken from the fields, not from the solvers' ledgers."""
+"""Seeded random cases must conserve what they hold, by their fields and not by the solvers' ledgers."""
 
 import numpy as np
 import pytest

@@ -15,12 +15,28 @@ KILLS = 20
 # An example; settings that make it short and keep it writing; and a change to a file that it reads.
 CASES = {
     "reservoir": ("oil-field", ["output.fields=all"], ("DEMO.DATA", "TITLE", "NOGRAV\nTITLE")),
-    "flood": ("valley", ["time.end=400", "output.every=40", "output.formats=['geotiff','vtk']"], ("storm.csv", "\n0,", "\n1,")),
+    "flood": (
+        "valley",
+        ["time.end=400", "output.every=40", "output.formats=['geotiff','vtk']"],
+        ("storm.csv", "\n0,", "\n1,"),
+    ),
     "ode": ("neuron", ["solver.chunk=8", "sweep.current.count=200"], ("neuron.txt", "100", "101")),
-    "ode-hdf5": ("neuron", ["solver.chunk=8", "sweep.current.count=200", "output.format=hdf5"], ("background.csv", "\n0,", "\n-1,")),
-    "cfd": ("bump", ["solver-time-integrator.tend=15", "soln-plugin-writer.dt-out=1"], ("bump.msh", "\n1 -1.5", "\n1 -1.501")),
-    "mhd": ("field-loop", ["grid.cells=[48,24]", "output.every=0.05", "output.csv=true"], ("field_loop.toml", "0.3", "0.2")),
-}  # fmt: skip
+    "ode-hdf5": (
+        "neuron",
+        ["solver.chunk=8", "sweep.current.count=200", "output.format=hdf5"],
+        ("background.csv", "\n0,", "\n-1,"),
+    ),
+    "cfd": (
+        "bump",
+        ["solver-time-integrator.tend=15", "soln-plugin-writer.dt-out=1"],
+        ("bump.msh", "\n1 -1.5", "\n1 -1.501"),
+    ),
+    "mhd": (
+        "field-loop",
+        ["grid.cells=[48,24]", "output.every=0.05", "output.csv=true"],
+        ("field_loop.toml", "0.3", "0.2"),
+    ),
+}
 
 
 def files_of(folder):

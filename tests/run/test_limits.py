@@ -14,7 +14,8 @@ EQUALS\nDX 1 /\nDY 1 /\nDZ 1 /\nTOPS 0 4* 1 1 /\nPERMX 1 /\n/\nPORO\n{porosity} 
 PROPS\nPVTW\n1 1 0 1 /\nDENSITY\n1 1000 /\nSOLUTION\nEQUIL\n0 100 /\nSCHEDULE\n{schedule}\n"""
 BATCH = 'model.equations = "m.txt"\ninitial.x = 1\ntime.end = 1\n'
 FLOOD = "terrain.manning = 0\ntime.end = 10\n"
-PLASMA = "physics.gamma = 1.5\ninitial = {rho = 1, p = 1}\ntime.end = 1\n[grid]\nboundary = 'periodic'\nx = [0, 1]\ny = [0, 1]\n"
+PLASMA = "physics.gamma = 1.5\ninitial = {rho = 1, p = 1}\ntime.end = 1\n"
+PLASMA += "[grid]\nboundary = 'periodic'\nx = [0, 1]\ny = [0, 1]\n"
 
 
 def deck(dimensions="2 1 1", grid="", porosity="2*0.2", schedule="TSTEP\n1 /", **others):
@@ -73,15 +74,19 @@ TOO_MUCH = {
     "INCLUDE at most 100000 times": deck(grid="INCLUDE\ni0 /", **includes(40, 2)),
     "m.txt:1:207: the formula nests deeper than 200": batch("dx = " + "(" * 10**6 + "x" + ")" * 10**6),
     "nests deeper than 200 levels": batch("dx = " + "-" * 10**6 + "x"),
-    "more than 10^12 runs": batch("dx = a * b", "".join(f"sweep.{n} = {{from = 0, to = 1, count = 1e7}}\n" for n in "ab")),
+    "more than 10^12 runs": batch(
+        "dx = a * b", "".join(f"sweep.{n} = {{from = 0, to = 1, count = 1e7}}\n" for n in "ab")
+    ),
     "output.every": batch(case="output.every = 1e-15"),
     "c.toml:4": batch(case="sweep.x = " + "[" * 10**6),
     "100000 x 100000 cells are too many": raster(100000, 100000, "1 " * 10),
     "a raster of 30000 x 30000 cells needs over": raster(30000, 30000, "1 " * 10),
     "c.toml:4: output.every": raster(2, 2, "1 " * 4, "output.every = 1e-12"),
-    "a count of 2000000000 does not fit": mesh("$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2000000000\n1 0 0 0\n"),
+    "a count of 2000000000 does not fit": mesh(
+        "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2000000000\n1 0 0 0\n"
+    ),
     "million": ("mhd", {"c.toml": PLASMA + "cells = [100000, 100000]"}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("expected", TOO_MUCH)
@@ -98,11 +103,13 @@ GROWING = {
     "cells": lambda n, _: deck(f"{n // 100} 100 1", porosity="0.2\n" * n),
     "report steps": lambda n, _: deck(schedule="TSTEP\n1 /\n" * (n // 2)),
     "terms": lambda n, _: batch("dx = " + "+".join(f"{k}*x" for k in range(n // 2))),
-    "definitions": lambda n, _: batch("dx = a0\n" + "".join(f"a{k} = sin(a{k + 1})\n" for k in range(n // 4)) + f"a{n // 4} = x"),
+    "definitions": lambda n, _: batch(
+        "dx = a0\n" + "".join(f"a{k} = sin(a{k + 1})\n" for k in range(n // 4)) + f"a{n // 4} = x"
+    ),
     "runs": lambda n, _: batch("dx = k", 'sweep.table = "t.csv"', **{"t.csv": "k\n" + "1.5\n" * 10 * n}),
     "raster": lambda n, _: raster(n // 100, 1000, "1.5 " * 10 * n),
     "triangles": lambda n, folder: mesh(box(n, folder)),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("kind", GROWING)
