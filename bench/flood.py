@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time `fluvia flood` on one thread: against ANUGA, on a wet raster, and for the memory of a large one."""
+"""Time `fluvia flood` against ANUGA, on a wet raster, on several ranks, and for a large raster's memory."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import ROOT, Measurement, measure
+from timing import ROOT, Measurement, compare_ranks, measure
 
 GRAVITY = 9.8  # ANUGA's.
 UPSTREAM, DOWNSTREAM = 10.0, 1.0
@@ -64,18 +64,28 @@ class Bench:
             for y in range(size):
                 file.write(" ".join(f"{value(x, y):.3f}" for x in range(size)) + "\n")
 
+    def table(self, name: str, header: str, rows: list[tuple[object, ...]], separator: str) -> None:
+        (self.folder / name).write_text("\n".join([header, *(separator.join(map(str, r)) for r in rows)]))
+
+    def channel(self, length: int, width: int) -> tuple[list[tuple[float, float]], list[tuple[int, ...]]]:
+        """Writes mesh.node: squares of 1 m, each cut into four triangles."""
+        nodes = [(x - length / 2, float(y)) for y in range(width + 1) for x in range(length + 1)]
+        triangles: list[tuple[int, ...]] = []
+        for y in range(width):
+            for x in range(length):
+                a = y * (length + 1) + x
+                ring = [a, a + 1, a + length + 2, a + length + 1]
+                triangles += [(ring[k - 1], ring[k], len(nodes)) for k in range(4)]
+                nodes.append((x + 0.5 - length / 2, y + 0.5))
+        self.table("mesh.node", f"{len(nodes)} 2 0 0", [(k, *node) for k, node in enumerate(nodes)], " ")
+        self.table("mesh.ele", f"{len(triangles)} 3 0", [(k, *t) for k, t in enumerate(triangles)], " ")
+        return nodes, triangles
+
 
 def against_anuga(bench: Bench, python: str) -> None:
-    """A dam break in a channel of 400 x 32 squares of 1 m, each cut into four triangles."""
+    """A dam break in a channel."""
     length, width, end = 400, 32, 10.0
-    nodes = [(x - length / 2, float(y)) for y in range(width + 1) for x in range(length + 1)]
-    triangles = []
-    for y in range(width):
-        for x in range(length):
-            a = y * (length + 1) + x
-            ring = [a, a + 1, a + length + 2, a + length + 1]
-            triangles += [(ring[k - 1], ring[k], len(nodes)) for k in range(4)]
-            nodes.append((x + 0.5 - length / 2, y + 0.5))
+    nodes, triangles = bench.channel(length, width)
     centres = [[sum(nodes[n][axis] for n in t) / 3 for axis in (0, 1)] for t in triangles]
     depths = [UPSTREAM if x < 0 else DOWNSTREAM for x, _ in centres]
     sampled = range(4 * length * (width // 2), 4 * length * (width // 2 + 1))
@@ -85,13 +95,8 @@ def against_anuga(bench: Bench, python: str) -> None:
         error = sum(abs(a - b) for a, b in zip(found, exact, strict=True)) / sum(exact)
         print(f"  {name:18} {seconds:6.2f} s {steps:5} steps  L1 error {error:.2e}")
 
-    def table(name: str, header: str, rows: list[tuple[object, ...]], separator: str) -> None:
-        (bench.folder / name).write_text("\n".join([header, *(separator.join(map(str, r)) for r in rows)]))
-
-    table("mesh.node", f"{len(nodes)} 2 0 0", [(k, *node) for k, node in enumerate(nodes)], " ")
-    table("mesh.ele", f"{len(triangles)} 3 0", [(k, *t) for k, t in enumerate(triangles)], " ")
-    table("depth.csv", "cell,depth", list(enumerate(depths, 1)), ",")
-    table("points.csv", "id,x,y", [(k, *centres[k]) for k in sampled], ",")
+    bench.table("depth.csv", "cell,depth", list(enumerate(depths, 1)), ",")
+    bench.table("points.csv", "id,x,y", [(k, *centres[k]) for k in sampled], ",")
     ours = bench.run(
         "terrain = {mesh = 'mesh.node', manning = 0}\ninitial.depth = 'depth.csv'\noutput.formats = []\n"
         f"physics.gravity = {GRAVITY}\ntime.end = {end}\ngauges.file = 'points.csv'"
@@ -110,11 +115,16 @@ def against_anuga(bench: Bench, python: str) -> None:
         print(f"  {'':18} Fluvia is {peer['seconds'] / ours.seconds:.1f} times as fast")
 
 
-def wet_raster(bench: Bench) -> None:
-    """A round dam break over an uneven bed."""
+def round_dam_break(bench: Bench) -> int:
+    """Writes the rasters, with an uneven bed, and returns their size."""
     size = 1000
     bench.raster("dem.asc", size, lambda x, y: 0.2 * math.sin(x / 20) * math.cos(y / 30))
     bench.raster("level.asc", size, lambda x, y: 4 if math.hypot(x - 500, y - 500) < 200 else 2)
+    return size
+
+
+def wet_raster(bench: Bench) -> None:
+    size = round_dam_break(bench)
     print(f"Wet raster of {size} x {size}, second order, million cell steps a second")
     for precision in ("double", "single"):
         for manning in (0, 0.03):
@@ -123,6 +133,20 @@ def wet_raster(bench: Bench) -> None:
                 f"time.end = 4\noutput.formats = []\nscheme.precision = '{precision}'"
             )
             print(f"  {precision}, Manning's n {manning:4}: {size**2 * run.steps / run.seconds / 1e6:5.1f}")
+
+
+def on_ranks(bench: Bench, ranks: int) -> None:
+    size = round_dam_break(bench)
+    triangles = len(bench.channel(400, 200)[1])
+    cases = {
+        f"Wet raster of {size} x {size}": "terrain.dem = 'dem.asc'\ninitial.level = 'level.asc'",
+        f"A current on {triangles} triangles": "terrain.mesh = 'mesh.node'\ninitial = {depth = 2, u = 1}",
+    }
+    for name, case in cases.items():
+        file = bench.folder / "case.toml"
+        file.write_text(f"{case}\nterrain.manning = 0.03\ntime.end = 100\noutput.formats = []")
+        print(name)
+        compare_ranks([bench.program, "flood", file, "--steps", 100], bench.folder, ranks, bench.repeats)
 
 
 def memory(bench: Bench) -> None:
@@ -147,9 +171,13 @@ def main() -> None:
         "--anuga", metavar="PYTHON", help="a Python in which `pip install anuga` has been run"
     )
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--ranks", type=int, help="compare so many ranks with one, and measure nothing else")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.program, Path(folder), options.repeats)
+        if options.ranks:
+            on_ranks(bench, options.ranks)
+            return
         if options.only in (None, "anuga"):
             if options.anuga:
                 against_anuga(bench, options.anuga)
