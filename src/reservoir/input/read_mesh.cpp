@@ -29,6 +29,13 @@ void check_specgrid(const Source& source) {
     record->accept(4, 1);
     record->accept(5, {"F"});
   }
+  // Modelling programs write this for a single reservoir too.
+  for (const Record* record : source.records("COORDSYS")) {
+    record->accept(1, 1);
+    record->accept(2, source.lattice.dimensions[2]);
+    record->accept(3, {"INCOMP"});
+    record->ignore({4, 5, 6});
+  }
 }
 
 std::vector<double> block_sizes(const Source& source, CellArrays& arrays, int axis, double unit) {

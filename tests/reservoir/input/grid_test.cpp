@@ -32,7 +32,8 @@ TEST(DeckGrid, BlocksAndCornerPointsOfEitherHandGiveDarcysLaw) {
   SampleDeck deck;
   deck.grid += "NTG\n 6*0.5 /\n";
   for (const std::string& geometry :
-       {deck.geometry, deck.geometry + "OLDTRAN\n", corner_points(0, 0), corner_points(0, 0, -50),
+       {deck.geometry, deck.geometry + "OLDTRAN\n", corner_points(0, 0) + "COORDSYS\n 1 3 /\n",
+        corner_points(0, 0, -50),
         std::string("DXV\n 2*100 /\nDYV\n 50 /\nDZV\n 3*10 /\nDEPTHZ\n 6*1000 /\n")}) {
     deck.geometry = geometry;
     const Case model = deck.read();

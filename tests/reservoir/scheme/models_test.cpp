@@ -78,15 +78,32 @@ TEST_P(ModelTest, AGasFloodHasAnExactJacobianAndConservesEachComponent) {
 
 FLUVIA_ON_EVERY_DEVICE(ModelTest);
 
+/// A section of warm brine, into whose corner a source puts some kg of gas a day for 200 days.
+std::string storage_deck(const std::string& keyword, const std::string& rate) {
+  return block("OIL\nGAS\nDISGAS\nVAPOIL\nTHERMAL\nDIFFUSE\n" + keyword, 5, 4, 10) +
+         "THCONR\n20*200 /\nHEATCR\n20*2000 /\nDISPERC\n20*2 /\nMULTPV\n15*1 4*1 1e4 /\n"
+         "PROPS\nSGOF\n0 0 1 0.1\n0.1 0 0.7 0.12\n0.9 1 0 2 /\nDIFFAWAT\n1e-2 /\nDIFFAGAS\n0.1 /\n"
+         "SALINITY\n1 /\n"
+         "SOLUTION\nEQUIL\n1000 150 2000 0 0 0 1 /\nRSVD\n0 0\n2000 0 /\nRTEMPVD\n1000 50\n1040 52 /\n"
+         "SCHEDULE\nSOURCE\n1 1 4 GAS " +
+         rate + " 1* 40 /\n/\nTSTEP\n100 100 /\n";
+}
+
+TEST(StoredGas, HydrogenIsConservedAndHardlyDissolves) {
+  const auto cpu = device::open_device("cpu", 1);
+  Simulation simulation(*cpu, storage_deck("H2STORE", "50"), strict_options());
+  expect_conservation(simulation);
+  const RegionResult field = simulation.simulator.results().field;
+  EXPECT_NEAR(field.gas_density * (field.free[gas] + field.dissolved_gas), 1e4, 0.01);
+  EXPECT_GT(field.dissolved_gas, 0);
+  EXPECT_LT(field.dissolved_gas, 0.2 * field.free[gas]);
+  // At 150 bar and 50 °C the ideal gas has 11.25 kg/m³, and hydrogen's compressibility factor is 1.085.
+  EXPECT_NEAR(field.gas_density * field.free[gas] / field.phase_volume[gas], 10.4, 0.4);
+}
+
 TEST(StoredGas, HasAnExactJacobianAndConservesMassAndEnergy) {
   const auto cpu = device::open_device("cpu", 1);
-  const std::string deck =
-      block("OIL\nGAS\nDISGAS\nVAPOIL\nCO2STORE\nTHERMAL\nDIFFUSE", 5, 4, 10) +
-      "THCONR\n20*200 /\nHEATCR\n20*2000 /\nDISPERC\n20*2 /\nMULTPV\n15*1 4*1 1e4 /\n"
-      "PROPS\nSGOF\n0 0 1 0.1\n0.1 0 0.7 0.12\n0.9 1 0 2 /\nDIFFAWAT\n1e-2 /\nDIFFAGAS\n0.1 /\nSALINITY\n1 "
-      "/\n"
-      "SOLUTION\nEQUIL\n1000 150 2000 0 0 0 1 /\nRSVD\n0 0\n2000 0 /\nRTEMPVD\n1000 50\n1040 52 /\n"
-      "SCHEDULE\nSOURCE\n1 1 4 GAS 3000 1* 40 /\n/\nTSTEP\n100 100 /\n";
+  const std::string deck = storage_deck("CO2STORE", "3000");
   Simulation conserving(*cpu, deck, strict_options());
   expect_conservation(conserving);
   const RegionResult field = conserving.simulator.results().field;
