@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from cfd_box import POINT_SETS, box
-from timing import ROOT, compare_ranks, measure
+from timing import ROOT, measure
 
 STEP = 2e-4
 CASE = """
@@ -63,15 +63,11 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=10)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", default=1)
-    parser.add_argument("--ranks", type=int, help="compare so many ranks with one, and measure nothing else")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "box.msh").write_text(box(args.shape, args.cells))
         command = [args.program, "cfd", folder / "box.msh", write_case(folder, args.steps)]
-        if args.ranks:
-            compare_ranks(command, folder, args.ranks, repeats=2)
-            return
         command += ["--out", folder / "out", "--device", args.device, "--threads", args.threads]
         run = measure([*command, "--set", "profile=true"])
         record = json.loads((folder / "out" / "run.json").read_text())

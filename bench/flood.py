@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time `fluvia flood` against ANUGA, on a wet raster, on several ranks, and for a large raster's memory."""
+"""Time `fluvia flood` against ANUGA, on a wet raster, and for a large raster's memory."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import ROOT, Measurement, compare_ranks, measure
+from timing import ROOT, Measurement, measure
 
 GRAVITY = 9.8  # ANUGA's.
 UPSTREAM, DOWNSTREAM = 10.0, 1.0
@@ -135,20 +135,6 @@ def wet_raster(bench: Bench) -> None:
             print(f"  {precision}, Manning's n {manning:4}: {size**2 * run.steps / run.seconds / 1e6:5.1f}")
 
 
-def on_ranks(bench: Bench, ranks: int) -> None:
-    size = round_dam_break(bench)
-    triangles = len(bench.channel(400, 200)[1])
-    cases = {
-        f"Wet raster of {size} x {size}": "terrain.dem = 'dem.asc'\ninitial.level = 'level.asc'",
-        f"A current on {triangles} triangles": "terrain.mesh = 'mesh.node'\ninitial = {depth = 2, u = 1}",
-    }
-    for name, case in cases.items():
-        file = bench.folder / "case.toml"
-        file.write_text(f"{case}\nterrain.manning = 0.03\ntime.end = 100\noutput.formats = []")
-        print(name)
-        compare_ranks([bench.program, "flood", file, "--steps", 100], bench.folder, ranks, bench.repeats)
-
-
 def memory(bench: Bench) -> None:
     """With a map of roughness, a checkpoint and all GeoTIFFs."""
     size = 5000
@@ -171,13 +157,9 @@ def main() -> None:
         "--anuga", metavar="PYTHON", help="a Python in which `pip install anuga` has been run"
     )
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--ranks", type=int, help="compare so many ranks with one, and measure nothing else")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.program, Path(folder), options.repeats)
-        if options.ranks:
-            on_ranks(bench, options.ranks)
-            return
         if options.only in (None, "anuga"):
             if options.anuga:
                 against_anuga(bench, options.anuga)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import subprocess
 import tempfile
@@ -35,18 +34,3 @@ def measure(command: Sequence[object], environment: Mapping[str, str] | None = N
             raise subprocess.CalledProcessError(process.returncode, words)
         output.seek(0)
         return Measurement(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.read())
-
-
-def compare_ranks(command: Sequence[object], folder: Path, ranks: int, repeats: int) -> None:
-    """Prints the least wall time of a solver's steps on one rank and on `ranks`, of one thread each."""
-    options = ["--out", folder / "out", "--force", "--quiet", "--device", "cpu", "--threads", 1]
-    seconds: dict[int, list[float]] = {1: [], ranks: []}
-    peaks = {}
-    for count in [1, ranks] * repeats:
-        measure(["mpirun", "-np", count, *command, *options, "--set", "report=false"])
-        record = json.loads((folder / "out" / "run.json").read_text())
-        seconds[count].append(record["seconds"]["steps"])
-        peaks[count] = record["peak_memory_bytes"]
-    for count, times in seconds.items():
-        print(f"  {count} ranks: {min(times):.2f} s, and at most {peaks[count] / 1e6:.0f} MB on a rank")
-    print(f"  {ranks} ranks are {min(seconds[1]) / min(seconds[ranks]):.2f} times as fast")
