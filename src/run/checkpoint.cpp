@@ -221,6 +221,8 @@ void read_planes(hid_t dataset, std::size_t count, const StateSet::Entry& entry)
 }
 
 void read_entry(hid_t file, const StateSet::Entry& entry, int rank = 0) {
+  if (entry.if_absent && checked(H5Lexists(file, entry.name.c_str(), H5P_DEFAULT)) == 0)
+    return entry.if_absent();
   const Handle dataset(H5Dopen2(file, name_of(entry, rank).c_str(), H5P_DEFAULT));
   const std::size_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset))));
   if (entry.spread == Spread::shared) return read_planes(dataset, count, entry);
@@ -238,13 +240,13 @@ void read_entry(hid_t file, const StateSet::Entry& entry, int rank = 0) {
 struct Header {
   long long version = checkpoint_format_version;
   long long fingerprint = 0;
-  long long ranks = 1;  ///< A file without this entry is from one rank.
+  long long ranks = 1;
 
   StateSet entries() {
     StateSet set;
     set.add("format_version", version);
     set.add("input_fingerprint", fingerprint);
-    set.add("ranks", ranks);
+    set.add_later("ranks", ranks, 1LL);
     return set;
   }
 };
@@ -263,10 +265,7 @@ void read_own_part(const std::filesystem::path& file, const StateSet& state, lon
     const Handle input(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
     Header header;
     const StateSet header_entries = header.entries();
-    for (const StateSet::Entry& entry : header_entries.entries()) {
-      if (entry.name != "ranks" || checked(H5Lexists(input, "ranks", H5P_DEFAULT)) > 0)
-        read_entry(input, entry);
-    }
+    for (const StateSet::Entry& entry : header_entries.entries()) read_entry(input, entry);
     if (header.version > checkpoint_format_version) {
       throw InputError(where,
                        fmt::format("format version {} needs a later release of Fluvia", header.version));

@@ -38,6 +38,7 @@ class StateSet {
     std::function<void(std::size_t)> resize;  ///< Empty if the length is fixed.
     Spread spread = Spread::alike;
     const comm::Share* share = nullptr;
+    std::function<void()> if_absent;  ///< Empty if a checkpoint must have the entry.
   };
 
   template <class T>
@@ -73,6 +74,13 @@ class StateSet {
   void add(std::string name, Values& values, Spread spread) {
     add(std::move(name), values);
     entries_.back().spread = spread;
+  }
+
+  /// A number that older checkpoints lack. With those it becomes `before`.
+  template <class T>
+  void add_later(std::string name, T& value, T before) {
+    add(std::move(name), value);
+    entries_.back().if_absent = [&value, before] { value = before; };
   }
 
   const std::vector<Entry>& entries() const { return entries_; }

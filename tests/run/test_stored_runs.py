@@ -27,8 +27,9 @@ def test_a_checkpoint_of_format_1_resumes(fluvia, tmp_path, monkeypatch, name):
     tolerance = 1e-3 if name == "reservoir" else 1e-6
     for table in tables:
         found, expected = pd.read_csv(Path("stopped") / table.name), pd.read_csv(table)
-        if name.startswith("flood") and table.name == "gauges.csv":
-            # That release had no eddies and another limiter, which the balance does not feel.
-            assert found["level"].to_numpy() == pytest.approx(expected["level"].to_numpy(), abs=5e-3)
+        if name == "flood_mesh" and table.name != "balance.csv":
+            # That release's limiter kept flows on triangles from settling, and differs by millimetres.
+            levels = [frame.filter(like="level").to_numpy() for frame in (found, expected)]
+            assert levels[0] == pytest.approx(levels[1], abs=5e-3)
         else:
             pd.testing.assert_frame_equal(found, expected, check_dtype=False, rtol=tolerance, atol=1e-10)

@@ -107,7 +107,8 @@ struct Case {
   Terrain terrain;
   Field manning;
   double gravity = 9.81;
-  double mixing = 1;  ///< The eddy viscosity over the depth and the friction velocity.
+  /// The eddy viscosity over the depth and the friction velocity: natural rivers in Fischer et al. (1979).
+  double mixing = 0.6;
   Field depth;
   Field u;
   Field v;

@@ -98,7 +98,10 @@ TEST(StoredGas, HydrogenIsConservedAndHardlyDissolves) {
   EXPECT_GT(field.dissolved_gas, 0);
   EXPECT_LT(field.dissolved_gas, 0.2 * field.free[gas]);
   // At 150 bar and 50 °C the ideal gas has 11.25 kg/m³, and hydrogen's compressibility factor is 1.085.
-  EXPECT_NEAR(field.gas_density * field.free[gas] / field.phase_volume[gas], 10.4, 0.4);
+  // The closed section's pressure has risen by some bar.
+  const double compression = simulation.field(CellField::pressure)[0] / 150e5;
+  EXPECT_NEAR(field.gas_density * field.free[gas] / field.phase_volume[gas], 11.25 / 1.085 * compression,
+              0.15);
 }
 
 TEST(StoredGas, HasAnExactJacobianAndConservesMassAndEnergy) {
