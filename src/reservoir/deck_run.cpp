@@ -34,6 +34,8 @@ std::string date_of(const Case& model, double time) {
 }
 
 void record_figures(run::Session& session, Simulator& simulator, const Case& model) {
+  for (int axis = 0; axis < 3; ++axis)
+    session.set_count(fmt::format("cells_{}", "ijk"[axis]), model.grid.dimensions[axis]);
   session.set_count("newton_iterations", simulator.newton().iterations());
   session.set_count("linear_iterations", simulator.newton().linear_iterations());
   session.set_count("multigrid_setups", simulator.newton().multigrid_setups());

@@ -34,6 +34,7 @@ def checked(program, examples, tmp_path):
             capture_output=True,
             text=True,
             check=False,
+            timeout=600,  # A kernel that Oclgrind cannot run leaves the solver to cut its step for long.
         )
         if done.returncode == 77:
             pytest.skip(done.stderr)

@@ -78,9 +78,9 @@ void Solver::move_solutes(double to) {
 void Solver::take_totals(double seconds) {
   totals_.download(host_totals_);
   static_assert(Tally::rate == 0);  // The one maximum, which must follow the sums.
-  std::ranges::rotate(host_totals_, host_totals_.begin() + 1);
+  std::rotate(host_totals_.begin(), host_totals_.begin() + 1, host_totals_.end());
   ranks().combine(host_totals_, host_totals_.size() - 1);
-  std::ranges::rotate(host_totals_, host_totals_.end() - 1);
+  std::rotate(host_totals_.begin(), host_totals_.end() - 1, host_totals_.end());
   courant_rate_ = host_totals_[Tally::rate];
   balances_(Balances::water, Balances::boundary_in) += seconds * host_totals_[Tally::inflow];
   balances_(Balances::water, Balances::boundary_out) += seconds * host_totals_[Tally::outflow];

@@ -40,7 +40,7 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   electric_ = planes(3);
   faces_ = planes(3 * std::size_t{face_planes});
 
-  std::ranges::stable_partition(axes_, [&](int axis) { return !layout_.cut(axis); });
+  std::stable_partition(axes_.begin(), axes_.end(), [&](int axis) { return !layout_.cut(axis); });
   for (int axis = 0; axis < 3; ++axis) {
     if (layout_.cut(axis)) halos_[axis] = layout_.halo(axis, device);
   }

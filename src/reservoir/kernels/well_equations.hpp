@@ -92,7 +92,7 @@ struct WellEquations {
     rows[segment_rate] = total - own.rate;
     for (int c = 1; c < B; ++c) {
       Real& mixing = rows[segment_fractions + c - 1] = inflow[c] - own.fractions[c] * total;
-      if (segment == well.first_segment) mixing += WellTop<Spec, Real, double>{well, own, injected}.mixing(c);
+      if (segment == well.first_segment) mixing += top(own).mixing(c);
     }
     system(segment).values = values_of(rows);
     system(segment).pivot = derivatives_of(rows);
@@ -118,7 +118,8 @@ struct WellEquations {
     }
   }
 
-  FLUVIA_FN WellTop<Spec, Real, double> top() const { return {well, state(well.first_segment), injected}; }
+  FLUVIA_FN State top_state() const { return state(well.first_segment); }
+  FLUVIA_FN WellTop<Spec, Real, double> top(const State& state) const { return {well, state, injected}; }
 
  private:
   template <class Wide>

@@ -126,14 +126,15 @@ struct WellNewton {
 
   /// Makes the top segment's first equation that of the mode, and tells whether it holds.
   FLUVIA_FN bool impose_mode(const Scales& scales) const {
-    const auto top = equations.top();
+    const auto state = equations.top_state();
+    const auto top = equations.top(state);
     const int mode = search.mode;
     Real row;
     double tolerance = 0.01 / pressure_unit;
     if (mode == held_pressure) {
-      row = (top.state.pressure - top.state.pressure.value) / pressure_unit;
+      row = (state.pressure - state.pressure.value) / pressure_unit;
     } else if (mode == no_flow) {
-      row = top.state.rate;
+      row = state.rate;
       tolerance = scales.negligible;
     } else {
       row = top.control_row(wells, lift, mode, well.limit[mode], wells.top_densities[index]);
@@ -172,7 +173,7 @@ struct WellNewton {
     double excess = 1 + 1e-7;
     for (int control = 0; control < control_count; ++control) {
       if (control == bottom_hole_pressure || control == tubing_head_pressure || !limited(control)) continue;
-      const double ratio = equations.top().rate_of(control).value / well.limit[control];
+      const double ratio = equations.top(equations.top_state()).rate_of(control).value / well.limit[control];
       worst = ratio > excess ? control : worst;
       excess = max(excess, ratio);
     }
@@ -181,8 +182,9 @@ struct WellNewton {
       return worst;
     }
     if (!limited(tubing_head_pressure) || search.lifts_more) return mode;
-    const Real needed = equations.top().tubing_pressure(wells, lift, well.limit[tubing_head_pressure],
-                                                        wells.top_densities[index]);
+    const Real needed =
+        equations.top(equations.top_state())
+            .tubing_pressure(wells, lift, well.limit[tubing_head_pressure], wells.top_densities[index]);
     return beyond(pressure(), needed.value) ? tubing_head_pressure : mode;
   }
 
@@ -276,7 +278,7 @@ struct SolveWells {
       if (well.open_count > 0) {
         report.pressure = equations.state(well.first_segment).pressure.value;
         report.top_density = wells.top_densities[w];
-        const auto stream = equations.top().stream();
+        const auto stream = equations.top(equations.top_state()).stream();
         for (int c = 0; c < stream.size; ++c) report.rate[c] = search.mode == no_flow ? 0 : stream[c].value;
       }
       reports[w] = report;

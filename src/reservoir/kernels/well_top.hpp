@@ -10,13 +10,14 @@ struct LiftTablesView {
 };
 
 /// The terms of a well's equations that act at its top. `Given` is the kind of number of what is fixed for a
-/// solution: a plain one, but for the adjoint.
+/// solution: a plain one, but for the adjoint. An array among the members would keep them all out of
+/// registers.
 template <class Spec, class Real, class Given>
 struct WellTop {
   static constexpr int B = Spec::block_size;
 
   const WellSetting& well;
-  SegmentState<Real, B> state;
+  const SegmentState<Real, B>& state;
   const Array<Given, B>& injected;
 
   /// The amounts that pass, in the well's own direction.

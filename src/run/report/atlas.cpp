@@ -71,7 +71,8 @@ std::vector<Cut> cuts_of(const formats::VtkMesh& mesh, const path& grid_file) {
 Atlas mesh_atlas(const Run& run) {
   Atlas atlas;
   std::vector<path> indexes = files_with(run.folder, ".pvd");
-  std::ranges::stable_partition(indexes, [](const path& index) { return index.stem() == "writer"; });
+  std::stable_partition(indexes.begin(), indexes.end(),
+                        [](const path& index) { return index.stem() == "writer"; });
   path first;
   for (const path& index : indexes) {
     const std::vector<formats::VtkFrame> frames = formats::read_vtk_series(index);
@@ -144,7 +145,8 @@ Atlas raster_atlas(const Run& run) {
     }
     field.read = [files](int frame) { return formats::read_raster(files[frame]).values; };
   }
-  std::ranges::stable_partition(atlas.fields, [](const Field& field) { return field.name == "depth"; });
+  std::stable_partition(atlas.fields.begin(), atlas.fields.end(),
+                        [](const Field& field) { return field.name == "depth"; });
   const formats::RasterGrid grid = formats::read_raster(maps["depth"].begin()->second).grid;
   atlas.places = grid.cells();
   atlas.views = {raster_view(grid, limits_of(atlas.fields, 1))};

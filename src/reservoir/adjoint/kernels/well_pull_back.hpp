@@ -66,8 +66,9 @@ struct PullBackWells {
       sum +=
           bars.connection_outputs[wells.open_slots[k]].pressure * equations.pressure_at(wells.open_slots[k]);
     if (segment == equations.well.first_segment) {
-      const auto top = equations.top();
-      sum += bars.well_outputs[w].pressure * top.state.pressure + weighted_stream(top, w);
+      const auto state = equations.top_state();
+      const auto top = equations.top(state);
+      sum += bars.well_outputs[w].pressure * state.pressure + weighted_stream(top, w);
     }
     Array<double, Spec::block_size + 1> column;
     for (int j = 0; j < column.size; ++j) column[j] = sum.derivative[j];
@@ -83,8 +84,8 @@ struct PullBackWells {
     const WellSetting& well = transposed.well;
     const auto injected =
         injected_stream<Spec>(cells, well, Real::variable(wells.first_pressure(well), first_pressure));
-    const WellTop<Spec, Real, Real> top{
-        well, segment_state<Real, B>(wells.unknowns, well.first_segment, false), injected};
+    const auto state = segment_state<Real, B>(wells.unknowns, well.first_segment, false);
+    const WellTop<Spec, Real, Real> top{well, state, injected};
     Array<Real, B + 1> rows{};
     if (const int mode = wells.modes[w]; mode >= 0 && mode < control_count) {
       rows[segment_pressure] = top.control_row(wells, lift, mode, Real::variable(well.limit[mode], limit),
