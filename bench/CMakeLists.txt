@@ -1,3 +1,7 @@
+add_executable(roofline EXCLUDE_FROM_ALL roofline.cpp)
+target_compile_definitions(roofline PRIVATE FLUVIA_LIMITS_HEADER="${CMAKE_CURRENT_SOURCE_DIR}/kernels/limits.hpp")
+target_link_libraries(roofline PRIVATE fluvia_reservoir)
+
 find_package(MPI COMPONENTS C)
 find_library(HYPRE_LIBRARY HYPRE)
 find_path(HYPRE_HEADERS HYPRE.h PATH_SUFFIXES hypre)

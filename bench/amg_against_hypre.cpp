@@ -77,7 +77,12 @@ int iterations_for_eight_digits(const Rows& matrix, const Preconditioner& precon
   return static_cast<int>(basis.size());
 }
 
-int hypre_iterations(const Rows& rows, double strength) {
+struct Outcome {
+  int iterations;
+  double setup_seconds;
+};
+
+Outcome run_hypre(const Rows& rows, double strength) {
   const int n = rows.graph.rows();
   std::vector<int> numbers(n);
   std::iota(numbers.begin(), numbers.end(), 0);
@@ -106,7 +111,9 @@ int hypre_iterations(const Rows& rows, double strength) {
   HYPRE_BoomerAMGSetStrongThreshold(amg, strength);
   HYPRE_BoomerAMGSetMaxIter(amg, 1);
   HYPRE_BoomerAMGSetTol(amg, 0);
+  const Stopwatch clock;
   HYPRE_BoomerAMGSetup(amg, a, objects[0], objects[1]);
+  const double setup_seconds = clock.seconds();
   const int iterations = iterations_for_eight_digits(rows, [&](const Vector& residual) {
     Vector x(n);
     HYPRE_IJVectorSetValues(vectors[0], n, numbers.data(), residual.data());
@@ -118,11 +125,11 @@ int hypre_iterations(const Rows& rows, double strength) {
   HYPRE_BoomerAMGDestroy(amg);
   for (HYPRE_IJVector vector : vectors) HYPRE_IJVectorDestroy(vector);
   HYPRE_IJMatrixDestroy(matrix);
-  return iterations;
+  return {iterations, setup_seconds};
 }
 
 bool compare(const char* deck, const char* device_name) {
-  const auto device = device::open_device(device_name);
+  const auto device = device::open_device(device_name, 1);
   const reservoir::Case model = reservoir::read_case(deck).model;
   run::StateSet state;
   run::PhaseTimes phases;
@@ -130,7 +137,8 @@ bool compare(const char* deck, const char* device_name) {
   options.newton.linear.preconditioning = linalg::Preconditioning::cpr;
   reservoir::Simulator simulator(*device, model, options, state, phases);
   bool close = true;
-  fmt::print("{:>8} {:>8} {:>18} {:>18}\n", "day", "Fluvia", "BoomerAMG at 0.25", "BoomerAMG at 0.5");
+  fmt::print("{:>8} {:>8} {:>18} {:>18} {:>24}\n", "day", "Fluvia", "BoomerAMG at 0.25", "BoomerAMG at 0.5",
+             "its setup / our re-setup");
   for (int step = 1; step <= 5 && !simulator.finished(); ++step) {
     simulator.step();
     if (step % 2 == 0) continue;
@@ -139,15 +147,21 @@ bool compare(const char* deck, const char* device_name) {
     linalg::Multigrid multigrid(*device, matrix);
     multigrid.set_up(multigrid.values());
     multigrid.refresh();
+    const Stopwatch clock;
+    multigrid.refresh();
+    device->synchronize();
+    const double refresh_seconds = clock.seconds();
     const int ours = iterations_for_eight_digits(rows, [&](const Vector& residual) {
       multigrid.right_side().upload(std::vector<float>(residual.begin(), residual.end()));
       multigrid.cycle();
       const std::vector<float> x = multigrid.solution().download();
       return Vector(x.begin(), x.end());
     });
-    const std::array theirs = {hypre_iterations(rows, 0.25), hypre_iterations(rows, 0.5)};
-    fmt::print("{:8.1f} {:8} {:18} {:18}\n", simulator.time() / 86400, ours, theirs[0], theirs[1]);
-    close = close && ours <= 1.3 * std::min(theirs[0], theirs[1]);
+    const std::array theirs = {run_hypre(rows, 0.25), run_hypre(rows, 0.5)};
+    fmt::print("{:8.1f} {:8} {:18} {:18} {:24.1f}\n", simulator.time() / 86400, ours, theirs[0].iterations,
+               theirs[1].iterations,
+               std::min(theirs[0].setup_seconds, theirs[1].setup_seconds) / refresh_seconds);
+    close = close && ours <= 1.3 * std::min(theirs[0].iterations, theirs[1].iterations);
   }
   return close;
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 import re
 import tempfile
 from pathlib import Path
@@ -19,20 +20,23 @@ FLOW_OPTIONS = {
 }
 
 
-def run_flow(deck: Path, folder: Path) -> tuple[Measurement, str]:
-    command = [
-        "flow",
-        deck,
-        f"--output-dir={folder}",
-        "--threads-per-process=1",
-        "--enable-async-ecl-output=false",
-    ]
-    result = measure([*command, *FLOW_OPTIONS.get(deck.stem, [])], {"OMP_NUM_THREADS": "1"})
+def run_flow(command: list[object], folder: Path) -> tuple[Measurement, str]:
+    options = [f"--output-dir={folder}", "--threads-per-process=1", "--enable-async-ecl-output=false"]
+    result = measure([*command, *options], {"OMP_NUM_THREADS": "1"})
     iterations = re.search(r"Overall Newton Iterations:\s*(\d+)", result.output)
     return result, iterations[1] if iterations else "?"
 
 
-def compare(program: Path, deck: Path, repeats: int) -> str:
+def current_flow(python: str, deck: Path, folder: Path) -> float:
+    """The seconds with the better of two linear solvers; NaN for a deck without gas, which it cannot run."""
+    if not re.search(rb"^GAS\b", deck.read_bytes(), re.MULTILINE):
+        return math.nan
+    command: list[object] = [python, ROOT / "bench/reservoir_peers/current_flow.py", deck]
+    runs = (run_flow([*command, f"--linear-solver={solver}"], folder) for solver in ("cprw", "ilu0"))
+    return min(run.wall_seconds for run, _ in runs)
+
+
+def compare(program: Path, deck: Path, repeats: int, python: str | None) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         command = [
@@ -49,11 +53,13 @@ def compare(program: Path, deck: Path, repeats: int) -> str:
         cold = measure(command, cache)
         ours = min((measure(command, cache) for _ in range(repeats)), key=lambda run: run.wall_seconds)
         counts = json.loads((folder / "ours" / "run.json").read_text())["counts"]
-        flow, flow_iterations = run_flow(deck, folder / "flow")
+        flow, flow_iterations = run_flow(["flow", deck, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
+        current = current_flow(python, deck, folder / "current") if python else math.nan
     return (
         f"| {deck.stem} | {flow.wall_seconds:.2f} | {flow_iterations} | {ours.wall_seconds:.2f} "
         f"| {counts['newton_iterations']} | {flow.wall_seconds / ours.wall_seconds:.1f} "
-        f"| {flow.cpu_seconds / ours.cpu_seconds:.1f} | {cold.wall_seconds - ours.wall_seconds:.1f} |"
+        f"| {flow.cpu_seconds / ours.cpu_seconds:.1f} | {cold.wall_seconds - ours.wall_seconds:.1f} "
+        f"| {current:.2f} | {current / ours.wall_seconds:.1f} |"
     )
 
 
@@ -62,11 +68,15 @@ def main() -> None:
     parser.add_argument("decks", nargs="*", type=Path, default=[ROOT / "examples/reservoir/DEMO.DATA"])
     parser.add_argument("--program", type=Path, default=ROOT / "build/fluvia")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--current-flow", metavar="PYTHON", help="a Python with opm-simulators")
     arguments = parser.parse_args()
-    print("| Deck | Flow, s | Newton | Fluvia, s | Newton | Ratio | Ratio of CPU time | Cold cache adds, s |")
-    print("|---" * 8 + "|")
+    print(
+        "| Deck | Flow, s | Newton | Fluvia, s | Newton | Ratio | Ratio of CPU time | Cold cache adds, s ",
+        end="",
+    )
+    print("| Current Flow, s | Ratio |\n" + "|---" * 10 + "|")
     for deck in arguments.decks:
-        print(compare(arguments.program, deck, arguments.repeats), flush=True)
+        print(compare(arguments.program, deck, arguments.repeats, arguments.current_flow), flush=True)
 
 
 if __name__ == "__main__":
