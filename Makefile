@@ -2,11 +2,14 @@
 ACCEPT ?= ../shared/accept
 # The test programs that have suites for every device.
 DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d/ -f2 | sed 's/$$/_tests/'))
+# The layers that the solvers share.
+CORE := comm device expr formats kernel linalg run
 
 # Tests run side by side, where threads that spin would starve each other.
-test: export OMP_WAIT_POLICY = passive
+test test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo everything pictures test lint accept bundle check-full check-devices check-examples check-multigrid clean
+.PHONY: build demo everything pictures test lint test-sanitized accept bench bundle clean \
+        check-full check-devices check-examples check-multigrid check-sanitized
 
 build/build.ninja:
 	tools/install build
@@ -31,6 +34,16 @@ test: everything
 	ctest --preset release --parallel $$(nproc)
 	"$$(tools/venv)/bin/pytest"
 
+# The core's tests, under the address and undefined-behaviour sanitizers.
+test-sanitized: SUITES := $(CORE)
+# Those of the solvers and the parsers too.
+check-sanitized: SUITES := $(CORE) cfd flood fuzz mhd ode reservoir
+test-sanitized check-sanitized:
+	tools/install build test
+	cmake --preset sanitize
+	cmake --build --preset sanitize --target $(SUITES:%=%_tests)
+	ctest --preset sanitize --parallel $$(nproc) -R "^($$(echo $(SUITES) | tr ' ' '|'))$$"
+
 lint: build/build.ninja
 	tools/install python test lint
 	tools/format --check
@@ -42,12 +55,18 @@ lint: build/build.ninja
 accept: build
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia --quick; fi
 
+bench: build
+	tools/install python bench
+	cmake --build --preset release --target roofline
+	if [ -x $(ACCEPT) ]; then $(ACCEPT) --unpack build/cases 'reservoir/*'; fi
+	bench/all.sh build/cases
+
 # An archive that tests and times a device on another host; see docs/devices.md.
 bundle: build/build.ninja
 	cmake --build --preset release --target fluvia $(DEVICE_TESTS)
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
-check-full: test lint check-devices
+check-full: test lint check-sanitized check-devices
 	"$$(tools/venv)/bin/pytest" -m slow tests/install
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
 	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi

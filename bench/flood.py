@@ -115,16 +115,16 @@ def against_anuga(bench: Bench, python: str) -> None:
         print(f"  {'':18} Fluvia is {peer['seconds'] / ours.seconds:.1f} times as fast")
 
 
-def round_dam_break(bench: Bench) -> int:
-    """Writes the rasters, with an uneven bed, and returns their size."""
-    size = 1000
+def round_dam_break(bench: Bench, size: int) -> None:
+    """Writes the rasters, with an uneven bed."""
+    middle = size / 2
     bench.raster("dem.asc", size, lambda x, y: 0.2 * math.sin(x / 20) * math.cos(y / 30))
-    bench.raster("level.asc", size, lambda x, y: 4 if math.hypot(x - 500, y - 500) < 200 else 2)
-    return size
+    bench.raster("level.asc", size, lambda x, y: 4 if math.hypot(x - middle, y - middle) < size / 5 else 2)
 
 
 def wet_raster(bench: Bench) -> None:
-    size = round_dam_break(bench)
+    size = 1000
+    round_dam_break(bench, size)
     print(f"Wet raster of {size} x {size}, second order, million cell steps a second")
     for precision in ("double", "single"):
         for manning in (0, 0.03):

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import rank_cases
+import cases
 from timing import ROOT, measure
 
 SENT = re.compile(r"^E\t0\t\d+\t(\d+) bytes\t(\d+) msgs", re.MULTILINE)
@@ -56,7 +56,7 @@ def cost_of_a_step(command: Callable[[int], list[object]], steps: int, ranks: in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=list(rank_cases.CASES))
+    parser.add_argument("cases", nargs="*", default=list(cases.CASES))
     parser.add_argument("--program", type=Path, default=ROOT / "build/fluvia")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--ranks", type=int, default=2)
@@ -65,9 +65,9 @@ def main() -> None:
     print("|---" * 7 + "|")
     for key in arguments.cases:
         with tempfile.TemporaryDirectory() as name:
-            case = rank_cases.CASES[key](Path(name))
+            case = cases.CASES[key](Path(name))
 
-            def command(steps: int, case: rank_cases.Case = case) -> list[object]:
+            def command(steps: int, case: cases.Case = case) -> list[object]:
                 return [arguments.program, case.solver, *case.words(steps), f"--device={arguments.device}"]
 
             one, many = (cost_of_a_step(command, case.steps, n, Path(name)) for n in (1, arguments.ranks))
