@@ -9,7 +9,7 @@ CORE := comm device expr formats kernel linalg run
 test test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
 
 .PHONY: build demo everything pictures test lint test-sanitized accept bench bundle clean \
-        check-full check-devices check-examples check-multigrid check-sanitized
+        check-full check-cases check-devices check-examples check-install check-multigrid check-sanitized
 
 build/build.ninja:
 	tools/install build
@@ -66,10 +66,15 @@ bundle: build/build.ninja
 	cmake --build --preset release --target fluvia $(DEVICE_TESTS)
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
-check-full: test lint check-sanitized check-devices
-	"$$(tools/venv)/bin/pytest" -m slow tests/install
+check-full: test check-cases check-install check-devices check-sanitized lint
+
+check-cases: build
 	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
 	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
+
+# From a wheel and from git, each into a fresh environment.
+check-install: everything
+	"$$(tools/venv)/bin/pytest" -m slow tests/install
 
 # The long examples, to their end. `test` runs their first steps.
 check-examples: everything
