@@ -1,6 +1,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "base/process.hpp"
 #include "device/kernel_cache.hpp"
 #include "device/open_device.hpp"
 #include "device/probe_module.hpp"
@@ -30,9 +31,12 @@ TEST(ReferenceDevice, BreaksAKernelThatReliesOnTheOrderOfItems) {
 
 TEST(CpuDevice, AMissingCompilerIsAnErrorWithTheRemedy) {
   const std::string path = std::getenv("PATH");
+  const std::string compiler = environment("FLUVIA_CXX").value_or("");
   setenv("PATH", "/nowhere", 1);
+  unsetenv("FLUVIA_CXX");
   EXPECT_TRUE(testing::fails_with([] { open_device("cpu"); }, {"no C++ compiler", "apt install g++"}));
   setenv("PATH", path.c_str(), 1);
+  setenv("FLUVIA_CXX", compiler.c_str(), 1);
 }
 
 TEST(Device, CountsAllocationsAndTransfers) {

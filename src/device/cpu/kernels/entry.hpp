@@ -105,10 +105,11 @@ FLUVIA_FN void finish(const Kernel& kernel, const char* partials, int count, int
 
 #define FLUVIA_EXPORT extern "C" __attribute__((visibility("default"), flatten))
 
-#define FLUVIA_ENTRY(symbol, Kernel)                                                                      \
-  FLUVIA_EXPORT void symbol(const Kernel* kernel, int begin, int end, void* partial) {                    \
-    fluvia::cpu::run<fluvia::Spec>(*kernel, begin, end, partial);                                         \
-  }                                                                                                       \
-  FLUVIA_EXPORT void symbol##_finish(const Kernel* kernel, const char* partials, int count, int stride) { \
-    fluvia::cpu::finish<fluvia::Spec>(*kernel, partials, count, stride);                                  \
+#define FLUVIA_ENTRY(symbol, Kernel)                                                                    \
+  FLUVIA_EXPORT void symbol(const void* kernel, int begin, int end, void* partial) {                    \
+    fluvia::cpu::run<fluvia::Spec>(*static_cast<const Kernel*>(kernel), begin, end, partial);           \
+  }                                                                                                     \
+  FLUVIA_EXPORT void symbol##_finish(const void* kernel, const void* partials, int count, int stride) { \
+    fluvia::cpu::finish<fluvia::Spec>(*static_cast<const Kernel*>(kernel),                              \
+                                      static_cast<const char*>(partials), count, stride);               \
   }

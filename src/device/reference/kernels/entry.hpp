@@ -66,15 +66,14 @@ FLUVIA_FN void run(const Kernel& kernel, int count) {
 }  // namespace fluvia::reference
 
 /// Returns false, with the index and the size in `fault`, if the kernel strays outside an array.
-#define FLUVIA_ENTRY(symbol, Kernel)                                                             \
-  extern "C" __attribute__((visibility("default"))) bool symbol(const Kernel* kernel, int count, \
-                                                                int* fault) {                    \
-    try {                                                                                        \
-      fluvia::reference::run<fluvia::Spec>(*kernel, count);                                      \
-      return true;                                                                               \
-    } catch (const fluvia::OutOfBounds& stray) {                                                 \
-      fault[0] = stray.index;                                                                    \
-      fault[1] = stray.size;                                                                     \
-      return false;                                                                              \
-    }                                                                                            \
+#define FLUVIA_ENTRY(symbol, Kernel)                                                                         \
+  extern "C" __attribute__((visibility("default"))) bool symbol(const void* kernel, int count, int* fault) { \
+    try {                                                                                                    \
+      fluvia::reference::run<fluvia::Spec>(*static_cast<const Kernel*>(kernel), count);                      \
+      return true;                                                                                           \
+    } catch (const fluvia::OutOfBounds& stray) {                                                             \
+      fault[0] = stray.index;                                                                                \
+      fault[1] = stray.size;                                                                                 \
+      return false;                                                                                          \
+    }                                                                                                        \
   }

@@ -29,6 +29,7 @@ void submit(sycl::queue& queue, const Kernel kernel, int count, void* partials, 
 }  // namespace fluvia::sycl_entry
 
 #define FLUVIA_ENTRY(symbol, Kernel)                                                                        \
-  extern "C" void symbol(sycl::queue* queue, const Kernel* kernel, int count, void* partials, int groups) { \
-    fluvia::sycl_entry::submit<fluvia::Spec>(*queue, *kernel, count, partials, groups);                     \
+  extern "C" void symbol(void* queue, const void* kernel, int count, void* partials, int groups) {          \
+    fluvia::sycl_entry::submit<fluvia::Spec>(*static_cast<sycl::queue*>(queue),                             \
+                                             *static_cast<const Kernel*>(kernel), count, partials, groups); \
   }
