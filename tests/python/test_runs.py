@@ -40,6 +40,7 @@ def test_a_misspelt_option_is_refused(valley):
 
 
 def test_ctrl_c_stops_with_a_checkpoint(cpu, valley, tmp_path):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores it.
     options = {"settings": {"time.end": 1e6, "output.every": 1e5}, "out": tmp_path, **cpu}
     shares = []
 
