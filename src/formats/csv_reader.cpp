@@ -137,7 +137,8 @@ void CsvTable::take_header() {
   });
   auto names = std::find_if(rows_.begin(), data,
                             [&](const Row& row) { return row.width >= columns_ && numbers_in(row) == 0; });
-  if (names == data && data != rows_.begin() && (data[-1].width > 1 || data->width < columns_))
+  if (names == data && data != rows_.begin() &&
+      (data == rows_.end() || data[-1].width > 1 || data->width < columns_))
     names = data - 1;
   if (names == data) {
     rows_.erase(rows_.begin(), data);

@@ -101,7 +101,12 @@ class GmshReader {
     return true;
   }
 
-  int integer() { return binary_ ? words_.binary<std::int32_t>() : static_cast<int>(words_.integer()); }
+  int integer() {
+    const long long value = binary_ ? words_.binary<std::int32_t>() : words_.integer();
+    if (value < -INT32_MAX || value > INT32_MAX) words_.fail(fmt::format("{} does not fit 32 bits", value));
+    return static_cast<int>(value);
+  }
+
   long long size() { return binary_ ? words_.binary<std::int64_t>() : words_.integer(); }
   int count() { return words_.count(size()); }
   double real() { return binary_ ? words_.binary<double>() : words_.real(); }
@@ -115,7 +120,7 @@ class GmshReader {
 
   void read_format() {
     const double version = words_.real();
-    major_ = static_cast<int>(version);
+    major_ = version >= 2 && version < 3 ? 2 : 4;
     if (major_ != 2 && version != 4.1) {
       words_.fail(fmt::format("Gmsh format {} is not supported; save the mesh as 4.1 or 2.2", version));
     }

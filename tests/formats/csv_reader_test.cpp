@@ -51,6 +51,7 @@ TEST_F(CsvReader, RefusesWhatIsAmbiguousOrBroken) {
       {"t,q\n1,1\n1,2\n", {"table.csv:3", "must rise"}},
       {"t,q\n0,\"1\n", {"table.csv:2", "never closed"}},
       {"t,q,h\n0,1,2\n", {"table.csv:2", "two columns"}},
+      {"0,high\nend\n", {"table.csv:2", "no rows"}},
       {"\n", {"no table"}}};
   for (const auto& fault : cases) {
     EXPECT_TRUE(fails_with([&] { read_series(file(fault.first)); }, fault.second)) << fault.first;
