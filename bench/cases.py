@@ -36,7 +36,8 @@ def reservoir(folder: Path, side: int = 64) -> Case:
     text = (ROOT / "examples/reservoir/MATCH.DATA").read_text()
     for old, new in (
         ("20 20 1 /", f"{side} {side} {side} /"),
-        ("DZ 10 /\nTOPS 1800 /", "DZ 2 /\nTOPS 1800 4* 1 1 /"),
+        ("DZ 10 /\nTOPS 1800 /", "DZ 2 /"),
+        ("PERMX 150 /", "TOPS 1800 4* 1 1 /"),
         ("2* 1 1 OPEN", f"2* 1 {side} OPEN"),
         (" 20 ", f" {side} "),
         ("RATE 80", "RATE 8000"),

@@ -13,7 +13,7 @@ CUTS: dict[str, list[tuple[int, ...]]] = {
     "hex": [(0, 1, 3, 2, 4, 5, 7, 6)],
     "pri": [(0, 1, 3, 4, 5, 7), (0, 3, 2, 4, 7, 6)],
     "pyr": [(*face, 8) for face in CUBE_FACES],
-    "tet": [(0, a, a + b, 7) for a, b in itertools.permutations((1, 2, 4), 2)],  # Half are mirrored.
+    "tet": [(0, 1, 3, 7), (0, 5, 1, 7), (0, 3, 2, 7), (0, 2, 6, 7), (0, 4, 5, 7), (0, 6, 4, 7)],
 }
 GMSH_TYPES = {"tri": 2, "quad": 3, "tet": 4, "hex": 5, "pri": 6, "pyr": 7}
 POINT_SETS = """
@@ -38,8 +38,11 @@ soln-pts = shunn-ham
 """
 
 
-def box(shape: str, cells: int, warp: float = 0) -> str:
-    """A box of side 2 pi, with `cells` along each axis and its inner nodes moved by up to `warp`."""
+def box(shape: str, cells: int, warp: float = 0, mirrored: bool = False) -> str:
+    """A box of side 2 pi, with `cells` along each axis and its inner nodes moved by up to `warp`.
+
+    With `mirrored`, half of its tetrahedra are inside out, which PyFR refuses.
+    """
     axes = range(2 if shape in ("tri", "quad") else 3)
     numbers: dict[tuple[float, ...], int] = {}
     elements = []
@@ -50,6 +53,8 @@ def box(shape: str, cells: int, warp: float = 0) -> str:
 
     for cell, cut in itertools.product(itertools.product(range(cells), repeat=len(axes)), CUTS[shape]):
         points = [tuple(cell[a] + (0.5 if corner == 8 else corner >> a & 1) for a in axes) for corner in cut]
+        if mirrored and shape == "tet" and CUTS[shape].index(cut) % 2:
+            points[1], points[2] = points[2], points[1]
         add(GMSH_TYPES[shape], 7, points)
         for axis, side in itertools.product(axes, (0, 1)):
             face = [point for point in points if point[axis] == side * cells]

@@ -1,4 +1,5 @@
 import csv
+import functools
 import json
 import math
 import runpy
@@ -12,7 +13,7 @@ import pytest
 from vtkmodules.vtkIOXML import vtkXMLUnstructuredGridReader
 
 BOXES = runpy.run_path(str(Path(__file__).parents[2] / "bench" / "cfd_box.py"))
-box = BOXES["box"]
+box = functools.partial(BOXES["box"], mirrored=True)
 
 # A density wave that the flow carries unchanged.
 WAVE = """
