@@ -2,7 +2,7 @@
 """Time each solver on one MPI rank and on several, with one thread each, and count what the ranks send.
 
 Each figure is the difference of two runs that differ in their number of steps, which leaves out the start
-and the output. Open MPI's monitoring gives the messages.
+and the output. Each run is the fastest of three. Open MPI's monitoring gives the messages.
 """
 
 from __future__ import annotations
@@ -49,8 +49,10 @@ def run(command: list[object], ranks: int, folder: Path) -> Cost:
 
 
 def cost_of_a_step(command: Callable[[int], list[object]], steps: int, ranks: int, folder: Path) -> Cost:
-    run(command(1), ranks, folder)  # Fills the kernel cache.
-    short, long = run(command(1), ranks, folder), run(command(1 + steps), ranks, folder)
+    def fastest(count: int) -> Cost:
+        return min((run(command(count), ranks, folder) for _ in range(3)), key=lambda cost: cost.seconds)
+
+    short, long = fastest(1), fastest(1 + steps)
     return Cost(*((b - a) / steps for a, b in zip(vars(short).values(), vars(long).values(), strict=True)))
 
 
