@@ -77,15 +77,21 @@ class VtuWriter::File {
     add_data(piece_.append_child("CellData"), data.cells, piece_.attribute("NumberOfCells").as_ullong());
     // Last array first. meshio renumbers the offsets as it reads, and in the other order it may take an
     // array that it has renumbered for a later one.
-    std::string raw;
+    std::size_t raw_bytes = 0;
     for (std::size_t k = appended_.size(); k-- > 0;) {
-      appended_[k].first = raw.size();
-      raw += appended_[k].second;
+      appended_[k].first = raw_bytes;
+      raw_bytes += appended_[k].second.size();
     }
     std::string text = xml_text(document_);
     if (encoding_ == VtkEncoding::text) return text;
     text.resize(text.rfind("</VTKFile>"));
-    return text + " <AppendedData encoding=\"raw\">_" + raw + "\n </AppendedData>\n</VTKFile>\n";
+    text += " <AppendedData encoding=\"raw\">_";
+    constexpr std::string_view end = "\n </AppendedData>\n</VTKFile>\n";
+    text.reserve(text.size() + raw_bytes +
+                 end.size());  // Growing would set the peak of a large run's memory.
+    for (std::size_t k = appended_.size(); k-- > 0;) text += appended_[k].second;
+    text += end;
+    return text;
   }
 
  private:
