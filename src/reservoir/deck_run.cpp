@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/calendar.hpp"
+#include "base/release.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "reservoir/brine_as_oil.hpp"
@@ -52,6 +53,12 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   for (std::size_t c = 0; c < errors.size(); ++c) session.set_figure(names[c] + "_balance_error", errors[c]);
 }
 
+/// Frees what only the set-up and the files of the grid need. The root keeps the rest for its output.
+void release_static_arrays(Case& model) {
+  Grid& grid = model.grid;
+  release(grid.faces, grid.face_geometry, grid.top, grid.bottom, model.reporting.rock);
+}
+
 }  // namespace
 
 DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
@@ -86,6 +93,8 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   output.folder = session.out();
   output.name = deck.stem().string();
   open_output(output);
+  release_static_arrays(loaded_.model);
+  if (swapped_) release_static_arrays(*swapped_);
 }
 
 DeckRun::~DeckRun() = default;

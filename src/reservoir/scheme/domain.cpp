@@ -1,10 +1,9 @@
 #include "reservoir/scheme/domain.hpp"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <numeric>
 
+#include "base/release.hpp"
 #include "comm/partition.hpp"
 #include "reservoir/wells/well_layout.hpp"
 
@@ -55,11 +54,6 @@ std::vector<int> choose_owners(const comm::Communicator& ranks, const Case& mode
   });
   for (int& owner : owners) owner = of_bundles[owner];
   return owners;
-}
-
-template <class... Arrays>
-void release(Arrays&... arrays) {
-  ((arrays = Arrays()), ...);
 }
 
 }  // namespace
@@ -128,7 +122,6 @@ void release_cell_arrays(Case& model) {
   if (model.polymer)
     release(model.polymer->initial_concentration, model.polymer->mixing,
             model.polymer->greatest_concentration);
-  malloc_trim(0);
 }
 
 }  // namespace fluvia::reservoir
