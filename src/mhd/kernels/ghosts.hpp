@@ -14,24 +14,27 @@ struct GhostRule {
   unsigned odd;  ///< The planes that change sign.
 };
 
-/// Fills the ghosts at both ends of one axis. An item is a line along that axis, ghost lines included, so
-/// that filling the axes in turn fills the corners.
+/// Fills the ghosts at both ends of one axis, for each line along it. Ghost lines are included, so that
+/// filling the axes in turn fills the corners. A team takes a row of lines in one plane.
 struct FillGhosts {
-  using Launch = Items<>;
+  using Launch = Teams<128, Work::light>;
+  template <class Spec>
+  struct Scratch {};
   RealView values;
   int plane_size;
   int first;  ///< The first cell of line 0.
   int cells;
   int stride;
-  int lines_in_row;
+  Array<int, 2> lines;  ///< In a row, and the rows.
   Array<int, 2> line_strides;
   GhostRule lower;
   GhostRule upper;
 
-  template <class Scalar>
-  FLUVIA_FN void fill(int edge, int inward, const GhostRule& rule) const {
-    if (rule.source == Source::none) return;
+  template <class Scalar, class Team>
+  FLUVIA_FN void fill(const Team& team, int plane, int start, int inward, const GhostRule& rule) const {
+    if (rule.source == Source::none || (rule.planes >> plane & 1) == 0) return;
     const View<Scalar> array = values.as<Scalar>();
+    const Scalar sign = (rule.odd >> plane & 1) != 0 ? -1 : 1;
     Array<int, ghost_layers> from;
     for (int layer = 0; layer < ghost_layers; ++layer) {
       const int depth = layer < cells ? layer : layer - cells;
@@ -39,20 +42,19 @@ struct FillGhosts {
                               : rule.source == Source::mirrored ? min(layer, cells - 1)
                                                                 : 0);
     }
-    for (int plane = 0; (rule.planes >> plane) != 0; ++plane, edge += plane_size) {
-      if ((rule.planes >> plane & 1) == 0) continue;
-      const Scalar sign = (rule.odd >> plane & 1) != 0 ? -1 : 1;
-      for (int layer = 0; layer < ghost_layers; ++layer) {
+    team.for_each(lines[0], [&](int line) {
+      const int edge = start + line * line_strides[0];
+      for (int layer = 0; layer < ghost_layers; ++layer)
         array[edge - (layer + 1) * inward] = sign * array[edge + from[layer]];
-      }
-    }
+    });
   }
 
-  template <class Spec>
-  FLUVIA_FN void run(int line) const {
-    const int start = first + line % lines_in_row * line_strides[0] + line / lines_in_row * line_strides[1];
-    fill<typename Spec::Scalar>(start, stride, lower);
-    fill<typename Spec::Scalar>(start + (cells - 1) * stride, -stride, upper);
+  template <class Spec, class Team>
+  FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
+    const int plane = team.index() / lines[1];
+    const int start = first + plane * plane_size + team.index() % lines[1] * line_strides[1];
+    fill<typename Spec::Scalar>(team, plane, start, stride, lower);
+    fill<typename Spec::Scalar>(team, plane, start + (cells - 1) * stride, -stride, upper);
   }
 };
 

@@ -66,8 +66,17 @@ class Site {
   FLUVIA_FN Site(const Lane& item, const Lattice& lattice, const Box& box) : lattice_(lattice), lane_(0) {
     const unsigned row = unsigned(item.first()) / unsigned(box.pitch());
     index_[0] = item.first() - int(row) * box.pitch();
-    index_[2] = Spec::active(2) ? int(row / unsigned(box.extent[1])) : 0;
-    index_[1] = int(row) - index_[2] * box.extent[1];
+    index_[1] = int(row);
+    index_[2] = 0;
+    if constexpr (Spec::active(2)) {
+      // A band of rows goes through all of z before the next, so that a stencil's layers stay in the cache.
+      constexpr int band = 16;
+      const int bottom = int(row / unsigned(band * box.extent[2])) * band;
+      const unsigned within = row - bottom * box.extent[2];
+      const int height = box.extent[1] - bottom;
+      index_[2] = int(height >= band ? within / band : within / unsigned(height));
+      index_[1] = bottom + int(within) - index_[2] * min(height, band);
+    }
     empty_ = index_[0] >= box.extent[0];
     inside_ = Lane(index_[0]).index() < box.extent[0];
     lane_ = Lane(lattice.origin + index_[0] + index_[1] * lattice.stride[1] + index_[2] * lattice.stride[2]);

@@ -19,8 +19,8 @@ void Solver::fill_ghosts(int axis, RealView values, std::array<GhostRule, 2> rul
     if (layout_.has_neighbour(axis, end)) rules[end].source = Source::none;
   }
   if (rules[0].source != Source::none || rules[1].source != Source::none) {
-    const auto [lines, arguments] = layout_.ghost_fill(axis, values, rules[0], rules[1]);
-    kernels_->fill_ghosts(lines, arguments);
+    const auto [teams, arguments] = layout_.ghost_fill(axis, values, rules[0], rules[1]);
+    kernels_->fill_ghosts(teams, arguments);
   }
   if (!layout_.cut(axis)) return;
   const int size = layout_.lattice().plane;

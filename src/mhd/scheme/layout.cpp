@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 namespace fluvia::mhd {
@@ -13,7 +14,9 @@ Index grid_cells(const Case& model) {
 }
 
 /// Lays out `cells` in planes of at most `most_values`.
-Lattice lattice_of(const Case& model, const Index& cells, long long most_values, const char* limit) {
+/// Rows start on a multiple of `alignment` values.
+Lattice lattice_of(const Case& model, const Index& cells, int alignment, long long most_values,
+                   const char* limit) {
   Lattice lattice{};
   long long size = 1;
   for (int axis = 0; axis < 3; ++axis) {
@@ -23,9 +26,9 @@ Lattice lattice_of(const Case& model, const Index& cells, long long most_values,
     lattice.low[axis] = along.low;
     lattice.width[axis] = along.width();
     lattice.inverse_width[axis] = 1 / along.width();
-    // Rows start on a multiple of four values.
-    lattice.origin += (axis == 0 ? 4 : ghost_layers) * lattice.stride[axis];
-    if (along.active()) size *= axis == 0 ? (cells[axis] + 10) / 4 * 4 : cells[axis] + 2 * ghost_layers;
+    lattice.origin += (axis == 0 ? alignment : ghost_layers) * lattice.stride[axis];
+    const int length = cells[axis] + 2 * ghost_layers;
+    if (along.active()) size *= axis == 0 ? (length + alignment) / alignment * alignment : length;
     if (std::max(size, 1LL * widest_pack * cells[1] * cells[2]) > most_values) {
       throw InputError(
           fmt::format("{} cells are too many for {}", 1LL * cells[0] * cells[1] * cells[2], limit));
@@ -36,8 +39,9 @@ Lattice lattice_of(const Case& model, const Index& cells, long long most_values,
   return lattice;
 }
 
+/// The layout of checkpoints.
 Lattice whole_lattice(const Case& model) {
-  return lattice_of(model, grid_cells(model), std::numeric_limits<int>::max() - 1024,
+  return lattice_of(model, grid_cells(model), 4, std::numeric_limits<int>::max() - 1024,
                     "one run: about 2 billion fit");
 }
 
@@ -66,7 +70,7 @@ Layout::Layout(const Case& model, const comm::Communicator& ranks)
       ranks_(ranks),
       blocks_(grid_cells(model), ranks.size(), ghost_layers),
       first_(blocks_.first(ranks.rank())),
-      lattice_(lattice_of(model, blocks_.extent(ranks.rank()),
+      lattice_(lattice_of(model, blocks_.extent(ranks.rank()), 8,
                           std::numeric_limits<int>::max() / (3 * face_planes + 1),
                           "one device: about 120 million fit")) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -173,13 +177,13 @@ std::pair<int, FillGhosts> Layout::ghost_fill(int axis, RealView values, GhostRu
   const auto lines = [&](int along) { return lattice_.cells[along] + 2 * ghosts_[along]; };
   Index corner = {-ghosts_[0], -ghosts_[1], -ghosts_[2]};
   corner[axis] = 0;
-  return {lines(a) * lines(b),
+  return {lines(b) * static_cast<int>(std::bit_width(lower.planes | upper.planes)),
           {values,
            lattice_.plane,
            offset(corner),
            lattice_.cells[axis],
            lattice_.stride[axis],
-           lines(a),
+           {{lines(a), lines(b)}},
            {{lattice_.stride[a], lattice_.stride[b]}},
            lower,
            upper}};
