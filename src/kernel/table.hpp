@@ -4,6 +4,12 @@
 
 namespace fluvia {
 
+/// `values[index]` and its successor, which a pack fetches quicker together.
+template <class Values>
+FLUVIA_FN Array<typename Values::Element, 2> gather_pair(const Values& values, int index) {
+  return {values[index], values[index + 1]};
+}
+
 /// The interval of ascending `knots[first, first + count)` that holds `x`, as the index of its left
 /// knot. The end intervals extend without bound, and `count` is at least 2. `Table` is `int`, or a pack
 /// in which each lane may have a table of its own.
@@ -49,7 +55,8 @@ struct Tables {
     Real distance;  ///< From the row's knot.
 
     FLUVIA_FN Real operator[](int column) const {
-      return gather(lines, offset + 2 * column) + gather(lines, offset + (2 * column + 1)) * distance;
+      const auto line = gather_pair(lines.slice(2 * column, lines.size - 2 * column), offset);
+      return line[0] + line[1] * distance;
     }
   };
 

@@ -80,13 +80,13 @@ TEST_P(KernelShapes, MathsAndDerivativesMatchTheStandardLibrary) {
 TEST_P(KernelShapes, TablesInterpolateAndExtrapolate) {
   // Table 0 is x squared at 0, 1, 2, 3; table 1 is the line through (0, 5) and (10, 0).
   const Buffer<int> starts(*device, {0, 4, 6});
-  const Buffer<float> knots(*device, {0, 1, 2, 3, 0, 10});
-  const Buffer<float> lines(*device, {0, 1, 1, 3, 4, 5, 9, 5, 5, -0.5, 0, -0.5});
+  const RealBuffer knots = reals({0, 1, 2, 3, 0, 10});
+  const RealBuffer lines = reals({0, 1, 1, 3, 4, 5, 9, 5, 5, -0.5, 0, -0.5});
   for (const int last_table : {0, 1}) {
     const Buffer<int> table(*device, {0, 0, 0, 0, last_table});
-    Buffer<float> x(*device, {-1, 1.5, 2, 4, 2.5});
-    probes.look_up(5, {{starts, knots, lines, 1}, table, x});
-    EXPECT_EQ(x.download(), (std::vector<float>{-1, 2.5, 4, 14, last_table == 0 ? 6.5F : 3.75F}));
+    const RealBuffer x = reals({-1, 1.5, 2, 4, 2.5});
+    probes.look_up(5, {starts, knots, lines, table, x});
+    EXPECT_EQ(x.download(), (std::vector<double>{-1, 2.5, 4, 14, last_table == 0 ? 6.5 : 3.75}));
   }
 }
 

@@ -28,6 +28,14 @@ FLUVIA_FN bool is_set(Bits<W> bits, int lane) {
   return (bits >> lane) & 1;
 }
 
+/// The microcode that closes the Downfall leak makes a gather take 16 ns on these, and 8 separate loads 5.
+#if defined(__skylake_avx512__) || defined(__cascadelake__) || defined(__cooperlake__) || \
+    defined(__icelake_client__) || defined(__icelake_server__) || defined(__tigerlake__)
+inline constexpr bool slow_gather = true;
+#else
+inline constexpr bool slow_gather = false;
+#endif
+
 template <class T, int W>
 struct Operations {
   static_assert(sizeof(T) * W == 64 || (sizeof(T) == 4 && W == 8), "no such pack");
@@ -65,10 +73,22 @@ struct Operations {
   }
 
   FLUVIA_FN static V gather(Bits<W> bits, const T* from, Index index) {
+    if constexpr (slow_gather && W == 8) return load_each(bits, from, index);
     if constexpr (wide) return _mm512_mask_i32gather_pd(V{}, bits, __m256i(index), from, 8);
     if constexpr (W == 16) return V(_mm512_mask_i32gather_ps(__m512{}, bits, __m512i(index), from, 4));
     if constexpr (!wide && W == 8)
       return V(_mm256_mmask_i32gather_ps(__m256{}, bits, __m256i(index), from, 4));
+  }
+
+  /// Idle lanes read the first value, or a spare one where all are idle, since the array may then be empty.
+  FLUVIA_FN static V load_each(Bits<W> bits, const T* from, Index index) {
+    static constexpr T spare{};
+    const T* source = bits != 0 ? from : &spare;
+    const Index safe = Operations<int, W>::blend(bits, index, Index{});
+    V result;
+    FLUVIA_UNROLL
+    for (int l = 0; l < W; ++l) result[l] = source[unsigned(safe[l])];
+    return blend(bits, result, V{});
   }
 
   FLUVIA_FN static void scatter(Bits<W> bits, T* to, Index index, V value) {
@@ -77,6 +97,19 @@ struct Operations {
     if constexpr (!wide && W == 8) _mm256_mask_i32scatter_ps(to, bits, __m256i(index), __m256(value), 4);
   }
 };
+
+FLUVIA_FN void gather_pairs(const double* from, Vector<int, 8> index, Vector<double, 8>& first,
+                            Vector<double, 8>& second) {
+  const auto every_other = [&](int l) {
+    const auto pair = [&](int k) { return _mm_loadu_pd(from + unsigned(index[l + 2 * k])); };
+    const __m512d low = _mm512_insertf64x2(_mm512_castpd128_pd512(pair(0)), pair(1), 1);
+    return _mm512_insertf64x2(_mm512_insertf64x2(low, pair(2), 2), pair(3), 3);
+  };
+  const __m512d even = every_other(0);
+  const __m512d odd = every_other(1);
+  first = _mm512_unpacklo_pd(even, odd);
+  second = _mm512_unpackhi_pd(even, odd);
+}
 
 }  // namespace fluvia::pack
 

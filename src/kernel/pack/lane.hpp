@@ -16,6 +16,17 @@ FLUVIA_FN auto gather(const Values& values, Pack<int, W> index) {
   return gather_if(PackMask<W>(true), values, index);
 }
 
+template <class Values, int W>
+FLUVIA_FN auto gather_pair(const Values& values, Pack<int, W> index) {
+  Array<Pack<typename Values::Element, W>, 2> pair;
+  if constexpr (is_same<typename Values::Element, double>) {
+    pack::gather_pairs(values.data, index.lanes, pair[0].lanes, pair[1].lanes);
+  } else {
+    for (int k = 0; k < 2; ++k) pair[k] = gather(values, index + k);
+  }
+  return pair;
+}
+
 template <int W>
 FLUVIA_FN int first_lane(Pack<int, W> x) {
   return x[0];
@@ -65,7 +76,8 @@ class PackLane {
 
   template <class Values>
   FLUVIA_FN void prefetch(const Values& values, int offset = 0) const {
-    __builtin_prefetch(values.data + first_ + offset);
+    // Into the second level, since what a kernel asks for would crowd out what it works on in the first.
+    __builtin_prefetch(values.data + first_ + offset, 0, 2);
     asm volatile("");  // GCC would take a function that only prefetches for pure, and drop the call.
   }
 

@@ -101,4 +101,24 @@ struct Operations {
   }
 };
 
+template <class Index, class V>
+FLUVIA_FN void gather_pairs(const double* from, Index index, V& first, V& second) {
+#ifdef __AVX2__
+  const auto every_other = [&](int l) {
+    Vector<double, 2> low;
+    Vector<double, 2> high;
+    __builtin_memcpy(&low, from + unsigned(index[l]), sizeof low);
+    __builtin_memcpy(&high, from + unsigned(index[l + 2]), sizeof high);
+    return __builtin_ia32_vinsertf128_pd256(V{low[0], low[1]}, high, 1);
+  };
+  const V even = every_other(0);
+  const V odd = every_other(1);
+  first = V{even[0], odd[0], even[2], odd[2]};
+  second = V{even[1], odd[1], even[3], odd[3]};
+#else
+  first = V{from[index[0]], from[index[1]]};
+  second = V{from[index[0] + 1], from[index[1] + 1]};
+#endif
+}
+
 }  // namespace fluvia::pack

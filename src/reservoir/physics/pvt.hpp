@@ -34,13 +34,14 @@ struct BranchedTables {
     const int knots = distances.knots.size;
     const auto place = distances.at(0, distance);
     const Real weight = branch[1];
+    const auto entry = (branch.row * knots + place.row) * 4;
     const auto column = [&](int k) {
-      const auto line = [&](const auto& entry) {
-        return gather(lines, entry) + gather(lines, entry + 1) * place.distance;
+      const auto line = [&](int offset) {
+        const auto pair = gather_pair(lines.slice(offset, lines.size - offset), entry);
+        return pair[0] + pair[1] * place.distance;
       };
-      const auto entry = (branch.row * knots + place.row) * 4 + 2 * k;
-      const Real first = line(entry);
-      return first + weight * (line(entry + 4 * knots) - first);
+      const Real first = line(2 * k);
+      return first + weight * (line(2 * k + 4 * knots) - first);
     };
     const Real shrinkage = column(0);
     return {shrinkage, shrinkage / column(1)};

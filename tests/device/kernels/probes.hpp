@@ -55,14 +55,18 @@ struct Differentiate {
 };
 
 struct LookUp {
-  using Launch = Lanes<float>;
-  Tables<float> tables;
+  using Launch = Lanes<>;
+  View<const int> starts;
+  RealView knots;
+  RealView lines;
   View<const int> table;
-  View<float> x;
+  RealView x;
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    lane.store(x, tables.at(lane.load(table), lane.load(x))[0]);
+    using Scalar = typename Spec::Scalar;
+    const Tables<Scalar> tables{starts, knots.as<const Scalar>(), lines.as<const Scalar>(), 1};
+    lane.store(x.as<Scalar>(), tables.at(lane.load(table), lane.load(x.as<Scalar>()))[0]);
   }
 };
 
