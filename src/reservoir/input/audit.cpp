@@ -50,6 +50,8 @@ Audit::Audit(Source& source) : source_(source) {
       add_once(skipped[row->reason], name);
     } else if (row->support == Support::refused) {
       add(name, name, keyword.where, fmt::format("is not supported ({})", row->reason));
+    } else if (!row->allows(keyword.section) && deck::section_name(keyword.section).empty()) {
+      add(name, name, keyword.where, "stands before RUNSPEC; if this file is an include, run the main deck");
     } else if (!row->allows(keyword.section)) {
       add(name, name, keyword.where,
           fmt::format("is read in {}, not in {}", home_sections(*row), deck::section_name(keyword.section)));

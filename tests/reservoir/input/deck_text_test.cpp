@@ -134,6 +134,16 @@ TEST(DeckText, AKeywordInAnotherSectionIsRefused) {
   EXPECT_TRUE(deck.is_refused({"MULTX is read in GRID or EDIT, not in SCHEDULE"}));
 }
 
+TEST(DeckText, AnIncludeFileIsNotTakenForADeck) {
+  try {
+    testing::load_text(SampleDeck().grid);
+    FAIL();
+  } catch (const InputError& error) {
+    EXPECT_NE(std::string(error.what()).find("PORO stands before RUNSPEC"), std::string::npos)
+        << error.what();
+  }
+}
+
 TEST(DeckText, OneModelInThreeSystemsOfUnits) {
   struct System {
     const char* name;
