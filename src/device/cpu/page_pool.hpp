@@ -24,7 +24,7 @@ class PagePool {
     const std::size_t needed = rounded(bytes, cache_line) + cache_line;
     const bool shared = needed < shared_size / 4;
     auto block = shared ? blocks_.find(open_) : blocks_.end();
-    if (block == blocks_.end() || block->second.used + needed > block->second.size) {
+    if (block == blocks_.end() || block->second.used() + needed > block->second.size) {
       const std::size_t stagger = shared ? 0 : blocks_.size() % 61 * 17 * cache_line;
       const std::size_t size = shared ? shared_size : rounded(stagger + needed, huge_page);
       void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -33,15 +33,15 @@ class PagePool {
       block = blocks_.emplace(static_cast<char*>(start), Block{size, stagger}).first;
       if (shared) open_ = block->first;
     }
-    ++block->second.arrays;
-    block->second.used += needed;
-    return block->first + block->second.used - needed;
+    const std::size_t offset = block->second.used();
+    block->second.arrays.emplace(offset, offset + needed);
+    return block->first + offset;
   }
 
   void release(void* address) noexcept {
     const auto block = std::prev(blocks_.upper_bound(static_cast<char*>(address)));
-    if (--block->second.arrays > 0) return;
-    if (block->first == open_) open_ = nullptr;
+    block->second.arrays.erase(static_cast<char*>(address) - block->first);
+    if (!block->second.arrays.empty() || block->first == open_) return;
     munmap(block->first, block->second.size);
     blocks_.erase(block);
   }
@@ -53,8 +53,11 @@ class PagePool {
 
   struct Block {
     std::size_t size;
-    std::size_t used;
-    int arrays = 0;
+    std::size_t stagger;
+    std::map<std::size_t, std::size_t> arrays;  ///< From start to end.
+
+    /// Short-lived arrays at the end keep to the same pages, which need not be cleared anew.
+    std::size_t used() const { return arrays.empty() ? stagger : arrays.rbegin()->second; }
   };
 
   static std::size_t rounded(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }

@@ -67,8 +67,18 @@ void outline(const VtkMesh& mesh, const Cut& cut, int cell, std::vector<Point>& 
   if (cut.level) nodes = nodes.first(corners_of_volume(mesh.kinds[cell]));
   corners.clear();
   for (const int node : nodes) corners.push_back(point_of(mesh, node));
-  if (!cut.level) return points.swap(corners);
   points.clear();
+  if (!cut.level) {
+    // Half of a hexahedron's corners often hide behind the others.
+    const auto hides = [&](const Point& a, const Point& b) {
+      return cut.up >= 0 && a[cut.across] == b[cut.across] && a[cut.up] == b[cut.up];
+    };
+    for (const Point& corner : corners) {
+      if (std::ranges::none_of(points, [&](const Point& point) { return hides(point, corner); }))
+        points.push_back(corner);
+    }
+    return;
+  }
   for_each_crossing(corners, 3 - cut.across - cut.up, *cut.level,
                     [&](const Point& at) { points.push_back(at); });
 }
@@ -114,9 +124,11 @@ void paint(const VtkMesh& mesh, const Cut& cut, bool by_point, View& view) {
       Point at = points.front();
       if (cut.up >= 0) at[cut.up] = y;
       const auto [first, end] = pixels_in(span, view.left, dx, view.width);
-      for (int column = first; column < end; ++column) {
+      int* const pixels = &view.pixels[static_cast<std::size_t>(row) * view.width];
+      if (!by_point && first < end) std::fill(pixels + first, pixels + end, cell);
+      for (int column = first; by_point && column < end; ++column) {
         at[cut.across] = view.left + (column + 0.5) * dx;
-        view.pixels[row * view.width + column] = by_point ? nearest_node(mesh, cell, at) : cell;
+        pixels[column] = nearest_node(mesh, cell, at);
       }
     }
   }
