@@ -76,9 +76,9 @@ check-cases: build
 check-install: everything
 	"$$(tools/venv)/bin/pytest" -m slow tests/install
 
-# The long examples, to their end. `test` runs their first steps.
+# The long examples, to their end, and the manual's commands. `test` runs the examples' first steps.
 check-examples: everything
-	"$$(tools/venv)/bin/pytest" -m slow tests/run
+	"$$(tools/venv)/bin/pytest" -m slow tests/run tests/python
 
 # Every GPU architecture, on the modules that `test` has recorded; then SYCL, and whole cases on OpenCL.
 check-devices: test
