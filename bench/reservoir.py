@@ -63,13 +63,42 @@ def compare(program: Path, deck: Path, repeats: int, python: str | None) -> str:
     )
 
 
+def compare_stretch(program: Path, deck: Path, days: str) -> str:
+    """The time of one Newton iteration, over these report steps in place of the deck's."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for file in deck.resolve().parent.iterdir():
+            (folder / file.name).symlink_to(file)
+        short = folder / "STRETCH.DATA"
+        short.write_bytes(re.split(rb"(?m)^TSTEP", deck.read_bytes())[0] + f"TSTEP\n{days} /\n".encode())
+        measure([program, "reservoir", short, "--out", folder / "ours", "--device=cpu", "--threads=1"])
+        record = json.loads((folder / "ours" / "run.json").read_text())
+        flow, iterations = run_flow(["flow", short, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
+    outside = sum(record["seconds"].get(phase, 0) for phase in ("compile", "input", "setup", "output"))
+    ours = (record["wall_seconds"] - outside) / record["counts"]["newton_iterations"]
+    solving, writing = (
+        float(re.findall(rf"{part} time \(seconds\): *([\d.]+)", flow.output)[0])
+        for part in ("Solver", "Output write")
+    )
+    theirs = (solving - writing) / int(iterations)
+    return (
+        f"{deck.stem}: Flow takes {iterations} Newton iterations of {theirs:.2f} s, and Fluvia "
+        f"{record['counts']['newton_iterations']} of {ours:.2f} s; ratio {theirs / ours:.1f}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("decks", nargs="*", type=Path, default=[ROOT / "examples/reservoir/DEMO.DATA"])
     parser.add_argument("--program", type=Path, default=ROOT / "build/fluvia")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--current-flow", metavar="PYTHON", help="a Python with opm-simulators")
+    parser.add_argument("--stretch", metavar="DAYS", help="only these report steps, as in TSTEP")
     arguments = parser.parse_args()
+    if arguments.stretch:
+        for deck in arguments.decks:
+            print(compare_stretch(arguments.program, deck, arguments.stretch), flush=True)
+        return
     print(
         "| Deck | Flow, s | Newton | Fluvia, s | Newton | Ratio | Ratio of CPU time | Cold cache adds, s ",
         end="",
