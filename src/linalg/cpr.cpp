@@ -21,8 +21,7 @@ Cpr::Cpr(device::Device& device, BlockMatrix& matrix, View<const float> weights,
       border_(border),
       pressure_(device, lay_out_pressure_matrix()),
       multigrid_(device, pressure_, &matrix.sharing()),
-      inverse_pivots_(device, matrix.diagonal().size()),
-      factors_(device::Buffer<float>::zeros(device, matrix.off_diagonal().size())),
+      inverse_pivots_(device::Buffer<float>::zeros(device, matrix.diagonal().size())),
       pressure_shift_(device, matrix.unknowns()),
       input_(device, matrix.unknowns()),
       forward_(device::Buffer<float>::zeros(device, matrix.unknowns())),
@@ -122,10 +121,9 @@ void Cpr::sweep(View<const float> pressure) {
   for (const Stage& stage : own_stages())
     forward_stage_(stage.count(), {factors, input_, pressure, forward_, output_, stage});
   if (rim_) rim_->reset_ghosts(output_, pressure);
-  // The last stage has no upper entries.
-  const std::vector<Stage>& stages = matrix_.pattern().stages();
-  for (auto s = std::ssize(stages) - 2; s >= 0; --s)
-    backward_stage_(stages[s].count(), {factors, output_, stages[s]});
+  const std::span<const Stage> stages = own_stages();
+  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage)
+    backward_stage_(stage->count(), {factors, output_, *stage});
 }
 
 }  // namespace fluvia::linalg

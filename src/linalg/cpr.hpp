@@ -44,7 +44,9 @@ class Cpr {
   struct Transposition;
 
   SlicedPattern lay_out_pressure_matrix();
-  DiluView dilu() { return {matrix_.pattern().view(), inverse_pivots_, factors_, pressure_shift_}; }
+  DiluView dilu() {
+    return {matrix_.pattern().view(), matrix_.off_diagonal(), inverse_pivots_, pressure_shift_};
+  }
   std::span<const Stage> own_stages() const;
   void sweep(View<const float> pressure);
   void apply_transposed();
@@ -58,7 +60,6 @@ class Cpr {
   ScalarMatrix pressure_;
   Multigrid multigrid_;
   device::Buffer<float> inverse_pivots_;
-  device::Buffer<float> factors_;
   device::Buffer<float> pressure_shift_;
   device::Buffer<float> input_;
   device::Buffer<float> forward_;

@@ -71,11 +71,9 @@ void Fgmres::allocate_basis() {
   preconditioned_ = {module_.device(), static_cast<std::size_t>(stride_) * restart_};
 }
 
-void Fgmres::without_basis(const std::function<void()>& work) {
+void Fgmres::release_basis() {
   directions_ = {};
   preconditioned_ = {};
-  work();
-  allocate_basis();
 }
 
 Basis<const double> Fgmres::directions(int first, int count) const {
@@ -117,6 +115,7 @@ Fgmres::Column Fgmres::extend_basis(Cpr& preconditioner, int k, double norm, boo
 
 SolveResult Fgmres::solve(Cpr& preconditioner, View<const double> right_side, View<double> x,
                           const Goal& goal) {
+  if (directions_.size() == 0) allocate_basis();
   if (const Rim* rim = preconditioner.rim()) {
     combine_directions_(size_, {{right_side, 0, 1}, {{1}}, direction(0), false});
     rim->reset_ghosts(direction(0));

@@ -23,8 +23,8 @@ class Fgmres {
     bool pressure_stage;
   };
 
-  /// Lends the memory of the basis to `work`.
-  void without_basis(const std::function<void()>& work);
+  /// Frees its memory until the next solve.
+  void release_basis();
 
   SolveResult solve(Cpr& preconditioner, View<const double> right_side, View<double> x, const Goal& goal);
 

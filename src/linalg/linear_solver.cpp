@@ -17,9 +17,11 @@ constexpr double setup_cost = 40;
 constexpr int sample_solves = 4;
 constexpr double tolerated_slowdown = 1.2;
 
+bool is_large(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000; }
+
 /// Large systems keep a short basis, for the memory.
 int restart_length(const BlockMatrix& matrix) {
-  return matrix.sharing().ranks().any(matrix.unknowns() > 500'000) ? 8 : 30;
+  return matrix.sharing().ranks().any(is_large(matrix)) ? 8 : 30;
 }
 
 }  // namespace
@@ -47,12 +49,21 @@ void LinearSolver::set_up_multigrid() {
   const bool restored = matrix_.sharing().ranks().any(!history_.setup_values.empty()) &&
                         history_.layout == layout_ && history_.wasted <= setup_cost;
   if (!restored) history_ = {cpr_.multigrid().values(), layout_, true};
-  krylov_.without_basis([&] {
-    cpr_.multigrid().set_up(history_.setup_values);
-    malloc_trim(0);  // The setup leaves as much in holes of the heap as the basis takes.
-  });
+  make_room();
+  cpr_.multigrid().set_up(history_.setup_values);
+  malloc_trim(0);  // The setup leaves as much in holes of the heap as the basis takes.
   cpr_.forget_recording();
-  coarse_levels_valid_ = false;
+  coarse_levels_valid_ = restored && cpr_.multigrid().restore_coarse_levels(history_.coarse_values);
+}
+
+void LinearSolver::complete_history() {
+  if (!coarse_levels_valid_ || !history_.coarse_values.empty()) return;
+  make_room();
+  history_.coarse_values = cpr_.multigrid().coarse_values();
+}
+
+void LinearSolver::make_room() {
+  if (is_large(matrix_)) krylov_.release_basis();
 }
 
 SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, double reduction,
@@ -64,6 +75,7 @@ SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, d
   if (history_.pressure_stage) {
     cpr_.multigrid().refresh(renew_coarse_levels || !coarse_levels_valid_);
     coarse_levels_valid_ = true;
+    history_.coarse_values = std::vector<float>();
   }
   const SolveResult result =
       krylov_.solve(cpr_, right_side, x, {reduction, options_.max_iterations, history_.pressure_stage != 0});

@@ -25,10 +25,11 @@ class LinearSolver {
     std::vector<float> setup_values;  ///< The pressure matrix of the last full setup.
     int layout = 0;                   ///< Tells the orderings of those values apart.
     int pressure_stage = 0;
-    int solves = 0;         ///< Since that setup.
-    double iterations = 0;  ///< Summed over its first solves.
-    double digits = 0;      ///< That these gained.
-    double wasted = 0;      ///< Iterations since, beyond that rate.
+    int solves = 0;                    ///< Since that setup.
+    double iterations = 0;             ///< Summed over its first solves.
+    double digits = 0;                 ///< That these gained.
+    double wasted = 0;                 ///< Iterations since, beyond that rate.
+    std::vector<float> coarse_values;  ///< Current only after `complete_history`.
   };
 
   LinearSolver(device::Device& device, BlockMatrix& matrix, View<const float> weights, Border* border,
@@ -44,6 +45,9 @@ class LinearSolver {
                     bool renew_coarse_levels);
 
   History& history() { return history_; }
+  void complete_history();
+  /// Frees a large system's Krylov basis until the next solve.
+  void make_room();
   Cpr& preconditioner() { return cpr_; }
 
  private:

@@ -16,8 +16,8 @@ BlockMatrix::BlockMatrix(device::Device& device, const Graph& graph, const std::
   for (std::size_t e = 0; e < places.size(); ++e) mirror[places[e]] = places[next[graph.columns[e]]++];
   mirror_ = {device, mirror};
   const std::size_t entries = static_cast<std::size_t>(block_size) * block_size;
-  diagonal_ = device::Buffer<double>::zeros(device, entries * rows());
-  off_diagonal_ = device::Buffer<double>::zeros(device, entries * pattern_.places());
+  diagonal_ = device::Buffer<double>::zeros(device, tiled_size(rows(), block_size * block_size));
+  off_diagonal_ = device::Buffer<float>::zeros(device, entries * pattern_.places());
 }
 
 }  // namespace fluvia::linalg

@@ -28,7 +28,7 @@ class BlockMatrix {
   BlockMatrixView view() { return {pattern_.view(), mirror_, diagonal_, off_diagonal_}; }
 
   device::Buffer<double>& diagonal() { return diagonal_; }
-  device::Buffer<double>& off_diagonal() { return off_diagonal_; }
+  device::Buffer<float>& off_diagonal() { return off_diagonal_; }
 
  private:
   SlicedPattern pattern_;
@@ -36,7 +36,7 @@ class BlockMatrix {
   std::shared_ptr<Sharing> sharing_;
   device::Buffer<int> mirror_;
   device::Buffer<double> diagonal_;
-  device::Buffer<double> off_diagonal_;
+  device::Buffer<float> off_diagonal_;
 };
 
 /// A square sparse matrix in single precision, on a device. It starts as zero.

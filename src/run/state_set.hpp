@@ -76,11 +76,26 @@ class StateSet {
     entries_.back().spread = spread;
   }
 
+  /// Each rank's copy of something that costs too much to keep current. `fetch` brings it up to date.
+  template <class T>
+  void add_on_demand(std::string name, std::vector<T>& values, std::function<void()> fetch) {
+    add(std::move(name), values, Spread::own);
+    entries_.back().host_bytes = [&values, fetch = std::move(fetch)] {
+      fetch();
+      return std::as_writable_bytes(std::span(values));
+    };
+  }
+
   /// A number that older checkpoints lack. With those it becomes `before`.
   template <class T>
   void add_later(std::string name, T& value, T before) {
     add(std::move(name), value);
     entries_.back().if_absent = [&value, before] { value = before; };
+  }
+
+  /// Older checkpoints lack the entry added last. With those it stays as it is.
+  void mark_as_later() {
+    entries_.back().if_absent = [] {};
   }
 
   const std::vector<Entry>& entries() const { return entries_; }

@@ -41,16 +41,18 @@ struct FlowLikeSystem {
 
   void fill(double scale) {
     std::vector<double> diagonal(matrix.diagonal().size());
-    std::vector<double> off_diagonal(matrix.off_diagonal().size());
+    std::vector<float> off_diagonal(matrix.off_diagonal().size());
     std::vector<double> product(exact.size());
     const std::vector<int> places = matrix.pattern().places_of(graph);
-    const auto add = [&](double& entry, int row, int column, int e, double value) {
-      entry += scale * value;
-      product[e / b * rows + row] += scale * value * exact[e % b * rows + column];
+    const auto add = [&](auto& entry, int row, int column, int e, double value) {
+      // A multiple of 2⁻²⁴, which single precision holds exactly.
+      const double rounded = scale * std::ldexp(std::round(std::ldexp(value, 24)), -24);
+      entry += rounded;
+      product[e / b * rows + row] += rounded * exact[e % b * rows + column];
     };
     for (int i = 0; i < rows; ++i) {
       const std::array storage = {1e-5, 1.0, 1e-5, -1.0};
-      for (int e = 0; e < b * b; ++e) add(diagonal[e * rows + i], i, i, e, storage[e]);
+      for (int e = 0; e < b * b; ++e) add(diagonal[block_index(i, b * b, e)], i, i, e, storage[e]);
       for (int k = graph.starts[i]; k < graph.starts[i + 1]; ++k) {
         const int j = graph.columns[k];
         const double t = 2 / (1 / permeability[i] + 1 / permeability[j]);
@@ -58,7 +60,7 @@ struct FlowLikeSystem {
         const std::array own = {0.3 * t, upstream ? t : 0, 0.7 * t, upstream ? -t : 0};
         const std::array other = {-0.3 * t, upstream ? 0 : -t, -0.7 * t, upstream ? 0 : t};
         for (int e = 0; e < b * b; ++e) {
-          add(diagonal[e * rows + i], i, i, e, own[e]);
+          add(diagonal[block_index(i, b * b, e)], i, i, e, own[e]);
           add(off_diagonal[block_index(places[k], b * b, e)], i, j, e, other[e]);
         }
       }
@@ -68,9 +70,9 @@ struct FlowLikeSystem {
     right_side.upload(product);
   }
 
-  SolveResult solve(LinearSolver& solver) {
+  SolveResult solve(LinearSolver& solver, bool renew_coarse_levels = true) {
     if (solver.prepare()) solver.set_up_multigrid();
-    return solver.solve(right_side, x, 1e-10, true);
+    return solver.solve(right_side, x, 1e-10, renew_coarse_levels);
   }
 
   double largest_error() const {
@@ -124,6 +126,24 @@ TEST_P(LinearSolverTest, TheCheapSetupFollowsNewValuesWithoutAllocating) {
   EXPECT_LT(system.largest_error(), 1e-5);
 }
 
+TEST_P(LinearSolverTest, TheHistoryBringsBackCoarseMatricesThatLag) {
+  FlowLikeSystem system(device(), 10);
+  LinearSolver solver(device(), system.matrix, system.weights, nullptr, {Preconditioning::cpr});
+  system.solve(solver);
+  system.fill(0.5);
+  system.solve(solver);
+  solver.complete_history();
+  LinearSolver resumed(device(), system.matrix, system.weights, nullptr, {Preconditioning::cpr});
+  resumed.history() = solver.history();
+  system.fill(2);
+  system.solve(solver, false);
+  const std::vector<double> unbroken = system.x.download();
+  system.solve(resumed, false);
+  EXPECT_EQ(system.x.download(), unbroken);
+  system.solve(resumed, true);
+  EXPECT_NE(system.x.download(), unbroken);
+}
+
 TEST_P(LinearSolverTest, GhostsCloseAChainToARing) {
   constexpr int b = 2;
   constexpr int own = 40;
@@ -137,10 +157,10 @@ TEST_P(LinearSolverTest, GhostsCloseAChainToARing) {
   // Each of the two unknowns obeys 3 x - its neighbours = f, whose eigenvectors on a ring are waves.
   const double angle = 2 * std::numbers::pi / own;
   std::vector<double> diagonal(matrix.diagonal().size());
-  std::vector<double> off_diagonal(matrix.off_diagonal().size());
+  std::vector<float> off_diagonal(matrix.off_diagonal().size());
   std::vector<double> waves(std::size_t{b} * rows, std::nan(""));
   for (int k = 0; k < b; ++k) {
-    std::fill_n(diagonal.begin() + std::ptrdiff_t{rows} * (k * b + k), rows, 3);
+    for (int i = 0; i < rows; ++i) diagonal[block_index(i, b * b, k * b + k)] = 3;
     for (const int place : matrix.pattern().places_of(graph))
       off_diagonal[block_index(place, b * b, k * b + k)] = -1;
     for (int i = 0; i < own; ++i) waves[k * rows + i] = std::cos(angle * i + k);

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "linalg/amg/host_matrix.hpp"
+#include "linalg/kernels/galerkin.hpp"
 #include "linalg/sharing.hpp"
 
 // Each rank interpolates its rows from its own coarse points. Once it knows how its ghosts are interpolated,
 // it can compute its rows of every later coarse matrix without a message.
 
 namespace fluvia::linalg {
-
-inline constexpr int max_interpolation_entries = 3;
 
 /// Takes the ghosts out of the strong entries. Returns the rows that lean on them so heavily that they must
 /// be coarse.

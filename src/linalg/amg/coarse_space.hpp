@@ -36,7 +36,6 @@ struct CoarseSpace {
   std::unique_ptr<TransferMatrix> interpolation;
   std::unique_ptr<TransferMatrix> restriction;
 
-  device::Buffer<int> interpolation_starts;
   device::Buffer<float> interpolation_values;
   device::Buffer<int> product_starts;
   int product_entries = 0;

@@ -14,6 +14,14 @@ constexpr int max_levels = 25;
 /// With fewer rows than this on the average rank, they are coarsened across the ranks.
 constexpr int joint_rows = 500;
 
+std::vector<float> values_of(const ScalarMatrix& matrix) {
+  const std::size_t rows = matrix.diagonal.size();
+  std::vector<float> values(rows + matrix.off_diagonal.size());
+  matrix.diagonal.download(std::span(values).first(rows));
+  matrix.off_diagonal.download(std::span(values).subspan(rows));
+  return values;
+}
+
 }  // namespace
 
 Multigrid::Multigrid(device::Device& device, ScalarMatrix& matrix, Sharing* rows)
@@ -25,12 +33,20 @@ Multigrid::Multigrid(device::Device& device, ScalarMatrix& matrix, Sharing* rows
       solution_(device::Buffer<float>::zeros(device, matrix.pattern.rows())),
       inverse_(device, static_cast<std::size_t>(InvertCoarsest::max_rows) * InvertCoarsest::max_rows) {}
 
-std::vector<float> Multigrid::values() const {
-  const std::size_t rows = matrix_.diagonal.size();
-  std::vector<float> values(rows + matrix_.off_diagonal.size());
-  matrix_.diagonal.download(std::span(values).first(rows));
-  matrix_.off_diagonal.download(std::span(values).subspan(rows));
-  return values;
+std::vector<float> Multigrid::values() const { return values_of(matrix_); }
+
+std::vector<float> Multigrid::coarse_values() const {
+  return level_count() > 1 ? values_of(*levels_[1].matrix) : std::vector<float>();
+}
+
+bool Multigrid::restore_coarse_levels(const std::vector<float>& values) {
+  if (level_count() < 2) return false;
+  ScalarMatrix& coarse = *levels_[1].matrix;
+  if (rows_.ranks().any(values.size() != coarse.diagonal.size() + coarse.off_diagonal.size())) return false;
+  coarse.diagonal.upload(std::span(values).first(coarse.diagonal.size()));
+  coarse.off_diagonal.upload(std::span(values).subspan(coarse.diagonal.size()));
+  refresh_from(1, true);
+  return true;
 }
 
 void Multigrid::set_up(const std::vector<float>& values) {
@@ -93,8 +109,10 @@ void Multigrid::add_level(ScalarMatrix& matrix, Sharing& sharing) {
   level.guess = simultaneous_ ? next() : level.solution;
 }
 
-void Multigrid::refresh(bool coarse_levels) {
-  for (const Level& level : levels_) {
+void Multigrid::refresh(bool coarse_levels) { refresh_from(0, coarse_levels); }
+
+void Multigrid::refresh_from(std::size_t depth, bool coarse_levels) {
+  for (const Level& level : std::span(levels_).subspan(depth)) {
     if (joint_ && !level.below) return joint_->refresh();
     if (is_dense(level)) return invert_coarsest_(1, {level.matrix->view(), inverse_});
     relaxation_factors_(level.factors.size, {level.matrix->view(), level.factors, simultaneous_});
@@ -106,11 +124,8 @@ void Multigrid::refresh(bool coarse_levels) {
 void Multigrid::recompute_coarse_matrix(const Level& level) {
   CoarseSpace& space = *level.below;
   const RowValues product{space.product_starts, product_};
-  multiply_by_interpolation_(level.matrix->pattern.rows(),
-                             {level.matrix->view(),
-                              {space.interpolation_starts, space.interpolation_values},
-                              space.product_recipes.view(),
-                              product});
+  multiply_by_interpolation_(level.matrix->pattern.rows(), {level.matrix->view(), space.interpolation_values,
+                                                            space.product_recipes.view(), product});
   restrict_product_(space.coarse->pattern.rows(),
                     {space.restriction->pattern.view().lower, space.restriction->weights, product,
                      space.coarse_recipes.view(), space.coarse_rows_in_order, work_, space.coarse->view()});

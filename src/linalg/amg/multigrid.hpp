@@ -29,6 +29,11 @@ class Multigrid {
   /// without `coarse_levels`, so do the coarse matrices.
   void refresh(bool coarse_levels = true);
 
+  /// The numbers of the first coarse matrix, from which the others follow.
+  std::vector<float> coarse_values() const;
+  /// Brings back the coarse matrices that an equal setup had. False if the numbers do not fit this one.
+  bool restore_coarse_levels(const std::vector<float>& values);
+
   /// One V-cycle from zero, from `right_side()` into `solution()`, ghosts included.
   void cycle() { cycle(0); }
   device::Buffer<float>& right_side() { return right_side_; }
@@ -54,6 +59,7 @@ class Multigrid {
     return level.rows->ranks().alone() && level.matrix->pattern.rows() <= InvertCoarsest::max_rows;
   }
   bool is_coarse_enough(const Level& level) const;
+  void refresh_from(std::size_t depth, bool coarse_levels);
   void recompute_coarse_matrix(const Level& level);
   void cycle(std::size_t depth);
   void smooth_from_zero(const Level& level) const;

@@ -2,17 +2,17 @@
 
 #include "linalg/kernels/slices.hpp"
 
-// The incomplete factorisation (E + L) (I + G) of a block matrix L + D + U, with G = E⁻¹ U and E such
-// that the product has the diagonal D (Pommerell 1992). It is block ILU(0) wherever no three cells all
-// touch each other, so on every unfaulted grid.
+// The incomplete factorisation (E + L) E⁻¹ (E + U) of a block matrix L + D + U, with E such that the
+// product has the diagonal D (Pommerell 1992). It is block ILU(0) wherever no three cells all touch each
+// other, so on every unfaulted grid. L and U are the matrix's own, so only E is stored.
 
 namespace fluvia::linalg {
 
 struct DiluView {
   Pattern pattern;
+  View<const float> off_diagonal;
   View<float> inverse_pivots;  ///< E⁻¹.
-  View<float> factors;         ///< L in the lower slots, G in the upper ones.
-  View<float> pressure_shift;  ///< The first column of E⁻¹ D - I.
+  View<float> pressure_shift;  ///< The first column of D - E.
 };
 
 struct FactorStage {
@@ -26,37 +26,29 @@ struct FactorStage {
     constexpr int B = Spec::block_size;
     const int rows = matrix.pattern.rows;
     stage.visit(items, [&](const Lane& lane, const auto& inside) {
-      const auto keep = [&](const auto& slot, const auto& block) {
-        for (int e = 0; e < B * B; ++e)
-          slot.store_if(inside, dilu.factors, convert<float>(block[e / B][e % B]), B * B, e);
-      };
-      const auto diagonal = load_block<B>(lane, matrix.diagonal, rows);
+      const auto diagonal = load_block<B>(lane, matrix.diagonal);
       auto pivot = diagonal;
       matrix.pattern.lower.for_each_slot(lane, [&](const auto& slot) {
-        const auto lower = slot.template load_block<B>(matrix.off_diagonal);
         const auto mirror = block_index(slot.load(matrix.mirror), B * B, 0);
+        decltype(pivot) earlier;
         decltype(pivot) upper;
         for (int e = 0; e < B * B; ++e) {
+          earlier[e / B][e % B] = convert<double>(slot.gather_from_tile(dilu.inverse_pivots, B * B, e));
           upper[e / B][e % B] =
-              convert<double>(lane.gather_if(slot.present, dilu.factors, mirror + e * slice_height));
+              convert<double>(lane.gather_if(slot.present, matrix.off_diagonal, mirror + e * slice_height));
         }
-        pivot = pivot - multiply(lower, upper);
-        keep(slot, lower);
+        pivot = pivot - multiply(slot.template load_block<B>(matrix.off_diagonal), multiply(earlier, upper));
       });
-      const auto inverse_pivot = inverse(pivot);
-      store_block(lane, inside, dilu.inverse_pivots, rows, inverse_pivot);
+      store_block(lane, inside, dilu.inverse_pivots, inverse(pivot));
       Array<typename Lane::Real, B> fill;
       for (int i = 0; i < B; ++i) fill[i] = diagonal[i][0] - pivot[i][0];
-      store_vector(lane, inside, dilu.pressure_shift, rows, multiply(inverse_pivot, fill));
-      matrix.pattern.upper.for_each_slot(lane, [&](const auto& slot) {
-        keep(slot, multiply(inverse_pivot, slot.template load_block<B>(matrix.off_diagonal)));
-      });
+      store_vector(lane, inside, dilu.pressure_shift, rows, fill);
     });
   }
 };
 
 /// The forward half of z = z₀ + M⁻¹ (r - A z₀), where z₀ holds `pressure` in its first plane and zeros
-/// elsewhere. The product A z₀ is folded into the sweep, through the first columns of G and E⁻¹ D.
+/// elsewhere. The product A z₀ is folded into the sweep, through the first columns of U and D - E.
 /// `forward` is z₀ plus the plain forward solution; `z` is left ready for `BackwardStage`.
 struct ForwardStage {
   using Launch = Lanes<float>;
@@ -74,22 +66,20 @@ struct ForwardStage {
     stage.visit(items, [&](const Lane& lane, const auto& inside) {
       auto sum = load_vector<B>(lane, residual, rows);
       dilu.pattern.lower.for_each_slot(lane, [&](const auto& slot) {
-        sum = sum - multiply(slot.template load_block<B>(dilu.factors),
+        sum = sum - multiply(slot.template load_block<B>(dilu.off_diagonal),
                              slot.template gather_vector<B>(forward, rows));
       });
-      auto value = multiply(load_block<B>(lane, dilu.inverse_pivots, rows), sum);
       if (pressure.size > 0) {
-        for (int i = 0; i < B; ++i)
-          value[i] -= lane.load(dilu.pressure_shift, i * rows) * lane.load(pressure);
+        for (int i = 0; i < B; ++i) sum[i] -= lane.load(dilu.pressure_shift, i * rows) * lane.load(pressure);
       }
-      store_vector(lane, inside, z, rows, value);
+      store_vector(lane, inside, z, rows, sum);
       if (pressure.size > 0) {
         dilu.pattern.upper.for_each_slot(lane, [&](const auto& slot) {
           const auto neighbour = slot.gather(pressure);
-          for (int i = 0; i < B; ++i) value[i] -= slot.load(dilu.factors, B * B, i * B) * neighbour;
+          for (int i = 0; i < B; ++i) sum[i] -= slot.load(dilu.off_diagonal, B * B, i * B) * neighbour;
         });
       }
-      store_vector(lane, inside, forward, rows, value);
+      store_vector(lane, inside, forward, rows, multiply(load_block<B>(lane, dilu.inverse_pivots), sum));
     });
   }
 };
@@ -105,12 +95,12 @@ struct BackwardStage {
     constexpr int B = Spec::block_size;
     const int rows = dilu.pattern.rows;
     stage.visit(items, [&](const Lane& lane, const auto& inside) {
-      auto value = load_vector<B>(lane, z, rows);
+      auto sum = load_vector<B>(lane, z, rows);
       dilu.pattern.upper.for_each_slot(lane, [&](const auto& slot) {
-        value = value -
-                multiply(slot.template load_block<B>(dilu.factors), slot.template gather_vector<B>(z, rows));
+        sum = sum - multiply(slot.template load_block<B>(dilu.off_diagonal),
+                             slot.template gather_vector<B>(z, rows));
       });
-      store_vector(lane, inside, z, rows, value);
+      store_vector(lane, inside, z, rows, multiply(load_block<B>(lane, dilu.inverse_pivots), sum));
     });
   }
 };

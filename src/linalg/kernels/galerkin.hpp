@@ -7,6 +7,9 @@
 
 namespace fluvia::linalg {
 
+/// The most entries in a row of the interpolation.
+inline constexpr int max_interpolation_entries = 3;
+
 struct Recipes {
   /// A byte with this value adds to the next, for the few rows that are longer.
   static constexpr int carry = 255;
@@ -37,7 +40,7 @@ struct RowValues {
 struct MultiplyByInterpolation {
   using Launch = Items<>;
   ScalarMatrixView matrix;
-  RowValues interpolation;
+  View<const float> interpolation;  ///< Rows are filled up with zeros: a loop of varying length is slower.
   Recipes recipes;
   RowValues product;
 
@@ -46,11 +49,14 @@ struct MultiplyByInterpolation {
     const View<float> sum =
         product.values.slice(product.starts[row], product.starts[row + 1] - product.starts[row]);
     for (int e = 0; e < sum.size; ++e) sum[e] = 0;
+    if (sum.size == 0) return;
     int cursor = recipes.starts[row];
-    const auto add = [&](int place, int column) {
-      interpolation.add_row(column, matrix.off_diagonal[place], recipes, cursor, sum);
+    const auto add_row = [&](int column, float factor) {
+      for (int e = 0; e < max_interpolation_entries; ++e)
+        sum[recipes.next(cursor)] += factor * interpolation[column * max_interpolation_entries + e];
     };
-    interpolation.add_row(row, matrix.diagonal[row], recipes, cursor, sum);
+    const auto add = [&](int place, int column) { add_row(column, matrix.off_diagonal[place]); };
+    add_row(row, matrix.diagonal[row]);
     matrix.pattern.lower.for_each_entry(row, add);
     matrix.pattern.upper.for_each_entry(row, add);
   }

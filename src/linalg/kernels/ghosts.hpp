@@ -40,7 +40,7 @@ struct AddGhostProduct {
       for (int i = 0; i < B; ++i) {
         double sum = 0;
         for (int j = 0; j < B; ++j)
-          sum += matrix.off_diagonal[block_index(place, B * B, i * B + j)] * z[j * rows + column];
+          sum += double{matrix.off_diagonal[block_index(place, B * B, i * B + j)]} * z[j * rows + column];
         y[i * rows + row] += sum;
       }
     });

@@ -17,7 +17,7 @@ struct MultiplyAndKeep {
     constexpr int B = Spec::block_size;
     const int rows = matrix.pattern.rows;
     const auto own = load_vector<B>(lane, z, rows);
-    auto sum = multiply(load_block<B>(lane, matrix.diagonal, rows), own);
+    auto sum = multiply(load_block<B>(lane, matrix.diagonal), own);
     matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       sum = sum + multiply(slot.template load_block<B>(matrix.off_diagonal),
                            slot.template gather_vector<B>(z, rows));

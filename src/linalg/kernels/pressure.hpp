@@ -37,12 +37,13 @@ struct FormPressureMatrix {
     const int rows = matrix.pattern.rows;
     const auto weight = load_vector<B>(lane, weights, rows);
     typename Lane::Real sum = 0;
-    for (int i = 0; i < B; ++i) sum += weight[i] * lane.load(matrix.diagonal, i * B * rows);
+    for (int i = 0; i < B; ++i) sum += weight[i] * Tile(lane, B * B).load(matrix.diagonal, i * B);
     lane.store(pressure.diagonal, convert<float>(sum));
 
     fill_pressure_row(lane, matrix.pattern, pressure, [&](const auto& slot) {
       sum = 0;
-      for (int i = 0; i < B; ++i) sum += weight[i] * slot.load(matrix.off_diagonal, B * B, i * B);
+      for (int i = 0; i < B; ++i)
+        sum += weight[i] * convert<double>(slot.load(matrix.off_diagonal, B * B, i * B));
       return sum;
     });
   }

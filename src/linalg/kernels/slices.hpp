@@ -7,7 +7,7 @@
 // many slots as its longest row has entries, and a slot holds one entry of each of the 16 rows side by
 // side, so that a pack loads it at once and GPU threads coalesce. Padding has the column -1.
 //
-// Block vectors and block diagonals are stored in planes: all rows of one entry, then of the next.
+// Block vectors are stored in planes: all rows of one entry, then of the next. Block diagonals are tiled.
 
 namespace fluvia::linalg {
 
@@ -24,11 +24,41 @@ FLUVIA_FN Int block_index(const Int& place, int entries, int entry) {
 /// a slice reads in strides, which the processor's own prefetcher does not follow.
 FLUVIA_FN constexpr int look_ahead(int entries) { return (entries < 4 ? 16 : 4 * entries) * slice_height; }
 
-/// Fetches ahead in each plane of an array; there are more planes than a processor tracks by itself.
-template <class Lane, class T>
-FLUVIA_FN void prefetch_planes(const Lane& lane, View<T> planes, int count, int rows) {
-  if (lane.first() * sizeof(T) % 64 != 0) return;
-  for (int k = 0; k < count; ++k) lane.prefetch(planes, k * rows + 2 * slice_height);
+/// The rows of a lane in an array that is tiled: each slice has `entries` runs of 16 values together. A
+/// kernel then walks one stream in place of more than a processor can follow.
+template <class Lane>
+class Tile {
+ public:
+  FLUVIA_FN Tile(const Lane& lane, int entries)
+      : lane_(lane.at(block_index(lane.first(), entries, 0))), ahead_(2 * entries * slice_height) {}
+
+  template <class T>
+  FLUVIA_FN auto load(View<T> tiles, int entry) const {
+    lane_.prefetch(tiles, entry * slice_height + ahead_);
+    return lane_.load(tiles, entry * slice_height);
+  }
+
+  template <class T, class Value>
+  FLUVIA_FN void store(View<T> tiles, const Value& value, int entry) const {
+    lane_.prefetch(tiles, entry * slice_height + ahead_);
+    lane_.store(tiles, value, entry * slice_height);
+  }
+
+  template <class T, class Value>
+  FLUVIA_FN void store_if(const typename Lane::Mask& wanted, View<T> tiles, const Value& value,
+                          int entry) const {
+    lane_.prefetch(tiles, entry * slice_height + ahead_);
+    lane_.store_if(wanted, tiles, value, entry * slice_height);
+  }
+
+ private:
+  Lane lane_;
+  int ahead_;
+};
+
+/// The values in a tiled array.
+FLUVIA_FN constexpr long tiled_size(int rows, int entries) {
+  return (rows + slice_height - 1L) / slice_height * slice_height * entries;
 }
 
 /// One entry of each row of a lane.
@@ -57,11 +87,19 @@ struct Slot {
     return lane.gather_if(present, values.slice(offset, values.size - offset), column);
   }
 
+  template <class T>
+  FLUVIA_FN auto gather_from_tile(View<T> tiles, int entries, int entry) const {
+    const int offset = entry * slice_height;
+    return lane.gather_if(present, tiles.slice(offset, tiles.size - offset), block_index(column, entries, 0));
+  }
+
+  /// In the lane's precision.
   template <int B, class Values>
   FLUVIA_FN auto load_block(const Values& values) const {
-    Matrix<decltype(load(values)), B> block;
+    Matrix<typename Lane::Real, B> block;
     for (int i = 0; i < B; ++i) {
-      for (int j = 0; j < B; ++j) block[i][j] = load(values, B * B, i * B + j);
+      for (int j = 0; j < B; ++j)
+        block[i][j] = convert<typename Lane::Scalar>(load(values, B * B, i * B + j));
     }
     return block;
   }
@@ -152,10 +190,10 @@ FLUVIA_FN auto load_vector(const Lane& lane, const Values& planes, int rows) {
 }
 
 template <int B, class Lane, class T>
-FLUVIA_FN auto load_block(const Lane& lane, View<T> planes, int rows) {
+FLUVIA_FN auto load_block(const Lane& lane, View<T> tiles) {
   Matrix<typename Lane::Real, B> block;
-  prefetch_planes(lane, planes, B * B, rows);
-  for (int i = 0; i < B; ++i) block[i] = load_vector<B>(lane, planes.slice(i * B * rows, B * rows), rows);
+  for (int e = 0; e < B * B; ++e)
+    block[e / B][e % B] = convert<typename Lane::Scalar>(Tile(lane, B * B).load(tiles, e));
   return block;
 }
 
@@ -166,18 +204,20 @@ FLUVIA_FN void store_vector(const Lane& lane, const typename Lane::Mask& wanted,
 }
 
 template <class Lane, class T, class Real, int B>
-FLUVIA_FN void store_block(const Lane& lane, const typename Lane::Mask& wanted, View<T> planes, int rows,
+FLUVIA_FN void store_block(const Lane& lane, const typename Lane::Mask& wanted, View<T> tiles,
                            const Matrix<Real, B>& block) {
-  for (int i = 0; i < B; ++i)
-    store_vector(lane, wanted, planes.slice(i * B * rows, B * rows), rows, block[i]);
+  for (int e = 0; e < B * B; ++e)
+    Tile(lane, B * B).store_if(wanted, tiles, convert<T>(block[e / B][e % B]), e);
 }
 
-/// A square matrix of dense blocks.
+/// A square matrix of dense blocks. Those off the diagonal, which are most of the bytes that a solver moves,
+/// are kept in single precision. Where they nearly cancel the diagonal, that must be summed from the rounded
+/// numbers.
 struct BlockMatrixView {
   Pattern pattern;
   View<const int> mirror;  ///< For each place, the place of the transposed entry.
   View<double> diagonal;
-  View<double> off_diagonal;
+  View<float> off_diagonal;
 };
 
 /// A square matrix of single-precision numbers.

@@ -15,9 +15,8 @@ struct Transpose {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
-    const int rows = matrix.pattern.rows;
-    const auto diagonal = load_block<B>(lane, matrix.diagonal, rows);
-    for (int e = 0; e < B * B; ++e) lane.store(matrix.diagonal, diagonal[e % B][e / B], e * rows);
+    const auto diagonal = load_block<B>(lane, matrix.diagonal);
+    for (int e = 0; e < B * B; ++e) Tile(lane, B * B).store(matrix.diagonal, diagonal[e % B][e / B], e);
     matrix.pattern.upper.for_each_slot(lane, [&](const auto& slot) {
       const auto mirror = block_index(slot.load(matrix.mirror), B * B, 0);
       for (int e = 0; e < B * B; ++e) {
@@ -48,8 +47,8 @@ struct TransposePressureMatrix {
 
   template <int B, class Slot>
   FLUVIA_FN static auto first_row(const Slot& slot, const BlockMatrixView& blocks) {
-    Array<decltype(slot.load(blocks.off_diagonal)), B> row;
-    for (int j = 0; j < B; ++j) row[j] = slot.load(blocks.off_diagonal, B * B, j);
+    Array<decltype(convert<double>(slot.load(blocks.off_diagonal))), B> row;
+    for (int j = 0; j < B; ++j) row[j] = convert<double>(slot.load(blocks.off_diagonal, B * B, j));
     return row;
   }
 };
@@ -67,7 +66,7 @@ struct FormFirstResidual {
     constexpr int B = Spec::block_size;
     const int rows = matrix.pattern.rows;
     auto sum = convert<double>(lane.load(residual)) -
-               dot(load_vector<B>(lane, matrix.diagonal, rows), load_vector<B>(lane, z, rows));
+               dot(load_block<B>(lane, matrix.diagonal)[0], load_vector<B>(lane, z, rows));
     matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       sum -=
           dot(TransposePressureMatrix::first_row<B>(slot, matrix), slot.template gather_vector<B>(z, rows));

@@ -11,9 +11,10 @@ namespace fluvia::reservoir {
 
 Trajectory::Trajectory(const run::StateSet& state, std::size_t budget, std::filesystem::path spill_parent)
     : budget_(budget), spill_parent_(std::move(spill_parent)) {
-  // A Jacobian depends on neither the amounts before the step nor the linear solver's history.
+  // A Jacobian depends on neither the amounts before the step nor the solvers' histories.
   for (const run::StateSet::Entry& entry : state.entries()) {
-    if (entry.name != "amounts" && !entry.name.starts_with("linear_")) entries_.push_back(&entry);
+    if (entry.name != "amounts" && entry.name != "last_change" && !entry.name.starts_with("linear_"))
+      entries_.push_back(&entry);
   }
 }
 

@@ -18,14 +18,9 @@ struct SystemView {
     const int rows = matrix.pattern.rows;
     for (int c = 0; c < B; ++c) {
       lane.store(residual, equations[c].value, c * rows);
-      for (int k = 0; k < B; ++k) lane.store(matrix.diagonal, equations[c].derivative[k], (c * B + k) * rows);
+      for (int k = 0; k < B; ++k)
+        linalg::Tile(lane, B * B).store(matrix.diagonal, equations[c].derivative[k], c * B + k);
     }
-  }
-
-  template <int B, class Lane>
-  FLUVIA_FN void prefetch(const Lane& lane) const {
-    linalg::prefetch_planes(lane, residual, B, matrix.pattern.rows);
-    linalg::prefetch_planes(lane, matrix.diagonal, B * B, matrix.pattern.rows);
   }
 
   template <int B, class Lane>
@@ -34,7 +29,8 @@ struct SystemView {
     Array<Dual<typename Lane::Real, B>, B> equations;
     for (int c = 0; c < B; ++c) {
       equations[c].value = lane.load(residual, c * rows);
-      for (int k = 0; k < B; ++k) equations[c].derivative[k] = lane.load(matrix.diagonal, (c * B + k) * rows);
+      for (int k = 0; k < B; ++k)
+        equations[c].derivative[k] = linalg::Tile(lane, B * B).load(matrix.diagonal, c * B + k);
     }
     return equations;
   }
@@ -75,33 +71,31 @@ struct FlowLayout {
   }
 };
 
-/// Those properties: a plane for each value, and after it one for each derivative.
+/// Those properties, in tiles. The derivatives are as precise as the Jacobian that they go into.
 struct FlowView {
-  View<double> planes;
-  int cells;
+  View<double> values;
+  View<float> derivatives;
+  int count;  ///< Of properties.
 
   template <class Lane, class Real, int B>
   FLUVIA_FN void store(const Lane& lane, int property, const Dual<Real, B>& x) const {
-    lane.store(planes, x.value, property * (B + 1) * cells);
-    for (int k = 0; k < B; ++k) lane.store(planes, x.derivative[k], (property * (B + 1) + 1 + k) * cells);
+    linalg::Tile(lane, count).store(values, x.value, property);
+    for (int k = 0; k < B; ++k)
+      linalg::Tile(lane, count * B).store(derivatives, convert<float>(x.derivative[k]), property * B + k);
+  }
+
+  template <class Lane>
+  FLUVIA_FN auto value(const Lane& lane, int property) const {
+    return linalg::Tile(lane, count).load(values, property);
   }
 
   template <int B, class Lane>
   FLUVIA_FN auto load(const Lane& lane, int property) const {
     Dual<typename Lane::Real, B> x;
-    x.value = lane.load(planes, property * (B + 1) * cells);
-    for (int k = 0; k < B; ++k) x.derivative[k] = lane.load(planes, (property * (B + 1) + 1 + k) * cells);
+    x.value = value(lane, property);
+    for (int k = 0; k < B; ++k)
+      x.derivative[k] = convert<double>(linalg::Tile(lane, count * B).load(derivatives, property * B + k));
     return x;
-  }
-
-  template <class Spec, class Lane>
-  FLUVIA_FN void prefetch(const Lane& lane) const {
-    linalg::prefetch_planes(lane, planes, FlowLayout(Spec::features()).count * (Spec::block_size + 1), cells);
-  }
-
-  template <int B>
-  FLUVIA_FN View<double> values(int property) const {
-    return planes.slice(property * (B + 1) * cells, cells);
   }
 };
 
@@ -154,8 +148,6 @@ struct Accumulate {
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
     constexpr Features features = Spec::features();
-    flow.prefetch<Spec>(lane);
-    system.prefetch<B>(lane);
     const auto cell = differentiate_cell<Spec>(cells, OwnCells<Lane>{lane});
     store_flow(flow, lane, cell);
 

@@ -25,8 +25,15 @@ struct SampleProperty {
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    const auto cell = evaluate_cell<Spec>(cells, ListedCells<Lane>{lane, lane.load(listed)});
-    lane.store(values, of(cell, property, phase));
+    const auto sample = [&](Property wanted) {
+      const auto cell = evaluate_cell<Spec>(cells, ListedCells<Lane>{lane, lane.load(listed)});
+      lane.store(values, of(cell, wanted, phase));
+    };
+    // What restart files hold has branches of its own, in which the compiler drops most of the graph.
+    if (property == pressure) return sample(pressure);
+    if (property == saturation) return sample(saturation);
+    if (property == dissolved_gas) return sample(dissolved_gas);
+    sample(property);
   }
 
   template <class Cell>

@@ -8,7 +8,7 @@ namespace fluvia::reservoir {
 /// For each place of the matrix, the face between its row and its column.
 struct FacesView {
   View<const double> transmissibility;
-  View<const double> half_head;
+  View<const float> half_head;
   View<const double> thresholds;  ///< Blocks of two: outwards and inwards.
   View<const double> heat_conductance;
   View<const double> diffusive_length;  ///< Porosity times area over distance.
@@ -44,7 +44,7 @@ struct FaceFlow {
 
   FLUVIA_FN Real own(int property) const {
     if constexpr (by_face) {
-      return Real(lane.load(flow.values<B>(property)));
+      return Real(flow.value(lane, property));
     } else {
       return flow.load<B>(lane, property);
     }
@@ -56,7 +56,9 @@ struct FaceFlow {
       return slot.load(values);
     }
   }
-  FLUVIA_FN auto beyond(int property) const { return slot.gather(flow.values<B>(property)); }
+  FLUVIA_FN auto beyond(int property) const {
+    return slot.gather_from_tile(flow.values, FlowLayout(Spec::features()).count, property);
+  }
   FLUVIA_FN Real upstream(const Drive& drive, int property) const {
     return drive.receiving ? select(drive.outwards || !slot.present, own(property), beyond(property))
                            : own(property);
@@ -64,7 +66,7 @@ struct FaceFlow {
 
   FLUVIA_FN Drive drive(int phase) const {
     constexpr FlowLayout layout(Spec::features());
-    const auto half_head = slot.load(faces.half_head);
+    const auto half_head = convert<double>(slot.load(faces.half_head));
     Real drop = own(layout.pressure[phase]) - beyond(layout.pressure[phase]);
     if (lane.any(half_head != 0))
       drop = potential_drop(drop, own(layout.density[phase]) + beyond(layout.density[phase]), half_head);
@@ -143,20 +145,21 @@ struct AddFluxes {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
-    flow.prefetch<Spec>(lane);
-    system.prefetch<B>(lane);
     auto equations = system.load<B>(lane);
     system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       const auto flux = FaceFlow<Spec, Lane>{flow, faces, lane, slot}.total();
       const auto mirror = linalg::block_index(slot.load(system.matrix.mirror), B * B, 0);
       for (int c = 0; c < B; ++c) {
-        equations[c] += flux[c];
+        equations[c].value += flux[c].value;
         for (int k = 0; k < B; ++k) {
+          // Rounded once for both cells, so that the linear system conserves what the equations do.
+          const auto derivative = convert<float>(flux[c].derivative[k]);
+          equations[c].derivative[k] += convert<double>(derivative);
           const int entry = (c * B + k) * linalg::slice_height;
-          const View<double> entries =
+          const View<float> entries =
               system.matrix.off_diagonal.slice(entry, system.matrix.off_diagonal.size - entry);
           lane.at(0).prefetch(entries, first_lane(mirror) + linalg::look_ahead(B * B));
-          lane.scatter_if(slot.present, entries, mirror, -flux[c].derivative[k]);
+          lane.scatter_if(slot.present, entries, mirror, -derivative);
         }
       }
     });

@@ -52,11 +52,14 @@ struct MeasureImbalance {
   }
 };
 
-/// Subtracts the solution of the linear system from the unknowns.
+/// Subtracts the solution of the linear system from the unknowns. Without one it starts a time step, by
+/// going on for `extrapolation` times the way of the last.
 struct UpdateUnknowns {
   using Launch = Lanes<double, Work::light>;
   CellsView cells;
   View<const double> solution;
+  View<float> travelled;  ///< Since the start of the step, in the units of the solution.
+  double extrapolation;
   UpdateLimits limits;
 
   template <class Spec, class Lane>
@@ -64,16 +67,25 @@ struct UpdateUnknowns {
     constexpr int B = Spec::block_size;
     constexpr Features features = Spec::features();
     auto cell = load_cell<Spec>(cells, OwnCells<Lane>{lane});
-    auto change = linalg::load_vector<B>(lane, solution, cells.count);
-    for (int k = 0; k < B; ++k) change[k] = -change[k];
+    const auto start = cell.unknowns;
+    const auto before = cell.meaning;
+    auto way = linalg::load_vector<B>(lane, travelled, cells.count);
+    auto change = way;
+    for (int k = 0; k < B; ++k) {
+      change[k] = solution.size > 0 ? -lane.load(solution, k * cells.count) : extrapolation * way[k];
+      if (solution.size == 0) way[k] = 0;
+    }
     take_limited_step(cell, change, limits);
     if constexpr (features.dissolved_gas || features.vaporised_oil) {
-      const auto before = cell.meaning;
       switch_unknown(cell, select(lane.load(cells.meanings) >= just_switched, 1e-5, 0.0));
       lane.store(cells.meanings, select(cell.meaning != before, cell.meaning + just_switched, cell.meaning));
     } else if constexpr (features.has(oil) && features.has(gas) && features.hydrocarbons == 0) {
       switch_unknown(cell, 0);
     }
+    for (int k = 0; k < B; ++k) way[k] += (cell.unknowns[k] - start[k]) * (k == 0 ? 1 / pressure_unit : 1);
+    if constexpr (features.dissolved_gas || features.vaporised_oil)
+      way[features.fluids() - 1] = select(cell.meaning != before, 0, way[features.fluids() - 1]);
+    linalg::store_vector(lane, true, travelled, cells.count, way);
     linalg::store_vector(lane, true, cells.unknowns, cells.count, cell.unknowns);
   }
 };

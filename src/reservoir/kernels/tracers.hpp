@@ -26,20 +26,23 @@ struct AssembleTracer {
     Real net = held - was_held;
     system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       Real entering = 0;
+      Real outflow = 0;
       FLUVIA_UNROLL
       for (int phase = 0; phase < phase_count; ++phase) {
         if (!Spec::features().has(phase)) continue;
         FaceFlow<Spec, Lane>{flow, faces, lane, slot}.advect(phase, [&](int c, const auto& flux) {
           if (c != carrier) return;
-          leaving += max(flux.value, 0);
+          outflow += max(flux.value, 0);
           entering += max(-flux.value, 0);
         });
       }
-      net -= entering;
-      slot.store_if(slot.present, system.matrix.off_diagonal, -entering);
+      net += outflow - entering;
+      // Both cells round the flow alike, so that no tracer is lost.
+      leaving += convert<double>(convert<float>(outflow));
+      slot.store_if(slot.present, system.matrix.off_diagonal, convert<float>(-entering));
     });
     // What the residual holds beyond storage and faces goes to wells, aquifers and boundaries.
-    const Real withdrawn = max(lane.load(residual) - net - leaving, 0);
+    const Real withdrawn = max(lane.load(residual) - net, 0);
     const Real trace = 1e-12 * inverse_step;
     lane.store(system.matrix.diagonal, held + leaving + withdrawn + trace);
     lane.store(system.residual, (was_held + trace) * lane.load(concentration));

@@ -65,7 +65,10 @@ struct WellNewton {
       for (int k = segment_fractions; k < N; ++k) equations.system(s).pivot[k][k] -= scales.negligible;
     }
     factor_tree<B>(wells, well);
-    search.done = search.converged || ++search.iterations == max_iterations;
+    // A flowing well takes one step at least. If it ignored the last small changes of its cells, results
+    // would be rough functions of the input, at the level of its tolerance.
+    const bool unmoved = search.iterations == 0 && search.mode != no_flow && search.mode != held_pressure;
+    search.done = (search.converged && !unmoved) || ++search.iterations == max_iterations;
     if (search.done) return;
     solve_tree<B>(wells, well);
     if (step_is_sound()) take_step();

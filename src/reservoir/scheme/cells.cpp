@@ -131,6 +131,9 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   };
   view_.unknowns = place("unknowns", unknowns_, unknowns);
   view_.meanings = place("meanings", meanings_, meanings);
+  travelled_ = device::Buffer<float>::zeros(device_, unknowns_.size());
+  state.add("last_change", travelled_, domain_.share());
+  state.mark_as_later();
   const auto zeros = [&](bool wanted, std::size_t planes) {
     return std::vector<double>(wanted ? planes * n : 0);
   };
@@ -157,8 +160,15 @@ void Cells::limit_transfer(const Period& period, double step) {
 }
 
 void Cells::update(View<const double> solution, const UpdateLimits& limits) {
-  update_(domain_.own_count(), {view_, solution, limits});
+  update_(domain_.own_count(), {view_, solution, travelled_, 0, limits});
   domain_.halo().exchange({{unknowns_, features().components()}, {meanings_}});
+}
+
+void Cells::extrapolate(double share, const UpdateLimits& limits) {
+  if (share == 0) return travelled_.zero();
+  update_(domain_.own_count(), {view_, {}, travelled_, share, limits});
+  domain_.halo().exchange({{unknowns_, features().components()}, {meanings_}});
+  flash();
 }
 
 void Cells::remember() {

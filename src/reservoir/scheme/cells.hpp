@@ -45,6 +45,8 @@ class Cells {
   void limit_transfer(const Period& period, double step);
   /// Subtracts the solution of Newton's linear system.
   void update(View<const double> solution, const UpdateLimits& limits);
+  /// Starts a time step: moves the unknowns on by this share of their change over the last.
+  void extrapolate(double share, const UpdateLimits& limits);
   /// Call whenever the unknowns have changed.
   void flash() {
     if (flash_) (*flash_)(count(), {view_, flash_history_});
@@ -91,6 +93,7 @@ class Cells {
   std::vector<double> initial_ratios_;
   device::Buffer<double> unknowns_;
   device::Buffer<int> meanings_;
+  device::Buffer<float> travelled_;
   device::Buffer<double> scans_;
   device::Buffer<double> ratios_;
   device::Buffer<double> peak_oil_;

@@ -10,8 +10,8 @@ Equations::Equations(const Case& model, Cells& cells, WellOperator& wells, run::
       wells_(wells),
       phases_(phases),
       faces_(model, cells),
-      flow_planes_(cells.device(), std::size_t{1} * FlowLayout(cells.features()).count *
-                                       (matrix().unknowns() + cells.count())),
+      flow_planes_(cells.device(), linalg::tiled_size(cells.count(), FlowLayout(cells.features()).count)),
+      flow_derivatives_(cells.device(), flow_planes_.size() * matrix().block_size()),
       residual_(cells.device(), matrix().unknowns()),
       amounts_(cells.device(), matrix().unknowns()),
       old_amounts_(device::Buffer<double>::zeros(cells.device(), matrix().unknowns())),

@@ -36,7 +36,7 @@ class Equations {
   }
 
   /// Those of the last linearisation.
-  FlowView flow() { return {flow_planes_, cells_.count()}; }
+  FlowView flow() { return {flow_planes_, flow_derivatives_, FlowLayout(cells_.features()).count}; }
   SystemView system() { return {matrix().view(), residual_}; }
   const FacesView& faces() const { return faces_.view(); }
   View<const double> amounts() const { return amounts_; }
@@ -62,6 +62,7 @@ class Equations {
   std::optional<Openings> openings_;
   device::Buffer<double> dispersivity_;
   device::Buffer<double> flow_planes_;
+  device::Buffer<float> flow_derivatives_;
   device::Buffer<double> residual_;
   device::Buffer<double> amounts_;
   device::Buffer<double> old_amounts_;

@@ -9,6 +9,11 @@ namespace {
 
 using Thresholds = std::map<std::pair<int, int>, double>;
 
+/// Seven digits are as many as a deck gives of a depth.
+float half_head_between(const Case& model, int own, int other) {
+  return static_cast<float>(0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]));
+}
+
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
 Thresholds initial_drops(const Case& model, const Cells& cells) {
   const std::vector<int>& region_of = model.regions.equilibration;
@@ -26,9 +31,8 @@ Thresholds initial_drops(const Case& model, const Cells& cells) {
       if (low == high || face.transmissibility == 0 || !cells.domain().holds(face)) continue;
       const int i = cells.ordering().renumbered[face.first];
       const int j = cells.ordering().renumbered[face.second];
-      const double drop = potential_drop(
-          pressure[i] - pressure[j], density[i] + density[j],
-          0.5 * model.gravity * (model.grid.depth[face.first] - model.grid.depth[face.second]));
+      const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
+                                         double{half_head_between(model, face.first, face.second)});
       double& most = greatest[low * regions + high];
       if (permeability[drop > 0 ? i : j] > 0) most = std::max(most, std::abs(drop));
     }
@@ -67,7 +71,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   const FacePlaces place_of(graph, matrix_.pattern(), cells.ordering());
   Thresholds between_regions = threshold_pressures(model, cells);
   std::vector<double> transmissibility(matrix_.pattern().places());
-  std::vector<double> half_head(transmissibility.size());
+  std::vector<float> half_head(transmissibility.size());
   std::vector<double> thresholds(cells.features().thresholds ? 2 * transmissibility.size() : 0);
   const Features& features = cells.features();
   const auto plane_if = [&](bool wanted) {
@@ -85,7 +89,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
          {std::pair(face.first, face.second), std::pair(face.second, face.first)}) {
       const int place = place_of(own, other);
       transmissibility[place] = face.transmissibility;
-      half_head[place] = 0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]);
+      half_head[place] = half_head_between(model, own, other);
       if (!heat_conductance.empty()) heat_conductance[place] = geometry.heat_conductance;
       if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
       if (!pore_area.empty()) pore_area[place] = geometry.pore_area;

@@ -4,6 +4,13 @@
 #include <cmath>
 
 namespace fluvia::reservoir {
+namespace {
+
+/// Recomputing the coarse matrices costs three linear iterations, and they age slowly. A step starts with
+/// that once they have served this many.
+constexpr int coarse_matrix_life = 24;
+
+}  // namespace
 
 NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations, linalg::Border* wells,
                            const NewtonOptions& options, run::StateSet& state, run::PhaseTimes& phases)
@@ -23,6 +30,9 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
   state.add("multigrid_setups", multigrid_setups_);
   linalg::LinearSolver::History& history = linear_.history();
   state.add("linear_setup_values", history.setup_values, run::StateSet::Spread::own);
+  state.add_on_demand("linear_coarse_values", history.coarse_values, [this] { linear_.complete_history(); });
+  state.mark_as_later();
+  state.add_later("linear_coarse_age", coarse_age_, 0);
   state.add("linear_layout", history.layout);
   state.add("linear_pressure_stage", history.pressure_stage);
   state.add("linear_solves", history.solves);
@@ -48,17 +58,25 @@ double NewtonSolver::error_of(const Imbalance& imbalance) const {
   return error;
 }
 
-NewtonResult NewtonSolver::solve(const Tuning& tuning) {
+NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation) {
   const int max_iterations = tuning.max_newton_iterations.value_or(options_.max_iterations);
   UpdateLimits limits{options_.max_pressure_change, options_.max_saturation_change, 1};
+  {
+    const auto timer = phases_("update");
+    cells_.extrapolate(extrapolation, limits);
+  }
   std::array<double, 2> earlier = {unlimited, unlimited};
   double least = unlimited;
+  int extra = 0;
   for (int iteration = 0;; ++iteration) {
     const bool wells_solved = equations_.linearize(iteration);
     const Imbalance imbalance = equations_.imbalance(options_.cell_tolerance);
     const double error = error_of(imbalance);
     if (!std::isfinite(error)) return {false, iteration, "the equations have no finite value"};
-    if (iteration > 0 && error <= 1 && wells_solved) return {true, iteration};
+    const bool converged = iteration > 0 && error <= 1 && wells_solved;
+    if (converged && (extra == options_.extra_iterations || iteration == max_iterations))
+      return {true, iteration - extra};
+    extra += converged;
     if (iteration == max_iterations) {
       return {false, iteration,
               wells_solved ? "Newton's method does not converge" : "a well's equations have no solution"};
@@ -91,8 +109,10 @@ bool NewtonSolver::solve_linear_system(bool first) {
     }
   }
   const auto timer = phases_("linear_solve");
+  const bool renew = first && coarse_age_ >= coarse_matrix_life;
   const linalg::SolveResult result =
-      linear_.solve(equations_.residual(), solution_, options_.linear_reduction, first);
+      linear_.solve(equations_.residual(), solution_, options_.linear_reduction, renew);
+  coarse_age_ = (renew ? 0 : coarse_age_) + result.iterations;
   linear_iterations_ += result.iterations;
   return result.reduction < 0.5;
 }

@@ -15,6 +15,8 @@ struct NewtonOptions {
   double max_pressure_change = 0.3;
   double max_saturation_change = 0.2;
   double linear_reduction = 1e-2;
+  /// Iterations after convergence. One keeps results from jumping by the tolerances when the count changes.
+  int extra_iterations = 0;
   linalg::SolverOptions linear;
 };
 
@@ -29,8 +31,9 @@ class NewtonSolver {
   NewtonSolver(const Case& model, Cells& cells, Equations& equations, linalg::Border* wells,
                const NewtonOptions& options, run::StateSet& state, run::PhaseTimes& phases);
 
-  /// Takes the cells to the end of the step that the equations have begun.
-  NewtonResult solve(const Tuning& tuning);
+  /// Takes the cells to the end of the step that the equations have begun. The first guess goes on for
+  /// `extrapolation` times the change over the last step.
+  NewtonResult solve(const Tuning& tuning, double extrapolation = 0);
 
   long long iterations() const { return iterations_; }
   long long linear_iterations() const { return linear_iterations_; }
@@ -52,6 +55,7 @@ class NewtonSolver {
   long long iterations_ = 0;
   long long linear_iterations_ = 0;
   long long multigrid_setups_ = 0;
+  int coarse_age_ = 0;
 };
 
 }  // namespace fluvia::reservoir

@@ -69,7 +69,7 @@ void Simulator::step(double latest, bool with_potentials) {
   for (;;) {
     const double step = control_.propose(end - time_, tuning);
     set_step_length(step);
-    const NewtonResult result = newton_.solve(tuning);
+    const NewtonResult result = newton_.solve(tuning, control_.extrapolation(step));
     if (result.converged) {
       control_.accept(step, result.iterations, tuning);
       time_ = step == end - time_ ? end : time_ + step;
@@ -126,6 +126,7 @@ Results Simulator::results() {
   results.newton_iterations = newton_.iterations();
   results.linear_iterations = newton_.linear_iterations();
   results.cell_values = [this](CellField field, std::span<const int> cells) {
+    if (cells.empty()) newton_.linear_solver().make_room();
     return cell_values(field, cells);
   };
   results.tracer_values = [this](int tracer) { return ask({-1, tracer}); };

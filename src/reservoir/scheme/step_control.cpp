@@ -9,6 +9,8 @@ StepControl::StepControl(const StepOptions& options, run::StateSet& state)
     : options_(options), next_(options.first) {
   state.add("next_step", next_);
   state.add("step_was_cut", just_cut_);
+  state.add_later("last_step", last_, 0.0);
+  state.add_later("last_step_iterations", last_iterations_, 0);
 }
 
 void StepControl::begin_period(const Tuning& tuning) { next_ = tuning.next_step.value_or(next_); }
@@ -21,7 +23,15 @@ double StepControl::propose(double remaining, const Tuning& tuning) const {
   return remaining < 2 * step ? remaining / 2 : step;
 }
 
+double StepControl::extrapolation(double step) const {
+  if (!options_.extrapolate || just_cut_ || last_ == 0) return 0;
+  // In a hard step, fronts pass through whole cells and do not come again.
+  return std::min(step / last_, 1.0) * (last_iterations_ <= 3 ? 1 : 0.5);
+}
+
 void StepControl::accept(double step, int iterations, const Tuning& tuning) {
+  last_ = step;
+  last_iterations_ = iterations;
   const double slack = 1 - iterations / options_.target_iterations;
   const double most = std::min(tuning.max_growth.value_or(options_.max_growth), just_cut_ ? 1.5 : unlimited);
   // A step that a report time cut short says little about the next, unless it was hard.

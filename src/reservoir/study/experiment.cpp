@@ -17,11 +17,13 @@ SimulatorOptions defaults_for(Accuracy accuracy) {
   SimulatorOptions options;
   if (accuracy == Accuracy::usual) return options;
   const bool exact = accuracy == Accuracy::exact;
+  options.steps.extrapolate = false;
   options.newton = {.max_iterations = 40,
                     .cell_tolerance = exact ? 1e-8 : 1e-4,
                     .relaxed_share = 0,
                     .balance_tolerance = exact ? 1e-11 : 1e-8,
-                    .linear_reduction = exact ? 1e-4 : 1e-3};
+                    .linear_reduction = exact ? 1e-4 : 1e-3,
+                    .extra_iterations = exact ? 1 : 0};
   options.steps.target_iterations = exact ? 12 : 10;
   return options;
 }
@@ -54,7 +56,10 @@ SimulatorOptions Experiment::method_for(const Variant& variant) const {
   method.coefficients = variant.coefficients;
   // Given times end the steps, unless one fails.
   if (!times_.empty())
-    method.steps = {.first = unlimited, .longest = unlimited, .target_iterations = unlimited};
+    method.steps = {.first = unlimited,
+                    .longest = unlimited,
+                    .target_iterations = unlimited,
+                    .extrapolate = method.steps.extrapolate};
   return method;
 }
 

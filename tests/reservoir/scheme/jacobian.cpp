@@ -17,14 +17,14 @@ std::vector<double> jacobian_times(Simulator& simulator, const std::vector<float
   const linalg::Graph graph = matrix.pattern().graph();
   const std::vector<int> places = matrix.pattern().places_of(graph);
   const std::vector<double> diagonal = matrix.diagonal().download();
-  const std::vector<double> others = matrix.off_diagonal().download();
+  const std::vector<float> others = matrix.off_diagonal().download();
   std::vector<double> y(x.size());
   for (int i = 0; i < n; ++i) {
     for (int e = 0; e < b * b; ++e) {
-      y[e / b * n + i] += diagonal[e * n + i] * x[e % b * n + i];
+      y[e / b * n + i] += diagonal[linalg::block_index(i, b * b, e)] * x[e % b * n + i];
       for (int k = graph.starts[i]; k < graph.starts[i + 1]; ++k) {
         y[e / b * n + i] +=
-            others[linalg::block_index(places[k], b * b, e)] * x[e % b * n + graph.columns[k]];
+            1.0 * others[linalg::block_index(places[k], b * b, e)] * x[e % b * n + graph.columns[k]];
       }
     }
   }

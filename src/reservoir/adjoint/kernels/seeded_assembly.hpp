@@ -48,12 +48,13 @@ struct PullBackMatrix {
     const int rows = matrix.pattern.rows;
     auto sum = linalg::load_vector<B>(lane, bars, rows);
     for (int e = 0; e < B * B; ++e)
-      sum[e % B] -= lane.load(matrix.diagonal, e * rows) * lane.load(multipliers, e / B * rows);
+      sum[e % B] -= linalg::Tile(lane, B * B).load(matrix.diagonal, e) * lane.load(multipliers, e / B * rows);
     matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       const auto mirror = linalg::block_index(slot.load(matrix.mirror), B * B, 0);
       const auto beyond = slot.template gather_vector<B>(multipliers, rows);
       for (int e = 0; e < B * B; ++e)
-        sum[e % B] -= lane.gather_if(slot.present, matrix.off_diagonal, mirror + e * linalg::slice_height) *
+        sum[e % B] -= convert<double>(lane.gather_if(slot.present, matrix.off_diagonal,
+                                                     mirror + e * linalg::slice_height)) *
                       beyond[e / B];
     });
     linalg::store_vector(lane, true, bars, rows, sum);
