@@ -45,10 +45,8 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
     if (layout_.cut(axis)) halos_[axis] = layout_.halo(axis, device);
   }
 
-  if (!ranks.alone()) share_ = layout_.share();
-  const auto enter = [&](const char* name, device::RealBuffer& array) {
-    ranks.alone() ? state.add(name, array) : state.add(name, array, share_);
-  };
+  share_ = layout_.share();
+  const auto enter = [&](const char* name, device::RealBuffer& array) { state.add(name, array, share_); };
   enter("primitives", primitives_);
   enter("marks", marks_);
   enter("fluid", fluid_);
