@@ -115,7 +115,7 @@ Fgmres::Column Fgmres::extend_basis(Cpr& preconditioner, int k, double norm, boo
 
 SolveResult Fgmres::solve(Cpr& preconditioner, View<const double> right_side, View<double> x,
                           const Goal& goal) {
-  if (directions_.size() == 0) allocate_basis();
+  if (directions_.empty()) allocate_basis();
   if (const Rim* rim = preconditioner.rim()) {
     combine_directions_(size_, {{right_side, 0, 1}, {{1}}, direction(0), false});
     rim->reset_ghosts(direction(0));

@@ -27,6 +27,7 @@ SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions opt
   if (const double days = settings.number("step.max_days", 0, 1e-8, 1e9); days > 0)
     options.steps.longest = days * day;
   take("step.target_iterations", options.steps.target_iterations, 2, 100);
+  options.steps.extrapolate = settings.flag("step.extrapolate", options.steps.extrapolate);
   return options;
 }
 

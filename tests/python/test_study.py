@@ -56,6 +56,7 @@ def test_a_study_file_gives_the_commands_gradient(deck, cpu):
     # Their defaults differ, and with them the time steps.
     settings = {"newton.cell_tolerance": 1e-5, "newton.relaxed_share": 0, "newton.balance_tolerance": 1e-8}
     settings |= {"linear.reduction": 1e-3, "step.target_iterations": 10, "adjoint.reduction": 1e-6}
+    settings |= {"step.extrapolate": False}
     study = Study(deck, file, settings=settings, **cpu)
     table = fluvia.reservoir.gradient(deck, file, settings=settings, **cpu).table("gradient")
     assert list(table["parameter"]) == study.labels

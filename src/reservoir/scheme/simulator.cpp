@@ -69,15 +69,24 @@ void Simulator::step(double latest, bool with_potentials) {
   for (;;) {
     const double step = control_.propose(end - time_, tuning);
     set_step_length(step);
-    const NewtonResult result = newton_.solve(tuning, control_.extrapolation(step));
-    if (result.converged) {
+    const double extrapolation = control_.extrapolation(step);
+    const NewtonResult result = newton_.solve(tuning, extrapolation);
+    // A guess beyond a well's pressure limit may stop the well, which would then be closed for good.
+    const bool stalled = wells_.any_stalled();
+    const bool misled = extrapolation > 0 && stalled;
+    if (result.converged && !misled) {
       control_.accept(step, result.iterations, tuning);
+      if (stalled) control_.forget_trend();
       time_ = step == end - time_ ? end : time_ + step;
       if (time_ == period().end) ++reports_;
       return end_step(step, with_potentials && time_ == end);
     }
     snapshot_.restore();
     cells_.flash();
+    if (misled) {
+      control_.forget_trend();
+      continue;
+    }
     ++cuts_;
     if (!control_.reject(step, tuning)) {
       throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s", time_ / 86400,

@@ -27,6 +27,8 @@ class StepControl {
   double propose(double remaining, const Tuning& tuning) const;
   /// The share of the last step's change that a step is expected to repeat.
   double extrapolation(double step) const;
+  /// No extrapolation until another step has been accepted.
+  void forget_trend() { last_ = 0; }
   void accept(double step, int iterations, const Tuning& tuning);
   /// False if the step cannot be cut further.
   bool reject(double step, const Tuning& tuning);

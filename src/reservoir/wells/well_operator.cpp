@@ -144,6 +144,13 @@ bool WellOperator::add_flows(const SystemView& system, int iteration) {
   return std::ranges::all_of(reports_, [](const WellReport& report) { return report.converged != 0; });
 }
 
+bool WellOperator::any_stalled() const {
+  for (std::size_t w = 0; w < reports_.size(); ++w) {
+    if (statuses_[w] == WellStatus::open && reports_[w].mode == no_flow) return true;
+  }
+  return false;
+}
+
 bool WellOperator::update_separators() {
   if (cells_.features().hydrocarbons == 0) return false;
   bool changed = false;

@@ -31,6 +31,8 @@ class WellOperator {
 
   /// Those of the last step, or the totals so far if there has been none.
   void report(Results& results);
+  /// Whether, in the last solve, an open well could not flow.
+  bool any_stalled() const;
   bool ends_run() const { return ends_run_ != 0; }
   std::vector<std::string> take_events() { return closures_.take_events(); }
 
