@@ -9,6 +9,9 @@
 
 namespace fluvia::reservoir {
 
+/// A run that converges only with tiny steps would never end.
+constexpr int most_crawling_cuts = 200;
+
 Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
                      run::StateSet& state, run::PhaseTimes& phases, const comm::Communicator& ranks)
     : model_(model),
@@ -28,6 +31,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   state.add("reports", reports_);
   state.add("time_steps", steps_);
   state.add("step_cuts", cuts_);
+  state.add_later("crawling_cuts", crawling_cuts_, 0);
   balance_.gained = balance_.lost = std::vector<double>(cells_.features().components());
   state.add("amounts_gained", balance_.gained);
   state.add("amounts_lost", balance_.lost);
@@ -77,6 +81,7 @@ void Simulator::step(double latest, bool with_potentials) {
     if (result.converged && !misled) {
       control_.accept(step, result.iterations, tuning);
       if (stalled) control_.forget_trend();
+      if (step > 1e-6 * (period().end - time_)) crawling_cuts_ = 0;
       time_ = step == end - time_ ? end : time_ + step;
       if (time_ == period().end) ++reports_;
       return end_step(step, with_potentials && time_ == end);
@@ -88,7 +93,7 @@ void Simulator::step(double latest, bool with_potentials) {
       continue;
     }
     ++cuts_;
-    if (!control_.reject(step, tuning)) {
+    if (!control_.reject(step, tuning) || ++crawling_cuts_ > most_crawling_cuts) {
       throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s", time_ / 86400,
                               result.failure, step));
     }

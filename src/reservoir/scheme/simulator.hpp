@@ -82,6 +82,7 @@ class Simulator {
   double last_step_ = 0;
   long long steps_ = 0;
   long long cuts_ = 0;
+  int crawling_cuts_ = 0;  ///< Since the last step of more than a millionth of the way to the report time.
   Balance balance_;
   Sums initial_sums_{};
   RegionResult initial_field_;
