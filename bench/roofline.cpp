@@ -80,10 +80,10 @@ void measure_sparse_kernels(device::Device& device, const char* deck, double ban
     fmt::print("| {} | {:.1f} | {:.1f} | {:.0f}% |\n", name, 1e3 * seconds, bytes / seconds / 1e9,
                100 * bytes / seconds / bandwidth);
   };
-  report("Product", (rows + entries) * block * block * 8 + entries * 4 + rows * block * (4 + 4 + 8), [&] {
+  report("Product", (8 * rows + 4 * entries) * block * block + entries * 4 + rows * block * (4 + 4 + 8), [&] {
     multiply(matrix.rows(), {matrix.view(), cpr.output(), kept, product});
   });
-  report("ILU solve", (rows + entries) * block * block * 4 + entries * 4 + rows * block * 5 * 4,
+  report("ILU solve", (2 * rows + entries) * block * block * 4 + entries * 4 + rows * block * 5 * 4,
          [&] { cpr.apply(false); });
   linalg::Multigrid& multigrid = cpr.multigrid();
   report("Gauss-Seidel sweep", entries * 8 + rows * 4 * 4, [&] {
