@@ -137,6 +137,8 @@ class Bench:
 
     def memory(self) -> None:
         summaries = "summaries={every=0.01, x=['mean', 'std', 'max']}"
+        # With a cold cache, the peak would be the compiler's.
+        measure(self.command(LORENZ, "output.format=hdf5", summaries))
         done = measure(self.command(LORENZ, "sweep.rho.count=1e7", "output.format=hdf5", summaries))
         print(f"\n1e7 Lorenz runs with summaries: {done.peak_bytes / 1e6:.0f} MB, {done.wall_seconds:.1f} s")
 
