@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "device/open_device.hpp"
 #include "kernels/limits.hpp"
@@ -16,42 +18,55 @@ namespace {
 
 using namespace fluvia;
 
-/// The shortest of the runs that fit a second.
 double seconds_of(device::Device& device, const std::function<void()>& launch) {
+  const Stopwatch watch;
   launch();
   device.synchronize();
-  double least = std::numeric_limits<double>::infinity();
-  for (const Stopwatch all; all.seconds() < 1;) {
-    const Stopwatch one;
-    launch();
-    device.synchronize();
-    least = std::min(least, one.seconds());
+  return watch.seconds();
+}
+
+/// The median of what `measure` gives within two seconds.
+double median_of(const std::function<double()>& measure) {
+  measure();
+  std::vector<double> values;
+  for (const Stopwatch all; all.seconds() < 2;) values.push_back(measure());
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+class Limits {
+ public:
+  explicit Limits(device::Device& device) : device_(device) {}
+
+  double bytes_a_second() {
+    return 1.0 * bench::Triad::bytes * size / seconds_of(device_, [&] { triad_(size, {sum_, a_, b_}); });
   }
-  return least;
-}
 
-/// Returns the bytes a second.
-double measure_limits(device::Device& device) {
-  device::Module module(device, "limits", {"kernel/launch.hpp"},
-                        "}\n" + read_file(FLUVIA_LIMITS_HEADER) + "namespace fluvia {\nstruct Spec {};");
-  const device::Kernel<bench::Triad> triad(module);
-  const device::Kernel<bench::Chains> chains(module);
-  const std::vector<double> ones(1 << 25, 1);
-  device::Buffer<double> sum(device, ones);
-  const device::Buffer<double> a(device, ones);
-  const device::Buffer<double> b(device, ones);
-  const int items = device.traits().massively_parallel ? 1 << 22 : 1 << 14;
-  const double bandwidth = 1.0 * bench::Triad::bytes * sum.size() / seconds_of(device, [&] {
-                             triad(sum.size(), {sum, a, b});
-                           });
-  const double arithmetic = 1.0 * bench::Chains::operations * items / seconds_of(device, [&] {
-                              chains(items, {sum, 0.5});
-                            });
-  fmt::print("Streaming: {:.1f} GB/s\nMultiply-adds: {:.1f} GFLOP/s\n", bandwidth / 1e9, arithmetic / 1e9);
-  return bandwidth;
-}
+  double operations_a_second() {
+    const int items = device_.traits().massively_parallel ? 1 << 22 : 1 << 14;
+    return 1.0 * bench::Chains::operations * items / seconds_of(device_, [&] {
+             chains_(items, {sum_, 0.5});
+           });
+  }
 
-void measure_sparse_kernels(device::Device& device, const char* deck, double bandwidth) {
+ private:
+  static constexpr int size = 1 << 25;
+
+  device::Buffer<double> ones() const { return {device_, std::vector<double>(size, 1)}; }
+
+  device::Device& device_;
+  device::Module module_{device_,
+                         "limits",
+                         {"kernel/launch.hpp"},
+                         "}\n" + read_file(FLUVIA_LIMITS_HEADER) + "namespace fluvia {\nstruct Spec {};"};
+  device::Kernel<bench::Triad> triad_{module_};
+  device::Kernel<bench::Chains> chains_{module_};
+  device::Buffer<double> sum_ = ones();
+  device::Buffer<double> a_ = ones();
+  device::Buffer<double> b_ = ones();
+};
+
+void measure_sparse_kernels(device::Device& device, const char* deck, Limits& limits) {
   const reservoir::Case model = reservoir::read_case(deck).model;
   run::StateSet state;
   run::PhaseTimes phases;
@@ -76,9 +91,18 @@ void measure_sparse_kernels(device::Device& device, const char* deck, double ban
   const double block = matrix.block_size();
   fmt::print("\n| Kernel | ms | GB/s | Share of streaming |\n|---|---|---|---|\n");
   const auto report = [&](const char* name, double bytes, const std::function<void()>& launch) {
-    const double seconds = seconds_of(device, launch);
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.0f}% |\n", name, 1e3 * seconds, bytes / seconds / 1e9,
-               100 * bytes / seconds / bandwidth);
+    // Taking turns with the stream empties the caches, and lets both meet the same load from other programs.
+    double seconds = 0;
+    int runs = 0;
+    const double share = median_of([&] {
+      const double bandwidth = limits.bytes_a_second();
+      const double one = seconds_of(device, launch);
+      seconds += one;
+      ++runs;
+      return bytes / one / bandwidth;
+    });
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.0f}% |\n", name, 1e3 * seconds / runs,
+               bytes * runs / seconds / 1e9, 100 * share);
   };
   report("Product", (8 * rows + 4 * entries) * block * block + entries * 4 + rows * block * (4 + 4 + 8), [&] {
     multiply(matrix.rows(), {matrix.view(), cpr.output(), kept, product});
@@ -98,8 +122,11 @@ void measure_sparse_kernels(device::Device& device, const char* deck, double ban
 
 int main(int count, char** arguments) try {
   const auto device = device::open_device(count > 2 ? arguments[2] : "cpu", 1);
-  const double bandwidth = measure_limits(*device);
-  if (count > 1) measure_sparse_kernels(*device, arguments[1], bandwidth);
+  Limits limits(*device);
+  fmt::print("Streaming: {:.1f} GB/s\n", median_of([&] { return limits.bytes_a_second(); }) / 1e9);
+  fmt::print("Multiply-adds: {:.1f} GFLOP/s\n",
+             median_of([&] { return limits.operations_a_second(); }) / 1e9);
+  if (count > 1) measure_sparse_kernels(*device, arguments[1], limits);
 } catch (const std::exception& failure) {
   std::fprintf(stderr, "%s\n", failure.what());
   return 2;
