@@ -35,14 +35,19 @@ test: everything
 	"$$(tools/venv)/bin/pytest"
 
 # The core's tests, under the address and undefined-behaviour sanitizers.
-test-sanitized: SUITES := $(CORE)
-# Those of the solvers and the parsers too.
-check-sanitized: SUITES := $(CORE) cfd flood fuzz mhd ode reservoir
-test-sanitized check-sanitized:
+SUITES := $(CORE)
+test-sanitized:
 	tools/install build test
 	cmake --preset sanitize
 	cmake --build --preset sanitize --target $(SUITES:%=%_tests)
 	ctest --preset sanitize --parallel $$(nproc) -R "^($$(echo $(SUITES) | tr ' ' '|'))$$"
+
+# Those of the solvers and the parsers too, and then the Python tests that run the program.
+check-sanitized: everything
+	$(MAKE) test-sanitized SUITES='$(CORE) cfd flood fuzz mhd ode reservoir'
+	cmake --build --preset sanitize --target fluvia
+	FLUVIA=build-sanitize/fluvia FLUVIA_CXX=clang++-14 "$$(tools/venv)/bin/pytest" -m 'not slow and not caps_memory' \
+	  --ignore tests/python --ignore tests/install --ignore tests/device/test_races.py
 
 lint: build/build.ninja
 	tools/install python test lint

@@ -9,7 +9,8 @@ import pytest
 def start(program, tmp_path):
     """A run has its own cache, and a compiler that counts its calls and whose name would upset a shell."""
     compiler = tmp_path / "my compiler; $(false) 'c++'"
-    compiler.write_text(f'#!/bin/sh\necho >>{tmp_path}/calls\nexec c++ "$@"\n')
+    real = os.environ.get("FLUVIA_CXX", "c++")
+    compiler.write_text(f'#!/bin/sh\necho >>{tmp_path}/calls\nexec {real} "$@"\n')
     compiler.chmod(0o700)
     (tmp_path / "decay.txt").write_text("dx = -x\n")
     (tmp_path / "case.toml").write_text(

@@ -187,6 +187,7 @@ def test_a_full_disk_stops_the_run_and_leaves_its_files_readable(run, program, t
     assert meshio.read(tmp_path / "out" / "mhd_0000.vtu").cell_data["rho"][0].max() == 1
 
 
+@pytest.mark.caps_memory
 def test_too_little_memory_is_a_stop_with_the_bytes_needed(program, tmp_path):
     (tmp_path / "case.toml").write_text(TUBE.replace("[64]", "[3000000]"))
     command = [program, "mhd", tmp_path / "case.toml", "--out", tmp_path / "out", *ON_CPU]

@@ -160,6 +160,7 @@ def test_a_full_disk_stops_clearly(program, fluvia, arguments, out, form):
     assert_resumes_as_unbroken(fluvia, arguments, out)
 
 
+@pytest.mark.caps_memory
 def test_too_little_memory_stops_with_the_bytes_needed(program, arguments):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))

@@ -102,15 +102,17 @@ def test_a_run_survives_kills_at_random_moments(case, tmp_path):
             shutil.rmtree(out)
 
 
-def test_a_full_disk_is_named_and_loses_nothing(case, tmp_path):
+def test_a_full_disk_is_named_and_loses_nothing(case, program, tmp_path):
     """No file may outgrow a share of the largest."""
+    # LLVM's OpenMP starts by making a file of this size in memory, which the limit covers too.
+    least = 1024 if b"libomp" in program.read_bytes() else 0
     case.run(tmp_path, "--steps=3")
     largest = max(
         len(data) for name, data in files_of(case.folder / "whole").items() if name != "checkpoint.h5"
     )
     for share in 0, 0.1, 0.5, 0.95:
 
-        def limit(size=int(share * largest)):
+        def limit(size=least + int(share * (largest - least))):
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 

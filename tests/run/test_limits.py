@@ -9,6 +9,8 @@ import pytest
 
 from fluvia import Mesh
 
+pytestmark = pytest.mark.caps_memory
+
 DECK = """RUNSPEC\nDIMENS\n{dimensions} /\nWATER\nGRID\n{grid}
 EQUALS\nDX 1 /\nDY 1 /\nDZ 1 /\nTOPS 0 4* 1 1 /\nPERMX 1 /\n/\nPORO\n{porosity} /
 PROPS\nPVTW\n1 1 0 1 /\nDENSITY\n1 1000 /\nSOLUTION\nEQUIL\n0 100 /\nSCHEDULE\n{schedule}\n"""
