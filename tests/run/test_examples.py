@@ -5,7 +5,7 @@ import pytest
 import fluvia as package
 
 SHIPPED = package.examples()
-# These take from several seconds to a minute.
+# These take from several seconds to a minute; the gas flood takes twenty.
 LONG = {"torus", "match", "waterflood", "co2-aquifer", "hydrogen", "doublet", "gas-flood"}
 
 

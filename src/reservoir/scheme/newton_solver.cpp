@@ -47,10 +47,12 @@ double NewtonSolver::error_of(const Imbalance& imbalance) const {
   double error = imbalance.largest / (relaxed ? options_.relaxed_cell_tolerance : options_.cell_tolerance);
   const Features& features = cells_.features();
   for (int c = 0; c < features.components(); ++c) {
+    double volume = pore_volume_;
     // A stored gas fills a tiny share of the pores, and is what the run is about.
-    const bool stored = features.storage && c == features.component(gas);
-    const double volume =
-        stored ? std::clamp(0.03 * imbalance.stored_gas, 1e-6 * pore_volume_, pore_volume_) : pore_volume_;
+    if (features.storage && c == features.component(gas))
+      volume = std::clamp(0.03 * imbalance.stored_gas, 1e-6 * pore_volume_, pore_volume_);
+    // The components of a mixture share the pores, and their errors add up in its phases.
+    if (features.hydrocarbons > 0 && c >= features.has(water)) volume /= features.hydrocarbons;
     const double total = imbalance.total[c];
     const double allowed = std::max(options_.balance_tolerance * volume, round_off * pore_volume_);
     error = std::isnan(total) ? total : std::max(error, std::abs(total) / allowed);
