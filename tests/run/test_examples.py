@@ -5,7 +5,7 @@ import pytest
 import fluvia as package
 
 SHIPPED = package.examples()
-# These take from several seconds to a minute; the gas flood takes twenty.
+# These take from several seconds to a minute; the gas flood takes a quarter of an hour.
 LONG = {"torus", "match", "waterflood", "co2-aquifer", "hydrogen", "doublet", "gas-flood"}
 
 
