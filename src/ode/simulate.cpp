@@ -11,55 +11,12 @@
 #include "comm/partition.hpp"
 #include "ode/input/read_case.hpp"
 #include "ode/input/read_outputs.hpp"
-#include "ode/output/columns.hpp"
-#include "ode/output/results.hpp"
+#include "ode/output/recorder.hpp"
 #include "ode/scheme/batch_solver.hpp"
 #include "run/session.hpp"
 
 namespace fluvia::ode {
 namespace {
-
-/// What a checkpoint holds: the runs that are done are in the result files. The root keeps count.
-struct Tally {
-  double end = 0;  ///< The time that they were integrated to.
-  long long runs = 0;
-  long long failed_runs = 0;
-  long long stiff_runs = 0;
-  long long rejected_steps = 0;
-  long long first_failed_run = 0;
-  int first_failure = 0;
-  double first_failure_time = 0;
-  std::vector<long long> marks;
-
-  void join(run::StateSet& state) {
-    state.add("end", end);
-    state.add("runs", runs);
-    state.add("failed_runs", failed_runs);
-    state.add("stiff_runs", stiff_runs);
-    state.add("rejected_steps", rejected_steps);
-    state.add("first_failed_run", first_failed_run);
-    state.add("first_failure", first_failure);
-    state.add("first_failure_time", first_failure_time);
-    state.add("marks", marks);
-  }
-
-  /// Returns the chunk's accepted steps.
-  long long add(const Chunk& chunk) {
-    long long steps = 0;
-    for (int run = 0; run < chunk.runs; ++run) {
-      const auto finals = chunk.finals_of(run);
-      steps += static_cast<long long>(finals[FinalColumn::steps]);
-      rejected_steps += static_cast<long long>(finals[FinalColumn::rejected_steps]);
-      if (chunk.status(run) == Status::ok || failed_runs++ > 0) continue;
-      first_failed_run = chunk.first_run + run;
-      first_failure = static_cast<int>(chunk.status(run));
-      first_failure_time = finals[FinalColumn::time];
-    }
-    runs += chunk.runs;
-    stiff_runs += chunk.stiff_runs;
-    return steps;
-  }
-};
 
 std::string describe(const Case& problem) {
   const Stepping& stepping = problem.stepping;
@@ -69,18 +26,6 @@ std::string describe(const Case& problem) {
       "{} run{} of {} state{} from t = {} to {}, by {}{}", runs, runs == 1 ? "" : "s", states,
       states == 1 ? "" : "s", problem.start, problem.end, stepping.method->name,
       stepping.stiff_method != nullptr ? " or, where stiff, " + stepping.stiff_method->name : "");
-}
-
-std::string describe_failures(const Tally& tally) {
-  constexpr std::array causes = {
-      "", "a state or its rate is not a finite number",
-      "the solution may blow up there, or the tolerance is too fine",
-      "raise solver.max_steps, unless the model is stiff for its method or a condition keeps flipping",
-      "an event fires ever more often; add one that stops the run before that"};
-  return fmt::format("{} of {} runs failed. The first is run {}, with {} at t = {}: {}", tally.failed_runs,
-                     tally.runs, tally.first_failed_run,
-                     status_name(static_cast<Status>(tally.first_failure)), tally.first_failure_time,
-                     causes.at(tally.first_failure));
 }
 
 /// The most runs of a chunk whose numbers fit into `bytes`.
@@ -99,27 +44,6 @@ int chunk_capacity(const Case& problem, std::size_t bytes) {
 
 constexpr std::size_t chunk_bytes = 200'000'000;
 
-/// Brings each rank's chunk of the next `runs` runs to the root, one at a time, and returns their steps.
-long long collect(const comm::Communicator& ranks, Chunk& chunk, long long runs, Results* results,
-                  Tally& tally) {
-  const long long first = tally.runs;
-  const std::vector<long long> stiff_runs = ranks.each(chunk.stiff_runs);
-  long long steps = 0;
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    for (auto* values : {&chunk.swept, &chunk.finals, &chunk.series, &chunk.summaries})
-      ranks.hand_in(*values, rank);
-    chunk.first_run = first + comm::run_start(runs, ranks.size(), rank);
-    chunk.runs = static_cast<int>(first + comm::run_start(runs, ranks.size(), rank + 1) - chunk.first_run);
-    chunk.stiff_runs = static_cast<int>(stiff_runs[rank]);
-    if (!ranks.root() || chunk.runs == 0) continue;
-    results->write(chunk);
-    steps += tally.add(chunk);
-  }
-  if (ranks.root()) tally.marks = results->flush();
-  tally.runs = first + runs;
-  return ranks.each(steps)[0];
-}
-
 /// Integrates the runs that are left, unless the session stops it first. Only the root has `results`.
 void integrate(run::Session& session, const Case& problem, Results* results, Tally& tally) {
   const comm::Communicator& ranks = session.ranks();
@@ -137,20 +61,24 @@ void integrate(run::Session& session, const Case& problem, Results* results, Tal
       problem.chunk_runs > 0
           ? capacity
           : least(std::min<long long>(largest, traits.massively_parallel ? 1 << 16 : 128 * traits.threads));
+  Recorder recorder(ranks, results, tally, session.has_spare_thread());
+  Chunk chunk;
   while (tally.runs < total) {
     const Stopwatch clock;
     const auto integrating = session.phases()("integrate");
     const long long runs = std::min(size * ranks.size(), total - tally.runs);
     const auto start = [&](int rank) { return tally.runs + comm::run_start(runs, ranks.size(), rank); };
-    Chunk& chunk =
-        solver.solve(start(ranks.rank()), static_cast<int>(start(ranks.rank() + 1) - start(ranks.rank())));
+    solver.solve(start(ranks.rank()), static_cast<int>(start(ranks.rank() + 1) - start(ranks.rank())), chunk);
     const auto writing = session.phases()("output");
-    const long long steps = collect(ranks, chunk, runs, results, tally);
+    const long long steps = recorder.take(chunk, runs);
     session.count_step(
         static_cast<double>(tally.runs) / static_cast<double>(total),
         [&] { return fmt::format("{} of {} runs", tally.runs, total); }, steps);
-    if (session.should_stop(-HUGE_VAL)) return;
-    if (session.checkpoint_due()) session.checkpoint();
+    const bool stops = session.should_stop(-HUGE_VAL);
+    const bool saves = session.checkpoint_due();
+    if (stops || saves || tally.runs == total) recorder.settle();
+    if (stops) return;
+    if (saves) session.checkpoint();
     if (problem.chunk_runs == 0 && ranks.max(clock.seconds()) < 0.5) size = std::min(4 * size, largest);
   }
 }
@@ -203,9 +131,9 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   session.set_count("rejected_steps", tally.rejected_steps);
   if (problem.stepping.stiff_method != nullptr) session.set_count("stiff_runs", tally.stiff_runs);
   ranks.on_root([&] {
-    if (tally.failed_runs == problem.model.sweep.runs()) throw Error(describe_failures(tally));
+    if (tally.failed_runs == problem.model.sweep.runs()) throw Error(tally.describe_failures());
   });
-  if (tally.failed_runs > 0) session.note(describe_failures(tally));
+  if (tally.failed_runs > 0) session.note(tally.describe_failures());
   if (cut || tally.runs < problem.model.sweep.runs()) session.stop();
 }
 

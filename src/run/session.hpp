@@ -55,6 +55,8 @@ class Session {
   StateSet& state() { return state_; }
   device::Device& device() { return *device_; }
   const std::filesystem::path& out() const { return out_; }
+  /// Whether a thread may write output while the device works: not if the user gave the run one thread in all.
+  bool has_spare_thread() const { return device_->traits().massively_parallel || device_->traits().threads > 1; }
   double wall_seconds() const { return clock_.seconds(); }
 
   const comm::Communicator& ranks() const { return ranks_; }

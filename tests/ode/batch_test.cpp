@@ -24,7 +24,7 @@ output = {save = ["y"], times = [0, 1, 3]}
 TEST_P(OdeBatch, AutoTakesStiffAndEasyRunsAndAFailureStaysItsOwn) {
   const Solved solved(device(), case_of(mixed, mixed_case));
   for (int run = 0; run < solved.runs; ++run) {
-    const double growth = solved.swept_of(run)[0];
+    const double growth = solved.swept(run, 0);
     ASSERT_NEAR(solved.series_of(run)[1], std::cos(1), 1e-5) << run;
     if (growth == 0.5) {
       ASSERT_NE(solved.status(run), Status::ok);
@@ -47,13 +47,41 @@ TEST_P(OdeBatch, NoBitDependsOnTheNeighboursOrTheChunk) {
   BatchSolver solver(device(), problem, 7);
   const std::size_t allocations = device().counters().allocations;
   for (int first = 0; first + 7 <= whole.runs; first += 99) {
-    const Chunk& part = solver.solve(first, 7);
+    Chunk part;
+    solver.solve(first, 7, part);
     for (int run = 0; run < 7; ++run) {
-      ASSERT_TRUE(std::ranges::equal(part.finals_of(run), whole.finals_of(first + run))) << first + run;
+      for (int column = 0; column < whole.widths.finals; ++column)
+        ASSERT_EQ(part.final(run, column), whole.final(first + run, column)) << first + run;
       ASSERT_EQ(part.series_of(run)[1], whole.series_of(first + run)[1]);
     }
   }
   EXPECT_EQ(device().counters().allocations, allocations);
+}
+
+TEST_P(OdeBatch, TheDeviceMakesTheSweepFromFewBytes) {
+  const Case problem = case_of("da = 0\ndb = 0\ndc = 0", R"(
+sweep.a = {from = 1, to = 1000, count = 4, scale = "log"}
+sweep.b = {from = 0.1, to = 0.7, count = 301}
+sweep.c = [5, -2, 0.3]
+time.end = 1
+)");
+  constexpr int runs = 1000;
+  BatchSolver solver(device(), problem, runs);
+  for (const int first : {0, 902, 2612}) {
+    const std::size_t before = device().counters().bytes_uploaded;
+    Chunk chunk;
+    solver.solve(first, runs, chunk);
+    EXPECT_LE(device().counters().bytes_uploaded - before, 6 * sizeof(double));
+    const std::vector<double> written = problem.model.sweep.column(1, first, runs);
+    for (int k = 0, run = first; k < runs; ++k, ++run) {
+      const int decade = run / 903;
+      const int point = run / 3 % 301;
+      ASSERT_NEAR(chunk.final(k, FinalColumn::events), std::pow(10, decade), 1e-12) << run;
+      ASSERT_NEAR(chunk.final(k, FinalColumn::events + 1), 0.1 + 0.002 * point, 1e-15) << run;
+      ASSERT_EQ(chunk.final(k, FinalColumn::events + 1), written[k]) << run;
+      ASSERT_EQ(chunk.final(k, FinalColumn::events + 2), (std::array{5.0, -2.0, 0.3}[run % 3])) << run;
+    }
+  }
 }
 
 TEST_P(OdeBatch, NoShortStimulusIsSteppedOver) {
@@ -78,7 +106,7 @@ solver.rtol = 1e-7
     EXPECT_NEAR(solved.state(run, 1), 10, 1e-6);
     EXPECT_NEAR(solved.state(run, 2), 1, 1e-6);
     EXPECT_NEAR(solved.state(run, 3), 1, 1e-4);
-    EXPECT_NEAR(solved.state(run, 4) / solved.swept_of(run)[1], 4, 1e-2);
+    EXPECT_NEAR(solved.state(run, 4) / solved.swept(run, 1), 4, 1e-2);
     EXPECT_LT(solved.final(run, FinalColumn::steps), 2000);
   }
 }
@@ -127,7 +155,7 @@ shifted = ["mean", "std", "rms", "min", "max", "max_magnitude", "peaks", "trough
   for (int run = 0; run < solved.runs; ++run) {
     ASSERT_EQ(solved.final(run, FinalColumn::windows), 2);
     for (int window = 0; window < 2; ++window) {
-      const double a = solved.swept_of(run)[0];
+      const double a = solved.swept(run, 0);
       const double from = 1 + 2 * window;
       // The differences of samples 0.01 apart see this frequency.
       const double w = 200 * std::sin(pi / 100);

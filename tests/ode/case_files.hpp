@@ -22,14 +22,16 @@ inline Case case_of(const std::string& equations, const std::string& rest, const
 
 /// All runs of a case, in one chunk.
 struct Solved : Chunk {
+  Sweep sweep;
   int first_state;
 
   Solved(device::Device& device, const Case& problem)
-      : Chunk(BatchSolver(device, problem, problem.model.sweep.runs()).solve(0, problem.model.sweep.runs())),
-        first_state(FinalColumn::events + 2 * problem.model.events.size()) {}
+      : sweep(problem.model.sweep), first_state(FinalColumn::events + 2 * problem.model.events.size()) {
+    BatchSolver(device, problem, sweep.runs()).solve(0, sweep.runs(), *this);
+  }
 
-  double state(int run, int index) const { return finals_of(run)[first_state + index]; }
-  double final(int run, int column) const { return finals_of(run)[column]; }
+  double swept(int run, int name) const { return sweep.column(name, run, 1)[0]; }
+  double state(int run, int index) const { return final(run, first_state + index); }
 };
 
 }  // namespace fluvia::ode

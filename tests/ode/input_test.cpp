@@ -79,9 +79,9 @@ TEST(Sweep, CombinesATableFromASpreadsheetWithAGrid) {
     const Sweep sweep = case_of(text, rest).model.sweep;
     EXPECT_EQ(sweep.names(), (std::vector<std::string>{"alpha", "x", "c"}));
     EXPECT_EQ(sweep.runs(), 6);
-    std::vector<double> values(3);
-    sweep.values_of(4, values);
-    EXPECT_EQ(values, (std::vector<double>{1.5, 2, 10}));
+    EXPECT_EQ(sweep.column(0, 2, 3), (std::vector<double>{0.5, 1.5, 1.5}));
+    EXPECT_EQ(sweep.column(1, 4, 1), std::vector<double>{2});
+    EXPECT_EQ(sweep.column(2, 4, 1), std::vector<double>{10});
   }
   write_file(folder.path() / "runs.csv", "alpha\n1\n#DIV/0!\n3\n");
   EXPECT_TRUE(fails_with([&] { case_of(text, rest); }, {"runs.csv:3", "not a number"}));

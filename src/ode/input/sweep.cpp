@@ -8,22 +8,12 @@
 #include "base/text.hpp"
 #include "formats/csv_reader.hpp"
 #include "ode/input/named_values.hpp"
+#include "ode/kernels/sweep.hpp"
 
 namespace fluvia::ode {
 namespace {
 
 constexpr long long max_runs = 1'000'000'000'000;
-
-double range_value(const Sweep::Axis& axis, long long index) {
-  if (index == 0) return axis.from;
-  if (index == axis.count - 1) return axis.to;
-  const auto intervals = static_cast<double>(axis.count - 1);
-  const auto between = [&](double a, double b) {
-    return a + (b - a) * static_cast<double>(index) / intervals;
-  };
-  return axis.logarithmic ? std::pow(10.0, between(std::log10(axis.from), std::log10(axis.to)))
-                          : between(axis.from, axis.to);
-}
 
 Sweep::Axis read_axis(const formats::TomlValue& value) {
   if (!value.is_table()) {
@@ -100,18 +90,28 @@ void Sweep::add(const std::vector<std::string>& names, Axis axis, const Location
   axes_.push_back(std::move(axis));
 }
 
-void Sweep::values_of(long long run, std::span<double> values) const {
-  int column = width();
-  for (auto axis = axes_.rbegin(); axis != axes_.rend(); ++axis) {
-    const long long index = run % axis->count;
-    run /= axis->count;
-    column -= axis->width;
-    if (axis->values.empty()) {
-      values[column] = range_value(*axis, index);
-    } else {
-      std::copy_n(&axis->values[index * axis->width], axis->width, &values[column]);
-    }
+double Sweep::Axis::value(long long point, int name) const {
+  if (!values.empty()) return values[point * width + name];
+  if (!logarithmic || point == 0 || point == count - 1) return evenly_spaced(from, to, point, count);
+  return std::pow(10.0, evenly_spaced(std::log10(from), std::log10(to), point, count));
+}
+
+std::vector<double> Sweep::column(int name, long long first_run, int count) const {
+  auto axis = axes_.begin();
+  long long stride = runs_ / axis->count;
+  while (name >= axis->width) {
+    name -= axis->width;
+    ++axis;
+    stride /= axis->count;
   }
+  std::vector<double> values;
+  values.reserve(count);
+  long long point = first_run / stride % axis->count;
+  for (long long stay = stride - first_run % stride; std::ssize(values) < count; stay = stride) {
+    values.insert(values.end(), std::min<long long>(stay, count - std::ssize(values)), axis->value(point, name));
+    if (++point == axis->count) point = 0;
+  }
+  return values;
 }
 
 Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::string>& known,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -20,6 +19,9 @@ class Sweep {
     double from = 0;
     double to = 0;
     bool logarithmic = false;
+
+    bool is_evenly_spaced() const { return values.empty() && !logarithmic; }
+    double value(long long point, int name) const;
   };
 
   void add(const std::vector<std::string>& names, Axis axis, const Location& where);
@@ -27,8 +29,9 @@ class Sweep {
   const std::vector<std::string>& names() const { return names_; }
   int width() const { return static_cast<int>(names_.size()); }
   long long runs() const { return runs_; }
-  /// Writes a run's value for each name.
-  void values_of(long long run, std::span<double> values) const;
+  const std::vector<Axis>& axes() const { return axes_; }
+  /// The values of name number `name` in `count` runs from `first_run` on.
+  std::vector<double> column(int name, long long first_run, int count) const;
 
  private:
   std::vector<std::string> names_;

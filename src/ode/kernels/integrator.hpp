@@ -38,7 +38,7 @@ class Integrator {
   FLUVIA_FN void load(const Int& run, Mask wanted, Mask go) {
     set_if(wanted, run_, run);
     for (int k = 0; k < Spec::swept; ++k) {
-      set_if(wanted, system_.p[k], gather(batch_.swept.as<const Scalar>(), run_ * int(Spec::swept) + k));
+      set_if(wanted, system_.p[k], gather(batch_.swept.as<const Scalar>(), run_ + k * batch_.chunk_runs));
     }
     set_if(wanted, system_.t, batch_.start.as<Scalar>());
     set_if(wanted, system_.t_rest, 0);
@@ -100,9 +100,8 @@ class Integrator {
     if constexpr (Spec::summarised > 0)
       summaries_.close_window(batch_, lane_, run_, wanted && status_ == code(Status::ok));
     constexpr int first_state = FinalColumn::events + 2 * Spec::events;
-    const Int row = run_ * (first_state + Spec::states);
     const auto put = [&](int column, const Real& value) {
-      lane_.scatter_if(wanted, batch_.finals.as<Scalar>(), row + column, value);
+      lane_.scatter_if(wanted, batch_.finals.as<Scalar>(), run_ + column * batch_.chunk_runs, value);
     };
     put(FinalColumn::status, status_);
     put(FinalColumn::time, system_.t);

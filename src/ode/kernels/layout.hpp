@@ -13,7 +13,7 @@ enum class Controller { fixed, i, pi, pid, gustafsson };
 /// `stiff` is an explicit method handing its run over; no result has it.
 enum class Status { ok, not_finite, step_too_small, too_many_steps, events_accumulate, stiff };
 
-/// A run's row of results: these, then the count and the last time of each event, then the states.
+/// A run's final results: these, then the count and the last time of each event, then the states.
 struct FinalColumn {
   enum : int { status, time, steps, rejected_steps, samples, windows, events };
 };
@@ -36,12 +36,14 @@ enum class Statistic {
 };
 // clang-format on
 
-/// A chunk of runs. Each array of results has a row for each run.
+/// A chunk of runs. What every run has once is stored by column, so that neighbouring runs share lines of
+/// memory.
 struct Batch {
-  int runs;  ///< How many to integrate.
+  int chunk_runs;  ///< The length of a column.
+  int runs;        ///< How many to integrate.
   int runs_per_lane;
   View<const int> rows;  ///< Which ones; if empty, the first `runs`.
-  RealView swept;        ///< [run][swept value]
+  RealView swept;        ///< [swept name][run]
   RealView pieces;       ///< [piece][PieceColumn]
 
   Number start;
@@ -61,7 +63,7 @@ struct Batch {
   int window_samples;
   int windows;
 
-  RealView finals;     ///< [run][FinalColumn]
+  RealView finals;     ///< [FinalColumn][run]
   RealView series;     ///< [run][time][saved]
   RealView summaries;  ///< [run][window][column]
 };

@@ -22,7 +22,8 @@ void write_optional(CsvWriter& file, double value) { std::isinf(value) ? file.te
 class CsvResults final : public Results {
  public:
   CsvResults(const Case& problem, const std::filesystem::path& folder, const std::vector<long long>& marks)
-      : outputs_(problem.outputs),
+      : sweep_(problem.model.sweep),
+ outputs_(problem.outputs),
         entries_(final_entries(problem.model)),
         summary_columns_(outputs_.summaries.columns()) {
     const auto open = [&](int file, const char* name, const Names& columns) {
@@ -40,6 +41,9 @@ class CsvResults final : public Results {
   }
 
   void write(const Chunk& chunk) override {
+    swept_.clear();
+    for (int name = 0; name < sweep_.width(); ++name)
+      swept_.push_back(sweep_.column(name, chunk.first_run, chunk.runs));
     for (int run = 0; run < chunk.runs; ++run) {
       if (auto& file = files_[finals]) write_finals(*file, chunk, run);
       if (auto& file = files_[series]) write_series(*file, chunk, run);
@@ -58,9 +62,9 @@ class CsvResults final : public Results {
 
   void write_finals(CsvWriter& file, const Chunk& chunk, int run) const {
     file.integer(chunk.first_run + run).text(status_name(chunk.status(run)));
-    for (const double value : chunk.swept_of(run)) file.number(value);
+    for (const auto& column : swept_) file.number(column[run]);
     for (const FinalEntry& entry : entries_) {
-      const double value = chunk.finals_of(run)[entry.column];
+      const double value = chunk.final(run, entry.column);
       switch (entry.kind) {
         case FinalEntry::Kind::number: file.number(value); break;
         case FinalEntry::Kind::count: file.integer(static_cast<long long>(value)); break;
@@ -72,7 +76,7 @@ class CsvResults final : public Results {
 
   void write_series(CsvWriter& file, const Chunk& chunk, int run) const {
     const std::size_t width = outputs_.saved.size();
-    const auto samples = static_cast<int>(chunk.finals_of(run)[FinalColumn::samples]);
+    const auto samples = static_cast<int>(chunk.final(run, FinalColumn::samples));
     for (int sample = 0; sample < samples; ++sample) {
       file.integer(chunk.first_run + run).number(outputs_.save_times[sample]);
       for (const double value : chunk.series_of(run).subspan(sample * width, width)) file.number(value);
@@ -84,10 +88,10 @@ class CsvResults final : public Results {
   void write_summaries(CsvWriter& file, const Chunk& chunk, int run) const {
     const Summaries& wanted = outputs_.summaries;
     const std::size_t width = summary_columns_.size();
-    const auto windows = static_cast<int>(chunk.finals_of(run)[FinalColumn::windows]);
+    const auto windows = static_cast<int>(chunk.final(run, FinalColumn::windows));
     for (int window = 0; window < (wanted.windowed ? windows : 1); ++window) {
       file.integer(chunk.first_run + run);
-      for (const double value : chunk.swept_of(run)) file.number(value);
+      for (const auto& column : swept_) file.number(column[run]);
       if (wanted.windowed) file.number(window_edge(wanted, window)).number(window_edge(wanted, window + 1));
       for (std::size_t k = 0; k < width; ++k) {
         write_optional(file, window < windows ? chunk.summaries_of(run)[window * width + k] : HUGE_VAL);
@@ -96,7 +100,9 @@ class CsvResults final : public Results {
     }
   }
 
+  const Sweep& sweep_;
   const Outputs& outputs_;
+  std::vector<std::vector<double>> swept_;  ///< Of the chunk in hand: [name][run].
   std::vector<FinalEntry> entries_;
   Names summary_columns_;
   std::array<std::optional<CsvWriter>, file_count> files_;

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstring>
@@ -34,7 +35,9 @@ class Hdf5Results final : public Results {
     const Model& model = problem.model;
     for (int k = 0; k < model.sweep.width(); ++k) {
       add("sweep/" + model.sweep.names()[k], H5T_NATIVE_DOUBLE, {},
-          [k](const Chunk& chunk, int run, hsize_t) { return chunk.swept_of(run)[k]; });
+          [k, &model](const Chunk& chunk, std::vector<double>& values) {
+            values = model.sweep.column(k, chunk.first_run, chunk.runs);
+          });
     }
     if (problem.outputs.finals) add_finals(model);
     add_series(problem.outputs);
@@ -44,13 +47,10 @@ class Hdf5Results final : public Results {
 
   void write(const Chunk& chunk) override {
     guarded([&] {
-      std::vector<double> values;
       for (const Dataset& dataset : datasets_) {
-        values.clear();
-        for (int run = 0; run < chunk.runs; ++run) {
-          for (hsize_t k = 0; k < dataset.width; ++k) values.push_back(dataset.value(chunk, run, k));
-        }
-        write_rows(dataset, chunk, H5T_NATIVE_DOUBLE, values.data());
+        values_.clear();
+        dataset.fill(chunk, values_);
+        write_rows(dataset, chunk, H5T_NATIVE_DOUBLE, values_.data());
       }
       std::vector<signed char> codes(chunk.runs);
       for (int run = 0; run < chunk.runs; ++run) codes[run] = code(chunk.status(run));
@@ -64,14 +64,15 @@ class Hdf5Results final : public Results {
   }
 
  private:
-  using Value = std::function<double(const Chunk&, int run, hsize_t sample)>;
+  /// Puts a chunk's part of a dataset into an empty array.
+  using Fill = std::function<void(const Chunk&, std::vector<double>&)>;
 
   struct Dataset {
     Handle handle;
     hsize_t width;
-    Value value;
+    Fill fill;
 
-    Dataset(hid_t id, hsize_t columns, Value read) : handle(id), width(columns), value(std::move(read)) {}
+    Dataset(hid_t id, hsize_t columns, Fill from) : handle(id), width(columns), fill(std::move(from)) {}
   };
 
   /// 0, which unwritten parts of a file read as, is left for the runs still to come.
@@ -99,10 +100,23 @@ class Hdf5Results final : public Results {
   }
 
   /// A dataset with a value for each run, or a row of `columns` values.
-  void add(const std::string& name, hid_t type, std::optional<hsize_t> columns, Value value) {
+  void add(const std::string& name, hid_t type, std::optional<hsize_t> columns, Fill fill) {
     std::vector<hsize_t> shape = {runs_};
     if (columns) shape.push_back(*columns);
-    datasets_.emplace_back(open(name, type, shape), columns.value_or(1), std::move(value));
+    datasets_.emplace_back(open(name, type, shape), columns.value_or(1), std::move(fill));
+  }
+
+  /// A dataset of `value(chunk, run, sample)`. The final column `reached` counts a run's samples, and those
+  /// beyond are NaN.
+  template <class Value>
+  void add_rows(const std::string& name, std::optional<hsize_t> samples, int reached, Value value) {
+    add(name, real_, samples, [=](const Chunk& chunk, std::vector<double>& values) {
+      for (int run = 0; run < chunk.runs; ++run) {
+        const auto count = static_cast<hsize_t>(chunk.final(run, reached));
+        for (hsize_t sample = 0; sample < samples.value_or(1); ++sample)
+          values.push_back(sample < count ? value(chunk, run, sample) : std::nan(""));
+      }
+    });
   }
 
   void add_axis(const std::string& name, const std::vector<double>& values) const {
@@ -123,8 +137,9 @@ class Hdf5Results final : public Results {
   void add_finals(const Model& model) {
     for (const FinalEntry& entry : final_entries(model)) {
       add("final/" + entry.name, entry.kind == FinalEntry::Kind::count ? H5T_NATIVE_INT64 : real_, {},
-          [column = entry.column](const Chunk& chunk, int run, hsize_t) {
-            return if_finite(chunk.finals_of(run)[column]);
+          [column = entry.column](const Chunk& chunk, std::vector<double>& values) {
+            values.resize(chunk.runs);
+            std::ranges::transform(chunk.final_column(column), values.begin(), if_finite);
           });
     }
   }
@@ -134,11 +149,8 @@ class Hdf5Results final : public Results {
     add_axis("series/t", outputs.save_times);
     const std::size_t width = outputs.saved.size();
     for (std::size_t k = 0; k < width; ++k) {
-      add("series/" + outputs.saved[k].name, real_, outputs.save_times.size(),
-          [=](const Chunk& chunk, int run, hsize_t sample) {
-            const bool reached = static_cast<double>(sample) < chunk.finals_of(run)[FinalColumn::samples];
-            return reached ? chunk.series_of(run)[sample * width + k] : std::nan("");
-          });
+      add_rows("series/" + outputs.saved[k].name, outputs.save_times.size(), FinalColumn::samples,
+          [=](const Chunk& chunk, int run, hsize_t sample) { return chunk.series_of(run)[sample * width + k]; });
     }
   }
 
@@ -155,9 +167,8 @@ class Hdf5Results final : public Results {
     const std::vector<std::string> columns = summaries.columns();
     const std::size_t width = columns.size();
     for (std::size_t k = 0; k < width; ++k) {
-      add("summaries/" + columns[k], real_, windows, [=](const Chunk& chunk, int run, hsize_t window) {
-        const bool reached = static_cast<double>(window) < chunk.finals_of(run)[FinalColumn::windows];
-        return reached ? if_finite(chunk.summaries_of(run)[window * width + k]) : std::nan("");
+      add_rows("summaries/" + columns[k], windows, FinalColumn::windows, [=](const Chunk& chunk, int run, hsize_t window) {
+        return if_finite(chunk.summaries_of(run)[window * width + k]);
       });
     }
   }
@@ -180,6 +191,7 @@ class Hdf5Results final : public Results {
   Handle status_type_{H5Tenum_create(H5T_NATIVE_SCHAR)};
   std::deque<Dataset> status_;
   std::deque<Dataset> datasets_;
+  std::vector<double> values_;
 };
 
 }  // namespace

@@ -36,14 +36,14 @@ struct BatchSolver::Pass {
 BatchSolver::BatchSolver(device::Device& device, const Case& problem, int capacity)
     : device_(device),
       problem_(problem),
-      chunk_{RunWidths(problem)},
-      swept_(device, problem.precision, capacity * chunk_.widths.swept),
+      widths_(problem),
+      sweep_(device, problem.model.sweep, problem.precision, capacity),
       pieces_(device, problem.precision, all_pieces(problem.model)),
       atol_(device, problem.precision, problem.stepping.atol),
       save_times_(device, problem.precision, problem.outputs.save_times),
-      finals_(device, problem.precision, capacity * chunk_.widths.finals),
-      series_(device, problem.precision, capacity * chunk_.widths.series),
-      summaries_(device, problem.precision, capacity * chunk_.widths.summaries),
+      finals_(device, problem.precision, capacity * widths_.finals),
+      series_(device, problem.precision, capacity * widths_.series),
+      summaries_(device, problem.precision, capacity * widths_.summaries),
       rows_(device, capacity),
       first_pass_(std::make_unique<Pass>(device, problem, *problem.stepping.method,
                                          problem.stepping.stiff_method != nullptr)) {
@@ -52,36 +52,32 @@ BatchSolver::BatchSolver(device::Device& device, const Case& problem, int capaci
 
 BatchSolver::~BatchSolver() = default;
 
-Chunk& BatchSolver::solve(long long first_run, int runs) {
-  const RunWidths& widths = chunk_.widths;
-  chunk_.first_run = first_run;
-  chunk_.runs = runs;
-  chunk_.swept.resize(runs * widths.swept);
-  for (int run = 0; run < runs; ++run) {
-    problem_.model.sweep.values_of(first_run + run, std::span(chunk_.swept).subspan(run * widths.swept));
-  }
-  swept_.upload(chunk_.swept);
-  launch(*first_pass_, runs, {});
-  download(finals_, chunk_.finals, runs * widths.finals);
+void BatchSolver::solve(long long first_run, int runs, Chunk& chunk) {
+  chunk.widths = widths_;
+  chunk.first_run = first_run;
+  chunk.runs = runs;
+  const RealView swept = sweep_.make(first_run, runs);
+  launch(*first_pass_, chunk, swept, {});
+  download(finals_, chunk.finals, runs * widths_.finals);
 
   const Method* stiff_method = problem_.stepping.stiff_method;
   std::vector<int> given_up;
   for (int run = 0; stiff_method != nullptr && run < runs; ++run) {
-    if (chunk_.status(run) != Status::ok) given_up.push_back(run);
+    if (chunk.status(run) != Status::ok) given_up.push_back(run);
   }
-  chunk_.stiff_runs = static_cast<int>(given_up.size());
+  chunk.stiff_runs = static_cast<int>(given_up.size());
   if (!given_up.empty()) {
     if (!stiff_pass_) stiff_pass_ = std::make_unique<Pass>(device_, problem_, *stiff_method, false);
     rows_.upload(given_up);
-    launch(*stiff_pass_, chunk_.stiff_runs, rows_);
-    finals_.download(chunk_.finals);
+    launch(*stiff_pass_, chunk, swept, rows_.view().slice(0, chunk.stiff_runs));
+    finals_.download(chunk.finals);
   }
-  download(series_, chunk_.series, runs * widths.series);
-  download(summaries_, chunk_.summaries, runs * widths.summaries);
-  return chunk_;
+  download(series_, chunk.series, runs * widths_.series);
+  download(summaries_, chunk.summaries, runs * widths_.summaries);
 }
 
-void BatchSolver::launch(const Pass& pass, int runs, View<const int> rows) {
+void BatchSolver::launch(const Pass& pass, const Chunk& chunk, RealView swept, View<const int> rows) {
+  const int runs = rows.size > 0 ? rows.size : chunk.runs;
   constexpr int whole_packs = 32;
   const device::Traits& traits = device_.traits();
   const int busy_lanes = traits.massively_parallel ? 1 << 18 : 4 * whole_packs * traits.threads;
@@ -89,10 +85,11 @@ void BatchSolver::launch(const Pass& pass, int runs, View<const int> rows) {
   const int lanes = (runs + runs_per_lane * whole_packs - 1) / (runs_per_lane * whole_packs) * whole_packs;
   const Stepping& stepping = problem_.stepping;
   const Summaries& summaries = problem_.outputs.summaries;
-  pass.integrate(lanes, {{.runs = runs,
+  pass.integrate(lanes, {{.chunk_runs = chunk.runs,
+.runs = runs,
                           .runs_per_lane = runs_per_lane,
                           .rows = rows,
-                          .swept = swept_,
+                          .swept = swept,
                           .pieces = pieces_,
                           .start = problem_.start,
                           .end = problem_.end,

@@ -5,6 +5,7 @@
 #include "device/buffer.hpp"
 #include "ode/input/case.hpp"
 #include "ode/scheme/chunk.hpp"
+#include "ode/scheme/device_sweep.hpp"
 
 namespace fluvia::ode {
 
@@ -15,18 +16,19 @@ class BatchSolver {
   BatchSolver(device::Device& device, const Case& problem, int capacity);
   ~BatchSolver();
 
-  /// The result is valid until the next call.
-  Chunk& solve(long long first_run, int runs);
+  /// Fills `chunk`, whose arrays are used again.
+  void solve(long long first_run, int runs, Chunk& chunk);
 
  private:
   struct Pass;
 
-  void launch(const Pass& pass, int runs, View<const int> rows);
+  /// Integrates the runs of the chunk that `rows` lists, or all if it is empty.
+  void launch(const Pass& pass, const Chunk& chunk, RealView swept, View<const int> rows);
 
   device::Device& device_;
   const Case& problem_;
-  Chunk chunk_;
-  device::RealBuffer swept_;
+  RunWidths widths_;
+  DeviceSweep sweep_;
   device::RealBuffer pieces_;
   device::RealBuffer atol_;
   device::RealBuffer save_times_;

@@ -9,11 +9,12 @@ namespace fluvia::ode {
 
 /// How many numbers one run has in each array of a `Batch`.
 struct RunWidths {
-  std::size_t swept;
-  std::size_t finals;
-  std::size_t series;
-  std::size_t summaries;
+  std::size_t swept = 0;
+  std::size_t finals = 0;
+  std::size_t series = 0;
+  std::size_t summaries = 0;
 
+  RunWidths() = default;
   explicit RunWidths(const Case& problem)
       : swept(problem.model.sweep.width()),
         finals(FinalColumn::events + 2 * problem.model.events.size() + problem.model.states.size()),
@@ -30,22 +31,22 @@ struct Chunk {
   long long first_run = 0;
   int runs = 0;
   int stiff_runs = 0;  ///< How many the stiff method of `auto` took.
-  std::vector<double> swept;
   std::vector<double> finals;
   std::vector<double> series;
   std::vector<double> summaries;
 
-  std::span<const double> swept_of(int run) const { return row(swept, run, widths.swept); }
-  std::span<const double> finals_of(int run) const { return row(finals, run, widths.finals); }
-  std::span<const double> series_of(int run) const { return row(series, run, widths.series); }
-  std::span<const double> summaries_of(int run) const { return row(summaries, run, widths.summaries); }
+  /// Each run's value in a `FinalColumn`.
+  std::span<const double> final_column(int column) const { return part(finals, column, runs); }
+  double final(int run, int column) const { return final_column(column)[run]; }
   Status status(int run) const {
-    return static_cast<Status>(static_cast<int>(finals_of(run)[FinalColumn::status]));
+    return static_cast<Status>(static_cast<int>(final(run, FinalColumn::status)));
   }
+  std::span<const double> series_of(int run) const { return part(series, run, widths.series); }
+  std::span<const double> summaries_of(int run) const { return part(summaries, run, widths.summaries); }
 
  private:
-  static std::span<const double> row(const std::vector<double>& values, int run, std::size_t width) {
-    return {values.data() + run * width, width};
+  static std::span<const double> part(const std::vector<double>& values, int index, std::size_t length) {
+    return {values.data() + index * length, length};
   }
 };
 
