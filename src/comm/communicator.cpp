@@ -29,7 +29,9 @@ Communicator Communicator::world() {
   const std::unique_ptr<Transport>& transport = process_transport();
   Communicator world;
   world.transport_ = transport.get();
-  if (transport) world.seat_ = transport->seat();
+  if (!transport) return world;
+  world.seat_ = transport->seat();
+  Transport::require_own_launcher(world.size());
   return world;
 }
 

@@ -8,9 +8,11 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 #include <thread>
 #include <vector>
 
@@ -20,14 +22,19 @@
 namespace fluvia::comm {
 namespace {
 
-/// Whether `mpirun` or `srun` has started other ranks. Starting MPI to ask would cost a lone run a third of
-/// a second.
+/// The number of processes that `mpirun` or `srun` says it has started, if it does.
+std::optional<std::string> launched_count() {
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    if (auto size = environment(name)) return size;
+  }
+  return std::nullopt;
+}
+
+/// Whether there are other ranks. Starting MPI to ask would cost a lone run a third of a second.
 bool launched_with_others() {
   if (environment("FLUVIA_MPI") == "0") return false;
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    if (const auto size = environment(name)) return *size != "1";
-  }
-  return environment("PMIX_RANK").has_value();
+  const auto count = launched_count();
+  return count ? *count != "1" : environment("PMIX_RANK").has_value();
 }
 
 #ifdef FLUVIA_MPI
@@ -200,9 +207,29 @@ class MpiTransport final : public Transport {
   std::vector<Total> totals_;
 };
 
+std::string library_name() {
+  std::array<char, MPI_MAX_LIBRARY_VERSION_STRING> version{};
+  int length = 0;
+  MPI_Get_library_version(version.data(), &length);
+  return {version.data(), std::strcspn(version.data(), ",\n")};
+}
+
+#else
+
+std::string library_name() { return "no library"; }
+
 #endif
 
 }  // namespace
+
+void Transport::require_own_launcher(int ranks) {
+  const std::string joined = std::to_string(ranks);
+  const std::string launched = launched_count().value_or(joined);
+  if (launched == joined) return;
+  throw InputError("the launcher has started " + launched + " processes, but MPI joins " + joined +
+                   ": the launcher is not that of the MPI library in this build. Use the mpirun of " +
+                   library_name());
+}
 
 std::unique_ptr<Transport> Transport::open() {
   if (!launched_with_others()) return nullptr;

@@ -35,6 +35,8 @@ class Transport {
 
   /// Starts MPI. Null if no launcher has started this process together with others.
   static std::unique_ptr<Transport> open();
+  /// Under another library's launcher, each process would take itself for the only rank. Throws InputError.
+  static void require_own_launcher(int ranks);
 
   virtual const Seat& seat() const = 0;
   /// The communicator as `MPI_Comm_c2f` gives it.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/workers.hpp"
 #include "device/module_source.hpp"
 
 namespace fluvia::device {
@@ -19,6 +20,10 @@ struct Traits {
   /// Whether the device needs very many independent items to be busy, as a GPU does. Algorithms that
   /// trade parallelism against convergence choose by this.
   bool massively_parallel = false;
+  /// The most scratch memory that a team can have. See `Module::declare_scratch`.
+  int scratch_bytes = usual_scratch_bytes;
+  /// The threads that a GPU can hold at once. Its driver reserves the deepest kernel's stack for each.
+  std::size_t resident_threads = 0;
 };
 
 /// What a device has been asked to do. Tests assert on these.
@@ -78,6 +83,13 @@ class Device {
     launches();
   }
 
+  /// The host's threads, for the work of setting a solver up on this device.
+  const Workers& workers() const { return workers_; }
+  void set_workers(Workers workers) { workers_ = std::move(workers); }
+
+  /// Has solvers choose the algorithms of a GPU, or those of a CPU, whatever this device is.
+  void set_massively_parallel(bool wanted) { traits_.massively_parallel = wanted; }
+
   /// Adds a remark to the description.
   void remark(const std::string& text) { traits_.description += "; " + text; }
 
@@ -103,6 +115,7 @@ class Device {
 
   Traits traits_;
   Counters counters_;
+  Workers workers_;
   std::vector<Module*> uncompiled_;
 };
 

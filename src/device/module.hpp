@@ -23,6 +23,9 @@ class Module {
   Device& device() const { return device_; }
   const ModuleSource& source() const { return source_; }
 
+  /// Says how large its teams' scratch is, which a module must if that exceeds `usual_scratch_bytes`.
+  void declare_scratch(int bytes) { source_.scratch_bytes = bytes; }
+
  private:
   friend class Device;
   template <class Arguments>

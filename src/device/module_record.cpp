@@ -12,7 +12,8 @@ namespace fluvia::device {
 
 void record_module(const ModuleSource& source, const std::filesystem::path& folder) {
   std::ostringstream record;
-  record << std::quoted(source.name) << ' ' << source.headers.size() << ' ' << source.kernels.size() << '\n';
+  record << std::quoted(source.name) << ' ' << source.headers.size() << ' ' << source.kernels.size() << ' '
+         << source.scratch_bytes << '\n';
   for (const std::string& header : source.headers) record << std::quoted(header) << '\n';
   for (const auto& [type, bytes, launch] : source.kernels) {
     record << std::quoted(type) << ' ' << bytes << ' ' << static_cast<int>(launch.shape) << ' '
@@ -29,7 +30,7 @@ ModuleSource read_recorded_module(const std::filesystem::path& file) {
   ModuleSource source;
   std::size_t headers = 0;
   std::size_t kernels = 0;
-  record >> std::quoted(source.name) >> headers >> kernels;
+  record >> std::quoted(source.name) >> headers >> kernels >> source.scratch_bytes;
   source.headers.resize(headers);
   source.kernels.resize(kernels);
   for (std::string& header : source.headers) record >> std::quoted(header);

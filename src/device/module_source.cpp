@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "device/embedded_headers.hpp"
@@ -52,16 +53,38 @@ std::string ModuleSource::text(const std::string& entry_header) const {
   Paster paster;
   paster.include(entry_header);
   for (const std::string& header : headers) paster.include(header);
-  std::string generated = fmt::format("namespace fluvia {{\n{}\n}}\n", spec);
+  std::string generated = fmt::format(
+      "namespace fluvia {{\n{}\nconstexpr int declared_scratch_bytes = {};\n}}\n", spec, scratch_bytes);
   for (int k = 0; k < std::ssize(kernels); ++k) {
     generated += fmt::format("using Kernel{0} = {1};\nstatic_assert(sizeof(Kernel{0}) == {2});\n", k,
                              kernels[k].type, kernels[k].bytes);
-    generated += fmt::format("FLUVIA_ENTRY({}, Kernel{})\n", entry_symbol(k), k);
+    generated += fmt::format("FLUVIA_ENTRY({}, Kernel{})\n", kernels[k].symbol(), k);
   }
   paster.paste(name + ".spec", generated);
   return paster.result();
 }
 
-std::string entry_symbol(int index) { return fmt::format("fluvia_kernel_{}", index); }
+std::string KernelSource::name() const {
+  constexpr std::string_view ours = "fluvia::";
+  std::string text = type;
+  for (std::size_t at = text.find(ours); at != std::string::npos; at = text.find(ours, at))
+    text.erase(at, ours.size());
+  return text;
+}
+
+std::string KernelSource::symbol() const {
+  std::string text;
+  for (const char letter : name()) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0) {
+      text += letter;
+    } else if (letter == '-') {
+      text += "minus";
+    } else if (!text.ends_with('_')) {
+      text += '_';
+    }
+  }
+  if (text.ends_with('_')) text.pop_back();
+  return text;
+}
 
 }  // namespace fluvia::device

@@ -48,9 +48,13 @@ void require_fit(const Traits& traits, const Demand& demand) {
                     "solver has it",
                     traits.name));
   }
-  if (demand.bytes > traits.memory_bytes) {
-    throw InputError(fmt::format("the case needs {} of memory ({} bytes), and device {} has {}",
-                                 format_bytes(demand.bytes), demand.bytes, traits.name,
+  const std::size_t stacks = demand.stack_bytes * traits.resident_threads;
+  const std::size_t bytes = demand.bytes + stacks;
+  if (bytes > traits.memory_bytes) {
+    const std::string share =
+        stacks > 0 ? fmt::format(", {} of it for the kernels' stacks", format_bytes(stacks)) : "";
+    throw InputError(fmt::format("the case needs {} of memory ({} bytes){}, and device {} has {}",
+                                 format_bytes(bytes), bytes, share, traits.name,
                                  format_bytes(traits.memory_bytes)));
   }
 }

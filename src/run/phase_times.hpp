@@ -19,7 +19,8 @@ class PhaseTimes {
     Scope(PhaseTimes& times, int phase) : times_(times), outer_(times.switch_to(phase)) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
-    ~Scope() { times_.switch_to(outer_); }
+    /// Waiting for the device may bring its fault to light. No scope waits while an exception is on its way.
+    ~Scope() noexcept(false) { times_.switch_to(outer_); }
 
    private:
     PhaseTimes& times_;
@@ -41,18 +42,23 @@ class PhaseTimes {
   }
 
   const std::vector<std::pair<std::string, double>>& seconds() {
-    switch_to(current_);
+    book();
     return seconds_;
   }
 
  private:
   int switch_to(int phase) {
     if (wait_ && std::uncaught_exceptions() == 0) device_->synchronize();
+    book();
+    return std::exchange(current_, phase);
+  }
+
+  /// Gives the time since the last call to the present phase.
+  void book() {
     const double now = clock_.seconds();
     const double compiled = device_ != nullptr ? device_->counters().compile_seconds : 0;
     seconds_[current_].second += now - std::exchange(switched_, now) - (compiled - seconds_[compile].second);
     seconds_[compile].second = compiled;
-    return std::exchange(current_, phase);
   }
 
   static constexpr int compile = 1;

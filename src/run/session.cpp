@@ -60,6 +60,8 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
       checkpoint_seconds_(settings_.number("checkpoint.seconds", 600, 0, 1e9)),
       profile_(settings_.flag("profile", false)),
       report_(settings_.flag("report", true)),
+      algorithms_(settings_.choice("algorithms", {"auto", "cpu", "gpu"})),
+      workers_(options.threads > 0 || environment("OMP_NUM_THREADS") ? options.threads : ranks_.seat().cores),
       progress_(options),
       record_{.solver = solver,
               .input = input,
@@ -171,9 +173,9 @@ bool Session::already_finished() const {
 void Session::open_device(device::Demand demand) {
   demand.bytes /= ranks_.size();
   demand.items /= ranks_.size();
-  const bool chosen = options_.threads > 0 || environment("OMP_NUM_THREADS");
-  device_ = device::open_device(options_.device, chosen ? options_.threads : ranks_.seat().cores, demand,
-                                ranks_.seat().node_rank);
+  device_ = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
+  device_->set_workers(workers_);
+  if (algorithms_ != "auto") device_->set_massively_parallel(algorithms_ == "gpu");
   phases_.watch(*device_, profile_);
   const device::Traits& traits = device_->traits();
   print(fmt::format("Running on {} ({}){}", traits.name, traits.description,
@@ -247,6 +249,7 @@ void Session::write_record() {
   record_.peak_memory_bytes = std::max(record_.peak_memory_bytes, peak_memory_bytes());
   record_.seconds = phases_.seconds();
   record_.wall_seconds = clock_.seconds();
+  if (profile_) record_.figures["shared_host_seconds"] = workers_.seconds();
   record_.counts["steps"] = steps_;
   record_.counts["kernel_launches"] = static_cast<long long>(device_->counters().launches);
   record_.counts["host_waits"] = static_cast<long long>(device_->counters().host_waits);

@@ -55,8 +55,10 @@ class Session {
   StateSet& state() { return state_; }
   device::Device& device() { return *device_; }
   const std::filesystem::path& out() const { return out_; }
-  /// Whether a thread may write output while the device works: not if the user gave the run one thread in all.
-  bool has_spare_thread() const { return device_->traits().massively_parallel || device_->traits().threads > 1; }
+  /// The host's threads, for reading and setting up.
+  const Workers& workers() const { return workers_; }
+  /// Whether a thread may write output while the device works: not if the run has one thread in all.
+  bool has_spare_thread() const { return workers_.threads() > 1; }
   double wall_seconds() const { return clock_.seconds(); }
 
   const comm::Communicator& ranks() const { return ranks_; }
@@ -110,6 +112,8 @@ class Session {
   double checkpoint_seconds_;
   bool profile_;
   bool report_;
+  std::string algorithms_;
+  Workers workers_;
   Stopwatch clock_;
   Stopwatch since_checkpoint_;
   Progress progress_;

@@ -50,7 +50,7 @@ std::vector<KernelReport> report(const device::Nvrtc& nvrtc, int capability,
   const bool shared_doubles = computes_in_double(text.substr(0, text.find(".entry ")));
   std::vector<KernelReport> reports;
   for (int k = 0; k < std::ssize(module.kernels); ++k) {
-    const std::string symbol = device::entry_symbol(k);
+    const std::string symbol = module.kernels[k].symbol();
     const std::size_t at = after(text, "Function properties for " + symbol + "\n");
     reports.push_back(
         {.registers = number_after(text, "Used ", at),
@@ -69,7 +69,7 @@ std::vector<KernelReport> report(const device::Hiprtc& hiprtc, const std::string
   const std::string text = hiprtc.compile(module, recipe);
   std::vector<KernelReport> reports;
   for (int k = 0; k < std::ssize(module.kernels); ++k) {
-    const std::size_t at = after(text, "Function Name: " + device::entry_symbol(k) + " ");
+    const std::size_t at = after(text, "Function Name: " + module.kernels[k].symbol() + " ");
     reports.push_back({.registers = number_after(text, " VGPRs: ", at),
                        .spilled_bytes = 4 * number_after(text, "VGPRs Spill: ", at),
                        .stack_bytes = number_after(text, "ScratchSize [bytes/lane]: ", at)});

@@ -26,6 +26,7 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
       advance(module),
       indices(device, spec.indices),
       numbers(device, precision, spec.numbers) {
+  module.declare_scratch(std::max(layout.team_bytes, device::usual_scratch_bytes));
   const auto upload = [&](const std::vector<double>& values) {
     return device::RealBuffer(device, precision, values);
   };

@@ -12,8 +12,8 @@
 namespace fluvia::cfd {
 namespace {
 
-/// The scratch memory that every GPU gives a work-group.
-constexpr int scratch_bytes = 47 * 1024;
+/// The bytes that a GPU fetches from its memory at a time.
+constexpr int sector_bytes = 32;
 
 /// How the ranks name a flux point to each other. `element` counts in the whole group.
 struct PointName {
@@ -154,7 +154,7 @@ class GroupBuilder {
 
 }  // namespace
 
-Layout::Layout(const Case& model, int lane_width, int scalar_bytes)
+Layout::Layout(const Case& model, int lane_width, int scalar_bytes, int scratch_bytes)
     : block(lane_width), trace_width(model.variable_count() + (model.filter ? 1 : 0)) {
   long long traces = 0;
   int remote_count = 0;
@@ -182,7 +182,13 @@ Layout::Layout(const Case& model, int lane_width, int scalar_bytes)
   if (lane_width > 1) return;
   const int element_bytes = std::ranges::max(scratch_rows) * scalar_bytes;
   scratch_fits = element_bytes <= scratch_bytes;
-  while (block < largest_block && 2 * block * element_bytes <= scratch_bytes) block *= 2;
+  // Large scratch keeps teams off the processor, so a block takes more than usual only to fill a sector.
+  const auto room = [&] {
+    return block * scalar_bytes < sector_bytes ? scratch_bytes
+                                               : std::min(scratch_bytes, device::usual_scratch_bytes);
+  };
+  while (block < largest_block && 2 * block * element_bytes <= room()) block *= 2;
+  if (scratch_fits) team_bytes = block * element_bytes;
 }
 
 GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArrays& ghosts) {

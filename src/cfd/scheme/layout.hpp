@@ -11,8 +11,8 @@ struct Layout {
   /// Every group is filled up to a multiple of this, so that a checkpoint suits any size of block.
   static constexpr int largest_block = 16;
 
-  /// `lane_width` elements fit in a vector register.
-  Layout(const Case& model, int lane_width, int scalar_bytes);
+  /// `lane_width` elements fit in a vector register, and a team can have `scratch_bytes`.
+  Layout(const Case& model, int lane_width, int scalar_bytes, int scratch_bytes);
 
   static int padded(int count) { return (count + largest_block - 1) / largest_block * largest_block; }
 
@@ -31,6 +31,7 @@ struct Layout {
   int trace_width;
   std::vector<int> scratch_rows;  ///< For each group.
   bool scratch_fits = true;
+  int team_bytes = 0;            ///< The largest scratch of a team on a GPU.
   std::vector<int> flux_points;  ///< For each group.
   std::vector<int> first_trace;  ///< For each group.
   int first_remote = 0;          ///< Where the copies of other ranks' traces start.

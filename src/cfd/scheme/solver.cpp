@@ -31,7 +31,7 @@ Solver::Solver(const Case& model, const MeshShare& share, device::Device& device
                run::StateSet& state)
     : model_(model),
       share_(share),
-      layout_(model, lane_width(device, precision), scalar_bytes(precision)),
+      layout_(model, lane_width(device, precision), scalar_bytes(precision), device.traits().scratch_bytes),
       module_(device, "cfd", {"cfd/kernels/ghosts.hpp", "cfd/kernels/inspect.hpp"},
               shared_spec(model, layout_, precision)),
       fill_ghosts_(module_),

@@ -21,8 +21,8 @@ class CpuProgram final : public Program {
       : library_(std::move(library)), threads_(threads) {
     for (int k = 0; k < std::ssize(source.kernels); ++k) {
       const LaunchInfo& launch = source.kernels[k].launch;
-      kernels_.push_back({launch, library_.symbol<Run>(entry_symbol(k)),
-                          library_.symbol<Finish>(entry_symbol(k) + "_finish")});
+      kernels_.push_back({launch, library_.symbol<Run>(source.kernels[k].symbol()),
+                          library_.symbol<Finish>(source.kernels[k].symbol() + "_finish")});
       partial_stride_ = std::max(partial_stride_, (launch.totals / 8 + 2) * 8);
     }
     partials_.resize(static_cast<std::size_t>(threads) * partial_stride_);

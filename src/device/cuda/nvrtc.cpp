@@ -65,7 +65,7 @@ Nvrtc::Nvrtc(const std::filesystem::path& file) : RuntimeCompiler(file, "nvrtc")
 RuntimeCompiler::Recipe Nvrtc::recipe(int capability) const {
   const int known = *std::prev(std::ranges::upper_bound(capabilities_, capability));
   const bool exact = known == capability;
-  return {{"--std=c++17", "--device-as-default-execution-space", "--disable-warnings",
+  return {{"--std=c++17", "--device-as-default-execution-space", "--disable-warnings", "--generate-line-info",
            fmt::format("--gpu-architecture={}_{}", exact ? "sm" : "compute", known)},
           {exact ? "CUBIN" : "PTX"}};
 }

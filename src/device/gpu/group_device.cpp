@@ -7,7 +7,17 @@
 
 namespace fluvia::device {
 
+GroupProgram::GroupProgram(const ModuleSource& source, Backlog& backlog)
+    : kernels_(source.kernels), backlog_(backlog) {
+  for (const KernelSource& kernel : kernels_) enrolled_.push_back(backlog.enrol(kernel.name()));
+}
+
 void GroupProgram::launch(int kernel, const void* arguments, int count) {
+  backlog_.add(enrolled_[kernel]);
+  backlog_.blaming([&] { enqueue_groups(kernel, arguments, count); });
+}
+
+void GroupProgram::enqueue_groups(int kernel, const void* arguments, int count) {
   const LaunchInfo& launch = kernels_[kernel].launch;
   const int size = gpu::group_size(launch);
   const int groups = launch.shape == Shape::teams ? count : (count - 1) / size + 1;
@@ -22,7 +32,8 @@ void GroupProgram::launch(int kernel, const void* arguments, int count) {
 }
 
 void QueuedDevice::synchronize() {
-  wait();
+  backlog_.blaming([&] { wait(); });
+  backlog_.clear();
   staged_ = 0;
 }
 
@@ -32,7 +43,7 @@ void QueuedDevice::upload_bytes(void* to, const void* from, std::size_t bytes) {
     if (staged_ + part > staging_bytes) synchronize();
     std::byte* place = static_cast<std::byte*>(staging()) + staged_;
     std::memcpy(place, static_cast<const std::byte*>(from) + done, part);
-    enqueue_upload(static_cast<std::byte*>(to) + done, place, part);
+    backlog_.blaming([&] { enqueue_upload(static_cast<std::byte*>(to) + done, place, part); });
     staged_ += (part + 63) / 64 * 64;
   }
 }
@@ -41,7 +52,7 @@ void QueuedDevice::download_bytes(void* to, const void* from, std::size_t bytes)
   for (std::size_t done = 0; done < bytes; done += staging_bytes) {
     const std::size_t part = std::min(bytes - done, staging_bytes);
     // The queue is in order, so earlier uploads have left the area before this arrives.
-    enqueue_download(staging(), static_cast<const std::byte*>(from) + done, part);
+    backlog_.blaming([&] { enqueue_download(staging(), static_cast<const std::byte*>(from) + done, part); });
     synchronize();
     std::memcpy(static_cast<std::byte*>(to) + done, staging(), part);
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/gpu/backlog.hpp"
 #include "device/gpu/vendor_library.hpp"
 
 namespace fluvia::device {
@@ -17,7 +18,7 @@ class GroupProgram : public Program {
   void launch(int kernel, const void* arguments, int count) final;
 
  protected:
-  explicit GroupProgram(const ModuleSource& source) : kernels_(source.kernels) {}
+  GroupProgram(const ModuleSource& source, Backlog& backlog);
 
   const std::vector<KernelSource>& kernels() const { return kernels_; }
 
@@ -25,7 +26,11 @@ class GroupProgram : public Program {
   virtual void enqueue(int kernel, const void* arguments, int count, int groups, int size) = 0;
 
  private:
+  void enqueue_groups(int kernel, const void* arguments, int count);
+
   std::vector<KernelSource> kernels_;
+  Backlog& backlog_;
+  std::vector<Backlog::Kernel> enrolled_;
 };
 
 /// A device that works through its queue while the host goes on. Transfers pass through a staging area,
@@ -35,9 +40,13 @@ class QueuedDevice : public Device {
   static constexpr std::size_t staging_bytes = 8 << 20;
 
   void synchronize() final;
+  /// As `upload`, but not counted as the solver's.
+  void upload_bytes(void* to, const void* from, std::size_t bytes) final;
 
  protected:
   using Device::Device;
+
+  Backlog& backlog() { return backlog_; }
 
   /// `staging_bytes` of host memory.
   virtual void* staging() = 0;
@@ -47,10 +56,10 @@ class QueuedDevice : public Device {
   virtual void wait() = 0;
 
  private:
-  void upload_bytes(void* to, const void* from, std::size_t bytes) final;
   void download_bytes(void* to, const void* from, std::size_t bytes) final;
 
   std::size_t staged_ = 0;  ///< Bytes that queued uploads may still read.
+  Backlog backlog_;
 };
 
 }  // namespace fluvia::device

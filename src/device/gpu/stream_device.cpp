@@ -54,14 +54,20 @@ class Stream {
 
 class StreamProgram final : public GroupProgram {
  public:
-  StreamProgram(const Stream& stream, const ModuleSource& source, std::string image)
-      : GroupProgram(source), stream_(stream), image_(std::move(image)), functions_(source.kernels.size()) {
+  StreamProgram(const Stream& stream, const ModuleSource& source, Backlog& backlog, std::string image)
+      : GroupProgram(source, backlog),
+        stream_(stream),
+        image_(std::move(image)),
+        functions_(source.kernels.size()) {
     const StreamDriver& api = stream.api();
     void* module = nullptr;
     api.load_module(&module, image_.c_str());
     module_ = api.unload_module.owning(module);
     for (int k = 0; k < std::ssize(functions_); ++k) {
-      api.get_function(&functions_[k], module, entry_symbol(k).c_str());
+      api.get_function(&functions_[k], module, source.kernels[k].symbol().c_str());
+      const bool large =
+          source.kernels[k].launch.shape == Shape::teams && source.scratch_bytes > usual_scratch_bytes;
+      extra_scratch_.push_back(large ? api.grant_scratch(functions_[k], source.scratch_bytes) : 0);
     }
   }
   ~StreamProgram() override { stream_.settle(); }
@@ -71,15 +77,16 @@ class StreamProgram final : public GroupProgram {
     void* partials = stream_.partials();
     std::array<void*, 3> parameters = {const_cast<void*>(arguments), &count, &partials};
     const StreamDriver& api = stream_.api();
-    const int status = api.launch.status(functions_[kernel], groups, 1, 1, size, 1, 1, 0, stream_.get(),
-                                         parameters.data(), nullptr);
-    if (status != 0) api.check(status, "the launch of " + kernels()[kernel].type);
+    const int status = api.launch.status(functions_[kernel], groups, 1, 1, size, 1, 1, extra_scratch_[kernel],
+                                         stream_.get(), parameters.data(), nullptr);
+    if (status != 0) api.check(status, "the launch of " + kernels()[kernel].name());
   }
 
   const Stream& stream_;
   std::string image_;  ///< HIP may read it until the module is unloaded.
   Handle module_;
   std::vector<void*> functions_;
+  std::vector<unsigned> extra_scratch_;  ///< What each launch must ask for.
 };
 
 struct Graph final : Recording {
@@ -89,6 +96,7 @@ struct Graph final : Recording {
   const Stream& stream;
   Handle instance;
   std::size_t launches = 0;
+  std::vector<Backlog::Kernel> kernels;
 };
 
 class StreamDevice final : public QueuedDevice {
@@ -97,9 +105,11 @@ class StreamDevice final : public QueuedDevice {
       : QueuedDevice(std::move(traits)), card_(std::move(card)), stream_(std::move(stream)) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override {
-    api().copy(to, from, bytes, stream_->get());
+    backlog().blaming([&] { api().copy(to, from, bytes, stream_->get()); });
   }
-  void zero(void* address, std::size_t bytes) override { api().fill(address, 0, bytes, stream_->get()); }
+  void zero(void* address, std::size_t bytes) override {
+    backlog().blaming([&] { api().fill(address, 0, bytes, stream_->get()); });
+  }
 
   void replay(std::unique_ptr<Recording>& recording, const std::function<void()>& launches) override {
     if (capturing_) return launches();
@@ -108,7 +118,9 @@ class StreamDevice final : public QueuedDevice {
     } else {
       recording = capture(launches);
     }
-    api().launch_graph(static_cast<Graph&>(*recording).instance.get(), stream_->get());
+    const auto& graph = static_cast<const Graph&>(*recording);
+    for (const Backlog::Kernel kernel : graph.kernels) backlog().add(kernel);
+    backlog().blaming([&] { api().launch_graph(graph.instance.get(), stream_->get()); });
   }
 
  private:
@@ -116,6 +128,7 @@ class StreamDevice final : public QueuedDevice {
 
   std::unique_ptr<Graph> capture(const std::function<void()>& launches) {
     compile_modules();
+    synchronize();  // Empties the backlog, which then lists what is captured.
     const std::size_t before = counters().launches;
     api().begin_capture(stream_->get(), StreamDriver::capture_thread_local);
     capturing_ = true;
@@ -136,6 +149,7 @@ class StreamDevice final : public QueuedDevice {
     api().instantiate_graph(&object, captured.get(), 0);
     graph->instance = api().destroy_instance.owning(object);
     graph->launches = counters().launches - before;
+    graph->kernels = backlog().queued();
     return graph;
   }
 
@@ -143,7 +157,7 @@ class StreamDevice final : public QueuedDevice {
     void* address = nullptr;
     const int status = api().allocate.status(&address, bytes);
     if (status == StreamDriver::out_of_memory) return nullptr;
-    api().allocate.check(status);
+    backlog().blaming([&] { api().allocate.check(status); });
     return address;
   }
 
@@ -162,7 +176,8 @@ class StreamDevice final : public QueuedDevice {
   void wait() override { api().wait(stream_->get()); }
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
-    return std::make_unique<StreamProgram>(*stream_, source, card_.compiler->compile(source, card_.recipe));
+    return std::make_unique<StreamProgram>(*stream_, source, backlog(),
+                                           card_.compiler->compile(source, card_.recipe));
   }
 
   Card card_;
@@ -207,6 +222,8 @@ std::vector<Offer> stream_offers(const std::string& family, const std::shared_pt
       offer.traits.description = name.data();
       const Card card = examine(number);
       offer.traits.description += ", " + card.architecture;
+      offer.traits.scratch_bytes = card.scratch_bytes;
+      offer.traits.resident_threads = card.resident_threads;
       offer.open = [traits = offer.traits, driver, card] { return open(traits, driver, card); };
     } catch (const Error& error) {
       offer.obstacle = error.what();

@@ -18,6 +18,8 @@ struct Card {
   RuntimeCompiler::Recipe recipe;
   /// Takes hold of the card. The result makes it the calling thread's card, and lets go when destroyed.
   std::function<std::function<void()>()> acquire;
+  int scratch_bytes = 0;
+  int resident_threads = 0;
 };
 
 /// Starts the driver and offers its cards as `family:N`. `examine` gets the driver's number for a card,

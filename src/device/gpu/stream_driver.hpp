@@ -19,6 +19,15 @@ class StreamDriver : public VendorLibrary {
 
   StreamDriver(const std::string& file, Dialect dialect) : VendorLibrary(file), dialect_(dialect) {}
 
+  /// Lets a kernel have more than `usual_scratch_bytes`, and returns the bytes that its launches must name.
+  virtual unsigned grant_scratch(void* function, int bytes) const = 0;
+
+  int attribute(int which, int card) const {
+    int value = 0;
+    get_attribute(&value, which, card);
+    return value;
+  }
+
  private:
   Dialect dialect_;
 
@@ -40,6 +49,7 @@ class StreamDriver : public VendorLibrary {
   Call<int*> count_cards{*this, named("cuDeviceGetCount", "hipGetDeviceCount")};
   Call<int*, int> get_card{*this, named("cuDeviceGet", "hipDeviceGet")};
   Call<char*, int, int> card_name{*this, named("cuDeviceGetName", "hipDeviceGetName")};
+  Call<int*, int, int> get_attribute{*this, named("cuDeviceGetAttribute", "hipDeviceGetAttribute")};
   Call<Size*, int> card_memory{*this, named("cuDeviceTotalMem_v2", "hipDeviceTotalMem")};
   Call<Size*, Size*> free_and_total_memory{*this, named("cuMemGetInfo_v2", "hipMemGetInfo")};
 

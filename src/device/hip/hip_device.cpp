@@ -17,7 +17,14 @@ struct alignas(8) Properties {
 };
 
 struct HipDriver : StreamDriver {
+  static constexpr int threads_of_multiprocessor = 57;
+  static constexpr int multiprocessors = 63;
+  static constexpr int shared_memory = 74;
+
   explicit HipDriver(const std::string& file) : StreamDriver(file, Dialect::hip) {}
+
+  /// A kernel may declare all that the card has.
+  unsigned grant_scratch(void* /*function*/, int /*bytes*/) const override { return 0; }
 
   Call<Properties*, int> properties{*this, "hipGetDevicePropertiesR0600"};
   Call<int> set_card{*this, "hipSetDevice"};
@@ -34,8 +41,14 @@ std::vector<Offer> hip_offers() {
     driver->properties(&properties, card);
     const std::string architecture = properties.architecture.data();
     const auto make_current = [driver, card] { driver->set_card(card); };
-    return {architecture, Hiprtc::find(), Hiprtc::recipe(architecture),
-            [make_current] { return make_current; }};
+    const auto attribute = [&](int which) { return driver->attribute(which, card); };
+    return {.architecture = architecture,
+            .compiler = Hiprtc::find(),
+            .recipe = Hiprtc::recipe(architecture),
+            .acquire = [make_current] { return make_current; },
+            .scratch_bytes = attribute(HipDriver::shared_memory),
+            .resident_threads =
+                attribute(HipDriver::multiprocessors) * attribute(HipDriver::threads_of_multiprocessor)};
   });
 }
 

@@ -18,7 +18,7 @@ class Hiprtc : public RuntimeCompiler {
 
   /// `architecture` is such as "gfx90a", with or without features.
   static Recipe recipe(const std::string& architecture) {
-    return {{"-std=c++17", "-O3", "-w", "--offload-arch=" + architecture}, {"Code"}};
+    return {{"-std=c++17", "-O3", "-w", "-gline-tables-only", "--offload-arch=" + architecture}, {"Code"}};
   }
 };
 

@@ -50,12 +50,15 @@ class OpenclApi : public VendorLibrary {
   static constexpr Bits read_write = 1;
   static constexpr unsigned platform_name = 0x0902;
   static constexpr unsigned device_type = 0x1000;
+  static constexpr unsigned max_parameter_size = 0x1017;
   static constexpr unsigned memory_size = 0x101F;
+  static constexpr unsigned local_memory_size = 0x1023;
   static constexpr unsigned device_name = 0x102B;
   static constexpr unsigned extensions = 0x1030;
   static constexpr unsigned svm_capabilities = 0x1053;
   static constexpr unsigned il_version = 0x105B;
   static constexpr unsigned build_log = 0x1183;
+  static constexpr unsigned kernel_local_memory = 0x11B2;
   static constexpr unsigned svm_pointers = 0x11B6;
 
   using VendorLibrary::VendorLibrary;
@@ -79,6 +82,7 @@ class OpenclApi : public VendorLibrary {
   Call<void*, unsigned, void* const*, const char*, void*, void*> build{*this, "clBuildProgram"};
   Call<void*, void*, unsigned, Size, void*, Size*> build_info{*this, "clGetProgramBuildInfo"};
   Create<void*, const char*> kernel{*this, "clCreateKernel", "clReleaseKernel"};
+  Call<void*, void*, unsigned, Size, void*, Size*> kernel_info{*this, "clGetKernelWorkGroupInfo"};
   Call<void*, unsigned, Size, const void*> set_argument{*this, "clSetKernelArg"};
   Call<void*, unsigned, Size, const void*> set_execution_info{*this, "clSetKernelExecInfo"};
   Enqueue<void*, unsigned, const Size*, const Size*, const Size*> launch{*this, "clEnqueueNDRangeKernel"};

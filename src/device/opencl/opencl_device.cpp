@@ -36,11 +36,24 @@ std::vector<void*> query_handles(const Query& query, int none, Arguments... argu
   return handles;
 }
 
+/// What a device's programs share.
+struct Launchpad {
+  /// No kernel's arguments are larger, since CUDA takes no more.
+  static constexpr std::size_t argument_bytes = 4096;
+
+  QueuedDevice& device;
+  OpenclQueue& queue;
+  std::size_t parameter_bytes;
+  void* partials;
+  void* arguments;  ///< For those that cannot go by value. The queue is in order, so one place serves all.
+};
+
 class OpenclProgram final : public GroupProgram {
  public:
-  OpenclProgram(OpenclQueue& queue, void* partials, const ModuleSource& source, const std::string& binary,
+  OpenclProgram(const Launchpad& pad, const ModuleSource& source, Backlog& backlog, const std::string& binary,
                 bool spirv)
-      : GroupProgram(source), queue_(queue) {
+      : GroupProgram(source, backlog), pad_(pad) {
+    OpenclQueue& queue = pad.queue;
     const OpenclApi& api = queue.api();
     void* device = queue.device();
     const std::size_t size = binary.size();
@@ -53,30 +66,48 @@ class OpenclProgram final : public GroupProgram {
                           query_text(api.build_info, program_.get(), device, OpenclApi::build_log));
     }
     for (int k = 0; k < std::ssize(source.kernels); ++k) {
-      entries_.push_back(api.kernel(program_.get(), entry_symbol(k).c_str()));
-      api.set_argument(entries_[k].get(), 2, sizeof partials, &partials);
-      words_.resize(std::max(words_.size(), source.kernels[k].bytes / 8 + 1));
+      entries_.push_back(api.kernel(program_.get(), source.kernels[k].symbol().c_str()));
+      api.set_argument(entries_[k].get(), 2, sizeof pad.partials, &pad.partials);
+      words_.resize(std::max(words_.size(), word_count(source.kernels[k])));
+      require_local_memory(k);
     }
   }
-  ~OpenclProgram() override { static_cast<void>(queue_.api().finish.status(queue_.get())); }
+  ~OpenclProgram() override { static_cast<void>(pad_.queue.api().finish.status(pad_.queue.get())); }
 
  private:
+  void require_local_memory(int kernel) const {
+    std::uint64_t bytes = 0;
+    pad_.queue.api().kernel_info(entries_[kernel].get(), pad_.queue.device(), OpenclApi::kernel_local_memory,
+                                 sizeof bytes, &bytes, nullptr);
+    const Traits& traits = pad_.device.traits();
+    if (bytes > traits.scratch_bytes) {
+      throw InputError(fmt::format("{} needs {} bytes of local memory, and device {} has {}; choose another",
+                                   kernels()[kernel].name(), bytes, traits.name, traits.scratch_bytes));
+    }
+  }
+
   void enqueue(int kernel, const void* arguments, int count, int groups, int size) override {
-    const OpenclApi& api = queue_.api();
+    const OpenclApi& api = pad_.queue.api();
     void* entry = entries_[kernel].get();
-    const std::size_t bytes = kernels()[kernel].bytes;
-    std::memcpy(words_.data(), arguments, bytes);
-    api.set_argument(entry, 0, (bytes + 7) / 8 * 8, words_.data());
+    const KernelSource& source = kernels()[kernel];
+    const std::size_t bytes = 8 * word_count(source);
+    std::memcpy(words_.data(), arguments, source.bytes);
+    if (goes_by_value(source, pad_.parameter_bytes)) {
+      api.set_argument(entry, 0, bytes, words_.data());
+    } else {
+      pad_.device.upload_bytes(pad_.arguments, words_.data(), bytes);
+      api.set_argument(entry, 0, sizeof pad_.arguments, &pad_.arguments);
+    }
     api.set_argument(entry, 1, sizeof count, &count);
-    queue_.expose(entry);
+    pad_.queue.expose(entry);
     const std::size_t members = size;
     const std::size_t total = members * groups;
     const int status =
-        api.launch.status(queue_.get(), entry, 1, nullptr, &total, &members, 0, nullptr, nullptr);
-    if (status != 0) api.check(status, "the launch of " + kernels()[kernel].type);
+        api.launch.status(pad_.queue.get(), entry, 1, nullptr, &total, &members, 0, nullptr, nullptr);
+    if (status != 0) api.check(status, "the launch of " + source.name());
   }
 
-  OpenclQueue& queue_;
+  Launchpad pad_;
   Handle program_;
   std::vector<Handle> entries_;
   std::vector<std::uint64_t> words_;
@@ -84,18 +115,25 @@ class OpenclProgram final : public GroupProgram {
 
 class OpenclDevice final : public QueuedDevice {
  public:
-  OpenclDevice(Traits traits, SpirCompiler compiler, std::unique_ptr<OpenclQueue> queue)
+  OpenclDevice(Traits traits, std::size_t parameter_bytes, SpirCompiler compiler,
+               std::unique_ptr<OpenclQueue> queue)
       : QueuedDevice(std::move(traits)),
+        parameter_bytes_(parameter_bytes),
         compiler_(std::move(compiler)),
         queue_(std::move(queue)),
-        partials_(queue_->allocate(partial_bytes), [this](void* address) { queue_->release(address); }) {
-    if (!partials_) throw Error(fmt::format("device {} has no free memory", Device::traits().name));
-  }
+        partials_(reserve(partial_bytes)),
+        arguments_(reserve(Launchpad::argument_bytes)) {}
 
   void copy(void* to, const void* from, std::size_t bytes) override { queue_->copy(to, from, bytes); }
   void zero(void* address, std::size_t bytes) override { queue_->zero(address, bytes); }
 
  private:
+  Handle reserve(std::size_t bytes) {
+    void* address = queue_->allocate(bytes);
+    if (address == nullptr) throw Error(fmt::format("device {} has no free memory", traits().name));
+    return {address, [this](void* reserved) { queue_->release(reserved); }};
+  }
+
   void* allocate_bytes(std::size_t bytes) override { return queue_->allocate(bytes); }
   void release_bytes(void* address) noexcept override { queue_->release(address); }
 
@@ -109,17 +147,24 @@ class OpenclDevice final : public QueuedDevice {
   void wait() override { queue_->api().finish(queue_->get()); }
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
-    const std::string binary = compiler_.compile(source);
+    const std::string binary = compiler_.compile(source, parameter_bytes_);
     const std::lock_guard lock(driver_compiler_);
-    return std::make_unique<OpenclProgram>(*queue_, partials_.get(), source, binary,
+    const Launchpad pad{.device = *this,
+                        .queue = *queue_,
+                        .parameter_bytes = parameter_bytes_,
+                        .partials = partials_.get(),
+                        .arguments = arguments_.get()};
+    return std::make_unique<OpenclProgram>(pad, source, backlog(), binary,
                                            compiler_.format() == Intermediate::spirv);
   }
 
+  std::size_t parameter_bytes_;
   SpirCompiler compiler_;
   std::mutex driver_compiler_;  ///< Oclgrind shares one LLVM context among its programs.
   std::unique_ptr<std::byte[]> staging_ = std::make_unique_for_overwrite<std::byte[]>(staging_bytes);
   std::unique_ptr<OpenclQueue> queue_;
   Handle partials_;
+  Handle arguments_;
 };
 
 /// Throws if the device takes nothing that we can make.
@@ -149,13 +194,19 @@ Offer examine(const std::shared_ptr<const OpenclApi>& api, void* platform, void*
                      nullptr);
     offer.traits.description = query_text(api->device_info, device, OpenclApi::device_name) + ", " + maker;
     offer.traits.double_precision = extensions.find(" cl_khr_fp64 ") != std::string::npos;
+    std::uint64_t local_bytes = 0;
+    api->device_info(device, OpenclApi::local_memory_size, sizeof local_bytes, &local_bytes, nullptr);
+    offer.traits.scratch_bytes = static_cast<int>(std::min<std::uint64_t>(local_bytes, 1 << 30));
+    std::size_t parameter_bytes = 0;
+    api->device_info(device, OpenclApi::max_parameter_size, sizeof parameter_bytes, &parameter_bytes,
+                     nullptr);
 
     const bool oclgrind = maker == "Oclgrind";
     offer.gpu = (type & OpenclApi::gpu_type) != 0 && !oclgrind;
     const SpirCompiler compiler(oclgrind ? Intermediate::spir_for_checks
                                          : choose_format(*api, device, extensions));
     offer.open = [=, traits = offer.traits]() -> std::unique_ptr<Device> {
-      return std::make_unique<OpenclDevice>(traits, compiler,
+      return std::make_unique<OpenclDevice>(traits, parameter_bytes, compiler,
                                             (oclgrind ? open_buffer_queue : open_svm_queue)(api, device));
     };
   } catch (const Error& error) {

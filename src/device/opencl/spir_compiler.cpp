@@ -12,20 +12,33 @@
 namespace fluvia::device {
 namespace {
 
-/// The OpenCL C side of device/opencl/kernels/entry.hpp. An argument may not hold pointers, so a kernel
-/// travels as words.
-std::string entry_points(const ModuleSource& source) {
+// The OpenCL C side of device/opencl/kernels/entry.hpp. An argument may not hold pointers, so a kernel
+// travels as words.
+
+constexpr std::string_view entry_by_value = R"(
+typedef struct {{ unsigned long words[{words}]; }} {symbol}_words;
+void {symbol}_body(const void* arguments, int count, __global void* partials);
+__kernel __attribute__((reqd_work_group_size({members}, 1, 1)))
+void {symbol}({symbol}_words arguments, int count, unsigned long partials) {{
+  {symbol}_body(&arguments, count, (__global void*)partials);
+}})";
+
+constexpr std::string_view entry_by_address = R"(
+void {symbol}_body(const void* arguments, int count, __global void* partials);
+__kernel __attribute__((reqd_work_group_size({members}, 1, 1)))
+void {symbol}(unsigned long address, int count, unsigned long partials) {{
+  unsigned long words[{words}];
+  for (int k = 0; k < {words}; ++k) words[k] = ((__global const unsigned long*)address)[k];
+  {symbol}_body(words, count, (__global void*)partials);
+}})";
+
+std::string entry_points(const ModuleSource& source, std::size_t parameter_bytes) {
   std::string text;
-  for (int k = 0; k < std::ssize(source.kernels); ++k) {
-    text += fmt::format(R"(
-typedef struct {{ unsigned long words[{1}]; }} {0}_words;
-void {0}_body(const void* arguments, int count, __global void* partials);
-__kernel __attribute__((reqd_work_group_size({2}, 1, 1)))
-void {0}({0}_words arguments, int count, unsigned long partials) {{
-  {0}_body(&arguments, count, (__global void*)partials);
-}})",
-                        entry_symbol(k), (source.kernels[k].bytes + 7) / 8,
-                        gpu::group_size(source.kernels[k].launch));
+  for (const KernelSource& kernel : source.kernels) {
+    text +=
+        fmt::format(fmt::runtime(goes_by_value(kernel, parameter_bytes) ? entry_by_value : entry_by_address),
+                    fmt::arg("symbol", kernel.symbol()), fmt::arg("words", word_count(kernel)),
+                    fmt::arg("members", gpu::group_size(kernel.launch)));
   }
   return text;
 }
@@ -51,9 +64,9 @@ SpirCompiler::SpirCompiler(Intermediate format) : format_(format) {
       tool == "clang" ? "" : " and " + tool + " of one release"));
 }
 
-std::string SpirCompiler::compile(const ModuleSource& source) const {
+std::string SpirCompiler::compile(const ModuleSource& source, std::size_t parameter_bytes) const {
   const std::string body = source.text("device/opencl/kernels/entry.hpp");
-  const std::string entries = entry_points(source);
+  const std::string entries = entry_points(source, parameter_bytes);
   std::string key = file_identity(clang_) + file_identity(last_tool_) + entries + body;
   for (const auto& step : steps("")) key += join(step, " ");
   const auto run = [&] {

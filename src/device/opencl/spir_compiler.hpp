@@ -9,6 +9,15 @@
 
 namespace fluvia::device {
 
+/// A kernel's arguments travel as this many words of 8 bytes.
+inline std::size_t word_count(const KernelSource& kernel) { return (kernel.bytes + 7) / 8; }
+
+/// Whether they fit, with the count and one address, in the bytes that the device allows for parameters. If
+/// not, they are put in its memory, and the entry point takes their address.
+inline bool goes_by_value(const KernelSource& kernel, std::size_t parameter_bytes) {
+  return 8 * (word_count(kernel) + 2) <= parameter_bytes;
+}
+
 /// What an OpenCL driver takes.
 enum class Intermediate {
   spirv,
@@ -23,7 +32,7 @@ class SpirCompiler {
   explicit SpirCompiler(Intermediate format);
 
   Intermediate format() const { return format_; }
-  std::string compile(const ModuleSource& source) const;
+  std::string compile(const ModuleSource& source, std::size_t parameter_bytes) const;
 
  private:
   std::vector<std::vector<std::string>> steps(const std::filesystem::path& folder) const;

@@ -18,7 +18,8 @@ class ReferenceProgram final : public Program {
  public:
   ReferenceProgram(SharedLibrary library, const ModuleSource& source)
       : library_(std::move(library)), kernels_(source.kernels) {
-    for (int k = 0; k < std::ssize(kernels_); ++k) entries_.push_back(library_.symbol<Run>(entry_symbol(k)));
+    for (int k = 0; k < std::ssize(kernels_); ++k)
+      entries_.push_back(library_.symbol<Run>(source.kernels[k].symbol()));
   }
 
   void launch(int kernel, const void* arguments, int count) override {

@@ -71,10 +71,11 @@ class SyclRuntime {
 
 class SyclProgram final : public GroupProgram {
  public:
-  SyclProgram(SharedLibrary library, const ModuleSource& source, void* queue, void* partials)
-      : GroupProgram(source), library_(std::move(library)), queue_(queue), partials_(partials) {
+  SyclProgram(SharedLibrary library, const ModuleSource& source, Backlog& backlog, void* queue,
+              void* partials)
+      : GroupProgram(source, backlog), library_(std::move(library)), queue_(queue), partials_(partials) {
     for (int k = 0; k < std::ssize(source.kernels); ++k) {
-      entries_.push_back(library_.symbol<Submit>(entry_symbol(k)));
+      entries_.push_back(library_.symbol<Submit>(source.kernels[k].symbol()));
     }
   }
 
@@ -131,7 +132,7 @@ class SyclDevice final : public QueuedDevice {
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
     return std::make_unique<SyclProgram>(sycl_->compile(source, "device/sycl/kernels/entry.hpp"), source,
-                                         queue_.get(), partials_.get());
+                                         backlog(), queue_.get(), partials_.get());
   }
 
   std::shared_ptr<const SyclRuntime> sycl_;

@@ -108,7 +108,8 @@ std::vector<double> Sweep::column(int name, long long first_run, int count) cons
   values.reserve(count);
   long long point = first_run / stride % axis->count;
   for (long long stay = stride - first_run % stride; std::ssize(values) < count; stay = stride) {
-    values.insert(values.end(), std::min<long long>(stay, count - std::ssize(values)), axis->value(point, name));
+    values.insert(values.end(), std::min<long long>(stay, count - std::ssize(values)),
+                  axis->value(point, name));
     if (++point == axis->count) point = 0;
   }
   return values;

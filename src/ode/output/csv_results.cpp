@@ -23,7 +23,7 @@ class CsvResults final : public Results {
  public:
   CsvResults(const Case& problem, const std::filesystem::path& folder, const std::vector<long long>& marks)
       : sweep_(problem.model.sweep),
- outputs_(problem.outputs),
+        outputs_(problem.outputs),
         entries_(final_entries(problem.model)),
         summary_columns_(outputs_.summaries.columns()) {
     const auto open = [&](int file, const char* name, const Names& columns) {

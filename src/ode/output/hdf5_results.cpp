@@ -150,7 +150,9 @@ class Hdf5Results final : public Results {
     const std::size_t width = outputs.saved.size();
     for (std::size_t k = 0; k < width; ++k) {
       add_rows("series/" + outputs.saved[k].name, outputs.save_times.size(), FinalColumn::samples,
-          [=](const Chunk& chunk, int run, hsize_t sample) { return chunk.series_of(run)[sample * width + k]; });
+               [=](const Chunk& chunk, int run, hsize_t sample) {
+                 return chunk.series_of(run)[sample * width + k];
+               });
     }
   }
 
@@ -167,9 +169,10 @@ class Hdf5Results final : public Results {
     const std::vector<std::string> columns = summaries.columns();
     const std::size_t width = columns.size();
     for (std::size_t k = 0; k < width; ++k) {
-      add_rows("summaries/" + columns[k], windows, FinalColumn::windows, [=](const Chunk& chunk, int run, hsize_t window) {
-        return if_finite(chunk.summaries_of(run)[window * width + k]);
-      });
+      add_rows("summaries/" + columns[k], windows, FinalColumn::windows,
+               [=](const Chunk& chunk, int run, hsize_t window) {
+                 return if_finite(chunk.summaries_of(run)[window * width + k]);
+               });
     }
   }
 

@@ -86,7 +86,7 @@ void BatchSolver::launch(const Pass& pass, const Chunk& chunk, RealView swept, V
   const Stepping& stepping = problem_.stepping;
   const Summaries& summaries = problem_.outputs.summaries;
   pass.integrate(lanes, {{.chunk_runs = chunk.runs,
-.runs = runs,
+                          .runs = runs,
                           .runs_per_lane = runs_per_lane,
                           .rows = rows,
                           .swept = swept,
