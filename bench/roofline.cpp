@@ -112,8 +112,7 @@ void measure_sparse_kernels(device::Device& device, const char* deck, Limits& li
   linalg::Multigrid& multigrid = cpr.multigrid();
   report("Gauss-Seidel sweep", entries * 8 + rows * 4 * 4, [&] {
     for (const linalg::Stage& stage : pressure.pattern.stages()) {
-      sweep(stage.count(), {pressure.view(), factors, multigrid.right_side(), multigrid.solution(),
-                            multigrid.solution(), stage});
+      sweep(stage.count(), {pressure.view(), factors, multigrid.right_side(), multigrid.solution(), stage});
     }
   });
 }

@@ -24,23 +24,29 @@ Ordering ordering_by_stage(std::vector<int>& stage, int ghosts) {
   return ordering;
 }
 
-void sort_by_shape(const Graph& graph, const std::vector<int>& colour, Ordering& ordering) {
+/// Sorts the rows between two new numbers by length, in windows that are small enough to keep neighbours
+/// near.
+void sort_windows(const Workers& workers, const Graph& graph, int begin, int end, Ordering& ordering) {
   constexpr int window = 512;
-  std::vector<std::pair<int, int>> shape(graph.rows());
-  for (int i = 0; i < graph.rows(); ++i) {
-    for (const int j : graph.row(i)) ++(colour[j] < colour[i] ? shape[i].second : shape[i].first);
-  }
-  const auto key = [&](int i) { return shape[i].first + shape[i].second; };
-  for (int s = 0; s + 1 < std::ssize(ordering.stage_starts); ++s) {
-    const int end = ordering.stage_starts[s + 1];
-    for (int first = ordering.stage_starts[s], turn = 0; first < end; first += window, ++turn) {
-      // Alternate windows run backwards, so that the slice across their border holds like rows too.
-      std::stable_sort(ordering.original.begin() + first,
-                       ordering.original.begin() + std::min(first + window, end),
-                       [&](int a, int b) { return turn % 2 == 0 ? key(a) < key(b) : key(a) > key(b); });
+  workers.for_each((end - begin + window - 1) / window, [&](int turn) {
+    const int first = begin + turn * window;
+    // Alternate windows run backwards, so that the slice across their border holds like rows too.
+    const int sign = turn % 2 == 0 ? 1 : -1;
+    std::ranges::stable_sort(ordering.original.begin() + first,
+                             ordering.original.begin() + std::min(first + window, end), {},
+                             [&](int i) { return sign * std::ssize(graph.row(i)); });
+  });
+}
+
+/// For each own row, the longest chain of earlier neighbours that leads to it.
+std::vector<int> wavefronts(const Graph& graph, int ghosts) {
+  std::vector<int> front(graph.rows(), 0);
+  for (int i = 0; i < graph.rows() - ghosts; ++i) {
+    for (const int j : graph.row(i)) {
+      if (j < i) front[i] = std::max(front[i], front[j] + 1);
     }
   }
-  invert(ordering);
+  return front;
 }
 
 }  // namespace
@@ -65,33 +71,53 @@ Graph graph_of_edges(int rows, std::span<const std::pair<int, int>> edges) {
   return graph;
 }
 
-Ordering unchanged_ordering(int rows, int ghosts) {
-  std::vector<int> stage(rows, 0);
-  return ordering_by_stage(stage, ghosts);
+Ordering length_ordering(const Workers& workers, const Graph& graph, int ghosts) {
+  std::vector<int> stage(graph.rows(), 0);
+  Ordering ordering = ordering_by_stage(stage, ghosts);
+  const int own = graph.rows() - ghosts;
+  const std::size_t long_row = 2 * graph.columns.size() / std::max(graph.rows(), 1);
+  const auto length = [&](int i) { return graph.row(i).size(); };
+  const auto first = ordering.original.begin();
+  const auto rest = std::stable_partition(first, first + own, [&](int i) { return length(i) > long_row; });
+  std::ranges::stable_sort(first, rest, std::greater(), length);
+  sort_windows(workers, graph, static_cast<int>(rest - first), own, ordering);
+  invert(ordering);
+  return ordering;
 }
 
 Ordering wavefront_ordering(const Graph& graph, int ghosts) {
-  std::vector<int> stage(graph.rows(), 0);
-  for (int i = 0; i < graph.rows() - ghosts; ++i) {
-    for (const int j : graph.row(i)) {
-      if (j < i) stage[i] = std::max(stage[i], stage[j] + 1);
-    }
-  }
+  std::vector<int> stage = wavefronts(graph, ghosts);
   return ordering_by_stage(stage, ghosts);
 }
 
-Ordering colour_ordering(const Graph& graph, bool like_rows_together, int ghosts) {
-  const int own = graph.rows() - ghosts;
+Ordering cyclic_ordering(const Graph& graph, int ghosts, int cycle) {
+  std::vector<int> colour = wavefronts(graph, ghosts);
+  std::vector<int> barred_for(graph.rows() + cycle, -1);
+  for (int i = 0; i < graph.rows() - ghosts; ++i) {
+    for (const int j : graph.row(i)) {
+      if (j < i) barred_for[colour[j]] = i;
+    }
+    const auto candidate = [&, front = colour[i]](int k) { return k < cycle ? (front + k) % cycle : k; };
+    int tries = 0;
+    while (barred_for[candidate(tries)] == i) ++tries;
+    colour[i] = candidate(tries);
+  }
+  return ordering_by_stage(colour, ghosts);
+}
+
+Ordering colour_ordering(const Workers& workers, const Graph& graph, int ghosts) {
   std::vector<int> colour(graph.rows(), 0);
   std::vector<int> barred_for(graph.rows() + 1, -1);
-  for (int i = 0; i < own; ++i) {
+  for (int i = 0; i < graph.rows() - ghosts; ++i) {
     for (const int j : graph.row(i)) {
       if (j < i) barred_for[colour[j]] = i;
     }
     while (barred_for[colour[i]] == i) ++colour[i];
   }
   Ordering ordering = ordering_by_stage(colour, ghosts);
-  if (like_rows_together) sort_by_shape(graph, colour, ordering);
+  for (int s = 0; s + 1 < std::ssize(ordering.stage_starts); ++s)
+    sort_windows(workers, graph, ordering.stage_starts[s], ordering.stage_starts[s + 1], ordering);
+  invert(ordering);
   return ordering;
 }
 

@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/workers.hpp"
+
 namespace fluvia::linalg {
 
 /// The columns of each row of a sparse matrix, on the host.
@@ -30,14 +32,20 @@ struct Ordering {
   std::vector<int> stage_starts;  ///< Ends with the number of rows.
 };
 
-/// One stage, for methods that need none.
-Ordering unchanged_ordering(int rows, int ghosts = 0);
+/// One stage, for methods that need none. Long rows come first, and nearby ones of the rest are sorted by
+/// length, so that slices need little padding.
+Ordering length_ordering(const Workers& workers, const Graph& graph, int ghosts = 0);
 
 /// Many stages, which keep every dependency of the given order and so the quality of its ILU.
 Ordering wavefront_ordering(const Graph& graph, int ghosts = 0);
 
-/// Few stages, by greedy colouring. With `like_rows_together`, nearby rows of a colour are sorted by how
-/// many earlier and later neighbours they have, so that slices of an irregular matrix need little padding.
-Ordering colour_ordering(const Graph& graph, bool like_rows_together = false, int ghosts = 0);
+/// Few stages: the wavefronts, counted round in `cycle` colours, with the next free colour on a clash. Only
+/// one dependency in `cycle` is turned round, where red and black turn half, so the ILU stays nearly as
+/// strong.
+Ordering cyclic_ordering(const Graph& graph, int ghosts = 0, int cycle = 8);
+
+/// Few stages, by greedy colouring. Nearby rows of a colour are sorted by length, so that slices of an
+/// irregular matrix need little padding.
+Ordering colour_ordering(const Workers& workers, const Graph& graph, int ghosts = 0);
 
 }  // namespace fluvia::linalg

@@ -12,10 +12,16 @@ namespace {
 constexpr int small_rows = 2000;
 constexpr int many_ilu_iterations = 30;
 
-/// A full setup takes about as long as this many iterations. It is done once as many have been wasted.
-constexpr double setup_cost = 40;
+/// A full setup, which is the host's work, takes about as long as this many iterations on the device. It is
+/// done once as many have been wasted.
+constexpr double setup_cost_on_cpu = 40;
+constexpr double setup_cost_on_gpu = 2500;
 constexpr int sample_solves = 4;
 constexpr double tolerated_slowdown = 1.2;
+
+/// Checkpoints store these numbers. 1 stands for an order by red and black, which no device takes.
+constexpr int wavefront_layout = 0;
+constexpr int cyclic_layout = 2;
 
 bool is_large(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000; }
 
@@ -30,7 +36,8 @@ LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<con
                            Border* border, const SolverOptions& options)
     : options_(options),
       matrix_(matrix),
-      layout_(device.traits().massively_parallel),
+      layout_(device.traits().massively_parallel ? cyclic_layout : wavefront_layout),
+      setup_cost_(device.traits().massively_parallel ? setup_cost_on_gpu : setup_cost_on_cpu),
       cpr_(device, matrix, weights, border, options.transposed),
       krylov_(device, matrix, border, restart_length(matrix)) {
   history_.pressure_stage = options.preconditioning == Preconditioning::automatic
@@ -42,12 +49,12 @@ bool LinearSolver::prepare() {
   if (!options_.transposed) cpr_.factor();
   if (!history_.pressure_stage) return false;
   cpr_.form_pressure_matrix();
-  return !cpr_.multigrid().is_set_up() || history_.wasted > setup_cost;
+  return !cpr_.multigrid().is_set_up() || history_.wasted > setup_cost_;
 }
 
 void LinearSolver::set_up_multigrid() {
   const bool restored = matrix_.sharing().ranks().any(!history_.setup_values.empty()) &&
-                        history_.layout == layout_ && history_.wasted <= setup_cost;
+                        history_.layout == layout_ && history_.wasted <= setup_cost_;
   if (!restored) history_ = {cpr_.multigrid().values(), layout_, true};
   make_room();
   cpr_.multigrid().set_up(history_.setup_values);
@@ -91,7 +98,7 @@ void LinearSolver::learn_from(const SolveResult& result, double reduction) {
     return;
   }
   if (!(result.reduction <= reduction)) {
-    history_.wasted = 2 * setup_cost;
+    history_.wasted = 2 * setup_cost_;
     return;
   }
   const double digits = -std::log10(std::max(result.reduction, 1e-3 * reduction));

@@ -56,6 +56,7 @@ class LinearSolver {
   SolverOptions options_;
   BlockMatrix& matrix_;
   int layout_;
+  double setup_cost_;
   Cpr cpr_;
   Fgmres krylov_;
   History history_;

@@ -19,7 +19,7 @@ struct FlowLikeSystem {
   FlowLikeSystem(device::Device& device, int side)
       : rows(side * side * side),
         ordering(device.traits().massively_parallel
-                     ? colour_ordering(graph_of_edges(rows, lattice_edges(side)))
+                     ? cyclic_ordering(graph_of_edges(rows, lattice_edges(side)))
                      : wavefront_ordering(graph_of_edges(rows, lattice_edges(side)))),
         graph(renumbered_lattice(side)),
         matrix(device, graph, ordering.stage_starts, b),

@@ -9,7 +9,7 @@
 namespace fluvia::linalg {
 
 /// The step from one multigrid level to the next, on the device: the transfer operators, the coarse
-/// matrix, and the recipes by which kernels compute its numbers.
+/// matrix, and what kernels need to compute its numbers.
 struct CoarseSpace {
   struct TransferMatrix {
     TransferMatrix(device::Device& device, const HostMatrix& matrix)
@@ -26,10 +26,24 @@ struct CoarseSpace {
     Recipes view() const { return {starts, bytes}; }
   };
 
-  /// Replaces `matrix` by the coarse one. With `coloured`, its rows are ordered for Gauss-Seidel.
-  /// `weights` interpolates the rank's own `rows` from its `own_rows` coarse ones.
-  CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int own_rows, Sharing& rows,
-              bool coloured);
+  /// For the kernels of kernels/galerkin.hpp, on a CPU.
+  struct ByRecipe {
+    RecipeBuffers product;
+    RecipeBuffers coarse;
+    device::Buffer<int> coarse_rows_in_order;
+  };
+
+  /// For those of kernels/galerkin_entries.hpp, on a GPU.
+  struct ByEntry {
+    device::Buffer<int> interpolation_columns;
+    device::Buffer<int> product_rows;
+    device::Buffer<int> product_columns;
+    device::Buffer<int> coarse_slices;
+  };
+
+  /// Replaces `matrix` by the coarse one, whose rows are ordered for Gauss-Seidel or, on a massively parallel
+  /// device, by length. `weights` interpolates the rank's own `rows` from its `own_rows` coarse ones.
+  CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix weights, int own_rows, Sharing& rows);
 
   std::unique_ptr<ScalarMatrix> coarse;
   Sharing sharing;  ///< Of its rows.
@@ -39,9 +53,9 @@ struct CoarseSpace {
   device::Buffer<float> interpolation_values;
   device::Buffer<int> product_starts;
   int product_entries = 0;
-  RecipeBuffers product_recipes;
-  RecipeBuffers coarse_recipes;
-  device::Buffer<int> coarse_rows_in_order;
+  int work_entries = 0;
+  ByRecipe by_recipe;
+  ByEntry by_entry;
 };
 
 }  // namespace fluvia::linalg

@@ -47,29 +47,29 @@ class Candidates {
 
 }  // namespace
 
-HostMatrix strong_entries(const HostMatrix& matrix, float threshold) {
+HostMatrix strong_entries(const Workers& workers, const HostMatrix& matrix, float threshold) {
   constexpr float dominant_row_sum = 0.9F;
-  HostMatrix strong;
-  for (int i = 0; i < matrix.rows(); ++i) {
-    float least = 0;
-    float sum = matrix.diagonal[i];
-    for (int e = matrix.starts[i]; e < matrix.starts[i + 1]; ++e) {
-      least = std::min(least, matrix.values[e]);
-      sum += matrix.values[e];
-    }
-    if (sum < dominant_row_sum * matrix.diagonal[i]) {
+  return build_rows(workers, matrix.rows(), [&](int begin, int end, HostMatrix& strong) {
+    for (int i = begin; i < end; ++i) {
+      float least = 0;
+      float sum = matrix.diagonal[i];
       for (int e = matrix.starts[i]; e < matrix.starts[i + 1]; ++e) {
-        if (matrix.values[e] < threshold * least) strong.add(matrix.columns[e], matrix.values[e]);
+        least = std::min(least, matrix.values[e]);
+        sum += matrix.values[e];
       }
+      if (sum < dominant_row_sum * matrix.diagonal[i]) {
+        for (int e = matrix.starts[i]; e < matrix.starts[i + 1]; ++e) {
+          if (matrix.values[e] < threshold * least) strong.add(matrix.columns[e], matrix.values[e]);
+        }
+      }
+      strong.end_row();
     }
-    strong.end_row();
-  }
-  return strong;
+  });
 }
 
-Splitting choose_coarse_points(const HostMatrix& strong, std::span<const int> given) {
+Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong, std::span<const int> given) {
   const int points = strong.rows();
-  const HostMatrix influenced = transpose(strong, points);
+  const HostMatrix influenced = transpose(workers, strong, points);
   Candidates candidates(points);
   std::vector<bool> coarse(points, false);
   const auto make_fine = [&](int i) {

@@ -8,7 +8,7 @@ namespace fluvia::linalg {
 
 /// The entries on which each row depends strongly: those that are negative and at least `threshold`
 /// times the largest such. A row that its diagonal dominates has none, since smoothing solves it.
-HostMatrix strong_entries(const HostMatrix& matrix, float threshold);
+HostMatrix strong_entries(const Workers& workers, const HostMatrix& matrix, float threshold);
 
 struct Splitting {
   std::vector<int> coarse_index;  ///< -1 for a fine point.
@@ -17,6 +17,7 @@ struct Splitting {
 
 /// The first pass of Ruge and Stüben (1987), which is HMIS (De Sterck, Yang and Heys 2006) on one process.
 /// The `given` points are coarse in any case.
-Splitting choose_coarse_points(const HostMatrix& strong, std::span<const int> given = {});
+Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong,
+                               std::span<const int> given = {});
 
 }  // namespace fluvia::linalg

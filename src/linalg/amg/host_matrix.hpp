@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "linalg/graph.hpp"
@@ -24,16 +25,22 @@ struct HostMatrix : Graph {
   }
 };
 
+/// Appends the rows from `begin` to `end` to an empty matrix.
+using RowWriter = std::function<void(int begin, int end, HostMatrix& part)>;
+
+/// A matrix whose rows are written side by side, in parts.
+HostMatrix build_rows(const Workers& workers, int rows, const RowWriter& write);
+
 /// The transpose of a rectangular matrix. Its columns ascend.
-HostMatrix transpose(const HostMatrix& matrix, int columns);
+HostMatrix transpose(const Workers& workers, const HostMatrix& matrix, int columns);
 
 /// The product, with `columns` columns, which each row lists in the order in which they first arise.
-HostMatrix multiply(const HostMatrix& left, const HostMatrix& right, int columns);
+HostMatrix multiply(const Workers& workers, const HostMatrix& left, const HostMatrix& right, int columns);
 
-/// Makes a square matrix with a symmetric pattern into one with its diagonal apart.
-void split_diagonal(HostMatrix& matrix);
+/// The same for a product that is square, with its diagonal apart.
+HostMatrix multiply_to_square(const Workers& workers, const HostMatrix& left, const HostMatrix& right);
 
 /// A square matrix with a symmetric pattern, its rows and columns renumbered. Its columns ascend.
-HostMatrix renumber(const HostMatrix& matrix, const Ordering& ordering);
+HostMatrix renumber(const Workers& workers, const HostMatrix& matrix, const Ordering& ordering);
 
 }  // namespace fluvia::linalg

@@ -104,23 +104,23 @@ void truncate(std::vector<Weight>& weights, int max_entries, float cutoff) {
 
 }  // namespace
 
-HostMatrix interpolation(const HostMatrix& matrix, const HostMatrix& strong, const Splitting& splitting,
-                         int max_entries, float cutoff) {
-  HostMatrix result;
-  RowBuilder builder(matrix, strong, splitting);
-  for (int i = 0; i < matrix.rows(); ++i) {
-    if (splitting.coarse_index[i] >= 0) {
-      result.add(splitting.coarse_index[i], 1);
-    } else {
-      std::vector<Weight>& weights = builder.weights(i);
-      truncate(weights, max_entries, cutoff);
-      for (const Weight& weight : weights) {
-        result.add(splitting.coarse_index[weight.point], static_cast<float>(weight.value));
+HostMatrix interpolation(const Workers& workers, const HostMatrix& matrix, const HostMatrix& strong,
+                         const Splitting& splitting, int max_entries, float cutoff) {
+  return build_rows(workers, matrix.rows(), [&](int begin, int end, HostMatrix& result) {
+    RowBuilder builder(matrix, strong, splitting);
+    for (int i = begin; i < end; ++i) {
+      if (splitting.coarse_index[i] >= 0) {
+        result.add(splitting.coarse_index[i], 1);
+      } else {
+        std::vector<Weight>& weights = builder.weights(i);
+        truncate(weights, max_entries, cutoff);
+        for (const Weight& weight : weights) {
+          result.add(splitting.coarse_index[weight.point], static_cast<float>(weight.value));
+        }
       }
+      result.end_row();
     }
-    result.end_row();
-  }
-  return result;
+  });
 }
 
 }  // namespace fluvia::linalg

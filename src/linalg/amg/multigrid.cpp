@@ -56,28 +56,28 @@ void Multigrid::set_up(const std::vector<float>& values) {
   work_ = {};
   HostMatrix matrix{matrix_.pattern.graph()};
   matrix.diagonal.assign(values.begin(), values.begin() + matrix.rows());
-  matrix.values.reserve(matrix.columns.size());
-  for (const int place : matrix_.pattern.places_of(matrix))
-    matrix.values.push_back(values[matrix.rows() + place]);
+  const Workers& workers = device_.workers();
+  matrix.values.resize(matrix.columns.size());
+  matrix_.pattern.for_each_place(
+      matrix, [&](int entry, int place) { matrix.values[entry] = values[matrix.rows() + place]; });
 
   int product_entries = 0;
   int work_entries = 0;
   const comm::Communicator& ranks = rows_.ranks();
   for (add_level(matrix_, rows_); !is_coarse_enough(levels_.back()) && level_count() < max_levels;) {
     Sharing& rows = *levels_.back().rows;
-    HostMatrix strong = strong_entries(matrix, strength_threshold);
+    HostMatrix strong = strong_entries(workers, matrix, strength_threshold);
     const std::vector<int> leaning = cut_off_ghosts(strong, rows);
-    const Splitting splitting = choose_coarse_points(strong, leaning);
+    const Splitting splitting = choose_coarse_points(workers, strong, leaning);
     const double kept = ranks.sum(splitting.coarse_count) / ranks.sum(matrix.rows() - rows.ghost_count());
     if (kept == 0 || kept > (ranks.alone() ? 0.9 : 0.7)) break;
     HostMatrix weights =
-        interpolation(matrix, strong, splitting, max_interpolation_entries, interpolation_cutoff);
+        interpolation(workers, matrix, strong, splitting, max_interpolation_entries, interpolation_cutoff);
     strong = {};
     auto& below = levels_.back().below;
-    below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count, rows,
-                                          !simultaneous_);
+    below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count, rows);
     product_entries = std::max(product_entries, below->product_entries);
-    work_entries = std::max(work_entries, below->coarse->pattern.places() + matrix.rows() + slice_height);
+    work_entries = std::max(work_entries, below->work_entries);
     add_level(*below->coarse, below->sharing);
   }
   if (!ranks.alone())
@@ -115,20 +115,10 @@ void Multigrid::refresh_from(std::size_t depth, bool coarse_levels) {
   for (const Level& level : std::span(levels_).subspan(depth)) {
     if (joint_ && !level.below) return joint_->refresh();
     if (is_dense(level)) return invert_coarsest_(1, {level.matrix->view(), inverse_});
-    relaxation_factors_(level.factors.size, {level.matrix->view(), level.factors, simultaneous_});
+    method_->find_factors(level);
     if (!coarse_levels) return;
-    if (level.below) recompute_coarse_matrix(level);
+    if (level.below) method_->recompute_coarse_matrix(level, product_, work_);
   }
-}
-
-void Multigrid::recompute_coarse_matrix(const Level& level) {
-  CoarseSpace& space = *level.below;
-  const RowValues product{space.product_starts, product_};
-  multiply_by_interpolation_(level.matrix->pattern.rows(), {level.matrix->view(), space.interpolation_values,
-                                                            space.product_recipes.view(), product});
-  restrict_product_(space.coarse->pattern.rows(),
-                    {space.restriction->pattern.view().lower, space.restriction->weights, product,
-                     space.coarse_recipes.view(), space.coarse_rows_in_order, work_, space.coarse->view()});
 }
 
 void Multigrid::cycle(std::size_t depth) {
@@ -139,51 +129,17 @@ void Multigrid::cycle(std::size_t depth) {
     joint_->solve(level.right_side, level.solution);
     return level.rows->halo().exchange({level.solution});
   }
-  smooth_from_zero(level);
+  method_->smooth_from_zero(level);
   if (level.below) {
     const Level& next = levels_[depth + 1];
-    const auto& restriction = *level.below->restriction;
     const auto& interpolation = *level.below->interpolation;
-    transfer_(next.right_side.size, {restriction.pattern.view().lower, restriction.weights, level.residual,
-                                     next.right_side, false});
+    method_->restrict_residual(level, next.right_side);
     cycle(depth + 1);
     transfer_(level.guess.size,
               {interpolation.pattern.view().lower, interpolation.weights, next.solution, level.guess, true});
   }
-  smooth_again(level);
+  method_->smooth_again(level);
   level.rows->halo().exchange({level.solution});
-}
-
-/// Leaves `guess` and its `residual`.
-void Multigrid::smooth_from_zero(const Level& level) const {
-  const ScalarMatrixView matrix = level.matrix->view();
-  const int rows = matrix.pattern.rows;
-  if (simultaneous_) {
-    relax_from_zero_(rows, {matrix, level.factors, level.right_side, level.guess, level.guess, {0, rows}});
-    level.rows->halo().exchange({level.guess});
-    residual_(rows, {matrix, level.right_side, level.guess, level.residual});
-    return;
-  }
-  for (const Stage& stage : level.matrix->pattern.stages()) {
-    if (level.rows->is_ghost(stage.first)) continue;
-    sweep_from_zero_(stage.count(),
-                     {matrix, level.factors, level.right_side, level.guess, level.guess, stage});
-  }
-  level.rows->halo().exchange({level.guess});
-  residual_after_sweep_(rows, {matrix, level.right_side, level.guess, level.residual});
-}
-
-void Multigrid::smooth_again(const Level& level) const {
-  const ScalarMatrixView matrix = level.matrix->view();
-  const int rows = matrix.pattern.rows;
-  if (simultaneous_) {
-    return relax_(rows, {matrix, level.factors, level.right_side, level.guess, level.solution, {0, rows}});
-  }
-  const std::vector<Stage>& stages = level.matrix->pattern.stages();
-  for (auto stage = stages.rbegin(); stage != stages.rend(); ++stage) {
-    if (level.rows->is_ghost(stage->first)) continue;
-    sweep_(stage->count(), {matrix, level.factors, level.right_side, level.solution, level.solution, *stage});
-  }
 }
 
 }  // namespace fluvia::linalg

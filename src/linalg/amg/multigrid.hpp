@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "device/module.hpp"
-#include "linalg/amg/coarse_space.hpp"
 #include "linalg/amg/joint_level.hpp"
+#include "linalg/amg/level.hpp"
 #include "linalg/kernels/multigrid.hpp"
 
 namespace fluvia::linalg {
@@ -42,28 +42,13 @@ class Multigrid {
   int level_count() const { return static_cast<int>(levels_.size()); }
 
  private:
-  struct Level {
-    ScalarMatrix* matrix;
-    Sharing* rows;
-    View<float> right_side;
-    View<float> solution;
-    device::Buffer<float> vectors;  ///< What the views above and below point into.
-    View<float> factors;
-    View<float> residual;
-    View<float> guess;  ///< The solution before the last sweep.
-    std::unique_ptr<CoarseSpace> below;
-  };
-
   void add_level(ScalarMatrix& matrix, Sharing& rows);
   bool is_dense(const Level& level) const {
     return level.rows->ranks().alone() && level.matrix->pattern.rows() <= InvertCoarsest::max_rows;
   }
   bool is_coarse_enough(const Level& level) const;
   void refresh_from(std::size_t depth, bool coarse_levels);
-  void recompute_coarse_matrix(const Level& level);
   void cycle(std::size_t depth);
-  void smooth_from_zero(const Level& level) const;
-  void smooth_again(const Level& level) const;
 
   device::Device& device_;
   ScalarMatrix& matrix_;
@@ -78,20 +63,14 @@ class Multigrid {
   std::vector<Level> levels_;
   std::unique_ptr<JointLevel> joint_;
 
-  device::Module module_{
-      device_, "multigrid", {"linalg/kernels/multigrid.hpp", "linalg/kernels/galerkin.hpp"}};
-  device::Kernel<MultiplyByInterpolation> multiply_by_interpolation_{module_};
-  device::Kernel<RestrictProduct> restrict_product_{module_};
-  device::Kernel<RelaxationFactors> relaxation_factors_{module_};
+  device::Module module_{device_,
+                         "multigrid",
+                         {"linalg/kernels/multigrid.hpp", "linalg/kernels/row_teams.hpp",
+                          "linalg/kernels/galerkin_entries.hpp"}};
   device::Kernel<InvertCoarsest> invert_coarsest_{module_};
   device::Kernel<SolveCoarsest> solve_coarsest_{module_};
   device::Kernel<Transfer> transfer_{module_};
-  device::Kernel<Relax<lower_terms>> sweep_from_zero_{module_};
-  device::Kernel<Relax<lower_terms | upper_terms>> sweep_{module_};
-  device::Kernel<Residual<upper_terms>> residual_after_sweep_{module_};
-  device::Kernel<Relax<no_terms>> relax_from_zero_{module_};
-  device::Kernel<Relax<all_terms>> relax_{module_};
-  device::Kernel<Residual<all_terms>> residual_{module_};
+  std::unique_ptr<LevelMethod> method_ = (simultaneous_ ? spai_method : gauss_seidel_method)(module_);
 };
 
 }  // namespace fluvia::linalg

@@ -4,74 +4,58 @@
 
 namespace fluvia::linalg {
 
-/// The factor by which relaxation scales a row's residual: the inverse diagonal for Gauss-Seidel, and
-/// otherwise SPAI(0) (Bröker and Grote 2002), the diagonal matrix nearest to the inverse.
-struct RelaxationFactors {
+/// The factors by which Gauss-Seidel scales each row's residual.
+struct InvertDiagonal {
   using Launch = Lanes<float>;
-  ScalarMatrixView matrix;
-  View<float> factors;
-  int simultaneous;
+  View<const float> diagonal;
+  View<float> inverse;
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    const auto diagonal = lane.load(matrix.diagonal);
-    const auto inverse = select(abs(diagonal) > 1e-36F, 1 / diagonal, 0);
-    typename Lane::Real norm = 1;
-    if (simultaneous) {
-      matrix.pattern.for_each_slot(
-          lane, [&](const auto& slot) { norm += square(slot.load(matrix.off_diagonal) * inverse); });
-    }
-    lane.store(factors, inverse / norm);
+    lane.store(inverse, inverse_or_zero(lane.load(diagonal)));
   }
 };
 
 /// Which entries of a row meet values that are not zero.
-enum Terms : int { no_terms = 0, lower_terms = 1, upper_terms = 2, diagonal_term = 4, all_terms = 7 };
+enum Terms : int { no_terms = 0, lower_terms = 1, upper_terms = 2 };
 
 template <int terms, class Lane>
 FLUVIA_FN auto row_sum(const Lane& lane, const ScalarMatrixView& matrix, View<const float> x) {
   typename Lane::Real sum = 0;
-  if constexpr ((terms & diagonal_term) != 0) sum = lane.load(matrix.diagonal) * lane.load(x);
   if constexpr ((terms & lower_terms) != 0) sum += matrix.pattern.lower.times(lane, matrix.off_diagonal, x);
   if constexpr ((terms & upper_terms) != 0) sum += matrix.pattern.upper.times(lane, matrix.off_diagonal, x);
   return sum;
 }
 
-/// One stage of a relaxation sweep. Without `diagonal_term` it is Gauss-Seidel, with `x` and `result`
-/// the same array; with it, all rows relax at once from `x` into another array.
+/// One stage of a Gauss-Seidel sweep or, with `no_terms`, any relaxation from zero.
 template <int terms>
 struct Relax {
   using Launch = Lanes<float>;
   ScalarMatrixView matrix;
   View<const float> factors;
   View<const float> right_side;
-  View<const float> x;
-  View<float> result;
+  View<float> x;
   Stage stage;
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& items) const {
     stage.visit(items, [&](const Lane& lane, const auto& inside) {
-      auto value = lane.load(factors) * (lane.load(right_side) - row_sum<terms>(lane, matrix, x));
-      if constexpr ((terms & diagonal_term) != 0) value += lane.load(x);
-      lane.store_if(inside, result, value);
+      lane.store_if(inside, x,
+                    lane.load(factors) * (lane.load(right_side) - row_sum<terms>(lane, matrix, x)));
     });
   }
 };
 
-/// The residual. After a forward Gauss-Seidel sweep from zero, only the upper terms are left in it.
-template <int terms>
-struct Residual {
+/// After a forward Gauss-Seidel sweep from zero, only the upper terms are left in the residual.
+struct ResidualAfterSweep {
   using Launch = Lanes<float>;
   ScalarMatrixView matrix;
-  View<const float> right_side;
   View<const float> x;
   View<float> residual;
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    const auto sum = row_sum<terms>(lane, matrix, x);
-    lane.store(residual, terms == all_terms ? lane.load(right_side) - sum : -sum);
+    lane.store(residual, -row_sum<upper_terms>(lane, matrix, x));
   }
 };
 

@@ -227,4 +227,10 @@ struct ScalarMatrixView {
   View<float> off_diagonal;
 };
 
+/// A row without a diagonal entry is left as it is by relaxation.
+template <class Real>
+FLUVIA_FN Real inverse_or_zero(const Real& diagonal) {
+  return select(abs(diagonal) > 1e-36F, 1 / diagonal, 0);
+}
+
 }  // namespace fluvia::linalg

@@ -85,7 +85,7 @@ Domain::Domain(device::Device& device, const comm::Communicator& ranks, const Ca
 
   const int ghost_count = static_cast<int>(held.size()) - own_count_;
   const linalg::Ordering stages = device.traits().massively_parallel
-                                      ? linalg::colour_ordering(graph(model.grid), false, ghost_count)
+                                      ? linalg::cyclic_ordering(graph(model.grid), ghost_count)
                                       : linalg::wavefront_ordering(graph(model.grid), ghost_count);
   ordering_.stage_starts = stages.stage_starts;
   const std::vector<int> unordered = std::exchange(held, {});

@@ -34,7 +34,7 @@ class ArrayFamily final : public Family {
       const int layer = Lattice{model.grid.dimensions}.position(cartesian_index_[cell])[2] + 1;
       return fmt::format("{}:{}_{}", name, choices[by], by == 2 ? layer : regions[by - 3].second[cell]);
     };
-    const linalg::Ordering colours = linalg::colour_ordering(face_graph(model.grid));
+    const linalg::Ordering colours = linalg::colour_ordering(Workers(), face_graph(model.grid));
     for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
       const double value = arrays_.front().second[cartesian_index_[cell]];
       // A zero shuts a face or stands for an absent phase, and so does a cell full of water.
