@@ -37,14 +37,26 @@ void Device::release(void* address, std::size_t bytes) noexcept {
 void Device::upload(void* to, const void* from, std::size_t bytes) {
   if (bytes == 0) return;
   counters_.bytes_uploaded += bytes;
-  upload_bytes(to, from, bytes);
+  timing([&] { upload_bytes(to, from, bytes); });
 }
 
 void Device::download(void* to, const void* from, std::size_t bytes) {
   if (bytes == 0) return;
   counters_.bytes_downloaded += bytes;
   ++counters_.host_waits;
-  download_bytes(to, from, bytes);
+  timing([&] { download_bytes(to, from, bytes); });
+}
+
+void Device::copy(void* to, const void* from, std::size_t bytes) {
+  timing([&] { copy_bytes(to, from, bytes); });
+}
+
+void Device::zero(void* address, std::size_t bytes) {
+  timing([&] { zero_bytes(address, bytes); });
+}
+
+void Device::synchronize() {
+  timing([&] { finish_queue(); });
 }
 
 void Device::compile_modules() {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/stopwatch.hpp"
 #include "base/workers.hpp"
 #include "device/module_source.hpp"
 
@@ -36,6 +37,8 @@ struct Counters {
   std::size_t launches = 0;
   std::size_t host_waits = 0;
   double compile_seconds = 0;
+  /// After `Device::keep_time`: how long the host has waited for the device, or done its work as a CPU.
+  double busy_seconds = 0;
 };
 
 /// A compiled module.
@@ -72,9 +75,9 @@ class Device {
   void upload(void* to, const void* from, std::size_t bytes);
   /// Waits for all queued work.
   void download(void* to, const void* from, std::size_t bytes);
-  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
-  virtual void zero(void* address, std::size_t bytes) = 0;
-  virtual void synchronize() {}
+  void copy(void* to, const void* from, std::size_t bytes);
+  void zero(void* address, std::size_t bytes);
+  void synchronize();
 
   /// Runs `launches`, which launches kernels and does nothing else, with the same arguments each
   /// time. A device with graphs captures them in `recording` once and replays that from then on.
@@ -89,6 +92,9 @@ class Device {
 
   /// Has solvers choose the algorithms of a GPU, or those of a CPU, whatever this device is.
   void set_massively_parallel(bool wanted) { traits_.massively_parallel = wanted; }
+
+  /// Starts `Counters::busy_seconds`, which costs two looks at the clock for each launch.
+  void keep_time() { timed_ = true; }
 
   /// Adds a remark to the description.
   void remark(const std::string& text) { traits_.description += "; " + text; }
@@ -107,15 +113,27 @@ class Device {
   virtual void release_bytes(void* address) noexcept = 0;
   virtual void upload_bytes(void* to, const void* from, std::size_t bytes) = 0;
   virtual void download_bytes(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void copy_bytes(void* to, const void* from, std::size_t bytes) = 0;
+  virtual void zero_bytes(void* address, std::size_t bytes) = 0;
+  virtual void finish_queue() {}
   /// May be called from several threads at once.
   virtual std::unique_ptr<Program> build(const ModuleSource& source) = 0;
 
  private:
   friend class Module;
 
+  template <class F>
+  void timing(const F& work) {
+    if (!timed_) return work();
+    const Stopwatch clock;
+    work();
+    counters_.busy_seconds += clock.seconds();
+  }
+
   Traits traits_;
   Counters counters_;
   Workers workers_;
+  bool timed_ = false;
   std::vector<Module*> uncompiled_;
 };
 

@@ -63,9 +63,9 @@ std::filesystem::path find_compiler() {
 HostDevice::HostDevice(Traits traits)
     : Device(with_host_facts(std::move(traits))), compiler_(find_compiler()) {}
 
-void HostDevice::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+void HostDevice::copy_bytes(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
-void HostDevice::zero(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
+void HostDevice::zero_bytes(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
 
 SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string& entry_header,
                                   const std::vector<std::string>& options) const {

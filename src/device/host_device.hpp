@@ -13,8 +13,8 @@ namespace fluvia::device {
 /// What the `cpu` and `reference` devices share: the host's memory and its C++ compiler.
 class HostDevice : public Device {
  public:
-  void copy(void* to, const void* from, std::size_t bytes) override;
-  void zero(void* address, std::size_t bytes) override;
+  void copy_bytes(void* to, const void* from, std::size_t bytes) override;
+  void zero_bytes(void* address, std::size_t bytes) override;
 
  protected:
   /// Fills in the memory and the description.

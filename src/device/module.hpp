@@ -36,7 +36,7 @@ class Module {
   void launch(int kernel, const void* arguments, int count) {
     if (!program_) device_.compile_modules();
     ++device_.counters_.launches;
-    program_->launch(kernel, arguments, count);
+    device_.timing([&] { program_->launch(kernel, arguments, count); });
   }
 
   Device& device_;

@@ -49,7 +49,8 @@ void require_fit(const Traits& traits, const Demand& demand) {
                     traits.name));
   }
   const std::size_t stacks = demand.stack_bytes * traits.resident_threads;
-  const std::size_t bytes = demand.bytes + stacks;
+  const std::size_t bytes =
+      demand.bytes + stacks + (traits.massively_parallel ? demand.further_bytes_on_gpu : 0);
   if (bytes > traits.memory_bytes) {
     const std::string share =
         stacks > 0 ? fmt::format(", {} of it for the kernels' stacks", format_bytes(stacks)) : "";

@@ -12,7 +12,8 @@ struct Demand {
   std::size_t bytes = 0;  ///< An estimate of the device memory that the run will hold.
   std::size_t items = 0;  ///< The cells, points or runs that one kernel works on.
   bool double_precision = true;
-  std::size_t stack_bytes = 0;  ///< An estimate of the deepest kernel's stack, for one thread.
+  std::size_t further_bytes_on_gpu = 0;  ///< What the algorithms of a massively parallel device add.
+  std::size_t stack_bytes = 0;           ///< An estimate of the deepest kernel's stack, for one thread.
 };
 
 /// Opens the device that `--device` names. Throws InputError if it cannot be had or cannot serve the case.

@@ -55,15 +55,11 @@ SlicedPattern Cpr::lay_out_pressure_matrix() {
   SlicedPattern pattern(device_, graph, stage_starts);
 
   const std::vector<int> places = pattern.places_of(graph);
-  const auto place_of = [&](int i, int j) {
-    const auto row = graph.row(i);
-    return places[graph.starts[i] + (std::lower_bound(row.begin(), row.end(), j) - row.begin())];
-  };
   std::vector<int> in_cell_row;
   std::vector<int> in_own_row;
   for (const auto& [cell, group] : edges) {
-    in_cell_row.push_back(place_of(cell, group));
-    in_own_row.push_back(place_of(group, cell));
+    in_cell_row.push_back(places[graph.entry(cell, group)]);
+    in_own_row.push_back(places[graph.entry(group, cell)]);
   }
   places_in_cell_row_ = {device_, in_cell_row};
   places_in_own_row_ = {device_, in_own_row};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -16,6 +17,10 @@ struct Graph {
   int rows() const { return static_cast<int>(starts.size()) - 1; }
   std::span<const int> row(int i) const {
     return {columns.data() + starts[i], columns.data() + starts[i + 1]};
+  }
+  /// Where a row whose columns ascend has the column `j`.
+  int entry(int i, int j) const {
+    return starts[i] + static_cast<int>(std::ranges::lower_bound(row(i), j) - row(i).begin());
   }
   void end_row() { starts.push_back(static_cast<int>(columns.size())); }
 };

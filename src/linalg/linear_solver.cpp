@@ -25,9 +25,11 @@ constexpr int cyclic_layout = 2;
 
 bool is_large(const BlockMatrix& matrix) { return matrix.unknowns() > 500'000; }
 
-/// Large systems keep a short basis, for the memory.
-int restart_length(const BlockMatrix& matrix) {
-  return matrix.sharing().ranks().any(is_large(matrix)) ? 8 : 30;
+/// On a CPU, large systems keep a short basis, for the memory. The weaker smoother of a GPU leaves a few slow
+/// modes, on which a short basis stalls.
+int restart_length(const device::Device& device, const BlockMatrix& matrix) {
+  const bool is_short = !device.traits().massively_parallel && is_large(matrix);
+  return matrix.sharing().ranks().any(is_short) ? LinearSolver::short_basis : LinearSolver::long_basis;
 }
 
 }  // namespace
@@ -39,7 +41,7 @@ LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<con
       layout_(device.traits().massively_parallel ? cyclic_layout : wavefront_layout),
       setup_cost_(device.traits().massively_parallel ? setup_cost_on_gpu : setup_cost_on_cpu),
       cpr_(device, matrix, weights, border, options.transposed),
-      krylov_(device, matrix, border, restart_length(matrix)) {
+      krylov_(device, matrix, border, restart_length(device, matrix)) {
   history_.pressure_stage = options.preconditioning == Preconditioning::automatic
                                 ? matrix.sharing().ranks().sum(matrix.own_rows()) >= small_rows
                                 : options.preconditioning == Preconditioning::cpr;

@@ -20,6 +20,10 @@ struct SolverOptions {
 /// For each system, call `prepare`, then `set_up_multigrid` if it asks for that, then `solve`.
 class LinearSolver {
  public:
+  /// The iterations between restarts.
+  static constexpr int short_basis = 8;
+  static constexpr int long_basis = 30;
+
   /// What later decisions depend on. With it restored, a solver repeats them to the bit.
   struct History {
     std::vector<float> setup_values;  ///< The pressure matrix of the last full setup.

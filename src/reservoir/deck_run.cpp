@@ -92,9 +92,16 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   }
   output.folder = session.out();
   output.name = deck.stem().string();
+  // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
+  output.overlap = session.has_spare_thread() && session.device().traits().massively_parallel;
   open_output(output);
-  release_static_arrays(loaded_.model);
   if (swapped_) release_static_arrays(*swapped_);
+  const auto release_model = [this] { release_static_arrays(loaded_.model); };
+  if (writer_) {
+    writer_->after_grid_files(release_model);
+  } else {
+    release_model();
+  }
 }
 
 DeckRun::~DeckRun() = default;
@@ -146,7 +153,9 @@ void DeckRun::step(double latest) {
   session_.count_step(time() / model().schedule.periods.back().end, [&] { return date_of(model(), time()); });
   stopping_ = should_stop();
   if (at_report_time()) write(stopping_);
-  if (!stopping_ && session_.checkpoint_due()) session_.checkpoint();
+  if (stopping_ || !session_.checkpoint_due()) return;
+  settle_output();
+  session_.checkpoint();
 }
 
 Results DeckRun::results() {
@@ -162,17 +171,21 @@ void DeckRun::write(bool last) {
   simulator_->serve([&] { writer_->write(now); });
 }
 
+void DeckRun::settle_output() {
+  if (writer_) writer_->settle();
+}
+
 void DeckRun::close() {
   if (!simulator_) return;
   const auto timer = session_.phases()("output");
-  if (!simulator_->finished()) {
-    if (session_.steps() > first_step_) write(true);
-    session_.stop();
-  }
+  if (!simulator_->finished() && session_.steps() > first_step_) write(true);
+  settle_output();
+  if (!simulator_->finished()) session_.stop();
   record_figures(session_, *simulator_, model());
 }
 
 void DeckRun::change_well(const WellChange& change) {
+  settle_output();
   const Results now = simulator_->results();
   for (auto& old : apply(change, loaded_.model, now.step)) retired_wells_.push_back(std::move(old));
   if (swapped_) {

@@ -45,6 +45,7 @@ class DeckRun {
   void open_output(WriterOptions& output);
   bool should_stop();
   void write(bool last);
+  void settle_output();
 
   run::Session& session_;
   LoadedDeck loaded_;

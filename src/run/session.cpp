@@ -172,10 +172,12 @@ bool Session::already_finished() const {
 
 void Session::open_device(device::Demand demand) {
   demand.bytes /= ranks_.size();
+  demand.further_bytes_on_gpu /= ranks_.size();
   demand.items /= ranks_.size();
   device_ = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
   device_->set_workers(workers_);
   if (algorithms_ != "auto") device_->set_massively_parallel(algorithms_ == "gpu");
+  if (profile_) device_->keep_time();
   phases_.watch(*device_, profile_);
   const device::Traits& traits = device_->traits();
   print(fmt::format("Running on {} ({}){}", traits.name, traits.description,
@@ -249,7 +251,10 @@ void Session::write_record() {
   record_.peak_memory_bytes = std::max(record_.peak_memory_bytes, peak_memory_bytes());
   record_.seconds = phases_.seconds();
   record_.wall_seconds = clock_.seconds();
-  if (profile_) record_.figures["shared_host_seconds"] = workers_.seconds();
+  if (profile_) {
+    record_.figures["device_seconds"] = device_->counters().busy_seconds;
+    record_.figures["shared_host_seconds"] = workers_.seconds();
+  }
   record_.counts["steps"] = steps_;
   record_.counts["kernel_launches"] = static_cast<long long>(device_->counters().launches);
   record_.counts["host_waits"] = static_cast<long long>(device_->counters().host_waits);

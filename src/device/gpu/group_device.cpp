@@ -31,7 +31,7 @@ void GroupProgram::enqueue_groups(int kernel, const void* arguments, int count) 
   if (parts > 1) enqueue(kernel, arguments, -parts, 1, size);
 }
 
-void QueuedDevice::synchronize() {
+void QueuedDevice::finish_queue() {
   backlog_.blaming([&] { wait(); });
   backlog_.clear();
   staged_ = 0;
@@ -40,7 +40,7 @@ void QueuedDevice::synchronize() {
 void QueuedDevice::upload_bytes(void* to, const void* from, std::size_t bytes) {
   for (std::size_t done = 0; done < bytes; done += staging_bytes) {
     const std::size_t part = std::min(bytes - done, staging_bytes);
-    if (staged_ + part > staging_bytes) synchronize();
+    if (staged_ + part > staging_bytes) finish_queue();
     std::byte* place = static_cast<std::byte*>(staging()) + staged_;
     std::memcpy(place, static_cast<const std::byte*>(from) + done, part);
     backlog_.blaming([&] { enqueue_upload(static_cast<std::byte*>(to) + done, place, part); });
@@ -53,7 +53,7 @@ void QueuedDevice::download_bytes(void* to, const void* from, std::size_t bytes)
     const std::size_t part = std::min(bytes - done, staging_bytes);
     // The queue is in order, so earlier uploads have left the area before this arrives.
     backlog_.blaming([&] { enqueue_download(staging(), static_cast<const std::byte*>(from) + done, part); });
-    synchronize();
+    finish_queue();
     std::memcpy(static_cast<std::byte*>(to) + done, staging(), part);
   }
 }

@@ -39,7 +39,6 @@ class QueuedDevice : public Device {
  public:
   static constexpr std::size_t staging_bytes = 8 << 20;
 
-  void synchronize() final;
   /// As `upload`, but not counted as the solver's.
   void upload_bytes(void* to, const void* from, std::size_t bytes) final;
 
@@ -56,6 +55,7 @@ class QueuedDevice : public Device {
   virtual void wait() = 0;
 
  private:
+  void finish_queue() final;
   void download_bytes(void* to, const void* from, std::size_t bytes) final;
 
   std::size_t staged_ = 0;  ///< Bytes that queued uploads may still read.

@@ -104,10 +104,10 @@ class StreamDevice final : public QueuedDevice {
   StreamDevice(Traits traits, Card card, std::unique_ptr<Stream> stream)
       : QueuedDevice(std::move(traits)), card_(std::move(card)), stream_(std::move(stream)) {}
 
-  void copy(void* to, const void* from, std::size_t bytes) override {
+  void copy_bytes(void* to, const void* from, std::size_t bytes) override {
     backlog().blaming([&] { api().copy(to, from, bytes, stream_->get()); });
   }
-  void zero(void* address, std::size_t bytes) override {
+  void zero_bytes(void* address, std::size_t bytes) override {
     backlog().blaming([&] { api().fill(address, 0, bytes, stream_->get()); });
   }
 

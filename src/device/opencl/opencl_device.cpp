@@ -124,8 +124,8 @@ class OpenclDevice final : public QueuedDevice {
         partials_(reserve(partial_bytes)),
         arguments_(reserve(Launchpad::argument_bytes)) {}
 
-  void copy(void* to, const void* from, std::size_t bytes) override { queue_->copy(to, from, bytes); }
-  void zero(void* address, std::size_t bytes) override { queue_->zero(address, bytes); }
+  void copy_bytes(void* to, const void* from, std::size_t bytes) override { queue_->copy(to, from, bytes); }
+  void zero_bytes(void* address, std::size_t bytes) override { queue_->zero(address, bytes); }
 
  private:
   Handle reserve(std::size_t bytes) {

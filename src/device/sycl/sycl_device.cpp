@@ -101,10 +101,12 @@ class SyclDevice final : public QueuedDevice {
         staging_(reserve(staging_bytes, true)),
         partials_(reserve(partial_bytes, false)) {}
 
-  void copy(void* to, const void* from, std::size_t bytes) override {
+  void copy_bytes(void* to, const void* from, std::size_t bytes) override {
     call(sycl_->copy, queue_.get(), to, from, bytes);
   }
-  void zero(void* address, std::size_t bytes) override { call(sycl_->zero, queue_.get(), address, bytes); }
+  void zero_bytes(void* address, std::size_t bytes) override {
+    call(sycl_->zero, queue_.get(), address, bytes);
+  }
 
  private:
   Handle reserve(std::size_t bytes, bool on_host) {
@@ -124,9 +126,11 @@ class SyclDevice final : public QueuedDevice {
   }
 
   void* staging() override { return staging_.get(); }
-  void enqueue_upload(void* to, const void* staged, std::size_t bytes) override { copy(to, staged, bytes); }
+  void enqueue_upload(void* to, const void* staged, std::size_t bytes) override {
+    copy_bytes(to, staged, bytes);
+  }
   void enqueue_download(void* staged, const void* from, std::size_t bytes) override {
-    copy(staged, from, bytes);
+    copy_bytes(staged, from, bytes);
   }
   void wait() override { call(sycl_->wait, queue_.get()); }
 

@@ -128,6 +128,7 @@ CoarseSpace::CoarseSpace(device::Device& device, HostMatrix& matrix, HostMatrix 
   interpolation = std::make_unique<TransferMatrix>(device, weights);
   restriction = std::make_unique<TransferMatrix>(device, transposed);
   if (for_gpu) {
+    rows_by_position = ordering.renumbered;
     by_entry = list_entries(device, weights, product, coarse->pattern);
     return;
   }

@@ -47,6 +47,8 @@ struct CoarseSpace {
 
   std::unique_ptr<ScalarMatrix> coarse;
   Sharing sharing;  ///< Of its rows.
+  /// Where they are sorted by length: the rows in the order of the fine ones that they stand for.
+  std::vector<int> rows_by_position;
   std::unique_ptr<TransferMatrix> interpolation;
   std::unique_ptr<TransferMatrix> restriction;
 

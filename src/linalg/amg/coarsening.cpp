@@ -67,7 +67,8 @@ HostMatrix strong_entries(const Workers& workers, const HostMatrix& matrix, floa
   });
 }
 
-Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong, std::span<const int> given) {
+Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong, std::span<const int> given,
+                               std::span<const int> order) {
   const int points = strong.rows();
   const HostMatrix influenced = transpose(workers, strong, points);
   Candidates candidates(points);
@@ -78,10 +79,13 @@ Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong,
       if (candidates.undecided(k)) candidates.change(k, 1);
     }
   };
-  for (int i = 0; i < points; ++i) {
+  const auto point = [&](int k) { return order.empty() ? k : order[k]; };
+  for (int k = 0; k < points; ++k) {
+    const int i = point(k);
     if (!strong.row(i).empty()) candidates.set(i, static_cast<int>(influenced.row(i).size()));
   }
-  for (int i = 0; i < points; ++i) {
+  for (int k = 0; k < points; ++k) {
+    const int i = point(k);
     if (influenced.row(i).empty()) make_fine(i);
   }
   const auto make_coarse = [&](int i) {
@@ -102,7 +106,8 @@ Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong,
     return std::any_of(strong.row(i).begin(), strong.row(i).end(), [&](int j) { return coarse[j]; });
   };
   Splitting splitting{std::vector(points, -1)};
-  for (int i = 0; i < points; ++i) {
+  for (int k = 0; k < points; ++k) {
+    const int i = point(k);
     const auto row = strong.row(i);
     if (!coarse[i] && !row.empty() && !beside_coarse(i))
       coarse[i] = std::none_of(row.begin(), row.end(), beside_coarse);

@@ -16,8 +16,9 @@ struct Splitting {
 };
 
 /// The first pass of Ruge and Stüben (1987), which is HMIS (De Sterck, Yang and Heys 2006) on one process.
-/// The `given` points are coarse in any case.
-Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong,
-                               std::span<const int> given = {});
+/// The `given` points are coarse in any case. Points take their turns, and coarse ones their numbers, in
+/// `order`, or else as they are numbered: a front that jumps about makes a worse grid.
+Splitting choose_coarse_points(const Workers& workers, const HostMatrix& strong, std::span<const int> given,
+                               std::span<const int> order);
 
 }  // namespace fluvia::linalg

@@ -63,12 +63,13 @@ void Multigrid::set_up(const std::vector<float>& values) {
 
   int product_entries = 0;
   int work_entries = 0;
+  std::vector<int> order;
   const comm::Communicator& ranks = rows_.ranks();
   for (add_level(matrix_, rows_); !is_coarse_enough(levels_.back()) && level_count() < max_levels;) {
     Sharing& rows = *levels_.back().rows;
     HostMatrix strong = strong_entries(workers, matrix, strength_threshold);
     const std::vector<int> leaning = cut_off_ghosts(strong, rows);
-    const Splitting splitting = choose_coarse_points(workers, strong, leaning);
+    const Splitting splitting = choose_coarse_points(workers, strong, leaning, order);
     const double kept = ranks.sum(splitting.coarse_count) / ranks.sum(matrix.rows() - rows.ghost_count());
     if (kept == 0 || kept > (ranks.alone() ? 0.9 : 0.7)) break;
     HostMatrix weights =
@@ -76,6 +77,7 @@ void Multigrid::set_up(const std::vector<float>& values) {
     strong = {};
     auto& below = levels_.back().below;
     below = std::make_unique<CoarseSpace>(device_, matrix, std::move(weights), splitting.coarse_count, rows);
+    order = std::move(below->rows_by_position);
     product_entries = std::max(product_entries, below->product_entries);
     work_entries = std::max(work_entries, below->work_entries);
     add_level(*below->coarse, below->sharing);

@@ -59,7 +59,7 @@ struct RowTeams {
     team.for_each(RowTeam::members, [&](int member) {
       const int row = own.first_row + (member & (span - 1));
       if (row >= rows) return;
-      const float sum = part(RowShare{row, member / span, own.sharers});
+      const float sum = part(RowShare{row, member * own.sharers / RowTeam::members, own.sharers});
       if (own.sharers == 1) {
         finish(row, sum);
       } else {

@@ -34,7 +34,7 @@ class Recorder {
  public:
   /// Only the root has `results`.
   Recorder(const comm::Communicator& ranks, Results* results, Tally& tally, bool spare_thread)
-      : ranks_(ranks), results_(results), tally_(tally), writer_(spare_thread) {}
+      : ranks_(ranks), results_(results), tally_(tally), writer_(spare_thread ? 1 : 0) {}
 
   /// Takes each rank's share of the next `runs` runs, and returns their accepted steps. `chunk` is left with
   /// arrays to use again.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/background.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
@@ -51,8 +52,10 @@ struct Writer::Files {
 
   void open_eclipse_files(int frames);
   void open_vtk_files(int frames);
+  void write_vtk_grid();
   void write_row(const Results& results);
   void write_fields(const Results& results, int step);
+  void write_frame(const Results& results, int step, const formats::VtkData& data);
 
   const Case& model;
   WriterOptions options;
@@ -64,6 +67,8 @@ struct Writer::Files {
   std::optional<formats::EclipseFile> restart;
   std::optional<formats::VtuWriter> frame_writer;
   std::optional<formats::VtkSeries> series;
+  /// Writes all that has a value for each cell. It has room for the grid's files and two frames.
+  Background background{options.overlap ? 5 : 0};
 };
 
 Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
@@ -91,7 +96,7 @@ Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
 void Writer::Files::open_eclipse_files(int frames) {
   const std::string stem = (options.folder / options.name).string();
   if (!options.resume_time) {
-    write_grid_files(stem, model);
+    background.start([this, stem] { write_grid_files(stem, model); });
     write_summary_index(stem, model, summary);
   }
   vectors.emplace(stem + ".UNSMRY", "SEQHDR", rows);
@@ -100,8 +105,12 @@ void Writer::Files::open_eclipse_files(int frames) {
 
 void Writer::Files::open_vtk_files(int frames) {
   std::filesystem::create_directories(options.folder / "fields");
-  frame_writer.emplace(hexahedra(model), formats::VtkEncoding::compressed_single);
   series.emplace(options.folder / "fields.pvd", frames);
+  background.start([this] { write_vtk_grid(); });
+}
+
+void Writer::Files::write_vtk_grid() {
+  frame_writer.emplace(hexahedra(model), formats::VtkEncoding::compressed_single);
   if (options.resume_time) return;
   formats::VtkData data{static_fields(model), {}};
   for (const auto& [name, numbers] : region_fields(model))
@@ -122,7 +131,11 @@ void Writer::Files::write_row(const Results& results) {
 
 void Writer::Files::write_fields(const Results& results, int step) {
   if (!restart && !series) return;
-  const formats::VtkData data{solution_fields(model, results), {}};
+  formats::VtkData data{solution_fields(model, results), {}};
+  background.start([this, results, step, data = std::move(data)] { write_frame(results, step, data); });
+}
+
+void Writer::Files::write_frame(const Results& results, int step, const formats::VtkData& data) {
   if (restart) append_restart(*restart, step, model, results, data.cells);
   if (!series) return;
   const std::string name = fmt::format("fields/{:04}.vtu", series->frames());
@@ -147,5 +160,9 @@ void Writer::write(const Results& results) {
   if (results.time > 0) files_->write_row(results);
   if (results.last || files_->has_fields(files_->rows)) files_->write_fields(results, files_->rows);
 }
+
+void Writer::after_grid_files(std::function<void()> action) { files_->background.start(std::move(action)); }
+
+void Writer::settle() { files_->background.wait(); }
 
 }  // namespace fluvia::reservoir

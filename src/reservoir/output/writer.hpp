@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,6 +20,7 @@ struct WriterOptions {
   std::string fields = "deck";
   bool vtk = true;
   bool eclipse = true;
+  bool overlap = false;  ///< Whether another thread writes the cell fields, while the run goes on.
   /// On resuming, the time of the checkpoint: what was written after it is dropped.
   std::optional<double> resume_time;
 };
@@ -35,8 +37,12 @@ class Writer {
   /// Whether a summary vector needs well potentials, which cost time.
   bool needs_potentials() const;
 
-  /// Called for the initial state and for each report time. What it wrote survives a kill afterwards.
+  /// Called for the initial state and for each report time.
   void write(const Results& results);
+  /// Does `action`, perhaps later and on another thread, once the case's arrays over cells have been written.
+  void after_grid_files(std::function<void()> action);
+  /// Returns once all is written. It then survives a kill, and the case may change.
+  void settle();
 
  private:
   struct Files;

@@ -59,9 +59,7 @@ Thresholds threshold_pressures(const Case& model, const Cells& cells) {
 }  // namespace
 
 int FacePlaces::operator()(int own, int other) const {
-  const auto row = graph_.row(numbers_[own]);
-  return places_[graph_.starts[numbers_[own]] +
-                 (std::ranges::lower_bound(row, numbers_[other]) - row.begin())];
+  return places_[graph_.entry(numbers_[own], numbers_[other])];
 }
 
 Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
@@ -69,7 +67,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
               cells.domain().sharing()),
       constants_(&cells.device()) {
   const FacePlaces place_of(graph, matrix_.pattern(), cells.ordering());
-  Thresholds between_regions = threshold_pressures(model, cells);
+  const Thresholds between_regions = threshold_pressures(model, cells);
   std::vector<double> transmissibility(matrix_.pattern().places());
   std::vector<float> half_head(transmissibility.size());
   std::vector<double> thresholds(cells.features().thresholds ? 2 * transmissibility.size() : 0);
@@ -80,8 +78,12 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   std::vector<double> heat_conductance = plane_if(features.thermal);
   std::vector<double> diffusive_length = plane_if(features.diffusion);
   std::vector<double> pore_area = plane_if(features.dispersion || features.shear);
-  for (const Face& face : model.grid.faces) {
-    if (!cells.domain().holds(face)) continue;
+  const auto threshold = [&](int from, int to) {
+    const std::vector<int>& regions = model.regions.equilibration;
+    const auto found = between_regions.find({regions[from], regions[to]});
+    return found == between_regions.end() ? 0 : found->second;
+  };
+  const auto lay_out = [&](const Face& face) {
     const FaceGeometry geometry = model.grid.face_geometry.empty()
                                       ? FaceGeometry()
                                       : model.grid.face_geometry[&face - model.grid.faces.data()];
@@ -94,11 +96,16 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
       if (!pore_area.empty()) pore_area[place] = geometry.pore_area;
       if (thresholds.empty()) continue;
-      const std::vector<int>& regions = model.regions.equilibration;
-      thresholds[linalg::block_index(place, 2, 0)] = between_regions[{regions[own], regions[other]}];
-      thresholds[linalg::block_index(place, 2, 1)] = between_regions[{regions[other], regions[own]}];
+      thresholds[linalg::block_index(place, 2, 0)] = threshold(own, other);
+      thresholds[linalg::block_index(place, 2, 1)] = threshold(other, own);
     }
-  }
+  };
+  const std::span faces = model.grid.faces;
+  cells.device().workers().for_each_part(static_cast<int>(faces.size()), [&](int begin, int end) {
+    for (const Face& face : faces.subspan(begin, end - begin)) {
+      if (cells.domain().holds(face)) lay_out(face);
+    }
+  });
   view_ = {constants_.keep(std::move(transmissibility)),
            constants_.keep(std::move(half_head)),
            constants_.keep(std::move(thresholds)),
