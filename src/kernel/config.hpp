@@ -20,6 +20,15 @@
 #define FLUVIA_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+/// Before a loop over arrays that, if `condition` holds, no GPU thread has the registers for. The loop then
+/// stays one, and the arrays stay in the thread's memory; unrolled, they would be spilled piece by piece.
+#ifdef __CUDACC_RTC__
+#define FLUVIA_PRAGMA(text) _Pragma(#text)
+#define FLUVIA_ROLLED_IF(condition) FLUVIA_PRAGMA(unroll((condition) ? 1 : 128))
+#else
+#define FLUVIA_ROLLED_IF(condition)
+#endif
+
 namespace fluvia {
 
 template <class A, class B>

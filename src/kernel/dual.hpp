@@ -4,21 +4,28 @@
 
 namespace fluvia {
 
+/// The most derivatives with which a GPU thread can hold several dual numbers in its registers.
+inline constexpr int widest_in_registers = 10;
+
 /// A value and its derivatives with respect to `N` variables: forward automatic differentiation.
 /// `T` is a number or a pack. Comparisons look at values alone.
 template <class T, int N>
 struct Dual {
+  static constexpr int width = N;
+
   T value;
   T derivative[N];
 
   Dual() = default;
 
   FLUVIA_FN explicit Dual(const T& constant) : value(constant) {
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) derivative[k] = 0;
   }
 
   FLUVIA_FN static Dual variable(const T& at, int index) {
     Dual x(at);
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) x.derivative[k] = k == index ? 1 : 0;
     return x;
   }
@@ -27,6 +34,7 @@ struct Dual {
   FLUVIA_FN Dual chain(const T& result, const T& slope) const {
     Dual f;
     f.value = result;
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) f.derivative[k] = slope * derivative[k];
     return f;
   }
@@ -35,6 +43,7 @@ struct Dual {
   FLUVIA_FN static Dual chain(const T& result, const Dual& a, const T& by_a, const Dual& b, const T& by_b) {
     Dual f;
     f.value = result;
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) f.derivative[k] = by_a * a.derivative[k] + by_b * b.derivative[k];
     return f;
   }
@@ -43,11 +52,13 @@ struct Dual {
 
   FLUVIA_FN friend Dual operator+(Dual a, const Dual& b) {
     a.value += b.value;
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) a.derivative[k] += b.derivative[k];
     return a;
   }
   FLUVIA_FN friend Dual operator-(Dual a, const Dual& b) {
     a.value -= b.value;
+    FLUVIA_ROLLED_IF(N > widest_in_registers)
     for (int k = 0; k < N; ++k) a.derivative[k] -= b.derivative[k];
     return a;
   }
@@ -120,6 +131,7 @@ template <class Condition, class T, int N>
 FLUVIA_FN Dual<T, N> blend(const Condition& condition, const Dual<T, N>& a, const Dual<T, N>& b) {
   Dual<T, N> result;
   result.value = blend(condition, a.value, b.value);
+  FLUVIA_ROLLED_IF(N > widest_in_registers)
   for (int k = 0; k < N; ++k) result.derivative[k] = blend(condition, a.derivative[k], b.derivative[k]);
   return result;
 }

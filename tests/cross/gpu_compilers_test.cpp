@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "cross/allowances.hpp"
 #include "cross/recorded_modules.hpp"
 #include "cross/reports.hpp"
+#include "reservoir/scheme/demand.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::cross {
@@ -12,10 +15,26 @@ using Compile = std::function<std::vector<KernelReport>(const device::ModuleSour
 
 constexpr int any_driver = 13990;
 
+/// The equations in each cell of a reservoir's module, and 0 for other modules.
+int block_size(const device::ModuleSource& module) {
+  constexpr std::string_view label = "int block_size = ";
+  const std::size_t at = module.spec.find(label);
+  return at == std::string::npos ? 0 : std::stoi(module.spec.substr(at + label.size(), 3));
+}
+
+constexpr int nine_hydrocarbons_and_water = 10;
+
+std::vector<device::ModuleSource> of_usual_size() {
+  auto modules = recorded_modules();
+  std::erase_if(modules,
+                [](const auto& module) { return block_size(module) == nine_hydrocarbons_and_water; });
+  return modules;
+}
+
 /// Compiles every kernel, prints what each takes and holds that against the allowances.
 void check(const std::string& target, const Compile& compile) {
   auto allowances = read_allowances();
-  for (const auto& module : covering(recorded_modules())) {
+  for (const auto& module : covering(of_usual_size())) {
     std::vector<KernelReport> reports;
     EXPECT_NO_THROW(reports = compile(module));
     const bool single = is_single_precision(module);
@@ -30,6 +49,8 @@ void check(const std::string& target, const Compile& compile) {
           << name << " spills " << spilled_bytes << " bytes" << advice;
       EXPECT_FALSE(single && doubles && !allowances[name].doubles)
           << name << " computes in double precision in a single-precision module" << advice;
+      if (block_size(module) == 0 || module.name.find("adjoint") != std::string::npos) continue;
+      EXPECT_LE(stack_bytes, reservoir::deepest_stack(block_size(module))) << name << " on " << target;
     }
   }
 }
@@ -40,6 +61,25 @@ TEST(Nvidia, EveryKernelCompilesWithinItsAllowance) {
     check(fmt::format("sm_{}", capability),
           [&](const auto& module) { return report(*nvrtc, capability, module); });
   }
+}
+
+TEST(Nvidia, NoKernelOfNineHydrocarbonsSpillsOverAKilobyte) {
+  const auto nvrtc = device::Nvrtc::find(90, any_driver);
+  std::set<std::string> checked;
+  for (const auto& module : recorded_modules()) {
+    if (block_size(module) != nine_hydrocarbons_and_water) continue;
+    const std::vector<KernelReport> reports = report(*nvrtc, 90, module);
+    for (int k = 0; k < std::ssize(reports); ++k) {
+      const std::string name = *checked.insert(module.kernels[k].name()).first;
+      fmt::print("{:44} {:5} B spilled {:5} B stack\n", name, reports[k].spilled_bytes,
+                 reports[k].stack_bytes);
+      EXPECT_LE(reports[k].spilled_bytes, 1000) << name;
+      EXPECT_LE(reports[k].stack_bytes, reservoir::deepest_stack(block_size(module))) << name;
+    }
+  }
+  for (const char* name :
+       {"reservoir::Accumulate", "reservoir::SolveWells", "reservoir::FlashCells", "linalg::FactorStage"})
+    EXPECT_TRUE(checked.contains(name)) << name;
 }
 
 TEST(Amd, EveryKernelCompilesWithinItsAllowance) {

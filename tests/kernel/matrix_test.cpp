@@ -14,6 +14,21 @@ TEST(Matrix, InvertsWhereTheFirstPivotIsZero) {
   }
 }
 
+TEST(Matrix, InvertsALargeOneWhoseRowsAreOutOfOrder) {
+  // The second difference has the inverse min(i, j) (n + 1 - max(i, j)) / (n + 1), counting from 1.
+  constexpr int n = 10;
+  const auto place = [](int row) { return (3 * row + 4) % n; };
+  Matrix<double, n> a{};
+  for (int i = 0; i < n; ++i) {
+    for (int j = std::max(i - 1, 0); j < std::min(i + 2, n); ++j) a[place(i)][j] = i == j ? 2 : -1;
+  }
+  const auto result = inverse(a);
+  for (int i = 1; i <= n; ++i) {
+    for (int j = 1; j <= n; ++j)
+      EXPECT_NEAR(result[i - 1][place(j - 1)], std::min(i, j) * (n + 1.0 - std::max(i, j)) / (n + 1), 1e-13);
+  }
+}
+
 TEST(Matrix, MultipliesRectangularMatricesAndVectors) {
   const Matrix<double, 1, 2> row = {{{{1, 2}}}};
   const Matrix<double, 2, 3> wide = {{{{1, 2, 3}}, {{4, 5, 6}}}};

@@ -26,12 +26,14 @@ struct FactorStage {
     constexpr int B = Spec::block_size;
     const int rows = matrix.pattern.rows;
     stage.visit(items, [&](const Lane& lane, const auto& inside) {
-      const auto diagonal = load_block<B>(lane, matrix.diagonal);
-      auto pivot = diagonal;
+      auto pivot = load_block<B>(lane, matrix.diagonal);
+      Array<typename Lane::Real, B> fill;
+      for (int i = 0; i < B; ++i) fill[i] = pivot[i][0];
       matrix.pattern.lower.for_each_slot(lane, [&](const auto& slot) {
         const auto mirror = block_index(slot.load(matrix.mirror), B * B, 0);
         decltype(pivot) earlier;
         decltype(pivot) upper;
+        FLUVIA_ROLLED_IF(is_large_block<B>)
         for (int e = 0; e < B * B; ++e) {
           earlier[e / B][e % B] = convert<double>(slot.gather_from_tile(dilu.inverse_pivots, B * B, e));
           upper[e / B][e % B] =
@@ -39,10 +41,9 @@ struct FactorStage {
         }
         pivot = pivot - multiply(slot.template load_block<B>(matrix.off_diagonal), multiply(earlier, upper));
       });
-      store_block(lane, inside, dilu.inverse_pivots, inverse(pivot));
-      Array<typename Lane::Real, B> fill;
-      for (int i = 0; i < B; ++i) fill[i] = diagonal[i][0] - pivot[i][0];
+      for (int i = 0; i < B; ++i) fill[i] -= pivot[i][0];
       store_vector(lane, inside, dilu.pressure_shift, rows, fill);
+      store_block(lane, inside, dilu.inverse_pivots, inverse(pivot));
     });
   }
 };

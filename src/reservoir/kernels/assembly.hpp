@@ -13,25 +13,33 @@ struct SystemView {
   linalg::BlockMatrixView matrix;
   View<double> residual;
 
+  /// Equation `c` of `B`, with its derivatives by the unknowns from `first` on.
+  template <int B, class Lane, class Real, int width>
+  FLUVIA_FN void store_equation(const Lane& lane, int c, const Dual<Real, width>& equation,
+                                int first = 0) const {
+    if (first == 0) lane.store(residual, equation.value, c * matrix.pattern.rows);
+    for (int k = 0; k < width; ++k)
+      linalg::Tile(lane, B * B).store(matrix.diagonal, equation.derivative[k], c * B + first + k);
+  }
+
+  template <int B, class Lane>
+  FLUVIA_FN auto load_equation(const Lane& lane, int c) const {
+    Dual<typename Lane::Real, B> equation;
+    equation.value = lane.load(residual, c * matrix.pattern.rows);
+    for (int k = 0; k < B; ++k)
+      equation.derivative[k] = linalg::Tile(lane, B * B).load(matrix.diagonal, c * B + k);
+    return equation;
+  }
+
   template <class Lane, class Real, int B>
   FLUVIA_FN void store(const Lane& lane, const Array<Dual<Real, B>, B>& equations) const {
-    const int rows = matrix.pattern.rows;
-    for (int c = 0; c < B; ++c) {
-      lane.store(residual, equations[c].value, c * rows);
-      for (int k = 0; k < B; ++k)
-        linalg::Tile(lane, B * B).store(matrix.diagonal, equations[c].derivative[k], c * B + k);
-    }
+    for (int c = 0; c < B; ++c) store_equation<B>(lane, c, equations[c]);
   }
 
   template <int B, class Lane>
   FLUVIA_FN auto load(const Lane& lane) const {
-    const int rows = matrix.pattern.rows;
     Array<Dual<typename Lane::Real, B>, B> equations;
-    for (int c = 0; c < B; ++c) {
-      equations[c].value = lane.load(residual, c * rows);
-      for (int k = 0; k < B; ++k)
-        equations[c].derivative[k] = linalg::Tile(lane, B * B).load(matrix.diagonal, c * B + k);
-    }
+    for (int c = 0; c < B; ++c) equations[c] = load_equation<B>(lane, c);
     return equations;
   }
 };
@@ -77,11 +85,13 @@ struct FlowView {
   View<float> derivatives;
   int count;  ///< Of properties.
 
-  template <class Lane, class Real, int B>
-  FLUVIA_FN void store(const Lane& lane, int property, const Dual<Real, B>& x) const {
-    linalg::Tile(lane, count).store(values, x.value, property);
-    for (int k = 0; k < B; ++k)
-      linalg::Tile(lane, count * B).store(derivatives, convert<float>(x.derivative[k]), property * B + k);
+  /// `x` has the derivatives from `first` on, of `B`.
+  template <int B, class Lane, class Real, int width>
+  FLUVIA_FN void store(const Lane& lane, int property, const Dual<Real, width>& x, int first) const {
+    if (first == 0) linalg::Tile(lane, count).store(values, x.value, property);
+    for (int k = 0; k < width; ++k)
+      linalg::Tile(lane, count * B)
+          .store(derivatives, convert<float>(x.derivative[k]), property * B + first + k);
   }
 
   template <class Lane>
@@ -103,32 +113,33 @@ template <class Lane, class Cell>
 FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& cell) {
   constexpr Features features = Cell::Spec::features();
   constexpr FlowLayout layout(features);
-  flow.store(lane, 0, cell.unknowns[0]);
-  if constexpr (features.thermal) flow.store(lane, layout.temperature, cell.temperature);
-  if constexpr (features.thermal && features.diffusion)
-    flow.store(lane, layout.temperature + 1, cell.heat_of_exchange);
+  const auto keep = [&](int property, const typename Cell::Real& x) {
+    flow.store<Cell::Spec::block_size>(lane, property, x, cell.first_derivative);
+  };
+  keep(0, cell.unknowns[0]);
+  if constexpr (features.thermal) keep(layout.temperature, cell.temperature);
+  if constexpr (features.thermal && features.diffusion) keep(layout.temperature + 1, cell.heat_of_exchange);
   if constexpr (features.shear) {
     const auto carried =
         cell.unknowns[features.polymer_component()] * cell.water_thickening / cell.polymer_thickening;
-    flow.store(lane, layout.thickening, cell.thickening);
-    flow.store(lane, layout.thickening + 1,
-               cell.cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
-    flow.store(lane, layout.thickening + 2, mobile_water(cell));
+    keep(layout.thickening, cell.thickening);
+    keep(layout.thickening + 1, cell.cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
+    keep(layout.thickening + 2, mobile_water(cell));
   }
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;
-    if (features.capillary(phase)) flow.store(lane, layout.pressure[phase], cell.pressure[phase]);
-    flow.store(lane, layout.density[phase], cell.density[phase]);
-    if (layout.mobility[phase] > 0) flow.store(lane, layout.mobility[phase], cell.mobility[phase]);
+    if (features.capillary(phase)) keep(layout.pressure[phase], cell.pressure[phase]);
+    keep(layout.density[phase], cell.density[phase]);
+    if (layout.mobility[phase] > 0) keep(layout.mobility[phase], cell.mobility[phase]);
     if constexpr (features.diffusion) {
-      flow.store(lane, layout.solute_fraction[phase], cell.solute_fraction[phase]);
-      flow.store(lane, layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
+      keep(layout.solute_fraction[phase], cell.solute_fraction[phase]);
+      keep(layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
     }
     FLUVIA_UNROLL
     for (int c = 0; c < Cell::Spec::block_size; ++c) {
       if (features.carries(phase, c))
-        flow.store(lane, layout.carried[phase][c], cell.mobility[phase] * cell.content[phase][c]);
+        keep(layout.carried[phase][c], cell.mobility[phase] * cell.content[phase][c]);
     }
   }
 }
@@ -147,30 +158,30 @@ struct Accumulate {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
-    constexpr Features features = Spec::features();
-    const auto cell = differentiate_cell<Spec>(cells, OwnCells<Lane>{lane});
-    store_flow(flow, lane, cell);
-
-    auto equations = cell.concentration;
-    for (int c = 0; c < B; ++c) {
-      const auto amount = cell.pore_volume * cell.concentration[c];
-      lane.store(amounts, amount.value, c * cells.count);
-      equations[c] = (amount - lane.load(old_amounts, c * cells.count)) * inverse_step;
-    }
-    system.store(lane, equations);
-    linalg::store_vector(lane, true, pressure_weights, cells.count,
-                         volume_weights<features.fluids()>(cell.concentration));
+    constexpr int F = Spec::features().fluids();
+    // The fluids' concentrations, and below them their derivatives by each unknown but the pressure.
+    Matrix<typename Lane::Real, F> conditions;
+    with_derivatives<Spec>(cells, OwnCells<Lane>{lane}, [&](const auto& cell) {
+      store_flow(flow, lane, cell);
+      const int first = cell.first_derivative;
+      FLUVIA_UNROLL
+      for (int c = 0; c < B; ++c) {
+        const auto& concentration = cell.concentration[c];
+        const auto amount = cell.pore_volume * concentration;
+        if (first == 0) lane.store(amounts, amount.value, c * cells.count);
+        system.store_equation<B>(lane, c, (amount - lane.load(old_amounts, c * cells.count)) * inverse_step,
+                                 first);
+        for (int k = 0; c < F && k < concentration.width && first + k < F; ++k)
+          conditions[first + k][c] = first + k == 0 ? concentration.value : concentration.derivative[k];
+      }
+    });
+    linalg::store_vector(lane, true, pressure_weights, cells.count, volume_weights<B>(conditions));
   }
 
   /// True-IMPES weights: with them a cell's equations sum to a balance of volume, whose accumulation depends
   /// on the pressure alone.
-  template <int F, class Real, int B>
-  FLUVIA_FN static Array<Real, B> volume_weights(const Array<Dual<Real, B>, B>& concentration) {
-    Matrix<Real, F> conditions;
-    for (int k = 0; k < F; ++k) {
-      for (int c = 0; c < F; ++c)
-        conditions[k][c] = k == 0 ? concentration[c].value : concentration[c].derivative[k];
-    }
+  template <int B, class Real, int F>
+  FLUVIA_FN static Array<Real, B> volume_weights(const Matrix<Real, F>& conditions) {
     const Matrix<Real, F> solved = inverse(conditions);
     Array<Real, B> weights;
     for (int c = 0; c < F; ++c) weights[c] = select(is_finite(solved[c][0]), solved[c][0], 1);

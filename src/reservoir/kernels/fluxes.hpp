@@ -145,16 +145,28 @@ struct AddFluxes {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
-    auto equations = system.load<B>(lane);
+    // A GPU thread has registers for a few of a mixture's equations, so it goes through its faces for each
+    // few.
+    constexpr int batch = is_in_memory<typename Lane::Real, B> ? 3 : B;
+    add_from<Spec, 0, batch>(lane);
+  }
+
+ private:
+  template <class Spec, int first, int batch, class Lane>
+  FLUVIA_FN void add_from(const Lane& lane) const {
+    constexpr int B = Spec::block_size;
+    constexpr int count = first + batch < B ? batch : B - first;
+    Array<Dual<typename Lane::Real, B>, count> equations;
+    for (int e = 0; e < count; ++e) equations[e] = system.load_equation<B>(lane, first + e);
     system.matrix.pattern.for_each_slot(lane, [&](const auto& slot) {
       const auto flux = FaceFlow<Spec, Lane>{flow, faces, lane, slot}.total();
       const auto mirror = linalg::block_index(slot.load(system.matrix.mirror), B * B, 0);
-      for (int c = 0; c < B; ++c) {
-        equations[c].value += flux[c].value;
+      for (int e = 0, c = first; e < count; ++e, ++c) {
+        equations[e].value += flux[c].value;
         for (int k = 0; k < B; ++k) {
           // Rounded once for both cells, so that the linear system conserves what the equations do.
           const auto derivative = convert<float>(flux[c].derivative[k]);
-          equations[c].derivative[k] += convert<double>(derivative);
+          equations[e].derivative[k] += convert<double>(derivative);
           const int entry = (c * B + k) * linalg::slice_height;
           const View<float> entries =
               system.matrix.off_diagonal.slice(entry, system.matrix.off_diagonal.size - entry);
@@ -163,7 +175,8 @@ struct AddFluxes {
         }
       }
     });
-    system.store(lane, equations);
+    for (int e = 0; e < count; ++e) system.store_equation<B>(lane, first + e, equations[e]);
+    if constexpr (first + count < B) add_from<Spec, first + count, batch>(lane);
   }
 };
 

@@ -18,7 +18,7 @@ struct EvaluateSandfaces {
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
-    keep(lane, differentiate_cell<Spec>(cells, listed(lane)));
+    with_derivatives<Spec>(cells, listed(lane), [&](const auto& cell) { keep(lane, cell); });
   }
 
   template <class Lane>
@@ -49,7 +49,7 @@ struct EvaluateSandfaces {
     };
     const auto store_number = [&](const Real& x, int plane) {
       store(x.value, plane);
-      for (int k = 0; k < B; ++k) store(x.derivative[k], plane + 1 + k);
+      for (int k = 0; k < Real::width; ++k) store(x.derivative[k], plane + 1 + cell.first_derivative + k);
     };
     SandfacesView::for_each_number(face, store_number);
     if constexpr (features.polymer) {
@@ -101,7 +101,8 @@ struct WellColumn {
   template <class Factor>
   FLUVIA_FN auto supply(int k, const Factor& factor) const {
     constexpr double trace_drawdown = 1;
-    const auto face = wells.sandfaces.load<B>(slot_at(k));
+    Sandface<typename ConnectionSystem<B>::Real, B> face;
+    wells.sandfaces.load(slot_at(k), face);
     auto amounts = face.component_mobility;
     for (int c = 0; c < B; ++c) {
       if (well.direction < 0) amounts[c] = -well.stream[c] * face.total_mobility;

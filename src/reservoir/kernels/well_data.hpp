@@ -117,8 +117,9 @@ struct SandfacesView {
   FLUVIA_FN static void for_each_number(Sandface<Real, B>& face, F&& f) {
     f(face.pressure, 0);
     f(face.total_mobility, B + 1);
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 0; c < B; ++c) {
-      f(face.component_mobility[c], (2 + c) * (B + 1));
+      f(face.component_mobility[c], mobility_plane(B, c));
       f(face.partial_volume[c], (2 + B + c) * (B + 1));
     }
   }
@@ -133,12 +134,12 @@ struct SandfacesView {
     return x;
   }
 
-  template <int B>
-  FLUVIA_FN auto load(int slot) const {
-    Sandface<typename ConnectionSystem<B>::Real, B> face;
+  template <class Real, int B>
+  FLUVIA_FN void load(int slot, Sandface<Real, B>& face) const {
     for_each_number(face, [&](auto& x, int plane) { x = number<B>(slot, plane); });
-    return face;
   }
+
+  FLUVIA_FN static constexpr int mobility_plane(int b, int component) { return (2 + component) * (b + 1); }
 };
 
 struct WellsView {
@@ -176,30 +177,31 @@ struct WellsView {
   }
 };
 
-/// A segment's unknowns, as numbers of any kind.
+/// A segment's unknowns, as numbers of any kind. A mixture's are too many to pass through registers, so they
+/// are made in place and never copied.
 template <class Real, int B>
 struct SegmentState {
   Real pressure;
   Real rate;
   Array<Real, B> fractions;
-};
 
-/// With `variable`, they carry their derivatives in the first places of `Real`.
-template <class Real, int B>
-FLUVIA_FN SegmentState<Real, B> segment_state(View<const double> unknowns, int segment,
-                                              bool variable = true) {
-  const auto unknown = [&](int k) {
-    return Real::variable(unknowns[segment * (B + 1) + k], variable ? k : -1);
-  };
-  SegmentState<Real, B> state{unknown(segment_pressure), unknown(segment_rate)};
-  state.pressure.derivative[segment_pressure] *= pressure_unit;
-  state.fractions[0] = Real(1);
-  for (int c = 1; c < B; ++c) {
-    state.fractions[c] = unknown(segment_fractions + c - 1);
-    state.fractions[0] -= state.fractions[c];
+  /// With `variable`, they carry their derivatives in the first places of `Real`.
+  FLUVIA_FN SegmentState(View<const double> unknowns, int segment, bool variable) {
+    const auto unknown = [&](int k) {
+      return Real::variable(unknowns[segment * (B + 1) + k], variable ? k : -1);
+    };
+    pressure = unknown(segment_pressure);
+    pressure.derivative[segment_pressure] *= pressure_unit;
+    rate = unknown(segment_rate);
+    fractions[0] = Real(1);
+    FLUVIA_ROLLED_IF(is_large_block<B>)
+    for (int c = 1; c < B; ++c) {
+      fractions[c] = unknown(segment_fractions + c - 1);
+      fractions[0] -= fractions[c];
+    }
   }
-  return state;
-}
+  SegmentState(const SegmentState&) = delete;
+};
 
 /// Eliminates a well's segments from the leaves to the top.
 template <int B>

@@ -27,7 +27,7 @@ struct WellEquations {
   FLUVIA_FN bool segmented() const { return Spec::features().segments && well.segment_count > 1; }
   FLUVIA_FN SegmentSystem<B>& system(int segment) const { return wells.segment_system<B>(segment); }
   FLUVIA_FN State state(int segment, bool variable = true) const {
-    return segment_state<Real, B>(wells.unknowns, segment, variable);
+    return State(wells.unknowns, segment, variable);
   }
 
   FLUVIA_FN void mix_segment(int segment) const {
@@ -49,34 +49,38 @@ struct WellEquations {
   }
 
   FLUVIA_FN void connect(int slot) const {
-    wells.connection_system<B>(slot).inflow =
-        inflow_at(slot, pressure_at(slot), wells.slots[slot].factor, true);
+    find_inflow(slot, pressure_at(slot), wells.slots[slot].factor, true,
+                wells.connection_system<B>(slot).inflow);
   }
 
   /// With the derivatives of the cell, of `inside` and `factor`, and if `variable` of the segment's
   /// fractions.
-  template <class Factor>
-  FLUVIA_FN auto inflow_at(int slot, const Real& inside, const Factor& factor, bool variable) const {
-    using Wide = typename ConnectionSystem<B>::Real;
-    auto face = wells.sandfaces.load<B>(slot);
+  template <class Factor, class Wide>
+  FLUVIA_FN void find_inflow(int slot, const Real& inside, const Factor& factor, bool variable,
+                             Array<Wide, B>& inflow) const {
+    Sandface<Wide, B> face;
+    wells.sandfaces.load(slot, face);
     Wide drawdown = face.pressure - inside.value;
     for (int k = 0; k < N; ++k) drawdown.derivative[k] = -inside.derivative[k];
     const bool barred = !well.crossflow && (drawdown >= 0) != (well.direction > 0);
     const Wide drive = drawdown * (factor * (barred ? barred_crossflow : 1));
-    const auto fractions =
-        segment_state<Wide, B>(wells.unknowns, wells.slots[slot].segment, variable).fractions;
+    const SegmentState<Wide, B> segment(wells.unknowns, wells.slots[slot].segment, variable);
     if constexpr (Spec::features().polymer) thicken(slot, drive, face);
     if constexpr (Spec::features().hydrocarbons > 0) {
-      if (drive < 0)
-        face.partial_volume = uniform(wellbore_mixture<Spec>(cells, well, face.pressure, fractions).volume);
+      if (drive < 0) {
+        const Wide volume = wellbore_mixture<Spec>(cells, well, face.pressure, segment.fractions).volume;
+        FLUVIA_ROLLED_IF(is_large_block<B>)
+        for (int c = 0; c < B; ++c) face.partial_volume[c] = volume;
+      }
     }
-    return connection_inflow(face, drive, fractions);
+    connection_inflow(face, drive, segment.fractions, inflow);
   }
 
   /// Starts a segment's equations with what its connections bring and what leaves through its outlet.
   FLUVIA_FN void balance(int segment) const {
     Array<Real, B> inflow;
     Real total(0);
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 0; c < B; ++c) {
       inflow[c] = Real(0);
       for (int k = wells.segments[segment].first_open; k < wells.segments[segment].end_open; ++k) {
@@ -90,6 +94,7 @@ struct WellEquations {
     Rows rows;
     rows[segment_pressure] = Real(0);
     rows[segment_rate] = total - own.rate;
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 1; c < B; ++c) {
       Real& mixing = rows[segment_fractions + c - 1] = inflow[c] - own.fractions[c] * total;
       if (segment == well.first_segment) mixing += top(own).mixing(c);
@@ -122,13 +127,6 @@ struct WellEquations {
   FLUVIA_FN WellTop<Spec, Real, double> top(const State& state) const { return {well, state, injected}; }
 
  private:
-  template <class Wide>
-  FLUVIA_FN static Array<Wide, B> uniform(const Wide& value) {
-    Array<Wide, B> values;
-    for (int c = 0; c < B; ++c) values[c] = value;
-    return values;
-  }
-
   /// Polymer is fully mixed around an injector, and sheared around any well that moves some.
   template <class Wide>
   FLUVIA_FN void thicken(int slot, const Wide& drive, Sandface<Wide, B>& face) const {
@@ -171,6 +169,7 @@ struct WellEquations {
     }
     of_own[segment_rate] = Real(0);
     of_outlet[segment_rate] = own.rate;
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 1; c < B; ++c) {
       const Real contrast = own.fractions[c] - outlet.fractions[c];
       of_own[segment_fractions + c - 1] = min(own.rate, 0) * contrast;
@@ -180,12 +179,14 @@ struct WellEquations {
 
   FLUVIA_FN static Array<double, N> values_of(const Rows& rows) {
     Array<double, N> values;
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int i = 0; i < N; ++i) values[i] = rows[i].value;
     return values;
   }
 
   FLUVIA_FN static Matrix<double, N> derivatives_of(const Rows& rows) {
     Matrix<double, N> matrix;
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int i = 0; i < N; ++i) {
       for (int j = 0; j < N; ++j) matrix[i][j] = rows[i].derivative[j];
     }

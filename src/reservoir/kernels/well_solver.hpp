@@ -174,9 +174,11 @@ struct WellNewton {
     }
     int worst = mode;
     double excess = 1 + 1e-7;
+    const auto state = equations.top_state();
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int control = 0; control < control_count; ++control) {
       if (control == bottom_hole_pressure || control == tubing_head_pressure || !limited(control)) continue;
-      const double ratio = equations.top(equations.top_state()).rate_of(control).value / well.limit[control];
+      const double ratio = equations.top(state).rate_of(control).value / well.limit[control];
       worst = ratio > excess ? control : worst;
       excess = max(excess, ratio);
     }
@@ -185,9 +187,8 @@ struct WellNewton {
       return worst;
     }
     if (!limited(tubing_head_pressure) || search.lifts_more) return mode;
-    const Real needed =
-        equations.top(equations.top_state())
-            .tubing_pressure(wells, lift, well.limit[tubing_head_pressure], wells.top_densities[index]);
+    const Real needed = equations.top(state).tubing_pressure(wells, lift, well.limit[tubing_head_pressure],
+                                                             wells.top_densities[index]);
     return beyond(pressure(), needed.value) ? tubing_head_pressure : mode;
   }
 
@@ -281,8 +282,9 @@ struct SolveWells {
       if (well.open_count > 0) {
         report.pressure = equations.state(well.first_segment).pressure.value;
         report.top_density = wells.top_densities[w];
-        const auto stream = equations.top(equations.top_state()).stream();
-        for (int c = 0; c < stream.size; ++c) report.rate[c] = search.mode == no_flow ? 0 : stream[c].value;
+        const auto state = equations.top_state();
+        for (int c = 0; c < Spec::block_size; ++c)
+          report.rate[c] = search.mode == no_flow ? 0 : equations.top(state).amount(c).value;
       }
       reports[w] = report;
     });
@@ -292,10 +294,10 @@ struct SolveWells {
   FLUVIA_FN void report_connection(const WellEquations<Spec>& equations, int slot) const {
     constexpr int B = Spec::block_size;
     ConnectionReport report{equations.pressure_at(slot).value};
-    const auto face = wells.sandfaces.load<B>(slot);
     for (int c = 0; c < B; ++c) {
       report.rate[c] = wells.connection_system<B>(slot).inflow[c].value;
-      report.productivity[c] = wells.slots[slot].factor * face.component_mobility[c].value;
+      report.productivity[c] =
+          wells.slots[slot].factor * wells.sandfaces.at(slot, SandfacesView::mobility_plane(B, c));
     }
     report.dissolved_gas_share = wells.sandfaces.at(slot, SandfacesView::first_share(B));
     report.vaporised_oil_share = wells.sandfaces.at(slot, SandfacesView::first_share(B) + 1);

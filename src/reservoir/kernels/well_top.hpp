@@ -20,18 +20,15 @@ struct WellTop {
   const SegmentState<Real, B>& state;
   const Array<Given, B>& injected;
 
-  /// The amounts that pass, in the well's own direction.
-  FLUVIA_FN Array<Real, B> stream() const {
-    Array<Real, B> amounts;
-    for (int c = 0; c < B; ++c)
-      amounts[c] = well.direction > 0 ? state.rate * state.fractions[c] : -state.rate * injected[c];
-    return amounts;
+  /// The amount of a component that passes, in the well's own direction.
+  FLUVIA_FN Real amount(int c) const {
+    return well.direction > 0 ? state.rate * state.fractions[c] : -state.rate * injected[c];
   }
 
   FLUVIA_FN Real rate_of(int control) const {
-    const Array<Real, B> amounts = stream();
     Real rate(0);
-    for (int c = 0; c < B; ++c) rate += well.weights[control][c] * amounts[c];
+    FLUVIA_ROLLED_IF(is_large_block<B>)
+    for (int c = 0; c < B; ++c) rate += well.weights[control][c] * amount(c);
     return rate;
   }
 

@@ -17,7 +17,9 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
   } else {
     Array<Real, features.hydrocarbons> x;
     Real total(0);
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int i = 0; i < x.size; ++i) total += x[i] = max(amounts[features.has(water) + i], 0) + 1e-30;
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int i = 0; i < x.size; ++i) x[i] /= total;
     const Real moles = total / cells.amount_scale[oil];
     const Real molar_volume = eos_phase(cells.eos, pressure, x).molar_volume;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernel/dual.hpp"
+#include "kernel/matrix.hpp"
 #include "reservoir/physics/cubic_eos.hpp"
 #include "reservoir/physics/hysteresis.hpp"
 #include "reservoir/physics/polymer_tables.hpp"
@@ -144,6 +145,7 @@ struct Cell {
 
   const CellsView& cells;
   Where where;
+  int first_derivative;  ///< The unknown that the first derivative of a `Real` is by.
   PerComponent unknowns;
   typename Where::Lane::Int meaning;
 
@@ -227,17 +229,24 @@ FLUVIA_FN auto evaluate_cell(const CellsView& cells, const Where& where) {
   return cell;
 }
 
-/// The properties with their derivatives by the cell's unknowns.
-template <class Spec, class Where>
-FLUVIA_FN auto differentiate_cell(const CellsView& cells, const Where& where) {
-  using Real = Dual<typename Where::Lane::Real, Spec::block_size>;
-  const auto plain = load_cell<Spec>(cells, where);
-  Cell<Spec, Where, Real> cell{cells, where};
-  for (int k = 0; k < Spec::block_size; ++k) cell.unknowns[k] = Real::variable(plain.unknowns[k], k);
-  cell.unknowns[0].derivative[0] = pressure_unit;
-  cell.meaning = plain.meaning;
-  Spec::evaluate(cell);
-  return cell;
+/// Calls `f(cell)` with the properties and their derivatives by the cell's unknowns. A GPU thread has too few
+/// registers for a mixture's, so there `f` is called for each unknown in turn, with that derivative alone.
+template <class Spec, class Where, class F>
+FLUVIA_FN void with_derivatives(const CellsView& cells, const Where& where, const F& f) {
+  using Number = typename Where::Lane::Real;
+  constexpr int B = Spec::block_size;
+  constexpr int width = is_in_memory<Number, B> ? 1 : B;
+  using Real = Dual<Number, width>;
+  FLUVIA_ROLLED_IF(width < B)
+  for (int first = 0; first < B; first += width) {
+    const auto plain = load_cell<Spec>(cells, where);
+    Cell<Spec, Where, Real> cell{cells, where, first};
+    for (int k = 0; k < B; ++k) cell.unknowns[k] = Real::variable(plain.unknowns[k], k - first);
+    if (first == 0) cell.unknowns[0].derivative[0] = pressure_unit;
+    cell.meaning = plain.meaning;
+    Spec::evaluate(cell);
+    f(cell);
+  }
 }
 
 /// The properties with their derivatives by whatever `seeds` name.

@@ -16,13 +16,17 @@ FLUVIA_FN typename Cell::Real flashed(const Cell& cell, int property) {
     return value_of(cell.load(cell.cells.flashed, property * (features.hydrocarbons + 1) + k));
   };
   typename Cell::Real x(plane(0));
-  for (int k = 0; k < features.hydrocarbons; ++k) {
-    const int unknown = k == 0 ? 0 : features.has(water) + k;
-    if constexpr (!is_same<typename Cell::Real, typename Cell::Value>) {
-      x.derivative[unknown] = plane(1 + k);
-    } else if constexpr (!is_same<typename Cell::Real, decltype(plane(0))>) {
-      x += cell.unknowns[unknown].chain(0, plane(1 + k) / (k == 0 ? pressure_unit : 1));
+  constexpr int first_fraction = features.has(water) + 1;  // Among the unknowns.
+  if constexpr (!is_same<typename Cell::Real, typename Cell::Value>) {
+    for (int k = 0; k < Cell::Real::width; ++k) {
+      const int unknown = cell.first_derivative + k;
+      if (unknown == 0) x.derivative[k] = plane(1);
+      if (unknown >= first_fraction) x.derivative[k] = plane(2 + unknown - first_fraction);
     }
+  } else if constexpr (!is_same<typename Cell::Real, decltype(plane(0))>) {
+    x += cell.unknowns[0].chain(0, plane(1) / pressure_unit);
+    for (int i = 0; i + 1 < features.hydrocarbons; ++i)
+      x += cell.unknowns[first_fraction + i].chain(0, plane(2 + i));
   }
   return x;
 }

@@ -16,17 +16,17 @@ struct Sandface {
 /// The amounts that flow from a cell into a well whose fluid has the composition `fractions` (Peaceman
 /// 1978). Injected fluid moves with the cell's total mobility.
 template <class Real, int B>
-FLUVIA_FN Array<Real, B> connection_inflow(const Sandface<Real, B>& cell, const Real& drive,
-                                           const Array<Real, B>& fractions) {
-  Array<Real, B> inflow;
+FLUVIA_FN void connection_inflow(const Sandface<Real, B>& cell, const Real& drive,
+                                 const Array<Real, B>& fractions, Array<Real, B>& inflow) {
   if (drive >= 0) {
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 0; c < B; ++c) inflow[c] = drive * cell.component_mobility[c];
   } else {
     // Oil that is short of gas would seem to take no room at all in a cell whose oil is rich in it.
     const Real total = drive * cell.total_mobility / max(dot(cell.partial_volume, fractions), 1e-3);
+    FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 0; c < B; ++c) inflow[c] = total * fractions[c];
   }
-  return inflow;
 }
 
 struct Pipe {

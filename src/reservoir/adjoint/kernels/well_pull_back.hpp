@@ -51,10 +51,9 @@ struct PullBackWells {
  private:
   template <class Top>
   FLUVIA_FN auto weighted_stream(const Top& top, int w) const {
-    const auto stream = top.stream();
-    auto sum = stream[0] * 0;
-    for (int c = 0; c < stream.size && wells.modes[w] != no_flow; ++c)
-      sum += bars.well_outputs[w].rate[c] * stream[c];
+    auto sum = top.amount(0) * 0;
+    for (int c = 0; c < Top::B && wells.modes[w] != no_flow; ++c)
+      sum += bars.well_outputs[w].rate[c] * top.amount(c);
     return sum;
   }
 
@@ -84,7 +83,7 @@ struct PullBackWells {
     const WellSetting& well = transposed.well;
     const auto injected =
         injected_stream<Spec>(cells, well, Real::variable(wells.first_pressure(well), first_pressure));
-    const auto state = segment_state<Real, B>(wells.unknowns, well.first_segment, false);
+    const SegmentState<Real, B> state(wells.unknowns, well.first_segment, false);
     const WellTop<Spec, Real, Real> top{well, state, injected};
     Array<Real, B + 1> rows{};
     if (const int mode = wells.modes[w]; mode >= 0 && mode < control_count) {
@@ -109,8 +108,8 @@ struct PullBackWells {
     enum Variable : int { head, factor };
     using Wide = typename ConnectionSystem<B>::Real;
     const auto inside = WellEquations<Spec>::Real::variable(equations.pressure_at(slot).value, head);
-    const auto inflow =
-        equations.inflow_at(slot, inside, Wide::variable(wells.slots[slot].factor, factor), false);
+    Array<Wide, B> inflow;
+    equations.find_inflow(slot, inside, Wide::variable(wells.slots[slot].factor, factor), false, inflow);
     const Array<double, B> inflow_bars =
         wells.connection_system<B>(slot).change - transposed.through_balances(slot);
     Wide sum = pressure_bar * wells.sandfaces.number<B>(slot, 0);
