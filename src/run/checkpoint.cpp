@@ -246,7 +246,7 @@ struct Header {
     StateSet set;
     set.add("format_version", version);
     set.add("input_fingerprint", fingerprint);
-    set.add_later("ranks", ranks, 1LL);
+    set.add("ranks", ranks);
     return set;
   }
 };

@@ -15,7 +15,6 @@ void Solver::start() {
 }
 
 void Solver::resume() {
-  step_.mixing = mixing_;
   for (int k = 0; k < 3; ++k) next_[k].copy_from(arrays_[k]);
 }
 

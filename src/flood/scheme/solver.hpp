@@ -85,7 +85,6 @@ class Solver {
 
   double time_;
   double courant_rate_ = 0;
-  double mixing_ = 0;    ///< In the checkpoint, so that a run of release 0.1.0 goes on without eddies.
   long long steps_ = 0;  ///< Since the watch for a steady state began.
   double earlier_time_ = 0;
   int steady_ = 0;

@@ -110,7 +110,7 @@ void Solver::set_up_ground() {
       reals_(layout_->spread([&](int cell) { return model_.terrain.bed[cell] - datum_; }, 0.0));
   const Field& manning = model_.manning;
   step_.drag = model_.gravity * square(manning.uniform);
-  step_.mixing = mixing_ = model_.mixes() ? model_.mixing : 0;
+  step_.mixing = model_.mixes() ? model_.mixing : 0;
   if (!manning.values.empty()) {
     step_.drag_map = drag_ =
         reals_(layout_->spread([&](int cell) { return model_.gravity * square(manning[cell]); }, 0.0));
@@ -207,7 +207,6 @@ void Solver::enter(run::StateSet& state) {
     state.add("earlier_time", earlier_time_);
     state.add("watched_steps", steps_);
   }
-  state.add_later("mixing", mixing_, 0.0);
   state.add("steady", steady_);
   state.add("balances", balances_.values);
 }

@@ -133,7 +133,6 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   view_.meanings = place("meanings", meanings_, meanings);
   travelled_ = device::Buffer<float>::zeros(device_, unknowns_.size());
   state.add("last_change", travelled_, domain_.share());
-  state.mark_as_later();
   const auto zeros = [&](bool wanted, std::size_t planes) {
     return std::vector<double>(wanted ? planes * n : 0);
   };

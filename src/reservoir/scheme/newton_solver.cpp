@@ -31,8 +31,7 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
   linalg::LinearSolver::History& history = linear_.history();
   state.add("linear_setup_values", history.setup_values, run::StateSet::Spread::own);
   state.add_on_demand("linear_coarse_values", history.coarse_values, [this] { linear_.complete_history(); });
-  state.mark_as_later();
-  state.add_later("linear_coarse_age", coarse_age_, 0);
+  state.add("linear_coarse_age", coarse_age_);
   state.add("linear_layout", history.layout);
   state.add("linear_pressure_stage", history.pressure_stage);
   state.add("linear_solves", history.solves);

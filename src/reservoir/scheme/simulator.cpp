@@ -31,7 +31,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   state.add("reports", reports_);
   state.add("time_steps", steps_);
   state.add("step_cuts", cuts_);
-  state.add_later("crawling_cuts", crawling_cuts_, 0);
+  state.add("crawling_cuts", crawling_cuts_);
   balance_.gained = balance_.lost = std::vector<double>(cells_.features().components());
   state.add("amounts_gained", balance_.gained);
   state.add("amounts_lost", balance_.lost);

@@ -9,8 +9,8 @@ StepControl::StepControl(const StepOptions& options, run::StateSet& state)
     : options_(options), next_(options.first) {
   state.add("next_step", next_);
   state.add("step_was_cut", just_cut_);
-  state.add_later("last_step", last_, 0.0);
-  state.add_later("last_step_iterations", last_iterations_, 0);
+  state.add("last_step", last_);
+  state.add("last_step_iterations", last_iterations_);
 }
 
 void StepControl::begin_period(const Tuning& tuning) { next_ = tuning.next_step.value_or(next_); }
