@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(fluvia VERSION 0.1.0 LANGUAGES C CXX)
+project(fluvia VERSION 0.2.0 LANGUAGES C CXX)
 
 option(FLUVIA_TESTS "Build the tests and benchmarks" ON)
 option(FLUVIA_MPI "Run on several ranks, if MPI, METIS and hypre are found" ON)
 option(FLUVIA_PYTHON "Build the Python module" OFF)
+option(FLUVIA_UNITS "Compile each folder as one unit, which is quicker unless one file has changed" ON)
 option(FLUVIA_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,6 +21,7 @@ if(CCACHE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-sign-compare
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>
                     $<$<BOOL:${FLUVIA_WERROR}>:-Werror>)
 
 include(cmake/Layers.cmake)

@@ -3,9 +3,10 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
+fluvia_units(sources)
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 target_link_libraries(_core PRIVATE fluvia_cfd fluvia_flood fluvia_mhd fluvia_ode fluvia_reservoir)
+target_include_directories(_core PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
 target_compile_options(nanobind-static PRIVATE -w)
 

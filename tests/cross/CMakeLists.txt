@@ -1,7 +1,7 @@
 # These tests compile, for processors that are not at hand, the modules that the other tests have run.
-add_executable(cross_tests allowances.cpp coverage_test.cpp gpu_compilers_test.cpp recorded_modules.cpp reports.cpp
-                           reports_test.cpp)
-target_link_libraries(cross_tests PRIVATE fluvia_test_support)
+fluvia_units(sources)
+add_executable(cross_tests ${sources})
+target_link_libraries(cross_tests PRIVATE fluvia_test_support fluvia_reservoir)
 target_compile_definitions(cross_tests PRIVATE FLUVIA_MODULES_DIR="${FLUVIA_MODULES_DIR}")
 set_target_properties(cross_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+fluvia_units(sources)
 add_library(fluvia_test_support STATIC ${sources})
 target_include_directories(fluvia_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fluvia_test_support PUBLIC fluvia_device GTest::gtest_main)
