@@ -233,7 +233,19 @@ def test_a_file_saved_on_windows_gives_the_same_result(errors):
     [
         ("[soln-bcs-roof]", "[soln-bcs-top]", 'the boundary "roof"'),
         ("[soln-bcs-roof]", "[soln-bcs-Roof]\ntype = sup-out-fn\n[soln-bcs-roof]", "second condition"),
-        ("[soln-plugin-writer]", "[soln-plugin-fwh]", "[soln-plugin-fwh] is not supported"),
+        ("[soln-plugin-writer]", "[soln-plugin-writter]", 'did you mean "writer"?'),
+        ("[soln-plugin-writer]", "[soln-plugin-writer]\ntrigger = late", "trigger is not supported"),
+        ("[soln-ics]", "[solver-plugin-source]\ntrigger = late\n[soln-ics]", "trigger is not supported"),
+        ("[soln-plugin-integrate]", "[soln-plugin-integrate]\nregion = roof", "region = roof is not"),
+        ("[constants]", "[constants]\nrho = 1", "[constants] rho would hide the variable rho"),
+        ("[constants]", "[constants]\nE = 1", "would hide the variable E"),
+        ("[constants]", "[constants]\nt = 1", "would hide the variable t"),
+        ("[constants]", "[constants]\ngrad_u_y = 1", "would hide the variable grad_u_y"),
+        (
+            "[soln-ics]",
+            "[soln-plugin-tavg]\nnsteps = 1\ndt-out = 1\nbasename = m\navg-U = u\nfun-avg-k = U\n[soln-ics]",
+            "uses U, which hides the mean avg-U",
+        ),
         ("system =", "System =", "case.ini:10: [solver] System must be written system"),
         ("dt = 0.001", "dt = 0,001", "case.ini:19: [solver-time-integrator] dt must be a number"),
         ("1 8 2 1 1 1 3 2\n2 8 2 2 2 151 153 152", "1 8 2 1 1 1 3 2\n2 8 2 2 2 1 3 2", "in two boundaries"),
@@ -248,3 +260,31 @@ def test_a_fault_is_named(run, bump, old, new, message):
 def test_a_key_without_effect_is_listed(run, bump):
     done = run(bump[0], bump[1].replace("tend", "tstrat = 1\ntend"), "--check")
     assert 'tstrat has no effect here and is skipped; did you mean "tstart"?' in done.stdout
+
+
+def test_what_leaves_the_flow_alone_is_listed_and_skipped(run, errors, tmp_path):
+    plain = errors(box("quad", 6), WAVE)
+    case = WAVE.replace("scheme = rk4", "scheme = rk4\nformulation = explicit")
+    case += "[soln-plugin-ascent]\nnsteps = 5\n[solver-plugin-source]\nenabled = false\nrho = 1\n"
+    case += f"[soln-plugin-writer]\ndt-out = 1\nbasename = w{{n}}\npost-action = touch {tmp_path}/ran\n"
+    said = run(box("quad", 6), case).stdout
+    for name in ("[soln-plugin-ascent]", "[solver-plugin-source]", "post-action"):
+        assert f"{name} has no effect here and is skipped" in said
+    assert last_row(tmp_path / "out" / "errors.csv") == plain
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("shape", ["quad", "tri"])
+def test_the_entropy_filter_keeps_two_shock_tubes_symmetric(errors, shape):
+    """A half turn about the middle maps the mesh on to itself, but not its numbering."""
+    case = WAVE.replace("order = 2", "order = 3\nshock-capturing = entropy-filter")
+    case = case.replace("rho = 1 + 0.1*sin(x + y)", "rho = where(abs(x - pi) < pi/2, 1, 0.125)")
+    case = case.replace("u = 1\nv = 0.5", "u = 0\nv = 0").replace(
+        "p = 1", "p = where(abs(x - pi) < pi/2, 1, 0.1)"
+    )
+    case = case.replace("norm = 2\n", "").replace(
+        "quad-deg = 7\n", "int-moment = (x - pi)*rho*rho\nint-k = u*u\n"
+    )
+    found = errors(box(shape, 12), case.replace("tend = 1", "tend = 0.5"))
+    assert found["int-k"] > 1
+    assert abs(found["int-moment"]) < 1e-9

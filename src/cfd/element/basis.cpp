@@ -54,18 +54,27 @@ double inverse_norm(const Topology& element, const Modes::Degrees& degrees) {
                                 : k + 0.5);
 }
 
+int lowest_order(ElementShape shape, const Modes::Degrees& degrees) {
+  const auto [i, j, k] = degrees;
+  switch (shape) {
+    case triangle:
+    case prism: return std::max(i + j, k);
+    case tetrahedron: return i + j + k;
+    case pyramid: return std::max(i, j) + k;
+    default: return std::ranges::max(degrees);
+  }
+}
+
 }  // namespace
+
+int Modes::rank(const Degrees& degrees) const { return lowest_order(shape_, degrees); }
 
 std::vector<Modes::Degrees> Modes::list(const Topology& element, int order) {
   std::vector<Degrees> all;
   for (int i = 0; i <= order; ++i) {
     for (int j = 0; j <= (element.dimension > 1 ? order : 0); ++j) {
       for (int k = 0; k <= (element.dimension > 2 ? order : 0); ++k) {
-        const int degree = element.shape == triangle || element.shape == prism ? i + j
-                           : element.shape == tetrahedron                      ? i + j + k
-                           : element.shape == pyramid                          ? std::max(i, j) + k
-                                                                               : 0;
-        if (degree <= order) all.push_back({i, j, k});
+        if (lowest_order(element.shape, {i, j, k}) <= order) all.push_back({i, j, k});
       }
     }
   }

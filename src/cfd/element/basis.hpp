@@ -18,6 +18,9 @@ class Modes {
 
   int size() const { return static_cast<int>(degrees_.size()); }
   const std::vector<Degrees>& degrees() const { return degrees_; }
+  /// The lowest order whose polynomials include a mode. The modes of one rank span a space that does not
+  /// depend on how the element's corners are numbered.
+  int rank(const Degrees& degrees) const;
   /// A row for each point and a column for each mode: the values, or the derivatives along an axis.
   Dense at(const Points& points, int axis = -1) const;
 

@@ -36,6 +36,8 @@ class Section {
   std::vector<std::vector<double>> tuples(const std::string& key, int size);
   /// Refuses a key of PyFR's that is not implemented, unless it has the value that changes nothing.
   void refuse(const std::string& key, const std::string& harmless = "");
+  /// Has the whole section listed as one without effect.
+  void skip() { used_ = false; }
 
  private:
   friend class Ini;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cfd/input/reader.hpp"
 
 namespace fluvia::cfd {
@@ -53,7 +55,7 @@ void read_shock_capturing(Ini& ini, Case& model) {
 }
 
 Timing read_timing(Section& section) {
-  section.refuse("formulation", "std");
+  section.choice("formulation", {"explicit", "std"}, 0);
   Timing timing{static_cast<Scheme>(section.choice("scheme", {"euler", "tvd-rk3", "rk4", "rk34", "rk45"})),
                 section.number("tstart", 0), section.number("tend"), section.positive("dt"),
                 section.positive("dt-min", 1e-12)};
@@ -86,6 +88,20 @@ void make_variables(Case& model) {
                      array("gradient", n * (n - 2))};
 }
 
+/// A formula could mean either by such a name.
+void refuse_hiding_constants(Section& constants, const Case& model) {
+  std::vector<std::string> taken = model.primitive_names();
+  for (const auto& names : {model.gradient_names(taken), model.conserved_names()})
+    taken.insert(taken.end(), names.begin(), names.end());
+  for (int axis = 0; axis < model.mesh.dimension; ++axis) taken.push_back({"xyz"[axis]});
+  taken.emplace_back("t");
+  for (const std::string& name : taken) {
+    if (std::ranges::count(constants.keys(), name) > 0)
+      constants.fail(name,
+                     fmt::format("would hide the variable {0}; give it another name, such as {0}0", name));
+  }
+}
+
 }  // namespace
 
 expr::Scope make_scope(Ini& ini, const Case& model, bool timed) {
@@ -95,13 +111,26 @@ expr::Scope make_scope(Ini& ini, const Case& model, bool timed) {
     scope.bind({"xyz"[axis]}, model.variables.position[axis]);
   for (const std::string& name : constants.keys())
     scope.define(name, constants.text(name), constants.where(name));
-  bind_names(scope, {"t"}, {timed ? model.variables.time : model.graph->constant(model.timing.start)});
+  scope.bind("t", timed ? model.variables.time : model.graph->constant(model.timing.start));
   return scope;
 }
 
 void bind_names(expr::Scope& scope, const std::vector<std::string>& names, const Formulas& meanings) {
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!scope.has(names[i])) scope.bind(names[i], meanings[i]);
+  for (std::size_t i = 0; i < names.size(); ++i) scope.bind(names[i], meanings[i]);
+}
+
+bool is_enabled(Section& plugin) {
+  if (plugin.flag("enabled", true)) return true;
+  plugin.skip();
+  return false;
+}
+
+void refuse_triggers(Section& plugin) {
+  for (const char* key : {"trigger", "trigger-write"}) {
+    if (plugin.has(key))
+      plugin.fail(key,
+                  "is not supported, and without it the plugin would act at other times; a source may "
+                  "depend on t instead, and tavg takes tstart");
   }
 }
 
@@ -119,6 +148,7 @@ Case read_case(const std::filesystem::path& mesh, const std::filesystem::path& c
   model.timing = read_timing(ini["solver-time-integrator"]);
   model.mesh = read_mesh(mesh);
   make_variables(model);
+  refuse_hiding_constants(ini["constants"], model);
   expr::Scope scope = make_scope(ini, model, false);
   for (const std::string& name : model.primitive_names())
     model.initial.push_back(read_formula(ini["soln-ics"], name, scope));

@@ -109,6 +109,8 @@ void read_boundaries(Ini& ini, Case& model) {
 void read_forcing(Ini& ini, Case& model) {
   for (const std::string& name : ini.names("solver-plugin-")) {
     Section& section = ini[name];
+    if (!is_enabled(section)) continue;
+    refuse_triggers(section);
     if (name == "solver-plugin-turbulence") {
       if (model.mesh.dimension != 3) section.fail("", "needs a mesh in three dimensions");
       model.turbulence = read_turbulence(section);

@@ -57,15 +57,17 @@ class RequestReader {
         {"residual", &RequestReader::residual},   {"sampler", &RequestReader::sampler},
         {"tavg", &RequestReader::tavg},           {"writer", &RequestReader::writer}};
     const std::string rest = section.name().substr(prefix.size());
-    const auto plugin = plugins.find(rest.substr(0, rest.find('-')));
+    const std::string name = rest.substr(0, rest.find('-'));
+    // These plugins of PyFR's only watch the flow.
+    if (name == "ascent" || name == "fwh" || name == "pseudostats") return section.skip();
+    if (!is_enabled(section)) return;
+    const auto plugin = plugins.find(name);
     if (plugin == plugins.end()) {
       std::vector<std::string> names;
       for (const auto& entry : plugins) names.push_back(entry.first);
-      section.fail("", "is not supported; the plugins are " + join(names, ", "));
+      section.fail("", "is not supported; the plugins are " + join(names, ", ") + suggestion(name, names));
     }
-    section.refuse("region", "*");
-    section.refuse("post-action");
-    section.refuse("file-format", "csv");
+    refuse_triggers(section);
     (this->*plugin->second)(section);
   }
 
@@ -132,6 +134,7 @@ class RequestReader {
   }
 
   void integrate(Section& section) {
+    section.refuse("region", "*");
     IntegralRequest request{table(section), fields(section, "int-")};
     if (to_lower(section.text("norm", "none")) != "none") request.norm = read_norm(section, 2);
     for (std::size_t g = 0; g < model_.groups.size(); ++g) {
@@ -186,13 +189,24 @@ class RequestReader {
                            section.choice("std-mode", {"summary", "all"}, 0) == 1,
                            fields(section, "avg-")};
     expr::Scope scope = make_scope(ini_, model_);
+    std::vector<std::string> ambiguous;
     for (const std::string& key : request.averaged.names) {
       request.means.push_back(model_.graph->variable(fmt::format("mean[{}]", request.means.size())));
-      bind_names(scope, {key.substr(key.find('-') + 1)}, {request.means.back()});
+      const std::string name = key.substr(key.find('-') + 1);
+      if (scope.has(name)) {
+        ambiguous.push_back(name);
+      } else {
+        scope.bind(name, request.means.back());
+      }
     }
     request.derived.names = section.keys("fun-avg-");
-    for (const std::string& key : request.derived.names)
+    for (const std::string& key : request.derived.names) {
       request.derived.formulas.push_back(read_formula(section, key, scope));
+      for (const expr::Token& token : expr::tokenize(section.text(key), section.where(key))) {
+        if (std::ranges::count(ambiguous, token.text) == 0) continue;
+        section.fail(key, fmt::format("uses {0}, which hides the mean avg-{0}; rename one", token.text));
+      }
+    }
     requests_.averages.push_back(request);
   }
 

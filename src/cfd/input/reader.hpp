@@ -11,8 +11,11 @@ namespace fluvia::cfd {
 /// The constants, the coordinates, and the time unless `timed` is false.
 expr::Scope make_scope(Ini& ini, const Case& model, bool timed = true);
 
-/// Binds each name that no constant has taken.
 void bind_names(expr::Scope& scope, const std::vector<std::string>& names, const Formulas& meanings);
+
+/// Whether a plugin is to run. If not, its section is listed as skipped.
+bool is_enabled(Section& plugin);
+void refuse_triggers(Section& plugin);
 
 expr::Expr read_formula(Section& section, const std::string& key, expr::Scope& scope,
                         const std::optional<std::string>& fallback = {});

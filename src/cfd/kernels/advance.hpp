@@ -103,7 +103,7 @@ struct Advance {
       }
     } else {
       flux = common_flux<Spec::riemann>(Spec::gas(), own(traces), link.template gather<Spec>(lane, traces),
-                                        normal.unit, link.left);
+                                        normal.unit);
     }
     return tabulate<n>([&](int v) { return normal.area * flux[v]; });
   }

@@ -82,8 +82,8 @@ struct Diffuse {
     const auto leads = link.template leads<Spec>();
     auto flux = near;
     if (lane.any(leads))
-      flux = common_flux<Spec::riemann>(Spec::gas(), near, far,
-                                        elements.normal<Spec>(lane, block, point).unit, link.left);
+      flux =
+          common_flux<Spec::riemann>(Spec::gas(), near, far, elements.normal<Spec>(lane, block, point).unit);
     elements.traces<Spec>(face_fluxes, block).store(lane, point, tabulate<Spec::variables>([&](int v) {
                                                       return select(
                                                           leads, flux[v] + Spec::ldg_tau * (near[v] - far[v]),

@@ -44,7 +44,7 @@ struct FillGhosts {
     if constexpr (Spec::filtered) {
       outside.store(lane, 0, Array<Scalar, 1>{entropy(Spec::gas(), Flow<Scalar, n>(Spec::gas(), state))}, n);
     }
-    auto flux = common_flux<Spec::riemann>(Spec::gas(), flow.state, state, condition.normal, true);
+    auto flux = common_flux<Spec::riemann>(Spec::gas(), flow.state, state, condition.normal);
     if constexpr (Spec::viscous) {
       const auto viscous = viscous_flux<Spec>(lane, block, condition, flow, state);
       flux = tabulate<n>([&](int v) { return flux[v] + viscous[v]; });

@@ -124,16 +124,18 @@ struct Repair {
     return sum;
   }
 
+  /// Each point asks for its own damping, and the strongest is taken. A search that went on from one point's
+  /// result to the next would depend on their order, and so tell left from right.
   FLUVIA_FN void damp(const Mask& troubled) const {
     Array<State, points> modes;
     for (int m = 0; m < points; ++m) modes[m] = product(Spec::to_modes, m);
     Real keep = 1;
     for (int point = 0; point < points + Spec::flux_points; ++point) {
       const ByRank parts = split(modes, point);
-      const Mask broken = troubled && Least::at(damped(parts, keep)).breaks(bounds);
+      const Mask broken = troubled && Least::at(damped(parts, Real(1))).breaks(bounds);
       if (!lane.any(broken)) continue;
       Real safe = 0;
-      Real unsafe = keep;
+      Real unsafe = 1;
       for (int iteration = 0; iteration < Spec::filter_iterations; ++iteration) {
         const Real middle = (safe + unsafe) / 2;
         const Mask open = unsafe - safe > Spec::filter_tolerance;
@@ -141,7 +143,7 @@ struct Repair {
         unsafe = select(open && fails, middle, unsafe);
         safe = select(open && !fails, middle, safe);
       }
-      keep = select(broken, safe, keep);
+      keep = select(broken, min(safe, keep), keep);
     }
     for (int point = 0; point < points; ++point) change(troubled, point, damped(split(modes, point), keep));
   }

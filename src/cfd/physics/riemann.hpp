@@ -43,15 +43,14 @@ FLUVIA_FN Array<Real, n> rusanov(const Gas<ScalarOf<Real>>& gas, const Flow<Real
       [&](int v) { return (from_inner[v] + from_outer[v] + speed * (inner.state[v] - outer.state[v])) / 2; });
 }
 
-/// Einfeldt's wave speeds, but with one speed of sound for both sides: PyFR 3.1 takes the right side's.
+/// With the wave speeds of Einfeldt, SIAM J. Numer. Anal. 25 (1988) 294.
 template <class Real, int n>
 FLUVIA_FN Array<Real, n> hll(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
-                             const Flow<Real, n>& outer, const Array<Real, n - 2>& normal,
-                             const Real& sound) {
+                             const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
   const RoeAverage<Real, n> mean(gas, inner, outer);
   const Real drift = dot(mean.velocity, normal);
-  const Real slow = min(0, min(drift - mean.sound, dot(inner.velocity, normal) - sound));
-  const Real fast = max(0, max(drift + mean.sound, dot(outer.velocity, normal) + sound));
+  const Real slow = min(0, min(drift - mean.sound, dot(inner.velocity, normal) - sound_speed(gas, inner)));
+  const Real fast = max(0, max(drift + mean.sound, dot(outer.velocity, normal) + sound_speed(gas, outer)));
   const Real per_spread = 1 / (fast - slow);
   const auto from_inner = inner.flux(normal);
   const auto from_outer = outer.flux(normal);
@@ -92,22 +91,32 @@ FLUVIA_FN Array<Real, n> hllc(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n
   return flux;
 }
 
-/// With Harten's entropy fix. As in PyFR 3.1, the dissipation is twice that of Roe's paper.
+/// The magnitude of an acoustic wave's speed, raised where the wave is a rarefaction that straddles the face
+/// (Harten and Hyman, J. Comput. Phys. 50 (1983) 235). Without that, it would stand as an expansion shock.
+template <class Real>
+FLUVIA_FN Real entropy_fixed(const Real& speed, const Real& inner_speed, const Real& outer_speed) {
+  const Real spread = max(speed - inner_speed, outer_speed - speed);
+  return max(abs(speed), spread);
+}
+
+/// Roe, J. Comput. Phys. 43 (1981) 357.
 template <class Real, int n>
 FLUVIA_FN Array<Real, n> roe(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
                              const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
-  constexpr ScalarOf<Real> sonic = 0.001;
-  const auto fixed = [&](const Real& speed) {
-    return select(abs(speed) < sonic, (speed * speed + sonic * sonic) * (1 / (2 * sonic)), abs(speed));
-  };
   const RoeAverage<Real, n> mean(gas, inner, outer);
   const auto jump = tabulate<n - 2>([&](int d) { return outer.velocity[d] - inner.velocity[d]; });
   const Real drift = dot(mean.velocity, normal);
   const Real normal_jump = dot(jump, normal);
   const Real compression = (outer.pressure - inner.pressure) / square(mean.sound);
   const Real impulse = mean.density * normal_jump / mean.sound;
-  const Real backward = fixed(drift - mean.sound) * (compression - impulse) / 2;
-  const Real forward = fixed(drift + mean.sound) * (compression + impulse) / 2;
+  const Real inner_speed = dot(inner.velocity, normal);
+  const Real outer_speed = dot(outer.velocity, normal);
+  const Real inner_sound = sound_speed(gas, inner);
+  const Real outer_sound = sound_speed(gas, outer);
+  const Real slow = entropy_fixed(drift - mean.sound, inner_speed - inner_sound, outer_speed - outer_sound);
+  const Real fast = entropy_fixed(drift + mean.sound, inner_speed + inner_sound, outer_speed + outer_sound);
+  const Real backward = slow * (compression - impulse) / 2;
+  const Real forward = fast * (compression + impulse) / 2;
   const Real entropic = abs(drift) * (outer.density() - inner.density() - compression);
   const Real shear = abs(drift) * mean.density;
   const Real along_normal = (forward - backward) * mean.sound - shear * normal_jump;
@@ -121,20 +130,18 @@ FLUVIA_FN Array<Real, n> roe(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>
                    shear * dot(mean.velocity, jump);
   const auto from_inner = inner.flux(normal);
   const auto from_outer = outer.flux(normal);
-  return tabulate<n>([&](int v) { return (from_inner[v] + from_outer[v]) / 2 - damping[v]; });
+  return tabulate<n>([&](int v) { return (from_inner[v] + from_outer[v] - damping[v]) / 2; });
 }
 
-template <Riemann solver, class Real, int n, class Mask>
+template <Riemann solver, class Real, int n>
 FLUVIA_FN Array<Real, n> common_flux(const Gas<ScalarOf<Real>>& gas, const Array<Real, n>& inner_state,
-                                     const Array<Real, n>& outer_state, const Array<Real, n - 2>& normal,
-                                     const Mask& inner_is_left) {
+                                     const Array<Real, n>& outer_state, const Array<Real, n - 2>& normal) {
   const Flow<Real, n> inner(gas, inner_state);
   const Flow<Real, n> outer(gas, outer_state);
   if constexpr (solver == Riemann::rusanov) {
     return rusanov(gas, inner, outer, normal);
   } else if constexpr (solver == Riemann::hll) {
-    return hll(gas, inner, outer, normal,
-               select(inner_is_left, sound_speed(gas, outer), sound_speed(gas, inner)));
+    return hll(gas, inner, outer, normal);
   } else if constexpr (solver == Riemann::hllc) {
     return hllc(gas, inner, outer, normal);
   } else {

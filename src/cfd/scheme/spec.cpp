@@ -88,7 +88,7 @@ std::vector<Dense> lift_pieces(const Topology& element, const Operators& operato
 void add_filter(OperatorCode& spec, const EntropyFilter& filter, const Operators& operators) {
   const Basis& basis = operators.basis;
   std::vector<int> ranks;
-  for (const Modes::Degrees& degrees : basis.modes().degrees()) ranks.push_back(std::ranges::max(degrees));
+  for (const Modes::Degrees& degrees : basis.modes().degrees()) ranks.push_back(basis.modes().rank(degrees));
   Points points = basis.nodes();
   points.insert(points.end(), operators.flux_points.begin(), operators.flux_points.end());
   spec.add_indices("mode_ranks", ranks);

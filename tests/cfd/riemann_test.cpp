@@ -1,0 +1,48 @@
+#include "cfd/physics/riemann.hpp"
+
+#include <gtest/gtest.h>
+
+namespace fluvia::cfd {
+namespace {
+
+using Conserved = Array<double, 4>;
+constexpr Gas<double> air{.gamma = 1.4};
+constexpr Array<double, 2> eastward{{1, 0}};
+
+Conserved air_at(double density, double u, double v, double pressure) {
+  return conserved(air, density, Array<double, 2>{{u, v}}, pressure);
+}
+
+std::vector<Conserved> upwind_fluxes(const Conserved& west, const Conserved& east) {
+  return {common_flux<Riemann::hll>(air, west, east, eastward),
+          common_flux<Riemann::hllc>(air, west, east, eastward),
+          common_flux<Riemann::roe>(air, west, east, eastward)};
+}
+
+TEST(RiemannSolvers, SupersonicFlowTakesTheFluxFromUpstream) {
+  for (const Conserved& flux : upwind_fluxes(air_at(2, 3, 1, 1), air_at(1.5, 3.2, -1, 0.8))) {
+    EXPECT_NEAR(flux[0], 6, 1e-13);
+    EXPECT_NEAR(flux[1], 19, 1e-13);
+    EXPECT_NEAR(flux[2], 6, 1e-13);
+    EXPECT_NEAR(flux[3], 3 * (3.5 + 10), 1e-13);
+  }
+}
+
+TEST(RiemannSolvers, AMirroredProblemHasTheMirroredFlux) {
+  const auto fluxes = upwind_fluxes(air_at(1, 0.2, 0.1, 1), air_at(0.25, -0.1, 0.3, 0.9));
+  const auto mirrored = upwind_fluxes(air_at(0.25, 0.1, 0.3, 0.9), air_at(1, -0.2, 0.1, 1));
+  for (std::size_t k = 0; k < fluxes.size(); ++k) {
+    for (int v = 0; v < 4; ++v) EXPECT_NEAR(fluxes[k][v], v == 1 ? mirrored[k][v] : -mirrored[k][v], 1e-14);
+  }
+}
+
+/// The states on both sides of a standing shock at Mach 2, from the relations of Rankine and Hugoniot.
+TEST(RiemannSolvers, RoesFluxHoldsAShockButNotItsReverse) {
+  const Conserved ahead = air_at(1.4, 2, 0, 1);
+  const Conserved behind = air_at(1.4 * 8 / 3, 0.75, 0, 4.5);
+  EXPECT_NEAR(common_flux<Riemann::roe>(air, ahead, behind, eastward)[0], 2.8, 1e-13);
+  EXPECT_GT(common_flux<Riemann::roe>(air, behind, ahead, eastward)[0], 3);
+}
+
+}  // namespace
+}  // namespace fluvia::cfd
