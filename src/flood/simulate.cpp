@@ -46,7 +46,11 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   OutputMarks marks;
   marks.enter(session.state());
   const bool resumed = session.resume();
-  resumed ? solver.resume() : solver.start();
+  if (!resumed) {
+    solver.start();
+  } else if (const auto note = solver.resume()) {
+    session.note(*note);
+  }
   const auto writing = session.phases()("output");
   Output output(model, solver, session.out(), resumed ? std::optional(marks) : std::nullopt);
 
@@ -77,6 +81,8 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   }
   session.set_figure("time", solver.time());
   if (solver.steady()) session.note(fmt::format("the flow is steady at t = {:.6g} s", solver.time()));
+  if (model.steady && !solver.steady() && solver.time() >= model.end)
+    session.note("the flow is not yet steady at the end");
   report(output.closures(), precision, session);
 }
 

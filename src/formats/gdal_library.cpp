@@ -9,13 +9,14 @@ namespace {
 
 std::string find_library() {
   if (const auto chosen = environment("FLUVIA_GDAL")) return *chosen;
-  // Each release of GDAL 3 has a new number, and the C interface stays the same.
-  for (int release = 50; release >= 26; --release) {
+  // Each release since GDAL 3.2 has a new number, and the C interface stays the same.
+  for (int release = 50; release >= 28; --release) {
     std::string name = fmt::format("libgdal.so.{}", release);
     if (dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return name;
   }
   throw InputError(
-      "rasters are read and written with GDAL, which is not installed; install it (on Debian: apt install "
+      "rasters are read and written with GDAL 3.2 or later, which is not installed; install it (on Debian: "
+      "apt install "
       "gdal-bin) or set FLUVIA_GDAL to the path of libgdal.so");
 }
 
@@ -28,6 +29,13 @@ Gdal::Gdal() : library_(find_library(), RTLD_NODELETE) {
   configure("AAIGRID_DATATYPE", "Float64");  // The default would round an ESRI ASCII grid to 7 digits.
   configure("GDAL_CACHEMAX", "64");          // MB. Each block is used once.
   library_.symbol<void()>("GDALAllRegister")();
+}
+
+Gdal::Owned Gdal::spatial_reference(const std::string& definition) const {
+  Owned reference(OSRNewSpatialReference(nullptr), OSRDestroySpatialReference);
+  OSRSetAxisMappingStrategy(reference.get(), east_then_north);
+  if (OSRSetFromUserInput(reference.get(), definition.c_str()) != 0) reference.reset();
+  return reference;
 }
 
 const Gdal& Gdal::get() {

@@ -19,9 +19,13 @@ class Gdal {
   static constexpr int byte = 1, float32 = 6, float64 = 7;
   static constexpr unsigned open_raster_verbosely = 0x42;
   static constexpr int failure = 3;
+  static constexpr int east_then_north = 0;
 
   /// Throws InputError, with the remedy, if GDAL is not installed.
   static const Gdal& get();
+
+  /// A coordinate system from its WKT or its code; null if there is no such system.
+  Owned spatial_reference(const std::string& definition) const;
 
  private:
   Gdal();
@@ -41,7 +45,6 @@ class Gdal {
   FLUVIA_GDAL(GDALGetGeoTransform, int(Handle, double*));
   FLUVIA_GDAL(GDALSetGeoTransform, int(Handle, double*));
   FLUVIA_GDAL(GDALGetProjectionRef, const char*(Handle));
-  FLUVIA_GDAL(GDALGetSpatialRef, Handle(Handle));
   FLUVIA_GDAL(GDALSetSpatialRef, int(Handle, Handle));
   FLUVIA_GDAL(GDALGetRasterBand, Handle(Handle, int));
   FLUVIA_GDAL(GDALGetMaskBand, Handle(Handle));
@@ -59,6 +62,21 @@ class Gdal {
   FLUVIA_GDAL(OSRGetName, const char*(Handle));
   FLUVIA_GDAL(OSRIsGeographic, int(Handle));
   FLUVIA_GDAL(OSRGetLinearUnits, double(Handle, char**));
+  FLUVIA_GDAL(OSRIsLocal, int(Handle));
+  FLUVIA_GDAL(OSRIsCompound, int(Handle));
+  FLUVIA_GDAL(OSRDemoteTo2D, int(Handle, const char*));
+  FLUVIA_GDAL(OSRIsSame, int(Handle, Handle));
+  FLUVIA_GDAL(OSRGetTargetLinearUnits, double(Handle, const char*, char**));
+  FLUVIA_GDAL(OSRSetLinearUnitsAndUpdateParameters, int(Handle, const char*, double));
+  FLUVIA_GDAL(OSRSetAxisMappingStrategy, void(Handle, int));
+  FLUVIA_GDAL(OSRCopyGeogCSFrom, int(Handle, Handle));
+  FLUVIA_GDAL(OSRSetProjCS, int(Handle, const char*));
+  FLUVIA_GDAL(OSRSetTM, int(Handle, double, double, double, double, double));
+  FLUVIA_GDAL(OSRExportToWkt, int(Handle, char**));
+  FLUVIA_GDAL(OCTNewCoordinateTransformation, Handle(Handle, Handle));
+  FLUVIA_GDAL(OCTDestroyCoordinateTransformation, void(Handle));
+  FLUVIA_GDAL(OCTTransform, int(Handle, int, double*, double*, double*));
+  FLUVIA_GDAL(VSIFree, void(Handle));
 #undef FLUVIA_GDAL
 };
 

@@ -7,22 +7,11 @@
 #include <cmath>
 
 #include "base/process.hpp"
+#include "base/text.hpp"
 #include "formats/gdal_library.hpp"
 
 namespace fluvia::formats {
 namespace {
-
-Gdal::Owned spatial_reference(const Gdal& gdal, const std::string& definition) {
-  Gdal::Owned reference(gdal.OSRNewSpatialReference(nullptr), gdal.OSRDestroySpatialReference);
-  if (gdal.OSRSetFromUserInput(reference.get(), definition.c_str()) != 0) reference.reset();
-  return reference;
-}
-
-CoordinateSystem describe(const Gdal& gdal, Gdal::Handle reference, const std::string& definition) {
-  const char* name = gdal.OSRGetName(reference);
-  return {definition, name != nullptr ? name : "", gdal.OSRIsGeographic(reference) != 0,
-          gdal.OSRGetLinearUnits(reference, nullptr)};
-}
 
 void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Location& where,
                  Raster& raster) {
@@ -61,13 +50,6 @@ bool RasterGrid::matches(const RasterGrid& other) const {
          std::max(std::abs(south - other.south), std::abs(north() - other.north())) < dy / 100;
 }
 
-std::optional<CoordinateSystem> find_coordinate_system(const std::string& definition) {
-  const Gdal& gdal = Gdal::get();
-  const Gdal::Owned reference = spatial_reference(gdal, definition);
-  if (!reference) return {};
-  return describe(gdal, reference.get(), definition);
-}
-
 Raster read_raster(const std::filesystem::path& path) {
   const Gdal& gdal = Gdal::get();
   const Location where{path.string()};
@@ -96,11 +78,13 @@ Raster read_raster(const std::filesystem::path& path) {
   require_memory(1.0 * columns * rows * sizeof(double),
                  fmt::format("a raster of {} x {} cells", columns, rows), where);
   Raster raster{{columns, rows, x, std::min(y, y + rows * dy), dx, std::abs(dy)}};
-  if (const Gdal::Handle reference = gdal.GDALGetSpatialRef(file.get())) {
-    raster.coordinates = describe(gdal, reference, gdal.GDALGetProjectionRef(file.get()));
-  }
+  if (const auto system = find_coordinate_system(gdal.GDALGetProjectionRef(file.get())))
+    raster.coordinates = *system;
   const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
-  raster.unit = gdal.GDALGetRasterUnitType(band);
+  raster.unit = trim(gdal.GDALGetRasterUnitType(band));
+  for (const char* none : {"unknown", "unspecified", "none", "-"}) {
+    if (to_lower(raster.unit) == none) raster.unit.clear();
+  }
   read_values(gdal, band, dy < 0, where, raster);
   return raster;
 }
@@ -113,7 +97,7 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
   const std::filesystem::path partial = path.string() + ".partial";
   const Gdal::Owned reference = coordinates.definition.empty()
                                     ? Gdal::Owned(nullptr, nullptr)
-                                    : spatial_reference(gdal, coordinates.definition);
+                                    : gdal.spatial_reference(coordinates.definition);
   gdal.CPLErrorReset();
   const std::array<const char*, 5> options = {"COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=16",
                                               "BIGTIFF=IF_SAFER", nullptr};

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "formats/coordinates.hpp"
+
 namespace fluvia::formats {
 
 /// Where a raster lies. Cells count along rows from the west, and rows from the south.
@@ -17,6 +19,7 @@ struct RasterGrid {
   double dx = 1;
   double dy = 1;
 
+  bool operator==(const RasterGrid&) const = default;
   int cells() const { return columns * rows; }
   double east() const { return west + columns * dx; }
   double north() const { return south + rows * dy; }
@@ -25,16 +28,6 @@ struct RasterGrid {
   /// Whether the cells are the same, to a hundredth of their size.
   bool matches(const RasterGrid& other) const;
 };
-
-struct CoordinateSystem {
-  std::string definition;  ///< WKT, or a code such as "EPSG:32756". Empty if unknown.
-  std::string name;
-  bool in_degrees = false;
-  double metres_per_unit = 1;
-};
-
-/// The system of that definition, if there is one.
-std::optional<CoordinateSystem> find_coordinate_system(const std::string& definition);
 
 struct Raster {
   RasterGrid grid;

@@ -175,6 +175,29 @@ TEST_P(Accuracy, PondedWaterInfiltratesByHortonsAndGreenAndAmptsLaws) {
   EXPECT_NEAR(taken - 0.04 * std::log1p(taken / 0.04), 1e-5 * 3600, 1e-5);
 }
 
+TEST_P(Accuracy, HortonsCapacityFollowsTheWaterThatWentIn) {
+  Case model = rectangle(GetParam(), 2, 2, {100, 100}, flat);
+  model.infiltration = {InfiltrationLaw::horton, {{1, {1e-6, 2e-5, 1e-3}}}};
+  const auto ponded = [](double time) { return 1e-6 * time + 1.9e-5 / 1e-3 * (1 - std::exp(-1e-3 * time)); };
+  // An hour of drizzle brings what ponded water would in 200 s.
+  model.rain.rate = {{0, 3600}, {ponded(200) / 3600, 1e-4}, TimeSeries::Interpolation::step};
+  EXPECT_NEAR(Simulation(model, *cpu).until(3600 + 1800)[Quantity::infiltrated][0] / ponded(2000), 1, 1e-3);
+}
+
+TEST_P(Accuracy, ALakeIsNotSteadyUntilItSpillsWhatComesIn) {
+  Case model = rectangle(GetParam(), 10, 4, {200, 80}, [](double x, double) { return x > 160 ? 1 : 0; });
+  model.manning = {0.03};
+  model.depth = field(model, [](double x, double) { return x > 160 ? 0 : 0.98; });
+  model.boundaries = {side(model, 0, BoundaryKind::discharge, 0.1), side(model, 1, BoundaryKind::depth, 0)};
+  model.steady = {.per_second = 1e-4, .after = 100};
+  Simulation lake(model, *cpu);
+  ASSERT_TRUE(lake.until(5e4).solver.steady());
+  const double stored = lake.solver.stored()[0];
+  const double time = lake.solver.time();
+  while (lake.solver.time() < time + 1000) lake.solver.step(time + 1000);
+  EXPECT_NEAR(lake.solver.stored()[0], stored, 0.01 * 0.1 * 1000);
+}
+
 TEST_P(Accuracy, ASuddenInflowOnDryGroundSpreadsAsItComes) {
   Case model = rectangle(GetParam(), 40, 40, {80, 80}, flat);
   model.manning = {0.03};

@@ -83,3 +83,44 @@ def test_a_mesh_takes_its_bed_from_a_raster(folder):
 def test_a_mistake_is_named(folder, mesh, boundary, message):
     folder.write("mesh.msh", mesh)
     assert message in folder.run(case(boundary=boundary), status=2)
+
+
+def plain(columns, rows, size):
+    """Squares from the origin, each cut in two."""
+    nodes = {
+        1 + i + j * (columns + 1): (i * size, j * size, 0)
+        for j in range(rows + 1)
+        for i in range(columns + 1)
+    }
+    firsts = [1 + i + j * (columns + 1) for j in range(rows) for i in range(columns)]
+    triangles = [
+        t for a in firsts for t in [(a, a + 1, a + columns + 2), (a, a + columns + 2, a + columns + 1)]
+    ]
+    return gmsh(nodes, triangles)
+
+
+@pytest.mark.parametrize(("size", "slant"), [(10, 0), (10, 0.37), (10, 1), (2, 0.37), (0.8, 1)])
+@pytest.mark.parametrize(("river", "floods"), [(1.6, False), (2.6, True)])
+def test_a_mesh_keeps_a_levee_that_lies_between_its_nodes(folder, size, slant, river, floods):
+    y, x = np.mgrid[39.5:0:-1, 0.5:80]
+    folder.geotiff("dem.tif", 2 * (abs(x - 24.6 - slant * y) < 0.5), cell=(1, 1), origin=(0, 0))
+    folder.write("mesh.msh", plain(round(80 / size), round(40 / size), size))
+    folder.write("points.csv", "id,x,y\nriver,3,20\nbehind,78,3\n")
+    # A spring slowly fills the land before the levee to about the level `river`.
+    area = 40 * (24.6 + slant * 20)
+    folder.write("spring.csv", f"t,q\n0,{river * area / 200}\n200,0\n")
+    text = case(boundary="", initial="").replace("manning", 'dem = "dem.tif"\nmanning')
+    text += '[[inflow]]\nx = 5\ny = 20\nradius = 15\ndischarge = "spring.csv"\ninterpolation = "step"\n'
+    said = folder.run(text + '[gauges]\nfile = "points.csv"', "--set", "time.end=260")
+    assert "edges of the mesh take a crest" in said
+    peaks = {row["id"]: float(row["max_level"]) for row in folder.table("peaks.csv")}
+    assert (peaks["behind"] > 0) == floods
+    assert peaks["river"] > 1.4
+
+
+def test_a_building_between_the_nodes_is_no_dam(folder):
+    bed = np.zeros((20, 40))
+    bed[3:6, 14:17] = 5
+    folder.geotiff("dem.tif", bed, cell=(1, 1), origin=(0, 0))
+    folder.write("mesh.msh", plain(4, 2, 10))
+    assert "crest" not in folder.run(case(boundary="").replace("manning", 'dem = "dem.tif"\nmanning'))

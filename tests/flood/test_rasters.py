@@ -36,22 +36,6 @@ def test_a_terrain_is_read_as_meant(folder, header, hole, dx, dy):
         assert file.crs == (None if header else "EPSG:32632")
 
 
-def test_degrees_and_feet_are_refused_with_the_remedy(folder):
-    folder.geotiff("dem.tif", BED, cell=(1e-4, 1e-4), origin=(9, 47), crs="EPSG:4326")
-    assert "degrees (WGS 84); reproject" in folder.run(lake("dem.tif"), status=2)
-    folder.geotiff("dem.tif", BED, cell=(1e-4, 1e-4), origin=(9, 47), crs=None)
-    assert "seem to be degrees; reproject" in folder.run(lake("dem.tif"), status=2)
-    folder.geotiff("dem.tif", BED, crs="EPSG:2263")
-    said = folder.run(lake("dem.tif"), status=2)
-    assert "feet" in said and "gdalwarp" in said
-
-
-def test_elevations_in_feet_are_converted(folder):
-    folder.geotiff("dem.tif", [[-10.0, -10.0]], unit="ft")
-    assert "from feet to metres" in folder.run(lake("dem.tif"))
-    assert folder.balance()["stored"] == pytest.approx(8 * 4.048)
-
-
 def test_an_undeclared_nodata_value_is_no_abyss(folder):
     folder.geotiff("dem.tif", [[0, -9999]])
     assert "-a_nodata -9999" in folder.run(lake("dem.tif"), status=2)
@@ -123,7 +107,7 @@ def test_tables_from_a_spreadsheet_give_the_clean_result(folder):
         ("mm_per_day = 48", 2 * 16),
         ('mm_per_hour = "a.tif"', 4 * 10),
         ('mm_per_hour = "series.csv"\ninterpolation = "step"\npattern = "a.tif"', 4 * 10 * 3),
-        ('rasters = "radar.csv"', 4 * 10 / 4 + 4 * 8 / 2),
+        ('rasters = "radar.csv"', 4 * 10 / 4 + 4 * 8 / 4),
     ],
 )
 def test_rain_falls_as_given(folder, rain, millimetres):
@@ -147,3 +131,22 @@ def test_each_soil_of_a_map_takes_up_its_own_share(folder):
     )
     assert "take up no water: 5" in folder.run(lake("dem.tif", more=more))
     np.testing.assert_allclose(folder.map("infiltrated.tif")[0, ::2], [1e-5, 2e-5, 0], rtol=1e-6)
+
+
+def test_the_last_radar_frame_lasts_as_long_as_the_others(folder):
+    folder.geotiff("dem.tif", np.zeros((2, 2)))
+    folder.geotiff("rain.tif", [[60, 60], [60, np.nan]])
+    folder.write("radar.csv", "seconds,file\n0,rain.tif\n300,rain.tif\n")
+    said = folder.run(lake("dem.tif", more='[rain]\nrasters = "radar.csv"'), "--set", "time.end=3600")
+    assert "holds until 600 s" in said
+    assert said.count("no data for 1 cells") == 1
+    assert folder.balance()["rain"] == pytest.approx(12 * 0.01)
+
+
+def test_classes_and_stricklers_coefficient_do_not_pass_as_mannings_n(folder):
+    folder.geotiff("dem.tif", np.zeros((1, 2)))
+    folder.geotiff("cover.tif", [[1, 82]])
+    folder.geotiff("town.tif", [[0.03, 10]])
+    assert "classes of land cover" in folder.run(lake("dem.tif", '"cover.tif"'), status=2)
+    assert "Strickler" in folder.run(lake("dem.tif", "30"), status=2)
+    assert "note: terrain.manning reaches 10" in folder.run(lake("dem.tif", '"town.tif"'))

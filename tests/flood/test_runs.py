@@ -110,9 +110,10 @@ def test_a_full_disk_stops_the_run_and_leaves_its_files_readable(folder, valley,
 
 def test_a_nan_stops_the_run_with_its_time_and_cell(folder):
     folder.geotiff("dem.tif", np.zeros((3, 3)))
-    folder.geotiff("depth.tif", [[1e200, 0, 0], [0, 0, 0], [0, 0, 0]])
+    folder.geotiff("u.tif", [[1e200, 0, 0], [0, 0, 0], [0, 0, 0]])
     said = folder.run(
-        '[terrain]\ndem = "dem.tif"\nmanning = 0\n[initial]\ndepth = "depth.tif"\n[time]\nend = 1', status=1
+        '[terrain]\ndem = "dem.tif"\nmanning = 0\n[initial]\ndepth = 1\nu = "u.tif"\n[time]\nend = 1',
+        status=1,
     )
     assert "at t = 0 s the flow is no longer finite (NaN) in the cell in column 1, row" in said
     assert json.loads((folder.out / "run.json").read_text())["status"] == "failed"

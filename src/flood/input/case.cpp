@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "flood/input/outlet_slope.hpp"
 
 namespace fluvia::flood {
 
@@ -37,6 +38,7 @@ void Case::shed(bool keep_ground) {
   v = {};
   wet_time = {};
   for (Solute& solute : solutes) solute.initial = {};
+  terrain.mesh.tree.reset();
   if (!keep_ground) terrain = {.grid = terrain.grid};
   if (keep_ground && output.fluxos) return;
   manning = {};
@@ -52,6 +54,12 @@ std::string Case::describe() const {
   std::vector<std::string> conditions;
   for (const Boundary& boundary : boundaries) {
     conditions.push_back(fmt::format("{} {}", boundary.name, kinds[static_cast<int>(boundary.kind)]));
+    if (boundary.kind != BoundaryKind::outflow) continue;
+    const Face lowest =
+        std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; });
+    const double slope = outlet_slope(*this, boundary, lowest);
+    conditions.back() += slope > 0 ? fmt::format(" (normal depth at a slope of {:.3g})", slope)
+                                   : " (to the initial water, or falling freely)";
   }
   conditions.emplace_back(boundaries.empty() ? "walls" : "walls elsewhere");
   return fmt::format(

@@ -30,6 +30,7 @@ struct Boundary {
   TimeSeries value;  ///< A depth, a level, or the discharge that enters through all the faces.
   std::vector<TimeSeries> concentrations;
   std::vector<Face> faces;
+  std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
 };
 
 struct Inflow {
@@ -42,6 +43,7 @@ struct Inflow {
 struct RainMap {
   double start = 0;
   std::filesystem::path file;
+  FieldRules rules;
 };
 
 struct Rain {
@@ -59,7 +61,7 @@ struct Infiltration {
   Field ids{1};
 };
 
-/// The run ends once no depth changes by more than either bound.
+/// The run ends once no depth changes by more than either bound, and as much water leaves as enters.
 struct SteadyState {
   double per_second = 0;
   double per_step = 0;
@@ -107,7 +109,8 @@ struct Case {
   Terrain terrain;
   Field manning;
   double gravity = 9.81;
-  /// The eddy viscosity over the depth and the friction velocity: natural rivers in Fischer et al. (1979).
+  /// The eddy viscosity over the depth and the friction velocity: the transverse mixing coefficient
+  /// of natural rivers in Fischer et al., Mixing in Inland and Coastal Waters (1979), chapter 5.
   double mixing = 0.6;
   Field depth;
   Field u;

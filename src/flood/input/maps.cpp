@@ -5,106 +5,14 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "flood/input/triangle_mesh.hpp"
+#include "flood/input/metric_frame.hpp"
+#include "flood/input/raster_units.hpp"
 #include "formats/csv_reader.hpp"
 
 namespace fluvia::flood {
 namespace {
 
 using std::filesystem::path;
-
-/// Whether coordinates without a system must be degrees: as metres, the ground would be a cliff.
-bool looks_like_degrees(const Extent& extent, const std::vector<double>& elevations) {
-  if (extent.low.x < -180 || extent.high.x > 360 || extent.low.y < -90 || extent.high.y > 90) return false;
-  double low = INFINITY;
-  double high = -INFINITY;
-  for (const double z : elevations) {
-    low = std::fmin(low, z);
-    high = std::fmax(high, z);
-  }
-  return extent.low.length() > 0 && high - low > 10 * (extent.high - extent.low).length();
-}
-
-formats::Raster read_elevations(const path& file, const std::optional<formats::CoordinateSystem>& given,
-                                Case& model) {
-  formats::Raster raster = formats::read_raster(file);
-  model.files.push_back(file);
-  const Location where{file.string()};
-  if (given) raster.coordinates = *given;
-  const formats::CoordinateSystem& system = raster.coordinates;
-  const char* remedy = "reproject it to metres, as with gdalwarp -t_srs EPSG:<your UTM zone> -r bilinear";
-  if (system.in_degrees) {
-    throw InputError(where, fmt::format("the coordinates are degrees ({}); {}", system.name, remedy));
-  }
-  if (system.definition.empty() && looks_like_degrees(extent_of(raster.grid), raster.values)) {
-    throw InputError(where, fmt::format("the coordinates ({}) seem to be degrees; {}, or name its system in "
-                                        "terrain.crs",
-                                        extent_of(raster.grid).text(), remedy));
-  }
-  if (std::abs(system.metres_per_unit - 1) > 1e-9) {
-    throw InputError(where,
-                     fmt::format("the coordinates are in feet or another unit of {:.4g} m ({}); {}, and "
-                                 "convert the elevations too",
-                                 system.metres_per_unit, system.name, remedy));
-  }
-  const std::string unit = to_lower(raster.unit);
-  if (unit.ends_with("ft") || unit.find("foot") != unit.npos || unit.find("feet") != unit.npos) {
-    const double metres = unit.find("us") != unit.npos ? 1200. / 3937 : 0.3048;
-    for (double& z : raster.values) z *= metres;
-    model.notes.push_back(fmt::format("{}: elevations are converted from feet to metres", file.string()));
-  }
-  const auto absurd = std::ranges::find_if(raster.values, [](double z) { return z == -9999 || z < -12000; });
-  if (absurd != raster.values.end()) {
-    throw InputError(where, fmt::format("the elevation {0} seems to mean no data; declare it so, as with "
-                                        "gdal_translate -a_nodata {0}",
-                                        *absurd));
-  }
-  return raster;
-}
-
-void require_active_cells(const path& file, const Terrain& terrain) {
-  if (terrain.active_cells() == 0) throw InputError({file.string()}, "no cell has an elevation");
-}
-
-std::vector<double> sample(formats::Raster raster, const path& file, const Terrain& terrain,
-                           std::vector<std::string>& notes) {
-  if (terrain.grid && terrain.grid->matches(raster.grid)) return std::move(raster.values);
-  std::vector<double> values(terrain.cells(), NAN);
-  for (int cell = 0; cell < terrain.cells(); ++cell) {
-    if (!terrain.active(cell)) continue;
-    const Point centre = terrain.centre(cell);
-    const auto source = raster.grid.cell_at(centre.x, centre.y);
-    if (!source) {
-      throw InputError({file.string()}, fmt::format("the raster ({}) does not cover the terrain ({})",
-                                                    extent_of(raster.grid).text(), terrain.extent().text()));
-    }
-    values[cell] = raster.values[*source];
-  }
-  notes.push_back(fmt::format("{}: resampled from cells of {:.6g} x {:.6g} m, by the value at each centre",
-                              file.string(), raster.grid.dx, raster.grid.dy));
-  return values;
-}
-
-/// Bilinear between the centres that have data. NaN if none of the four has, or beyond the raster's edge
-/// cells.
-double interpolate(const formats::Raster& raster, const Point& at) {
-  const formats::RasterGrid& grid = raster.grid;
-  const double x = std::clamp((at.x - grid.west) / grid.dx - 0.5, -2.0, grid.columns + 1.0);
-  const double y = std::clamp((at.y - grid.south) / grid.dy - 0.5, -2.0, grid.rows + 1.0);
-  double sum = 0;
-  double weights = 0;
-  for (int corner = 0; corner < 4; ++corner) {
-    const int column = static_cast<int>(std::floor(x)) + corner % 2;
-    const int row = static_cast<int>(std::floor(y)) + corner / 2;
-    if (column < 0 || column >= grid.columns || row < 0 || row >= grid.rows) continue;
-    const double value = raster.values[row * grid.columns + column];
-    if (std::isnan(value)) continue;
-    const double weight = (1 - std::abs(x - column)) * (1 - std::abs(y - row));
-    sum += weight * value;
-    weights += weight;
-  }
-  return weights > 0 ? sum / weights : NAN;
-}
 
 std::vector<double> read_cell_table(const path& file, const Terrain& terrain) {
   if (terrain.grid) throw InputError({file.string()}, "a field on a raster must be a raster, not a table");
@@ -130,96 +38,146 @@ std::vector<double> read_cell_table(const path& file, const Terrain& terrain) {
   return values;
 }
 
-Field load_field(const path& file, const FieldRules& rules, const Terrain& terrain,
-                 std::vector<std::string>& notes) {
-  Field field;
-  field.values = to_lower(file.extension().string()) == ".csv"
-                     ? read_cell_table(file, terrain)
-                     : sample(formats::read_raster(file), file, terrain, notes);
-  for (int cell = 0; cell < terrain.cells(); ++cell) {
-    double& value = field.values[cell];
-    if (!terrain.active(cell)) {
-      value = 0;
-    } else if (std::isnan(value)) {
-      if (!rules.without_data) throw InputError({file.string()}, "no value for " + terrain.describe(cell));
-      value = *rules.without_data;
-    } else if (value < 0 && !rules.signed_values) {
-      throw InputError({file.string()},
-                       fmt::format("the value {} in {} is negative", value, terrain.describe(cell)));
-    }
+/// Heights that name no unit share the terrain's if they share its coordinates in feet. Else they are metres.
+double factor_for_bare_heights(const formats::Raster& raster, const CaseFrame& frame) {
+  const formats::CoordinateSystem& system =
+      raster.coordinates.known() ? raster.coordinates : frame.coordinates;
+  if (system.metres_per_height_unit) return *system.metres_per_height_unit;
+  if (system.in_degrees || system.in_metres()) return 1;
+  return system.metres_per_unit == frame.coordinates.metres_per_unit ? frame.height_unit
+                                                                     : system.metres_per_unit;
+}
+
+void convert_values(formats::Raster& raster, const FieldRules& rules, const CaseFrame& frame,
+                    const path& file, std::vector<std::string>& notes) {
+  const bool bare_heights = rules.measure == FieldRules::height && raster.unit.empty();
+  const double factor = bare_heights ? factor_for_bare_heights(raster, frame)
+                                     : conversion_factor(raster, rules, {file.string()});
+  for (double& value : raster.values) value *= factor;
+  if (rules.measure == FieldRules::height) refuse_fill_values(raster.values, factor, {file.string()});
+  if (bare_heights && (factor != 1 || frame.height_unit != 1)) {
+    notes.push_back(
+        fmt::format("{}: it names no unit, and is taken in units of {:.7g} m", file.string(), factor));
+  } else if (std::abs(factor - 1) > 1e-12) {
+    notes.push_back(fmt::format("{}: its values are converted from {}", file.string(), raster.unit));
   }
-  return field;
 }
 
 }  // namespace
 
-void read_dem(const path& file, const std::optional<formats::CoordinateSystem>& coordinates, Case& model) {
-  formats::Raster raster = read_elevations(file, coordinates, model);
-  model.terrain = {raster.grid, {}, std::move(raster.values), raster.coordinates};
-  require_active_cells(file, model.terrain);
-}
-
-void read_mesh(const path& file, bool triangle_format, Case& model) {
-  Terrain& terrain = model.terrain;
-  const Location where{file.string()};
-  terrain.mesh =
-      connect_triangles(triangle_format ? formats::read_triangle(file) : formats::read_gmsh(file), where);
-  for (const path& part : triangle_format ? formats::triangle_files(file) : std::vector{file}) {
-    model.files.push_back(part);
-  }
-  const std::vector<double>& z = terrain.mesh.elevations;
-  for (int cell = 0; cell < std::ssize(terrain.mesh.corners); ++cell)
-    terrain.bed.push_back(terrain.mesh.bed(cell));
-  if (looks_like_degrees(terrain.extent(), z)) {
-    throw InputError(where, fmt::format("the coordinates ({}) seem to be degrees; project the mesh to metres",
-                                        terrain.extent().text()));
+void refuse_fill_values(const std::vector<double>& heights, double unit, const Location& where) {
+  constexpr double deepest = -12000;
+  constexpr double highest = 9000;
+  for (const double height : heights) {
+    const double written = height / unit;
+    const auto is = [&](double mark) { return std::abs(written - mark) < 1e-9; };
+    // In a small unit, these marks are also ordinary heights.
+    const bool marked = unit > 0.2 && (is(-9999) || is(-32768) || is(-32767));
+    if (!marked && !(height < deepest) && !(height > highest)) continue;
+    throw InputError(where, fmt::format("the elevation {0:.9g} seems to mean no data; declare it so, as with "
+                                        "gdal_translate -a_nodata {0:.9g}",
+                                        written));
   }
 }
 
-void drape_mesh(const path& dem, bool zero_is_nodata, Case& model) {
-  formats::Raster raster = read_elevations(dem, {}, model);
-  if (zero_is_nodata) std::ranges::replace(raster.values, 0.0, NAN);
-  model.terrain.coordinates = raster.coordinates;
+void RasterSampler::find_pixels(const formats::Raster& raster, const Location& where) {
+  const formats::CoordinateSystem& system =
+      raster.coordinates.known() ? raster.coordinates : terrain_.frame.coordinates;
+  if (system.known() && !terrain_.coordinates.known() &&
+      metric_system(system, extent_of(raster.grid)).definition != system.definition) {
+    throw InputError(where,
+                     fmt::format("the raster is in {}, but the terrain names no coordinate system; give "
+                                 "that in terrain.crs",
+                                 system.name));
+  }
+  const formats::Reprojection to_raster(terrain_.coordinates, system);
+  reprojected_ = to_raster.moves_points();
+  pixels_.clear();
+  if (!reprojected_ && terrain_.grid && terrain_.grid->matches(raster.grid)) return;
+  constexpr int batch = 4096;
+  for (int first = 0; first < terrain_.cells(); first += batch) {
+    std::vector<Point> centres;
+    for (int cell = first; cell < std::min(first + batch, terrain_.cells()); ++cell)
+      centres.push_back(terrain_.centre(cell));
+    for (const Point& place : reproject(to_raster, centres))
+      pixels_.push_back(raster.grid.cell_at(place.x, place.y).value_or(-1));
+  }
+  for (int cell = 0; cell < terrain_.cells(); ++cell) {
+    if (pixels_[cell] >= 0 || !terrain_.active(cell)) continue;
+    std::string remark = reprojected_ ? " in the system " + system.name : "";
+    if (system.known() && !terrain_.coordinates.known())
+      remark = fmt::format("; it is in {}, so name the terrain's system in terrain.crs", system.name);
+    throw InputError(
+        where, fmt::format("the raster ({}) does not cover the terrain ({}){}", extent_of(raster.grid).text(),
+                           reproject(to_raster, terrain_.extent()).text(), remark));
+  }
+}
 
-  Terrain& terrain = model.terrain;
-  TriangleMesh& mesh = terrain.mesh;
-  for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
-    mesh.elevations[node] = interpolate(raster, mesh.nodes[node]);
+std::vector<double> RasterSampler::sample(const formats::Raster& raster, const path& file) {
+  if (grid_ != raster.grid || definition_ != raster.coordinates.definition) {
+    find_pixels(raster, {file.string()});
+    grid_ = raster.grid;
+    definition_ = raster.coordinates.definition;
   }
-  std::vector<std::string> unwanted;
-  terrain.bed = sample(std::move(raster), dem, terrain, unwanted);
-  for (int cell = 0; cell < terrain.cells(); ++cell) {
-    if (terrain.active(cell)) terrain.bed[cell] = mesh.bed(cell);
+  if (pixels_.empty()) return raster.values;
+  std::vector<double> values;
+  values.reserve(pixels_.size());
+  for (const int pixel : pixels_) values.push_back(pixel < 0 ? NAN : raster.values[pixel]);
+  return values;
+}
+
+Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector<std::string>& notes) {
+  Field field;
+  if (to_lower(file.extension().string()) == ".csv") {
+    field.values = read_cell_table(file, terrain_);
+  } else {
+    formats::Raster raster = formats::read_raster(file);
+    convert_values(raster, rules, terrain_.frame, file, notes);
+    field.values = sample(raster, file);
+    const std::string source =
+        reprojected_
+            ? "reprojected from " +
+                  (raster.coordinates.known() ? raster.coordinates : terrain_.frame.coordinates).name
+            : fmt::format("resampled from cells of {:.6g} x {:.6g} m", raster.grid.dx, raster.grid.dy);
+    if (!pixels_.empty())
+      notes.push_back(fmt::format("{}: {}, by the value at each centre", file.string(), source));
   }
-  for (double& z : mesh.elevations) z = std::isnan(z) ? 0 : z;  // Only inactive cells have such nodes.
-  require_active_cells(dem, terrain);
-  if (const int left_out = terrain.cells() - terrain.active_cells(); left_out > 0) {
-    model.notes.push_back(
-        fmt::format("{} triangles take no part: {} has no data there", left_out, dem.string()));
+  int gaps = 0;
+  for (int cell = 0; cell < terrain_.cells(); ++cell) {
+    double& value = field.values[cell];
+    if (!terrain_.active(cell)) {
+      value = 0;
+    } else if (std::isnan(value)) {
+      if (!rules.without_data) throw InputError({file.string()}, "no value for " + terrain_.describe(cell));
+      value = *rules.without_data;
+      ++gaps;
+    } else if (value < 0 && !rules.signed_values) {
+      throw InputError({file.string()},
+                       fmt::format("the value {} in {} is negative", value, terrain_.describe(cell)));
+    }
   }
+  if (gaps > 0 && rules.measure == FieldRules::rain)
+    notes.push_back(
+        fmt::format("{}: it has no data for {} cells, so no rain falls there", file.string(), gaps));
+  return field;
 }
 
 Field read_field(const path& file, const FieldRules& rules, Case& model) {
   model.files.push_back(file);
-  return load_field(file, rules, model.terrain, model.notes);
-}
-
-Field read_field(const path& file, const Terrain& terrain) {
-  std::vector<std::string> notes;
-  return load_field(file, {}, terrain, notes);
+  return RasterSampler(model.terrain).read(file, rules, model.notes);
 }
 
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where) {
-  const auto cell = terrain.cell_at(point);
+  const auto cell = terrain.cell_at(reproject(terrain.frame.to_terrain, point));
   if (cell && terrain.active(*cell)) return *cell;
-  throw InputError(where,
-                   fmt::format("{} at x {:.10g}, y {:.10g} lies {} the terrain ({})", what, point.x, point.y,
-                               cell ? "on a cell without data in" : "outside", terrain.extent().text()));
+  throw InputError(where, fmt::format("{} at x {:.10g}, y {:.10g} lies {} the terrain ({})", what, point.x,
+                                      point.y, cell ? "on a cell without data in" : "outside",
+                                      reproject(terrain.frame.from_terrain, terrain.extent()).text()));
 }
 
 std::vector<int> inflow_cells(const Terrain& terrain, const Point& middle, double radius,
                               const Location& where) {
-  std::vector<int> cells = terrain.cells_within(middle, radius);
+  std::vector<int> cells = terrain.cells_within(reproject(terrain.frame.to_terrain, middle), radius);
   if (cells.empty()) cells.push_back(locate(terrain, middle, "the inflow", where));
   return cells;
 }

@@ -5,33 +5,39 @@
 #include "flood/input/case.hpp"
 #include "fluvia/error.hpp"
 
-// Reads terrain, and what lies on it, for either kind of case file. Each function that takes a case
-// enters in it the files that it reads and the notes that they call for.
+// Reads what lies on the terrain, for either kind of case file. Each function that takes a case enters in it
+// the files that it reads and the notes that they call for.
 
 namespace fluvia::flood {
 
-/// `coordinates` replaces the file's own coordinate system, if it is given.
-void read_dem(const std::filesystem::path& file, const std::optional<formats::CoordinateSystem>& coordinates,
-              Case& model);
+/// Takes a raster's value at the centre of each cell of a terrain, whatever its grid and its coordinate
+/// system. It remembers where the centres lay on the last grid, which serves a whole series of rasters.
+class RasterSampler {
+ public:
+  explicit RasterSampler(const Terrain& terrain) : terrain_(terrain) {}
 
-/// A mesh of Gmsh or Triangle. Each triangle's bed is the mean of its nodes' z.
-void read_mesh(const std::filesystem::path& file, bool triangle_format, Case& model);
+  /// NaN where there is no data. Throws InputError if the raster does not cover the active cells.
+  std::vector<double> sample(const formats::Raster& raster, const std::filesystem::path& file);
+  /// A raster, or a CSV table of cells and values.
+  Field read(const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes);
 
-/// Takes the nodes' z from a raster. Triangles that reach where it has no data become inactive.
-void drape_mesh(const std::filesystem::path& dem, bool zero_is_nodata, Case& model);
+ private:
+  void find_pixels(const formats::Raster& raster, const Location& where);
 
-struct FieldRules {
-  std::optional<double> without_data = 0;  ///< What an active cell gets where a raster has no data.
-  bool signed_values = false;
+  const Terrain& terrain_;
+  std::optional<formats::RasterGrid> grid_;
+  std::string definition_;
+  bool reprojected_ = false;
+  std::vector<int> pixels_;  ///< By cell; empty if the raster has the terrain's own grid.
 };
 
-/// A raster, or a CSV table of cells and values.
 Field read_field(const std::filesystem::path& file, const FieldRules& rules, Case& model);
 
-/// The same, for a file that has been checked.
-Field read_field(const std::filesystem::path& file, const Terrain& terrain);
+/// Refuses a height that can only be a mark for missing data. `unit` is that of its file, in metres.
+void refuse_fill_values(const std::vector<double>& heights, double unit, const Location& where);
 
-/// The active cell that holds a point. `what` names the point in the error.
+/// The active cell that holds a point, which is given in the case's coordinates. `what` names the point in
+/// the error.
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where);
 
 /// The cells of an inflow: those in a circle or, if there are none, the one at its middle.

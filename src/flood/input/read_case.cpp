@@ -6,50 +6,86 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "flood/input/raster_units.hpp"
 #include "flood/input/sections.hpp"
+#include "flood/input/terrain_files.hpp"
 #include "formats/csv_reader.hpp"
 
 namespace fluvia::flood {
 namespace {
 
-void read_terrain(const TomlValue& section, Case& model) {
-  section.allow_only({"dem", "mesh", "manning", "crs"});
-  std::optional<formats::CoordinateSystem> system;
-  if (const TomlValue crs = section["crs"]) {
-    system = formats::find_coordinate_system(crs.text());
-    if (!system) crs.fail("is no coordinate system; write it like \"EPSG:32756\"");
-    if (system->in_degrees || std::abs(system->metres_per_unit - 1) > 1e-9) {
-      crs.fail("must be a system in metres; reproject the terrain to one");
-    }
+/// Tables of n for overland flow end at 0.8 (NRCS, TR-55, table 3-1), but buildings may be given more.
+void check_manning(const TomlValue& given, Case& model) {
+  double least = INFINITY;
+  double most = 0;
+  bool whole = given.is_text();
+  for (int cell = 0; cell < model.terrain.cells(); ++cell) {
+    if (!model.terrain.active(cell)) continue;
+    const double n = model.manning[cell];
+    least = std::min(least, n);
+    most = std::max(most, n);
+    whole = whole && n == std::round(n);
   }
+  if (most <= 1) return;
+  const std::string what = fmt::format("reaches {:.4g}, but Manning's n is about 0.01 to 0.8; {}", most,
+                                       whole ? "if these are classes of land cover, replace each by its n"
+                                             : "if this is Strickler's coefficient, give 1 over it");
+  if (whole || least >= 5) given.fail(what);
+  model.notes.push_back(fmt::format("{} {}", given.name(), what));
+}
+
+TerrainOptions read_terrain_options(const TomlValue& section) {
+  TerrainOptions options;
+  if (const TomlValue crs = section["crs"]) {
+    const auto system = crs.text() == "local" ? std::optional(formats::local_metres())
+                                              : formats::find_coordinate_system(crs.text());
+    if (!system) crs.fail("is no coordinate system; write it like \"EPSG:32756\"");
+    options.coordinates = *system;
+  }
+  if (const TomlValue unit = section["elevation_unit"]) {
+    options.height_unit = height_unit(unit.text());
+    if (!options.height_unit) unit.fail("is no unit of length; write it like \"m\", \"cm\" or \"ft\"");
+  }
+  return options;
+}
+
+void read_terrain(const TomlValue& section, Case& model) {
+  section.allow_only({"dem", "mesh", "manning", "crs", "elevation_unit"});
+  const TerrainOptions options = read_terrain_options(section);
   if (section["mesh"]) {
     const std::filesystem::path file = section["mesh"].path();
     read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
-    if (section["dem"]) drape_mesh(section["dem"].path(), false, model);
-    if (system) model.terrain.coordinates = *system;
+    if (section["dem"]) {
+      drape_mesh(section["dem"].path(), options, model);
+    } else {
+      settle_mesh(file, options, model);
+    }
   } else {
     if (!section["dem"]) section.fail("needs a dem or a mesh");
-    read_dem(section["dem"].path(), system, model);
+    read_dem(section["dem"].path(), options, model);
   }
   if (!section["manning"])
     section.fail("needs manning, Manning's n: a number (0 for no friction) or a raster");
   model.manning = read_field(section["manning"], {.without_data = {}}, model);
+  check_manning(section["manning"], model);
 }
 
 void read_initial(const TomlValue& section, Case& model) {
   section.allow_only({"level", "depth", "u", "v"});
   if (section["level"] && section["depth"]) section.fail("has both a level and a depth; give one");
-  model.depth = read_field(section["depth"], {}, model);
+  model.depth = read_field(section["depth"], {.measure = FieldRules::height}, model);
   if (section["level"]) {
-    const Field level = read_field(section["level"], {-INFINITY, true}, model);
+    const Field level =
+        read_field(section["level"],
+                   {.without_data = -INFINITY, .signed_values = true, .measure = FieldRules::height}, model);
     const Terrain& terrain = model.terrain;
     model.depth.values.resize(terrain.cells());
     for (int cell = 0; cell < terrain.cells(); ++cell) {
       model.depth.values[cell] = std::fmax(level[cell] - terrain.bed[cell], 0);
     }
   }
-  model.u = read_field(section["u"], {.signed_values = true}, model);
-  model.v = read_field(section["v"], {.signed_values = true}, model);
+  model.u = read_field(section["u"], {.signed_values = true, .measure = FieldRules::speed}, model);
+  model.v = read_field(section["v"], {.signed_values = true, .measure = FieldRules::speed}, model);
 }
 
 void read_solute(const TomlValue& section, Case& model) {

@@ -10,6 +10,7 @@
 #include "flood/input/read_case.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/soils.hpp"
+#include "flood/input/terrain_files.hpp"
 #include "formats/csv_reader.hpp"
 
 namespace fluvia::flood {
@@ -130,10 +131,17 @@ double read_terrain(Modset& modset, Case& model) {
     const bool triangle = format == "triangle" || format == "tri";
     if (!triangle && format != "gmsh" && format != "msh")
       modset.fail("MESH_FORMAT", "must be gmsh or triangle");
-    terrain = {.coordinates = terrain.coordinates};
-    read_mesh(modset.file("MESH_FILE", triangle ? ".node" : ""), triangle, model);
+    const TerrainOptions options{.coordinates = terrain.frame.coordinates, .zero_is_nodata = true};
+    const path mesh = modset.file("MESH_FILE", triangle ? ".node" : "");
+    terrain = {};
+    model.notes.clear();  // Those of the DEM as a terrain.
+    read_mesh(mesh, triangle, model);
     from_dem = triangle || std::ranges::all_of(terrain.mesh.elevations, [](double z) { return z == 0; });
-    if (from_dem) drape_mesh(dem, true, model);
+    if (from_dem) {
+      drape_mesh(dem, options, model);
+    } else {
+      settle_mesh(mesh, options, model);
+    }
   }
   const int before = terrain.active_cells();
   for (int cell = 0; cell < terrain.cells(); ++cell) {
@@ -275,7 +283,8 @@ void read_restart(Modset& modset, Case& model) {
   for (int row = 0; row < table.rows(); ++row) {
     const Point centre{grid.west + (table.number(row, 1) - 0.5) * grid.dx,
                        grid.south + (table.number(row, 0) - 0.5) * grid.dy};
-    const int cell = locate(terrain, centre, "the water", table.location(row));
+    const int cell =
+        locate(terrain, reproject(terrain.frame.from_terrain, centre), "the water", table.location(row));
     const double depth = table.number(row, 5);
     if (depth <= 0) continue;
     model.depth.values[cell] = depth;

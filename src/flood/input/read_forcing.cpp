@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.hpp"
 #include "flood/input/sections.hpp"
@@ -77,13 +78,15 @@ TomlValue one_of(const TomlValue& table, const std::vector<std::string>& keys, c
 
 std::vector<Face> faces_named(const TomlValue& entry, const Terrain& terrain) {
   const std::string& name = entry.key();
-  if (name == "nodata") return terrain.rim(true);
   std::vector<std::string> known;
   if (terrain.grid) known = {"west", "east", "south", "north"};
   std::vector<Face> faces;
-  if (const auto side = std::ranges::find(known, name); side != known.end()) {
-    std::ranges::copy_if(terrain.rim(), std::back_inserter(faces),
-                         [&](const Face& face) { return face.side == side - known.begin(); });
+  if (const auto side = std::ranges::find(known, name); side != known.end() || name == "nodata") {
+    const auto wanted = side == known.end() ? -1 : side - known.begin();
+    for (const bool inner : {false, true}) {
+      std::ranges::copy_if(terrain.rim(inner), std::back_inserter(faces),
+                           [&](const Face& face) { return terrain.side_of(face) == wanted; });
+    }
     return faces;
   }
   for (const auto& [tag, group] : terrain.mesh.groups) {
@@ -106,7 +109,7 @@ void clip(const TomlValue& condition, const Terrain& terrain, std::vector<Face>&
     if (range.size() != 2 || range[0] >= range[1]) condition[key].fail("must be [lowest, highest]");
     std::erase_if(faces, [&, along = axis](const Face& face) {
       const auto ends = terrain.ends(face);
-      const double middle = (ends[0].*along + ends[1].*along) / 2;
+      const double middle = reproject(terrain.frame.from_terrain, (ends[0] + ends[1]) * 0.5).*along;
       return middle < range[0] || middle >= range[1];
     });
   }
@@ -121,7 +124,8 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
     boundary.concentrations.resize(model.solutes.size());
     return boundary;
   }
-  condition.allow_only({"discharge", "depth", "level", "type", "concentration", "interpolation", "x", "y"});
+  condition.allow_only(
+      {"discharge", "depth", "level", "type", "slope", "concentration", "interpolation", "x", "y"});
   const TomlValue value = one_of(condition, {"discharge", "depth", "level", "type"}, "condition");
   boundary.kind = value.key() == "type"    ? plain_kind(value)
                   : value.key() == "depth" ? BoundaryKind::depth
@@ -130,12 +134,75 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
   if (boundary.kind == BoundaryKind::discharge && boundary.name == "nodata") {
     value.fail("cannot enter from cells without data; use an [[inflow]]");
   }
+  if (const TomlValue slope = condition["slope"]) {
+    if (boundary.kind != BoundaryKind::outflow) slope.fail("belongs to type = \"outflow\"");
+    boundary.slope = slope.non_negative();
+  }
   if (value.key() != "type") boundary.value = read_series(value, condition, value.key() != "depth", model);
   boundary.concentrations = read_concentrations(condition, model);
   clip(condition, model.terrain, boundary.faces);
   return boundary;
 }
 
+/// A level that is held over lower water sends in a bore, whose crest and reflections stand above that level.
+void note_sudden_start(const TomlValue& condition, const Boundary& boundary, Case& model) {
+  constexpr double marked_rise = 0.25;
+  if (boundary.kind != BoundaryKind::level) return;
+  const Terrain& terrain = model.terrain;
+  const int cell =
+      std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; }).cell;
+  const double rise = boundary.value.at(0) - terrain.bed[cell] - model.depth[cell];
+  if (rise < marked_rise) return;
+  model.notes.push_back(
+      fmt::format("{} starts {:.3g} m above the water or ground inside, so a surge enters that may "
+                  "rise above it; to avoid that, give initial.level or a rising series",
+                  condition.name(), rise));
+}
+
+FieldRules rain_rules(double unit, double period) {
+  return {.measure = FieldRules::rain, .unit = unit, .period = period};
+}
+
+bool names_raster(const TomlValue& value) {
+  if (!value.is_text()) return false;
+  const std::string ending = to_lower(value.path().extension().string());
+  return std::ranges::count(std::array{".tif", ".tiff", ".asc", ".vrt", ".img", ".nc", ".bil", ".flt"},
+                            ending) > 0;
+}
+
+/// 1 mm/h while the maps last. The last lasts as long as the one before it.
+TimeSeries rate_of_maps(const std::vector<RainMap>& maps, const std::string& list, Case& model) {
+  std::vector<double> times = {maps.front().start - 1, maps.front().start};
+  std::vector<double> rates = {0, mm_per_hour};
+  const double end = maps.back().start + maps.back().rules.period;
+  if (maps.size() == 1) {
+    model.notes.push_back(fmt::format("{} has one map, which holds from {} s on", list, end));
+  } else if (end < model.end) {
+    times.push_back(end);
+    rates.push_back(0);
+    model.notes.push_back(
+        fmt::format("{}: its last map holds until {} s, and then the rain stops", list, end));
+  }
+  return {times, rates, TimeSeries::Interpolation::step};
+}
+
+/// Reads every map once, so that a fault shows before the run. The first note of a kind stands for all.
+void check_rain_maps(Case& model) {
+  RasterSampler sampler(model.terrain);
+  std::set<std::string> kinds;
+  for (const RainMap& map : model.rain.maps) {
+    model.files.push_back(map.file);
+    std::vector<std::string> notes;
+    sampler.read(map.file, map.rules, notes);
+    for (const std::string& note : notes) {
+      std::string kind = note.substr(map.file.string().size());
+      std::erase_if(kind, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+      if (kinds.insert(kind).second) model.notes.push_back(note);
+    }
+  }
+}
+
+/// Each map lasts until the next.
 std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& model) {
   model.files.push_back(list);
   const formats::CsvTable table(list);
@@ -144,11 +211,14 @@ std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& mod
   }
   std::vector<RainMap> maps;
   for (int row = 0; row < table.rows(); ++row) {
-    const RainMap map{table.number(row, 0), list.parent_path() / table.text(row, 1)};
+    const RainMap map{table.number(row, 0), list.parent_path() / table.text(row, 1),
+                      rain_rules(mm_per_hour, 0)};
     if (row > 0 && map.start <= maps.back().start) throw InputError(table.location(row), "times must rise");
     if (!exists(map.file)) throw InputError(table.location(row), "there is no file " + map.file.string());
+    if (row > 0) maps.back().rules.period = map.start - maps.back().start;
     maps.push_back(map);
   }
+  if (maps.size() > 1) maps.back().rules.period = maps[maps.size() - 2].rules.period;
   return maps;
 }
 
@@ -191,6 +261,7 @@ void read_boundaries(const TomlValue& section, Case& model) {
         condition.fail(fmt::format("gives a second condition, after {}, to a face of {}", owner->second,
                                    model.terrain.describe(face.cell)));
       }
+      note_sudden_start(condition, boundary, model);
       if (boundary.kind != BoundaryKind::wall) model.boundaries.push_back(std::move(boundary));
     }
   }
@@ -219,13 +290,11 @@ void read_rain(const TomlValue& section, Case& model) {
   if (!section) return;
   const TomlValue rate = one_of(section, {"mm_per_hour", "mm_per_day", "rasters"}, "rate");
   const double unit = rate.key() == "mm_per_day" ? mm_per_hour / 24 : mm_per_hour;
-  const std::string ending = rate.is_text() ? to_lower(rate.path().extension().string()) : "";
   if (rate.key() == "rasters") {
     rain.maps = read_rain_maps(rate.path(), model);
-    const double first = rain.maps.front().start;
-    rain.rate = TimeSeries({first - 1, first}, {0, unit}, TimeSeries::Interpolation::step);
-  } else if (ending == ".tif" || ending == ".tiff" || ending == ".asc") {
-    rain.maps = {{0, rate.path()}};
+    rain.rate = rate_of_maps(rain.maps, rate.path().string(), model);
+  } else if (names_raster(rate)) {
+    rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
     rain.rate = unit;
   } else {
     rain.rate = read_series(rate, section, false, model).scaled(unit);
@@ -234,9 +303,7 @@ void read_rain(const TomlValue& section, Case& model) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");
     rain.maps = {{0, pattern.path()}};
   }
-  const std::size_t notes = model.notes.size();
-  for (const RainMap& map : rain.maps) read_field(map.file, {}, model);
-  model.notes.resize(std::min(model.notes.size(), notes + 1));  // One resampling stands for all.
+  check_rain_maps(model);
 }
 
 void read_infiltration(const TomlValue& section, Case& model) {

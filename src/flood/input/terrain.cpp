@@ -6,19 +6,6 @@
 
 namespace fluvia::flood {
 
-void Extent::include(const Point& point) {
-  low = {std::min(low.x, point.x), std::min(low.y, point.y)};
-  high = {std::max(high.x, point.x), std::max(high.y, point.y)};
-}
-
-std::string Extent::text() const {
-  return fmt::format("x {:.10g} to {:.10g}, y {:.10g} to {:.10g}", low.x, high.x, low.y, high.y);
-}
-
-Extent extent_of(const formats::RasterGrid& grid) {
-  return {{grid.west, grid.south}, {grid.east(), grid.north()}};
-}
-
 double TriangleMesh::bed(int cell) const {
   const auto [a, b, c] = corners[cell];
   return (elevations[a] + elevations[b] + elevations[c]) / 3;
@@ -31,6 +18,42 @@ bool TriangleMesh::holds(int cell, const Point& point) const {
     if (cross(edge, point - from) < -1e-9 * (edge.x * edge.x + edge.y * edge.y)) return false;
   }
   return true;
+}
+
+double TriangleMesh::elevation(int cell, const Point& point) const {
+  const auto [a, b, c] = corners[cell];
+  const Point to_b = nodes[b] - nodes[a];
+  const Point to_c = nodes[c] - nodes[a];
+  const Point to_point = point - nodes[a];
+  return elevations[a] + ((elevations[b] - elevations[a]) * cross(to_point, to_c) +
+                          (elevations[c] - elevations[a]) * cross(to_b, to_point)) /
+                             cross(to_b, to_c);
+}
+
+Face TriangleMesh::twin(const Face& face) const {
+  const int other = neighbours[face.cell][face.side];
+  return {other,
+          static_cast<int>(std::ranges::find(neighbours[other], face.cell) - neighbours[other].begin())};
+}
+
+std::vector<int> TriangleMesh::near(const Extent& extent) const {
+  if (!tree) {
+    std::vector<Extent> boxes(corners.size());
+    for (std::size_t cell = 0; cell < corners.size(); ++cell) {
+      Extent& box = boxes[cell];
+      for (const int node : corners[cell]) box.include(nodes[node]);
+      const double slack = 1e-8 * (box.high - box.low).length();  // More than `holds` allows.
+      box = {box.low - Point{slack, slack}, box.high + Point{slack, slack}};
+    }
+    tree.emplace(boxes);
+  }
+  return tree->near(extent);
+}
+
+double Terrain::datum() const {
+  double lowest = INFINITY;
+  for (const double z : bed) lowest = z < lowest ? z : lowest;
+  return std::floor(lowest);
 }
 
 int Terrain::active_cells() const {
@@ -69,6 +92,23 @@ double Terrain::length(const Face& face) const {
   return (to - from).length();
 }
 
+Point Terrain::normal(const Face& face) const {
+  const auto [from, to] = ends(face);
+  return Point{to.y - from.y, from.x - to.x} * (1 / (to - from).length());
+}
+
+double Terrain::bed_at(const Face& face) const {
+  if (grid) return bed[face.cell];
+  const auto& corners = mesh.corners[face.cell];
+  return (mesh.elevations[corners[face.side]] + mesh.elevations[corners[(face.side + 1) % 3]]) / 2;
+}
+
+int Terrain::side_of(const Face& face) const {
+  const int outside = beyond(face);
+  if (outside < 0) return face.side;
+  return margins.empty() ? -1 : margins[outside];
+}
+
 int Terrain::beyond(const Face& face) const {
   const auto [cell, side] = face;
   if (!grid) return mesh.neighbours[cell][side];
@@ -96,18 +136,35 @@ Extent Terrain::extent() const {
 
 std::optional<int> Terrain::cell_at(const Point& point) const {
   if (grid) return grid->cell_at(point.x, point.y);
-  for (int cell = 0; cell < cells(); ++cell) {
-    if (mesh.holds(cell, point)) return cell;
+  std::optional<int> first;
+  for (const int cell : mesh.near({point, point})) {
+    if (cell < first.value_or(cells()) && mesh.holds(cell, point)) first = cell;
   }
-  return {};
+  return first;
 }
 
 std::vector<int> Terrain::cells_within(const Point& middle, double radius) const {
+  if (radius <= 0) return {};
+  const Extent square{middle - Point{radius, radius}, middle + Point{radius, radius}};
   std::vector<int> found;
-  for (int cell = 0; cell < cells() && radius > 0; ++cell) {
-    const Point away = centre(cell) - middle;
-    if (away.x * away.x + away.y * away.y <= radius * radius && active(cell)) found.push_back(cell);
+  if (grid) {
+    const auto index = [](double cells_in, int count) {
+      return static_cast<int>(std::clamp(cells_in, 0.0, count - 1.0));
+    };
+    const auto column_of = [&](double x) { return index((x - grid->west) / grid->dx, grid->columns); };
+    const auto row_of = [&](double y) { return index((y - grid->south) / grid->dy, grid->rows); };
+    for (int row = row_of(square.low.y); row <= row_of(square.high.y); ++row) {
+      for (int column = column_of(square.low.x); column <= column_of(square.high.x); ++column)
+        found.push_back(row * grid->columns + column);
+    }
+  } else {
+    found = mesh.near(square);
+    std::ranges::sort(found);
   }
+  std::erase_if(found, [&](int cell) {
+    const Point away = centre(cell) - middle;
+    return !(dot(away, away) <= radius * radius) || !active(cell);
+  });
   return found;
 }
 

@@ -102,9 +102,12 @@ struct RasterStep {
     }
     const Real limit = select(water.depth > dry_depth<Real>(),
                               steepness_limit(water.depth, max(abs(behind.level), abs(ahead.level))), 0);
-    return {limited_change(behind.depth, ahead.depth, limit),
-            limited_change(behind.level, ahead.level, limit), limited_change(behind.u, ahead.u, limit),
-            limited_change(behind.v, ahead.v, limit)};
+    Water<Real> half_cell{limited_change(behind.depth, ahead.depth, limit),
+                          limited_change(behind.level, ahead.level, limit),
+                          limited_change(behind.u, ahead.u, limit), limited_change(behind.v, ahead.v, limit)};
+    remove_false_dams(half_cell, max(water.depth, 0), min(behind.level - behind.depth, 0),
+                      max(ahead.level - ahead.depth, 0));
+    return half_cell;
   }
 
   template <class Real>
@@ -215,11 +218,14 @@ struct RasterStep {
   /// A tile owns the west and south faces of its cells, and counts only those towards the balance.
   template <class Spec, class Lane>
   FLUVIA_FN void cross_south(const Lane& at, int first, int now, bool owned, Scratch<Spec>& scratch) const {
+    using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
-    const auto flux = step.flux<Spec>(
-        at, get(at, scratch.north[1 - now], 1), get(at, scratch.south, 1), [&](const auto& leaving) {
-          if (owned) tally_boundary(scratch.tallies, at, leaving / cells.inverse_dx.as<Scalar>());
-        });
+    const auto flux =
+        step.flux<Spec>(at, get(at, scratch.north[1 - now], 1), get(at, scratch.south, 1),
+                        Real(no_crest<Real>()), [&](const auto& leaving) {
+                          if (owned)
+                            tally_boundary(scratch.tallies, at, leaving / cells.inverse_dx.as<Scalar>());
+                        });
     put(at, scratch.y_flux[now], flux);
     if (owned && cells.discharges.size != 0) {
       at.store(cells.discharges.as<Scalar>(), flux.mass, cells.stored + first);
@@ -228,9 +234,11 @@ struct RasterStep {
 
   template <class Spec, class Lane>
   FLUVIA_FN void cross_west(const Lane& at, int first, Scratch<Spec>& scratch) const {
+    using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
-    const auto flux =
-        step.flux<Spec>(at, get(at, scratch.east, 0), get(at, scratch.west, 1), [&](const auto& leaving) {
+    const auto flux = step.flux<Spec>(
+        at, get(at, scratch.east, 0), get(at, scratch.west, 1), Real(no_crest<Real>()),
+        [&](const auto& leaving) {
           tally_boundary(scratch.tallies, at,
                          select(at.index() < columns, leaving / cells.inverse_dy.as<Scalar>(), 0));
         });

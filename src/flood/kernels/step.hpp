@@ -55,6 +55,7 @@ struct Step {
 
   View<const int> boundary_kinds;  ///< By slot.
   RealView boundary_values;
+  RealView boundary_speeds;
 
   Number drag;  ///< g n², where there is no map of it.
   RealView drag_map;
@@ -66,7 +67,7 @@ struct Step {
   View<const int> soil;
   RealView soil_table;  ///< Three numbers for each soil.
   RealView infiltrated;
-  RealView wet_time;
+  RealView wet_time;  ///< Under Horton's law, the time that ponded water would have needed for what went in.
 
   RealView max_depth;
   RealView max_speed;
@@ -117,7 +118,8 @@ struct Step {
 
   /// The flux through faces of which any may lie on the boundary. `tally` gets what leaves the terrain.
   template <class Spec, class Lane, class Real, class Leaving>
-  FLUVIA_FN Flux<Real> flux(const Lane& lane, Side<Real> left, Side<Real> right, Leaving&& tally) const {
+  FLUVIA_FN Flux<Real> flux(const Lane& lane, Side<Real> left, Side<Real> right, const Real& crest,
+                            Leaving&& tally) const {
     using Scalar = typename Lane::Scalar;
     const bool bounded = lane.any(min(left.depth, right.depth) < 0);
     Real outward = 0;
@@ -127,7 +129,7 @@ struct Step {
     } else if (!lane.any(left.depth + right.depth > 0)) {
       return {0, 0, 0, 0};
     }
-    const Flux<Real> result = balanced_flux<Spec::solver>(left, right, gravity.as<Scalar>());
+    const Flux<Real> result = balanced_flux<Spec::solver>(left, right, crest, gravity.as<Scalar>());
     if (bounded) tally(outward * result.mass);
     return result;
   }
@@ -242,8 +244,10 @@ struct Step {
     const auto slot = slot_of(select(inner.depth < 0, 0, marker));
     inner.depth = max(inner.depth, 0);
     inner.normal *= outward;
-    Side<Real> outer = water_beyond(inner, lane.gather(boundary_kinds, slot),
-                                    lane.gather(boundary_values.as<Scalar>(), slot), gravity.as<Scalar>());
+    const FaceCondition<Real, Mutable<decltype(slot)>> condition{
+        lane.gather(boundary_kinds, slot), lane.gather(boundary_values.as<Scalar>(), slot),
+        lane.gather(boundary_speeds.as<Scalar>(), slot)};
+    Side<Real> outer = water_beyond(inner, condition, gravity.as<Scalar>());
     inner.normal *= outward;
     outer.normal *= outward;
     left = either(marker < 0, either(flipped, outer, inner), left);
@@ -256,11 +260,11 @@ struct Step {
   FLUVIA_FN Real soak(const Lane& cell, const Real& depth, const Mask& wet) const {
     using Scalar = typename Lane::Scalar;
     const Scalar step = seconds.as<Scalar>();
-    Real time = 0;
-    if (wet_time.size != 0) {
-      time = cell.load(wet_time.as<Scalar>());
-      cell.store(wet_time.as<Scalar>(), time + select(wet, Real(step), 0));
-    }
+    const Real time = wet_time.size != 0 ? cell.load(wet_time.as<Scalar>()) : Real(0);
+    const auto wind_clock = [&](const Real& seconds_on) {
+      if (wet_time.size != 0) cell.store(wet_time.as<Scalar>(), time + select(wet, seconds_on, 0));
+    };
+    if (law != InfiltrationLaw::horton) wind_clock(Real(step));
     if (law == InfiltrationLaw::none) return 0;
     const auto parameter = [&](int k) -> Real {
       if (soil.size == 0) return soil_table.as<Scalar>()[k];
@@ -272,6 +276,8 @@ struct Step {
                               : green_ampt_capacity(parameter(0), parameter(1), so_far, step);
     const Real taken = select(wet, min(capacity, depth), 0);
     cell.store(infiltrated.as<Scalar>(), so_far + taken);
+    if (law == InfiltrationLaw::horton)
+      wind_clock(horton_time_used(parameter(0), parameter(2), taken, capacity, step));
     return taken;
   }
 

@@ -237,7 +237,8 @@ struct DisperseSolute {
     Real gain = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < Cells::faces; ++face) {
-      const Real shared = min(depth, cells.depth_beyond(cell, face, with.step.to.depth));
+      const Real other = cells.depth_beyond(cell, face, with.step.to.depth);
+      Real shared = min(depth, other);
       Real difference = cells.neighbour(cell, face, with.advected) - own;
       if constexpr (!Cells::orthogonal) {
         const Real slack =
@@ -245,6 +246,11 @@ struct DisperseSolute {
         const Real most = max(abs(difference), slack);
         const Real skew = cells.across(cell, face, with.sideways) - cells.of_face(cell, face, with.sideways);
         difference += clamp(skew, -most, most);
+        if (cells.crests.size != 0) {
+          const Real lower_level = min(depth + cell.load(with.step.bed.template as<Scalar>()),
+                                       other + cells.neighbour(cell, face, with.step.bed));
+          shared = min(shared, lower_level - cells.crest(cell, face));
+        }
       }
       gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * difference, 0);
     }

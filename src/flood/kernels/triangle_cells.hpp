@@ -23,6 +23,8 @@ struct TriangleCells {
   RealView weight_y;
   RealView areas;
   RealView bed_slope;   ///< A plane for x and one for y.
+  RealView bed_rises;   ///< How far the ground may rise from the cell's bed to a face.
+  RealView crests;      ///< Or empty.
   RealView discharges;  ///< Outward, in m²/s; or empty.
 
   FLUVIA_FN int first_cell(int tile) const { return tile * columns; }
@@ -56,6 +58,12 @@ struct TriangleCells {
   FLUVIA_FN auto depth_beyond(const Lane& cell, int face, const RealView& depth) const {
     const auto marker = convert<typename Lane::Scalar>(twin(cell, face));
     return select(marker < 0, marker, neighbour(cell, face, depth));
+  }
+
+  /// The level below which nothing crosses a face, whatever the beds on both sides.
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Real crest(const Lane& cell, int face) const {
+    return crests.size != 0 ? of_face(cell, face, crests) : Real(no_crest<Real>());
   }
 
   /// On the boundary, the result means nothing.

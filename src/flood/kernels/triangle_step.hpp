@@ -67,7 +67,8 @@ struct TrianglePredict {
     Real limit, shallowest;
   };
 
-  /// The differences to the neighbours. A dry one has no velocity to offer, nor a level above this one.
+  /// The differences to the neighbours. A dry one has no velocity to offer, nor a level above this one. One
+  /// behind a crest that stands out of the water offers nothing.
   template <class Spec, class Lane, class Real = typename Lane::Real>
   FLUVIA_FN Surroundings<Real> survey(const Lane& cell) const {
     const Water<Real> water = step.load(cell);
@@ -87,7 +88,17 @@ struct TrianglePredict {
       rise.level[face] = select(wet, level, min(level, 0));
       rise.u[face] = select(wet, cells.neighbour(cell, face, step.from.u) - water.u, 0);
       rise.v[face] = select(wet, cells.neighbour(cell, face, step.from.v) - water.v, 0);
-      steepest = max(steepest, abs(level));
+      Real unevenness = abs(level);
+      if (cells.crests.size != 0) {
+        const auto apart = water.level + min(level, 0) < cells.crest(cell, face);
+        const auto cut = [&](Real& difference) { difference = select(apart, 0, difference); };
+        cut(rise.depth[face]);
+        cut(rise.level[face]);
+        cut(rise.u[face]);
+        cut(rise.v[face]);
+        cut(unevenness);
+      }
+      steepest = max(steepest, unevenness);
       shallowest = min(shallowest, depth);
     }
     return {true, rise, select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0),
@@ -98,8 +109,8 @@ struct TrianglePredict {
   template <class Lane, class Real>
   FLUVIA_FN Array<Water<Real>, 2> slopes(const Lane& cell, const Surroundings<Real>& around) const {
     if (!around.wet) return {{{0, 0, 0, 0}, {0, 0, 0, 0}}};
-    cells.prefetch<faces>(cell, cells.weight_x, cells.weight_y, cells.normal_x, cells.normal_y,
-                          cells.reaches);
+    cells.prefetch<faces>(cell, cells.weight_x, cells.weight_y, cells.normal_x, cells.normal_y, cells.reaches,
+                          cells.bed_rises);
     cells.prefetch<1>(cell, cells.areas);
     const auto& [wet, rise, limit, shallowest] = around;
     const Water<Real> water = step.load(cell);
@@ -114,7 +125,7 @@ struct TrianglePredict {
   }
 
   /// Lays the level parallel to the triangle's own bed in two cases. A film much thinner than the differences
-  /// in level would be dammed by the steps that limited slopes leave between the beds. And at an outflow,
+  /// in level would be dammed by the steps that limited slopes leave between the beds. And down a slope,
   /// uniform flow should leave undisturbed. A lake has no `unevenness`, and stays flat.
   template <class Lane, class Real>
   FLUVIA_FN void follow_ground(const Lane& cell, const Water<Array<Real, faces>>& rise, const Real& depth,
@@ -127,16 +138,16 @@ struct TrianglePredict {
     const Real least = depth * (2 + depth * per_film_depth);
     if (!cell.any(wet && (unevenness > least || marker < -1))) return;
     const auto open =
-        cell.gather(step.boundary_kinds, max(-1 - marker, 0)) == static_cast<int>(BoundaryKind::outflow);
+        cell.gather(step.boundary_kinds, max(-1 - marker, 0)) == static_cast<int>(BoundaryKind::normal_flow);
     Real relief = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) relief = max(relief, abs(rise.level[face] - rise.depth[face]));
     Real share = unevenness / nonzero(least) - 1;
-    share = select(open, max(share, 4 * unevenness / max(relief, dry_depth<Real>())), share);
+    share = select(open, max(share, 3 * unevenness / max(relief, dry_depth<Real>()) - 1), share);
     share = select(wet, clamp(share, 0, 1), 0);
     FLUVIA_UNROLL
     for (int axis = 0; axis < 2; ++axis) {
-      depth_slope[axis] = select(open, 0, depth_slope[axis]);
+      depth_slope[axis] *= select(open, 1 - share, 1);
       const Real parallel = cells.of_face(cell, axis, cells.bed_slope) + depth_slope[axis];
       level_slope[axis] += share * (parallel - level_slope[axis]);
     }
@@ -183,6 +194,8 @@ struct TrianglePredict {
     const Real celerity = sqrt(gravity * depth);
     const Real courant = step.seconds.as<Scalar>() * cells.courant_rate(cell, celerity, water.u, water.v);
     const Real budget = allowance_per_claim(depth, courant);
+    // Limiters leave small steps all over a sloping bed. Below this share of the depth they dam nothing.
+    constexpr Scalar harmless_step = 0.1F;
     Slope<Real> pull{{0, 0}};
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
@@ -190,7 +203,8 @@ struct TrianglePredict {
         cell.store(to.as<Scalar>(), value, face * cells.stored);
       };
       const Slope<Real> offset = cells.to_face(cell, face);
-      const Water<Real> change = slope[0] * offset[0] + slope[1] * offset[1];
+      Water<Real> change = slope[0] * offset[0] + slope[1] * offset[1];
+      remove_false_dam(change, cells.of_face(cell, face, cells.bed_rises) + harmless_step * depth);
       const Water<Real> side = middle + change;
       const Real x = cells.of_face(cell, face, cells.normal_x);
       const Real y = cells.of_face(cell, face, cells.normal_y);
@@ -200,8 +214,10 @@ struct TrianglePredict {
       store(out.sides.tangential, x * side.v - y * side.u);
       const Real allowance = budget * claim(celerity, x * water.u + y * water.v);
       store(out.sides.allowance, allowance);
-      if (out.mixing.size != 0)
-        store(out.mixing, min(drag.mixing * cells.nearness(cell, face), room_to_mix(courant) * allowance));
+      if (out.mixing.size != 0) {
+        const Real mixing = min(drag.mixing * cells.nearness(cell, face), room_to_mix(courant) * allowance);
+        store(out.mixing, select(water.level > cells.crest(cell, face), mixing, 0));
+      }
       // Over a flat bed, this is the pressure on the face less that at the centre, so momentum is conserved.
       const Real push = gravity / 2 * max(side.depth + middle.depth, 0) * change.level *
                         cells.of_face(cell, face, cells.reaches);
@@ -277,9 +293,10 @@ struct TriangleUpdate {
     const Side<Real> left{own(sides.depth), own(sides.level), own(sides.normal), own(sides.tangential),
                           own(sides.allowance)};
     const Real reach = own(cells.reaches);
-    const Flux<Real> flux = step.flux<Spec>(cell, left, right, [&](const Real& leaving) {
-      tally_boundary(scratch.tallies, column, leaving * reach * cells.area(cell));
-    });
+    const Flux<Real> flux =
+        step.flux<Spec>(cell, left, right, cells.crest(cell, face), [&](const Real& leaving) {
+          tally_boundary(scratch.tallies, column, leaving * reach * cells.area(cell));
+        });
     const auto add = [&](auto& loss, const Real& value) {
       column.store(loss, (face == 0 ? Real(0) : column.load(loss)) + reach * value);
     };

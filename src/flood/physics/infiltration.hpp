@@ -7,12 +7,24 @@ namespace fluvia::flood {
 enum class InfiltrationLaw : int { none, horton, green_ampt };
 
 /// The depth that Horton's rate f = final + (initial - final) exp(-decay t) takes up in a step that starts
-/// after `wet_time` under water. The integral is a series, which does not cancel in short steps.
+/// at t = `wet_time`. The integral is a series, which does not cancel in short steps.
 template <class Real>
 FLUVIA_FN Real horton_capacity(const Real& final_rate, const Real& initial_rate, const Real& decay,
                                const Real& wet_time, ScalarOf<Real> step) {
   const Real widening = 1 + square(decay * step) * ScalarOf<Real>(1. / 24);
   return step * (final_rate + (initial_rate - final_rate) * widening * exp(-decay * (wet_time + step / 2)));
+}
+
+/// How far Horton's clock moves in a step in which the soil took up `taken` of its `capacity`: the time that
+/// ponded water would have needed for that depth. So the capacity follows the water that went in, as in SWMM
+/// (Reference Manual, volume I, chapter 4).
+template <class Real>
+FLUVIA_FN Real horton_time_used(const Real& final_rate, const Real& decay, const Real& taken,
+                                const Real& capacity, ScalarOf<Real> step) {
+  const Real unused = step * max(capacity - taken, 0) / nonzero(capacity);
+  // Early in the step, the rate is above its mean over the whole step.
+  const Real fading_share = max(1 - final_rate * step / nonzero(capacity), 0);
+  return (step - unused) / (1 + fading_share * decay * unused / 2);
 }
 
 /// The depth that Green and Ampt's rate f = K (1 + storage / F) takes up in a step, where F is the depth

@@ -20,6 +20,27 @@ FLUVIA_FN Real limited_change(const Real& behind, const Real& ahead, const Real&
                limit * max(min(behind, ahead), 0));
 }
 
+/// Mends the changes from a cell's centre to a face so that the bed there, the level less the depth, rises
+/// by `most` at most. Limited apart, the two could lift it to the surface, as a dam that is not in the
+/// terrain. Neither change grows, and a level surface stays level.
+template <class Real>
+FLUVIA_FN void remove_false_dam(Water<Real>& change, const Real& most) {
+  const Real excess = max(change.level - change.depth - most, 0);
+  const Real refill = min(excess, max(-change.depth, 0));
+  change.depth += refill;
+  change.level -= excess - refill;
+}
+
+/// The same for a slope that serves two opposite faces, where the bed's change must lie in an interval.
+template <class Real>
+FLUVIA_FN void remove_false_dams(Water<Real>& change, const Real& depth, const Real& least,
+                                 const Real& most) {
+  const Real bed = clamp(change.level - change.depth, least, most);
+  const Real needed = change.level - bed;
+  change.depth = clamp(needed, -depth, depth);
+  change.level -= needed - change.depth;
+}
+
 /// An interval around 0.
 template <class Real>
 struct Range {

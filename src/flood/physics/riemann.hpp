@@ -66,24 +66,49 @@ FLUVIA_FN Flux<Real> roe_flux(const Side<Real>& l, const Side<Real>& r, ScalarOf
   return flux;
 }
 
-/// The well-balanced flux at a step in the bed, by the hydrostatic reconstruction of Chen and Noelle (SIAM
-/// J. Numer. Anal. 55, 2017): unlike its forerunners, it lets a film feel the whole of a drop.
-template <RiemannSolver solver, class Real>
-FLUVIA_FN Flux<Real> balanced_flux(Side<Real> l, Side<Real> r, ScalarOf<Real> gravity) {
+/// Puts a side on a face's sill, and returns the flux of momentum that its own cell and the step bear.
+/// `ahead` is 1 for the left side and -1 for the right.
+///
+/// The depth is cut as by Chen and Noelle (SIAM J. Numer. Anal. 55, 2017), whose reconstruction, unlike its
+/// forerunners, lets a film feel the whole of a drop. Slow water that climbs a marked step also keeps its
+/// discharge and its energy, up to critical flow, and so crosses a crest as it does a broad-crested weir.
+template <class Real>
+FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, ScalarOf<Real> ahead, ScalarOf<Real> gravity) {
   constexpr ScalarOf<Real> half = 0.5F;
-  const Real sill = min(max(l.level - l.depth, r.level - r.depth), min(l.level, r.level));
-  const Real left_head = l.level - sill;
-  const Real right_head = r.level - sill;
-  l.depth = min(left_head, l.depth);
-  r.depth = min(right_head, r.depth);
+  constexpr ScalarOf<Real> unmarked_step = 0.05F;  // As a share of the depth.
+  const Real head = max(side.level - sill, 0);
+  const Real squeezed = (1 - unmarked_step) * side.depth;
+  const Real depth = side.depth = min(head, side.depth);
+  const Real pressure = gravity * depth * (head - half * depth);
+  const Real speed = ahead * side.normal;
+  const auto climbs = squeezed > depth && min(speed, depth) > 0;
+  if (!any(climbs)) return pressure;
+
+  const Real critical = sqrt(ScalarOf<Real>(2. / 3) * (gravity * depth + half * square(speed)));
+  Real faster = speed;
+  FLUVIA_UNROLL
+  for (int iteration = 0; iteration < 2; ++iteration) {
+    faster = select(climbs, max(speed, min(squeezed * speed / nonzero(side.depth), critical)), speed);
+    side.depth = depth - (faster - speed) * (faster + speed) * (half / gravity);
+  }
+  side.normal = ahead * faster;
+  return pressure + half * gravity * (side.depth - depth) * (side.depth + depth) +
+         side.depth * faster * (faster - speed);
+}
+
+/// The well-balanced flux at a step in the bed. No water passes below `crest`.
+template <RiemannSolver solver, class Real>
+FLUVIA_FN Flux<Real> balanced_flux(Side<Real> l, Side<Real> r, const Real& crest, ScalarOf<Real> gravity) {
+  const Real sill = max(min(max(l.level - l.depth, r.level - r.depth), min(l.level, r.level)), crest);
+  const Real left_bears = climb(l, sill, 1, gravity);
+  const Real right_bears = climb(r, sill, -1, gravity);
   const Flux<Real> free = solver == RiemannSolver::roe ? roe_flux(l, r, gravity) : hllc_flux(l, r, gravity);
   // Water that an allowance holds back keeps its momentum.
   const Real mass = clamp(free.mass, -r.allowance, l.allowance);
   const Real held = free.mass - mass;
   const auto rightward = free.mass > 0;
   const Real momentum = free.left - held * select(rightward, l.normal, r.normal);
-  return {mass, momentum - gravity * l.depth * (left_head - half * l.depth),
-          momentum - gravity * r.depth * (right_head - half * r.depth),
+  return {mass, momentum - left_bears, momentum - right_bears,
           free.tangential - held * select(rightward, l.tangential, r.tangential)};
 }
 

@@ -10,6 +10,12 @@ FLUVIA_FN constexpr ScalarOf<Real> dry_depth() {
   return ScalarOf<Real>(1e-6);
 }
 
+/// The level of a crest where there is none: below any ground.
+template <class Real>
+FLUVIA_FN constexpr ScalarOf<Real> no_crest() {
+  return -1e9F;
+}
+
 /// Keeps a divisor from 0.
 template <class Real>
 FLUVIA_FN Real nonzero(const Real& divisor) {

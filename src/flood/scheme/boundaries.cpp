@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "flood/input/outlet_slope.hpp"
+
 namespace fluvia::flood {
 namespace {
 
@@ -27,39 +29,103 @@ double level_for(double total, bool weir, const std::vector<double>& beds,
   return level;
 }
 
+/// On a raster, the faces against one cell without data share its slot, and so their unit discharge. They are
+/// given one bed, that of the face whose slot counts, so that the shares add up.
+void join_shared_slots(const Terrain& terrain, const std::vector<Face>& faces, std::vector<double>& beds) {
+  std::map<int, double> last_bed;
+  for (std::size_t k = faces.size(); terrain.grid && k-- > 0;) {
+    if (const int outside = terrain.beyond(faces[k]); outside >= 0)
+      beds[k] = last_bed.emplace(outside, beds[k]).first->second;
+  }
+}
+
 }  // namespace
+
+Boundaries::Part Boundaries::measure(const Case& model, const Boundary& boundary, int first_slot) {
+  const Terrain& terrain = model.terrain;
+  Part part{.boundary = boundary, .first_slot = first_slot, .kind = boundary.kind};
+  std::vector<double> sills;
+  for (const Face& face : boundary.faces) {
+    part.beds.push_back(terrain.bed[face.cell]);
+    sills.push_back(terrain.bed_at(face));
+    part.lengths.push_back(terrain.length(face));
+    part.normals.push_back(terrain.normal(face));
+    part.roughness.push_back(model.manning[face.cell]);
+    part.length += part.lengths.back();
+    part.narrowness = std::max(part.narrowness, terrain.narrowness(face.cell));
+  }
+  if (boundary.kind == BoundaryKind::discharge) join_shared_slots(terrain, boundary.faces, part.beds);
+  part.lowest = std::ranges::min(part.beds);
+  const auto [lowest_sill, highest_sill] = std::ranges::minmax(sills);
+  const bool overfall = boundary.value.highest(model.start, model.end) <= 0;
+  if (boundary.kind == BoundaryKind::depth && !overfall && highest_sill - lowest_sill > dry_depth<double>()) {
+    part.kind = BoundaryKind::level;
+    part.base = lowest_sill;
+  }
+  part.sent.resize(1 + model.solutes.size(), NAN);
+  return part;
+}
 
 Boundaries::Boundaries(const Case& model, double datum, const Layout& layout, const Reals& reals,
                        const device::Kernel<PickCells>& pick)
     : gravity_(model.gravity), datum_(datum) {
-  const Terrain& terrain = model.terrain;
   std::vector<int> kinds = {static_cast<int>(BoundaryKind::wall)};
   for (const Boundary& boundary : model.boundaries) {
-    Part part{boundary, static_cast<int>(kinds.size())};
-    std::vector<int> cells;
-    for (const Face& face : boundary.faces) {
-      kinds.push_back(static_cast<int>(boundary.kind));
-      cells.push_back(face.cell);
-      part.beds.push_back(terrain.bed[face.cell]);
-      part.lengths.push_back(terrain.length(face));
-      part.length += part.lengths.back();
-      part.narrowness = std::max(part.narrowness, terrain.narrowness(face.cell));
-      part.lowest = std::min(part.lowest, part.beds.back());
+    Part part = measure(model, boundary, static_cast<int>(kinds.size()));
+    kinds.resize(kinds.size() + boundary.faces.size(), static_cast<int>(part.kind));
+    const bool shared = part.kind == BoundaryKind::discharge && std::ranges::max(part.beds) > part.lowest;
+    if (shared || (part.kind == BoundaryKind::level && boundary.faces.size() > 1)) {
+      std::vector<int> cells;
+      for (const Face& face : boundary.faces) cells.push_back(face.cell);
+      part.cells.emplace(cells, layout, reals, pick);
     }
-    if (boundary.kind == BoundaryKind::discharge && std::ranges::max(part.beds) > part.lowest) {
-      part.depths.emplace(cells, layout, reals, pick);
-    }
-    part.sent.resize(1 + model.solutes.size(), NAN);
     parts_.push_back(std::move(part));
   }
   kinds_ = {reals.device, kinds};
   values_ = reals.zeros(kinds.size());
+  speeds_ = reals.zeros(kinds.size());
   concentrations_ = reals.zeros(kinds.size() * model.solutes.size());
+  for (const Part& part : parts_) {
+    if (part.kind == BoundaryKind::outflow) set_up_outflow(model, part);
+  }
+}
+
+/// Where there is friction and the ground falls towards a face, the water leaves at its normal depth.
+/// Elsewhere there is no such depth, and the water far beyond stays as it was at the start.
+void Boundaries::set_up_outflow(const Case& model, const Part& part) {
+  const Terrain& terrain = model.terrain;
+  std::vector<int> kinds;
+  std::vector<double> values, speeds;
+  for (std::size_t k = 0; k < part.beds.size(); ++k) {
+    const Face& face = part.boundary.faces[k];
+    const double slope = outlet_slope(model, part.boundary, face);
+    const double depth = model.depth[face.cell];
+    const double far_level =
+        depth > dry_depth<double>() ? terrain.bed[face.cell] + depth - datum_ : no_crest<double>();
+    kinds.push_back(static_cast<int>(slope > 0 ? BoundaryKind::normal_flow : BoundaryKind::outflow));
+    values.push_back(slope > 0 ? slope / square(part.roughness[k]) : far_level);
+    speeds.push_back(std::max(dot({model.u[face.cell], model.v[face.cell]}, part.normals[k]), 0.0));
+  }
+  kinds_.upload(kinds, part.first_slot);
+  values_.upload(values, part.first_slot);
+  speeds_.upload(speeds, part.first_slot);
+}
+
+bool Boundaries::hold_depths_on_every_face() {
+  bool changed = false;
+  for (Part& part : parts_) {
+    if (part.kind == part.boundary.kind) continue;
+    part.kind = BoundaryKind::depth;
+    part.cells.reset();
+    kinds_.upload(std::vector(part.beds.size(), static_cast<int>(part.kind)), part.first_slot);
+    changed = true;
+  }
+  return changed;
 }
 
 double Boundaries::critical_level(const Part& part, double discharge) const {
   const double total = std::abs(discharge) / std::sqrt(gravity_);
-  if (!part.depths) return part.lowest + std::pow(total / part.length, 2. / 3);
+  if (!part.cells) return part.lowest + std::pow(total / part.length, 2. / 3);
   return level_for(total, true, part.beds, part.lengths);
 }
 
@@ -68,8 +134,8 @@ double Boundaries::courant_rate(double from, double to) const {
   for (const Part& part : parts_) {
     const TimeSeries& value = part.boundary.value;
     double depth = 0;
-    if (part.boundary.kind == BoundaryKind::depth) depth = value.highest(from, to);
-    if (part.boundary.kind == BoundaryKind::level) depth = value.highest(from, to) - part.lowest;
+    if (part.kind == BoundaryKind::depth) depth = value.highest(from, to);
+    if (part.kind == BoundaryKind::level) depth = part.base + value.highest(from, to) - part.lowest;
     if (part.boundary.kind == BoundaryKind::discharge && value.highest(from, to) > 0) {
       depth = critical_level(part, value.highest(from, to)) - part.lowest;
     }
@@ -82,7 +148,7 @@ double Boundaries::courant_rate(double from, double to) const {
 /// boundary would settle to, or the critical level if that is higher. So it enters in the channel.
 std::vector<double> Boundaries::unit_discharges(const Part& part, double discharge,
                                                 const RealView& depth) const {
-  std::vector<double> shares = (*part.depths)(depth);
+  std::vector<double> shares = (*part.cells)(depth);
   double section = 0;
   for (std::size_t k = 0; k < shares.size(); ++k) section += shares[k] * part.lengths[k];
   const double level = std::max({level_for(section, false, part.beds, part.lengths),
@@ -97,6 +163,31 @@ std::vector<double> Boundaries::unit_discharges(const Part& part, double dischar
   return shares;
 }
 
+/// A level alone does not say where across a section the water enters, and a jet that it supplied with any
+/// velocity head would feed itself. So each face is given the head of its share of the inflow, by Manning's
+/// formula. Water that enters faster gains the rest of its speed by falling below the level.
+std::vector<double> Boundaries::held_levels(const Part& part, double level, const Flow& flow) const {
+  const std::vector<double> u = (*part.cells)(flow.u);
+  const std::vector<double> v = (*part.cells)(flow.v);
+  const bool rough = std::ranges::min(part.roughness) > 0;
+  std::vector<double> entering(u.size()), ease(u.size());
+  double inflow = 0;
+  double conveyance = 0;
+  for (std::size_t k = 0; k < u.size(); ++k) {
+    const double depth = std::max(level - part.beds[k], 0.0);
+    entering[k] = std::clamp(-dot({u[k], v[k]}, part.normals[k]), 0.0, std::sqrt(gravity_ * depth));
+    ease[k] = rough ? std::cbrt(square(depth)) / part.roughness[k] : 1;
+    inflow += entering[k] * depth * part.lengths[k];
+    conveyance += ease[k] * depth * part.lengths[k];
+  }
+  std::vector<double> levels(u.size(), level - datum_);
+  for (std::size_t k = 0; k < u.size() && inflow > 0; ++k) {
+    const double due = ease[k] * inflow / conveyance;
+    levels[k] -= std::max(square(entering[k]) - square(due), 0.0) / (2 * gravity_);
+  }
+  return levels;
+}
+
 void Boundaries::prepare(double from, double to, Step& step) {
   for (Part& part : parts_) {
     const Boundary& boundary = part.boundary;
@@ -105,12 +196,16 @@ void Boundaries::prepare(double from, double to, Step& step) {
       buffer.upload(std::vector(part.beds.size(), value), index * values_.size() + part.first_slot);
     };
     const double value = boundary.value.mean(from, to);
-    if (part.depths) {
+    if (part.kind == BoundaryKind::discharge && part.cells) {
       values_.upload(unit_discharges(part, value, step.from.depth), part.first_slot);
-    } else if (boundary.kind == BoundaryKind::discharge) {
+    } else if (part.kind == BoundaryKind::discharge) {
       send(values_, 0, part.sent[0], value / part.length);
-    } else {
-      send(values_, 0, part.sent[0], boundary.kind == BoundaryKind::level ? value - datum_ : value);
+    } else if (part.kind == BoundaryKind::level && part.cells) {
+      values_.upload(held_levels(part, part.base + value, step.from), part.first_slot);
+    } else if (part.kind == BoundaryKind::level) {
+      send(values_, 0, part.sent[0], value - datum_);
+    } else if (part.kind == BoundaryKind::depth) {
+      send(values_, 0, part.sent[0], value);
     }
     for (std::size_t s = 0; s < boundary.concentrations.size(); ++s) {
       send(concentrations_, s, part.sent[1 + s], boundary.concentrations[s].mean(from, to));
@@ -118,6 +213,7 @@ void Boundaries::prepare(double from, double to, Step& step) {
   }
   step.boundary_kinds = kinds_;
   step.boundary_values = values_;
+  step.boundary_speeds = speeds_;
 }
 
 }  // namespace fluvia::flood

@@ -18,19 +18,29 @@ class Boundaries {
   /// Sets the means over a step. `step.from` is the water at its start.
   void prepare(double from, double to, Step& step);
   RealView concentrations(int solute) const { return plane(concentrations_, solute, values_.size()); }
+  /// Makes each `depth` the depth on all its faces, instead of one level. Returns whether that changes any.
+  bool hold_depths_on_every_face();
 
  private:
   struct Part {
     const Boundary& boundary;
     int first_slot;
+    BoundaryKind kind;  ///< A depth over an uneven bed is a level.
+    double base = 0;    ///< What the series of a level is measured from.
     std::vector<double> beds, lengths;
+    std::vector<Point> normals;     ///< Outward.
+    std::vector<double> roughness;  ///< Manning's n.
     double length = 0;
     double narrowness = 0;
     double lowest = INFINITY;
-    std::optional<Probe> depths;  ///< Where a discharge enters over an uneven bed.
-    std::vector<double> sent;     ///< The value and the concentrations that the device has.
+    /// The cells along a level, or along a discharge over an uneven bed.
+    std::optional<Probe> cells;
+    std::vector<double> sent;  ///< The value and the concentrations that the device has.
   };
 
+  static Part measure(const Case& model, const Boundary& boundary, int first_slot);
+  void set_up_outflow(const Case& model, const Part& part);
+  std::vector<double> held_levels(const Part& part, double level, const Flow& flow) const;
   /// The level at which `discharge` is critical.
   double critical_level(const Part& part, double discharge) const;
   std::vector<double> unit_discharges(const Part& part, double discharge, const RealView& depth) const;
@@ -40,6 +50,7 @@ class Boundaries {
   std::vector<Part> parts_;
   device::Buffer<int> kinds_;
   device::RealBuffer values_;
+  device::RealBuffer speeds_;
   device::RealBuffer concentrations_;
 };
 

@@ -14,9 +14,12 @@ void Solver::start() {
   advance(time_);  // A step of no length finds the Courant rate and starts the records.
 }
 
-void Solver::resume() {
+std::optional<std::string> Solver::resume() {
   step_.mixing = mixing_;
   for (int k = 0; k < 3; ++k) next_[k].copy_from(arrays_[k]);
+  if (depth_is_level_ != 0 || !boundaries_.hold_depths_on_every_face()) return {};
+  return "this run began with a boundary's depth on every face, high on the banks too, and goes on so; a "
+         "new run holds one level there, that depth above the lowest point";
 }
 
 void Solver::step(double limit) {
@@ -101,8 +104,10 @@ void Solver::check_steady() {
   if (steps_ > 1) {
     largest_change_(layout_->stored(), {earlier_depth_, array(Quantity::depth), totals_});
     steady_ = ranks().max(totals_.get(0)) < std::max(model_.steady->per_step * steps_apart,
-                                                     model_.steady->per_second * (time_ - earlier_time_));
+                                                     model_.steady->per_second * (time_ - earlier_time_)) &&
+              outflow_equals_inflow();
   }
+  earlier_supply_ = balances_.supplied(Balances::water);
   earlier_depth_.copy_from(array(Quantity::depth));
   earlier_time_ = time_;
 }
@@ -141,6 +146,20 @@ double volume(const comm::Communicator& ranks, const Terrain& terrain, const Dep
 }
 
 }  // namespace
+
+/// Since the last check. A wide lake may rise too slowly for any tolerance on the depth, and yet let out
+/// nothing.
+bool Solver::outflow_equals_inflow() const {
+  constexpr double tolerance = 1e-3;
+  const double round_off = reals_.precision == device::Precision::single ? 1e-6 : 1e-10;
+  const auto held = [&](const RealView& depths) {
+    const std::vector<double> depth = download(depths);
+    return volume(ranks(), model_.terrain, [&](int cell) { return depth[cell]; });
+  };
+  const double now = held(view(Quantity::depth));
+  const double supply = balances_.supplied(Balances::water) - earlier_supply_;
+  return std::abs(now - held(earlier_depth_)) <= tolerance * supply + round_off * now;
+}
 
 Balances Solver::balances() const {
   Balances all = balances_;

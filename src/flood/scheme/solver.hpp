@@ -21,7 +21,8 @@ class Solver {
          const comm::Communicator& ranks = {});
 
   void start();
-  void resume();
+  /// Returns a note for the user, if there is need of one.
+  std::optional<std::string> resume();
   /// Takes one step, which ends at `limit` at the latest. Throws if the flow is no longer finite.
   void step(double limit);
 
@@ -53,6 +54,7 @@ class Solver {
   void move_solutes(double to);
   void take_totals(double seconds);
   void check_steady();
+  bool outflow_equals_inflow() const;
   void fail(const std::string& what) const;
 
   const Case& model_;
@@ -85,9 +87,12 @@ class Solver {
 
   double time_;
   double courant_rate_ = 0;
+  int depth_is_level_ =
+      1;                 ///< 0 in a run whose `depth` boundaries began by holding that depth on every face.
   double mixing_ = 0;    ///< In the checkpoint, so that a run of release 0.1.0 goes on without eddies.
   long long steps_ = 0;  ///< Since the watch for a steady state began.
   double earlier_time_ = 0;
+  double earlier_supply_ = 0;
   int steady_ = 0;
   Balances balances_;
 };

@@ -22,12 +22,6 @@ std::unique_ptr<device::Module> solute_module(const Case& model, const Reals& re
                                           spec(model.numerics, reals.precision, false));
 }
 
-double lowest_bed(const Terrain& terrain) {
-  double lowest = INFINITY;
-  for (const double z : terrain.bed) lowest = z < lowest ? z : lowest;
-  return std::floor(lowest);
-}
-
 bool keeps_wet_time(const Case& model) {
   return model.infiltration.law == InfiltrationLaw::horton || model.output.fluxos;
 }
@@ -39,7 +33,7 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   std::size_t arrays = 11 + !model.manning.values.empty() + !model.rain.maps.empty() + keeps_wet_time(model) +
                        (model.infiltration.law != InfiltrationLaw::none) + model.steady.has_value() +
                        !model.infiltration.ids.values.empty();
-  if (!terrain.grid) arrays += model.mixes() ? 44 : 41;
+  if (!terrain.grid) arrays += (model.mixes() ? 47 : 44) + (terrain.mesh.crests.empty() ? 0 : 3);
   if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 11);
   const bool single = precision == device::Precision::single;
   const std::size_t cells = terrain.cells();
@@ -50,7 +44,7 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
                const comm::Communicator& ranks)
     : model_(model),
       reals_{device, precision},
-      datum_(lowest_bed(model.terrain)),
+      datum_(model.terrain.datum()),
       water_module_(device, model.terrain.grid ? "flood_raster" : "flood_triangles",
                     {model.terrain.grid ? "flood/kernels/raster_step.hpp" : "flood/kernels/triangle_step.hpp",
                      "flood/kernels/points.hpp"},
@@ -201,11 +195,13 @@ void Solver::enter(run::StateSet& state) {
   }
   if (!concentrations_.empty()) state.add("concentrations", concentrations_, layout_->share());
   state.add("time", time_);
+  state.add_later("depth_is_level", depth_is_level_, 0);
   state.add("courant_rate", courant_rate_);
   if (model_.steady) {
     state.add("earlier_depth", earlier_depth_, layout_->share());
     state.add("earlier_time", earlier_time_);
     state.add("watched_steps", steps_);
+    state.add_later("earlier_supply", earlier_supply_, double{INFINITY});
   }
   state.add_later("mixing", mixing_, 0.0);
   state.add("steady", steady_);

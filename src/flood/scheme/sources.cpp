@@ -2,12 +2,10 @@
 
 #include <algorithm>
 
-#include "flood/input/maps.hpp"
-
 namespace fluvia::flood {
 
 Sources::Sources(const Case& model, const Layout& layout, const Reals& reals, device::Module& module)
-    : model_(model), layout_(layout), pour_(module) {
+    : model_(model), layout_(layout), pour_(module), rain_sampler_(model.terrain) {
   const Terrain& terrain = model.terrain;
   const auto include = [&](Spot& spot, int cell) {
     spot.area += terrain.area(cell);
@@ -53,7 +51,8 @@ double Sources::load_rain_map(double time) {
     Field pattern;
     std::array<double, 2> totals{};
     layout_.ranks().on_root([&] {
-      pattern = read_field(maps[current].file, terrain);
+      std::vector<std::string> given_before;
+      pattern = rain_sampler_.read(maps[current].file, maps[current].rules, given_before);
       long double area = 0;
       for (int cell = 0; cell < terrain.cells(); ++cell) area += pattern[cell] * terrain.area(cell);
       totals = {std::ranges::max(pattern.values), static_cast<double>(area)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "flood/input/maps.hpp"
 #include "flood/kernels/points.hpp"
 #include "flood/scheme/balance.hpp"
 #include "flood/scheme/layout.hpp"
@@ -36,6 +37,7 @@ class Sources {
   Spot catchment_;  ///< Its area is weighted by the rain map.
   double heaviest_ = 1;
   int rain_map_ = -1;
+  RasterSampler rain_sampler_;
   device::RealBuffer pattern_;
 };
 

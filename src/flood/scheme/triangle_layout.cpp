@@ -56,6 +56,7 @@ class TriangleLayout final : public Layout {
     connect(model, part, reals);
     measure(model, reals);
     measure_bed(model.terrain, reals);
+    measure_sills(model.terrain, reals);
     for (device::RealBuffer& side : sides_) side = reals.zeros(entries());
     pull_ = reals.zeros(2 * std::size_t(stored()));
     if (model.mixes()) mixing_ = reals.zeros(entries());
@@ -63,8 +64,19 @@ class TriangleLayout final : public Layout {
       transport_.emplace(*solutes);
       discharges_ = reals.zeros(entries());
     }
-    cells_ = {stored(),  neighbours_, twins_, normal_x_,  normal_y_,  reaches_,
-              weight_x_, weight_y_,   areas_, bed_slope_, discharges_};
+    cells_ = {.stored = stored(),
+              .neighbours = neighbours_,
+              .twins = twins_,
+              .normal_x = normal_x_,
+              .normal_y = normal_y_,
+              .reaches = reaches_,
+              .weight_x = weight_x_,
+              .weight_y = weight_y_,
+              .areas = areas_,
+              .bed_slope = bed_slope_,
+              .bed_rises = bed_rises_,
+              .crests = crests_,
+              .discharges = discharges_};
   }
 
   int tiles() const override { return static_cast<int>(links_.size()); }
@@ -134,8 +146,7 @@ class TriangleLayout final : public Layout {
     links_.resize(part.tiles);
     for_each_face(model.terrain, [&](const Face& face, int at, int other) {
       if (other < 0 || !share_.owns(at)) return;
-      const auto& around = model.terrain.mesh.neighbours[other];
-      const Face twin{other, static_cast<int>(std::ranges::find(around, face.cell) - around.begin())};
+      const Face twin = model.terrain.mesh.twin(face);
       neighbours[entry(face)] = part.places[other];
       twins[entry(face)] = entry(twin);
       const int tile = at / tile_cells;
@@ -222,11 +233,27 @@ class TriangleLayout final : public Layout {
     bed_slope_ = reals(slopes);
   }
 
+  void measure_sills(const Terrain& terrain, const Reals& reals) {
+    const double datum = terrain.datum();
+    std::vector<double> rises(entries());
+    std::vector<double> crests(terrain.mesh.crests.empty() ? 0 : entries(), no_crest<double>());
+    for_each_face(terrain, [&](const Face& face, int at, int other) {
+      const int entry = face.side * stored() + at;
+      const double top = std::max(terrain.bed_at(face), terrain.bed[other < 0 ? face.cell : other]);
+      rises[entry] = std::max(top - terrain.bed[face.cell], 0.0);
+      const auto crest = terrain.mesh.crests.find(face);
+      if (crest != terrain.mesh.crests.end()) crests[entry] = crest->second - datum;
+    });
+    bed_rises_ = reals(rises);
+    if (!crests.empty()) crests_ = reals(crests);
+  }
+
   std::vector<int> by_cell_;  ///< The places of this rank's cells, in the order of the terrain.
   std::vector<std::vector<TileLink>> links_;
   double conductance_ = 0;
   device::Buffer<int> neighbours_, twins_;
-  device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_, bed_slope_;
+  device::RealBuffer normal_x_, normal_y_, reaches_, weight_x_, weight_y_, areas_, bed_slope_, bed_rises_,
+      crests_;
   std::array<device::RealBuffer, 5> sides_;
   device::RealBuffer pull_, mixing_, discharges_;
   TriangleCells cells_{};
