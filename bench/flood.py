@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time `fluvia flood` against ANUGA, on a wet raster, and for a large raster's memory."""
+"""Time `fluvia flood` against ANUGA, on a wet raster, for a large raster's memory, and as cases grow."""
 
 from __future__ import annotations
 
@@ -149,9 +149,34 @@ def memory(bench: Bench) -> None:
     print(f"Raster of {size} x {size}: {peak / size**2:.0f} bytes a cell at the peak")
 
 
+def growth(bench: Bench) -> None:
+    """The CPU time of a whole run, over that of one a tenth as large."""
+
+    def points(scale: int, kind: str) -> float:
+        length = 400 * scale
+        bench.channel(length, 10)
+        places = [(k / 2 - length / 2 + 0.3, 1 + k % 8) for k in range(2 * length)]
+        bench.table("points.csv", "id,x,y", [(k, *place) for k, place in enumerate(places)], ",")
+        inflows = "".join(f"[[inflow]]\nx = {x}\ny = {y}\nradius = 1\ndischarge = 1e-3\n" for x, y in places)
+        case = "terrain = {mesh = 'mesh.node', manning = 0}\ntime.end = 0.01\noutput.formats = []\n"
+        return bench.run(
+            case + (inflows if kind == "inflows" else "gauges.file = 'points.csv'")
+        ).whole.cpu_seconds
+
+    def frames(scale: int) -> float:
+        bench.channel(2, 1)
+        case = "terrain = {mesh = 'mesh.node', manning = 0}\noutput = {every = 1, formats = ['vtk']}\n"
+        return bench.run(f"{case}time.end = {500 * scale}").whole.cpu_seconds
+
+    print("The cost of ten times as many")
+    for kind in ("gauges", "inflows"):
+        print(f"  {kind} and triangles: {points(10, kind) / points(1, kind):.1f}")
+    print(f"  frames: {frames(10) / frames(1):.1f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["anuga", "raster", "memory"])
+    parser.add_argument("--only", choices=["anuga", "raster", "memory", "growth"])
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "fluvia")
     parser.add_argument(
         "--anuga", metavar="PYTHON", help="a Python in which `pip install anuga` has been run"
@@ -169,6 +194,8 @@ def main() -> None:
             wet_raster(bench)
         if options.only in (None, "memory"):
             memory(bench)
+        if options.only in (None, "growth"):
+            growth(bench)
 
 
 if __name__ == "__main__":

@@ -14,14 +14,33 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._core import InputError
-from ._types import Section
+from ._types import Array, Section
 
 Converter = Callable[[str, Any], Any]
 
 
+def as_floats(values: ArrayLike) -> Array:
+    """An array of floats, with NaN where a masked array is masked."""
+    filled: Array = np.ma.asarray(values, float).filled(np.nan)
+    return filled
+
+
+def write_series(file: Path, series: pd.Series[float]) -> str:
+    """Write a series as CSV, and return the file's name. Durations count in seconds, and dates stay dates."""
+    index = series.index.to_timestamp() if isinstance(series.index, pd.PeriodIndex) else series.index
+    if index.inferred_type in ("datetime64", "datetime", "date"):
+        stamps = pd.to_datetime(index, utc=True).strftime("%Y-%m-%dT%H:%M:%S.%f")
+        if not np.isfinite(as_floats(series)).all():
+            raise InputError(f"{file.stem} has values that are not finite")
+        pd.DataFrame({"t": stamps, file.stem: as_floats(series)}).to_csv(file, index=False)
+        return file.name
+    times = index.total_seconds() if isinstance(index, pd.TimedeltaIndex) else index
+    return write_table(file, {"t": times, file.stem: series})
+
+
 def write_table(file: Path, columns: Mapping[str, ArrayLike]) -> str:
     """Write columns of numbers as CSV, and return the file's name."""
-    arrays = [np.asarray(column, float) for column in columns.values()]
+    arrays = [as_floats(column) for column in columns.values()]
     for name, array in zip(columns, arrays, strict=True):
         if not np.isfinite(array).all():
             raise InputError(f"{name} has values that are not finite")
@@ -37,7 +56,7 @@ def write_case(folder: Path, sections: Section, convert: Converter = lambda _, v
 
     def plain(key: str, value: Any) -> Any:
         if isinstance(value, pd.Series):
-            return write_table(folder / f"{key}.csv", {"t": value.index, key: value})
+            return write_series(folder / f"{key}.csv", value)
         value = convert(key, value)
         if isinstance(value, Mapping):
             prefix = f"{key}." if key else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._case_files import write_case, write_table
+from ._case_files import as_floats, write_case, write_table
 from ._core import InputError
 from ._launch import Launch, Options
 from ._mesh import Mesh
@@ -84,12 +85,15 @@ def solve(
     gauge_every: float | None = None,
     output: Section | None = None,
     scheme: Section | None = None,
+    physics: Section | None = None,
+    time: Section | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Run a flood over a raster of the bed, or over triangles. The mappings are the case file's sections.
 
-    A raster's first row is the northern one, NaN is no data, and `origin` is its south-western corner. Any
-    field may be an array like the terrain, and any series a pandas Series over seconds.
+    A raster's first row is the northern one, NaN or a mask is no data, and `origin` is its south-western
+    corner. Any field may be an array like the terrain, and any series a pandas Series over seconds, durations
+    or dates.
     """
     launch = Launch(options)
     folder = launch.scratch.path
@@ -109,7 +113,7 @@ def solve(
     def convert(key: str, value: Any) -> Any:
         if not _FIELD.fullmatch(key) or np.ndim(value) == 0:
             return value
-        values = np.asarray(value, float)
+        values = as_floats(value)
         if values.shape != shape:
             raise InputError(f"{key} has the shape {values.shape}, but the terrain has {shape or 'no array'}")
         if isinstance(terrain, Mesh):
@@ -118,10 +122,11 @@ def solve(
 
     if gauges:
         points = pd.DataFrame.from_dict(dict(gauges), orient="index", columns=["x", "y"])
-        points.to_csv(folder / "gauges.csv", index_label="id")
+        points.to_csv(folder / "gauges.csv", index_label="id", quoting=csv.QUOTE_NONNUMERIC)
     sections = {
         "terrain": {**ground, "manning": manning, "crs": crs},
-        "time": {"end": end},
+        "time": {**(time or {}), "end": end},
+        "physics": physics,
         "initial": initial,
         "boundary": boundary,
         "inflow": list(inflow) or None,

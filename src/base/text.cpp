@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 #include <utility>
 
@@ -25,6 +27,20 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 }  // namespace
+
+std::optional<double> parse_number(std::string_view text) {
+  constexpr std::string_view typeset_minus = "−";
+  if (text.starts_with(typeset_minus))
+    return parse_number("-" + std::string(text.substr(typeset_minus.size())));
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (failure != std::errc() || !std::isfinite(value)) return {};
+  const std::size_t used = end - text.data();
+  if (used == text.size()) return value;
+  if (text[used] != 'D' && text[used] != 'd') return {};
+  return parse_number(std::string(text).replace(used, 1, "e"));
+}
 
 std::string to_upper(std::string_view text) {
   std::string result(text);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,10 @@ std::string to_upper(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// A finite number with a decimal point, if the whole text is one. It may have a plus, a typeset minus, or
+/// Fortran's exponent, as in 1.0D-3.
+std::optional<double> parse_number(std::string_view text);
 
 /// `; did you mean "NAME"?` for the known name nearest to a misspelt one, or nothing if none is near.
 std::string suggestion(std::string_view name, const std::vector<std::string>& known);

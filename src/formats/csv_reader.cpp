@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "base/calendar.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -16,17 +16,17 @@ constexpr auto npos = std::string_view::npos;
 
 /// With a decimal point or a decimal comma.
 std::optional<double> to_number(std::string_view cell) {
-  std::string plain;
-  if (cell.find(',') != npos || cell.starts_with("−")) {
-    plain = cell.starts_with("−") ? "-" + std::string(cell.substr(3)) : std::string(cell);
-    std::replace(plain.begin(), plain.end(), ',', '.');
-    cell = plain;
-  }
-  if (cell.starts_with('+')) cell.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (failure != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
-  return value;
+  if (cell.find(',') == npos) return parse_number(cell);
+  std::string plain(cell);
+  std::ranges::replace(plain, ',', '.');
+  return parse_number(plain);
+}
+
+/// Beside other cells, a time stamp counts too.
+int count_numbers(std::span<const std::string_view> cells) {
+  return static_cast<int>(std::ranges::count_if(cells, [&](std::string_view cell) {
+    return to_number(cell).has_value() || (cells.size() > 1 && parse_time_stamp(cell).has_value());
+  }));
 }
 
 /// Whether `mark` could separate thousands, as in 1,234.
@@ -59,24 +59,45 @@ char separator_of(std::string_view text) {
     if (!quoted) bare += byte;
   }
   if (bare.find(';') != npos) return ';';
-  return bare.find('\t') != npos && bare.find(",\t") == npos ? '\t' : ',';
+  if (bare.find('\t') != npos && bare.find(",\t") == npos) return '\t';
+  return bare.find(',') == npos && bare.find(' ') != npos ? ' ' : ',';
+}
+
+/// Whether the blank before `rest` lies within a cell: before a unit in brackets, or a date's time of day.
+bool joins_words(std::string_view cell, std::string_view rest) {
+  if (rest.starts_with('(') || rest.starts_with('[') ||
+      cell.find_last_of("([") + 1 > cell.find_last_of(")]") + 1)
+    return true;
+  return rest.substr(0, 3).find(':') != npos && parse_time_stamp(cell).has_value();
+}
+
+/// The first `count` lines.
+std::string_view first_lines(std::string_view text, int count) {
+  std::size_t end = 0;
+  for (int line = 0; line < count && end < text.size(); ++line)
+    end = std::min(text.find('\n', end), text.size()) + 1;
+  return text.substr(0, end);
 }
 
 }  // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& path) : file_(path.string()), bytes_(read_text(path)) {
-  const char separator = separator_of(bytes_);
-  split(separator);
+CsvTable::CsvTable(const std::filesystem::path& path, Hashes hashes)
+    : file_(path.string()), bytes_(read_text(path)), separator_(separator_of(bytes_)) {
+  constexpr int longest_title = 200;  // In lines.
+  const std::string top(first_lines(bytes_, longest_title));
+  split(hashes);
   take_header();
+  if (!rows_.empty()) title_ = first_lines(top, (header_.empty() ? rows_[0].line : header_line_) - 1);
+  if (header_.empty()) take_commented_header(title_);
   for (const Row& row : rows_) {
     if (row.width > columns_) {
       throw InputError({file_, row.line},
                        fmt::format("this row has {} values, but the table has {} columns{}", row.width,
-                                   columns_, separator == ',' ? "; write decimals with a point" : ""));
+                                   columns_, separator_ == ',' ? "; write decimals with a point" : ""));
     }
     for (const std::string_view cell : cells(row)) {
       if (decimal_comma_ || cell.find(',') == npos || !to_number(cell)) continue;
-      decimal_comma_ = separator == ';' || !may_group_digits(cell, ',');
+      decimal_comma_ = separator_ == ';' || !may_group_digits(cell, ',');
     }
   }
 }
@@ -86,20 +107,27 @@ std::span<const std::string_view> CsvTable::cells(const Row& row) const {
 }
 
 /// Quotes are removed in place, so that cells can be views of the file's bytes.
-void CsvTable::split(char separator) {
+void CsvTable::split(Hashes hashes) {
   std::size_t at = 0;
   bytes_ += '\n';
   int line = 1;
   Row row{line, 0, 0};
+  bool hashed = false;
   while (at < bytes_.size()) {
-    if (cells_.size() == row.first_cell && is_comment(std::string_view(bytes_).substr(at)))
-      at = bytes_.find_first_of("\r\n", at);
+    if (cells_.size() == row.first_cell) {
+      hashed = is_comment(std::string_view(bytes_).substr(at));
+      if (hashed && (hashes == Hashes::comments || bytes_[at + 1] == ' '))
+        at = bytes_.find_first_of("\r\n", at);
+    }
     while (bytes_[at] == ' ') ++at;
     char* const start = &bytes_[at];
     char* end = start;
     const bool has_quotes = *start == '"';
-    for (bool quoted = false;
-         quoted || (bytes_[at] != separator && bytes_[at] != '\n' && bytes_[at] != '\r');) {
+    const auto ends_cell = [&] {
+      if (bytes_[at] != separator_) return bytes_[at] == '\n' || bytes_[at] == '\r';
+      return separator_ != ' ' || !joins_words({start, end}, std::string_view(bytes_).substr(at + 1));
+    };
+    for (bool quoted = false; quoted || !ends_cell();) {
       const char byte = bytes_[at++];
       if (at == bytes_.size()) throw InputError({file_, row.line}, "a quote in this row is never closed");
       line += byte == '\n';
@@ -113,9 +141,9 @@ void CsvTable::split(char separator) {
     }
     cells_.push_back(trim({start, end}));
     if (!cells_.back().empty()) row.width = static_cast<int>(cells_.size() - row.first_cell);
-    if (bytes_[at++] == separator) continue;
+    if (bytes_[at++] == separator_) continue;
     if (bytes_[at - 1] == '\r' && bytes_[at] == '\n') ++at;
-    if (row.width > 0) rows_.push_back(row);
+    if (row.width > 0 && (!hashed || count_numbers(cells(row)) >= 2)) rows_.push_back(row);
     row = {++line, 0, cells_.size()};
   }
 }
@@ -123,10 +151,7 @@ void CsvTable::split(char separator) {
 /// The header is the first row that is as wide as most and holds no number. What is above it is a title.
 void CsvTable::take_header() {
   if (rows_.empty()) throw InputError({file_}, "the file holds no table");
-  const auto numbers_in = [&](const Row& row) {
-    return std::ranges::count_if(cells(row),
-                                 [](std::string_view cell) { return to_number(cell).has_value(); });
-  };
+  const auto numbers_in = [&](const Row& row) { return count_numbers(cells(row)); };
   std::vector<int> widths;
   for (const Row& row : rows_) widths.push_back(row.width);
   std::nth_element(widths.begin(), widths.begin() + std::ssize(widths) / 2, widths.end());
@@ -145,10 +170,45 @@ void CsvTable::take_header() {
     return;
   }
   if (columns_ == 1 && data != rows_.end()) names = data - 1;
+  // A title may be as wide as the table. Then the header follows it, where a row of units otherwise would.
+  const auto names_time = [](std::string_view cell) {
+    return cell == "t" || to_lower(cell).starts_with("time");
+  };
+  if (data != rows_.end() && data - names > 1 && std::ranges::any_of(cells(data[-1]), names_time))
+    names = data - 1;
+  // Between blanks, the words of a title pass for cells.
+  if (separator_ == ' ' && data != rows_.end()) {
+    names = std::find_if(rows_.begin(), data, [&](const Row& row) {
+      return row.width == data->width && row.line >= data->line - 2;
+    });
+    if (names == data) {
+      rows_.erase(rows_.begin(), data);
+      return;
+    }
+  }
   header_.assign(cells(*names).begin(), cells(*names).end());
   header_line_ = names->line;
   columns_ = names->width;
   rows_.erase(rows_.begin(), names + 1);
+}
+
+/// NumPy writes the header as a comment. It is the last line `above` the data, if that has a name for each
+/// column.
+void CsvTable::take_commented_header(std::string_view above) {
+  above = trim(above);
+  std::string_view line = above.substr(above.find_last_of('\n') + 1);
+  if (!is_comment(line)) return;
+  std::vector<std::string> names;
+  for (line = trim(line.substr(1)); !line.empty();) {
+    std::size_t end = line.find(separator_);
+    while (separator_ == ' ' && end != npos && joins_words(line.substr(0, end), line.substr(end + 1)))
+      end = line.find(' ', end + 1);
+    if (to_number(names.emplace_back(trim(line.substr(0, end))))) return;
+    line = end == npos ? "" : trim(line.substr(end + 1));
+  }
+  if (std::ssize(names) != columns_) return;
+  header_ = names;
+  header_line_ = 1 + static_cast<int>(std::ranges::count(above, '\n'));
 }
 
 std::optional<int> CsvTable::find_column(std::string_view name) const {
@@ -190,54 +250,36 @@ double CsvTable::number(int row, int column) const {
                                      : "is not a number"));
 }
 
-std::vector<double> CsvTable::numbers(int column) const {
-  std::vector<double> values(rows());
-  for (int row = 0; row < rows(); ++row) values[row] = number(row, column);
+std::vector<double> CsvTable::numbers(int column, int first_row) const {
+  std::vector<double> values;
+  int grouped = -1;  // A row with a number like 1.200.
+  bool hundreds = false;
+  bool decimals = false;
+  for (int row = first_row; row < rows(); ++row) {
+    values.push_back(number(row, column));
+    const std::string_view cell = text(row, column);
+    const bool may_be_thousands = may_group_digits(cell, '.');
+    if (may_be_thousands) grouped = row;
+    decimals = decimals || (!may_be_thousands && cell.find('.') != npos);
+    hundreds = hundreds || (cell.find('.') == npos && std::abs(values.back()) >= 100);
+  }
+  // Those who write semicolons mark thousands with a point.
+  if (separator_ == ';' && grouped >= 0 && hundreds && !decimals) {
+    throw InputError(location(grouped),
+                     fmt::format("\"{}\" could be a decimal or have its thousands marked; write it "
+                                 "without a point, or with a decimal comma",
+                                 text(grouped, column)));
+  }
   return values;
 }
 
+bool CsvTable::is_number(int row, int column) const { return to_number(text(row, column)).has_value(); }
+
 bool CsvTable::has_numbers(int column) const {
   for (int row = 0; row < rows(); ++row) {
-    if (to_number(text(row, column))) return true;
+    if (is_number(row, column)) return true;
   }
   return false;
-}
-
-namespace {
-
-/// The time comes first, unless only the other column has its name. Further columns may hold remarks.
-std::pair<int, int> series_columns(const CsvTable& table) {
-  std::vector<int> columns;
-  for (int column = 0; column < table.columns(); ++column) {
-    // A first column of dates must not pass for remarks.
-    if (column == 0 || table.columns() == 2 || table.has_numbers(column)) columns.push_back(column);
-  }
-  if (columns.size() != 2) {
-    throw InputError(table.location(0),
-                     fmt::format("a series has two columns, time and value, not {}", columns.size()));
-  }
-  const auto is_time = [&](int column) {
-    const std::string name = table.header().empty() ? "" : table.header()[column];
-    const std::string word = name.substr(0, name.find_first_of(" _(["));
-    return word == "t" || to_lower(word) == "time" || to_lower(word) == "seconds";
-  };
-  return is_time(columns[1]) && !is_time(0) ? std::pair(columns[1], 0) : std::pair(0, columns[1]);
-}
-
-}  // namespace
-
-Series read_series(const std::filesystem::path& path, const std::string& column) {
-  const CsvTable table(path);
-  if (table.rows() == 0) throw InputError(table.header_location(), "the series has no rows");
-  const auto [time, value] = column.empty() ? series_columns(table) : std::pair(0, table.column(column));
-  Series series{table.numbers(time), table.numbers(value),
-                table.header().empty() ? "" : table.header()[time]};
-  for (int row = 1; row < table.rows(); ++row) {
-    if (series.times[row] > series.times[row - 1]) continue;
-    throw InputError(table.location(row), fmt::format("times must rise, but {} follows {}", series.times[row],
-                                                      series.times[row - 1]));
-  }
-  return series;
 }
 
 }  // namespace fluvia::formats

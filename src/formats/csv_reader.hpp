@@ -11,16 +11,22 @@
 
 namespace fluvia::formats {
 
-/// A table as people and spreadsheets save it: with commas, semicolons or tabs, decimal commas, quotes,
-/// empty rows, `#` comments, a title above the header, or no header. Faults are InputErrors with a line.
+/// A table as people and spreadsheets save it: with commas, semicolons, tabs or blanks, decimal commas,
+/// quotes, empty rows, `#` comments, a title above the header, or no header. Faults are InputErrors with a
+/// line.
 class CsvTable {
  public:
-  explicit CsvTable(const std::filesystem::path& path);
+  /// With `names`, a row such as `#1,5,5` is data: it has no blank after the #, and two numbers.
+  enum class Hashes { comments, names };
+
+  explicit CsvTable(const std::filesystem::path& path, Hashes hashes = Hashes::comments);
   CsvTable(const CsvTable&) = delete;
   CsvTable& operator=(const CsvTable&) = delete;
 
   /// The column names; none if the file has no header.
   const std::vector<std::string>& header() const { return header_; }
+  /// The titles and comments above the data.
+  const std::string& title() const { return title_; }
   int rows() const { return static_cast<int>(rows_.size()); }
   int columns() const { return columns_; }
 
@@ -32,7 +38,8 @@ class CsvTable {
   std::string_view text(int row, int column) const;
   /// A finite number.
   double number(int row, int column) const;
-  std::vector<double> numbers(int column) const;
+  std::vector<double> numbers(int column, int first_row = 0) const;
+  bool is_number(int row, int column) const;
   bool has_numbers(int column) const;
 
   Location location(int row) const { return {file_, rows_[row].line}; }
@@ -46,11 +53,14 @@ class CsvTable {
   };
 
   std::span<const std::string_view> cells(const Row& row) const;
-  void split(char separator);
+  void split(Hashes hashes);
   void take_header();
+  void take_commented_header(std::string_view above);
 
   std::string file_;
   std::string bytes_;
+  std::string title_;
+  char separator_ = ',';
   std::vector<std::string_view> cells_;
   std::vector<Row> rows_;
   std::vector<std::string> header_;
@@ -58,15 +68,5 @@ class CsvTable {
   int columns_ = 0;
   bool decimal_comma_ = false;
 };
-
-/// A function of time from a table of two columns.
-struct Series {
-  std::vector<double> times;  ///< Strictly ascending, and at least one.
-  std::vector<double> values;
-  std::string time_name;  ///< In the header, if there is one.
-};
-
-/// Reads a column of times and one of values or, from a wider table, the first and the one named.
-Series read_series(const std::filesystem::path& path, const std::string& column = "");
 
 }  // namespace fluvia::formats

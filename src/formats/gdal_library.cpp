@@ -26,7 +26,7 @@ Gdal::Gdal() : library_(find_library(), RTLD_NODELETE) {
   using Handler = void(int, int, const char*);
   library_.symbol<Handler*(Handler*)>("CPLSetErrorHandler")([](int, int, const char*) {});
   const auto configure = library_.symbol<void(const char*, const char*)>("CPLSetConfigOption");
-  configure("AAIGRID_DATATYPE", "Float64");  // The default would round an ESRI ASCII grid to 7 digits.
+  configure("AAIGRID_DATATYPE", "Float64");  // Else GDAL reads a whole ASCII grid to choose a type.
   configure("GDAL_CACHEMAX", "64");          // MB. Each block is used once.
   library_.symbol<void()>("GDALAllRegister")();
 }

@@ -55,6 +55,8 @@ class Gdal {
   FLUVIA_GDAL(GDALSetRasterNoDataValue, int(Handle, double));
   FLUVIA_GDAL(GDALRasterIO, int(Handle, int, int, int, int, int, void*, int, int, int, int, int));
   FLUVIA_GDAL(GDALGetDriverByName, Handle(const char*));
+  FLUVIA_GDAL(GDALGetDatasetDriver, Handle(Handle));
+  FLUVIA_GDAL(GDALGetDriverShortName, const char*(Handle));
   FLUVIA_GDAL(GDALCreate, Handle(Handle, const char*, int, int, int, int, Options));
   FLUVIA_GDAL(OSRNewSpatialReference, Handle(const char*));
   FLUVIA_GDAL(OSRDestroySpatialReference, void(Handle));

@@ -8,6 +8,7 @@
 
 #include "base/process.hpp"
 #include "base/text.hpp"
+#include "formats/ascii_grid.hpp"
 #include "formats/gdal_library.hpp"
 
 namespace fluvia::formats {
@@ -17,8 +18,6 @@ void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Lo
                  Raster& raster) {
   const int columns = raster.grid.columns;
   const int rows = raster.grid.rows;
-  const double scale = gdal.GDALGetRasterScale(band, nullptr);
-  const double offset = gdal.GDALGetRasterOffset(band, nullptr);
   raster.values.resize(raster.grid.cells());
   std::vector<unsigned char> valid(columns);
   for (int line = 0; line < rows; ++line) {
@@ -31,9 +30,17 @@ void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Lo
     read(band, row, Gdal::float64);
     read(gdal.GDALGetMaskBand(band), valid.data(), Gdal::byte);
     for (int i = 0; i < columns; ++i) {
-      row[i] = valid[i] != 0 && std::isfinite(row[i]) ? row[i] * scale + offset : NAN;
+      row[i] = valid[i] != 0 && std::isfinite(row[i]) ? row[i] : NAN;
     }
   }
+}
+
+void read_text_values(const std::filesystem::path& path, Raster& raster) {
+  const int columns = raster.grid.columns;
+  raster.values = read_ascii_grid_values(path, columns, raster.grid.rows);
+  const auto row = [&](int index) { return raster.values.begin() + std::ptrdiff_t{index} * columns; };
+  for (int k = 0; k < raster.grid.rows / 2; ++k)
+    std::swap_ranges(row(k), row(k + 1), row(raster.grid.rows - 1 - k));
 }
 
 }  // namespace
@@ -85,7 +92,15 @@ Raster read_raster(const std::filesystem::path& path) {
   for (const char* none : {"unknown", "unspecified", "none", "-"}) {
     if (to_lower(raster.unit) == none) raster.unit.clear();
   }
-  read_values(gdal, band, dy < 0, where, raster);
+  const std::string_view format = gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(file.get()));
+  if (format == "AAIGrid" || format == "GRASSASCIIGrid") {
+    read_text_values(path, raster);
+  } else {
+    read_values(gdal, band, dy < 0, where, raster);
+  }
+  const double scale = gdal.GDALGetRasterScale(band, nullptr);
+  const double offset = gdal.GDALGetRasterOffset(band, nullptr);
+  for (double& value : raster.values) value = value * scale + offset;
   return raster;
 }
 

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
+#include "base/calendar.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 
@@ -54,6 +56,9 @@ Node plain(const toml::node& source, std::string_view key, const std::string& fi
         source.is_integer() ? static_cast<double>(**source.as_integer()) : **source.as_floating_point();
   } else {
     node.kind = Kind::date;
+    std::ostringstream stamp;
+    stamp << toml::node_view(source);
+    node.text = stamp.str();
   }
   return node;
 }
@@ -233,16 +238,20 @@ std::string TomlValue::choice(const std::vector<std::string>& choices) const {
 
 std::filesystem::path TomlValue::path() const {
   require(is_text(), "a file name in quotes");
-  std::string relative = node_->text;
-  std::replace(relative.begin(), relative.end(), '\\', '/');
-  std::filesystem::path file = std::filesystem::path(root_->where.file).parent_path() / relative;
+  std::filesystem::path file = find_file(std::filesystem::path(root_->where.file).parent_path(), node_->text);
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) {
-    const bool is_number = relative.find_first_not_of("0123456789.+-") == std::string::npos;
+    const bool is_number = node_->text.find_first_not_of("0123456789.+-") == std::string::npos;
     fail(fmt::format("names {}, which does not exist{}", file.string(),
                      is_number ? "; a number takes no quotes" : ""));
   }
   return file;
+}
+
+double TomlValue::time_stamp() const {
+  const auto seconds = exists() ? parse_time_stamp(node_->text) : std::nullopt;
+  if (!seconds) fail("must be a date and a time, such as 2024-05-01T06:30:00");
+  return *seconds;
 }
 
 std::string TomlValue::formula() const {

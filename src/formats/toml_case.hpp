@@ -61,6 +61,8 @@ class TomlValue {
   std::string choice(const std::vector<std::string>& choices) const;
   /// A file that exists, named relative to the case file.
   std::filesystem::path path() const;
+  /// A date and time, in quotes or not, as seconds from 1970.
+  double time_stamp() const;
   /// A text as it is, or a number as text that reads back exactly.
   std::string formula() const;
   std::vector<double> numbers() const;

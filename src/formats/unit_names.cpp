@@ -31,9 +31,12 @@ constexpr UnitName unit_names[] = {
     {"l liter litre", {1e-3, 3}},
     {"kg", {1e-3, 3}},
     {"s sec second", {1, 0, 1}},
+    {"ms millisecond", {1e-3, 0, 1}},
     {"min minute", {60, 0, 1}},
     {"h hr hrs hour", {units::hour, 0, 1}},
     {"d day", {units::day, 0, 1}},
+    {"wk week", {7 * units::day, 0, 1}},
+    {"yr year", {365.25 * units::day, 0, 1}},
     {"kn kt kts knot", {1852 / units::hour, 1, -1}},
     {"cfs cusec", {units::cubic_foot, 3, -1}},
     {"cms cumec", {1, 3, -1}},
@@ -49,20 +52,17 @@ std::optional<Unit> simple_unit(const std::string& word) {
 
 /// In lower case, with one spelling of each power, of a quotient and of the survey foot.
 std::string normalised_unit(std::string_view text) {
+  static const std::pair<std::regex, const char*> spellings[] = {
+      {std::regex("_"), " "},
+      {std::regex("²|\xB2"), "2"},  // The single bytes are those of Excel on Windows.
+      {std::regex("³|\xB3"), "3"},
+      {std::regex("⁻¹"), "-1"},
+      {std::regex(R"(\bper\b)"), "/"},
+      {std::regex(R"(\b(cubic|cu) +([a-z]+))"), "$2^3"},
+      {std::regex(R"(\^|\*\*|international )"), ""},
+      {std::regex(R"(\bu\.?s\.?[ -]?(survey )?(ft|foot|feet)\b|\b(ft|foot|feet)[ -]?\(?us\b\)?)"), "usft"}};
   std::string plain = to_lower(text);
-  for (const auto& [pattern, spelling] :
-       {std::pair{"_", " "},
-        {"²", "2"},
-        {"³", "3"},
-        {"⁻", "-"},
-        {"¹", "1"},
-        {R"(\^|\*\*)", ""},
-        {R"(\bper\b)", "/"},
-        {R"(\b(cubic|cu) +([a-z]+))", "$2^3"},
-        {R"(\^|international )", ""},
-        {R"(\bu\.?s\.?[ -]?(survey )?(ft|foot|feet)\b|\b(ft|foot|feet)[ -]?\(?us\b\)?)", "usft"}}) {
-    plain = std::regex_replace(plain, std::regex(pattern), spelling);
-  }
+  for (const auto& [pattern, spelling] : spellings) plain = std::regex_replace(plain, pattern, spelling);
   return plain;
 }
 
@@ -84,6 +84,17 @@ std::optional<Unit> parse_unit(std::string_view text) {
   }
   if (!rest.empty()) return {};
   return product;
+}
+
+std::optional<Unit> parse_leading_unit(std::string_view text) {
+  const std::string plain = to_lower(trim(text.substr(0, 100)));
+  for (const char* metres_above_datum : {"masl", "mamsl", "maod", "mod", "mahd"}) {
+    if (plain == metres_above_datum) return Unit{1, 1};
+  }
+  for (std::size_t end = plain.size(); end > 0 && end != std::string::npos; end = plain.rfind(' ', end - 1)) {
+    if (const auto unit = parse_unit(plain.substr(0, end))) return unit;
+  }
+  return {};
 }
 
 }  // namespace fluvia::formats

@@ -18,4 +18,7 @@ struct Unit {
 /// an area, as in `kg m-2 s-1`, is a depth of water. Empty if the text is no such unit.
 std::optional<Unit> parse_unit(std::string_view text);
 
+/// The same for a unit that further words may follow, as in `m above sea level`.
+std::optional<Unit> parse_leading_unit(std::string_view text);
+
 }  // namespace fluvia::formats

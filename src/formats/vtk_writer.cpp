@@ -4,7 +4,10 @@
 #include <libdeflate.h>
 
 #include <bit>
+#include <cstring>
+#include <fstream>
 #include <pugixml.hpp>
+#include <span>
 #include <sstream>
 
 #include "base/files.hpp"
@@ -170,12 +173,22 @@ void VtkSeries::add(double time, const std::string& file) {
   frames_.push_back({time, file});
   pugi::xml_document document;
   pugi::xml_node collection = add_root(document, "Collection").append_child("Collection");
-  for (const Frame& frame : frames_) {
+  for (const Frame& frame : std::span(frames_).last(frames_end_ == 0 ? frames_.size() : 1)) {
     pugi::xml_node set = collection.append_child("DataSet");
     set.append_attribute("timestep") = fmt::format("{}", frame.time).c_str();
     set.append_attribute("file") = frame.file.c_str();
   }
-  write_file(index_, xml_text(document));
+  std::string text = xml_text(document);
+  if (frames_end_ == 0) {
+    write_file(index_, text);
+  } else {  // One small write puts the new line, and the closing tags, over the old closing tags.
+    text.erase(0, text.find("  <DataSet"));
+    std::fstream stream(index_, std::ios::binary | std::ios::in | std::ios::out);
+    stream.seekp(static_cast<std::streamoff>(frames_end_)) << text;
+    if (!stream.flush())
+      throw Error(fmt::format("{}: cannot add a frame: {}", index_.string(), std::strerror(errno)));
+  }
+  frames_end_ += text.rfind(" </Collection>");
 }
 
 }  // namespace fluvia::formats

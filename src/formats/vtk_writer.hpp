@@ -86,6 +86,7 @@ class VtkSeries {
 
   std::filesystem::path index_;
   std::vector<Frame> frames_;
+  std::size_t frames_end_ = 0;  ///< Where the closing tags start, once this object has written the index.
 };
 
 }  // namespace fluvia::formats

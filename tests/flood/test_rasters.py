@@ -71,16 +71,17 @@ def test_a_field_on_another_grid_is_resampled_or_refused(folder):
         ("[rain]\nmm_per_huor = 1", 'case.toml:9: unknown key "mm_per_huor" in [rain]; did you mean'),
         ('[rain]\nmm_per_hour = "negative.csv"', "negative.csv:3: rain.mm_per_hour cannot be negative"),
         (
-            '[rain]\nmm_per_hour = "hours.csv"',
-            'hours.csv:1: times are in seconds, but their column is named "t (h)"',
+            '[rain]\nmm_per_hour = "moons.csv"',
+            'moons.csv:1: "moons" in the column "t (moons)" is no unit of time',
         ),
+        ('[boundary]\nwest = { level = "negative.csv" }', "negative.csv:3: -9999 seems to mean no data"),
         ('[rain]\nmm_per_hour = "12.5"', "a number takes no quotes"),
     ],
 )
 def test_a_mistake_is_named(folder, more, message):
     folder.geotiff("dem.tif", BED)
     folder.write("points.csv", "id,x,y\nnear,101,201\nfar,5,7\n")
-    folder.write("hours.csv", "t (h),mm/h\n0,1\n5,2\n")
+    folder.write("moons.csv", "t (moons),mm/h\n0,1\n5,2\n")
     folder.write("negative.csv", "t,rain\n0,1\n5,-9999\n")
     assert message in folder.run(lake("dem.tif", more=more), status=2)
 
@@ -150,3 +151,57 @@ def test_classes_and_stricklers_coefficient_do_not_pass_as_mannings_n(folder):
     assert "classes of land cover" in folder.run(lake("dem.tif", '"cover.tif"'), status=2)
     assert "Strickler" in folder.run(lake("dem.tif", "30"), status=2)
     assert "note: terrain.manning reaches 10" in folder.run(lake("dem.tif", '"town.tif"'))
+
+
+HEADER = "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\nNODATA_value -9999\n"
+GRASS = "north: 2\nsouth: 0\neast: 3\nwest: 0\nrows: 2\ncols: 3\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        HEADER + "nan 0.5 0\n0 0 -1\n",
+        HEADER + "-9999.0 0.50D+00 0 0\n0 \u22121",
+        HEADER.replace("\n", "\r\n") + "-9999\t0,5\t0\r\n0\t0\t-1\r\n\x1a",
+        GRASS + "* 0.5 0\n0 0 -1\n",
+    ],
+)
+def test_an_ascii_grid_is_read_as_meant(folder, text):
+    folder.write("dem.asc", text)
+    folder.run(lake())
+    np.testing.assert_allclose(folder.map("depth_1s.tif"), [[np.nan, 0.5, 1], [1, 1, 2]])
+
+
+@pytest.mark.parametrize(
+    ("values", "status", "message"),
+    [
+        ("0 0 0\n0 NA 0\n", 2, 'dem.asc:8: "NA" is not a number'),
+        ("0 0 0\n0 ***** 0\n", 2, "dem.asc:8:"),
+        ("0 0\n0 0 0\n", 2, "dem.asc:7: the header promises 3 columns and 2 rows, but the grid has 5 values"),
+        ("0 0 0 0\n0 0 0 0\n", 2, "4 of them on this one"),
+        ("0 0\n0 0\n0 0\n", 2, "6 values on 3 lines"),
+        ("0 0 0\n0 -999 0\n", 2, "-a_nodata -999"),
+        ("0 0 0\n0 9.97e36 0\n", 2, "-a_nodata 9.97e+36"),
+        ("0 0 0\n0 -555 0\n", 0, "the elevation -555 in column 2, row 2 lies beside 0"),
+    ],
+)
+def test_a_damaged_grid_is_named(folder, values, status, message):
+    folder.write("dem.asc", HEADER + values)
+    assert message in folder.run(lake(), "--check", status=status)
+
+
+def test_series_with_dates_share_one_start(folder):
+    folder.geotiff("dem.tif", np.zeros((2, 2)))
+    (folder.path / "Radar").mkdir()
+    folder.geotiff("Radar/A.tif", np.full((2, 2), 36))
+    folder.write("radar.csv", "2024-05-01 06:01,radar\\a.tif\n2024-05-01 06:02,radar\\a.tif\n")
+    folder.write("q.csv", "time,Q (l/s)\n2024-05-01 05:00,0\n2024-05-01 06:04,10\n")
+    folder.write("points.csv", "id,x,y\n#1,101,201\n")
+    more = '[rain]\nrasters = "radar.csv"\n[gauges]\nfile = "points.csv"\n'
+    more += '[[inflow]]\nx = 101\ny = 201\ndischarge = "q.csv"\ninterpolation = "step"'
+    case = lake("dem.tif", more=more).replace("end = 1.0", "end = 300")
+    assert "say in time.start" in folder.run(case, status=2)
+    folder.run(case.replace("end = 300", "start = 2024-05-01T06:00:00\nend = 300"))
+    assert folder.balance()["rain"] == pytest.approx(16 * 120e-5)
+    assert folder.balance()["inflow"] == pytest.approx(0.6)
+    assert folder.table("peaks.csv")[0]["id"] == "#1"

@@ -1,6 +1,7 @@
 #include "formats/csv_reader.hpp"
 
 #include "base/files.hpp"
+#include "formats/series.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::formats {
@@ -25,8 +26,10 @@ TEST_F(CsvReader, ReadsASeriesHoweverItWasSaved) {
         "t,q\r0,1.5\r10,-2\r", "Inflow, 2024;\n;\nT;Q\n0;1,5\n10;-2\n", "sep=;\nt;q\n0;1,5\n10;-2\n",
         "t\tq\n0\t1,5\n10\t-2\n", "\"t\",\"q\"\n\"0\",\"1,5\"\n\"10\",\"-2\"\n",
         "# a; b\nt , q,\n 0 , +1.5,\n1E1, −2,\n# end; c\n", "Inflow\n0,1.5\n10,-2\n",
-        "Year,2024\nt,q\n0,1.5\n10,-2\n", "q,Time (s)\n1.5,0\n-2,10\n",
-        "t,,q,remark\n0,,1.5,dry\n10,,-2,\n"}) {
+        "Year,2024\nt,q\n0,1.5\n10,-2\n", "q,Time (s)\n1.5,0\n-2,10\n", "t q\n0 1.5\n10 -2\n",
+        "# t q\n  0.0D0   1.5 \n 1.0D1  -2\n", "Inflow at the weir\ntime (s) Q (m3 s-1)\n0 1.5\n10 -2\n",
+        ",t,q\n0,0,1.5\n1,10,-2\n", "\"\",\"a\",\"b\"\n\"1\",0,1.5\n\"2\",10,-2\n",
+        "t,q\ns,m3/s\n0,1.5\n#5,9\n10,-2\n", "t,,q,remark\n0,,1.5,dry\n10,,-2,\n"}) {
     const Series series = read_series(file(text));
     EXPECT_EQ(series.times, (std::vector{0.0, 10.0})) << text;
     EXPECT_EQ(series.values, (std::vector{1.5, -2.0})) << text;
@@ -52,9 +55,58 @@ TEST_F(CsvReader, RefusesWhatIsAmbiguousOrBroken) {
       {"t,q\n0,\"1\n", {"table.csv:2", "never closed"}},
       {"t,q,h\n0,1,2\n", {"table.csv:2", "two columns"}},
       {"0,high\nend\n", {"table.csv:2", "no rows"}},
+      {"t;q\n0;950\n1;1.200\n", {"table.csv:3", "thousands"}},
+      {"t,q\n2024-05-01,1\n", {"table.csv:2", "is a date"}},
+      {"t,q\n05/01/2024,1\n", {"table.csv:2", "day or the month"}},
       {"\n", {"no table"}}};
   for (const auto& fault : cases) {
     EXPECT_TRUE(fails_with([&] { read_series(file(fault.first)); }, fault.second)) << fault.first;
+  }
+}
+
+TEST_F(CsvReader, ReadsUtf16) {
+  const std::u16string text = u"\uFEFFt\tq\r\n0\t1.5\r\n10\t−2\r\n";
+  const std::string bytes(reinterpret_cast<const char*>(text.data()), 2 * text.size());
+  EXPECT_EQ(read_series(file(bytes)).values, (std::vector{1.5, -2.0}));
+}
+
+TEST_F(CsvReader, FindsTheTimeByItsNameBesideANamedColumn) {
+  EXPECT_EQ(read_series(file("a,time,b\n1,5,2\n2,6,3\n"), "b").times, (std::vector{5.0, 6.0}));
+}
+
+TEST_F(CsvReader, KeepsNamesThatStartWithAHashIfAsked) {
+  const CsvTable table(file("#gauges, 2024\nid,x,y\n#1,5,5\n# old,1,1\n#2,10,5\n"), CsvTable::Hashes::names);
+  ASSERT_EQ(table.rows(), 2);
+  EXPECT_EQ(table.text(1, table.column("id")), "#2");
+}
+
+TEST_F(CsvReader, ConvertsTheUnitsAndTheDatesOfASeries) {
+  // Each is 10 cubic feet a second, until half a day has passed.
+  for (const char* text : {"time (h),Q (cfs)\n0,0\n12,10\n", "day,flow_cfs\n0,0\n0.5,10\n",
+                           "t [mins];Q [l/s]\n0;0\n720;283,168466\n", "t,q\nhours,ft³/s\n0,0\n12,10\n",
+                           "Time in hours, flow in cubic feet per second\nt,q\n0,0\n12,10\n",
+                           "# t (d) Q (ft^3/s)\n0 0\n0.5 10\n", "Q_in,t_min\n0,0\n0.283168466,720\n",
+                           "when,Q (m\xB3/h)\n2024-02-28 18:00,0\n2024-02-29T08:00:00+02:00,1019.406477\n",
+                           "2024/05/01 00:00 0\n2024/05/01 12:00 0.283168466\n",
+                           "Datum;Zeit;Q\n31.12.2023;18:00;0\n01.01.2024;06:00;0,283168466\n"}) {
+    SeriesTable table(file(text));
+    CaseStart start;
+    EXPECT_EQ(table.seconds(start), (std::vector{0.0, 43200.0})) << text;
+    EXPECT_NEAR(table.values_in({.length = 3, .time = -1})[1], 0.283168466, 1e-9) << text;
+  }
+}
+
+TEST_F(CsvReader, RefusesAUnitThatIsUnknownOrOfAnotherKind) {
+  const std::pair<const char*, const char*> cases[] = {{"t,rain (drops)\n0,1\n", "\"drops\""},
+                                                       {"t,rain (cfs)\n0,1\n", "no unit of rate"},
+                                                       {"t,rain (mm)\n0,1\n", "is a depth"},
+                                                       {"t,rain_mm\n0,1\n", "is a depth"}};
+  for (const auto& fault : cases) {
+    EXPECT_TRUE(fails_with(
+        [&] {
+          SeriesTable(file(fault.first)).values_in({1, 1, -1});
+        },
+        {"table.csv:1", fault.second}));
   }
 }
 

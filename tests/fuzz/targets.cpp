@@ -10,8 +10,8 @@
 #include "expr/evaluator.hpp"
 #include "expr/scope.hpp"
 #include "flood/input/triangle_mesh.hpp"
-#include "formats/csv_reader.hpp"
 #include "formats/equations.hpp"
+#include "formats/series.hpp"
 #include "mhd/input/read_case.hpp"
 #include "reservoir/input/keywords.hpp"
 #include "reservoir/input/read_case.hpp"
@@ -73,8 +73,15 @@ void read_formulas(std::string_view bytes) {
   expr::Evaluator(rates, {x})(std::array{0.5});
 }
 
+void read_table(std::string_view bytes) {
+  formats::SeriesTable table(saved("table.csv", bytes));
+  formats::CaseStart start;
+  table.seconds(start);
+  table.values_in({.length = 3, .time = -1});
+}
+
 const std::map<std::string, void (*)(std::string_view)> targets{
-    {"csv", [](std::string_view bytes) { formats::read_series(saved("table.csv", bytes)); }},
+    {"csv", read_table},
     {"deck", read_deck},
     {"formulas", read_formulas},
     {"gmsh", read_gmsh},

@@ -140,3 +140,21 @@ def test_an_alfven_wave_starts_from_arrays(cpu):
 def test_a_mistake_is_named(attempt, message):
     with pytest.raises(fluvia.InputError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("start", [pd.Timedelta(0), pd.Timestamp("2024-05-01", tz="Europe/Oslo")])
+def test_a_flood_takes_a_masked_terrain_and_a_storm_over_a_time_index(cpu, start):
+    bed = np.ma.masked_equal(np.where(np.eye(4), -999, 5.0), -999)
+    storm = pd.Series([0.0, 720.0, 0.0], index=start + pd.to_timedelta([0, 50, 100], unit="s"))
+    result = fluvia.flood.solve(
+        bed,
+        cell_size=10,
+        manning=0.03,
+        rain={"mm_per_hour": storm},
+        end=100,
+        gauges={"# 1": (5, 5)},
+        physics={"mixing": 0},
+        **cpu,
+    )
+    np.testing.assert_allclose(result.field("depth"), np.where(np.eye(4), np.nan, 0.01), rtol=1e-6)
+    assert list(result.peaks["id"]) == ["# 1"]

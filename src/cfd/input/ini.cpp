@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/files.hpp"
@@ -11,16 +10,6 @@
 
 namespace fluvia::cfd {
 namespace {
-
-std::optional<double> to_number(std::string_view text) {
-  text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
-    return std::nullopt;
-  return value;
-}
 
 /// A comment starts a line or follows a space.
 std::string_view without_comment(std::string_view line) {
@@ -90,7 +79,7 @@ std::string Section::text(const std::string& key, const std::optional<std::strin
 
 double Section::number(const std::string& key, std::optional<double> fallback) {
   if (!has(key) && fallback) return *fallback;
-  const auto value = to_number(text(key));
+  const auto value = parse_number(trim(text(key)));
   if (!value) fail(key, fmt::format("must be a number, such as 1.5 or 2e-3, not \"{}\"", text(key)));
   return *value;
 }
@@ -137,8 +126,8 @@ std::vector<std::vector<double>> Section::tuples(const std::string& key, int siz
       continue;
     }
     if (!trim(word).empty()) {
-      if (!to_number(word)) refuse_form();
-      tuple.push_back(*to_number(word));
+      if (!parse_number(trim(word))) refuse_form();
+      tuple.push_back(*parse_number(trim(word)));
     }
     word.clear();
     if (letter == ',' || tuple.empty()) continue;

@@ -11,6 +11,7 @@
 #include "flood/physics/boundary.hpp"
 #include "flood/physics/infiltration.hpp"
 #include "flood/physics/riemann.hpp"
+#include "formats/series.hpp"
 
 // A checked flood case, in SI units. Every list of concentrations has one entry for each solute.
 
@@ -123,6 +124,7 @@ struct Case {
   Rain rain;
   Infiltration infiltration;
 
+  formats::CaseStart calendar;  ///< What the time stamps of series count from.
   double start = 0;
   double end = 0;
   std::optional<SteadyState> steady;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "flood/input/fill_values.hpp"
 #include "flood/input/metric_frame.hpp"
 #include "flood/input/raster_units.hpp"
 #include "formats/csv_reader.hpp"
@@ -64,21 +65,6 @@ void convert_values(formats::Raster& raster, const FieldRules& rules, const Case
 }
 
 }  // namespace
-
-void refuse_fill_values(const std::vector<double>& heights, double unit, const Location& where) {
-  constexpr double deepest = -12000;
-  constexpr double highest = 9000;
-  for (const double height : heights) {
-    const double written = height / unit;
-    const auto is = [&](double mark) { return std::abs(written - mark) < 1e-9; };
-    // In a small unit, these marks are also ordinary heights.
-    const bool marked = unit > 0.2 && (is(-9999) || is(-32768) || is(-32767));
-    if (!marked && !(height < deepest) && !(height > highest)) continue;
-    throw InputError(where, fmt::format("the elevation {0:.9g} seems to mean no data; declare it so, as with "
-                                        "gdal_translate -a_nodata {0:.9g}",
-                                        written));
-  }
-}
 
 void RasterSampler::find_pixels(const formats::Raster& raster, const Location& where) {
   const formats::CoordinateSystem& system =
@@ -151,6 +137,10 @@ Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector
       if (!rules.without_data) throw InputError({file.string()}, "no value for " + terrain_.describe(cell));
       value = *rules.without_data;
       ++gaps;
+    } else if (std::abs(value) > 1e19 && std::abs(value) < 1e39) {  // The marks of single precision.
+      throw InputError({file.string()},
+                       fmt::format("the value {:.7g} in {} seems to mean no data; declare it so", value,
+                                   terrain_.describe(cell)));
     } else if (value < 0 && !rules.signed_values) {
       throw InputError({file.string()},
                        fmt::format("the value {} in {} is negative", value, terrain_.describe(cell)));

@@ -33,9 +33,6 @@ class RasterSampler {
 
 Field read_field(const std::filesystem::path& file, const FieldRules& rules, Case& model);
 
-/// Refuses a height that can only be a mark for missing data. `unit` is that of its file, in metres.
-void refuse_fill_values(const std::vector<double>& heights, double unit, const Location& where);
-
 /// The active cell that holds a point, which is given in the case's coordinates. `what` names the point in
 /// the error.
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where);

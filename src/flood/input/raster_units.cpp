@@ -2,20 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
 #include "formats/unit_names.hpp"
 
 namespace fluvia::flood {
 
 std::optional<double> height_unit(const std::string& name) {
-  const std::string plain = to_lower(trim(name));
-  if (plain == "masl" || plain == "mamsl" || plain == "maod" || plain == "mahd") return 1;
-  // Words after the unit may name the datum.
-  for (std::size_t end = plain.size(); end > 0 && end != std::string::npos; end = plain.rfind(' ', end - 1)) {
-    if (const auto unit = formats::parse_unit(plain.substr(0, end)))
-      return unit->measures(1, 0) ? std::optional(unit->size) : std::nullopt;
-  }
-  return {};
+  const auto unit = formats::parse_leading_unit(name);
+  return unit && unit->measures(1, 0) ? std::optional(unit->size) : std::nullopt;
 }
 
 double conversion_factor(const formats::Raster& raster, const FieldRules& rules, const Location& where) {

@@ -118,7 +118,7 @@ void read_gauges(const TomlValue& section, Case& model) {
   output.arrival_depth = section["arrival_depth"].non_negative(output.arrival_depth);
   if (!section["file"] && !section["every"]) return;
   model.files.push_back(section["file"].path());
-  const formats::CsvTable table(model.files.back());
+  const formats::CsvTable table(model.files.back(), formats::CsvTable::Hashes::names);
   const int id = table.column("id");
   const int x = table.column("x");
   const int y = table.column("y");
@@ -169,7 +169,8 @@ Case read_case(const std::filesystem::path& file, const Overrides& overrides) {
   root.allow_only({"terrain", "physics", "initial", "solute", "boundary", "inflow", "rain", "infiltration",
                    "time", "scheme", "output", "gauges"});
   Case model{.files = {file}};
-  const TomlValue time = root["time"].allow_only({"end", "steady"});
+  const TomlValue time = root["time"].allow_only({"start", "end", "steady"});
+  if (time["start"]) model.calendar.seconds = time["start"].time_stamp();
   model.end = time["end"].positive();
   const TomlValue physics = root["physics"].allow_only({"gravity", "mixing"});
   model.gravity = physics["gravity"].positive(model.gravity);

@@ -73,7 +73,7 @@ class Modset {
   /// FLUXOS looks in the working folder. What is not there may lie beside this file.
   path file(const std::string& name, const std::string& ending = "") {
     const auto given = get<std::string>(name);
-    for (const path& found : {path(given), file_.parent_path() / given}) {
+    for (const path& found : {find_file("", given), find_file(file_.parent_path(), given)}) {
       if (std::filesystem::exists(found.string() + ending)) return found;
     }
     fail(name, fmt::format("names {}{}, which is neither in the working folder nor here", given, ending));

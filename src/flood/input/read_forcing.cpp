@@ -3,43 +3,52 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "flood/input/fill_values.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/soils.hpp"
-#include "formats/csv_reader.hpp"
 
 namespace fluvia::flood {
 namespace {
 
 constexpr double mm_per_hour = 1e-3 / 3600;
 
-/// Whether a header such as "time (h)" says that its times are not seconds.
-bool names_longer_unit(const std::string& header) {
-  std::string words = " " + to_lower(header) + " ";
-  std::ranges::replace_if(
-      words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-  return std::ranges::any_of(
-      std::array{" min ", " minute ", " minutes ", " h ", " hr ", " hrs ", " hour ", " hours ", " days "},
-      [&](const char* unit) { return words.find(unit) != std::string::npos; });
+/// What a series measures. Its numbers are in `unit` unless its table names another.
+struct SeriesRules {
+  std::optional<formats::Unit> unit;  ///< None for a concentration, which may have any.
+  bool signed_values = false;
+};
+
+constexpr formats::Unit series_metres{.length = 1};
+constexpr formats::Unit series_discharge{.length = 3, .time = -1};
+
+void check_values(const formats::SeriesTable& table, const TomlValue& key, const SeriesRules& rules) {
+  const std::vector<double> written = table.values();
+  const bool height = rules.unit && rules.unit->measures(1, 0);
+  for (int row = 0; row < table.rows(); ++row) {
+    const double value = written[row];
+    if (value < 0 && !rules.signed_values)
+      throw InputError(table.location(row),
+                       fmt::format("{} cannot be negative, but is {}", key.name(), value));
+    if (is_fill_mark(value) && (value < 0 || height || value > 1e19))
+      throw InputError(table.location(row),
+                       fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
+  }
 }
 
 /// A number or a file of times and values. `owner` is the table that may say how to interpolate.
-TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool signed_values, Case& model) {
+TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const SeriesRules& rules,
+                       Case& model) {
   const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
-  if (!value.is_text()) return signed_values ? value.number() : value.non_negative();
+  if (!value.is_text()) return rules.signed_values ? value.number() : value.non_negative();
   const std::filesystem::path file = value.path();
   model.files.push_back(file);
-  auto [times, values, time_name] = formats::read_series(file);
-  if (names_longer_unit(time_name)) {
-    throw InputError(
-        formats::CsvTable(file).header_location(),
-        fmt::format("times are in seconds, but their column is named \"{}\"; convert them", time_name));
-  }
-  const auto negative = std::ranges::find_if(values, [](double v) { return v < 0; });
-  if (negative != values.end() && !signed_values) {
-    throw InputError(formats::CsvTable(file).location(static_cast<int>(negative - values.begin())),
-                     fmt::format("{} cannot be negative, but is {}", value.name(), *negative));
-  }
+  formats::SeriesTable table(file);
+  std::vector<double> times = table.seconds(model.calendar);
+  check_values(table, value, rules);
+  std::vector<double> values = rules.unit ? table.values_in(*rules.unit) : table.values();
+  std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   if (times.front() > 0 && values.front() != 0) {
     model.notes.push_back(fmt::format("{} starts at {} s; its first value, {}, holds until then",
                                       file.string(), times.front(), values.front()));
@@ -55,14 +64,13 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool sign
 std::vector<TimeSeries> read_concentrations(const TomlValue& owner, Case& model) {
   const TomlValue given = owner["concentration"];
   if (given && model.solutes.empty()) given.fail("needs a [[solute]]");
-  if (given && !given.is_table() && model.solutes.size() == 1)
-    return {read_series(given, owner, false, model)};
+  if (given && !given.is_table() && model.solutes.size() == 1) return {read_series(given, owner, {}, model)};
   std::vector<std::string> names;
   for (const Solute& solute : model.solutes) names.push_back(solute.name);
   given.allow_only(names);
   std::vector<TimeSeries> all;
   for (const std::string& name : names) {
-    all.push_back(given[name] ? read_series(given[name], owner, false, model) : TimeSeries(0));
+    all.push_back(given[name] ? read_series(given[name], owner, {}, model) : TimeSeries(0));
   }
   return all;
 }
@@ -138,7 +146,12 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
     if (boundary.kind != BoundaryKind::outflow) slope.fail("belongs to type = \"outflow\"");
     boundary.slope = slope.non_negative();
   }
-  if (value.key() != "type") boundary.value = read_series(value, condition, value.key() != "depth", model);
+  if (value.key() != "type") {
+    const SeriesRules rules{
+        .unit = boundary.kind == BoundaryKind::discharge ? series_discharge : series_metres,
+        .signed_values = boundary.kind != BoundaryKind::depth};
+    boundary.value = read_series(value, condition, rules, model);
+  }
   boundary.concentrations = read_concentrations(condition, model);
   clip(condition, model.terrain, boundary.faces);
   return boundary;
@@ -205,15 +218,13 @@ void check_rain_maps(Case& model) {
 /// Each map lasts until the next.
 std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& model) {
   model.files.push_back(list);
-  const formats::CsvTable table(list);
-  if (table.columns() != 2 || table.rows() == 0) {
-    throw InputError(table.header_location(), "a list of rain maps has two columns, time and file");
-  }
+  formats::SeriesTable table(list, "", formats::SeriesTable::Values::text);
+  const std::vector<double> times = table.seconds(model.calendar);
+  std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   std::vector<RainMap> maps;
   for (int row = 0; row < table.rows(); ++row) {
-    const RainMap map{table.number(row, 0), list.parent_path() / table.text(row, 1),
+    const RainMap map{times[row], find_file(list.parent_path(), std::string(table.text(row))),
                       rain_rules(mm_per_hour, 0)};
-    if (row > 0 && map.start <= maps.back().start) throw InputError(table.location(row), "times must rise");
     if (!exists(map.file)) throw InputError(table.location(row), "there is no file " + map.file.string());
     if (row > 0) maps.back().rules.period = map.start - maps.back().start;
     maps.push_back(map);
@@ -279,7 +290,7 @@ void read_inflow(const TomlValue& section, Case& model) {
   section.allow_only({"x", "y", "radius", "discharge", "concentration", "interpolation"});
   model.inflows.push_back({inflow_cells(model.terrain, {section["x"].number(), section["y"].number()},
                                         section["radius"].non_negative(0), section.location()),
-                           read_series(section["discharge"], section, false, model),
+                           read_series(section["discharge"], section, {series_discharge}, model),
                            read_concentrations(section, model)});
 }
 
@@ -297,7 +308,7 @@ void read_rain(const TomlValue& section, Case& model) {
     rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
     rain.rate = unit;
   } else {
-    rain.rate = read_series(rate, section, false, model).scaled(unit);
+    rain.rate = read_series(rate, section, {formats::Unit{unit, 1, -1}}, model).scaled(unit);
   }
   if (const TomlValue pattern = section["pattern"]) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "flood/input/crests.hpp"
+#include "flood/input/fill_values.hpp"
 #include "flood/input/maps.hpp"
 #include "flood/input/metric_frame.hpp"
 #include "flood/input/raster_units.hpp"
@@ -38,6 +39,7 @@ formats::Raster read_elevations(const path& file, const TerrainOptions& options,
   if (!raster.coordinates.known()) raster.coordinates = options.coordinates;
   convert_heights(raster.values, unit, raster.coordinates, file, model);
   refuse_fill_values(raster.values, model.terrain.frame.height_unit, where);
+  check_cliffs(raster, model.terrain.frame.height_unit, where, model.notes);
   if (!raster.coordinates.known())
     check_not_degrees(extent_of(raster.grid), raster.grid.dx, raster.values, where, model.notes);
   return raster;

@@ -7,7 +7,7 @@
 #include <functional>
 #include <limits>
 
-#include "formats/csv_reader.hpp"
+#include "formats/series.hpp"
 #include "ode/input/spline.hpp"
 
 namespace fluvia::ode {
