@@ -7,29 +7,17 @@
 #include <cmath>
 
 #include "base/process.hpp"
+#include "base/text.hpp"
+#include "formats/ascii_grid.hpp"
 #include "formats/gdal_library.hpp"
 
 namespace fluvia::formats {
 namespace {
 
-Gdal::Owned spatial_reference(const Gdal& gdal, const std::string& definition) {
-  Gdal::Owned reference(gdal.OSRNewSpatialReference(nullptr), gdal.OSRDestroySpatialReference);
-  if (gdal.OSRSetFromUserInput(reference.get(), definition.c_str()) != 0) reference.reset();
-  return reference;
-}
-
-CoordinateSystem describe(const Gdal& gdal, Gdal::Handle reference, const std::string& definition) {
-  const char* name = gdal.OSRGetName(reference);
-  return {definition, name != nullptr ? name : "", gdal.OSRIsGeographic(reference) != 0,
-          gdal.OSRGetLinearUnits(reference, nullptr)};
-}
-
 void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Location& where,
                  Raster& raster) {
   const int columns = raster.grid.columns;
   const int rows = raster.grid.rows;
-  const double scale = gdal.GDALGetRasterScale(band, nullptr);
-  const double offset = gdal.GDALGetRasterOffset(band, nullptr);
   raster.values.resize(raster.grid.cells());
   std::vector<unsigned char> valid(columns);
   for (int line = 0; line < rows; ++line) {
@@ -42,9 +30,17 @@ void read_values(const Gdal& gdal, Gdal::Handle band, bool north_first, const Lo
     read(band, row, Gdal::float64);
     read(gdal.GDALGetMaskBand(band), valid.data(), Gdal::byte);
     for (int i = 0; i < columns; ++i) {
-      row[i] = valid[i] != 0 && std::isfinite(row[i]) ? row[i] * scale + offset : NAN;
+      row[i] = valid[i] != 0 && std::isfinite(row[i]) ? row[i] : NAN;
     }
   }
+}
+
+void read_text_values(const std::filesystem::path& path, Raster& raster) {
+  const int columns = raster.grid.columns;
+  raster.values = read_ascii_grid_values(path, columns, raster.grid.rows);
+  const auto row = [&](int index) { return raster.values.begin() + std::ptrdiff_t{index} * columns; };
+  for (int k = 0; k < raster.grid.rows / 2; ++k)
+    std::swap_ranges(row(k), row(k + 1), row(raster.grid.rows - 1 - k));
 }
 
 }  // namespace
@@ -59,13 +55,6 @@ bool RasterGrid::matches(const RasterGrid& other) const {
   return columns == other.columns && rows == other.rows &&
          std::max(std::abs(west - other.west), std::abs(east() - other.east())) < dx / 100 &&
          std::max(std::abs(south - other.south), std::abs(north() - other.north())) < dy / 100;
-}
-
-std::optional<CoordinateSystem> find_coordinate_system(const std::string& definition) {
-  const Gdal& gdal = Gdal::get();
-  const Gdal::Owned reference = spatial_reference(gdal, definition);
-  if (!reference) return {};
-  return describe(gdal, reference.get(), definition);
 }
 
 Raster read_raster(const std::filesystem::path& path) {
@@ -96,12 +85,22 @@ Raster read_raster(const std::filesystem::path& path) {
   require_memory(1.0 * columns * rows * sizeof(double),
                  fmt::format("a raster of {} x {} cells", columns, rows), where);
   Raster raster{{columns, rows, x, std::min(y, y + rows * dy), dx, std::abs(dy)}};
-  if (const Gdal::Handle reference = gdal.GDALGetSpatialRef(file.get())) {
-    raster.coordinates = describe(gdal, reference, gdal.GDALGetProjectionRef(file.get()));
-  }
+  if (const auto system = find_coordinate_system(gdal.GDALGetProjectionRef(file.get())))
+    raster.coordinates = *system;
   const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
-  raster.unit = gdal.GDALGetRasterUnitType(band);
-  read_values(gdal, band, dy < 0, where, raster);
+  raster.unit = trim(gdal.GDALGetRasterUnitType(band));
+  for (const char* none : {"unknown", "unspecified", "none", "-"}) {
+    if (to_lower(raster.unit) == none) raster.unit.clear();
+  }
+  const std::string_view format = gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(file.get()));
+  if (format == "AAIGrid" || format == "GRASSASCIIGrid") {
+    read_text_values(path, raster);
+  } else {
+    read_values(gdal, band, dy < 0, where, raster);
+  }
+  const double scale = gdal.GDALGetRasterScale(band, nullptr);
+  const double offset = gdal.GDALGetRasterOffset(band, nullptr);
+  for (double& value : raster.values) value = value * scale + offset;
   return raster;
 }
 
@@ -113,7 +112,7 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
   const std::filesystem::path partial = path.string() + ".partial";
   const Gdal::Owned reference = coordinates.definition.empty()
                                     ? Gdal::Owned(nullptr, nullptr)
-                                    : spatial_reference(gdal, coordinates.definition);
+                                    : gdal.spatial_reference(coordinates.definition);
   gdal.CPLErrorReset();
   const std::array<const char*, 5> options = {"COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=16",
                                               "BIGTIFF=IF_SAFER", nullptr};

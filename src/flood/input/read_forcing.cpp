@@ -1,44 +1,54 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
+#include "flood/input/fill_values.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/soils.hpp"
-#include "formats/csv_reader.hpp"
 
 namespace fluvia::flood {
 namespace {
 
 constexpr double mm_per_hour = 1e-3 / 3600;
 
-/// Whether a header such as "time (h)" says that its times are not seconds.
-bool names_longer_unit(const std::string& header) {
-  std::string words = " " + to_lower(header) + " ";
-  std::ranges::replace_if(
-      words, [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
-  return std::ranges::any_of(
-      std::array{" min ", " minute ", " minutes ", " h ", " hr ", " hrs ", " hour ", " hours ", " days "},
-      [&](const char* unit) { return words.find(unit) != std::string::npos; });
+/// What a series measures. Its numbers are in `unit` unless its table names another.
+struct SeriesRules {
+  std::optional<formats::Unit> unit;  ///< None for a concentration, which may have any.
+  bool signed_values = false;
+};
+
+constexpr formats::Unit series_metres{.length = 1};
+constexpr formats::Unit series_discharge{.length = 3, .time = -1};
+
+void check_values(const formats::SeriesTable& table, const TomlValue& key, const SeriesRules& rules) {
+  const std::vector<double> written = table.values();
+  const bool height = rules.unit && rules.unit->measures(1, 0);
+  for (int row = 0; row < table.rows(); ++row) {
+    const double value = written[row];
+    if (value < 0 && !rules.signed_values)
+      throw InputError(table.location(row),
+                       fmt::format("{} cannot be negative, but is {}", key.name(), value));
+    if (is_fill_mark(value) && (value < 0 || height || value > 1e19))
+      throw InputError(table.location(row),
+                       fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
+  }
 }
 
 /// A number or a file of times and values. `owner` is the table that may say how to interpolate.
-TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool signed_values, Case& model) {
+TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const SeriesRules& rules,
+                       Case& model) {
   const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
-  if (!value.is_text()) return signed_values ? value.number() : value.non_negative();
+  if (!value.is_text()) return rules.signed_values ? value.number() : value.non_negative();
   const std::filesystem::path file = value.path();
   model.files.push_back(file);
-  auto [times, values, time_name] = formats::read_series(file);
-  if (names_longer_unit(time_name)) {
-    throw InputError(
-        formats::CsvTable(file).header_location(),
-        fmt::format("times are in seconds, but their column is named \"{}\"; convert them", time_name));
-  }
-  const auto negative = std::ranges::find_if(values, [](double v) { return v < 0; });
-  if (negative != values.end() && !signed_values) {
-    throw InputError(formats::CsvTable(file).location(static_cast<int>(negative - values.begin())),
-                     fmt::format("{} cannot be negative, but is {}", value.name(), *negative));
-  }
+  formats::SeriesTable table(file);
+  std::vector<double> times = table.seconds(model.calendar);
+  check_values(table, value, rules);
+  std::vector<double> values = rules.unit ? table.values_in(*rules.unit) : table.values();
+  std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   if (times.front() > 0 && values.front() != 0) {
     model.notes.push_back(fmt::format("{} starts at {} s; its first value, {}, holds until then",
                                       file.string(), times.front(), values.front()));
@@ -54,14 +64,13 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, bool sign
 std::vector<TimeSeries> read_concentrations(const TomlValue& owner, Case& model) {
   const TomlValue given = owner["concentration"];
   if (given && model.solutes.empty()) given.fail("needs a [[solute]]");
-  if (given && !given.is_table() && model.solutes.size() == 1)
-    return {read_series(given, owner, false, model)};
+  if (given && !given.is_table() && model.solutes.size() == 1) return {read_series(given, owner, {}, model)};
   std::vector<std::string> names;
   for (const Solute& solute : model.solutes) names.push_back(solute.name);
   given.allow_only(names);
   std::vector<TimeSeries> all;
   for (const std::string& name : names) {
-    all.push_back(given[name] ? read_series(given[name], owner, false, model) : TimeSeries(0));
+    all.push_back(given[name] ? read_series(given[name], owner, {}, model) : TimeSeries(0));
   }
   return all;
 }
@@ -77,13 +86,15 @@ TomlValue one_of(const TomlValue& table, const std::vector<std::string>& keys, c
 
 std::vector<Face> faces_named(const TomlValue& entry, const Terrain& terrain) {
   const std::string& name = entry.key();
-  if (name == "nodata") return terrain.rim(true);
   std::vector<std::string> known;
   if (terrain.grid) known = {"west", "east", "south", "north"};
   std::vector<Face> faces;
-  if (const auto side = std::ranges::find(known, name); side != known.end()) {
-    std::ranges::copy_if(terrain.rim(), std::back_inserter(faces),
-                         [&](const Face& face) { return face.side == side - known.begin(); });
+  if (const auto side = std::ranges::find(known, name); side != known.end() || name == "nodata") {
+    const auto wanted = side == known.end() ? -1 : side - known.begin();
+    for (const bool inner : {false, true}) {
+      std::ranges::copy_if(terrain.rim(inner), std::back_inserter(faces),
+                           [&](const Face& face) { return terrain.side_of(face) == wanted; });
+    }
     return faces;
   }
   for (const auto& [tag, group] : terrain.mesh.groups) {
@@ -106,7 +117,7 @@ void clip(const TomlValue& condition, const Terrain& terrain, std::vector<Face>&
     if (range.size() != 2 || range[0] >= range[1]) condition[key].fail("must be [lowest, highest]");
     std::erase_if(faces, [&, along = axis](const Face& face) {
       const auto ends = terrain.ends(face);
-      const double middle = (ends[0].*along + ends[1].*along) / 2;
+      const double middle = reproject(terrain.frame.from_terrain, (ends[0] + ends[1]) * 0.5).*along;
       return middle < range[0] || middle >= range[1];
     });
   }
@@ -121,7 +132,8 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
     boundary.concentrations.resize(model.solutes.size());
     return boundary;
   }
-  condition.allow_only({"discharge", "depth", "level", "type", "concentration", "interpolation", "x", "y"});
+  condition.allow_only(
+      {"discharge", "depth", "level", "type", "slope", "concentration", "interpolation", "x", "y"});
   const TomlValue value = one_of(condition, {"discharge", "depth", "level", "type"}, "condition");
   boundary.kind = value.key() == "type"    ? plain_kind(value)
                   : value.key() == "depth" ? BoundaryKind::depth
@@ -130,25 +142,94 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
   if (boundary.kind == BoundaryKind::discharge && boundary.name == "nodata") {
     value.fail("cannot enter from cells without data; use an [[inflow]]");
   }
-  if (value.key() != "type") boundary.value = read_series(value, condition, value.key() != "depth", model);
+  if (const TomlValue slope = condition["slope"]) {
+    if (boundary.kind != BoundaryKind::outflow) slope.fail("belongs to type = \"outflow\"");
+    boundary.slope = slope.non_negative();
+  }
+  if (value.key() != "type") {
+    const SeriesRules rules{
+        .unit = boundary.kind == BoundaryKind::discharge ? series_discharge : series_metres,
+        .signed_values = boundary.kind != BoundaryKind::depth};
+    boundary.value = read_series(value, condition, rules, model);
+  }
   boundary.concentrations = read_concentrations(condition, model);
   clip(condition, model.terrain, boundary.faces);
   return boundary;
 }
 
+/// A level that is held over lower water sends in a bore, whose crest and reflections stand above that level.
+void note_sudden_start(const TomlValue& condition, const Boundary& boundary, Case& model) {
+  constexpr double marked_rise = 0.25;
+  if (boundary.kind != BoundaryKind::level) return;
+  const Terrain& terrain = model.terrain;
+  const int cell =
+      std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; }).cell;
+  const double rise = boundary.value.at(0) - terrain.bed[cell] - model.depth[cell];
+  if (rise < marked_rise) return;
+  model.notes.push_back(
+      fmt::format("{} starts {:.3g} m above the water or ground inside, so a surge enters that may "
+                  "rise above it; to avoid that, give initial.level or a rising series",
+                  condition.name(), rise));
+}
+
+FieldRules rain_rules(double unit, double period) {
+  return {.measure = FieldRules::rain, .unit = unit, .period = period};
+}
+
+bool names_raster(const TomlValue& value) {
+  if (!value.is_text()) return false;
+  const std::string ending = to_lower(value.path().extension().string());
+  return std::ranges::count(std::array{".tif", ".tiff", ".asc", ".vrt", ".img", ".nc", ".bil", ".flt"},
+                            ending) > 0;
+}
+
+/// 1 mm/h while the maps last. The last lasts as long as the one before it.
+TimeSeries rate_of_maps(const std::vector<RainMap>& maps, const std::string& list, Case& model) {
+  std::vector<double> times = {maps.front().start - 1, maps.front().start};
+  std::vector<double> rates = {0, mm_per_hour};
+  const double end = maps.back().start + maps.back().rules.period;
+  if (maps.size() == 1) {
+    model.notes.push_back(fmt::format("{} has one map, which holds from {} s on", list, end));
+  } else if (end < model.end) {
+    times.push_back(end);
+    rates.push_back(0);
+    model.notes.push_back(
+        fmt::format("{}: its last map holds until {} s, and then the rain stops", list, end));
+  }
+  return {times, rates, TimeSeries::Interpolation::step};
+}
+
+/// Reads every map once, so that a fault shows before the run. The first note of a kind stands for all.
+void check_rain_maps(Case& model) {
+  RasterSampler sampler(model.terrain);
+  std::set<std::string> kinds;
+  for (const RainMap& map : model.rain.maps) {
+    model.files.push_back(map.file);
+    std::vector<std::string> notes;
+    sampler.read(map.file, map.rules, notes);
+    for (const std::string& note : notes) {
+      std::string kind = note.substr(map.file.string().size());
+      std::erase_if(kind, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+      if (kinds.insert(kind).second) model.notes.push_back(note);
+    }
+  }
+}
+
+/// Each map lasts until the next.
 std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& model) {
   model.files.push_back(list);
-  const formats::CsvTable table(list);
-  if (table.columns() != 2 || table.rows() == 0) {
-    throw InputError(table.header_location(), "a list of rain maps has two columns, time and file");
-  }
+  formats::SeriesTable table(list, "", formats::SeriesTable::Values::text);
+  const std::vector<double> times = table.seconds(model.calendar);
+  std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   std::vector<RainMap> maps;
   for (int row = 0; row < table.rows(); ++row) {
-    const RainMap map{table.number(row, 0), list.parent_path() / table.text(row, 1)};
-    if (row > 0 && map.start <= maps.back().start) throw InputError(table.location(row), "times must rise");
+    const RainMap map{times[row], find_file(list.parent_path(), std::string(table.text(row))),
+                      rain_rules(mm_per_hour, 0)};
     if (!exists(map.file)) throw InputError(table.location(row), "there is no file " + map.file.string());
+    if (row > 0) maps.back().rules.period = map.start - maps.back().start;
     maps.push_back(map);
   }
+  if (maps.size() > 1) maps.back().rules.period = maps[maps.size() - 2].rules.period;
   return maps;
 }
 
@@ -191,6 +272,7 @@ void read_boundaries(const TomlValue& section, Case& model) {
         condition.fail(fmt::format("gives a second condition, after {}, to a face of {}", owner->second,
                                    model.terrain.describe(face.cell)));
       }
+      note_sudden_start(condition, boundary, model);
       if (boundary.kind != BoundaryKind::wall) model.boundaries.push_back(std::move(boundary));
     }
   }
@@ -208,7 +290,7 @@ void read_inflow(const TomlValue& section, Case& model) {
   section.allow_only({"x", "y", "radius", "discharge", "concentration", "interpolation"});
   model.inflows.push_back({inflow_cells(model.terrain, {section["x"].number(), section["y"].number()},
                                         section["radius"].non_negative(0), section.location()),
-                           read_series(section["discharge"], section, false, model),
+                           read_series(section["discharge"], section, {series_discharge}, model),
                            read_concentrations(section, model)});
 }
 
@@ -219,24 +301,20 @@ void read_rain(const TomlValue& section, Case& model) {
   if (!section) return;
   const TomlValue rate = one_of(section, {"mm_per_hour", "mm_per_day", "rasters"}, "rate");
   const double unit = rate.key() == "mm_per_day" ? mm_per_hour / 24 : mm_per_hour;
-  const std::string ending = rate.is_text() ? to_lower(rate.path().extension().string()) : "";
   if (rate.key() == "rasters") {
     rain.maps = read_rain_maps(rate.path(), model);
-    const double first = rain.maps.front().start;
-    rain.rate = TimeSeries({first - 1, first}, {0, unit}, TimeSeries::Interpolation::step);
-  } else if (ending == ".tif" || ending == ".tiff" || ending == ".asc") {
-    rain.maps = {{0, rate.path()}};
+    rain.rate = rate_of_maps(rain.maps, rate.path().string(), model);
+  } else if (names_raster(rate)) {
+    rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
     rain.rate = unit;
   } else {
-    rain.rate = read_series(rate, section, false, model).scaled(unit);
+    rain.rate = read_series(rate, section, {formats::Unit{unit, 1, -1}}, model).scaled(unit);
   }
   if (const TomlValue pattern = section["pattern"]) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");
     rain.maps = {{0, pattern.path()}};
   }
-  const std::size_t notes = model.notes.size();
-  for (const RainMap& map : rain.maps) read_field(map.file, {}, model);
-  model.notes.resize(std::min(model.notes.size(), notes + 1));  // One resampling stands for all.
+  check_rain_maps(model);
 }
 
 void read_infiltration(const TomlValue& section, Case& model) {
