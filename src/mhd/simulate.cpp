@@ -43,7 +43,8 @@ void judge_divergence(double divergence, device::Precision precision, run::Sessi
 void report(const Case& model, const Solver& solver, device::Precision precision, run::Session& session) {
   const Ledger& ledger = solver.ledger();
   const Integrals now = solver.integrals();
-  const double imbalance = ledger.imbalance(now.mass);
+  const double imbalance = ledger.mass.error(now.mass);
+  const double energy_error = ledger.energy_error(now);
   session.set_count("cells", model.cells());
   for (int axis = 0; axis < 3; ++axis)
     session.set_count(fmt::format("cells_{}", "ijk"[axis]), model.axes[axis].cells);
@@ -52,18 +53,32 @@ void report(const Case& model, const Solver& solver, device::Precision precision
   session.set_count("ceilings", ledger.ceilings);
   session.set_count("failures", ledger.failures);
   session.set_count("low_order", ledger.low_order);
+  session.set_count("retries", ledger.retries);
   session.set_figure("time", solver.time());
   session.set_figure("div_b", now.divergence);
   session.set_figure("mass_balance_error", imbalance);
-  session.print(
-      fmt::format("Mass: {:.7g} at first, {:.7g} lost through boundaries, {:.7g} added by repairs, "
-                  "relative error {:.1e}\nLargest div B: {:.1e} B/dx",
-                  ledger.initial_mass, ledger.mass_lost, ledger.mass_added, imbalance, now.divergence));
+  session.set_figure("energy_balance_error", energy_error);
+  session.set_figure("mass_added", ledger.mass.added);
+  session.set_figure("energy_added", ledger.energy.added);
+  const auto print = [&](const char* name, const Balance& balance, double error) {
+    session.print(fmt::format(
+        "{}: {:.7g} at first, {:.7g} lost through boundaries, {:.7g} added by repairs, relative error {:.1e}",
+        name, balance.initial, balance.lost, balance.added, error));
+  };
+  print("Mass", ledger.mass, imbalance);
+  print("Energy", ledger.energy, energy_error);
+  session.print(fmt::format("Largest div B: {:.1e} B/dx", now.divergence));
   if (ledger.floors + ledger.ceilings + ledger.failures > 0) {
     session.note(
         fmt::format("cells were repaired: {} times at a floor, {} at a ceiling, and {} for want of a "
-                    "physical state",
-                    ledger.floors, ledger.ceilings, ledger.failures));
+                    "physical state. That added {:.3g} of mass and {:.3g} of energy",
+                    ledger.floors, ledger.ceilings, ledger.failures, ledger.mass.added, ledger.energy.added));
+  }
+  if (ledger.inflow > 0.01 * ledger.mass.initial) {
+    session.note(
+        fmt::format("{:.3g} times the initial mass has entered through outflow sides, which copy their "
+                    "last cells; a stream that is meant to stay as it began takes a fixed side",
+                    ledger.inflow / ledger.mass.initial));
   }
   if (std::abs(imbalance) > rounding(precision)) {
     session.note(fmt::format("mass does not balance: the relative error is {:.2g}", imbalance));
@@ -84,7 +99,9 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   OutputMarks marks;
   marks.enter(session.state());
   const bool resumed = session.resume();
-  if (!resumed) {
+  if (resumed) {
+    solver.resume();
+  } else {
     solver.start();
     judge_divergence(solver.integrals().divergence, precision, session);
   }

@@ -12,6 +12,16 @@ inline Case case_of(Overrides keys, Overrides base = {}) {
   return read_case(formats::toml_overrides(keys));
 }
 
+class MhdOnCpu : public ::testing::Test {
+ protected:
+  device::Device& device() { return *device_; }
+
+ private:
+  std::unique_ptr<device::Device> device_ = device::open_device("cpu", 1);
+};
+
+inline const Overrides unit_box = {{"grid.x", "[0, 1]"}, {"grid.y", "[0, 1]"}, {"grid.z", "[0, 1]"}};
+
 struct Simulation {
   Case model;
   run::StateSet state;
@@ -28,7 +38,8 @@ struct Simulation {
   }
 
   std::vector<double> operator[](Quantity quantity) const { return solver.values(quantity); }
-  double imbalance() const { return std::abs(solver.ledger().imbalance(solver.integrals().mass)); }
+  double imbalance() const { return std::abs(solver.ledger().mass.error(solver.integrals().mass)); }
+  double energy_imbalance() const { return std::abs(solver.ledger().energy_error(solver.integrals())); }
 };
 
 inline double relative_l1(const std::vector<double>& found, const std::vector<double>& expected) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numbers>
+#include <numeric>
 
 #include "mhd/cases.hpp"
 
@@ -13,16 +14,6 @@ using std::numbers::pi;
 
 class Mhd : public testing::DeviceTest {};
 FLUVIA_ON_EVERY_DEVICE(Mhd);
-
-class MhdOnCpu : public ::testing::Test {
- protected:
-  device::Device& device() { return *device_; }
-
- private:
-  std::unique_ptr<device::Device> device_ = device::open_device("cpu", 1);
-};
-
-const Overrides unit_box = {{"grid.x", "[0, 1]"}, {"grid.y", "[0, 1]"}, {"grid.z", "[0, 1]"}};
 
 Case alfven_wave(const std::string& cells, Overrides keys = {}) {
   keys.insert({{"problem.name", "alfven"},
@@ -92,8 +83,26 @@ TEST_P(Mhd, AMagnetisedTorusKeepsItsDivergenceAndAccountsForItsMass) {
   EXPECT_GT(std::ranges::max(disc[Quantity::Bz]), 0) << "shear winds the field up";
   EXPECT_LT(disc.solver.integrals().divergence, 1e-12);
   EXPECT_GT(disc.solver.ledger().floors, 0);
-  EXPECT_GT(disc.solver.ledger().mass_lost, 1e-9 * disc.solver.ledger().initial_mass);
+  EXPECT_GT(disc.solver.ledger().mass.lost, 1e-9 * disc.solver.ledger().mass.initial);
   EXPECT_LT(disc.imbalance(), 1e-13);
+  EXPECT_LT(disc.energy_imbalance(), 1e-12);
+}
+
+TEST_P(Mhd, ACellThatFailsIsRedoneAndNoEnergyIsAdded) {
+  // The field holds a thousand times the heat.
+  Simulation blast(case_of({{"grid.cells", "[14, 14, 4]"},
+                            {"grid.boundary", "periodic"},
+                            {"initial.rho", "1"},
+                            {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.03, 10, 0.003)"},
+                            {"initial.Bx", "3"}},
+                           unit_box),
+                   device());
+  const Integrals before = blast.solver.integrals();
+  blast.until(0.15);
+  EXPECT_GT(blast.solver.ledger().retries, 0);
+  EXPECT_NEAR(blast.solver.integrals().energy, before.energy, 2e-4 * (before.energy - 4.5));
+  EXPECT_LT(blast.energy_imbalance(), 1e-13);
+  EXPECT_LT(blast.solver.integrals().divergence, 1e-12);
 }
 
 TEST_F(MhdOnCpu, TheAlfvenWaveConvergesAtFifthOrder) {
@@ -127,7 +136,7 @@ TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
                     device());
   // At Lorentz factor W the gas is compressed by (gamma W + 1) / (gamma - 1) (Blandford and McKee 1976).
   EXPECT_NEAR(stream.until(1)[Quantity::rho][60], 26.5, 0.3);
-  EXPECT_NEAR(stream.solver.ledger().mass_lost, -10 * std::sqrt(0.99), 1e-9);
+  EXPECT_NEAR(stream.solver.ledger().mass.lost, -10 * std::sqrt(0.99), 1e-9);
   EXPECT_LT(stream.imbalance(), 1e-13);
 }
 
@@ -156,8 +165,14 @@ TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
                      device());
   EXPECT_NEAR(std::ranges::min(parting.until(0.4)[Quantity::rho]), 1.0 / 10, 1e-12);
   EXPECT_GT(parting.solver.ledger().ceilings, 0);
-  EXPECT_GT(parting.solver.ledger().mass_added, 1e-3);
+  EXPECT_GT(parting.solver.ledger().mass.added, 1e-3);
   EXPECT_LT(parting.imbalance(), 1e-13);
+  EXPECT_GT(parting.solver.ledger().energy.added, 0);
+  EXPECT_LT(parting.energy_imbalance(), 1e-13);
+  const std::vector<double> repairs = parting[Quantity::repairs];
+  EXPECT_GE(std::reduce(repairs.begin(), repairs.end()), parting.solver.ledger().ceilings);
+  EXPECT_GT(repairs[50], 0);
+  EXPECT_EQ(repairs[0], 0);
 }
 
 TEST_F(MhdOnCpu, MichelAccretionHoldsItsProfileWithConvergingError) {
@@ -243,6 +258,18 @@ TEST_F(MhdOnCpu, NewtonianFlowRunsInSinglePrecisionWithAnotherScheme) {
       << "the vortex is symmetric under half a turn";
   EXPECT_NEAR(vortex.solver.integrals().energy / energy, 1, 1e-5);
   EXPECT_LT(vortex.solver.integrals().divergence, 1e-5);
+
+  // The blast of Balsara and Spicer (1999), whose gas starts with an energy of 79.
+  keys = scheme;
+  keys.insert({{"grid.cells", "[50, 50]"},
+               {"grid.boundary", "periodic"},
+               {"physics.gamma", "1.4"},
+               {"initial.rho", "1"},
+               {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.01, 1000, 0.1)"},
+               {"initial.Bx", "28.2095"}});
+  Simulation blast(case_of(keys, unit_box), device(), device::Precision::single);
+  const double first = blast.solver.integrals().energy;
+  EXPECT_NEAR(blast.until(0.01).solver.integrals().energy, first, 0.001 * 79);
 }
 
 }  // namespace

@@ -144,6 +144,22 @@ def test_a_field_with_divergence_is_reported(run):
     assert "has a divergence" in run(TUBE.replace("Bx = 0.5", 'Bx = "0.5 + x"'))
 
 
+def test_inflow_through_an_outflow_side_is_reported(run):
+    assert "has entered through outflow" not in run(TUBE, "--set", "time.end=0.2", out="still")
+    assert "has entered through outflow" in run(TUBE.replace("Bx = 0.5", "vx = 0.5"))
+
+
+def test_repairs_are_in_the_balance_and_on_a_map(run, tmp_path):
+    said = run(TUBE, "--set", "limits.p=0.2")
+    history = table(tmp_path / "out" / "history.csv")
+    assert history["energy_added"][-1] > 0
+    assert abs(history["energy_error"]).max() < 1e-13
+    assert "added by repairs" in said.split("Energy:")[1]
+    repairs = meshio.read(tmp_path / "out" / "repairs.vtu").cell_data["repairs"][0].ravel()
+    assert repairs.sum() == history["floors"][-1] + history["failures"][-1] > 0
+    assert repairs[0] == 0
+
+
 def test_a_nan_stops_the_run_with_its_time_and_cell(run, tmp_path):
     message = run(TUBE.replace("1, 0.1)", "1, 1e308)"), status=1)
     assert re.search(r"at t = \S+ the state is not a number in cell \(\d+, 0, 0\), at x = ", message)

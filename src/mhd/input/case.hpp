@@ -21,6 +21,7 @@ inline constexpr std::array<const char*, 3> axis_names = {"x", "y", "z"};
 inline constexpr std::array<const char*, 5> reconstruction_names = {"first_order", "minmod", "mc", "mp5",
                                                                     "wenoz"};
 
+/// `axis` is any side without area: a polar axis, or r = 0.
 enum class Boundary { periodic, outflow, reflecting, axis, fixed };
 
 struct Axis {
@@ -46,6 +47,12 @@ struct Spacetime {
   Location where;
 
   bool curved() const { return name != "minkowski"; }
+  /// Of the spatial metric.
+  Expr determinant() const {
+    const Expr* g = &terms[4];
+    return g[0] * (g[3] * g[5] - g[4] * g[4]) + g[1] * (g[2] * g[4] - g[1] * g[5]) +
+           g[2] * (g[1] * g[4] - g[2] * g[3]);
+  }
 };
 
 /// A formula of position, with the place to blame for its values.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "expr/evaluator.hpp"
 #include "mhd/input/sections.hpp"
 
 namespace fluvia::mhd {
@@ -51,6 +52,23 @@ TomlValue entry_for(const TomlValue& boundary, const std::string& name, int end)
   return both.items()[end];
 }
 
+/// Whether a metric of formulas leaves a side no area, as on a polar axis or at r = 0.
+bool lacks_area(const Case& model, int axis, int end) {
+  if (model.spacetime.name != "formulas") return false;
+  expr::Evaluator determinant({model.spacetime.determinant()}, model.position);
+  const Axis& along = model.axes[axis];
+  const auto inside = [&](double cells, double share) {
+    std::array<double, 3> x{};
+    for (int k = 0; k < 3; ++k)
+      x[k] = model.axes[k].at(model.axes[k].active() ? share * model.axes[k].cells : 0.5);
+    x[axis] = along.at(end == 0 ? cells : along.cells - cells);
+    return std::abs(determinant(x)[0]);
+  };
+  // On the side itself, a formula may be 0 / 0.
+  const auto vanishes = [&](double share) { return inside(1e-9, share) < 1e-7 * inside(0.5, share); };
+  return vanishes(0.2) && vanishes(0.5) && vanishes(0.9);
+}
+
 void read_ends(const TomlValue& boundary, int axis, Case& model) {
   Axis& along = model.axes[axis];
   const bool polar = model.spacetime.spin.has_value();
@@ -60,6 +78,13 @@ void read_ends(const TomlValue& boundary, int axis, Case& model) {
     const TomlValue entry = entry_for(boundary, name, end);
     const bool pole = polar && axis == 1 && (end == 0 ? along.low == 0 : along.high == pi);
     Boundary& kind = along.ends[end];
+    if (lacks_area(model, axis, end)) {
+      // Nothing can cross such a side, whatever its condition.
+      if (entry && entry.choice(kinds) == "periodic")
+        entry.fail(fmt::format("cannot be periodic along {}, at whose end the metric vanishes", name));
+      kind = Boundary::axis;
+      continue;
+    }
     // Round a black hole, one word for all sides speaks of those that the coordinates leave open.
     if ((pole || (polar && axis == 2)) && (!entry || !boundary.is_table())) {
       kind = pole ? Boundary::axis : Boundary::periodic;
@@ -73,7 +98,9 @@ void read_ends(const TomlValue& boundary, int axis, Case& model) {
     kind = static_cast<Boundary>(std::ranges::find(kinds, entry.choice(kinds)) - kinds.begin());
     if (pole && kind != Boundary::axis) entry.fail("lies on the polar axis, so it must be \"axis\"");
     if (kind == Boundary::axis && !pole && (polar || axis != 1 || !model.spacetime.curved())) {
-      entry.fail("is no polar axis: that is an end of theta at 0 or pi, or of y under a metric of formulas");
+      entry.fail(
+          "is no polar axis: that is an end of theta at 0 or pi, or a side at which a metric of formulas "
+          "vanishes");
     }
     if (kind == Boundary::periodic && polar && axis < 2) entry.fail("cannot be periodic along " + name);
   }
@@ -102,10 +129,8 @@ void read_grid(const TomlValue& section, expr::Scope& scope, Case& model) {
   std::vector<std::string> sides;
   for (const std::string name : names) sides.insert(sides.end(), {name, name + "_min", name + "_max"});
   if (boundary.is_table()) boundary.allow_only(sides);
-  for (int axis = 0; axis < 3; ++axis) {
-    read_extent(section, axis, scope, model);
-    read_ends(boundary, axis, model);
-  }
+  for (int axis = 0; axis < 3; ++axis) read_extent(section, axis, scope, model);
+  for (int axis = 0; axis < 3; ++axis) read_ends(boundary, axis, model);
   if (model.spacetime.spin && model.axes[0].at(0.5) > *model.spacetime.horizon) {
     model.notes.push_back(
         fmt::format("the grid starts outside the horizon at r = {:.4g}, so accretion is measured "

@@ -44,21 +44,32 @@ struct FaceFluxes {
     return both;
   }
 
+  /// Gas that would enter through a valve stands still at it.
+  template <class Spec, class Place, class Real, class Metric>
+  FLUVIA_FN static void stop_inflow(const Place& site, const Metric& metric, Vector<Real>& motion) {
+    const Real lorentz = Spec::relativistic ? sqrt(1 + dot(metric.lower(motion), motion)) : Real(1);
+    const auto entering = site.enters_valve(axis, metric.coordinate_speed(motion[axis] / lorentz, axis));
+    const Vector<Real> standing = halted<Spec::relativistic>(motion, metric, axis);
+    for (int i = 0; i < 3; ++i) motion[i] = select(entering, standing[i], motion[i]);
+  }
+
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     using Real = typename Lane::Real;
     const Site<Spec, Lane> site(lane, lattice, box);
     if (site.empty()) return;
     constexpr int first = axis * face_planes;
-    if (axis == 1 && site.on_pole()) {  // A face without area, at which the metric is singular.
-      for (int law = 0; law < fluid_laws; ++law) site.put(fluxes, law, 0);
-      for (int plane = drift_plane; plane < face_planes; ++plane) site.put(faces, first + plane, 0);
-      if (!Spec::active(2)) site.put(electric, 0, 0);
-      if (!Spec::active(0)) site.put(electric, 2, 0);
-      return;
-    }
+    const auto put = [&](const RealView& array, int plane, const Real& value) {
+      site.put(array, plane, site.off_pole(axis, value));
+    };
     const auto metric = site.metric(axis);
-    const auto both = states<Spec>(site, site.get(faces, first + normal_field_plane) / metric.volume);
+    auto both = states<Spec>(site, site.get(faces, first + normal_field_plane) / metric.volume);
+    if constexpr (Spec::curved) {
+      if (any(site.on_side(lattice.valves, axis, 0) || site.on_side(lattice.valves, axis, 1))) {
+        stop_inflow<Spec>(site, metric, both.left.motion);
+        stop_inflow<Spec>(site, metric, both.right.motion);
+      }
+    }
     const auto left = plasma_of<Spec>(both.left, metric, gas);
     const auto right = plasma_of<Spec>(both.right, metric, gas);
     const SignalSpeeds<Real> from_left = left.signals(axis);
@@ -73,27 +84,27 @@ struct FaceFluxes {
     Conserved<Real> flux;
     for (int law = 0; law < fluid_laws; ++law)
       flux[law] = hll.flux(left_flux[law], right_flux[law], jump[law]);
+    if constexpr (Spec::curved) {
+      flux[0] = select(site.enters_valve(axis, flux[0]), 0, flux[0]);
+      put(fluxes, area_plane, metric.lapse * metric.volume);
+    }
     flux = to_grid(flux, metric);
-    for (int law = 0; law < fluid_laws; ++law) site.put(fluxes, law, flux[law]);
+    for (int law = 0; law < fluid_laws; ++law) put(fluxes, law, flux[law]);
 
     FLUVIA_UNROLL
     for (int turn = 1; turn <= 2; ++turn) {
       const int across = (axis + turn) % 3;
-      const Real drift = hll.mean(left.transport(across), right.transport(across));
       if (Spec::active(across)) {
-        site.put(faces, first + drift_plane + turn - 1, drift);
+        put(faces, first + drift_plane + turn - 1, hll.mean(left.transport(across), right.transport(across)));
         continue;
       }
       // Where nothing varies across the face, the face is an edge too.
-      const Real carried =
-          hll.flux(left.transport(axis) * left.field[across], right.transport(axis) * right.field[across],
-                   right.field[across] - left.field[across]);
-      const Real induction = metric.volume * (carried - drift * left.field[axis]);
-      site.put(electric, 3 - axis - across, turn == 1 ? -induction : induction);
+      const Real induction = metric.volume * field_flux(hll, left, right, axis, across);
+      put(electric, 3 - axis - across, turn == 1 ? -induction : induction);
     }
     if constexpr (Spec::active((axis + 1) % 3) || Spec::active((axis + 2) % 3)) {
-      site.put(faces, first + forward_plane, forward);
-      site.put(faces, first + backward_plane, backward);
+      put(faces, first + forward_plane, forward);
+      put(faces, first + backward_plane, backward);
     }
   }
 };
@@ -103,8 +114,10 @@ struct ApplyFluxes {
   using Launch = Lanes<>;
   Lattice lattice;
   Box box;
+  int axis;
   int stride;
   Number inverse_width;
+  RealView primitives;
   RealView fluxes;
   RealView marks;
   Blend fluid;
@@ -118,11 +131,16 @@ struct ApplyFluxes {
     const Real shared = max(max(mark(-1), mark(1)), mark(0));
     const Real lower_mark = max(shared, mark(-2));
     const Real upper_mark = max(shared, mark(2));
-    for (int law = 0; law < fluid_laws; ++law) {
-      const auto lower = [&](int steps) { return site.get(fluxes, law, steps * stride); };
+    const auto inflow = [&](int plane) {
+      const auto lower = [&](int steps) { return site.get(fluxes, plane, steps * stride); };
       const auto upper = [&](int steps) { return lower(steps + 1); };
-      site.expect(fluxes, law, 3 * stride);
-      const Real net = corrected<Spec>(lower, lower_mark) - corrected<Spec>(upper, upper_mark);
+      site.expect(fluxes, plane, 3 * stride);
+      return corrected<Spec>(lower, lower_mark) - corrected<Spec>(upper, upper_mark);
+    };
+    for (int law = 0; law < fluid_laws; ++law) {
+      Real net = inflow(law);
+      // This is the part of the force that `Plasma::force` leaves out.
+      if (Spec::curved && law == 1 + axis) net -= site.get(primitives, pressure_plane) * inflow(area_plane);
       fluid.advance(site, law, net * inverse_width.as<typename Spec::Scalar>());
     }
   }
@@ -151,27 +169,35 @@ struct ApplyForces {
   }
 };
 
-/// Tallies the mass that leaves through the two ends of an axis. `box` is the lower end.
+/// Tallies what crosses the two ends of an axis. `box` is the lower end.
 struct TallyOutflow {
-  using Launch = Reduction<1, 0>;
+  using Launch = Reduction<3, 0>;
   Lattice lattice;
   Box box;
   int to_upper_end;
+  Array<int, 2> open;  ///< 1 for each end that is an outflow side of the whole grid, else 0.
   Number weight;
   RealView fluxes;
   RealView tally;
 
   template <class Spec, class Lane, class Totals>
   FLUVIA_FN void run(const Lane& lane, Totals& totals) const {
+    using Scalar = typename Spec::Scalar;
     const Site<Spec, Lane> site(lane, lattice, box);
     if (site.empty()) return;
-    totals.add(lane, 0, select(site.inside(), site.get(fluxes, 0, to_upper_end) - site.get(fluxes), 0));
+    const auto lost = [&](int law) { return site.get(fluxes, law, to_upper_end) - site.get(fluxes, law); };
+    const auto entering = Scalar(open[0]) * max(site.get(fluxes), 0) +
+                          Scalar(open[1]) * max(-site.get(fluxes, 0, to_upper_end), 0);
+    totals.add(lane, 0, select(site.inside(), lost(0), 0));
+    totals.add(lane, 1, select(site.inside(), lost(fluid_laws - 1), 0));
+    totals.add(lane, 2, select(site.inside(), entering, 0));
   }
 
   template <class Spec, class Totals>
   FLUVIA_FN void finish(const Totals& totals) const {
     using Scalar = typename Spec::Scalar;
-    tally.as<Scalar>()[lost_tally] += weight.as<Scalar>() * totals.sum[0];
+    for (int k = 0; k < 3; ++k)
+      tally.as<Scalar>()[mass_lost_tally + k] += weight.as<Scalar>() * totals.sum[k];
   }
 };
 

@@ -24,7 +24,6 @@ struct EdgeFields {
     using Real = typename Lane::Real;
     const Site<Spec, Lane> site(lane, lattice, box);
     if (site.empty()) return;
-    if (axis != 1 && site.on_pole()) return site.put(electric, axis, 0);
     const Real mark = max(max(site.get(marks), site.get(marks, 0, -strides[0] - strides[1])),
                           max(site.get(marks, 0, -strides[0]), site.get(marks, 0, -strides[1])));
     Real field = 0;
@@ -45,10 +44,14 @@ struct EdgeFields {
       };
       const Hll<Real> hll(fastest(along + forward_plane), fastest(along + backward_plane));
       const Sides<Real> b = sides(other + normal_field_plane);
-      const Sides<Real> v = sides(other + drift_plane + 1 - turn);
+      Sides<Real> v = sides(other + drift_plane + 1 - turn);
+      if constexpr (Spec::curved) {
+        v.left = select(site.enters_valve(along / face_planes, v.left), 0, v.left);
+        v.right = select(site.enters_valve(along / face_planes, v.right), 0, v.right);
+      }
       field = hll.flux(v.left * b.left, v.right * b.right, b.right - b.left) - field;
     }
-    site.put(electric, axis, field);
+    site.put(electric, axis, site.off_pole((axis + 1) % 3, site.off_pole((axis + 2) % 3, field)));
   }
 };
 
@@ -69,7 +72,7 @@ struct CorrectEdges {
     };
     if (!Spec::active(a) || !Spec::active(b)) {
       const int only = Spec::active(a) ? a : b;
-      return select(site.highest(marks, only, -2, 1) > 0, 0, along(only));
+      return allowed(along(only), site.highest(marks, only, -2, 1));
     }
     const auto mark =
         max(max(site.highest(marks, a, -2, 1), site.highest(marks, a, -2, 1, -lattice.stride[b])),
@@ -81,7 +84,7 @@ struct CorrectEdges {
       };
       sum += derivative_correction<4, Scalar>(bend);
     }
-    return select(mark > 0, 0, sum);
+    return allowed(sum, mark);
   }
 
   template <class Spec, class Lane>
@@ -176,13 +179,13 @@ struct InterpolateField {
         if (!last) centre = Scalar(0.5) * (face + value(1));
         if constexpr (Spec::order > 2) {
           const Real mark = site.highest(marks, axis, -2, 1);
-          face += select(mark > 0, 0, point_correction<Spec::order, Scalar>(value));
+          face += allowed(point_correction<Spec::order, Scalar>(value), mark);
           if (!last) {
-            centre += select(max(mark, site.line(marks, 0, axis)(2)) > 0, 0,
-                             centre_correction<Spec::order, Scalar>(value));
+            centre += allowed(centre_correction<Spec::order, Scalar>(value),
+                              max(mark, site.line(marks, 0, axis)(2)));
           }
         }
-        site.put(faces, axis * face_planes + normal_field_plane, face);
+        site.put_on_face(faces, axis * face_planes + normal_field_plane, axis, face);
       }
       site.put(centres, axis, centre);
     }

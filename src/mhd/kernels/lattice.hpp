@@ -18,20 +18,33 @@ inline constexpr int widest_pack = 16;
 /// The planes of the primitive variables.
 enum PrimitivePlane { density_plane, pressure_plane, motion_plane, field_plane = 5, primitive_planes = 8 };
 
+/// Under a metric, the plane after the fluxes holds the faces' lapse times volume element.
+inline constexpr int area_plane = fluid_laws;
+
 /// The planes that the faces across each axis hand to the edges. Drifts are along the next two axes.
 enum FacePlane { normal_field_plane, drift_plane, forward_plane = 3, backward_plane, face_planes };
 
+/// A cell's troubles: for how many more steps it stays at first order, and its repairs in the step under way.
+enum TroublePlane { wary_plane, repaired_plane, trouble_planes };
+
 /// What a step adds up on the device.
 enum Tally {
-  rate_tally,
   floor_tally,
   ceiling_tally,
   failure_tally,
+  new_failure_tally,  ///< Failures that call for another attempt at the step.
+  mass_added_tally,
+  energy_added_tally,
+  mass_lost_tally,
+  energy_lost_tally,
+  inflow_tally,  ///< The mass that enters through outflow sides.
   rough_tally,
-  added_tally,
-  lost_tally,
+  rate_tally,  ///< The only maximum.
   tallies
 };
+
+/// The bit that stands for the lower (0) or upper (1) end of an axis, in a set of the grid's sides.
+FLUVIA_FN constexpr unsigned side_bit(int axis, int end) { return 1U << (2 * axis + end); }
 
 /// How an array lies in memory: a series of planes, one for each quantity, that hold the cells with their
 /// ghosts. A face or an edge has the index of the cell above it.
@@ -44,7 +57,10 @@ struct Lattice {
   Array<Number, 3> low;
   Array<Number, 3> width;
   Array<Number, 3> inverse_width;
-  Array<int, 2> pole;  ///< The index along y of each face that lies on the polar axis, or -1.
+  Array<int, 3> grid_cells;
+  unsigned closed;  ///< The sides that are not periodic.
+  unsigned poles;   ///< The sides that have no area: a polar axis, or r = 0.
+  unsigned valves;  ///< The sides that let gas out but not in.
 };
 
 /// A block of cells, faces or edges from the origin on. Its rows are padded to whole packs.
@@ -86,8 +102,26 @@ class Site {
   FLUVIA_FN auto inside() const { return inside_; }
   FLUVIA_FN auto column() const { return Lane(index_[0]).index(); }
   FLUVIA_FN int index(int axis) const { return index_[axis]; }
-  FLUVIA_FN bool on_pole() const {
-    return Spec::curved && (index_[1] == lattice_.pole[0] || index_[1] == lattice_.pole[1]);
+
+  /// Whether the lower face across `axis` lies at that end of the grid, and that end is one of `sides`.
+  FLUVIA_FN auto on_side(unsigned sides, int axis, int end) const {
+    using Int = typename Lane::Int;
+    const int face = (sides & side_bit(axis, end)) != 0 ? end * lattice_.grid_cells[axis] : -1;
+    return (axis == 0 ? column() : Int(index_[axis])) == face - lattice_.first[axis];
+  }
+
+  /// `value`, or 0 where the lower face across `axis` lies on a pole. The metric is singular there.
+  FLUVIA_FN Real off_pole(int axis, const Real& value) const {
+    if constexpr (Spec::curved) {
+      return select(on_side(lattice_.poles, axis, 0) || on_side(lattice_.poles, axis, 1), 0, value);
+    } else {
+      return value;
+    }
+  }
+
+  /// Whether a `flow` along `axis` would enter through a valve at the lower face.
+  FLUVIA_FN auto enters_valve(int axis, const Real& flow) const {
+    return (on_side(lattice_.valves, axis, 0) && flow > 0) || (on_side(lattice_.valves, axis, 1) && flow < 0);
   }
 
   FLUVIA_FN Real get(const RealView& array, int plane = 0, int offset = 0) const {
@@ -102,6 +136,17 @@ class Site {
   FLUVIA_FN void put(const RealView& array, int plane, const Real& value) const {
     expect(array, plane);
     lane_.store_if(inside_, array.as<Scalar>(), value, plane * lattice_.plane);
+  }
+
+  /// The same, but only for what lies on a cell's own lower face across `axis`. A box of all faces also has
+  /// places in the ghosts along the other axes.
+  FLUVIA_FN void put_on_face(const RealView& array, int plane, int axis, const Real& value) const {
+    for (int other = 1; other < 3; ++other) {
+      if (other != axis && index_[other] >= lattice_.cells[other]) return;
+    }
+    expect(array, plane);
+    const auto wanted = axis == 0 ? inside_ : column() < lattice_.cells[0];
+    lane_.store_if(wanted, array.as<Scalar>(), value, plane * lattice_.plane);
   }
 
   /// A function from a number of steps along `axis` to the value there.
@@ -120,11 +165,14 @@ class Site {
     return most;
   }
 
+  FLUVIA_FN Vector<Real> grid_index() const {
+    return {{convert<Scalar>(column() + lattice_.first[0]), Real(Scalar(index_[1] + lattice_.first[1])),
+             Real(Scalar(index_[2] + lattice_.first[2]))}};
+  }
+
   /// The cell's centre, or that of its lower face across `face_axis`.
   FLUVIA_FN Vector<Real> position(int face_axis = -1) const {
-    Vector<Real> x = {{convert<Scalar>(column() + lattice_.first[0]),
-                       Real(Scalar(index_[1] + lattice_.first[1])),
-                       Real(Scalar(index_[2] + lattice_.first[2]))}};
+    Vector<Real> x = grid_index();
     FLUVIA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       x[axis] = lattice_.low[axis].template as<Scalar>() +
@@ -141,11 +189,23 @@ class Site {
     }
   }
 
-  FLUVIA_FN Primitive<Real> primitive(const RealView& primitives) const {
-    Primitive<Real> state{get(primitives, density_plane), get(primitives, pressure_plane), {}, {}};
+  /// At the centre of the cell `steps` along `axis`.
+  FLUVIA_FN auto metric_beside(int axis, int steps) const {
+    if constexpr (Spec::curved) {
+      Vector<Real> x = position();
+      x[axis] += Scalar(steps) * lattice_.width[axis].template as<Scalar>();
+      return CurvedMetric<Real>(Spec::metric(x));
+    } else {
+      return FlatMetric<Real>{};
+    }
+  }
+
+  FLUVIA_FN Primitive<Real> primitive(const RealView& primitives, int offset = 0) const {
+    Primitive<Real> state{
+        get(primitives, density_plane, offset), get(primitives, pressure_plane, offset), {}, {}};
     for (int i = 0; i < 3; ++i) {
-      state.motion[i] = get(primitives, motion_plane + i);
-      state.field[i] = get(primitives, field_plane + i);
+      state.motion[i] = get(primitives, motion_plane + i, offset);
+      state.field[i] = get(primitives, field_plane + i, offset);
     }
     return state;
   }
@@ -197,7 +257,7 @@ FLUVIA_FN Real corrected(const Values& value, const Real& mark) {
   if constexpr (Spec::order == 2) {
     return value(0);
   } else {
-    return value(0) + select(mark > 0, 0, derivative_correction<Spec::order, typename Spec::Scalar>(value));
+    return value(0) + allowed(derivative_correction<Spec::order, typename Spec::Scalar>(value), mark);
   }
 }
 

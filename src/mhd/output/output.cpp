@@ -3,15 +3,53 @@
 #include <fmt/core.h>
 
 namespace fluvia::mhd {
+namespace {
+
+struct HistoryColumn {
+  const char* name;
+  double value;
+  bool whole = false;
+};
+
+std::vector<HistoryColumn> history_row(double time, long long step, const Integrals& now,
+                                       const Ledger& ledger) {
+  const auto count = [](const char* name, long long value) {
+    return HistoryColumn{name, static_cast<double>(value), true};
+  };
+  return {{"t", time},
+          count("step", step),
+          {"mass", now.mass},
+          {"momentum_x", now.momentum[0]},
+          {"momentum_y", now.momentum[1]},
+          {"momentum_z", now.momentum[2]},
+          {"energy", now.energy},
+          {"magnetic_energy", now.magnetic_energy},
+          {"div_b", now.divergence},
+          {"accretion_rate", now.accretion_rate},
+          {"horizon_flux", now.horizon_flux},
+          {"mass_lost", ledger.mass.lost},
+          {"mass_added", ledger.mass.added},
+          {"mass_error", ledger.mass.error(now.mass)},
+          count("floors", ledger.floors),
+          count("ceilings", ledger.ceilings),
+          count("failures", ledger.failures),
+          count("low_order", ledger.low_order),
+          count("retries", ledger.retries),
+          {"energy_lost", ledger.energy.lost},
+          {"energy_added", ledger.energy.added},
+          {"energy_error", ledger.energy_error(now)}};
+}
+
+}  // namespace
 
 Output::Output(const Case& model, const Solver& solver, std::filesystem::path folder,
                const std::optional<OutputMarks>& kept)
     : model_(model), solver_(solver), folder_(std::move(folder)), frames_(kept ? kept->frames : 0) {
+  std::vector<std::string> names;
+  for (const HistoryColumn& column : history_row(0, 0, {}, {})) names.emplace_back(column.name);
+  history_columns_ = kept ? kept->history_columns : static_cast<int>(names.size());
   solver.ranks().on_root([&] {
-    history_ = formats::CsvWriter(folder_ / "history.csv",
-                                  {"t", "step", "mass", "momentum_x", "momentum_y", "momentum_z", "energy",
-                                   "magnetic_energy", "div_b", "accretion_rate", "horizon_flux", "mass_lost",
-                                   "mass_added", "mass_error", "floors", "ceilings", "failures", "low_order"},
+    history_ = formats::CsvWriter(folder_ / "history.csv", names,
                                   kept ? std::optional(kept->history_bytes) : std::nullopt);
     if (model.output.vtk) series_.emplace(folder_ / "mhd.pvd", frames_);
   });
@@ -30,7 +68,18 @@ void Output::write_due(long long step) {
 void Output::finish(long long step) {
   if (last_history_ != solver_.time()) write_history(step);
   if (last_snapshot_ != solver_.time()) write_snapshot();
+  write_repairs();
   if (model_.output.csv) write_table(folder_ / "final.csv", model_, solver_);
+}
+
+void Output::write_repairs() {
+  const Ledger& ledger = solver_.ledger();
+  if (ledger.floors + ledger.ceilings + ledger.failures == 0) return;
+  if (model_.output.bov) write_brick(folder_, "repairs", "repairs", Quantity::repairs, model_, solver_);
+  if (!model_.output.vtk) return;
+  formats::VtkData data;
+  data.cells.push_back({"repairs", solver_.values(Quantity::repairs)});
+  solver_.ranks().on_root([&] { vtu_->write(folder_ / "repairs.vtu", data); });
 }
 
 void Output::write_snapshot() {
@@ -50,19 +99,17 @@ void Output::write_snapshot() {
 
 void Output::write_history(long long step) {
   const Integrals now = solver_.integrals();
-  const Ledger& ledger = solver_.ledger();
   last_history_ = solver_.time();
   if (!history_) return;
-  history_->number(solver_.time()).integer(step);
-  for (const double value : {now.mass, now.momentum[0], now.momentum[1], now.momentum[2], now.energy,
-                             now.magnetic_energy, now.divergence, now.accretion_rate, now.horizon_flux,
-                             ledger.mass_lost, ledger.mass_added, ledger.imbalance(now.mass)}) {
-    history_->number(value);
+  std::vector<HistoryColumn> row = history_row(solver_.time(), step, now, solver_.ledger());
+  row.resize(std::min<std::size_t>(row.size(), history_columns_));
+  for (const HistoryColumn& column : row) {
+    if (column.whole) {
+      history_->integer(std::llround(column.value));
+    } else {
+      history_->number(column.value);
+    }
   }
-  history_->integer(ledger.floors)
-      .integer(ledger.ceilings)
-      .integer(ledger.failures)
-      .integer(ledger.low_order);
   history_->end_row();
   history_->flush();
 }

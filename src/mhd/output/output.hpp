@@ -9,10 +9,12 @@ namespace fluvia::mhd {
 struct OutputMarks {
   long long history_bytes = 0;
   int frames = 0;
+  int history_columns = 0;  ///< A resumed history keeps the columns of its header.
 
   void enter(run::StateSet& state) {
     state.add("history_bytes", history_bytes);
     state.add("frames", frames);
+    state.add_later("history_columns", history_columns, 18);
   }
 };
 
@@ -28,10 +30,11 @@ class Output {
   void write_due(long long step);
   /// Writes all that has not been written for the solver's time.
   void finish(long long step);
-  OutputMarks flush() { return {history_ ? history_->flush() : 0, frames_}; }
+  OutputMarks flush() { return {history_ ? history_->flush() : 0, frames_, history_columns_}; }
 
  private:
   void write_snapshot();
+  void write_repairs();
   void write_history(long long step);
 
   const Case& model_;
@@ -41,6 +44,7 @@ class Output {
   std::optional<formats::VtkSeries> series_;
   std::optional<formats::VtuWriter> vtu_;
   int frames_;
+  int history_columns_;
   double last_snapshot_ = NAN;
   double last_history_ = NAN;
 };

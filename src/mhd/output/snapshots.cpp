@@ -68,21 +68,26 @@ formats::VtkData vtk_data(const Solver& solver) {
   return data;
 }
 
+void write_brick(const std::filesystem::path& folder, const std::string& stem, const std::string& name,
+                 Quantity quantity, const Case& model, const Solver& solver) {
+  const auto& [x, y, z] = model.axes;
+  const std::vector<double> values = solver.values(quantity);
+  if (!solver.ranks().root()) return;
+  write_file(folder / (stem + ".dat"),
+             {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
+  write_file(
+      folder / (stem + ".bov"),
+      fmt::format("TIME: {}\nDATA_FILE: {}.dat\nDATA_SIZE: {} {} {}\nDATA_FORMAT: DOUBLE\nVARIABLE: {}\n"
+                  "DATA_ENDIAN: LITTLE\nCENTERING: zonal\nBRICK_ORIGIN: {} {} {}\nBRICK_SIZE: {} {} {}\n",
+                  solver.time(), stem, x.cells, y.cells, z.cells, name, x.low, y.low, z.low, x.high - x.low,
+                  y.high - y.low, z.high - z.low));
+}
+
 void write_bricks(const std::filesystem::path& folder, const std::string& label, const Case& model,
                   const Solver& solver) {
-  const auto& [x, y, z] = model.axes;
   for (int k = 0; k < std::ssize(quantity_names); ++k) {
-    const std::string stem = fmt::format("{}_{}", quantity_names[k], label);
-    const std::vector<double> values = solver.values(static_cast<Quantity>(k));
-    if (!solver.ranks().root()) continue;
-    write_file(folder / (stem + ".dat"),
-               {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
-    write_file(
-        folder / (stem + ".bov"),
-        fmt::format("TIME: {}\nDATA_FILE: {}.dat\nDATA_SIZE: {} {} {}\nDATA_FORMAT: DOUBLE\nVARIABLE: {}\n"
-                    "DATA_ENDIAN: LITTLE\nCENTERING: zonal\nBRICK_ORIGIN: {} {} {}\nBRICK_SIZE: {} {} {}\n",
-                    solver.time(), stem, x.cells, y.cells, z.cells, quantity_names[k], x.low, y.low, z.low,
-                    x.high - x.low, y.high - y.low, z.high - z.low));
+    const std::string name = quantity_names[k];
+    write_brick(folder, fmt::format("{}_{}", name, label), name, static_cast<Quantity>(k), model, solver);
   }
 }
 

@@ -18,4 +18,8 @@ void write_bricks(const std::filesystem::path& folder, const std::string& label,
 /// A row for each cell.
 void write_table(const std::filesystem::path& file, const Case& model, const Solver& solver);
 
+/// One quantity as `stem`.bov and `stem`.dat.
+void write_brick(const std::filesystem::path& folder, const std::string& stem, const std::string& name,
+                 Quantity quantity, const Case& model, const Solver& solver);
+
 }  // namespace fluvia::mhd

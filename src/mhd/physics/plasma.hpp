@@ -16,6 +16,18 @@ struct Primitive {
   Vector<Real> field;
 };
 
+/// The square of the field in the fluid's frame.
+template <bool relativistic, class Real, class Metric>
+FLUVIA_FN Real comoving_field_squared(const Primitive<Real>& state, const Metric& metric) {
+  const Vector<Real> lowered = metric.lower(state.field);
+  if constexpr (relativistic) {
+    const Real u2 = dot(metric.lower(state.motion), state.motion);
+    return (dot(lowered, state.field) + square(dot(lowered, state.motion))) / (1 + u2);
+  } else {
+    return dot(lowered, state.field);
+  }
+}
+
 /// Mass, three covariant momenta, and energy without rest mass.
 inline constexpr int fluid_laws = 5;
 template <class Real>
@@ -45,6 +57,7 @@ struct Plasma {
   Vector<Real> tension;   ///< Covariant: the magnetic stress is minus this times the field.
   Real mass;
   Real energy;  ///< Without rest mass.
+  Real pressure;
   Real total_pressure;
   Real along_field;    ///< v.B
   Real field_squared;  ///< In the fluid's frame.
@@ -53,7 +66,7 @@ struct Plasma {
   Real inertia;        ///< The enthalpy density, or the density in Newtonian flow.
 
   FLUVIA_FN Plasma(const Primitive<Real>& state, const Metric& at, const Gas<Scalar>& gas)
-      : metric(at), field(state.field), stiffness(gas.gamma * state.pressure) {
+      : metric(at), field(state.field), pressure(state.pressure), stiffness(gas.gamma * state.pressure) {
     const Vector<Real> motion = metric.lower(state.motion);
     const Vector<Real> lowered = metric.lower(field);
     const Real u2 = dot(motion, state.motion);
@@ -130,10 +143,13 @@ struct Plasma {
     }
   }
 
-  /// The source of one covariant momentum, from the slopes of the metric's terms along that axis.
+  /// The source of one covariant momentum, from the slopes of the metric's terms along that axis. It leaves
+  /// out the gas pressure times the slope of a face's area, lapse times volume. The scheme differences that
+  /// area as it does the fluxes, so that a uniform pressure moves nothing.
   FLUVIA_FN Real force(const Array<Real, metric_terms>& slopes) const {
     const Vector<Real> carried = metric.raise(momentum);
     const Vector<Real> pulled = metric.raise(tension);
+    const Real magnetic_pressure = Scalar(0.5) * field_squared;
     Real stress = 0;
     Real dragging = 0;
     FLUVIA_UNROLL
@@ -141,11 +157,12 @@ struct Plasma {
       dragging += momentum[i] * slopes[1 + i];
       FLUVIA_UNROLL
       for (int k = 0; k < 3; ++k) {
-        stress += (carried[i] * velocity[k] - pulled[i] * field[k] + total_pressure * metric.inverse(i, k)) *
-                  slopes[4 + symmetric(i, k)];
+        stress +=
+            (carried[i] * velocity[k] - pulled[i] * field[k] + magnetic_pressure * metric.inverse(i, k)) *
+            slopes[4 + symmetric(i, k)];
       }
     }
-    return Scalar(0.5) * metric.lapse * stress + dragging - (energy + mass) * slopes[0];
+    return Scalar(0.5) * metric.lapse * stress + dragging - (energy + mass + pressure) * slopes[0];
   }
 };
 
@@ -172,6 +189,22 @@ FLUVIA_FN Conserved<Real> from_grid(Conserved<Real> u, const Metric& metric) {
   return u;
 }
 
+/// `motion`, changed along `axis` so that the gas keeps its place on that axis.
+template <bool relativistic, class Real, class Metric>
+FLUVIA_FN Vector<Real> halted(Vector<Real> motion, const Metric& metric, int axis) {
+  if constexpr (relativistic) {
+    const Real lorentz = sqrt(1 + dot(metric.lower(motion), motion));
+    motion[axis] = lorentz * metric.shift[axis] / metric.lapse;
+    // Where nothing can stand still, the Lorentz factor is no more than doubled.
+    const Real slowness = max(square(lorentz) - dot(metric.lower(motion), motion), ScalarOf<Real>(0.25));
+    const Real scale = 1 / sqrt(slowness);
+    for (int i = 0; i < 3; ++i) motion[i] *= scale;
+  } else {
+    motion[axis] = 0;
+  }
+  return motion;
+}
+
 /// The two-wave solver of Harten, Lax and van Leer.
 template <class Real>
 struct Hll {
@@ -194,5 +227,15 @@ struct Hll {
     return mean(left_flux, right_flux) - diffusion * jump;
   }
 };
+
+/// The flux of the field's component `across` through a face across `axis`, between two `Plasma`s.
+template <class Real, class Matter>
+FLUVIA_FN Real field_flux(const Hll<Real>& hll, const Matter& left, const Matter& right, int axis,
+                          int across) {
+  const Real carried =
+      hll.flux(left.transport(axis) * left.field[across], right.transport(axis) * right.field[across],
+               right.field[across] - left.field[across]);
+  return carried - hll.mean(left.transport(across), right.transport(across)) * left.field[axis];
+}
 
 }  // namespace fluvia::mhd

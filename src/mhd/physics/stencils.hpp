@@ -82,13 +82,32 @@ FLUVIA_FN Real weno_z(const Real& a, const Real& b, const Real& c, const Real& d
          (8 * (first + second + third));
 }
 
-/// How far a cell's neighbourhood can be trusted. A stencil takes the highest mark among its cells.
+/// How far a cell's neighbourhood can be trusted. A stencil takes the highest mark among its cells. A mark
+/// may lie between `smooth` and `outside`, or between `rough` and `broken`, and then blends the two.
 enum Mark {
   smooth,
   outside,  ///< Beyond a boundary that is not periodic: differences are of second order.
   rough,    ///< So is the reconstruction.
   broken    ///< No physical state fitted: first order.
 };
+
+/// As much of a high-order `correction` as `mark` allows.
+template <class Real>
+FLUVIA_FN Real allowed(const Real& correction, const Real& mark) {
+  return select(mark < ScalarOf<Real>(outside), (1 - mark) * correction, 0);
+}
+
+/// The relative jump of pressure across a cell at which flattening sets in.
+inline constexpr float weakest_shock = 0.25F;
+
+/// The share of their slopes that the cells of a shock lose, after Colella and Woodward, J. Comput. Phys. 54
+/// (1984) 174. A shock that is too sharp for the grid sheds a wave for each cell that it crosses.
+/// `strength` is the jump of pressure across the cell, over the lower pressure.
+template <class Real>
+FLUVIA_FN Real flattening(const Real& strength) {
+  using Scalar = ScalarOf<Real>;
+  return clamp(strength, Scalar(weakest_shock), Scalar(1)) - Scalar(weakest_shock);
+}
 
 /// The values on both sides of the face between `value(-1)` and `value(0)`.
 template <Reconstruction method, class Real, class Values>
@@ -133,8 +152,9 @@ FLUVIA_FN Sides<Real> reconstruct(const Values& value, const Real& mark) {
       left = select(mark >= Scalar(rough), changes.left, left);
       right = select(mark >= Scalar(rough), changes.right, right);
     }
-    left = select(mark >= Scalar(broken), 0, left);
-    right = select(mark >= Scalar(broken), 0, right);
+    const Real kept = min(Scalar(broken) - mark, 1);
+    left *= kept;
+    right *= kept;
   }
   return {before + left, after - right};
 }

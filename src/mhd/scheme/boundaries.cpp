@@ -18,7 +18,8 @@ void Solver::fill_ghosts(int axis, RealView values, std::array<GhostRule, 2> rul
   for (int end = 0; end < 2; ++end) {
     if (layout_.has_neighbour(axis, end)) rules[end].source = Source::none;
   }
-  if (rules[0].source != Source::none || rules[1].source != Source::none) {
+  const auto acts = [](const GhostRule& rule) { return rule.source != Source::none && rule.planes != 0; };
+  if (acts(rules[0]) || acts(rules[1])) {
     const auto [teams, arguments] = layout_.ghost_fill(axis, values, rules[0], rules[1]);
     kernels_->fill_ghosts(teams, arguments);
   }
@@ -48,10 +49,9 @@ void Solver::fill_primitive_ghosts() {
   for (const int axis : axes_) {
     const auto rule = [&](int end) {
       const Boundary boundary = model_.axes[axis].ends[end];
-      const unsigned planes =
-          boundary == Boundary::fixed ? all_axes << field_plane : (1U << primitive_planes) - 1;
+      const unsigned planes = boundary == Boundary::fixed ? 0 : (1U << primitive_planes) - 1;
       const unsigned normal = 1U << axis;
-      const unsigned odd_field = (threaded_walls_ >> (2 * axis + end) & 1) != 0 ? all_axes ^ normal : normal;
+      const unsigned odd_field = (threaded_walls_ & side_bit(axis, end)) != 0 ? all_axes ^ normal : normal;
       const Source source = source_of(boundary);
       return GhostRule{source, planes,
                        source == Source::mirrored ? normal << motion_plane | odd_field << field_plane : 0};
@@ -75,9 +75,9 @@ void Solver::fill_face_ghosts() {
     const auto rule = [&](int end) {
       const Boundary boundary = model_.axes[axis].ends[end];
       // The volume element, which these fields carry, goes smoothly through zero at the polar axis.
-      const bool odd_field = boundary == Boundary::axis || (threaded_walls_ >> (2 * axis + end) & 1) != 0;
+      const bool odd_field = boundary == Boundary::axis || (threaded_walls_ & side_bit(axis, end)) != 0;
       const Source source = source_of(boundary);
-      return GhostRule{source, fields | drifts | speeds,
+      return GhostRule{source, boundary == Boundary::fixed ? speeds : fields | drifts | speeds,
                        source == Source::mirrored ? drifts | (odd_field ? fields : 0) : 0};
     };
     fill_ghosts(axis, faces_, {rule(0), rule(1)}, fields | drifts | speeds);

@@ -9,10 +9,13 @@ namespace {
 
 enum Result { speed_squared = 5, lapse, least_minor, density_floor, pressure_floor };
 
-Expr determinant(const Spacetime& spacetime) {
-  const Expr* g = &spacetime.terms[4];
-  return g[0] * (g[3] * g[5] - g[4] * g[4]) + g[1] * (g[2] * g[4] - g[1] * g[5]) +
-         g[2] * (g[1] * g[4] - g[2] * g[3]);
+/// The volume element, then the velocity at which the gas moves through the coordinates.
+std::vector<Expr> volume_and_drift(const Case& model) {
+  const std::vector<Expr>& terms = model.spacetime.terms;
+  std::vector<Expr> formulas = {sqrt(abs(model.spacetime.determinant()))};
+  for (int axis = 0; axis < 3; ++axis)
+    formulas.push_back(terms[0] * model.initial.velocity[axis].value - terms[1 + axis]);
+  return formulas;
 }
 
 std::vector<Expr> fluid_formulas(const Case& model) {
@@ -31,7 +34,7 @@ std::vector<Expr> fluid_formulas(const Case& model) {
           initial.velocity[2].value,
           v2,
           model.spacetime.terms[0],
-          min(min(g[0], g[0] * g[3] - g[1] * g[1]), determinant(model.spacetime)),
+          min(min(g[0], g[0] * g[3] - g[1] * g[1]), model.spacetime.determinant()),
           model.limits.density.value_or(one),
           model.limits.pressure.value_or(one)};
 }
@@ -52,8 +55,10 @@ std::vector<Expr> variables_of(const Case& model) {
 }  // namespace
 
 InitialValues::InitialValues(const Case& model)
-    : model_(model), fluid_(fluid_formulas(model), variables_of(model)) {
-  const Expr volume = sqrt(abs(determinant(model.spacetime)));
+    : model_(model),
+      fluid_(fluid_formulas(model), variables_of(model)),
+      volume_and_drift_(volume_and_drift(model), variables_of(model)) {
+  const Expr volume = volume_and_drift(model)[0];
   for (int axis = 0; axis < 3; ++axis) {
     field_.emplace_back(std::vector{volume * model.initial.field[axis].value}, variables_of(model));
     potential_.emplace_back(std::vector{model.initial.potential[axis].value}, variables_of(model));
@@ -84,12 +89,17 @@ std::span<const double> InitialValues::inputs(const Index& cell, unsigned lower_
   return inputs_;
 }
 
-void InitialValues::fluid(Index cell, std::span<double> values) {
+Index InitialValues::nearest_stated(Index cell) const {
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = model_.axes[axis];
     if (along.ends[cell[axis] < 0 ? 0 : 1] != Boundary::fixed)
       cell[axis] = std::clamp(cell[axis], 0, along.cells - 1);
   }
+  return cell;
+}
+
+void InitialValues::fluid(const Index& index, std::span<double> values) {
+  const Index cell = nearest_stated(index);
   const auto x = point(cell, 0);
   const std::vector<double>& found = fluid_(inputs(cell, 0, false));
   const auto require_positive = [&](int k, const Location& where, const char* what) {
@@ -121,26 +131,75 @@ double InitialValues::staggered(expr::Evaluator& formula, const Location& where,
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = model_.axes[axis];
     const int last = along.cells - 1 + static_cast<int>(lower_along >> axis & 1);
-    const bool used = along.periodic() || (cell[axis] >= 0 && cell[axis] <= last);
+    const bool fixed = along.ends[cell[axis] < 0 ? 0 : 1] == Boundary::fixed;
+    const bool used = along.periodic() || fixed || (cell[axis] >= 0 && cell[axis] <= last);
     if (!used) return 0;
   }
   refuse(where, "the field or its potential", value, point(cell, lower_along), "it must be finite");
 }
 
 void InitialValues::field(const Index& cell, std::span<double> values) {
-  const Axis& polar = model_.axes[1];
-  const bool on_pole = (cell[1] == 0 && polar.ends[0] == Boundary::axis) ||
-                       (cell[1] == polar.cells && polar.ends[1] == Boundary::axis);
   for (int axis = 0; axis < 3; ++axis) {
-    values[axis] = axis == 1 && on_pole
-                       ? 0
-                       : staggered(field_[axis], model_.initial.field[axis].where, cell, 1U << axis);
+    const Axis& along = model_.axes[axis];
+    const bool on_pole = (cell[axis] == 0 && along.ends[0] == Boundary::axis) ||
+                         (cell[axis] == along.cells && along.ends[1] == Boundary::axis);
+    values[axis] = on_pole ? 0 : staggered(field_[axis], model_.initial.field[axis].where, cell, 1U << axis);
   }
 }
 
 void InitialValues::potential(const Index& cell, std::span<double> values) {
   for (int axis = 0; axis < 3; ++axis) {
     values[axis] = staggered(potential_[axis], model_.initial.potential[axis].where, cell, 7U ^ (1U << axis));
+  }
+}
+
+bool InitialValues::held(const Index& cell) const {
+  const Index stated = nearest_stated(cell);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (stated[axis] < 0 || stated[axis] >= model_.axes[axis].cells) return true;
+  }
+  return false;
+}
+
+double InitialValues::face_field(const Index& cell, int axis) {
+  const auto slope = [&](int component, int along) {
+    if (!model_.axes[along].active()) return 0.0;
+    Index next = cell;
+    ++next[along];
+    std::array<double, 3> here{};
+    std::array<double, 3> there{};
+    potential(cell, here);
+    potential(next, there);
+    return (there[component] - here[component]) / model_.axes[along].width();
+  };
+  std::array<double, 3> given{};
+  field(cell, given);
+  const int a = (axis + 1) % 3;
+  const int b = (axis + 2) % 3;
+  return given[axis] + slope(b, a) - slope(a, b);
+}
+
+void InitialValues::held_cell(const Index& index, double scale, std::span<double> values) {
+  const Index cell = nearest_stated(index);
+  fluid(cell, values);
+  const double volume = volume_and_drift_(inputs(cell, 0, false))[0];
+  for (int axis = 0; axis < 3; ++axis) {
+    Index next = cell;
+    if (model_.axes[axis].active()) ++next[axis];
+    values[field_plane + axis] = scale * (face_field(cell, axis) + face_field(next, axis)) / (2 * volume);
+  }
+}
+
+void InitialValues::held_faces(const Index& cell, double scale, std::span<double> values) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::span<double> face = values.subspan(axis * std::size_t{face_planes});
+    face[normal_field_plane] = scale * face_field(cell, axis);
+    const std::vector<double>& found = volume_and_drift_(inputs(cell, 1U << axis, false));
+    for (int turn = 0; turn < 2; ++turn) {
+      // A velocity may be singular on a pole, where no drift is used.
+      const double drift = found[1 + (axis + 1 + turn) % 3];
+      face[drift_plane + turn] = std::isfinite(drift) ? drift : 0;
+    }
   }
 }
 

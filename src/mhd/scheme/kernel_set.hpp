@@ -4,6 +4,8 @@
 #include "mhd/kernels/fluxes.hpp"
 #include "mhd/kernels/induction.hpp"
 #include "mhd/kernels/measures.hpp"
+#include "mhd/kernels/poynting.hpp"
+#include "mhd/kernels/sensors.hpp"
 #include "mhd/scheme/solver.hpp"
 
 namespace fluvia::mhd {
@@ -14,10 +16,10 @@ struct Solver::Kernels {
   using Kernel = device::Kernel<Arguments>;
 
   Kernels(const Case& model, device::Device& device, const std::string& spec)
-      : face_module(device, "mhd_faces", {"mhd/kernels/fluxes.hpp"}, spec),
+      : face_module(device, "mhd_faces", {"mhd/kernels/fluxes.hpp", "mhd/kernels/poynting.hpp"}, spec),
         cell_module(device, "mhd_cells",
                     {"mhd/kernels/cells.hpp", "mhd/kernels/ghosts.hpp", "mhd/kernels/induction.hpp",
-                     "mhd/kernels/measures.hpp"},
+                     "mhd/kernels/measures.hpp", "mhd/kernels/sensors.hpp"},
                     spec) {
     if (model.axes[0].active()) x_fluxes.emplace(face_module);
     if (model.axes[1].active()) y_fluxes.emplace(face_module);
@@ -32,6 +34,8 @@ struct Solver::Kernels {
   std::optional<Kernel<FaceFluxes<2>>> z_fluxes;
   std::optional<Kernel<ApplyForces>> apply_forces;
   Kernel<ApplyFluxes> apply_fluxes{face_module};
+  Kernel<PoyntingExcess> poynting_excess{face_module};
+  Kernel<ApplyPoyntingExcess> apply_poynting_excess{face_module};
   Kernel<TallyOutflow> tally_outflow{face_module};
   Kernel<EdgeFields> edge_fields{cell_module};
   Kernel<CorrectEdges> correct_edges{cell_module};
@@ -40,6 +44,7 @@ struct Solver::Kernels {
   Kernel<InterpolateField> interpolate_field{cell_module};
   Kernel<Conserve> conserve{cell_module};
   Kernel<Recover> recover{cell_module};
+  Kernel<CountRepairs> count_repairs{cell_module};
   Kernel<MarkJumps> mark_jumps{cell_module};
   Kernel<FillGhosts> fill_ghosts{cell_module};
   Kernel<Measure> measure{cell_module};
@@ -67,6 +72,8 @@ void Solver::over_box(const device::Kernel<Arguments>& kernel, const Arguments& 
   launch(0, ghost_layers);
   launch(inner_end, arguments.box.extent[axis]);
 }
+
+inline int flux_planes(const Case& model) { return model.spacetime.curved() ? area_plane + 1 : fluid_laws; }
 
 /// For `Layout::staggered`.
 inline constexpr unsigned all_axes = 7;

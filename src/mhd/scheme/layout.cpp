@@ -76,18 +76,18 @@ Layout::Layout(const Case& model, const comm::Communicator& ranks)
   for (int axis = 0; axis < 3; ++axis) {
     ghosts_[axis] = model.axes[axis].active() ? ghost_layers : 0;
     lattice_.first[axis] = first_[axis];
+    lattice_.grid_cells[axis] = model.axes[axis].cells;
+    for (int end = 0; end < 2; ++end) {
+      if (!model.axes[axis].periodic()) lattice_.closed |= side_bit(axis, end);
+      if (model.axes[axis].ends[end] == Boundary::axis) lattice_.poles |= side_bit(axis, end);
+    }
   }
-  const auto pole = [&](int end) {
-    return model.axes[1].ends[end] == Boundary::axis && reaches(1, end) ? end * lattice_.cells[1] : -1;
-  };
-  lattice_.pole = {{pole(0), pole(1)}};
 }
 
 Lattice shifted(Lattice lattice, int axis, int cells) {
   lattice.origin += cells * lattice.stride[axis];
   lattice.cells[axis] -= cells;
   lattice.first[axis] += cells;
-  if (axis == 1) lattice.pole = {{lattice.pole[0] - cells, lattice.pole[1] - cells}};
   return lattice;
 }
 

@@ -37,6 +37,9 @@ class Layout {
   /// Joins what `download` has given each rank. Only the root gets the result.
   std::vector<double> gather(std::vector<double> values) const;
 
+  /// `sides` has a `side_bit` for each side that admits no inflow.
+  void set_valves(unsigned sides) { lattice_.valves = sides; }
+
   const Lattice& lattice() const { return lattice_; }
   Box cells() const { return {lattice_.cells}; }
   /// The cells, and one more along each active axis that is a bit of `axes`.

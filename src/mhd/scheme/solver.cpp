@@ -12,6 +12,12 @@ namespace {
 /// The share of the step's first state in each stage of the methods of Shu and Osher (1988).
 constexpr double start_shares[3][3] = {{0}, {0, 1.0 / 2}, {0, 3.0 / 4, 1.0 / 3}};
 
+/// A cell that is redone can make its neighbour fail. After so many retries of a step, floors mend the rest.
+constexpr int most_retries = 2;
+
+/// A cell that has failed tends to fail again, so it stays at first order for so many steps.
+constexpr int wary_steps = 10;
+
 double cell_volume(const Case& model) {
   return model.axes[0].width() * model.axes[1].width() * model.axes[2].width();
 }
@@ -22,6 +28,21 @@ void Solver::step(double limit) {
   const double stable = model_.numerics.cfl / rate_;
   const bool arrives = time_ + stable >= limit;
   const double step = arrives ? limit - time_ : stable;
+  Tallies tally = attempt(step);
+  for (int retry = 0; retry < most_retries && tally[new_failure_tally] > 0; ++retry) {
+    ledger_.retries += std::llround(tally[new_failure_tally]);
+    wary_steps_ = wary_steps;
+    interpolate_field(field_);
+    recover(fluid_, {.rewinding = true});
+    tally = attempt(step);
+  }
+  std::swap(fluid_, next_fluid_);
+  std::swap(field_, next_field_);
+  time_ = arrives ? limit : time_ + step;
+  book(tally);
+}
+
+Solver::Tallies Solver::attempt(double step) {
   const int stages = model_.numerics.stages;
   const double* shares = start_shares[stages - 1];
   tally_.zero();
@@ -31,14 +52,13 @@ void Solver::step(double limit) {
     const double stage_step = (1 - shares[stage]) * step;
     advance_fluid({fluid_, stage == 0 ? fluid_ : next_fluid_, next_fluid_, shares[stage], stage_step},
                   lasting * stage_step);
-    advance_field({field_, stage == 0 ? field_ : next_field_, next_field_, shares[stage], stage_step});
+    find_edge_fields();
+    if (wary_steps_ > 0) move_poynting_excess(stage_step);
+    apply_curl({field_, stage == 0 ? field_ : next_field_, next_field_, shares[stage], stage_step});
     interpolate_field(next_field_);
-    recover(next_fluid_, lasting, stage == stages - 1);
+    recover(next_fluid_, {.weight = lasting, .last = stage == stages - 1});
   }
-  std::swap(fluid_, next_fluid_);
-  std::swap(field_, next_field_);
-  time_ = arrives ? limit : time_ + step;
-  read_tally();
+  return read_tally();
 }
 
 void Solver::advance_fluid(Blend blend, double weight) {
@@ -56,12 +76,27 @@ void Solver::advance_fluid(Blend blend, double weight) {
     if (!along.periodic()) {
       Box end = layout_.cells();
       end.extent[axis] = 1;
-      over_box(kernels_->tally_outflow, {lattice, end, lattice.cells[axis] * lattice.stride[axis],
-                                         weight / along.width(), fluxes_, tally_});
+      const auto open = [&](int side) {
+        return along.ends[side] == Boundary::outflow && layout_.reaches(axis, side) ? 1 : 0;
+      };
+      over_box(kernels_->tally_outflow, {.lattice = lattice,
+                                         .box = end,
+                                         .to_upper_end = lattice.cells[axis] * lattice.stride[axis],
+                                         .open = {{open(0), open(1)}},
+                                         .weight = weight / along.width(),
+                                         .fluxes = fluxes_,
+                                         .tally = tally_});
     }
-    wrap(axis, fluxes_, (1U << fluid_laws) - 1);
-    over_box(kernels_->apply_fluxes,
-             {lattice, layout_.cells(), lattice.stride[axis], 1 / along.width(), fluxes_, marks_, blend});
+    wrap(axis, fluxes_, (1U << flux_planes(model_)) - 1);
+    over_box(kernels_->apply_fluxes, {.lattice = lattice,
+                                      .box = layout_.cells(),
+                                      .axis = axis,
+                                      .stride = lattice.stride[axis],
+                                      .inverse_width = 1 / along.width(),
+                                      .primitives = primitives_,
+                                      .fluxes = fluxes_,
+                                      .marks = marks_,
+                                      .fluid = blend});
     blend.from = blend.to;
     blend.share = 0;
   }
@@ -69,7 +104,7 @@ void Solver::advance_fluid(Blend blend, double weight) {
     over_box(*kernels_->apply_forces, {lattice, layout_.cells(), gas_, primitives_, blend});
 }
 
-void Solver::advance_field(const Blend& blend) {
+void Solver::find_edge_fields() {
   const Lattice& lattice = layout_.lattice();
   fill_face_ghosts();
   for (int axis = 0; axis < 3; ++axis) {
@@ -79,7 +114,24 @@ void Solver::advance_field(const Blend& blend) {
              {lattice, layout_.staggered(all_axes ^ (1U << axis)), axis, strides, marks_, faces_, electric_});
   }
   for (const int axis : axes_) wrap(axis, electric_, all_axes ^ (1U << axis));
-  apply_curl(blend);
+}
+
+void Solver::move_poynting_excess(double step) {
+  if (std::ranges::count_if(model_.axes, &Axis::active) < 2) return;
+  over_box(kernels_->poynting_excess, {.lattice = layout_.lattice(),
+                                       .box = layout_.staggered(all_axes),
+                                       .gas = gas_,
+                                       .primitives = primitives_,
+                                       .marks = marks_,
+                                       .faces = faces_,
+                                       .electric = electric_,
+                                       .excess = fluxes_});
+  over_box(
+      kernels_->apply_poynting_excess,
+      {.lattice = layout_.lattice(),
+       .box = layout_.cells(),
+       .excess = fluxes_,
+       .fluid = {.start = next_fluid_, .from = next_fluid_, .to = next_fluid_, .share = 0, .step = step}});
 }
 
 void Solver::apply_curl(const Blend& blend) {
@@ -94,37 +146,67 @@ void Solver::interpolate_field(const device::RealBuffer& field) {
            {layout_.lattice(), layout_.staggered(all_axes), marks_, field, faces_, electric_});
 }
 
-void Solver::recover(const device::RealBuffer& fluid, double weight, bool last_stage) {
-  const Limits& limits = model_.limits;
-  over_box(kernels_->recover,
-           {layout_.lattice(), layout_.cells(), gas_, density_floor_, pressure_floor_,
-            model_.relativistic ? square(limits.lorentz) - 1 : INFINITY, 1 / limits.magnetisation, weight,
-            last_stage ? 1 : 0, fluid, electric_, primitives_, marks_, tally_});
+void Solver::recover(const device::RealBuffer& fluid, const Stage& stage) {
+  const RepairLimits limits{
+      .density_floor = density_floor_,
+      .pressure_floor = pressure_floor_,
+      .largest_motion_squared = model_.relativistic ? square(model_.limits.lorentz) - 1 : INFINITY,
+      .inverse_magnetisation = 1 / model_.limits.magnetisation};
+  over_box(kernels_->recover, {.lattice = layout_.lattice(),
+                               .box = layout_.cells(),
+                               .gas = gas_,
+                               .limits = limits,
+                               .weight = stage.weight,
+                               .last_stage = stage.last ? 1 : 0,
+                               .wary_steps = wary_steps,
+                               .rewinding = stage.rewinding ? 1 : 0,
+                               .fluid = fluid,
+                               .centres = electric_,
+                               .primitives = primitives_,
+                               .marks = marks_,
+                               .troubles = troubles_,
+                               .tally = tally_});
   mark_jumps();
 }
 
 void Solver::mark_jumps() {
   fill_primitive_ghosts();
-  over_box(kernels_->mark_jumps,
-           {layout_.lattice(), layout_.cells(), model_.numerics.jump_threshold, primitives_, marks_, tally_});
+  over_box(kernels_->mark_jumps, {.lattice = layout_.lattice(),
+                                  .box = layout_.cells(),
+                                  .gas = gas_,
+                                  .threshold = model_.numerics.jump_threshold,
+                                  .wary = wary_steps_ > 0 ? 1 : 0,
+                                  .primitives = primitives_,
+                                  .troubles = troubles_,
+                                  .marks = marks_,
+                                  .tally = tally_});
   for (const int axis : axes_) wrap(axis, marks_, 1);
 }
 
-void Solver::read_tally() {
-  std::array<double, tallies> tally{};
+Solver::Tallies Solver::read_tally() {
+  Tallies tally{};
   await_ghosts();
   tally_.download(tally);
-  // `combine` takes the maximum last.
-  std::swap(tally[rate_tally], tally.back());
-  ranks_.combine(tally, tallies - 1);
-  std::swap(tally[rate_tally], tally.back());
+  ranks_.combine(tally, rate_tally);
+  return tally;
+}
+
+void Solver::book(const Tallies& tally) {
+  if (tally[failure_tally] > 0) wary_steps_ = wary_steps;
+  if (tally[floor_tally] + tally[ceiling_tally] > 0 || wary_steps_ > 0)
+    over_box(kernels_->count_repairs, {layout_.lattice(), layout_.cells(), troubles_, repairs_});
+  wary_steps_ = std::max(wary_steps_ - 1, 0);
   rate_ = tally[rate_tally];
   ledger_.floors += std::llround(tally[floor_tally]);
   ledger_.ceilings += std::llround(tally[ceiling_tally]);
   ledger_.failures += std::llround(tally[failure_tally]);
   ledger_.low_order += std::llround(tally[rough_tally]);
-  ledger_.mass_added += tally[added_tally] * cell_volume(model_);
-  ledger_.mass_lost += tally[lost_tally] * cell_volume(model_);
+  const double volume = cell_volume(model_);
+  ledger_.mass.added += tally[mass_added_tally] * volume;
+  ledger_.mass.lost += tally[mass_lost_tally] * volume;
+  ledger_.energy.added += tally[energy_added_tally] * volume;
+  ledger_.energy.lost += tally[energy_lost_tally] * volume;
+  ledger_.inflow += tally[inflow_tally] * volume;
   if (std::isfinite(rate_) && time_ + model_.numerics.cfl / rate_ > time_) return;
   const std::vector<double> pressure = values(Quantity::p);
   ranks_.on_root([&] { give_up(pressure); });
@@ -171,6 +253,7 @@ double Solver::extreme(Quantity quantity, double sign) const {
 }
 
 std::vector<double> Solver::own_values(Quantity quantity) const {
+  if (quantity == Quantity::repairs) return layout_.download(repairs_, 0);
   const int plane = static_cast<int>(quantity);
   const bool derived = plane >= motion_plane && (plane < field_plane || plane == primitive_planes);
   if (!derived) return layout_.download(primitives_, plane);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "device/module.hpp"
 #include "device/open_device.hpp"
 #include "mhd/scheme/layout.hpp"
@@ -7,7 +9,8 @@
 
 namespace fluvia::mhd {
 
-enum class Quantity { rho, p, vx, vy, vz, Bx, By, Bz, magnetic_pressure };
+enum class Quantity { rho, p, vx, vy, vz, Bx, By, Bz, magnetic_pressure, repairs };
+/// Those of a snapshot. `repairs` counts the stages in which a cell was repaired.
 inline constexpr std::array<const char*, 9> quantity_names = {"rho", "p",  "vx", "vy",   "vz",
                                                               "Bx",  "By", "Bz", "p_mag"};
 
@@ -22,19 +25,32 @@ struct Integrals {
   double horizon_flux;
 };
 
+/// The account of a conserved total since the start.
+struct Balance {
+  double initial = 0;
+  double added = 0;  ///< By repairs.
+  double lost = 0;   ///< Through the boundaries.
+
+  /// The share of the total that nothing accounts for. `scale` is the least total to measure it against.
+  double error(double total, double scale = 0) const {
+    return (total - initial - added + lost) / std::max({std::abs(total), std::abs(initial), scale});
+  }
+};
+
 /// What has happened since the start. A repair counts once for each cell and Runge-Kutta stage.
 struct Ledger {
   long long floors = 0;
   long long ceilings = 0;
   long long failures = 0;
   long long low_order = 0;
-  double initial_mass = 0;
-  double mass_added = 0;  ///< By repairs.
-  double mass_lost = 0;   ///< Through the boundaries.
+  long long retries = 0;  ///< Cells that took a step again at first order.
+  Balance mass;
+  Balance energy;
+  double inflow = 0;  ///< The mass that has entered through outflow sides.
 
-  /// The share of the mass that nothing accounts for.
-  double imbalance(double mass) const {
-    return (mass - initial_mass - mass_added + mass_lost) / std::fmax(mass, initial_mass);
+  /// The energy of bound gas is negative, so the total may be near 0. What has flowed is then the measure.
+  double energy_error(const Integrals& now) const {
+    return energy.error(now.energy, std::abs(energy.lost) + std::abs(energy.added));
   }
 };
 
@@ -50,6 +66,8 @@ class Solver {
 
   /// Sets up the initial state. A resumed run fills the state set instead.
   void start();
+  /// Completes a state that a checkpoint has filled.
+  void resume();
   /// Takes one step, to `limit` at most. Throws if a value is no longer finite.
   void step(double limit);
 
@@ -62,6 +80,14 @@ class Solver {
 
  private:
   struct Kernels;
+  using Tallies = std::array<double, tallies>;
+
+  /// Where a recovery of the primitive variables stands in a step. `Recover` describes the members.
+  struct Stage {
+    double weight = 0;
+    bool last = false;
+    bool rewinding = false;
+  };
 
   std::vector<double> own_values(Quantity quantity) const;
   /// The largest of `sign` times the quantity, over all ranks.
@@ -73,16 +99,23 @@ class Solver {
   void over_box(const device::Kernel<Arguments>& kernel, const Arguments& arguments) const;
   void await_ghosts() const;
 
-  void start_field(double scale);
+  /// Sets the initial state, with its field times `scale`.
+  void start_state(double scale);
   void find_threaded_walls();
 
+  /// Runs all stages, from `fluid_` and `field_` to `next_fluid_` and `next_field_`.
+  Tallies attempt(double step);
   void advance_fluid(Blend blend, double weight);
-  void advance_field(const Blend& blend);
+  void find_edge_fields();
+  void move_poynting_excess(double step);
   void apply_curl(const Blend& blend);
   void interpolate_field(const device::RealBuffer& field);
-  void recover(const device::RealBuffer& fluid, double weight, bool last_stage);
+  void recover(const device::RealBuffer& fluid, const Stage& stage);
   void mark_jumps();
-  void read_tally();
+  /// The tallies of all ranks.
+  Tallies read_tally();
+  /// Enters a finished step in the ledger. Throws if a value is no longer finite.
+  void book(const Tallies& tally);
 
   /// `rules` hold at the grid's ends. Where another block lies, `planes` are sent for.
   void fill_ghosts(int axis, RealView values, std::array<GhostRule, 2> rules, unsigned planes);
@@ -101,14 +134,15 @@ class Solver {
   mutable int travelling_ = -1;  ///< The axis whose ghosts are on their way.
   GasNumbers gas_;
   std::unique_ptr<Kernels> kernels_;
-  device::RealBuffer primitives_, marks_, fluid_, field_, faces_;
+  device::RealBuffer primitives_, marks_, fluid_, field_, faces_, repairs_;
   /// Work space. `fluxes_` also takes the corrected electric field, and `electric_` the field at the centres.
-  device::RealBuffer next_fluid_, next_field_, fluxes_, electric_, tally_, measured_;
+  device::RealBuffer next_fluid_, next_field_, fluxes_, electric_, troubles_, tally_, measured_;
   double time_ = 0;
   double rate_ = 0;  ///< Cells that a signal crosses in unit time.
   double density_floor_ = 0;
   double pressure_floor_ = 0;
-  int threaded_walls_ = 0;  ///< Bit 2 axis + end is set if the field passes through that reflecting end.
+  int threaded_walls_ = 0;  ///< A `side_bit` for each reflecting end that the field passes through.
+  int wary_steps_ = 0;      ///< For how many more steps some cell stays at first order.
   Ledger ledger_;
 };
 

@@ -3,11 +3,13 @@
 #include "mhd/scheme/initial_values.hpp"
 #include "mhd/scheme/kernel_set.hpp"
 #include "mhd/scheme/spec.hpp"
+#include "mhd/scheme/valves.hpp"
 
 namespace fluvia::mhd {
 namespace {
 
-constexpr int planes_held = primitive_planes + 1 + 3 * fluid_laws + 3 * 3 + 3 * face_planes;
+/// Without the fluxes.
+constexpr int planes_held = primitive_planes + 2 + trouble_planes + 2 * fluid_laws + 3 * 3 + 3 * face_planes;
 
 /// A floor that is a formula is in the `Spec`, and its factor is 1.
 double floor_factor(const std::optional<Expr>& floor, double least_initial) {
@@ -32,14 +34,17 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   };
   primitives_ = planes(primitive_planes);
   marks_ = planes(1);
+  repairs_ = planes(1);
+  troubles_ = planes(trouble_planes);
   fluid_ = planes(fluid_laws);
   next_fluid_ = planes(fluid_laws);
-  fluxes_ = planes(fluid_laws);
+  fluxes_ = planes(flux_planes(model));
   field_ = planes(3);
   next_field_ = planes(3);
   electric_ = planes(3);
   faces_ = planes(3 * std::size_t{face_planes});
 
+  layout_.set_valves(find_valves(model));
   std::stable_partition(axes_.begin(), axes_.end(), [&](int axis) { return !layout_.cut(axis); });
   for (int axis = 0; axis < 3; ++axis) {
     if (layout_.cut(axis)) halos_[axis] = layout_.halo(axis, device);
@@ -52,6 +57,11 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   enter("fluid", fluid_);
   enter("field", field_);
   enter("faces", faces_);
+  enter("repairs", repairs_);
+  state.mark_as_later();
+  enter("troubles", troubles_);
+  state.mark_as_later();
+  state.add_later("wary_steps", wary_steps_, 0);
   state.add("time", time_);
   state.add("rate", rate_);
   state.add("density_floor", density_floor_);
@@ -61,9 +71,14 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   state.add("ceilings", ledger_.ceilings);
   state.add("failures", ledger_.failures);
   state.add("low_order", ledger_.low_order);
-  state.add("initial_mass", ledger_.initial_mass);
-  state.add("mass_added", ledger_.mass_added);
-  state.add("mass_lost", ledger_.mass_lost);
+  state.add("initial_mass", ledger_.mass.initial);
+  state.add("mass_added", ledger_.mass.added);
+  state.add("mass_lost", ledger_.mass.lost);
+  state.add_later("initial_energy", ledger_.energy.initial, double{NAN});
+  state.add_later("energy_added", ledger_.energy.added, 0.0);
+  state.add_later("energy_lost", ledger_.energy.lost, 0.0);
+  state.add_later("inflow", ledger_.inflow, 0.0);
+  state.add_later("retries", ledger_.retries, 0LL);
 }
 
 Solver::~Solver() = default;
@@ -71,17 +86,54 @@ Solver::~Solver() = default;
 device::Demand Solver::demand(const Case& model, device::Precision precision,
                               const comm::Communicator& ranks) {
   const bool doubles = precision == device::Precision::double_;
-  const std::size_t values = std::size_t{planes_held} * Layout(model, ranks).lattice().plane * ranks.size();
+  const std::size_t values = static_cast<std::size_t>(planes_held + flux_planes(model)) *
+                             Layout(model, ranks).lattice().plane * ranks.size();
   return {values * (doubles ? sizeof(double) : sizeof(float)), static_cast<std::size_t>(model.cells()),
           doubles};
 }
 
 void Solver::start() {
-  InitialValues initial(model_);
-  layout_.upload(primitives_, field_plane,
-                 [&](const Index& cell, std::span<double> out) { initial.fluid(cell, out); });
+  start_state(1);
   density_floor_ = floor_factor(model_.limits.density, -extreme(Quantity::rho, -1));
   pressure_floor_ = floor_factor(model_.limits.pressure, -extreme(Quantity::p, -1));
+  if (model_.initial.beta) {
+    const double magnetic = extreme(Quantity::magnetic_pressure, 1);
+    if (!(magnetic > 0)) {
+      throw InputError(model_.initial.potential[2].where,
+                       "beta scales the field, but there is none on this grid");
+    }
+    start_state(std::sqrt(extreme(Quantity::p, 1) / (*model_.initial.beta * magnetic)));
+  }
+  find_threaded_walls();
+  tally_.zero();
+  recover(fluid_, {.last = true});
+  book(read_tally());
+  const Integrals totals = integrals();
+  ledger_.mass.initial = totals.mass;
+  ledger_.energy.initial = totals.energy;
+}
+
+void Solver::resume() {
+  // A checkpoint without an account of the energy opens one now.
+  if (std::isnan(ledger_.energy.initial)) ledger_.energy.initial = integrals().energy;
+}
+
+void Solver::start_state(double scale) {
+  InitialValues initial(model_);
+  ranks_.together([&] {
+    layout_.upload(primitives_, primitive_planes, [&](const Index& cell, std::span<double> out) {
+      if (initial.held(cell)) return initial.held_cell(cell, scale, out);
+      std::ranges::fill(out, 0);
+      initial.fluid(cell, out);
+    });
+  });
+  const auto fixed = [](const Axis& axis) { return std::ranges::count(axis.ends, Boundary::fixed) > 0; };
+  if (std::ranges::any_of(model_.axes, fixed)) {
+    layout_.upload(faces_, 3 * face_planes, [&](const Index& cell, std::span<double> out) {
+      std::ranges::fill(out, 0);
+      if (initial.held(cell)) initial.held_faces(cell, scale, out);
+    });
+  }
   layout_.upload(marks_, 1, [&](const Index& cell, std::span<double> out) {
     out[0] = smooth;
     for (int axis = 0; axis < 3; ++axis) {
@@ -91,24 +143,7 @@ void Solver::start() {
   tally_.zero();
   mark_jumps();
   await_ghosts();
-  start_field(1);
-  if (model_.initial.beta) {
-    const double magnetic = extreme(Quantity::magnetic_pressure, 1);
-    if (!(magnetic > 0)) {
-      throw InputError(model_.initial.potential[2].where,
-                       "beta scales the field, but there is none on this grid");
-    }
-    start_field(std::sqrt(extreme(Quantity::p, 1) / (*model_.initial.beta * magnetic)));
-  }
-  find_threaded_walls();
-  tally_.zero();
-  recover(fluid_, 0, true);
-  read_tally();
-  ledger_.initial_mass = integrals().mass;
-}
 
-void Solver::start_field(double scale) {
-  InitialValues initial(model_);
   const auto upload = [&](void (InitialValues::*vector)(const Index&, std::span<double>)) {
     layout_.upload(electric_, 3, [&](const Index& cell, std::span<double> out) {
       (initial.*vector)(cell, out);
@@ -144,7 +179,7 @@ void Solver::find_threaded_walls() {
       for (std::size_t cell = 0; cell < wall.size(); ++cell) {
         if (cell / stride % cells == layer) through = std::max(through, std::abs(wall[cell]));
       }
-      if (ranks_.max(through) > 1e-4 * strongest()) threaded_walls_ |= 1 << (2 * axis + end);
+      if (ranks_.max(through) > 1e-4 * strongest()) threaded_walls_ |= static_cast<int>(side_bit(axis, end));
     }
   }
 }
