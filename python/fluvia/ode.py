@@ -164,8 +164,9 @@ def solve(
     sweep: dict[str, Any] = {"table": write_table(folder / "runs.csv", columns)} if columns else {}
     sections = {
         "model": model,
-        "parameters": constants,
-        "initial": formulas,
+        # The sweep gives the values. These entries tell which names are parameters, and which are states.
+        "parameters": dict.fromkeys(parameters, 0.0) | dict(constants or {}),
+        "initial": dict.fromkeys(initial, 0.0) | formulas,
         "sweep": sweep | {name: [value] for name, value in values.items() if value.ndim == 0},
         "drivers": {n: d if isinstance(d, Mapping) else {"file": d} for n, d in (drivers or {}).items()},
         "events": list(events) or None,

@@ -52,7 +52,7 @@ Expr rate_of(Expr f, const std::array<Expr, 3>& rates) {
     case Op::min: return where(a < b, da, db);
     case Op::max: return where(b < a, da, db);
     case Op::atan2: return (b * da - a * db) / (a * a + b * b);
-    default: return where(a, db, dc);
+    default: return apply(f.op(), a, db, dc);  // where and limit
   }
 }
 
@@ -76,6 +76,30 @@ std::vector<Expr> derivatives_along(const std::vector<Expr>& formulas,
   }
   std::vector<Expr> results;
   for (const Expr formula : formulas) results.push_back(rate(formula));
+  return results;
+}
+
+std::vector<Expr> rounding_scales(const std::vector<Expr>& formulas) {
+  std::unordered_map<int, Expr> scales;
+  for (const Expr node : plain_nodes_of(formulas)) {
+    const auto of = [&](int operand) { return scales.at(node.operand(operand).id()); };
+    if (gives_truth(node.op())) continue;
+    Expr scale = abs(node);
+    switch (node.op()) {
+      case Op::negate:
+      case Op::abs: scale = of(0); break;
+      case Op::add:
+      case Op::subtract: scale = of(0) + of(1); break;
+      case Op::multiply: scale = max(of(0) * abs(node.operand(1)), abs(node.operand(0)) * of(1)); break;
+      case Op::divide: scale = max(of(0), abs(node) * of(1)) * abs(1 / node.operand(1)); break;
+      case Op::where: scale = where(node.operand(0), of(1), of(2)); break;
+      default:
+        if (node.arity() == 1) scale = max(abs(slope(node)) * of(0), scale);
+    }
+    scales[node.id()] = scale;
+  }
+  std::vector<Expr> results;
+  for (const Expr formula : formulas) results.push_back(scales.at(formula.id()));
   return results;
 }
 

@@ -18,4 +18,8 @@ inline std::vector<Expr> derivatives(const std::vector<Expr>& formulas, Expr var
 
 inline Expr derivative(Expr formula, Expr variable) { return derivatives({formula}, variable)[0]; }
 
+/// For each formula, a size whose last digit is about its rounding error. Where terms cancel, it is that of
+/// the terms and not of the result. No formula may be a truth value.
+std::vector<Expr> rounding_scales(const std::vector<Expr>& formulas);
+
 }  // namespace fluvia::expr

@@ -54,6 +54,7 @@ std::optional<Expr> simpler(Op op, Expr a, Expr b, Expr c) {
     case Op::max:
       if (a == b) return a;
       break;
+    case Op::limit:
     case Op::where:
       if (a.value() || b == c) return a.is(0) ? c : b;
       break;
@@ -65,6 +66,20 @@ std::optional<Expr> simpler(Op op, Expr a, Expr b, Expr c) {
     default: break;
   }
   return {};
+}
+
+std::vector<Expr> collect_nodes(const std::vector<Expr>& roots, bool with_series) {
+  std::set<int> pending;
+  for (const Expr root : roots) pending.insert(root.id());
+  std::vector<Expr> nodes;
+  while (!pending.empty()) {
+    const Expr node(roots[0].graph(), pending.extract(std::prev(pending.end())).value());
+    const int first = node.op() == Op::limit && !with_series ? 2 : 0;
+    for (int i = first; i < node.arity(); ++i) pending.insert(node.operand(i).id());
+    nodes.push_back(node);
+  }
+  std::reverse(nodes.begin(), nodes.end());
+  return nodes;
 }
 
 }  // namespace
@@ -106,7 +121,7 @@ Expr Graph::apply(Op op, Expr a, Expr b, Expr c) {
   Node node{op, {}, 0};
   bool all_constant = true;
   for (int i = 0; i < rule.arity; ++i) {
-    const bool condition = op >= Op::both || (op == Op::where && i == 0);
+    const bool condition = op >= Op::both || (chooses(op) && i == 0);
     operands[i] = condition ? as_condition(operands[i]) : as_number(operands[i]);
     all_constant = all_constant && operands[i].value();
     values[i] = operands[i].value().value_or(0);
@@ -130,18 +145,9 @@ Expr as_condition(Expr formula) {
   return gives_truth(formula.op()) ? formula : !equal(formula, 0);
 }
 
-std::vector<Expr> nodes_of(const std::vector<Expr>& roots) {
-  std::set<int> pending;
-  for (const Expr root : roots) pending.insert(root.id());
-  std::vector<Expr> nodes;
-  while (!pending.empty()) {
-    const Expr node(roots[0].graph(), pending.extract(std::prev(pending.end())).value());
-    for (int i = 0; i < node.arity(); ++i) pending.insert(node.operand(i).id());
-    nodes.push_back(node);
-  }
-  std::reverse(nodes.begin(), nodes.end());
-  return nodes;
-}
+std::vector<Expr> nodes_of(const std::vector<Expr>& roots) { return collect_nodes(roots, true); }
+
+std::vector<Expr> plain_nodes_of(const std::vector<Expr>& roots) { return collect_nodes(roots, false); }
 
 bool depends_on(Expr formula, Expr variable) {
   const std::vector<Expr> nodes = nodes_of({formula});
@@ -150,13 +156,21 @@ bool depends_on(Expr formula, Expr variable) {
 
 std::vector<Expr> substitute(const std::vector<Expr>& formulas,
                              const std::vector<std::pair<Expr, Expr>>& replacements) {
+  std::unordered_map<int, Expr> replacement;
+  for (const auto& [from, to] : replacements) replacement[from.id()] = to;
+  return rewrite(formulas, [&](Expr node, Expr rebuilt) {
+    const auto found = replacement.find(node.id());
+    return found != replacement.end() ? found->second : rebuilt;
+  });
+}
+
+std::vector<Expr> rewrite(const std::vector<Expr>& formulas, const std::function<Expr(Expr, Expr)>& change) {
   std::unordered_map<int, Expr> image;
-  for (const auto& [from, to] : replacements) image[from.id()] = to;
   for (const Expr node : nodes_of(formulas)) {
-    if (image.contains(node.id())) continue;
     std::array<Expr, 3> operands;
     for (int i = 0; i < node.arity(); ++i) operands[i] = image.at(node.operand(i).id());
-    image[node.id()] = node.arity() == 0 ? node : apply(node.op(), operands[0], operands[1], operands[2]);
+    image[node.id()] =
+        change(node, node.arity() == 0 ? node : apply(node.op(), operands[0], operands[1], operands[2]));
   }
   std::vector<Expr> results;
   for (const Expr formula : formulas) results.push_back(image.at(formula.id()));

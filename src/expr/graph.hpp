@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -111,10 +112,17 @@ Expr as_condition(Expr formula);
 /// Every node that `roots` need, each once, operands first.
 std::vector<Expr> nodes_of(const std::vector<Expr>& roots);
 
+/// The same without the nodes that serve only the series of a limit: the formulas as they were written.
+std::vector<Expr> plain_nodes_of(const std::vector<Expr>& roots);
+
 bool depends_on(Expr formula, Expr variable);
 
 /// `formulas` with each first of `replacements`, a variable or any subexpression, put as its second.
 std::vector<Expr> substitute(const std::vector<Expr>& formulas,
                              const std::vector<std::pair<Expr, Expr>>& replacements);
+
+/// Rebuilds `formulas` from their leaves up. `change` gets each node, and the same with its operands rebuilt,
+/// and returns what takes its place.
+std::vector<Expr> rewrite(const std::vector<Expr>& formulas, const std::function<Expr(Expr, Expr)>& change);
 
 }  // namespace fluvia::expr

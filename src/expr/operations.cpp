@@ -46,6 +46,7 @@ constexpr Operation operations[] = {
     FLUVIA_UNARY(acosh),
     FLUVIA_UNARY(atanh),
     FLUVIA_UNARY(erf),
+    {Op::limit, "", 3, "select({}, {}, {})", FLUVIA_VALUE(a != 0 ? b : c)},
     {Op::where, "where", 3, "select({}, {}, {})", FLUVIA_VALUE(a != 0 ? b : c)},
     {Op::less, "", 2, "{} < {}", FLUVIA_VALUE(a < b)},
     {Op::less_equal, "", 2, "{} <= {}", FLUVIA_VALUE(a <= b)},

@@ -10,6 +10,7 @@ enum class Op {
   add, subtract, multiply, divide, negate, pow, min, max, atan2,
   abs, floor, ceil, sqrt, cbrt, exp, expm1, log, log1p, log10, sin, cos, tan, asin, acos, atan,
   sinh, cosh, tanh, asinh, acosh, atanh, erf,
+  limit,  // As `where`, between a quotient's series near a removable 0 / 0 and the quotient. It never jumps.
   where,
   less, less_equal, equal, both, either, negation,  // These give truth values.
 };
@@ -24,6 +25,9 @@ struct Operation {
 };
 
 const Operation& operation(Op op);
+
+/// Whether the first operand is a condition that picks one of the other two.
+inline bool chooses(Op op) { return op == Op::where || op == Op::limit; }
 
 inline bool gives_truth(Op op) { return op >= Op::less; }
 

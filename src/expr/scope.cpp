@@ -42,6 +42,14 @@ std::vector<std::string> Scope::names() const {
   return result;
 }
 
+std::vector<Scope::Meaning> Scope::meanings() const {
+  std::vector<Meaning> result;
+  for (const auto& [name, entry] : entries_) {
+    if (entry.meaning) result.push_back({name, *entry.meaning, entry.where});
+  }
+  return result;
+}
+
 Expr Scope::get(const std::string& name, const Location& where) {
   const auto found = entries_.find(name);
   if (found == entries_.end()) {

@@ -34,6 +34,14 @@ class Scope {
   bool has(const std::string& name) const { return entries_.contains(name); }
   std::vector<std::string> names() const;
 
+  struct Meaning {
+    std::string name;
+    Expr formula;
+    Location where;
+  };
+  /// The names that are bound, and those definitions that something has used.
+  std::vector<Meaning> meanings() const;
+
   /// What a name stands for. `where` is the place that asks.
   Expr get(const std::string& name, const Location& where = {});
   Expr parse(std::string_view formula, const Location& where);

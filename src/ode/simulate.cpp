@@ -117,6 +117,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
         0, [] { return std::string(); }, -session.steps());
     session.checkpoint();
   }
+  if (tally.window_samples > 0) sample_windows(problem.outputs.summaries, tally.window_samples);
   std::unique_ptr<Results> results;
   ranks.on_root([&] {
     if (tally.marks.empty()) remove_results(session.out());
@@ -131,9 +132,9 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   session.set_count("rejected_steps", tally.rejected_steps);
   if (problem.stepping.stiff_method != nullptr) session.set_count("stiff_runs", tally.stiff_runs);
   ranks.on_root([&] {
-    if (tally.failed_runs == problem.model.sweep.runs()) throw Error(tally.describe_failures());
+    if (tally.failed_runs == problem.model.sweep.runs()) throw Error(tally.describe_failures(problem));
   });
-  if (tally.failed_runs > 0) session.note(tally.describe_failures());
+  if (tally.failed_runs > 0) session.note(tally.describe_failures(problem));
   if (cut || tally.runs < problem.model.sweep.runs()) session.stop();
 }
 

@@ -99,6 +99,7 @@ sweep = {at = [3.7, 50, 77.77], width = [1e-4, 0.5]}
 time.end = 1000
 solver.method = "bs3"
 solver.rtol = 1e-7
+solver.atol = 1e-9
 )"));
   for (int run = 0; run < solved.runs; ++run) {
     ASSERT_EQ(solved.status(run), Status::ok);
@@ -192,10 +193,10 @@ shifted = ["mean", "std", "rms", "min", "max", "max_magnitude", "peaks", "trough
 TEST_P(OdeBatch, FollowsDrivers) {
   const Solved solved(device(), case_of("dx = cubic\ndy = ramp\ndz = stairs\ndw = wave", R"(
 initial = {x = 0, y = 0, z = 0, w = 0}
-drivers.cubic = {times = [-3, -1, 0.5, 1, 4, 8], values = [-27, -1, 0.125, 1, 64, 512]}
+drivers.cubic = {times = [-3, -1, 0.5, 1, 4, 8], values = [-27, -1, 0.125, 1, 64, 512], interpolation = "cubic"}
 drivers.ramp = {times = [1, 2], values = [2, 4], interpolation = "linear"}
 drivers.stairs = {times = [0, 1e-6], values = [1e6, 0], interpolation = "step", period = 2}
-drivers.wave = {times = [0, 1, 2, 3, 4], values = [0, 1, 0, -1, 0], periodic = true}
+drivers.wave = {times = [0, 1, 2, 3, 4], values = [0, 1, 0, -1, 0], periodic = true, interpolation = "cubic"}
 time = {start = -3, end = 7}
 solver.method = "rodas4"
 output = {save = ["cubic", "wave"], times = [-2.5, 6.5]}

@@ -70,6 +70,15 @@ def assert_resumes_as_unbroken(fluvia, arguments, out):
     assert all(counts[name] == record(out)["counts"][name] for name in ["steps", "runs", "failed_runs"])
 
 
+def test_a_failed_run_names_its_term(fluvia, tmp_path):
+    (tmp_path / "gate.txt").write_text("alpha = exp(-11 * (v + 10))\ndv = 0\ndm = alpha * (1 - m)")
+    case = "model.equations = 'gate.txt'\ninitial.m = 0\nsweep.v = [0, -90]\ntime.end = 1"
+    (tmp_path / "gate.toml").write_text(case + "\nsolver.method = 'bs3'")
+    done = fluvia("ode", tmp_path / "gate.toml", "--out", tmp_path / "out")
+    for part in ("run 1", "rate of m", "alpha (", "gate.txt:1", "exp(880)", "v = -90"):
+        assert part in done.stdout + done.stderr
+
+
 def test_csv_results_with_failing_runs_among_them(fluvia, arguments, out):
     assert "4 of 12 runs failed" in fluvia(*arguments).stdout
     assert record(out)["status"] == "finished"

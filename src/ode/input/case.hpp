@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "device/buffer.hpp"
-#include "expr/graph.hpp"
+#include "expr/limits.hpp"
+#include "expr/scope.hpp"
 #include "ode/input/driver.hpp"
 #include "ode/input/sweep.hpp"
 #include "ode/methods/method.hpp"
@@ -42,6 +43,17 @@ struct Model {
   Sweep sweep;
   std::vector<Driver> drivers;
   std::vector<Event> events;
+  /// Every name as it was written, to explain a failure. Named numbers are still variables there.
+  std::vector<expr::Scope::Meaning> terms;
+  std::vector<std::pair<expr::Expr, expr::Expr>> constants;  ///< Those variables, and their values.
+  double epsilon = 0;                                        ///< Of the precision.
+
+  /// Formulas as they were written, made fit to run: with the limit of each removable 0 / 0, and then the
+  /// values of the named numbers.
+  std::vector<expr::Expr> finished(const std::vector<expr::Expr>& written) const {
+    return substitute(with_limits(written, constants, epsilon), constants);
+  }
+  expr::Expr finished(expr::Expr written) const { return finished(std::vector{written})[0]; }
 
   expr::Expr time() const { return graph->variable("t"); }
   expr::Expr input(int k) const { return graph->variable("p[" + std::to_string(k) + "]"); }
@@ -57,8 +69,11 @@ struct Stepping {
   std::optional<Controller> controller;  ///< Empty for each method's own.
   LinearSolver linear_solver = LinearSolver::automatic;
   double rtol = 0;
-  std::vector<double> atol;  ///< For each state.
-  double first_step = 0;     ///< 0 to estimate it. Under fixed steps, the step.
+  /// For each state, the absolute tolerance at a size of 1 or more.
+  std::vector<double> atol;
+  /// How far that may fall with the state's size. It equals `atol` where the case gives one.
+  std::vector<double> least_atol;
+  double first_step = 0;  ///< 0 to estimate it. Under fixed steps, the step.
   double min_step = 0;
   double max_step = 0;
   double max_steps = 0;
@@ -71,7 +86,10 @@ struct Summary {
 
 struct Summaries {
   std::vector<Summary> variables;
+  /// If not, the statistics are those of the dense output, and each window counts as one sample.
+  bool sampled = false;
   double start = 0;  ///< One interval before the first sample.
+  double end = 0;
   double interval = 1;
   int samples = 0;
   int window_samples = 1;

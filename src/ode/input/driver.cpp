@@ -53,8 +53,9 @@ void close_cycle(Series& series, const TomlValue& entry, bool may_jump) {
 std::vector<Piece> pieces_of(const Series& series, const std::string& interpolation, bool periodic) {
   const std::vector<double>& times = series.times;
   const std::vector<double>& values = series.values;
-  const bool cubic = interpolation == "cubic" && times.size() > 1;
-  const std::vector<double> slopes = cubic ? spline_slopes(times, values, periodic) : std::vector<double>();
+  const bool cubic = (interpolation == "cubic" || interpolation == "monotone") && times.size() > 1;
+  std::vector<double> slopes;
+  if (cubic) slopes = (interpolation == "cubic" ? spline_slopes : monotone_slopes)(times, values, periodic);
   std::vector<Piece> pieces;
   if (!periodic) pieces.push_back({times.front(), times.front(), values.front()});
   for (std::size_t i = 0; i + 1 < times.size(); ++i) {
@@ -72,23 +73,48 @@ std::vector<Piece> pieces_of(const Series& series, const std::string& interpolat
   return pieces;
 }
 
+/// How far the pieces go beyond the range of the series, as a share of that range.
+double overshoot(const std::vector<Piece>& pieces, const Series& series) {
+  const auto [lowest, highest] = std::ranges::minmax(series.values);
+  double most = 0;
+  for (const Piece& piece : pieces) {
+    const double width = piece[PieceColumn::end] - piece[PieceColumn::origin];
+    if (!std::isfinite(width)) continue;
+    for (const double share : {0.25, 0.5, 0.75}) {
+      double value = 0;
+      for (int k = PieceColumn::count - 1; k >= PieceColumn::coefficients; --k)
+        value = value * share * width + piece[k];
+      most = std::max({most, value - highest, lowest - value});
+    }
+  }
+  return highest > lowest ? most / (highest - lowest) : 0;
+}
+
 }  // namespace
 
-Driver read_driver(const TomlValue& entry, std::vector<std::filesystem::path>& files) {
-  std::string interpolation = "cubic";
+Driver read_driver(const TomlValue& entry, std::vector<std::filesystem::path>& files,
+                   std::vector<std::string>& notes) {
+  std::string interpolation = "monotone";
   bool periodic = false;
   Series series;
   if (entry.is_text()) {
     series = formats::read_series(files.emplace_back(entry.path()));
   } else {
     entry.allow_only({"file", "column", "times", "values", "interpolation", "periodic", "period"});
-    interpolation = entry["interpolation"].choice({"cubic", "linear", "step"}, interpolation);
+    interpolation = entry["interpolation"].choice({"monotone", "cubic", "linear", "step"}, interpolation);
     periodic = entry["periodic"].boolean(entry["period"].exists());
     series = read_points(entry, files);
     if (periodic) close_cycle(series, entry, interpolation == "step");
   }
+  std::vector<Piece> pieces = pieces_of(series, interpolation, periodic);
+  if (const double beyond = overshoot(pieces, series); beyond > 0.1) {
+    notes.push_back(
+        fmt::format("{}: the spline of {} leaves the range of its data by {:.3g} times that range; "
+                    "interpolation = \"monotone\" stays within it",
+                    entry.location().text(), entry.key(), beyond));
+  }
   return {.name = entry.key(),
-          .pieces = pieces_of(series, interpolation, periodic),
+          .pieces = std::move(pieces),
           .period = periodic ? series.times.back() - series.times.front() : 0,
           .first_time = series.times.front(),
           .last_time = series.times.back()};

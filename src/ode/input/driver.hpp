@@ -21,7 +21,8 @@ struct Driver {
   double last_time = 0;
 };
 
-/// Reads one entry of `[drivers]`. It adds to `files`.
-Driver read_driver(const formats::TomlValue& entry, std::vector<std::filesystem::path>& files);
+/// Reads one entry of `[drivers]`. It adds to `files` and `notes`.
+Driver read_driver(const formats::TomlValue& entry, std::vector<std::filesystem::path>& files,
+                   std::vector<std::string>& notes);
 
 }  // namespace fluvia::ode

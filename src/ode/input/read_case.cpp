@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/text.hpp"
 #include "ode/input/named_values.hpp"
@@ -45,11 +46,14 @@ void read_tolerances(const TomlValue& section, Case& result) {
     stepping.rtol = finest;
   }
   stepping.atol = read_atol(section["atol"], result.model, single ? 1e-7 : 1e-9);
+  stepping.least_atol = read_atol(section["atol"], result.model, single ? 1e-30 : 1e-100);
   // The error norm squares the inverse of a tolerance.
   if (const double finest = single ? 1e-15 : 1e-100; std::ranges::min(stepping.atol) < finest) {
     result.notes.push_back(
         fmt::format("atol is raised to {}, the finest that this precision allows", finest));
-    for (double& atol : stepping.atol) atol = std::max(atol, finest);
+    for (std::size_t i = 0; i < stepping.atol.size(); ++i) {
+      if (stepping.atol[i] < finest) stepping.atol[i] = stepping.least_atol[i] = finest;
+    }
   }
 }
 
@@ -122,6 +126,14 @@ Case read_case(const std::filesystem::path& path, const std::map<std::string, st
   root.allow_only({"model", "parameters", "initial", "sweep", "drivers", "events", "time", "solver", "output",
                    "summaries"});
   Case result{.files = {path}};
+  const TomlValue solver =
+      root["solver"].allow_only({"method", "rtol", "atol", "controller", "step", "first_step", "min_step",
+                                 "max_step", "max_steps", "linear_solver", "precision", "chunk"});
+  const bool asks_single = solver["precision"].choice({"double", "single"}, "double") == "single";
+  result.precision = precision.value_or(asks_single ? device::Precision::single : device::Precision::double_);
+  const bool single = result.precision == device::Precision::single;
+  result.model.epsilon =
+      single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   expr::Scope scope = read_model(root, result);
 
   const TomlValue time = root["time"].allow_only({"start", "end", "settle"});
@@ -131,14 +143,7 @@ Case read_case(const std::filesystem::path& path, const std::map<std::string, st
   const double first_sample = result.start + time["settle"].non_negative(0);
   if (first_sample >= result.end) time["settle"].fail("must be shorter than the run");
   note_short_drivers(result);
-
-  const TomlValue solver =
-      root["solver"].allow_only({"method", "rtol", "atol", "controller", "step", "first_step", "min_step",
-                                 "max_step", "max_steps", "linear_solver", "precision", "chunk"});
-  const bool single = solver["precision"].choice({"double", "single"}, "double") == "single";
-  result.precision = precision.value_or(single ? device::Precision::single : device::Precision::double_);
-  if (result.precision == device::Precision::single &&
-      std::abs(result.start) > 100 * (result.end - result.start)) {
+  if (single && std::abs(result.start) > 100 * (result.end - result.start)) {
     time["start"].fail("is too far from 0 for single precision to resolve the run; shift it, or use double");
   }
   read_tolerances(solver, result);

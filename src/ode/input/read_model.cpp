@@ -27,6 +27,19 @@ std::set<std::string> names_in(const std::string& formula, const Location& where
   return names;
 }
 
+/// Whether `name` stands alone on one side of a subtraction in the line.
+bool is_difference(const Equation& line, const std::string& name) {
+  std::vector<std::string> words = {"(", "("};
+  for (const expr::Token& token : expr::tokenize(line.formula, line.where)) words.push_back(token.text);
+  words.back() = ")";
+  for (std::size_t i = 2; i + 1 < words.size(); ++i) {
+    const bool minuend = words[i - 1] == "(" && words[i + 1] == "-";
+    const bool subtrahend = words[i - 1] == "-" && words[i - 2] != "(" && words[i + 1] == ")";
+    if (words[i] == name && (minuend || subtrahend)) return true;
+  }
+  return false;
+}
+
 std::vector<Equation> equations_in(const TomlValue& table) {
   std::vector<Equation> equations;
   for (const auto& [name, value] : named_values(table)) {
@@ -65,11 +78,12 @@ class ModelReader {
     bind_drivers();
     bind_parameters();
     for (const Equation& line : text_.definitions) {
-      if (!is_constant(line) || !is_given(line.name)) scope_.define(line.name, line.formula, line.where);
+      if (!is_constant(line) || !is_given(line.name)) define(line);
     }
     complete_states();
     if (!cellml_) scope_.check_definitions();
     for (const TomlValue& entry : root_["events"].items()) model_.events.push_back(read_event(entry));
+    model_.terms = scope_.meanings();
     return std::move(scope_);
   }
 
@@ -85,6 +99,15 @@ class ModelReader {
   Expr swept(const std::string& name) const {
     const auto& names = model_.sweep.names();
     return model_.input(static_cast<int>(std::ranges::find(names, name) - names.begin()));
+  }
+
+  /// A named number stays a variable until `Model::finished`, or a 0 / 0 that it causes would be folded to
+  /// NaN.
+  void define(const Equation& line) {
+    if (!is_constant(line)) return scope_.define(line.name, line.formula, line.where);
+    const Expr variable = model_.graph->variable(fmt::format("constant[{}]", model_.constants.size()));
+    model_.constants.emplace_back(variable, scope_.parse(line.formula, line.where));
+    scope_.bind(line.name, variable, line.where);
   }
 
   void read_text() {
@@ -120,6 +143,46 @@ class ModelReader {
     return {names.begin(), names.end()};
   }
 
+  /// Whether a line that could be a rate, or an event's condition, uses `name` or a definition that does.
+  bool drives_model(const std::string& name) const {
+    std::set<std::string> reached;
+    const auto reach = [&](const Equation& line) {
+      if (line.name != name) reached.merge(names_in(line.formula, line.where));
+    };
+    std::ranges::for_each(text_.rates, reach);
+    for (const Equation& line : text_.definitions) {
+      const std::string state = line.name.substr(1);
+      if (line.name.starts_with('d') && (is_swept(state) || find(initial_, state) != nullptr)) reach(line);
+    }
+    for (const TomlValue& event : root_["events"].items())
+      reached.merge(names_in(event["when"].text(""), event["when"].location()));
+    for (std::size_t known = 0; known != reached.size();) {
+      known = reached.size();
+      for (const Equation& line : text_.definitions) {
+        if (reached.contains(line.name)) reach(line);
+      }
+    }
+    return reached.contains(name);
+  }
+
+  /// Decides on a line `dT = ...` whose `T` is only swept, and so could be a state or a parameter. A rate is
+  /// there for its own sake, whereas a difference such as `T - 20` is there to be used.
+  bool is_rate_of_swept(const Equation& line) {
+    if (!drives_model(line.name)) return true;
+    const std::string name = line.name.substr(1);
+    const std::string remedy =
+        fmt::format("for a rate, write {}' or give {} a value in [initial]", name, name);
+    if (!is_difference(line, name)) {
+      throw InputError(line.where,
+                       fmt::format("{} may be the rate of the swept {}, or a quantity of its own; {}, "
+                                   "and otherwise give it one in [parameters]",
+                                   line.name, name, remedy));
+    }
+    result_.notes.push_back(fmt::format("{}: {} is taken for a difference, and {} for a parameter; {}",
+                                        line.where.text(), line.name, name, remedy));
+    return false;
+  }
+
   /// `dx` is a rate if `x` has an initial value, or is used and has no other meaning. So `delta` is none.
   void recognise_rates() {
     std::vector<Equation> others;
@@ -129,7 +192,8 @@ class ModelReader {
       const std::string state = line.name.substr(1);
       const bool free = state != "t" && !is_given(state) && !defined.contains(state);
       const bool has_start =
-          find(initial_, state) != nullptr || (is_swept(state) && find(parameters_, state) == nullptr);
+          find(initial_, state) != nullptr || (is_swept(state) && find(parameters_, state) == nullptr &&
+                                               line.name.starts_with('d') && is_rate_of_swept(line));
       if (line.name.starts_with('d') && (has_start || (free && used_.contains(state)))) {
         text_.rates.push_back({state, line.formula, line.where});
         continue;
@@ -171,7 +235,7 @@ class ModelReader {
         entry.fail("is used by no equation" + suggestion(entry.key(), {used_.begin(), used_.end()}));
       }
       const int origin = model_.driver_input(static_cast<int>(model_.drivers.size()));
-      model_.drivers.push_back(read_driver(entry, result_.files));
+      model_.drivers.push_back(read_driver(entry, result_.files, result_.notes));
       const Expr offset = model_.time() - model_.input(origin);
       Expr value = model_.input(origin + 4);
       for (int k = 3; k > 0; --k) value = value * offset + model_.input(origin + k);
@@ -184,7 +248,7 @@ class ModelReader {
       if (find(text_.rates, name) == nullptr) scope_.bind(name, swept(name), root_["sweep"].location());
     }
     for (const Equation& line : parameters_) {
-      if (!is_swept(line.name)) scope_.define(line.name, line.formula, line.where);
+      if (!is_swept(line.name)) define(line);
       if (used_.contains(line.name) || find(text_.definitions, line.name) != nullptr) continue;
       const std::string remark = fmt::format("no equation uses the parameter \"{}\"{}", line.name,
                                              suggestion(line.name, sweepable_names()));
@@ -194,8 +258,12 @@ class ModelReader {
   }
 
   void complete_states() {
+    std::vector<Expr> rates;
+    for (const State& state : model_.states) rates.push_back(as_number(scope_.get("d" + state.name)));
+    rates = model_.finished(rates);
+    auto rate = rates.begin();
     for (State& state : model_.states) {
-      state.rate = as_number(scope_.get("d" + state.name));
+      state.rate = *rate++;
       if (is_swept(state.name)) {
         state.initial = swept(state.name);
         continue;
@@ -206,7 +274,7 @@ class ModelReader {
         throw InputError(find(text_.rates, state.name)->where,
                          fmt::format("the state \"{}\" has no value in [initial]", state.name));
       }
-      state.initial = scope_.parse(line->formula, line->where);
+      state.initial = model_.finished(scope_.parse(line->formula, line->where));
       for (const Expr node : expr::nodes_of({state.initial})) {
         if (std::ranges::count(model_.states, node, &State::variable) > 0) {
           throw InputError(line->where, "an initial value may use parameters, but no state");
@@ -219,7 +287,7 @@ class ModelReader {
     entry.allow_only({"name", "when", "stop", "set"});
     const std::string condition = entry["when"].text();
     Event event{.name = entry["name"].text(fmt::format("event{}", model_.events.size() + 1)),
-                .condition = scope_.parse(condition, entry["when"].text_location()),
+                .condition = model_.finished(scope_.parse(condition, entry["when"].text_location())),
                 .stops = entry["stop"].boolean(false)};
     if (event.name.empty() || event.name.find('/') != std::string::npos ||
         std::ranges::count(model_.events, event.name, &Event::name) > 0) {
@@ -239,7 +307,7 @@ class ModelReader {
         throw InputError(line.where,
                          fmt::format("an event can set only states, and \"{}\" is none", line.name));
       }
-      event.resets.emplace_back(state->variable, scope_.parse(line.formula, line.where));
+      event.resets.emplace_back(state->variable, model_.finished(scope_.parse(line.formula, line.where)));
     }
     return event;
   }

@@ -25,6 +25,8 @@ double whole_intervals(double span, double interval) {
   return std::floor(span / interval * (1 + 1e-12) + 1e-9);
 }
 
+double begun_intervals(double span, double interval) { return std::ceil(span / interval * (1 - 1e-9)); }
+
 int count_intervals(const TomlValue& every, double span, double interval) {
   const double count = whole_intervals(span, interval);
   if (count > max_samples)
@@ -51,8 +53,8 @@ std::vector<double> read_save_times(const TomlValue& section, double first, doub
   return times;
 }
 
-Summary read_summary(const NamedValue& entry, expr::Scope& scope) {
-  Summary summary{{entry.name, scope.get(entry.name, entry.value.location())}};
+Summary read_summary(const NamedValue& entry, const Model& model, expr::Scope& scope) {
+  Summary summary{{entry.name, model.finished(as_number(scope.get(entry.name, entry.value.location())))}};
   for (const TomlValue& item : entry.value.items()) {
     const auto found = std::ranges::find(statistic_names, item.choice(statistic_names));
     const auto statistic = static_cast<Statistic>(found - statistic_names.begin());
@@ -62,15 +64,16 @@ Summary read_summary(const NamedValue& entry, expr::Scope& scope) {
   return summary;
 }
 
-Summaries read_summaries(const TomlValue& section, expr::Scope& scope, double first, double end) {
-  Summaries summaries{.start = first};
+Summaries read_summaries(const TomlValue& section, const Model& model, expr::Scope& scope, double first,
+                         double end) {
+  Summaries summaries{.start = first, .end = end};
   if (!section) return summaries;
   // A variable may share its name with a setting, and then holds no number.
   const auto setting = [&](const char* key) { return section[key].is_number() ? section[key] : section[""]; };
   const std::vector<std::string> settings = {"every", "window", "max_peaks"};
   for (const NamedValue& entry : named_values(section)) {
     if (!entry.value.is_number()) {
-      summaries.variables.push_back(read_summary(entry, scope));
+      summaries.variables.push_back(read_summary(entry, model, scope));
     } else if (std::ranges::count(settings, entry.name) == 0) {
       entry.value.fail("must be a list of statistics; the settings are every, window and max_peaks");
     }
@@ -78,7 +81,15 @@ Summaries read_summaries(const TomlValue& section, expr::Scope& scope, double fi
   if (summaries.variables.empty()) section.fail("names no variable; write, say, x = [\"mean\"]");
   summaries.windowed = setting("window").exists();
   const double window = setting("window").positive(end - first);
-  summaries.interval = setting("every").positive(window / 1000);
+  summaries.max_peaks = static_cast<int>(setting("max_peaks").integer(0, 10000, 5));
+  summaries.sampled = setting("every").exists();
+  if (!summaries.sampled) {
+    summaries.interval = window;
+    count_intervals(section["window"], end - first, window);
+    summaries.samples = static_cast<int>(begun_intervals(end - first, window));
+    return summaries;
+  }
+  summaries.interval = setting("every").positive();
   summaries.samples = count_intervals(section["every"], end - first, summaries.interval);
   if (summaries.samples == 0) section["every"].fail("is longer than the time that is summarised");
   const double per_window = whole_intervals(window, summaries.interval);
@@ -86,7 +97,6 @@ Summaries read_summaries(const TomlValue& section, expr::Scope& scope, double fi
     section["window"].fail("must be a whole multiple of summaries.every");
   }
   summaries.window_samples = static_cast<int>(std::min<double>(per_window, summaries.samples));
-  summaries.max_peaks = static_cast<int>(setting("max_peaks").integer(0, 10000, 5));
   return summaries;
 }
 
@@ -122,20 +132,31 @@ Outputs read_outputs(const TomlValue& root, const Model& model, expr::Scope& sco
                   .finals = section["final"].boolean(true)};
   for (const TomlValue& item : section["save"].items()) {
     if (std::ranges::count(outputs.saved, item.text(), &Quantity::name) > 0 || item.text() == "t") continue;
-    outputs.saved.push_back({item.text(), scope.get(item.text(), item.location())});
+    outputs.saved.push_back({item.text(), model.finished(scope.get(item.text(), item.location()))});
   }
   if (!section["save"] && (section["every"] || section["times"])) {
     for (const State& state : model.states) outputs.saved.push_back({state.name, state.variable});
   }
   if (!outputs.saved.empty()) outputs.save_times = read_save_times(section, first, end);
-  outputs.summaries = read_summaries(root["summaries"], scope, first, end);
+  outputs.summaries = read_summaries(root["summaries"], model, scope, first, end);
   return outputs;
+}
+
+void sample_windows(Summaries& summaries, int samples) {
+  if (summaries.sampled || summaries.variables.empty()) return;
+  summaries.sampled = true;
+  summaries.interval /= samples;
+  summaries.samples =
+      static_cast<int>(std::max(whole_intervals(summaries.end - summaries.start, summaries.interval), 0.0));
+  summaries.window_samples = samples;
 }
 
 void cut_outputs(Outputs& outputs, double end) {
   std::erase_if(outputs.save_times, [&](double time) { return time > end; });
   Summaries& summaries = outputs.summaries;
-  const double samples = whole_intervals(end - summaries.start, summaries.interval);
+  summaries.end = end;
+  const double samples =
+      (summaries.sampled ? whole_intervals : begun_intervals)(end - summaries.start, summaries.interval);
   summaries.samples = static_cast<int>(std::clamp<double>(samples, 0, summaries.samples));
 }
 

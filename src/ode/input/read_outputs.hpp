@@ -16,4 +16,8 @@ void cut_outputs(Outputs& outputs, double end);
 /// `start + count * interval`, as the decimal number that a person would expect.
 double grid_time(double start, double interval, long long count);
 
+/// Turns summaries of the dense output into those of so many samples a window. A resumed batch needs that, if
+/// its first runs were summarised so.
+void sample_windows(Summaries& summaries, int samples);
+
 }  // namespace fluvia::ode

@@ -1,11 +1,24 @@
 #include "ode/input/spline.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace fluvia::ode {
 namespace {
 
 using Values = std::vector<double>;
+
+struct Intervals {
+  Values widths;
+  Values secants;
+
+  Intervals(const Values& times, const Values& values) {
+    for (std::size_t i = 1; i < times.size(); ++i) {
+      widths.push_back(times[i] - times[i - 1]);
+      secants.push_back((values[i] - values[i - 1]) / widths.back());
+    }
+  }
+};
 
 /// The slopes that make the curvature continuous, between the given end slopes.
 Values clamped_slopes(const Values& widths, const Values& secants, double first, double last) {
@@ -40,13 +53,32 @@ std::array<double, 2> end_faults(const Values& widths, const Values& secants, co
 
 }  // namespace
 
+Values monotone_slopes(const Values& times, const Values& values, bool periodic) {
+  const Intervals intervals(times, values);
+  const Values& widths = intervals.widths;
+  const Values& secants = intervals.secants;
+  const std::size_t n = widths.size();
+  if (n == 1) return {secants[0], secants[0]};
+  const auto between = [&](std::size_t a, std::size_t b) {
+    if (secants[a] * secants[b] <= 0) return 0.0;
+    const double share = (widths[a] + 2 * widths[b]) / (3 * (widths[a] + widths[b]));
+    return 1 / (share / secants[a] + (1 - share) / secants[b]);
+  };
+  const auto at_end = [&](std::size_t outer, std::size_t inner) {
+    const double parabola =
+        secants[outer] + (secants[outer] - secants[inner]) * widths[outer] / (widths[outer] + widths[inner]);
+    return std::clamp(parabola, std::min(0.0, 3 * secants[outer]), std::max(0.0, 3 * secants[outer]));
+  };
+  Values slopes = {periodic ? between(n - 1, 0) : at_end(0, 1)};
+  for (std::size_t i = 1; i < n; ++i) slopes.push_back(between(i - 1, i));
+  slopes.push_back(periodic ? between(n - 1, 0) : at_end(n - 1, n - 2));
+  return slopes;
+}
+
 Values spline_slopes(const Values& times, const Values& values, bool periodic) {
-  Values widths;
-  Values secants;
-  for (std::size_t i = 1; i < times.size(); ++i) {
-    widths.push_back(times[i] - times[i - 1]);
-    secants.push_back((values[i] - values[i - 1]) / widths.back());
-  }
+  const Intervals intervals(times, values);
+  const Values& widths = intervals.widths;
+  const Values& secants = intervals.secants;
   if (widths.size() == 1) return {secants[0], secants[0]};
   // The faults are linear in the two end slopes.
   const auto faults = [&](const Values& rises, double first, double last) {

@@ -9,4 +9,9 @@ namespace fluvia::ode {
 std::vector<double> spline_slopes(const std::vector<double>& times, const std::vector<double>& values,
                                   bool periodic);
 
+/// The slopes of a cubic that stays between each two neighbouring points: PCHIP, by Fritsch and Butland, SIAM
+/// J. Sci. Stat. Comput. 5 (1984) 300.
+std::vector<double> monotone_slopes(const std::vector<double>& times, const std::vector<double>& values,
+                                    bool periodic);
+
 }  // namespace fluvia::ode

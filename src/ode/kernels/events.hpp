@@ -1,10 +1,11 @@
 #pragma once
 
-#include "ode/kernels/interpolant.hpp"
+#include "ode/kernels/signals.hpp"
+#include "ode/kernels/state_switches.hpp"
 
 namespace fluvia::ode {
 
-/// Watches a run's events. One fires when its condition comes to hold.
+/// Watches a run's events, each of which fires when its condition comes to hold, and its switches on states.
 template <class Spec, class Lane>
 class Events {
   using Scalar = typename Spec::Scalar;
@@ -14,12 +15,13 @@ class Events {
   using Flags = Array<Mask, Spec::events>;
 
  public:
-  /// Where in a step the first events fire.
+  /// Where in a step the first events fire, or a switch changes.
   struct Crossing {
     Real share = 1;
     Real time = 0;  ///< With `y`, the very point at which the conditions were seen to hold.
     Vector y{};
     Flags fires{};
+    Mask found = false;
     Mask any_fires = false;
     Mask stops = false;
   };
@@ -30,43 +32,71 @@ class Events {
   /// The time between the last two firings of an event that has just fired; infinite after its first.
   FLUVIA_FN const Real& gap() const { return gap_; }
 
+  /// Tells that the state or the inputs have jumped, so that a condition may hold where the next step starts.
+  FLUVIA_FN void disturb(Mask wanted) { disturbed_ = disturbed_ || wanted; }
+
   FLUVIA_FN void rewind(Mask wanted) {
+    disturb(wanted);
     for (int e = 0; e < Spec::events; ++e) {
       holds_[e] = holds_[e] && !wanted;
       set_if(wanted, counts_[e], 0);
     }
   }
 
-  /// Looks at a few places in a step that ends at `end`, then bisects.
+  /// Walks through a step that ends at `end`, in parts over which nothing can change twice, so that a look at
+  /// the end of each misses nothing. Then it bisects the part that holds a crossing.
   FLUVIA_FN Crossing find(const System<Spec, Lane>& system, const Real& h, const Real& end,
-                          const Interpolant<Spec, Real>& solution, Mask wanted) {
+                          const Interpolant<Spec, Real>& solution, const Signals<Spec, Lane>& signals,
+                          Mask wanted) {
     Crossing crossing;
     Real before = 0;
     const auto look = [&](const Real& share, Mask looking) {
       const Real time = select(share < 1, min(system.t + share * (h + system.t_rest), end), end);
       const Vector y = solution(share);
-      const Flags now = conditions(time, y, system);
-      Mask rises = false;
-      for (int e = 0; e < Spec::events; ++e) rises = rises || (looking && now[e] && !holds_[e]);
-      const Mask quiet = looking && !rises;
+      Flags now{};
+      if constexpr (Spec::events > 0) now = conditions(time, y, system);
+      Mask crossed = looking && StateSwitches<Spec, Lane>::changed(time, y, system);
+      for (int e = 0; e < Spec::events; ++e) crossed = crossed || (looking && now[e] && !holds_[e]);
+      const Mask quiet = looking && !crossed;
       for (int e = 0; e < Spec::events; ++e) {
-        crossing.fires[e] = (rises && now[e] && !holds_[e]) || (!rises && crossing.fires[e]);
+        crossing.fires[e] = (crossed && now[e] && !holds_[e]) || (!crossed && crossing.fires[e]);
         holds_[e] = (quiet && now[e]) || (!quiet && holds_[e]);
       }
-      if (any(rises)) {
-        set_if(rises, crossing.share, share);
-        set_if(rises, crossing.time, time);
-        copy_if(rises, crossing.y, y);
+      if (any(crossed)) {
+        set_if(crossed, crossing.share, share);
+        set_if(crossed, crossing.time, time);
+        copy_if(crossed, crossing.y, y);
       }
       set_if(quiet, before, share);
-      crossing.any_fires = crossing.any_fires || rises;
+      crossing.found = crossing.found || crossed;
     };
-    constexpr int places = 8;
+    if constexpr (Spec::events > 0) {
+      if (any(wanted && disturbed_)) look(0, wanted && disturbed_);
+      disturbed_ = disturbed_ && !wanted;
+    }
     constexpr int halvings = is_same<Scalar, float> ? 21 : 44;
-    for (int k = 1; k <= places; ++k) look(Scalar(k) / places, wanted && !crossing.any_fires);
-    if (!any(crossing.any_fires)) return crossing;
-    for (int k = 0; k < halvings; ++k) look((before + crossing.share) / 2, crossing.any_fires);
-    look(0, crossing.any_fires && before == 0);
+    constexpr Scalar shortest_part = is_same<Scalar, float> ? 0x1p-21F : 0x1p-44F;
+    // Bounds never clear a condition that stays on its threshold but for rounding.
+    constexpr int most_tries = 1000;
+    Real length = 1;
+    Mask walking = wanted && !crossing.found;
+    for (int tries = 0; any(walking); ++tries) {
+      if (tries >= most_tries) length = Scalar(1.0 / 16);
+      const Real to = min(before + length, 1);
+      Mask clear = walking;
+      if (tries < most_tries)
+        clear = walking && (length <= shortest_part || !signals.may_change_twice(before, to));
+      length = select(clear, 2 * length, max((to - before) / 4, shortest_part));
+      if (any(clear)) look(to, clear);
+      walking = walking && !crossing.found && before < 1;
+    }
+    if (!any(crossing.found)) return crossing;
+    for (int k = 0; k < halvings; ++k) {
+      const Mask open = crossing.found && crossing.share - before > shortest_part;
+      if (!any(open)) break;
+      look((before + crossing.share) / 2, open);
+    }
+    for (int e = 0; e < Spec::events; ++e) crossing.any_fires = crossing.any_fires || crossing.fires[e];
     unrolled<0, Spec::events>([&](auto e) {
       if constexpr (Spec::Stops::at[0][decltype(e)::value] != 0)
         crossing.stops = crossing.stops || crossing.fires[e.value];
@@ -102,6 +132,7 @@ class Events {
   }
 
   Flags holds_{};
+  Mask disturbed_ = false;
   Real gap_ = 0;
   Array<Real, Spec::events> counts_{};
   Array<Real, Spec::events> times_{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/dense_summaries.hpp"
 #include "ode/kernels/diagonally_implicit.hpp"
 #include "ode/kernels/events.hpp"
 #include "ode/kernels/explicit.hpp"
@@ -8,6 +9,7 @@
 #include "ode/kernels/samplers.hpp"
 #include "ode/kernels/segment.hpp"
 #include "ode/kernels/step_size.hpp"
+#include "ode/kernels/tolerances.hpp"
 
 namespace fluvia::ode {
 
@@ -52,6 +54,8 @@ class Integrator {
     Vector y;
     Spec::initial(system_.t, system_.p, y);
     copy_if(wanted, system_.y, y);
+    if constexpr (Spec::scales_atol) start_atol(batch_, system_, wanted);
+    if constexpr (Spec::state_switches > 0) switches_.rewind(system_, wanted);
     events_.rewind(wanted);
     if constexpr (Spec::saved > 0) series_.rewind(batch_, wanted);
     if constexpr (Spec::summarised > 0) summaries_.rewind(batch_, wanted);
@@ -70,35 +74,48 @@ class Integrator {
     StepOf<Spec, Lane> step;
     Trial<Spec, Lane> trial;
     step.attempt(system_, h, running_, trial);
-    const Mask finite = trial.finite();
+    Mask finite = trial.finite();
     const Mask sound = finite && trial.solved;
-    const Mask accepted = running_ && sound && (fixed ? Mask(true) : trial.error <= 1);
-    step_size_.update(batch_, h, trial.error, sound || !running_, accepted, lands);
-
+    const Mask accurate = running_ && sound && (fixed ? Mask(true) : trial.error <= 1);
     const Real t = select(lands, target, system_.t + (h + system_.t_rest));
-    Stretch<Spec, Lane> stretch{accepted, lands && target >= batch_.end.as<Scalar>(), t, h};
-    Mask was_reset = false;
-    if constexpr (is_observed<Spec>) was_reset = observe(step, trial, stretch);
-    set_if(accepted, system_.t_rest, select(lands || was_reset, 0, (h + system_.t_rest) - (t - system_.t)));
+    Stretch<Spec, Lane> stretch{accurate, lands && target >= batch_.end.as<Scalar>(), t, h};
+    Cut cut;
+    if constexpr (is_observed<Spec> || Spec::pulses) cut = observe(step, trial, stretch);
+    const Mask accepted = stretch.accepted;
+    step_size_.update(batch_, h, trial.error, (sound && accepted == accurate) || !running_, accepted, lands);
+
+    set_if(accepted, system_.t_rest,
+           select(lands || cut.happened, 0, (h + system_.t_rest) - (t - system_.t)));
     set_if(accepted, system_.t, stretch.end);
     copy_if(accepted, system_.y, trial.y);
     copy_if(accepted, system_.f, trial.f);
     steps_ += select(accepted, Scalar(1), Scalar(0));
     attempts_ += select(running_, Scalar(1), Scalar(0));
 
-    const Mask landed = accepted && (lands || was_reset) && stretch.end >= target;
+    if constexpr (Spec::scales_atol) {
+      follow_sizes(system_);
+      relax_atol(system_, h, running_ && !accurate);
+    }
+    if constexpr (Spec::state_switches > 0) {
+      finite = switches_.retry(system_, running_ && !accepted, !finite) || finite;
+      switches_.pass(system_, accepted, cut.happened, stretch.reach);
+    }
+
+    const Mask landed = accepted && (lands || cut.happened) && stretch.end >= target;
     running_ = running_ && !(accepted && stretch.last);
     if constexpr (fixed) set_if(landed && grid_time() <= target + grid_slack(), grid_point_, grid_point_ + 1);
-    if constexpr (Spec::switches || Spec::drivers > 0 || Spec::events > 0) {
-      go_on_after(running_ && landed && target >= segment_.end(), running_ && was_reset);
+    if constexpr (Spec::switches || Spec::drivers > 0 || has_crossings<Spec>) {
+      go_on_after(running_ && landed && target >= segment_.end(), running_ && cut.happened,
+                  running_ && cut.by_event);
     }
     if constexpr (Spec::hands_over) watch_stiffness(accepted, trial.near_stability_limit, h);
     check_for_failure(finite);
   }
 
   FLUVIA_FN void store(Mask wanted) {
+    auto& windows = summaries_.windows();
     if constexpr (Spec::summarised > 0)
-      summaries_.close_window(batch_, lane_, run_, wanted && status_ == code(Status::ok));
+      windows.close(batch_, lane_, run_, wanted && status_ == code(Status::ok) && windows.weight() > 0);
     constexpr int first_state = FinalColumn::events + 2 * Spec::events;
     const auto put = [&](int column, const Real& value) {
       lane_.scatter_if(wanted, batch_.finals.as<Scalar>(), run_ + column * batch_.chunk_runs, value);
@@ -108,7 +125,7 @@ class Integrator {
     put(FinalColumn::steps, steps_);
     put(FinalColumn::rejected_steps, attempts_ - steps_);
     put(FinalColumn::samples, series_.written());
-    put(FinalColumn::windows, summaries_.written());
+    put(FinalColumn::windows, windows.written());
     for (int e = 0; e < Spec::events; ++e) {
       put(FinalColumn::events + 2 * e, events_.count(e));
       put(FinalColumn::events + 2 * e + 1,
@@ -118,6 +135,12 @@ class Integrator {
   }
 
  private:
+  /// Where a step has ended early, at an event or a switch.
+  struct Cut {
+    Mask happened = false;
+    Mask by_event = false;
+  };
+
   FLUVIA_FN static Scalar code(Status status) { return static_cast<Scalar>(static_cast<int>(status)); }
 
   FLUVIA_FN void fail(Mask wanted, Status status) {
@@ -145,33 +168,48 @@ class Integrator {
     return segment_.end();
   }
 
-  /// Takes the samples that a step holds. It tells where an event has cut the step short and changed its
-  /// result.
-  FLUVIA_FN Mask observe(StepOf<Spec, Lane>& step, Trial<Spec, Lane>& trial, Stretch<Spec, Lane>& stretch) {
-    if (!any(Spec::events > 0 ? stretch.accepted
-                              : stretch.holds(min(series_.next_time(), summaries_.next_time()))))
-      return false;
+  /// Reads a step's dense output. It turns the step down if that may hide a pulse, cuts it at the first
+  /// crossing, and takes the samples that it holds.
+  FLUVIA_FN Cut observe(StepOf<Spec, Lane>& step, Trial<Spec, Lane>& trial, Stretch<Spec, Lane>& stretch) {
+    constexpr bool watches = has_crossings<Spec> || Spec::pulses;
+    if (!any(watches ? stretch.accepted : stretch.holds(min(series_.next_time(), summaries_.next_time()))))
+      return {};
     const Interpolant<Spec, Real> solution(system_.y, trial.y, step.dense_stages(system_, stretch.h));
 
     typename Events<Spec, Lane>::Crossing crossing;
-    if constexpr (Spec::events > 0) {
-      crossing = events_.find(system_, stretch.h, stretch.end, solution, stretch.accepted);
-      set_if(crossing.any_fires, stretch.end, crossing.time);
-      stretch.last = crossing.stops || (stretch.last && stretch.end >= batch_.end.as<Scalar>());
+    if constexpr (watches) {
+      const Signals<Spec, Lane> signals(system_, stretch.h, solution);
+      if constexpr (Spec::pulses)
+        stretch.accepted = stretch.accepted && !(stretch.h > shortest_pulse() && signals.may_hide_pulse());
+      if constexpr (has_crossings<Spec>) {
+        crossing = events_.find(system_, stretch.h, stretch.end, solution, signals, stretch.accepted);
+        set_if(crossing.found, stretch.end, crossing.time);
+        stretch.reach = crossing.share;
+        stretch.last = crossing.stops || (stretch.last && stretch.end >= batch_.end.as<Scalar>());
+      }
     }
     if constexpr (Spec::saved > 0) series_.sample(batch_, lane_, run_, system_, stretch, solution);
     if constexpr (Spec::summarised > 0) summaries_.sample(batch_, lane_, run_, system_, stretch, solution);
+    if constexpr (has_crossings<Spec>) copy_if(crossing.found, trial.y, crossing.y);
     if constexpr (Spec::events > 0) {
       if (any(crossing.any_fires)) copy_if(crossing.any_fires, trial.y, events_.fire(crossing, system_));
     }
-    return crossing.any_fires;
+    return {crossing.found, crossing.any_fires};
   }
 
-  FLUVIA_FN void go_on_after(Mask jump, Mask reset) {
-    if (!any(jump || reset)) return;
+  /// No step is turned down for a pulse below this length, which the time hardly resolves.
+  FLUVIA_FN Real shortest_pulse() const {
+    const Scalar span = batch_.end.as<Scalar>() - batch_.start.as<Scalar>();
+    return max(8 * epsilon<Scalar>() * max(abs(system_.t), span / 1024), 8 * batch_.min_step.as<Scalar>());
+  }
+
+  FLUVIA_FN void go_on_after(Mask jump, Mask cut, Mask reset) {
+    if (!any(jump || cut)) return;
     segment_.enter(batch_, system_, jump);
-    const Mask finite = refresh_slope(jump || reset);
-    fail((jump || reset) && !finite, Status::not_finite);
+    if constexpr (Spec::state_switches > 0) switches_.take(system_, jump);
+    if constexpr (Spec::events > 0) events_.disturb(jump || cut);
+    const Mask finite = refresh_slope(jump || cut);
+    fail((jump || cut) && !finite, Status::not_finite);
     if constexpr (Spec::events > 0) {
       if (!any(reset)) return;
       constexpr Scalar shortest_gap = is_same<Scalar, float> ? 4 * epsilon<float>() : 1e-11F;
@@ -209,8 +247,9 @@ class Integrator {
   StepSize<Spec, Lane> step_size_;
   Segment<Spec, Lane> segment_;
   Events<Spec, Lane> events_;
+  StateSwitches<Spec, Lane> switches_;
   SeriesSampler<Spec, Lane> series_;
-  SummarySampler<Spec, Lane> summaries_;
+  Conditional<(Spec::channels > 0), DenseSummaries<Spec, Lane>, SummarySampler<Spec, Lane>> summaries_;
   Int run_ = 0;
   Mask running_ = false;
   // Counts are reals, since a pack of integers has another width and would cost conversions.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ode/kernels/polynomial.hpp"
 #include "ode/kernels/system.hpp"
 
 namespace fluvia::ode {
@@ -9,6 +10,7 @@ template <class Spec, class Real>
 class Interpolant {
  public:
   using Vector = Array<Real, Spec::states>;
+  static constexpr int degree = Spec::Method::Dense::rows + 1;
 
   template <class Stages>
   FLUVIA_FN Interpolant(const Vector& start, const Vector& end, const Stages& k) : start_(start), end_(end) {
@@ -29,19 +31,28 @@ class Interpolant {
     return y;
   }
 
-  /// The derivative by the share.
-  FLUVIA_FN Vector slope(ScalarOf<Real> share) const {
-    Vector slope;
+  /// Each state's coefficient of a power of the share.
+  FLUVIA_FN Vector coefficients(int power) const {
+    if (power == 0) return start_;
+    Vector c;
     for (int i = 0; i < Spec::states; ++i) {
-      Real bulge = 0;
-      Real rise = 0;
-      for (int p = terms - 1; p >= 0; --p) {
-        rise = rise * share + bulge;
-        bulge = bulge * share + bulge_[p][i];
-      }
-      slope[i] = end_[i] - start_[i] + (1 - 2 * share) * bulge + share * (1 - share) * rise;
+      c[i] = power == 1 ? end_[i] - start_[i] : -bulge_[power - 2][i];
+      if (power < degree) c[i] += bulge_[power - 1][i];
     }
-    return slope;
+    return c;
+  }
+
+  /// The first or the second derivative by the share.
+  template <int order>
+  FLUVIA_FN Vector derivative(const Real& share) const {
+    Vector sum{};
+    FLUVIA_UNROLL
+    for (int power = degree; power >= order; --power) {
+      const Vector c = coefficients(power);
+      const auto factor = static_cast<ScalarOf<Real>>(order == 1 ? power : power * (power - 1));
+      for (int i = 0; i < Spec::states; ++i) sum[i] = sum[i] * share + factor * c[i];
+    }
+    return sum;
   }
 
  private:
@@ -52,9 +63,13 @@ class Interpolant {
   Array<Vector, terms> bulge_;
 };
 
+/// Whether something can cut a step short: an event, or a switch on a state.
+template <class Spec>
+inline constexpr bool has_crossings = Spec::events + Spec::state_switches > 0;
+
 /// Whether anything reads the solution inside the steps.
 template <class Spec>
-inline constexpr bool is_observed = Spec::saved + Spec::summarised + Spec::events > 0;
+inline constexpr bool is_observed = Spec::saved + Spec::summarised > 0 || has_crossings<Spec>;
 
 /// A stiff method can end a step accurately that is far too long to interpolate. So the interpolant's
 /// defect, turned into an error by the step's matrix, counts as the step's error if it is larger.
@@ -66,7 +81,7 @@ FLUVIA_FN void include_interpolation_error(const System<Spec, Lane>& system, con
     using Real = typename Lane::Real;
     constexpr ScalarOf<Real> share = 0.375F;  // Near no method's stage, where the defect would vanish.
     const Interpolant<Spec, Real> solution(system.y, trial.y, k);
-    const auto slope = solution.slope(share);
+    const auto slope = solution.template derivative<1>(share);
     Array<Real, Spec::states> defect;
     system.rates(system.t + share * h, solution(share), defect);
     const Real rate = 1 / h;

@@ -49,7 +49,8 @@ struct Batch {
   Number start;
   Number end;
   Number rtol;
-  RealView atol;      ///< For each state.
+  RealView atol;  ///< For each state, with `least_atol` as in `Stepping`.
+  RealView least_atol;
   Number first_step;  ///< 0 to estimate it. Under fixed steps, the step.
   Number min_step;
   Number max_step;
@@ -58,7 +59,6 @@ struct Batch {
   RealView save_times;
   Number summary_start;  ///< One interval before the first sample.
   Number summary_interval;
-  Number noise;  ///< The absolute part of the least change that makes a peak.
   int summary_samples;
   int window_samples;
   int windows;

@@ -15,7 +15,8 @@ struct Stretch {
   Mask accepted;
   Mask last;
   Real end;
-  Real h;  ///< Of the whole step.
+  Real h;          ///< Of the whole step.
+  Real reach = 1;  ///< The share of it that is taken.
 
   FLUVIA_FN Mask holds(const Real& time) const { return accepted && (time < end || (last && time <= end)); }
 
@@ -77,12 +78,11 @@ class SummarySampler {
 
  public:
   FLUVIA_FN const Real& next_time() const { return next_time_; }
-  FLUVIA_FN Real written() const { return convert<Scalar>(windows_); }
+  FLUVIA_FN Windows<Spec, Lane>& windows() { return windows_; }
 
   FLUVIA_FN void rewind(const Batch& batch, Mask wanted) {
     set_if(wanted, taken_, 0);
-    set_if(wanted, windows_, 0);
-    start_window(wanted);
+    windows_.rewind(wanted);
     look_ahead(batch);
   }
 
@@ -90,39 +90,50 @@ class SummarySampler {
                         const System<Spec, Lane>& system, const Stretch<Spec, Lane>& stretch,
                         const Interpolant<Spec, Real>& solution) {
     for (Mask due; any(due = stretch.holds(next_time_));) {
-      const Real time = min(next_time_, stretch.end);
-      Array<Real, Spec::summarised> values;
-      Spec::summarise(time, solution(stretch.share(system, time)), system.p, values);
-      const SamplePlace<Lane> place{due, time, taken_, 1 / (in_window_ + 1), row(batch, run)};
+      const SamplePlace<Lane> place{due, min(next_time_, stretch.end), windows_.row(batch, run)};
+      const auto y = solution(stretch.share(system, place.time));
+      Values values;
+      Spec::summarise(place.time, y, system.p, values);
+      const Values noise = windows_.noise(system, place.time, y);
+      windows_.add_weight(due, 1);
       unrolled<0, Spec::summarised>([&](auto v) {
-        statistics_[v.value].template add<decltype(v)::value>(batch, lane, place, values[v.value]);
+        this->template add<decltype(v)::value>(batch, lane, place, values[v.value], noise[v.value]);
       });
       set_if(due, taken_, taken_ + 1);
-      set_if(due, in_window_, in_window_ + 1);
       look_ahead(batch);
-      close_window(batch, lane, run, in_window_ == Scalar(batch.window_samples));
+      windows_.close(batch, lane, run, windows_.weight() == Scalar(batch.window_samples));
     }
   }
 
-  FLUVIA_FN void close_window(const Batch& batch, const Lane& lane, const Int& run, Mask wanted) {
-    wanted = wanted && in_window_ > 0;
-    if (!any(wanted)) return;
-    unrolled<0, Spec::summarised>([&](auto v) {
-      statistics_[v.value].template write<decltype(v)::value>(batch, lane, row(batch, run), in_window_,
-                                                              wanted);
-    });
-    set_if(wanted, windows_, windows_ + 1);
-    start_window(wanted);
-  }
-
  private:
-  FLUVIA_FN Int row(const Batch& batch, const Int& run) const {
-    return (run * batch.windows + windows_) * int(Spec::summary_columns);
-  }
+  using Values = typename Windows<Spec, Lane>::Values;
 
-  FLUVIA_FN void start_window(Mask wanted) {
-    set_if(wanted, in_window_, 0);
-    for (int v = 0; v < Spec::summarised; ++v) statistics_[v].start_window(wanted);
+  template <int v>
+  FLUVIA_FN void add(const Batch& batch, const Lane& lane, const SamplePlace<Lane>& place, const Real& x,
+                     const Real& noise) {
+    using S = Statistic;
+    using Running = Statistics<Spec, Lane>;
+    Running& statistics = windows_[v];
+    if constexpr (Running::template asks<v, S::dxdt_min, S::dxdt_max, S::d2xdt2_min, S::d2xdt2_max, S::peaks,
+                                         S::troughs>) {
+      const Scalar interval = batch.summary_interval.as<Scalar>();
+      const Real rise = x - previous_[v];
+      const Real bend = rise - previous_rise_[v];
+      if constexpr (Running::template asks<v, S::dxdt_min, S::dxdt_max>)
+        statistics.widen(1, rise * (1 / interval), place.wanted && taken_ >= 1);
+      if constexpr (Running::template asks<v, S::d2xdt2_min, S::d2xdt2_max>)
+        statistics.widen(2, bend * square(1 / interval), place.wanted && taken_ >= 2);
+      if constexpr (Running::template asks_turns<v>) {
+        // The vertex of the parabola through the last three samples.
+        const Mask turned = place.wanted && rise * previous_rise_[v] <= 0;
+        statistics.place_turn(turned, previous_[v], previous_rise_[v],
+                              place.time - (Scalar(0.5F) + rise / bend) * interval);
+      }
+      set_if(place.wanted, previous_[v], x);
+      set_if(place.wanted, previous_rise_[v], rise);
+    }
+    statistics.template weigh<v>(place.wanted, 1, 1 / windows_.weight(), x, 0);
+    statistics.template visit<v>(batch, lane, place, x, noise);
   }
 
   FLUVIA_FN void look_ahead(const Batch& batch) {
@@ -132,10 +143,10 @@ class SummarySampler {
   }
 
   Real taken_ = 0;
-  Real in_window_ = 0;
-  Int windows_ = 0;
   Real next_time_ = infinity<Scalar>();
-  Array<Statistics<Spec, Lane>, Spec::summarised> statistics_;
+  Values previous_{};
+  Values previous_rise_{};
+  Windows<Spec, Lane> windows_;
 };
 
 }  // namespace fluvia::ode

@@ -4,14 +4,12 @@
 
 namespace fluvia::ode {
 
-/// A sample's place in its run and its window.
+/// Where a value stands in its run and its window.
 template <class Lane>
 struct SamplePlace {
   typename Lane::Mask wanted;
   typename Lane::Real time;
-  typename Lane::Real earlier;  ///< The number of samples before this one in the run.
-  typename Lane::Real share;    ///< One over the number of samples in the window so far.
-  typename Lane::Int row;       ///< Where the window's results start.
+  typename Lane::Int row;  ///< Where the window's results start.
 };
 
 /// The running statistics of summarised variable number `v`. Those that nobody asked for fold away.
@@ -23,6 +21,21 @@ class Statistics {
   using Mask = typename Lane::Mask;
 
  public:
+  template <int v, Statistic statistic>
+  static constexpr int column = static_cast<int>(Spec::Columns::at[v][int(statistic)]);
+  template <int v, Statistic... statistics>
+  static constexpr bool asks = ((column<v, statistics> >= 0) || ...);
+  template <int v>
+  static constexpr bool asks_extremes = asks<v, Statistic::min, Statistic::max, Statistic::max_magnitude,
+                                             Statistic::time_of_min, Statistic::time_of_max>;
+  template <int v>
+  static constexpr bool asks_turns = asks<v, Statistic::peaks, Statistic::troughs>;
+
+  FLUVIA_FN void rewind(Mask wanted) {
+    set_if(wanted, direction_, 0);
+    set_if(wanted, extreme_, infinity<Scalar>());
+  }
+
   FLUVIA_FN void start_window(Mask wanted) {
     set_if(wanted, mean_, 0);
     set_if(wanted, squares_, 0);
@@ -33,42 +46,52 @@ class Statistics {
     for (int k = 0; k < 2; ++k) set_if(wanted, turns_[k], 0);
   }
 
+  /// Takes in a `weight` of values with this mean and variance. `share` is that over the window's weight so
+  /// far. This is Welford's update. The mean is always kept, since it carries a NaN to the results.
   template <int v>
-  FLUVIA_FN void add(const Batch& batch, const Lane& lane, const SamplePlace<Lane>& place, const Real& x) {
-    using S = Statistic;
-    // Welford's update. The mean is always kept, since it carries a NaN among the samples to the results.
-    const Real deviation = x - mean_;
-    set_if(place.wanted, mean_, mean_ + deviation * place.share);
-    if constexpr (asks<v, S::std, S::rms>) set_if(place.wanted, squares_, squares_ + deviation * (x - mean_));
-    if constexpr (asks<v, S::time_of_min>)
+  FLUVIA_FN void weigh(Mask wanted, const Real& weight, const Real& share, const Real& mean,
+                       const Real& variance) {
+    const Real deviation = mean - mean_;
+    set_if(wanted, mean_, mean_ + deviation * share);
+    if constexpr (asks<v, Statistic::std, Statistic::rms>)
+      set_if(wanted, squares_, squares_ + weight * (variance + deviation * (mean - mean_)));
+  }
+
+  /// Takes the next point of the variable's path, which is monotone between such points. `noise` is how far
+  /// the tolerances leave it open.
+  template <int v>
+  FLUVIA_FN void visit(const Batch& batch, const Lane& lane, const SamplePlace<Lane>& place, const Real& x,
+                       const Real& noise) {
+    if constexpr (asks<v, Statistic::time_of_min>)
       set_if(place.wanted && x < lowest_[0], extreme_times_[0], place.time);
-    if constexpr (asks<v, S::time_of_max>)
+    if constexpr (asks<v, Statistic::time_of_max>)
       set_if(place.wanted && x > highest_[0], extreme_times_[1], place.time);
-    if constexpr (asks<v, S::min, S::max, S::max_magnitude, S::time_of_min, S::time_of_max>)
-      widen(0, x, place.wanted);
-    if constexpr (asks<v, S::dxdt_min, S::dxdt_max, S::d2xdt2_min, S::d2xdt2_max, S::peaks, S::troughs>) {
-      const Real rise = x - previous_;
-      if constexpr (asks<v, S::dxdt_min, S::dxdt_max>) widen(1, rise, place.wanted && place.earlier >= 1);
-      if constexpr (asks<v, S::d2xdt2_min, S::d2xdt2_max>)
-        widen(2, rise - previous_rise_, place.wanted && place.earlier >= 2);
-      if constexpr (asks<v, S::peaks, S::troughs>) follow_turns<v>(batch, lane, place, x, rise);
-      set_if(place.wanted, previous_, x);
-      set_if(place.wanted, previous_rise_, rise);
-    }
+    if constexpr (asks_extremes<v>) widen(0, x, place.wanted);
+    if constexpr (asks_turns<v>) follow_turns<v>(batch, lane, place, x, noise);
+  }
+
+  /// Takes a value of the derivative of that order.
+  FLUVIA_FN void widen(int order, const Real& x, Mask wanted) {
+    set_if(wanted, lowest_[order], min(x, lowest_[order]));
+    set_if(wanted, highest_[order], max(x, highest_[order]));
+  }
+
+  /// Gives the turn that is under way a better `time`, if it is at the value `x` and of the sign of `rise`.
+  FLUVIA_FN void place_turn(Mask wanted, const Real& x, const Real& rise, const Real& time) {
+    set_if(wanted && x == extreme_ && direction_ * rise > 0, turn_time_, time);
   }
 
   /// What does not exist, such as a third peak of two, is not finite.
   template <int v>
-  FLUVIA_FN void write(const Batch& batch, const Lane& lane, const Int& row, const Real& samples,
+  FLUVIA_FN void write(const Batch& batch, const Lane& lane, const Int& row, const Real& weight,
                        Mask wanted) const {
     const View<Scalar> out = batch.summaries.as<Scalar>();
-    const Scalar rate = 1 / batch.summary_interval.as<Scalar>();
-    const Real variance = squares_ / samples;
+    const Real variance = squares_ / weight;
     // In the order of `Statistic`.
     const Array<Real, int(Statistic::count)> values{
         {mean_, sqrt(variance), sqrt(variance + square(mean_)), lowest_[0], highest_[0],
          max(-lowest_[0], highest_[0]), extreme_times_[0], extreme_times_[1], turns_[0], turns_[1],
-         lowest_[1] * rate, highest_[1] * rate, lowest_[2] * rate * rate, highest_[2] * rate * rate}};
+         lowest_[1], highest_[1], lowest_[2], highest_[2]}};
     unrolled<0, int(Statistic::count)>([&](auto s) {
       constexpr auto statistic = static_cast<Statistic>(decltype(s)::value);
       constexpr int at = column<v, statistic>;
@@ -85,37 +108,21 @@ class Statistics {
   }
 
  private:
-  template <int v, Statistic statistic>
-  static constexpr int column = static_cast<int>(Spec::Columns::at[v][int(statistic)]);
-  template <int v, Statistic... statistics>
-  static constexpr bool asks = ((column<v, statistics> >= 0) || ...);
-
-  FLUVIA_FN void widen(int k, const Real& x, Mask wanted) {
-    set_if(wanted, lowest_[k], min(x, lowest_[k]));
-    set_if(wanted, highest_[k], max(x, highest_[k]));
-  }
-
-  /// A turn counts once the variable has come back from it by more than the integration's noise. Its
-  /// time is that of the vertex of the parabola through three samples.
+  /// A turn counts once the variable has come back from it by more than the integration's noise.
   template <int v>
   FLUVIA_FN void follow_turns(const Batch& batch, const Lane& lane, const SamplePlace<Lane>& place,
-                              const Real& x, const Real& rise) {
-    const Mask first = place.wanted && place.earlier == 0;
-    set_if(first, direction_, 0);
-    set_if(first, extreme_, x);
-    const Mask further = direction_ * (x - extreme_) > 0;
-    const Mask vertex = place.wanted && !further && previous_ == extreme_ && direction_ * previous_rise_ > 0;
-    const Real back = Scalar(0.5F) - rise / (previous_rise_ - rise);
-    set_if(vertex, turn_time_, place.time - back * batch.summary_interval.as<Scalar>());
-
-    const Real noise = 10 * (batch.noise.as<Scalar>() + batch.rtol.as<Scalar>() * abs(extreme_));
-    const Mask turns = place.wanted && !further && abs(x - extreme_) > noise;
+                              const Real& x, const Real& noise) {
+    set_if(place.wanted && !is_finite(extreme_), extreme_, x);
+    const Mask further = place.wanted && direction_ * (x - extreme_) > 0;
+    const Real least_turn = 10 * max(noise, batch.rtol.as<Scalar>() * abs(extreme_));
+    const Mask turns = place.wanted && !further && abs(x - extreme_) > least_turn;
     if (any(turns)) {
       record<column<v, Statistic::peaks>>(batch, lane, place.row, turns_[0], turns && direction_ > 0);
       record<column<v, Statistic::troughs>>(batch, lane, place.row, turns_[1], turns && direction_ < 0);
       set_if(turns, direction_, select(x > extreme_, Scalar(1), Scalar(-1)));
     }
-    set_if(turns || (place.wanted && further), extreme_, x);
+    set_if(turns || further, extreme_, x);
+    set_if(turns || further, turn_time_, place.time);
   }
 
   template <int at>
@@ -130,15 +137,72 @@ class Statistics {
 
   Real mean_ = 0;
   Real squares_ = 0;
-  Array<Real, 3> lowest_{};  ///< Of the samples, their differences and their second differences.
+  Array<Real, 3> lowest_{};  ///< Of the variable and its first two derivatives.
   Array<Real, 3> highest_{};
   Array<Real, 2> extreme_times_{};
-  Real previous_ = 0;
-  Real previous_rise_ = 0;
   Real direction_ = 0;  ///< 1 on the way to a peak, -1 to a trough, 0 before the first move.
   Real extreme_ = 0;
   Real turn_time_ = 0;
   Array<Real, 2> turns_{};  ///< The counts of peaks and troughs.
+};
+
+/// The statistics of all summarised variables, window by window.
+template <class Spec, class Lane>
+class Windows {
+  using Scalar = typename Spec::Scalar;
+  using Real = typename Lane::Real;
+  using Int = typename Lane::Int;
+  using Mask = typename Lane::Mask;
+
+ public:
+  using Values = Array<Real, Spec::summarised>;
+
+  FLUVIA_FN Statistics<Spec, Lane>& operator[](int v) { return statistics_[v]; }
+  FLUVIA_FN Real written() const { return convert<Scalar>(written_); }
+  /// The samples or the time in the present window.
+  FLUVIA_FN const Real& weight() const { return weight_; }
+  FLUVIA_FN void add_weight(Mask wanted, const Real& weight) { set_if(wanted, weight_, weight_ + weight); }
+
+  FLUVIA_FN Int row(const Batch& batch, const Int& run) const {
+    return (run * batch.windows + written_) * int(Spec::summary_columns);
+  }
+
+  /// How far the tolerances leave each variable open at a point.
+  FLUVIA_FN static Values noise(const System<Spec, Lane>& system, const Real& time,
+                                const Array<Real, Spec::states>& y) {
+    Array<Real, Spec::states> tolerance;
+    for (int i = 0; i < Spec::states; ++i) tolerance[i] = system.tolerance(i, abs(y[i]));
+    Values values;
+    Spec::summary_noise(time, y, system.p, tolerance, values);
+    for (int v = 0; v < Spec::summarised; ++v) values[v] = select(is_finite(values[v]), values[v], 0);
+    return values;
+  }
+
+  FLUVIA_FN void rewind(Mask wanted) {
+    set_if(wanted, written_, 0);
+    for (int v = 0; v < Spec::summarised; ++v) statistics_[v].rewind(wanted);
+    start(wanted);
+  }
+
+  /// Writes the present window's results, and starts the next.
+  FLUVIA_FN void close(const Batch& batch, const Lane& lane, const Int& run, Mask wanted) {
+    if (!any(wanted)) return;
+    unrolled<0, Spec::summarised>([&](auto v) {
+      statistics_[v.value].template write<decltype(v)::value>(batch, lane, row(batch, run), weight_, wanted);
+    });
+    set_if(wanted, written_, written_ + 1);
+    start(wanted);
+  }
+
+ private:
+  FLUVIA_FN void start(Mask wanted) {
+    set_if(wanted, weight_, 0);
+    for (int v = 0; v < Spec::summarised; ++v) statistics_[v].start_window(wanted);
+  }
+
+  Real weight_ = 0;
+  Int written_ = 0;
+  Array<Statistics<Spec, Lane>, Spec::summarised> statistics_;
 };
 
 }  // namespace fluvia::ode

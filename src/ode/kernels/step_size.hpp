@@ -99,7 +99,11 @@ class StepSize {
 
   /// Hairer, Norsett and Wanner, Solving Ordinary Differential Equations I, II.4.
   FLUVIA_FN static Real estimate_first(const System<Spec, Lane>& system, Scalar span) {
-    const auto weights = system.weights(system.y);
+    auto weights = system.weights(system.y);
+    if constexpr (Spec::scales_atol) {
+      // A state at 0 will have a size by the end of the step.
+      for (int i = 0; i < Spec::states; ++i) set_if(system.y[i] == 0, weights[i], 1 / system.atol[i]);
+    }
     const Real size = mean_square(system.y, weights);
     const Real slope = mean_square(system.f, weights);
     const Mask telling = size > Scalar(1e-10F) && slope > Scalar(1e-10F) && is_finite(slope);

@@ -66,6 +66,8 @@ struct System {
 
   View<const Scalar> atol;
   Scalar rtol;
+  /// Takes the place of `atol` if that follows the states' sizes.
+  Array<Real, Spec::scales_atol ? Spec::states : 0> own_atol;
   Real t;
   Real t_rest;  ///< What rounding has cut from `t`, so that steps may be shorter than its last digit.
   Vector y;
@@ -77,10 +79,18 @@ struct System {
     Spec::rates(time, state, p, out);
   }
 
+  FLUVIA_FN Real tolerance(int i, const Real& size) const {
+    if constexpr (Spec::scales_atol) {
+      return own_atol[i] + rtol * size;
+    } else {
+      return atol[i] + rtol * size;
+    }
+  }
+
   /// One over each state's tolerance, for a step that ends at `other`.
   FLUVIA_FN Vector weights(const Vector& other) const {
     Vector result;
-    for (int i = 0; i < Spec::states; ++i) result[i] = 1 / (atol[i] + rtol * max(abs(y[i]), abs(other[i])));
+    for (int i = 0; i < Spec::states; ++i) result[i] = 1 / tolerance(i, max(abs(y[i]), abs(other[i])));
     return result;
   }
 };

@@ -43,6 +43,7 @@ std::vector<FinalEntry> final_entries(const Model& model) {
 }
 
 double window_edge(const Summaries& summaries, int window) {
+  if (!summaries.sampled && window >= summaries.samples) return summaries.end;
   return grid_time(summaries.start, summaries.interval,
                    std::min(window * summaries.window_samples, summaries.samples));
 }

@@ -7,11 +7,13 @@
 
 #include "comm/partition.hpp"
 #include "ode/output/columns.hpp"
+#include "ode/output/diagnosis.hpp"
 
 namespace fluvia::ode {
 
 void Tally::join(run::StateSet& state) {
   state.add("end", end);
+  state.add_later("window_samples", window_samples, 1000);
   state.add("runs", runs);
   state.add("failed_runs", failed_runs);
   state.add("stiff_runs", stiff_runs);
@@ -19,6 +21,8 @@ void Tally::join(run::StateSet& state) {
   state.add("first_failed_run", first_failed_run);
   state.add("first_failure", first_failure);
   state.add("first_failure_time", first_failure_time);
+  state.add("first_failure_results", first_failure_results);
+  state.mark_as_later();
   state.add("marks", marks);
 }
 
@@ -32,6 +36,8 @@ long long Tally::add(const Chunk& chunk) {
     first_failed_run = chunk.first_run + run;
     first_failure = static_cast<int>(chunk.status(run));
     first_failure_time = chunk.final(run, FinalColumn::time);
+    for (int column = 0; column < static_cast<int>(chunk.widths.finals); ++column)
+      first_failure_results.push_back(chunk.final(run, column));
   }
   runs += chunk.runs;
   stiff_runs += chunk.stiff_runs;
@@ -39,15 +45,21 @@ long long Tally::add(const Chunk& chunk) {
   return total(FinalColumn::steps);
 }
 
-std::string Tally::describe_failures() const {
+std::string Tally::describe_failures(const Case& problem) const {
   constexpr std::array causes = {
       "", "a state or its rate is not a finite number",
       "the solution may blow up there, or the tolerance is too fine",
       "raise solver.max_steps, unless the model is stiff for its method or a condition keeps flipping",
       "an event fires ever more often; add one that stops the run before that"};
+  const auto status = static_cast<Status>(first_failure);
+  const auto state = std::span(first_failure_results)
+                         .last(std::min(first_failure_results.size(), problem.model.states.size()));
+  const std::string finding = diagnose(problem, first_failed_run, status, first_failure_time, state);
+  // A finding about a value that is not finite takes the place of the general cause.
+  std::string cause = causes.at(first_failure);
+  if (!finding.empty()) cause = status == Status::not_finite ? finding : cause + "; " + finding;
   return fmt::format("{} of {} runs failed. The first is run {}, with {} at t = {}: {}", failed_runs, runs,
-                     first_failed_run, status_name(static_cast<Status>(first_failure)), first_failure_time,
-                     causes.at(first_failure));
+                     first_failed_run, status_name(status), first_failure_time, cause);
 }
 
 long long Recorder::take(Chunk& chunk, long long runs) {

@@ -14,6 +14,8 @@ namespace fluvia::ode {
 /// What a checkpoint holds: the runs that are done are in the result files. The root keeps count.
 struct Tally {
   double end = 0;  ///< The time that they were integrated to.
+  /// If not 0, their summaries are from so many samples a window, though the case asks for none.
+  int window_samples = 0;
   long long runs = 0;
   long long failed_runs = 0;
   long long stiff_runs = 0;
@@ -21,12 +23,13 @@ struct Tally {
   long long first_failed_run = 0;
   int first_failure = 0;
   double first_failure_time = 0;
+  std::vector<double> first_failure_results;  ///< Its value in each `FinalColumn`.
   std::vector<long long> marks;
 
   void join(run::StateSet& state);
   /// Returns the chunk's accepted steps.
   long long add(const Chunk& chunk);
-  std::string describe_failures() const;
+  std::string describe_failures(const Case& problem) const;
 };
 
 /// Takes the ranks' chunks to the root, which counts them, and writes them while the next are integrated.

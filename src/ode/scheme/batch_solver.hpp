@@ -31,6 +31,7 @@ class BatchSolver {
   DeviceSweep sweep_;
   device::RealBuffer pieces_;
   device::RealBuffer atol_;
+  device::RealBuffer least_atol_;
   device::RealBuffer save_times_;
   device::RealBuffer finals_;
   device::RealBuffer series_;

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "expr/derivative.hpp"
 #include "expr/emit.hpp"
 #include "ode/scheme/factorization.hpp"
-#include "ode/scheme/switches.hpp"
+#include "ode/scheme/watch.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -136,14 +137,95 @@ std::string events(const Model& model) {
          function("reset", {"t", "y", "p", "fires"}, stops.empty() ? Formulas() : after);
 }
 
-std::string outputs(const Outputs& wanted) {
+std::string watched(const Case& problem, const SmoothModel& smooth) {
+  const Model& model = problem.model;
+  const Watch watch = plan_watch(problem, smooth);
+  // A signal is linear, so the same function of a change gives its change, but for the constant term.
+  std::vector<std::pair<Expr, Expr>> change = {{model.time(), model.time()}};
+  for (const State& state : model.states) change.emplace_back(state.variable, state.variable);
+  const Names part = {"first", "last", "low", "high", "least", "most", "p"};
+  return constant("state_switches", smooth.state_switches.size()) + constant("first_switch", model.inputs()) +
+         function("switch_values", point, smooth.state_switches) + constant("signals", watch.signals.size()) +
+         function("signal_values", point, watch.signals) +
+         function("signal_changes", point, derivatives_along(watch.signals, change)) +
+         function("may_change_twice", part, {watch.may_change_twice}, true) +
+         flag("pulses", !watch.may_hide_pulse.is(0)) +
+         function("may_hide_pulse", part, {watch.may_hide_pulse}, true);
+}
+
+std::string tolerances(const Case& problem, const SmoothModel& smooth) {
+  const Stepping& stepping = problem.stepping;
+  Formulas scales = rounding_scales(smooth.rates);
+  bool rounds = false;
+  for (std::size_t i = 0; i < scales.size(); ++i) {
+    // Only a state that may start from nothing can be made of rounding errors alone.
+    const bool sized = stepping.least_atol[i] == stepping.atol[i] ||
+                       problem.model.states[i].initial.value().value_or(0) != 0;
+    if (sized) scales[i] = problem.model.graph->constant(0);
+    rounds = rounds || !sized;
+  }
+  return flag("scales_atol", stepping.least_atol != stepping.atol) + flag("rounds", rounds) +
+         function("rounding_scales", point, scales);
+}
+
+bool asks_for(const Summary& summary, Statistic one, Statistic other) {
+  return std::ranges::count(summary.statistics, one) + std::ranges::count(summary.statistics, other) > 0;
+}
+
+/// Formulas of the dense output: each variable, and then those of their derivatives that are asked for.
+std::string channels(const Case& problem, const SmoothModel& smooth) {
+  const Model& model = problem.model;
+  std::vector<std::pair<Expr, Expr>> flow = {{model.time(), model.graph->constant(1)}};
+  for (int i = 0; i < std::ssize(model.states); ++i) {
+    const Expr velocity = model.graph->variable(fmt::format("dy[{}]", i));
+    flow.emplace_back(model.states[i].variable, velocity);
+    flow.emplace_back(velocity, model.graph->variable(fmt::format("ddy[{}]", i)));
+  }
+  Formulas formulas = smooth.summarised;
+  Rows rows;
+  for (int v = 0; v < std::ssize(formulas); ++v) rows.push_back({1.0 * v, 0});
+  int highest = 0;
+  for (int v = 0; v < std::ssize(smooth.summarised); ++v) {
+    const Summary& summary = problem.outputs.summaries.variables[v];
+    const std::array wanted = {asks_for(summary, Statistic::dxdt_min, Statistic::dxdt_max),
+                               asks_for(summary, Statistic::d2xdt2_min, Statistic::d2xdt2_max)};
+    Expr formula = smooth.summarised[v];
+    for (int order = 1; order <= 2; ++order) {
+      formula = derivatives_along({formula}, flow)[0];
+      if (!wanted[order - 1]) continue;
+      formulas.push_back(formula);
+      rows.push_back({1.0 * v, 1.0 * order});
+      highest = std::max(highest, order);
+    }
+  }
+  return constant("channels", formulas.size()) + table("Channels", rows, 2) +
+         constant("highest_order", highest) +
+         function("channel_values", {"t", "y", "dy", "ddy", "p"}, formulas) +
+         function("accelerations", {"t", "y", "dy", "p"},
+                  highest == 2 ? derivatives_along(smooth.rates, flow) : Formulas());
+}
+
+/// How far the states' tolerances leave a formula open.
+Expr noise_of(Expr formula, const Model& model) {
+  Expr noise = model.graph->constant(0);
+  for (int i = 0; i < std::ssize(model.states); ++i) {
+    noise = noise + abs(derivative(formula, model.states[i].variable)) *
+                        model.graph->variable(fmt::format("tolerance[{}]", i));
+  }
+  return noise;
+}
+
+std::string outputs(const Case& problem) {
+  const Outputs& wanted = problem.outputs;
   Formulas saved;
   for (const Quantity& quantity : wanted.saved) saved.push_back(quantity.formula);
   Formulas summarised;
+  Formulas noises;
   Rows columns;
   int column = 0;
   for (const auto& [quantity, statistics] : wanted.summaries.variables) {
     summarised.push_back(quantity.formula);
+    noises.push_back(noise_of(quantity.formula, problem.model));
     Row& row = columns.emplace_back(static_cast<int>(Statistic::count), -1);
     for (const Statistic statistic : statistics) {
       row[static_cast<int>(statistic)] = column;
@@ -152,6 +234,7 @@ std::string outputs(const Outputs& wanted) {
   }
   return constant("saved", saved.size()) + function("save", point, saved) +
          constant("summarised", summarised.size()) + function("summarise", point, summarised) +
+         function("summary_noise", {"t", "y", "p", "tolerance"}, noises) +
          constant("summary_columns", column) + constant("max_peaks", wanted.summaries.max_peaks) +
          table("Columns", columns);
 }
@@ -163,7 +246,7 @@ std::string write_spec(const Case& problem, const Method& method, bool hands_ove
   const bool is_explicit = method.family == Family::explicit_;
   const Controller controller =
       problem.stepping.controller.value_or(is_explicit ? Controller::pi : Controller::gustafsson);
-  const SmoothModel smooth = hold_switches(model, problem.start);
+  const SmoothModel smooth = hold_switches(problem);
   Formulas initial;
   for (const State& state : model.states) initial.push_back(state.initial);
   return fmt::format(
@@ -171,12 +254,13 @@ std::string write_spec(const Case& problem, const Method& method, bool hands_ove
              scalar_name(problem.precision), static_cast<int>(controller)) +
          method_tables(method) + flag("hands_over", hands_over) + constant("states", model.states.size()) +
          constant("swept", model.sweep.width()) + constant("held", smooth.held.size()) +
-         constant("inputs", model.inputs() + smooth.held.size()) + function("initial", {"t", "p"}, initial) +
-         function("rates", point, smooth.rates) + function("hold", {"t", "p"}, smooth.held) +
-         flag("switches", !smooth.may_switch.is(0)) +
+         constant("inputs", model.inputs() + 2 * smooth.state_switches.size() + smooth.held.size()) +
+         function("initial", {"t", "p"}, initial) + function("rates", point, smooth.rates) +
+         function("hold", {"t", "p"}, smooth.held) + flag("switches", !smooth.may_switch.is(0)) +
          function("may_switch", {"t", "until", "p"}, {smooth.may_switch}, true) +
          (is_explicit ? "" : linear_algebra(problem, method, smooth.rates)) + drivers(problem) +
-         events(model) + outputs(problem.outputs) + "};";
+         events(model) + watched(problem, smooth) + tolerances(problem, smooth) + channels(problem, smooth) +
+         outputs(problem) + "};";
 }
 
 }  // namespace fluvia::ode

@@ -23,21 +23,13 @@ std::unordered_set<int> dependents(const std::vector<Expr>& nodes, const std::ve
   return ids;
 }
 
-/// Formulas that jump where a function of time does, or where it leaves a flat part that a long step could
-/// take for the whole.
-std::vector<Expr> marks_of(Expr node) {
-  const auto beyond = [&](double level) {
-    return std::vector{node.operand(0) < -level, level < node.operand(0)};
-  };
+/// The switch at a node, if it has one.
+std::optional<Expr> switch_at(Expr node) {
   switch (node.op()) {
-    case Op::abs: return {node.operand(0) < 0};
-    case Op::min:
-    case Op::max: return {node.operand(0) < node.operand(1)};
-    case Op::exp:
-    case Op::cosh: return beyond(30);
-    case Op::tanh: return beyond(15);
-    case Op::erf: return beyond(5);
-    default: return expr::jumps(node.op()) ? std::vector{node} : std::vector<Expr>();
+    case Op::abs: return node.operand(0) < 0;
+    case Op::min: return node.operand(0) < node.operand(1);
+    case Op::max: return node.operand(1) < node.operand(0);
+    default: return expr::jumps(node.op()) ? std::optional(node) : std::nullopt;
   }
 }
 
@@ -61,41 +53,73 @@ std::vector<std::pair<Expr, Expr>> clocks_of(const Model& model, double start) {
   return clocks;
 }
 
+/// A node whose switch has the value `held`, unless it is `loose`.
+Expr holding(Expr node, Expr held, Expr loose) {
+  if (node.op() == Op::floor || node.op() == Op::ceil) return where(loose, node, held);
+  const Expr on = (loose && *switch_at(node)) || (!loose && 0 < held);
+  if (node.op() == Op::abs) return where(on, -node.operand(0), node.operand(0));
+  return gives_truth(node.op()) ? on : where(on, node.operand(0), node.operand(1));
+}
+
 bool is_costly(Op op) { return op == Op::divide || op == Op::pow || (op >= Op::sqrt && op <= Op::erf); }
 
 }  // namespace
 
-SmoothModel hold_switches(const Model& model, double start) {
-  SmoothModel smooth;
+SmoothModel hold_switches(const Case& problem) {
+  const Model& model = problem.model;
+  const Summaries& summaries = problem.outputs.summaries;
   std::vector<Expr> states;
+  std::vector<Expr> formulas;
   for (const State& state : model.states) {
     states.push_back(state.variable);
-    smooth.rates.push_back(state.rate);
+    formulas.push_back(state.rate);
   }
-  std::vector<Expr> watched = smooth.rates;
+  if (!summaries.sampled) {
+    for (const Summary& summary : summaries.variables) formulas.push_back(summary.quantity.formula);
+  }
+  std::vector<Expr> watched = formulas;
   for (const Event& event : model.events) watched.push_back(event.condition);
-  watched = substitute(watched, clocks_of(model, start));
-  std::copy_n(watched.begin(), states.size(), smooth.rates.begin());
-  const std::vector<Expr> nodes = nodes_of(watched);
-  const auto of_state = dependents(nodes, states);
-  const auto of_time = dependents(nodes, {model.time()});
+  watched = substitute(watched, clocks_of(model, problem.start));
+  std::copy_n(watched.begin(), formulas.size(), formulas.begin());
+  const auto of_state = dependents(nodes_of(watched), states);
+  const auto of_time = dependents(nodes_of(watched), {model.time()});
 
-  std::vector<Expr> marks;
-  for (const Expr node : nodes) {
+  SmoothModel smooth;
+  std::vector<Expr> time_switches;
+  for (const Expr node : plain_nodes_of(watched)) {
     if (!of_time.contains(node.id()) || of_state.contains(node.id())) continue;
-    for (const Expr mark : marks_of(node)) marks.push_back(mark);
+    if (const auto found = switch_at(node)) time_switches.push_back(*found);
   }
-  smooth.may_switch = may_jump(marks, model.time(), model.graph->variable("until"));
+  smooth.may_switch = may_jump(time_switches, model.time(), model.graph->variable("until"));
 
-  std::vector<std::pair<Expr, Expr>> replacements;
-  for (const Expr node : nodes_of(smooth.rates)) {
-    if (of_state.contains(node.id())) continue;
-    if (of_time.contains(node.id()) ? !expr::jumps(node.op()) : !is_costly(node.op())) continue;
-    const Expr input = model.input(model.inputs() + static_cast<int>(smooth.held.size()));
-    replacements.emplace_back(node, gives_truth(node.op()) ? 0 < input : input);
-    smooth.held.push_back(node);
+  std::unordered_set<int> switching;
+  for (const Expr node : plain_nodes_of(formulas)) {
+    const std::optional<Expr> found = switch_at(node);
+    // A moving state equals a number for an instant at most.
+    if (!found || (of_state.contains(node.id()) && node.op() == Op::equal)) continue;
+    switching.insert(node.id());
+    if (!of_state.contains(node.id()) || std::ranges::count(smooth.state_switches, *found) > 0) continue;
+    smooth.loose.push_back(0 < model.input(model.inputs() + 2 * static_cast<int>(smooth.loose.size()) + 1));
+    smooth.state_switches.push_back(*found);
   }
-  smooth.rates = substitute(smooth.rates, replacements);
+
+  const int first_held = model.inputs() + 2 * static_cast<int>(smooth.loose.size());
+  formulas = rewrite(formulas, [&](Expr node, Expr rebuilt) {
+    if (of_state.contains(node.id())) {
+      if (!switching.contains(node.id())) return rebuilt;
+      const auto k =
+          std::ranges::find(smooth.state_switches, *switch_at(node)) - smooth.state_switches.begin();
+      return holding(rebuilt, model.input(model.inputs() + 2 * static_cast<int>(k)), smooth.loose[k]);
+    }
+    const bool is_held = of_time.contains(node.id()) ? expr::jumps(node.op()) && switching.contains(node.id())
+                                                     : is_costly(node.op()) || node.op() == Op::limit;
+    if (!is_held) return rebuilt;
+    const Expr input = model.input(first_held + static_cast<int>(smooth.held.size()));
+    smooth.held.push_back(node);
+    return gives_truth(node.op()) ? 0 < input : input;
+  });
+  smooth.rates.assign(formulas.begin(), formulas.begin() + std::ssize(states));
+  smooth.summarised.assign(formulas.begin() + std::ssize(states), formulas.end());
   return smooth;
 }
 

@@ -1,0 +1,176 @@
+#include "ode/output/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "base/text.hpp"
+
+namespace fluvia::ode {
+namespace {
+
+using expr::Expr;
+using expr::Op;
+using Term = expr::Scope::Meaning;
+
+/// Evaluates every term of one run's model on the host.
+class Examiner {
+ public:
+  Examiner(const Case& problem, long long run)
+      : problem_(problem), model_(problem.model), terms_(model_.terms) {
+    // A rate that merely repeats another name gives way to it.
+    std::set<std::string> rates;
+    for (const State& state : model_.states) rates.insert("d" + state.name);
+    std::ranges::stable_partition(terms_, [&](const Term& term) { return !rates.contains(term.name); });
+    std::vector<Expr> formulas;
+    for (const Term& term : terms_) formulas.push_back(term.formula);
+    formulas = with_limits(formulas, model_.constants, model_.epsilon);
+    for (std::size_t k = 0; k < terms_.size(); ++k) terms_[k].formula = formulas[k];
+    nodes_ = nodes_of(formulas);
+    for (const auto& [variable, value] : model_.constants) values_[variable.id()] = *value.value();
+    for (int k = 0; k < model_.sweep.width(); ++k)
+      values_[model_.input(k).id()] = model_.sweep.column(k, run, 1)[0];
+  }
+
+  void evaluate(double time, std::span<const double> state) {
+    values_[model_.time().id()] = time;
+    for (std::size_t i = 0; i < state.size(); ++i) values_[model_.states[i].variable.id()] = state[i];
+    for (int d = 0; d < std::ssize(model_.drivers); ++d) load_driver(d, time);
+    const bool single = problem_.precision == device::Precision::single;
+    for (const Expr node : nodes_) {
+      if (node.op() == Op::variable) continue;
+      std::array<double, 3> operands{};
+      for (int i = 0; i < node.arity(); ++i) operands[i] = value(node.operand(i));
+      double found =
+          node.value() ? *node.value() : operation(node.op()).apply(operands[0], operands[1], operands[2]);
+      if (single && std::abs(found) > std::numeric_limits<float>::max()) found *= INFINITY;
+      values_[node.id()] = std::isnan(found) ? NAN : found;  // The sign of a NaN would be printed.
+    }
+  }
+
+  double value(Expr node) const { return values_.at(node.id()); }
+  const Term& rate_of(const State& state) const {
+    return *std::ranges::find(terms_, "d" + state.name, &Term::name);
+  }
+
+  /// Follows a rate that is not finite down to the operation at which that begins.
+  std::string trace(const State& state) const {
+    Expr node = rate_of(state).formula;
+    const Term* term = node.value() ? &rate_of(state) : term_of(node);
+    while (const std::optional<Expr> operand = spoilt_operand(node)) {
+      node = *operand;
+      if (const Term* inner = term_of(node)) term = inner;
+    }
+    std::string text = fmt::format("{} ({}) is {}", term->name, term->where.text(), value(term->formula));
+    if (node.arity() > 0) text += fmt::format(", since {} is {}", spelt_out(node), value(node));
+    if (const std::string inputs = inputs_of(*term); !inputs.empty()) text += " at " + inputs;
+    return fmt::format("the rate of {} is not finite: {}", state.name, text);
+  }
+
+ private:
+  void load_driver(int index, double time) {
+    const Driver& driver = model_.drivers[index];
+    const double shift =
+        driver.period > 0 ? driver.period * std::floor((time - driver.first_time) / driver.period) : 0;
+    Piece piece = *std::find_if(driver.pieces.begin(), driver.pieces.end() - 1, [&](const Piece& candidate) {
+      return time < candidate[PieceColumn::end] + shift;
+    });
+    piece[PieceColumn::origin] += shift;
+    for (int k = PieceColumn::origin; k < PieceColumn::count; ++k)
+      values_[model_.input(model_.driver_input(index) + k - PieceColumn::origin).id()] = piece[k];
+  }
+
+  const Term* term_of(Expr node) const {
+    const auto found = std::ranges::find(terms_, node, &Term::formula);
+    return found != terms_.end() && !node.value() ? &*found : nullptr;
+  }
+
+  std::optional<Expr> spoilt_operand(Expr node) const {
+    if (chooses(node.op())) return node.operand(value(node.operand(0)) != 0 ? 1 : 2);
+    for (int i = 0; i < node.arity(); ++i) {
+      if (!std::isfinite(value(node.operand(i)))) return node.operand(i);
+    }
+    return {};
+  }
+
+  std::string spelt_out(Expr node) const {
+    std::array<std::string, 3> operands;
+    for (int i = 0; i < node.arity(); ++i) operands[i] = fmt::format("{:.6g}", value(node.operand(i)));
+    return fmt::format(fmt::runtime(operation(node.op()).code), operands[0], operands[1], operands[2]);
+  }
+
+  /// The names that a term is made of, with their values.
+  std::string inputs_of(const Term& term) const {
+    constexpr std::size_t most_inputs = 8;
+    std::vector<std::string> inputs;
+    std::set<int> seen;
+    for (std::vector<Expr> pending = {term.formula}; !pending.empty() && inputs.size() < most_inputs;) {
+      const Expr node = pending.back();
+      pending.pop_back();
+      if (!seen.insert(node.id()).second) continue;
+      if (const Term* input = term_of(node); input != nullptr && node != term.formula) {
+        inputs.push_back(fmt::format("{} = {:.6g}", input->name, value(node)));
+        continue;
+      }
+      for (int i = node.arity() - 1; i >= 0; --i) pending.push_back(node.operand(i));
+    }
+    return join(inputs, ", ");
+  }
+
+  const Case& problem_;
+  const Model& model_;
+  std::vector<Term> terms_;
+  std::vector<Expr> nodes_;
+  std::map<int, double> values_;
+};
+
+/// A run stops at its last sound point, so the fault may lie a little further along its slope.
+std::string find_spoilt_rate(Examiner& examiner, const Case& problem, double time,
+                             std::span<const double> state, const std::vector<double>& rates) {
+  const double span = problem.end - problem.start;
+  std::vector<double> ahead(state.begin(), state.end());
+  for (double step = 0; step < span; step = std::max(2 * step, 1e-20 * span)) {
+    for (std::size_t i = 0; step > 0 && i < ahead.size(); ++i) ahead[i] = state[i] + step * rates[i];
+    examiner.evaluate(time + step, ahead);
+    for (const State& each : problem.model.states) {
+      if (!std::isfinite(examiner.value(examiner.rate_of(each).formula))) return examiner.trace(each);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string diagnose(const Case& problem, long long run, Status status, double time,
+                     std::span<const double> state) {
+  const std::vector<State>& states = problem.model.states;
+  if (state.size() != states.size() || status == Status::events_accumulate) return {};
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (std::isfinite(state[i])) continue;
+    return fmt::format("the state {} is {}, from {}", states[i].name, state[i],
+                       time == problem.start ? "its initial value" : "an event");
+  }
+  Examiner examiner(problem, run);
+  examiner.evaluate(time, state);
+  std::vector<double> rates;
+  for (const State& each : states) rates.push_back(examiner.value(examiner.rate_of(each).formula));
+  if (status == Status::not_finite) {
+    if (std::string text = find_spoilt_rate(examiner, problem, time, state, rates); !text.empty())
+      return text;
+  }
+  const auto pace = [&](std::size_t i) {
+    return std::abs(rates[i]) / (std::abs(state[i]) + problem.stepping.atol[i]);
+  };
+  std::size_t fastest = 0;
+  for (std::size_t i = 1; i < state.size(); ++i) {
+    if (pace(i) > pace(fastest)) fastest = i;
+  }
+  return fmt::format("{} changes fastest: it is {:.6g}, and its rate ({}) is {:.6g}", states[fastest].name,
+                     state[fastest], examiner.rate_of(states[fastest]).where.text(), rates[fastest]);
+}
+
+}  // namespace fluvia::ode
