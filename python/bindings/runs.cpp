@@ -60,7 +60,7 @@ template <class Curve>
 Curve curve_of(nb::handle given) {
   Curve curve;
   take(given, "residual", curve.residual);
-  take(given, "full", curve.full);
+  if (!nb::getattr(given, "full").is_none()) take(given, "full", curve.full);
   take(given, "end_point", curve.end_point);
   return curve;
 }

@@ -18,10 +18,25 @@ void swap_values(Values& values) {
   std::swap(values[water], values[oil]);
 }
 
-void swap_period(Period& period, std::map<const Well*, std::shared_ptr<const Well>>& swapped) {
+/// What periods share stays shared.
+struct Swapped {
+  std::map<const Well*, std::shared_ptr<const Well>> wells;
+  std::map<const VfpTable*, std::shared_ptr<const VfpTable>> tables;
+};
+
+void swap_period(Period& period, Swapped& swapped) {
+  for (auto& [number, table] : period.injection_tables) {
+    auto& known = swapped.tables[table.get()];
+    if (!known) {
+      VfpTable copy = *table;
+      swap_name(copy.flow_kind);
+      known = std::make_shared<const VfpTable>(std::move(copy));
+    }
+    table = known;
+  }
   for (auto& well : period.wells) {
     if (!well) continue;
-    auto& known = swapped[well.get()];
+    auto& known = swapped.wells[well.get()];
     if (!known) {
       Well copy = *well;
       swap_name(copy.phase);
@@ -75,7 +90,7 @@ std::optional<Case> with_brine_as_oil(const Case& model) {
   }
   result.initial.water_saturation.clear();
   for (Tracer& tracer : result.tracers) swap_name(tracer.carrier);
-  std::map<const Well*, std::shared_ptr<const Well>> swapped;
+  Swapped swapped;
   for (Period& period : result.schedule.periods) swap_period(period, swapped);
   return result;
 }

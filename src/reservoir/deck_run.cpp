@@ -1,6 +1,8 @@
 #include "reservoir/deck_run.hpp"
 
 #include <fmt/core.h>
+#include <cmath>
+#include <cstring>
 
 #include "base/calendar.hpp"
 #include "base/release.hpp"
@@ -41,6 +43,9 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   session.set_count("linear_iterations", simulator.newton().linear_iterations());
   session.set_count("multigrid_setups", simulator.newton().multigrid_setups());
   session.set_count("step_cuts", simulator.step_cuts());
+  session.set_count("steps_retaken", simulator.steps_retaken());
+  session.set_figure("estimated_step_error_of_totals", simulator.time_errors().totals);
+  session.set_figure("estimated_step_error_of_rates", simulator.time_errors().rates);
   std::vector<std::string> names;
   for (int phase = 0; phase < phase_count; ++phase) {
     if (model.phases[phase] && (phase == water || !model.composition)) names.push_back(phase_names[phase]);
@@ -50,7 +55,13 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   if (model.polymer) names.emplace_back("polymer");
   if (model.thermal) names.emplace_back("energy");
   const std::vector<double> errors = simulator.balance_errors();
-  for (std::size_t c = 0; c < errors.size(); ++c) session.set_figure(names[c] + "_balance_error", errors[c]);
+  for (std::size_t c = 0; c < errors.size(); ++c) {
+    session.set_figure(names[c] + "_balance_error", errors[c]);
+    if (std::abs(errors[c]) <= NewtonOptions().flow_tolerance) continue;
+    session.note(fmt::format(
+        "{} is out of balance by {:.2g}% of what has entered and left; lower newton.balance_tolerance",
+        names[c], 100 * std::abs(errors[c])));
+  }
 }
 
 /// Frees what only the set-up and the files of the grid need. The root keeps the rest for its output.
@@ -100,8 +111,11 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
 DeckRun::~DeckRun() = default;
 
 void DeckRun::open_output(WriterOptions& output) {
+  session_.state().add_later("events", events_, {});
   const bool resumed = session_.resume();
   if (resumed) {
+    for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
+      session_.note(&events_[at]);
     simulator_->take_up_state();
     const int reports = simulator_->results().step;
     output.resume_time = reports > 0 ? model().schedule.periods[reports - 1].end : 0;
@@ -141,8 +155,11 @@ void DeckRun::step(double latest) {
     throw;
   }
   const auto timer = session_.phases()("output");
-  for (const std::string& event : simulator_->take_events())
-    session_.print(date_of(model(), time()) + ": " + event);
+  for (const std::string& event : simulator_->take_events()) {
+    const std::string line = date_of(model(), time()) + ": " + event;
+    session_.note(line);
+    events_.insert(events_.end(), line.c_str(), line.c_str() + line.size() + 1);
+  }
   session_.count_step(time() / model().schedule.periods.back().end, [&] { return date_of(model(), time()); });
   stopping_ = should_stop();
   if (at_report_time()) write(stopping_);

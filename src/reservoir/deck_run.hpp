@@ -53,6 +53,8 @@ class DeckRun {
   std::vector<std::shared_ptr<const Well>> retired_wells_;
   std::unique_ptr<Simulator> simulator_;
   std::unique_ptr<Writer> writer_;  ///< On the root alone.
+  std::vector<char>
+      events_;  ///< The notes of the run so far, each ended by a zero, which a resumed run repeats.
   bool with_potentials_ = false;
   long long first_step_ = 0;
   bool stopping_ = false;

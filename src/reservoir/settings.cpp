@@ -12,6 +12,7 @@ SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions opt
   take("newton.cell_tolerance", newton.cell_tolerance, 1e-14, 1);
   take("newton.relaxed_share", newton.relaxed_share, 0, 1);
   take("newton.balance_tolerance", newton.balance_tolerance, 1e-16, 1);
+  take("newton.flow_tolerance", newton.flow_tolerance, 1e-12, 1);
   take("newton.max_pressure_change", newton.max_pressure_change, 1e-3, 1);
   take("newton.max_saturation_change", newton.max_saturation_change, 1e-3, 1);
   take("linear.reduction", newton.linear_reduction, 1e-12, 0.4);
@@ -26,6 +27,7 @@ SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions opt
   take("step.first_days", options.steps.first, 1e-8, 1e9, day);
   if (const double days = settings.number("step.max_days", 0, 1e-8, 1e9); days > 0)
     options.steps.longest = days * day;
+  take("step.tolerance", options.steps.tolerance, 1e-5, 1);
   take("step.target_iterations", options.steps.target_iterations, 2, 100);
   options.steps.extrapolate = settings.flag("step.extrapolate", options.steps.extrapolate);
   return options;
@@ -40,7 +42,7 @@ WriterOptions writer_options(run::Settings& settings) {
 }
 
 ReadOptions read_options(run::Settings& settings, const std::vector<std::string>& allow) {
-  return {allow, settings.flag("tuning", false), settings.text("grid.changes")};
+  return {allow, settings.flag("tuning", true), settings.text("grid.changes")};
 }
 
 }  // namespace fluvia::reservoir

@@ -98,6 +98,13 @@ class StateSet {
     entries_.back().if_absent = [] {};
   }
 
+  /// A device array that older checkpoints lack. With those it becomes zero.
+  template <class T>
+  void add_later(std::string name, device::Buffer<T>& array, const comm::Share& share) {
+    add(std::move(name), array, share);
+    entries_.back().if_absent = [&array] { array.zero(); };
+  }
+
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:

@@ -33,7 +33,7 @@ void read_deck(std::string_view bytes) {
     const deck::Record& record = keyword.records[0];
     if (record.number(1) * record.number(2) * record.number(3) > 2000) return;
   }
-  reservoir::read_case(file, {.tuning = true});
+  reservoir::read_case(file);
 }
 
 void read_gmsh(std::string_view bytes) {

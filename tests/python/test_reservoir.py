@@ -81,6 +81,14 @@ def test_gas_comes_out_of_a_live_oil_below_its_bubble_point(cpu):
     assert result.field("PRESSURE").max() < 150
 
 
+def test_corey_end_points_lie_at_the_other_phases_residual():
+    curves = Corey(residual=0.2, end_point=0.5), Corey(residual=0.2, end_point=0.9)
+    table = Fluid(WATER, OIL, water_oil=curves).text(100).split("SWOF")[1].split("/")[0]
+    saturation, water, oil, _ = np.array(table.split(), float).reshape(-1, 4).T
+    assert np.interp([0.2, 0.5, 0.8], saturation, water) == pytest.approx([0, 0.125, 0.5], abs=1e-3)
+    assert np.interp([0.2, 0.5, 0.8], saturation, oil) == pytest.approx([0.9, 0.225, 0], abs=1e-3)
+
+
 def test_a_property_replaces_the_decks(cpu):
     thick, replaced = core(fluid=Fluid(WATER, Liquid(1000, 3, 1e-6))), core()
     replaced.properties["oil_viscosity"] = "3 * oil_viscosity"

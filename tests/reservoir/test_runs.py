@@ -39,7 +39,9 @@ def test_the_demo_conserves_each_component(unbroken):
     out, printed = unbroken
     assert record(out)["status"] == "finished"
     assert "oil balance error" in printed
-    assert all(abs(error) < 1e-4 for error in record(out)["figures"].values())
+    assert all(
+        abs(record(out)["figures"][f"{phase}_balance_error"]) < 1e-4 for phase in ("water", "oil", "gas")
+    )
     first, *_, last = csv.DictReader((out / "summary.csv").open())
     left = float(first["FOIP"]) - float(last["FOIP"])
     assert left == pytest.approx(float(last["FOPT"]) - float(first["FOPT"]), rel=1e-4)
@@ -67,6 +69,17 @@ def test_a_signal_loses_nothing(program, deck, run, unbroken, tmp_path, number, 
     assert process.returncode == status
     run(tmp_path, "--resume")
     assert_same_results(tmp_path, unbroken[0])
+
+
+def test_closures_are_in_the_record_and_the_report_after_a_resume(fluvia, deck, tmp_path):
+    limited = tmp_path / "LIMITED.DATA"
+    limited.write_text(deck.read_text().replace("\nDATES", "\nWECON\nP2 1e4 /\n/\nDATES", 1))
+    command = ["reservoir", limited, "--out", tmp_path / "out", "--device=cpu", "--threads=1", "--steps=3"]
+    fluvia(*command)
+    fluvia(*command, "--resume")
+    closure = "well P2 is closed: its oil rate is below the economic limit"
+    assert sum(closure in note for note in record(tmp_path / "out")["notes"]) == 1
+    assert closure in (tmp_path / "out" / "report.html").read_text()
 
 
 def test_until_stops_on_the_day(run, tmp_path):

@@ -17,10 +17,13 @@ from .._types import Array, PathLike
 
 @dataclass(frozen=True)
 class Corey:
-    """A relative permeability that rises as a power, from 0 at `residual` to `end_point` at `full`."""
+    """A relative permeability that rises as a power, from 0 at `residual` to `end_point` at `full`.
+
+    In a `Fluid`, `full` is by default where the other phase has its residual. As a property it is 1.
+    """
 
     residual: float = 0
-    full: float = 1
+    full: float | None = None
     end_point: float = 1
     exponent: float = 2
 

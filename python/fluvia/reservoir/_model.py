@@ -141,18 +141,27 @@ def saturation_rows(given: tuple[Corey, Corey] | ArrayLike, connate_water: float
     if not (isinstance(given, tuple | list) and isinstance(given[0], Corey)):
         return np.asarray(given, float)
     own, oil = given[0], given[1]
-    if not isinstance(oil, Corey) or not all(0 <= c.residual < c.full <= 1 for c in (own, oil)):
-        raise InputError("give two Corey curves, each with 0 <= residual < full <= 1")
+    if not isinstance(oil, Corey):
+        raise InputError("give two Corey curves, or the rows of a table")
     first, last = (own.residual, 1.0) if connate_water is None else (0.0, 1 - connate_water)
-    kinks = np.clip([own.residual, own.full, last - oil.residual, last - oil.full], first, last)
+    own_full = last - oil.residual if own.full is None else own.full
+    oil_full = last - own.residual if oil.full is None else oil.full
+    if not (0 <= own.residual < own_full <= 1 and 0 <= oil.residual < oil_full <= 1):
+        raise InputError("give two Corey curves, each with 0 <= residual < full <= 1")
+    kinks = np.clip([own.residual, own_full, last - oil.residual, last - oil_full], first, last)
     saturations = np.unique(np.round(np.append(np.linspace(first, last, CURVE_INTERVALS + 1), kinks), 12))
 
-    def values(curve: Corey, at: Array) -> Array:
-        share = np.round((at - curve.residual) / (curve.full - curve.residual), 10)
+    def values(curve: Corey, full: float, at: Array) -> Array:
+        share = np.round((at - curve.residual) / (full - curve.residual), 10)
         return np.asarray(curve.end_point * np.clip(share, 0, 1) ** curve.exponent)
 
     return np.column_stack(
-        [saturations, values(own, saturations), values(oil, last - saturations), 0 * saturations]
+        [
+            saturations,
+            values(own, own_full, saturations),
+            values(oil, oil_full, last - saturations),
+            0 * saturations,
+        ]
     )
 
 

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <iterator>
 #include <limits>
+#include <sstream>
 
+#include "base/calendar.hpp"
 #include "base/text.hpp"
 #include "formats/deck/scanner.hpp"
 
@@ -23,6 +26,43 @@ struct Repeated {
   std::int64_t count;
   std::string_view value;
 };
+
+/// A number, or a repeat such as `3*` or `3*0.5`.
+bool is_numeric(std::string_view word) {
+  const std::size_t star = word.find_first_not_of("0123456789");
+  return to_number(word) || (star != std::string_view::npos && star > 0 && word[star] == '*');
+}
+
+/// The words of a line, up to its first slash.
+std::vector<std::string> words_before_slash(std::string_view line) {
+  std::string text(line.substr(0, line.find('/')));
+  std::ranges::replace(text, ',', ' ');
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// Whether the text after a keyword on its line reads as the start of its data, and not as a remark.
+bool reads_as_data(std::string_view line, Shape shape) {
+  const std::vector<std::string> words = words_before_slash(line);
+  const auto is_quoted = [](const std::string& word) { return word.front() == '\'' || word.front() == '"'; };
+  if (words.empty() || is_quoted(words.front())) return true;
+  if (is_numeric(words.front())) {
+    // In "3 layers", a lone number is followed by prose. In "1 jan 2020" it is not.
+    const auto is_lower = [](char letter) { return std::islower(static_cast<unsigned char>(letter)) != 0; };
+    const bool has_prose = words.size() > 1 && is_letter(words[1].front()) &&
+                           !month_number(to_upper(words[1])) && std::ranges::any_of(words[1], is_lower);
+    return !has_prose || !to_number(words.front()) || line.ends_with('/');
+  }
+  if (shape == Shape::tables || shape == Shape::rows)
+    return line.ends_with('/') && std::ranges::any_of(words, is_numeric);
+  if (shape == Shape::file && line.ends_with('/')) return true;
+  // A slash within a word, as in "m3/day", ends no record.
+  const std::size_t slash = line.find('/');
+  const bool ends_record =
+      slash != std::string_view::npos &&
+      (slash + 1 == line.size() || !is_alphanumeric(line[slash + 1]) || !is_alphanumeric(line[slash - 1]));
+  return ends_record || std::ranges::any_of(words, is_quoted);
+}
 
 class Parser {
  public:
@@ -50,6 +90,7 @@ class Parser {
       previous_ = deck.keywords.back().name;
     }
     deck.files = scanner_.files();
+    deck.notes = std::move(notes_);
     return deck;
   }
 
@@ -87,9 +128,11 @@ class Parser {
       keyword_.fail(
           fmt::format("is followed by \"{}\" on its line; give each keyword a line of its own", rest));
     }
-    const bool is_data =
-        rest.find_first_of("/'") != std::string_view::npos || rest.find_first_of("0123456789.+-") == 0;
-    if (shape == Shape::flag || (!is_data && shape != Shape::line)) scanner_.skip_line();
+    if (shape == Shape::line || (shape != Shape::flag && reads_as_data(rest, shape))) return;
+    if (shape != Shape::flag && !is_letter(rest.front()) && rest.front() != '(')
+      notes_.push_back(fmt::format("{}: \"{}\" after {} is taken for a remark", keyword_.where.text(), rest,
+                                   keyword_.name));
+    scanner_.skip_line();
   }
 
   void read_data(Shape shape) {
@@ -97,7 +140,7 @@ class Parser {
     switch (shape) {
       case Shape::flag: break;
       case Shape::line:
-        if (at_lone_keyword()) break;
+        if (!scanner_.at_prose() && at_lone_keyword()) break;
         keyword_.records.push_back({keyword_.name, keyword_.where, {std::string(scanner_.take_line())}});
         break;
       case Shape::record:
@@ -165,6 +208,7 @@ class Parser {
     std::vector<std::optional<std::string>> items;
     for (Kind kind = scanner_.peek(); kind != Kind::slash; kind = scanner_.peek()) {
       if (kind == Kind::end) lacks_slash(start, items.empty());
+      if (shape == Shape::mnemonics && at_keyword_with_data()) lacks_slash(start, items.empty());
       if (at_lone_keyword() && !(shape == Shape::mnemonics && may_be_mnemonic()))
         lacks_slash(start, items.empty());
       Repeated item{1, kind == Kind::quoted ? scanner_.take_quoted() : scanner_.take_bare()};
@@ -184,10 +228,20 @@ class Parser {
     return {keyword_.name, std::move(start), std::move(items)};
   }
 
+  /// A word that starts a line and is followed by numbers is no report option, since those take an `=`.
+  bool at_keyword_with_data() {
+    if (!at_word() || !scanner_.starts_line() || scanner_.bare().find('=') != std::string_view::npos)
+      return false;
+    if (!scanner_.alone_on_line() && !is_keyword(scanner_.bare())) return false;
+    const std::string_view data = scanner_.text_after_token();
+    return data.find('=') == std::string_view::npos &&
+           std::ranges::any_of(words_before_slash(data), is_numeric);
+  }
+
   /// Reports name arrays, tables and WELSPECS. Any other keyword among their options lacks its slash.
   bool may_be_mnemonic() const {
     const std::string name = to_upper(scanner_.bare());
-    return name == "WELSPECS" || name == "SUMMARY" || name == "RESTART" ||
+    return name == "WELSPECS" || (name == "SUMMARY" && section_ == Section::schedule) || name == "RESTART" ||
            (name != "TSTEP" && grammar_(name, section_).shape == Shape::tables);
   }
 
@@ -220,6 +274,7 @@ class Parser {
   Section section_ = Section::none;
   Keyword keyword_;
   std::string previous_;
+  std::vector<std::string> notes_;
 };
 
 }  // namespace

@@ -39,6 +39,7 @@ using Grammar = std::function<Syntax(const std::string& name, Section section)>;
 struct Deck {
   std::vector<Keyword> keywords;  ///< In order, section names included.
   std::vector<std::filesystem::path> files;
+  std::vector<std::string> notes;  ///< For the user: text that might have been meant as data.
 };
 
 /// Reads a deck up to END. INCLUDE, PATHS, SKIP, ENDINC, ECHO and NOECHO act here and are not returned.

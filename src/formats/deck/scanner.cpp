@@ -136,6 +136,23 @@ std::string_view Scanner::rest_of_line() const {
   return trim({file_->at, stop});
 }
 
+std::string_view Scanner::text_after_token() {
+  const char* const at = file_->at;
+  const int line = file_->line;
+  file_->at += bare().size();
+  skip_blanks();
+  const std::string_view text = rest_of_line();
+  file_->at = at;
+  file_->line = line;
+  return text;
+}
+
+bool Scanner::at_prose() {
+  skip_blanks();
+  const std::string_view line = rest_of_line();
+  return line.size() > bare().size() && !(to_upper(bare()) == "INCLUDE" && line.ends_with('/'));
+}
+
 void Scanner::skip_line() { file_->at = std::find(file_->at, file_->end(), '\n'); }
 
 std::string_view Scanner::take_line() {
@@ -149,6 +166,9 @@ bool Scanner::follow_directive() {
   const std::string_view token = bare();
   if (token.size() < 4 || token.size() > 7 || !starts_line()) return false;
   const std::string name = to_upper(token);
+  // A record may start with a name such as ECHO, of a well or a fault.
+  const std::string_view rest = trim(rest_of_line().substr(token.size()));
+  if (name != "INCLUDE" && rest.size() > 1 && rest.ends_with('/')) return false;
   if (name == "INCLUDE") {
     file_->at += token.size();
     include();

@@ -30,10 +30,16 @@ class Scanner {
   std::string_view take_quoted();
   /// Whether a quote follows with no blank before it.
   bool at_quote() const;
+  /// Whether the token that `peek` found is the first of its line.
+  bool starts_line() const;
   /// Whether the token that `peek` found has its line to itself.
   bool alone_on_line() const;
   /// What is left of the line, without its comment and outer blanks.
   std::string_view rest_of_line() const;
+  /// The rest of the line after the token that `peek` found or, if that is blank, the next line with text.
+  std::string_view text_after_token();
+  /// Whether several words come next on one line, and do not name a file to include. Follows no directive.
+  bool at_prose();
   void skip_line();
   /// The next line that is not blank.
   std::string_view take_line();
@@ -60,7 +66,7 @@ class Scanner {
 
   void open(const std::filesystem::path& path);
   void skip_blanks();
-  bool starts_line() const;
+
   bool follow_directive();
   void include();
   void skip_to_endskip();

@@ -46,7 +46,7 @@ CellAdjoint::CellAdjoint(const Case& model, Simulator& simulator, const std::set
       equations_(simulator.equations()),
       wells_(simulator.wells().system()),
       wanted_(wanted),
-      regions_(cells_.device(), cells_.renumbered(model.regions.fluid_in_place)),
+      regions_(cells_.device(), cells_.renumbered(summed_regions(model))),
       sum_bars_(cells_.device(), std::size_t{region_sum_count} * simulator.sums().region_count()) {
   const CellsView& view = cells_.view();
   device::Device& device = cells_.device();

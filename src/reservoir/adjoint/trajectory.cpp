@@ -13,8 +13,9 @@ Trajectory::Trajectory(const run::StateSet& state, std::size_t budget, std::file
     : budget_(budget), spill_parent_(std::move(spill_parent)) {
   // A Jacobian depends on neither the amounts before the step nor the solvers' histories.
   for (const run::StateSet::Entry& entry : state.entries()) {
-    if (entry.name != "amounts" && entry.name != "last_change" && !entry.name.starts_with("linear_"))
-      entries_.push_back(&entry);
+    const bool is_history =
+        entry.name == "last_change" || entry.name.starts_with("linear_") || entry.name.starts_with("step_");
+    if (entry.name != "amounts" && !is_history) entries_.push_back(&entry);
   }
 }
 

@@ -15,14 +15,17 @@ double water_viscosity(double temperature, double density);
 double density_added_by_salt(double temperature, double pressure, double salt);
 double viscosity_factor_of_salt(double temperature, double salt);
 
+/// Wagner and Pruss (1993).
+double water_vapour_pressure(double temperature);
+
 struct Solubility {
   double molality;        ///< Of the gas in the brine.
   double water_fraction;  ///< By moles, in the gas.
   double molar_volume;    ///< That the dissolved gas seems to take.
 };
 
-/// Spycher and Pruess (2005) with the activity of Duan and Sun (2003), fitted from 12 to 100 °C and up to
-/// 600 bar; the volume is Garcia's (2001).
+/// Spycher and Pruess (2005, and above 99 °C 2010), fitted from 12 to 300 °C and up to 600 bar; the volume is
+/// Garcia's (2001).
 Solubility carbon_dioxide_solubility(double temperature, double pressure, double salt_molality);
 /// Henry's constant of Fernández-Prini, Alvarez and Harvey (2003), with the volume and the salting-out of Li,
 /// Beyer and Bauer (2018).

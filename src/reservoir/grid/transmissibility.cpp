@@ -15,8 +15,12 @@ Point level_area(const Corners& corners, int side) {
 
 class Linker {
  public:
-  Linker(const Mesh& mesh, const Conductors& rock, bool block_centred, const std::optional<PinchOut>& pinch)
-      : mesh_(mesh), rock_(rock), block_centred_(block_centred), pinch_(pinch) {}
+  Linker(const Mesh& mesh, const Conductors& rock, Joining joining, const std::optional<PinchOut>& pinch)
+      : mesh_(mesh),
+        rock_(rock),
+        joining_(joining),
+        block_centred_(joining == Joining::along_layers),
+        pinch_(pinch) {}
 
   std::vector<Link> link() {
     links_.reserve(3 * std::ranges::count(rock_.state, CellState::active));
@@ -33,8 +37,8 @@ class Linker {
     }
     for (int j = 0; j < ny && !block_centred_; ++j) {
       for (int i = 0; i < nx; ++i) {
-        if (i + 1 < nx) link_columns(i, j, 0);
-        if (j + 1 < ny) link_columns(i, j, 1);
+        if (i + 1 < nx) join_columns(i, j, 0);
+        if (j + 1 < ny) join_columns(i, j, 1);
       }
     }
     return std::move(links_);
@@ -103,6 +107,15 @@ class Linker {
     }
   }
 
+  void join_columns(int i, int j, int axis) {
+    const std::size_t known = links_.size();
+    link_columns(i, j, axis);
+    if (joining_ != Joining::by_overlap_or_layers || links_.size() > known) return;
+    for (int cell = mesh_.index(i, j, 0); cell < mesh_.size(); cell += mesh_.stride(2)) {
+      if (rock_.active(cell)) link_blocks(cell, cell + mesh_.stride(axis), axis);
+    }
+  }
+
   /// Sweeps down two neighbouring columns at once, so the work grows with the number of overlaps.
   void link_columns(int i, int j, int axis) {
     const int next_i = i + (axis == 0);
@@ -140,6 +153,7 @@ class Linker {
 
   const Mesh& mesh_;
   const Conductors& rock_;
+  Joining joining_;
   bool block_centred_;
   std::optional<PinchOut> pinch_;
   std::vector<Link> links_;
@@ -147,9 +161,9 @@ class Linker {
 
 }  // namespace
 
-std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, bool block_centred,
+std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, Joining joining,
                              const std::optional<PinchOut>& pinch) {
-  return Linker(mesh, rock, block_centred, pinch).link();
+  return Linker(mesh, rock, joining, pinch).link();
 }
 
 }  // namespace fluvia::reservoir

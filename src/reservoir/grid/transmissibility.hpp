@@ -39,9 +39,16 @@ struct Conductors {
   bool active(int cell) const { return state[cell] == CellState::active; }
 };
 
+/// How cells are joined sideways.
+enum class Joining {
+  by_overlap,            ///< Over the area that they share.
+  along_layers,          ///< To their logical neighbours, by the formula of OLDTRAN.
+  by_overlap_or_layers,  ///< The first, but the second between two columns that share no area at all.
+};
+
 /// All pairs of active cells that touch or that `pinch` joins, with two-point transmissibilities before
-/// any multiplier. `block_centred` picks the formula of OLDTRAN, which joins logical neighbours alone.
-std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, bool block_centred,
+/// any multiplier.
+std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, Joining joining,
                              const std::optional<PinchOut>& pinch);
 
 }  // namespace fluvia::reservoir

@@ -54,7 +54,7 @@ struct Regions {
   std::vector<int> saturation;
   std::vector<int> imbibition;
   std::vector<int> equilibration;
-  std::vector<int> fluid_in_place;
+  std::vector<int> fluid_in_place;  ///< -1 for a cell that lies in none.
 };
 
 /// One record of EQUIL with its tables against depth. An empty table means saturation at the contact.

@@ -260,6 +260,9 @@ void CellArrays::operate(const Record& record, const Box& box) {
   const std::vector<double>* const numbers =
       layout.region != 0 ? &regions(record, layout.region_array) : nullptr;
   const int region = numbers != nullptr ? record.integer(layout.region) : 0;
+  if (numbers != nullptr && std::ranges::count(*numbers, region) == 0)
+    source_.note(
+        fmt::format("{}: {}: no cell lies in region {}", record.where().text(), record.keyword(), region));
   (numbers != nullptr ? Box::whole(source_.lattice) : box).for_each(source_.lattice, [&](int cell) {
     if (numbers != nullptr && (*numbers)[cell] != region) return;
     array[cell] = formula(array[cell], from != nullptr ? (*from)[cell] : 0, a, b);

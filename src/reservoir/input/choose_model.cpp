@@ -61,7 +61,8 @@ void check_combinations(const Source& source, const Case& model) {
   refuse(model.storage.has_value(),
          "POLYMER AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
          "CO2STORE or H2STORE");
-  refuse(model.storage && model.phases[water], "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON",
+  refuse(model.storage && model.phases[water],
+         "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON WPITAB",
          "the gas-water form of storage; the oil-gas form has it");
   refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
   if (!model.composition) return;

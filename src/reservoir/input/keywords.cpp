@@ -23,6 +23,7 @@ constexpr std::string_view solver = "they steer another program's solvers and me
 // clang-format off
 constexpr KeywordRow table[] = {
     {"TITLE", anywhere, line},
+    {"FILEUNIT PETOPTS", anywhere, record},
     {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART", "R", flag},
     {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
     {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, sizes},
@@ -35,7 +36,7 @@ constexpr KeywordRow table[] = {
     {"MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV", "GE", tables},
     {"FLUXNUM MULTNUM OPERNUM", "GN", tables},
     {"PORV DEPTH TRANX TRANY TRANZ", "E", tables},
-    {"SPECGRID COORDSYS GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV JFUNC", "G", record},
+    {"SPECGRID COORDSYS GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV JFUNC GDORIENT", "G", record},
     {"NEWTRAN OLDTRAN", "G", flag},
     {"FAULTS NNC AQUNUM AQUCON", "G", list},
     {"MULTFLT MULTREGT MULTREGP", "GE", list},
@@ -44,7 +45,7 @@ constexpr KeywordRow table[] = {
     {"SWOF SGOF SLGOF SWFN SGFN SOF2 SOF3 SGWFN PVTO PVTG PVDO PVDG ROCKTAB AQUTAB", "P", tables},
     {"PVTW PVCDO ROCK DENSITY GRAVITY STONE1EX SWOFLET SGOFLET", "P", rows},
     {"STONE STONE1 STONE2", "P", flag},
-    {"SCALECRS EHYSTR ROCKOPTS", "P", record},
+    {"SCALECRS EHYSTR ROCKOPTS TOLCRIT", "P", record},
     {"SWATINIT SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG ISWL ISWCR ISWU "
      "ISGL ISGCR ISGU ISOWCR ISOGCR IKRW IKRWR IKRG IKRGR IKRO IKRORW IKRORG IPCW IPCG", "P", tables},
 
@@ -85,25 +86,28 @@ constexpr KeywordRow table[] = {
      "WTMULT WPITAB WEFAC WECON WTEST WGRUPCON WLIST WELSEGS COMPSEGS GRUPTREE GCONPROD GCONINJE GEFAC GECON", "H", list},
     {"DRSDT DRVDT WHISTCTL GUIDERAT", "H", record},
     {"VFPPROD VFPINJ", "H", headed},
-    {"TUNING", "H", rows, partial, "it applies with the setting tuning=true"},
-    {"NEXTSTEP NEXT", "H", record, partial, "it applies with the setting tuning=true"},
+    {"TUNING", "H", rows, partial, "its tolerances are those of another program's measures of error"},
+    {"NEXTSTEP NEXT", "H", record},
 
     {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
-     "UDQPARAM UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, sizes},
-    {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED", anywhere, record, harmless, reports},
+     "UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, sizes},
+    {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED MESSOPTS EPSDEBUG VFPCHK", anywhere, record, harmless, reports},
+    {"WELDEBUG", "H", list, harmless, reports},
     {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
     {"RPTGRID RPTGRIDL RPTEDIT RPTPROPS RPTREGS RPTSOL RPTINIT RPTISOL OUTSOL", anywhere, mnemonics, harmless, reports},
     {"RUNSUM EXCEL SEPARATE NARROW RPTONLY RPTONLYO DATE MONITOR NOMONITO OFM LOTUS", "RUH", flag, harmless, reports},
     {"RPTSMRY SUMTHIN", "UH", record, harmless, reports},
     {"UNIFIN UNIFOUT UNIFOUTS UNIFINS MULTIN MULTOUT FMTIN FMTOUT INIT NOGGF NOINSPEC NORSSPEC INSPEC RSSPEC "
      "FILLEPS SAVE", anywhere, flag, harmless, files},
-    {"GRIDFILE FILEUNIT PETOPTS", anywhere, record, harmless, files},
+    {"GRIDFILE", anywhere, record, harmless, files},
     {"WRFT", "H", record, harmless, rft},
     {"WRFTPLT", "H", list, harmless, rft},
     {"WPAVE", "H", record, harmless, block_averages},
     {"WWPAVE WPAVEDEP", "H", list, harmless, block_averages},
     {"NSTACK MEMORY PARALLEL CPR ZIPPY2 TUNINGDP WSEGITER NETBALAN", "RH", record, harmless, solver},
-    {"ZIPP2OFF IMPES IMPLICIT BIGMODEL", "RH", flag, harmless, solver},
+    {"SOLVDIRS SOLVDIMS PARAOPTS CVCRIT LSCRIT MATCORR DIMPES TUNINGH", anywhere, record, harmless, solver},
+    {"SOLVNUM", "G", tables, harmless, solver},
+    {"ZIPP2OFF IMPES IMPLICIT DIMPLICT FULLIMP AIM BIGMODEL", "RH", flag, harmless, solver},
     {"OPTIONS", "RH", record, harmless, "it switches details of another program's versions; OPM Flow skips it too"},
     {"NOSIM", "RH", flag, harmless, "it asks for a check without a run, which is --check here"},
     {"SKIPREST", "H", flag, harmless, "it acts only with RESTART, which is refused"},
@@ -111,10 +115,10 @@ constexpr KeywordRow table[] = {
     {"DATUM DATUMR", "S", tables, harmless, "they set the depth of reported potentials"},
     {"FIP*", "N", tables, harmless, further_regions},
     {"FIPOWG", "N", flag, harmless, further_regions},
-    {"GDORIENT", "G", record, harmless, "it describes the orientation, which is taken from the corners"},
+    {"UDQPARAM", "R", record, harmless, "it acts only with UDQ, which is refused"},
 
     {"ACTION ACTIONG ACTIONR ACTIONS ACTIONW ACTIONX DELAYACT", "H", action, refused, "conditional actions"},
-    {"RESTART LOAD", "RS", opaque, refused, "starting from another program's restart file; see --resume"},
+    {"RESTART LOAD", "RS", opaque, refused, "starting from another program's restart file"},
     {"UDQ", "H", opaque, refused, "user-defined quantities"},
 };
 // clang-format on
@@ -157,8 +161,8 @@ const KeywordRow* find_keyword_row(const std::string& name, deck::Section sectio
     if (found == index.end()) found = index.find(name.substr(0, stem) + "*");
   }
   if (found == index.end()) return nullptr;
-  // In SUMMARY, TIME names a vector.
-  return section == Section::summary && name == "TIME" ? nullptr : found->second;
+  const bool names_vector = section == Section::summary && (name == "TIME" || name == "CPR");
+  return names_vector ? nullptr : found->second;
 }
 
 deck::Syntax keyword_syntax(const std::string& name, deck::Section section) {

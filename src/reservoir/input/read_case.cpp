@@ -33,6 +33,19 @@ void read_dimensions(Source& source) {
   for (const Record* reservoirs : source.records("NUMRES")) reservoirs->accept(1, 1);
 }
 
+/// Exporters state the units of an include, and how it was written.
+void check_exported_files(const Source& source) {
+  for (const Record* record : source.records("FILEUNIT")) {
+    if (record->word(1, source.units.name) == source.units.name) continue;
+    record->fail(
+        fmt::format("this file is in {} units, but the deck is in {}; export the file in the deck's units",
+                    record->word(1), source.units.name));
+  }
+  for (const Record* record : source.records("PETOPTS")) {
+    for (int item = 1; item <= record->size(); ++item) record->accept(item, {"INITNNC", "EDITSUPP"});
+  }
+}
+
 void read_runspec(Source& source, Case& model) {
   const Keyword* system = nullptr;
   for (const units::System& candidate : {units::metric, units::field, units::lab}) {
@@ -45,6 +58,7 @@ void read_runspec(Source& source, Case& model) {
   const units::System& unit = model.reporting.units = source.units;
   model.scales = {
       unit.time, {unit.liquid_volume, unit.liquid_volume, unit.gas_volume}, unit.reservoir_volume};
+  check_exported_files(source);
   read_dimensions(source);
 
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
@@ -83,8 +97,11 @@ std::vector<SummaryRequest> read_summary_requests(const Source& source) {
       if (name[0] == 'C' && record.has(4) && record.integer(2, 0) > 0) request.cell = source.cell(record, 2);
       for (int item = 1; is_listed && item <= record.size(); ++item) {
         if (!record.has(item)) continue;
-        name[0] == 'W' || name[0] == 'G' ? request.names.push_back(record.text(item))
-                                         : request.numbers.push_back(record.integer(item));
+        if (name[0] == 'W' || name[0] == 'G') {
+          request.names.push_back(record.text(item));
+        } else {
+          request.numbers.push_back(record.integer(item));
+        }
       }
     }
   }
@@ -121,6 +138,7 @@ Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std:
   source.file = parsed.files.front().string();
   source.kept_arrays = options.arrays;
   source.keywords = std::move(parsed.keywords);
+  source.notes = std::move(parsed.notes);
   files = std::move(parsed.files);
   for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
   return source;

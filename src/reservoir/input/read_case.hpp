@@ -15,7 +15,7 @@ using KeptArrays = std::map<std::pair<deck::Section, std::string>, std::vector<d
 
 struct ReadOptions {
   std::vector<std::string> allow;  ///< Unsupported keywords that the user waives.
-  bool tuning = false;
+  bool tuning = true;              ///< Whether TUNING and NEXTSTEP apply.
   /// If given, a file with a GRID section that continues the deck's.
   std::filesystem::path grid_changes;
   KeptArrays arrays;  ///< The keys of those to keep.

@@ -1,4 +1,5 @@
 #include "reservoir/input/read_face_geometry.hpp"
+#include "reservoir/input/read_faces.hpp"
 
 #include <algorithm>
 
@@ -55,11 +56,11 @@ void read_face_geometry(const Source& source, CellArrays& arrays, const GridCell
 
   // With a permeability of one, a link's transmissibility is its area over the distance between the centres.
   const std::vector<double> ones(mesh.size(), 1);
-  const bool block_centred = source.find("OLDTRAN") != nullptr || !mesh.fits_pillars();
+
   std::vector<std::pair<Face, FaceGeometry>> all;
   for (const Face& face : grid.faces) all.emplace_back(face, FaceGeometry());
-  for (const Link& link :
-       link_cells(mesh, {{ones, ones, ones}, ones, cells.rock.state}, block_centred, std::nullopt)) {
+  for (const Link& link : link_cells(mesh, {{ones, ones, ones}, ones, cells.rock.state},
+                                     joining_of(source, mesh), std::nullopt)) {
     const int a = cells.active_index[link.first];
     const int b = cells.active_index[link.second];
     const double to_a = mesh.shape(link.first).size[link.axis] / 2;

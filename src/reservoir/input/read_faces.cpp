@@ -11,6 +11,12 @@
 namespace fluvia::reservoir {
 namespace {
 
+constexpr double greatest_multiplier = 1e30;
+
+std::string multiplier_name(int side) {
+  return fmt::format("MULT{}{}", "XYZ"[side / 2], side % 2 == 1 ? "" : "-");
+}
+
 double non_negative(const Record& record, int item, double fallback) {
   const double value = record.number(item, fallback);
   if (value < 0) record.fail(fmt::format("item {} cannot be negative", item));
@@ -45,7 +51,9 @@ void apply_faults(const Source& source, FaceMultipliers& multipliers) {
       for (const std::string& name : names) {
         if (fits(name)) factors[name][keyword.section] = non_negative(record, 2, 1);
       }
-      record.ignore({3});  // It multiplies diffusion, which black oil lacks.
+      // Item 3 multiplies diffusion.
+      record.ignore({3});
+      if (source.find("DIFFUSE") != nullptr) record.accept(3, 1);
     }
   }
   for (const Record* piece : pieces) {
@@ -75,11 +83,14 @@ void apply_multipliers(const Lattice& lattice, const FaceMultipliers& multiplier
 class RegionMultipliers {
  public:
   RegionMultipliers(const Source& source, CellArrays& arrays) : lattice_(source.lattice) {
+    const std::vector<double>* last_numbers = nullptr;
     for (const Record* record : source.records("MULTREGT")) {
-      const std::vector<double>& numbers = arrays.regions(*record, 6);
+      // A defaulted item 6 repeats that of the record before.
+      if (record->has(6) || last_numbers == nullptr) last_numbers = &arrays.regions(*record, 6);
+      const std::vector<double>& numbers = *last_numbers;
       const std::string axes = words("X Y Z XY YZ XZ XYZ")[record->choice(4, words("X Y Z XY YZ XZ XYZ"), 6)];
       const int scope = record->choice(5, {"ALL", "NNC", "NONNC", "NOAQUNNC"}, 0);
-      const Rule rule{non_negative(*record, 3, 1), axes, scope != 1, scope != 2, scope < 2};
+      const Rule rule{non_negative(*record, 3, 1), axes, scope != 1, scope != 2, scope < 2, record};
       auto [entry, is_new] = rules_.try_emplace(&numbers);
       if (is_new) regions_[&numbers] = {numbers.begin(), numbers.end()};
       const auto selected = [&](int item) {
@@ -95,7 +106,7 @@ class RegionMultipliers {
     }
   }
 
-  void apply(std::vector<Link>& links, bool to_aquifers) const {
+  void apply(std::vector<Link>& links, bool to_aquifers) {
     for (const auto& [numbers, rules] : rules_) {
       for (Link& link : links) {
         const int a = static_cast<int>((*numbers)[link.first]);
@@ -105,6 +116,7 @@ class RegionMultipliers {
           const auto found = rules.find(std::minmax(from, to));
           if (found != rules.end() && covers(found->second, link, to_aquifers)) {
             link.transmissibility *= found->second.factor;
+            applied_.insert(found->second.record);
           }
         };
         multiply(a, a);
@@ -115,6 +127,21 @@ class RegionMultipliers {
     }
   }
 
+  /// Records that a later one replaces are left out.
+  void note_idle_records(Source& source) const {
+    std::set<const Record*> in_force;
+    for (const auto& [numbers, rules] : rules_) {
+      for (const auto& [pair, rule] : rules) in_force.insert(rule.record);
+    }
+    std::vector<const Record*> idle = source.records("MULTREGT");
+    std::erase_if(
+        idle, [&](const Record* record) { return !in_force.contains(record) || applied_.contains(record); });
+    if (idle.empty()) return;
+    source.note(fmt::format("{}: this record of MULTREGT matches no face{}; check the regions and item 6",
+                            idle.front()->where().text(),
+                            idle.size() > 1 ? fmt::format(", nor do {} later ones", idle.size() - 1) : ""));
+  }
+
  private:
   struct Rule {
     double factor;
@@ -122,6 +149,7 @@ class RegionMultipliers {
     bool neighbours;
     bool others;
     bool aquifers;
+    const Record* record;
   };
 
   bool covers(const Rule& rule, const Link& link, bool to_aquifer) const {
@@ -134,19 +162,61 @@ class RegionMultipliers {
   Lattice lattice_;
   std::map<const std::vector<double>*, std::map<std::pair<int, int>, Rule>> rules_;
   std::map<const std::vector<double>*, std::set<int>> regions_;
+  std::set<const Record*> applied_;
 };
 
 /// Overlaps of cells that are not neighbours count only above a millionth of the deck's unit.
-void drop_slivers(Source& source, const Mesh& mesh, std::vector<Link>& links) {
+void drop_slivers(const Source& source, const Mesh& mesh, std::vector<Link>& links) {
   const double least = 1e-6 * source.units.transmissibility();
   const auto is_offset = [&](const Link& link) { return link.second - link.first != mesh.stride(link.axis); };
   std::erase_if(links, [&](const Link& link) { return is_offset(link) && link.transmissibility < least; });
-  if (!mesh.has_pillars() &&
-      std::ranges::any_of(links, [&](const Link& link) { return link.axis < 2 && is_offset(link); })) {
-    source.note(
-        "Blocks at different depths are joined where they overlap, as in OPM Flow; OLDTRAN in GRID joins "
-        "each layer along its dip instead");
+}
+
+/// Tells of what a user may not expect: connections across cells, and blocks that are not joined along
+/// layers.
+void note_joints(Source& source, const GridCells& cells, const std::vector<Link>& links) {
+  const Mesh& mesh = *cells.mesh;
+  const auto bridges = [&](const Link& link) {
+    return link.axis == 2 && link.second - link.first != mesh.stride(2);
+  };
+  if (const auto count = std::ranges::count_if(links, bridges); count > 0)
+    source.note(fmt::format("PINCH makes {} connections across inactive cells", count));
+  if (mesh.has_pillars() || joining_of(source, mesh) == Joining::along_layers) return;
+  for (int cell = 0; cell < mesh.size(); ++cell) {
+    for (int axis = 0; axis < 2; ++axis) {
+      const int next = cell + mesh.stride(axis);
+      if (mesh.axis_between(cell, next) != axis || !cells.rock.active(cell) || !cells.rock.active(next))
+        continue;
+      if (std::abs(mesh.shape(cell).depth() - mesh.shape(next).depth()) < 1e-3 * mesh.shape(cell).size[2])
+        continue;
+      return source.note(fmt::format(
+          "Blocks at different depths are joined where they overlap, as in OPM Flow{}; OLDTRAN in GRID joins "
+          "each layer along its dip everywhere",
+          source.find("NEWTRAN") != nullptr ? ""
+                                            : ", and along the layers where two columns do not overlap"));
+    }
   }
+}
+
+/// The first of a link's cells that has no permeability along it; else -1.
+int cell_without_permeability(const Conductors& rock, const Link& link) {
+  for (const int cell : {link.first, link.second}) {
+    if (std::isnan(rock.permeability[link.axis][cell])) return cell;
+  }
+  return -1;
+}
+
+/// A transmissibility that lacks a permeability is NaN, until EDIT gives it a value.
+void mark_unknown(const Conductors& rock, std::vector<Link>& links) {
+  for (Link& link : links) {
+    if (cell_without_permeability(rock, link) >= 0) link.transmissibility = std::nan("");
+  }
+}
+
+void require_known(const CellArrays& arrays, const Conductors& rock, const Link& link) {
+  if (!std::isnan(link.transmissibility)) return;
+  if (const int cell = cell_without_permeability(rock, link); cell >= 0)
+    arrays.check(fmt::format("PERM{}", "XYZ"[link.axis]), cell, std::nan(""), 0, 0);
 }
 
 void add_given_links(Source& source, const GridCells& cells, std::vector<Link>& links) {
@@ -188,8 +258,9 @@ void edit_neighbours(const Source& source, CellArrays& arrays, const GridCells& 
       const int next = cell + lattice.stride(axis);
       if (lattice.axis_between(cell, next) != axis || !cells.rock.active(cell) || !cells.rock.active(next))
         continue;
-      arrays.check(names[axis], cell, (*values[axis])[cell], 0, 1e30);
       links.push_back({cell, next, axis, (*values[axis])[cell] * unit});
+      require_known(arrays, cells.rock, links.back());
+      arrays.check(names[axis], cell, (*values[axis])[cell], 0, 1e30);
     }
   }
 }
@@ -247,16 +318,33 @@ void edit_other_faces(Source& source, const GridCells& cells, std::vector<Face>&
 
 void FaceMultipliers::take_from(CellArrays& arrays) {
   for (int side = 0; side < 6; ++side) {
-    const std::string name = fmt::format("MULT{}{}", "XYZ"[side / 2], side % 2 == 1 ? "" : "-");
+    const std::string name = multiplier_name(side);
     if (!arrays.has(name)) continue;
     const std::vector<double> factors = arrays.take(name);
     std::vector<double>& values = values_[side / 2][side % 2];
     values.resize(factors.size(), 1);
     for (int cell = 0; cell < std::ssize(values); ++cell) {
-      arrays.check(name, cell, factors[cell], 0, 1e30);
-      values[cell] *= factors[cell];
+      if (factors[cell] >= 0 && factors[cell] <= greatest_multiplier) {
+        values[cell] *= factors[cell];
+      } else {
+        out_of_range_.push_back({side, cell, factors[cell]});
+      }
     }
   }
+}
+
+void FaceMultipliers::check(const CellArrays& arrays, const Conductors& rock) const {
+  for (const auto& [side, cell, value] : out_of_range_) {
+    if (rock.active(cell)) arrays.check(multiplier_name(side), cell, value, 0, greatest_multiplier);
+  }
+}
+
+Joining joining_of(const Source& source, const Mesh& mesh) {
+  const auto has = [&](const char* name) { return source.find(name) != nullptr; };
+  if (has("OLDTRAN") || !mesh.fits_pillars()) return Joining::along_layers;
+  if (mesh.has_pillars() || has("NEWTRAN")) return Joining::by_overlap;
+  // Without non-neighbour connections, stepped blocks would lose the faces that overlap gives them.
+  return has("NONNC") ? Joining::along_layers : Joining::by_overlap_or_layers;
 }
 
 void FaceMultipliers::multiply(const Lattice& lattice, int cell, Direction side, double factor) {
@@ -270,15 +358,14 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells
   const Mesh& mesh = *cells.mesh;
   const std::optional<PinchOut> pinch = read_pinch(source);
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
-  // Without non-neighbour connections, stepped blocks would lose the faces that overlap gives them.
-  const bool block_centred =
-      has("OLDTRAN") || !mesh.fits_pillars() || (!mesh.has_pillars() && has("NONNC") && !has("NEWTRAN"));
-  std::vector<Link> links = link_cells(mesh, cells.rock, block_centred, pinch);
+  std::vector<Link> links = link_cells(mesh, cells.rock, joining_of(source, mesh), pinch);
+  mark_unknown(cells.rock, links);
+  note_joints(source, cells, links);
   apply_faults(source, multipliers);
   apply_multipliers(mesh, multipliers, pinch && pinch->least_multiplier, links);
   drop_slivers(source, mesh, links);
   add_given_links(source, cells, links);
-  const RegionMultipliers between_regions(source, arrays);
+  RegionMultipliers between_regions(source, arrays);
   between_regions.apply(links, false);
   edit_neighbours(source, arrays, cells, links);
   if (has("NONNC")) {
@@ -293,8 +380,10 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells
       return link.axis >= 0 && (is_aquifer[link.first] || is_aquifer[link.second]);
     });
   }
+  for (const Link& link : links) require_known(arrays, cells.rock, link);
   std::vector<Link> to_aquifers = link_aquifers(source, cells, aquifer_cells);
   between_regions.apply(to_aquifers, true);
+  between_regions.note_idle_records(source);
   links.insert(links.end(), to_aquifers.begin(), to_aquifers.end());
 
   std::vector<Face> faces = merge_links(links, cells);

@@ -18,9 +18,11 @@ bool is_transmissibility(const std::string& name) { return name.starts_with("TRA
 
 void multiply_pore_volumes(const Source& source, CellArrays& arrays, Section section) {
   std::vector<double>& volume = arrays["PORV"];
+  const std::vector<double>& active = arrays["ACTNUM"];
   if (arrays.has("MULTPV")) {
     const std::vector<double> factor = arrays.take("MULTPV");
     for (std::size_t cell = 0; cell < volume.size(); ++cell) {
+      if (volume[cell] == 0 || active[cell] == 0) continue;
       arrays.check("MULTPV", static_cast<int>(cell), factor[cell], 0, huge);
       volume[cell] *= factor[cell];
     }
@@ -52,7 +54,8 @@ void measure_cells(const Source& source, CellArrays& arrays, const Mesh& mesh) {
     volume[cell] = 0;
     arrays.check("ACTNUM", cell, active[cell], 0, 1);
     if (active[cell] == 0 || shape.volume == 0) continue;
-    arrays.check("PORO", cell, porosity[cell], 0, 1);
+    // EDIT may yet give the pore volume of a cell without porosity.
+    if (!std::isnan(porosity[cell])) arrays.check("PORO", cell, porosity[cell], 0, 1);
     arrays.check("NTG", cell, net[cell], 0, huge);
     volume[cell] = shape.volume * porosity[cell] * net[cell] / source.units.reservoir_volume;
   }
@@ -72,12 +75,18 @@ std::vector<CellState> classify_cells(Source& source, CellArrays& arrays, const 
   int small = 0;
   for (int cell = 0; cell < mesh.size(); ++cell) {
     if (active[cell] == 0) continue;
+    if (std::isnan(volume[cell])) arrays.check("PORO", cell, arrays["PORO"][cell], 0, 1);
     arrays.check("PORV", cell, volume[cell], 0, huge);
     const double least =
         thresholds != nullptr && !std::isnan((*thresholds)[cell]) ? (*thresholds)[cell] : threshold;
-    const bool is_empty = volume[cell] == 0 || mesh.shape(cell).size[2] == 0;
-    state[cell] = is_empty || volume[cell] < least ? CellState::too_small : CellState::active;
-    if (state[cell] == CellState::too_small) ++(is_empty ? empty : small);
+    if (volume[cell] == 0 || mesh.shape(cell).size[2] == 0) {
+      ++empty;
+    } else if (volume[cell] < least) {
+      state[cell] = CellState::too_small;
+      ++small;
+    } else {
+      state[cell] = CellState::active;
+    }
   }
   if (empty > 0) source.note(fmt::format("Removed {} cells with no pore volume", empty));
   if (small > 0) source.note(fmt::format("Removed {} cells with a pore volume below MINPV", small));
@@ -95,9 +104,17 @@ void complete_permeability(Source& source, CellArrays& arrays) {
 
 void keep_rock(const Source& source, CellArrays& arrays, Case& model, GridCells& cells) {
   const std::vector<int>& active = model.grid.cartesian_index;
+  // Faces and wells ask for the permeabilities that they need. These two may need any.
+  const bool needs_all = source.find("AQUCON") != nullptr || source.find("BCCON") != nullptr;
   for (const std::string& name : words("PORO NTG PERMX PERMY PERMZ")) {
-    const std::vector<double> values = arrays.gather(name, active);
-    model.reporting.rock[name].assign(values.begin(), values.end());
+    const std::vector<double>& values = arrays[name];
+    std::vector<float>& kept = model.reporting.rock[name];
+    kept.reserve(active.size());
+    for (const int cell : active) {
+      const bool is_given = !std::isnan(values[cell]);
+      if (is_given || (needs_all && name != "PORO")) arrays.check(name, cell, values[cell], 0, huge);
+      kept.push_back(is_given ? static_cast<float>(values[cell]) : 0);
+    }
   }
   for (int axis = 0; axis < 3; ++axis) {
     cells.rock.permeability[axis] = arrays[fmt::format("PERM{}", "XYZ"[axis])];
@@ -134,6 +151,8 @@ GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
   const std::vector<AquiferCell> aquifer_cells = read_aquifer_cells(source, arrays);
   cells.rock.state = classify_cells(source, arrays, mesh);
   for (const AquiferCell& aquifer : aquifer_cells) cells.rock.state[aquifer.cell] = CellState::active;
+
+  multipliers.check(arrays, cells.rock);
 
   Grid& grid = model.grid;
   grid.dimensions = mesh.dimensions;

@@ -29,6 +29,12 @@ void check_specgrid(const Source& source) {
     record->accept(4, 1);
     record->accept(5, {"F"});
   }
+  // Any other orientation would reorder the arrays. The handedness is taken from the corners.
+  for (const Record* record : source.records("GDORIENT")) {
+    for (int item = 1; item <= 3; ++item) record->accept(item, {"INC"});
+    record->accept(4, {"DOWN"});
+    record->ignore({5});
+  }
   // Modelling programs write this for a single reservoir too.
   for (const Record* record : source.records("COORDSYS")) {
     record->accept(1, 1);

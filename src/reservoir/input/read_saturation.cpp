@@ -117,6 +117,16 @@ void fill_from_let(const Record& record, SaturationRegion& region) {
   record.accept(17, 0);
 }
 
+/// TOLCRIT: a relative permeability up to this counts as zero, and so marks a critical saturation.
+double negligible_permeability(const Source& source) {
+  double negligible = default_negligible_permeability;
+  for (const Record* record : source.records("TOLCRIT")) {
+    negligible = record->number(1, default_negligible_permeability);
+    if (negligible < 0 || negligible >= 1) record->fail("item 1 must be at least 0, and less than 1");
+  }
+  return negligible;
+}
+
 /// Empties the curves of absent phases, and throws if one of the present phases has none.
 void fit_to_phases(const Source& source, const PerPhase<bool>& phases, SaturationRegion& region) {
   const bool is_single = std::ranges::count(phases, true) == 1;
@@ -139,6 +149,7 @@ void read_saturation_tables(const Source& source, Case& model) {
   const int count = source.count("TABDIMS", 1);
   std::vector<SaturationRegion>& regions = model.properties.saturation;
   regions.resize(count);
+  const double negligible = negligible_permeability(source);
   const auto read_let = [&](const char* name) {
     const Keyword* const keyword = source.find(name);
     if (keyword == nullptr) return;
@@ -151,10 +162,15 @@ void read_saturation_tables(const Source& source, Case& model) {
     if (keyword == nullptr || (keyword->name.starts_with("SW") && !model.phases[water])) continue;
     std::vector<double> units(1 + kind.permeabilities, 1);
     if (kind.has_pressure) units.push_back(source.units.pressure);
-    const std::vector<Table> tables = read_tables(*keyword, count, units);
+    std::vector<Table> tables = read_tables(*keyword, count, units);
     for (int region = 0; region < count; ++region) {
       if (tables[region].columns[0].size() < 2) tables[region].fail("a table needs at least two rows");
       tables[region].require_range(0, 0, 1);
+      for (int column = 1; column <= kind.permeabilities; ++column) {
+        std::ranges::replace_if(
+            tables[region].columns[column], [&](double value) { return value > 0 && value <= negligible; },
+            0);
+      }
       kind.fill(tables[region], regions[region]);
     }
   }

@@ -173,11 +173,14 @@ struct VfpTable {
   std::vector<double> bottom_hole_pressure;  ///< The axes in the order above; flow varies fastest.
 };
 
-/// TUNING, which applies only with the setting `tuning=true`.
+/// TUNING and NEXTSTEP.
 struct Tuning {
-  std::optional<double> next_step;  ///< In the period of the keyword alone.
+  std::optional<double> next_step;           ///< The longest first step of this period.
+  std::optional<double> step_after_reports;  ///< That of all later ones.
   double max_step = unlimited;
+  double step_after_well_change = unlimited;
   std::optional<double> max_growth;
+  std::optional<double> growth_after_cut;
   std::optional<double> cut_factor;
   std::optional<int> max_newton_iterations;
 };

@@ -65,10 +65,28 @@ enum RegionSum : int {
   hydrocarbon_pressure_sum,
   hydrocarbon_dissolved_gas_sum,
   hydrocarbon_vaporised_oil_sum,
-  immobile_gas_sum,
+  immobile_gas_sum,  ///< In cells where it cannot move.
+  residual_gas_sum,  ///< In any cell, the part that will never move.
   amount_sums,
   region_sum_count = amount_sums + max_components,
 };
+
+/// The saturation at which a cell's gas stops moving, as it leaves.
+template <class Cell>
+FLUVIA_FN auto residual_gas_saturation(const Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  using Value = typename Cell::Value;
+  if constexpr (!features.has(gas)) {
+    return Value(0);
+  } else if constexpr (!features.permeability_hysteresis) {
+    return cell.template curves<drainage>().end_point(sgcr);
+  } else {
+    const ScanningCurve<Value> scan = cell.scan(MemoryView::gas_scan);
+    const Value on_scan =
+        (cell.template curves<imbibition>().end_point(sgcr) - scan.offset) / max(scan.slope, 1e-9);
+    return select(scan.factor > 0, on_scan, cell.template curves<drainage>().end_point(sgcr));
+  }
+}
 
 /// Calls `f(sum, term)` for what a cell adds to each `RegionSum`.
 template <class Cell, class F>
@@ -81,8 +99,9 @@ FLUVIA_FN void for_each_term(const Cell& cell, F&& f) {
   put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
   put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
   put(pressure_sum, cell.unknowns[0]);
-  put(immobile_gas_sum,
-      select(cell.relative_permeability[gas] > 0, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
+  const auto mobile = cell.relative_permeability[gas] > default_negligible_permeability;
+  put(immobile_gas_sum, select(mobile, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
+  put(residual_gas_sum, min(cell.saturation[gas], residual_gas_saturation(cell)) * cell.shrinkage[gas]);
   for (int c = 0; c < Cell::Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
   const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
   put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);

@@ -204,6 +204,8 @@ std::optional<Quantity<RegionResult>> region_quantity(const std::string& name) {
       {"GMIP", {mass, [](R r) { return r.gas_density * (r.free[gas] + r.dissolved_gas); }}},
       {"GMGP", {mass, [](R r) { return r.gas_density * r.free[gas]; }}},
       {"GMDS", {mass, [](R r) { return r.gas_density * r.dissolved_gas; }}},
+      {"GMTR", {mass, [](R r) { return r.gas_density * r.residual_gas; }}},
+      {"GMMO", {mass, [](R r) { return r.gas_density * (r.free[gas] - r.residual_gas); }}},
       {"GKTR", {mass, [](R r) { return r.gas_density * r.immobile_gas; }}},
       {"GKMO", {mass, [](R r) { return r.gas_density * (r.free[gas] - r.immobile_gas); }}},
   };

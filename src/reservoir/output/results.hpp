@@ -84,6 +84,7 @@ struct RegionResult {
   double dissolved_gas = 0;
   double vaporised_oil = 0;
   double immobile_gas = 0;  ///< The part of the free gas that has no relative permeability.
+  double residual_gas = 0;  ///< The part of the free gas that lies below its residual saturation.
   double gas_density = 0;   ///< At the surface.
 };
 

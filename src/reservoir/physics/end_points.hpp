@@ -2,6 +2,9 @@
 
 namespace fluvia::reservoir {
 
+/// A phase with no more relative permeability than this counts as immobile.
+inline constexpr double default_negligible_permeability = 1e-6;
+
 enum class ThreePhaseOil { saturation_weighted, stone1, stone2 };
 
 // clang-format off

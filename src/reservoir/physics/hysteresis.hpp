@@ -28,8 +28,10 @@ template <class Drainage, class Imbibition, class Value>
 FLUVIA_FN ScanningCurve<Value> carlson_scan(const Drainage& draining, const Imbibition& imbibing,
                                             RockCurve curve, const Value& turning_point) {
   const Value reached = draining(curve, turning_point);
-  return {turning_point, imbibing.saturation_at(curve, reached) - turning_point, Value(1),
-          Value(select(reached > 0, 1.0, 0.0))};
+  const Value offset = imbibing.saturation_at(curve, reached) - turning_point;
+  // Where the imbibition curve is flat, it may meet the turning point as it stands.
+  const auto meets = offset < -1e-6 && imbibing(curve, turning_point) <= reached * (1 + 1e-9);
+  return {turning_point, select(meets, Value(0), offset), Value(1), Value(select(reached > 0, 1.0, 0.0))};
 }
 
 /// What stays trapped after a reversal at `turning_point` (Land 1968), with the deck's `modification`

@@ -117,9 +117,12 @@ struct RockCurves {
     return scales(heights[0]) ? value * stretch(heights[0]) : value;
   }
 
-  /// The least saturation at which a relative permeability reaches `value`, by bisection.
-  FLUVIA_FN Value saturation_at(RockCurve curve, const Value& value) const {
-    using Plain = decltype(value_of(value));
+  /// The least saturation at which a relative permeability reaches `wanted`, or else its greatest value; by
+  /// bisection.
+  FLUVIA_FN Value saturation_at(RockCurve curve, const Value& wanted) const {
+    constexpr double short_of_round_off = 1 - 1e-11;
+    const Value value = short_of_round_off * min(wanted, (*this)(curve, Value(1)));
+    using Plain = decltype(value_of(wanted));
     Plain low = value_of(span(curve).low);
     Plain high = 1;
     for (int halving = 0; halving < 40; ++halving) {

@@ -100,6 +100,12 @@ void Cells::place_processes(const Case& model) {
 
 void Cells::choose_scales(const Case& model, const InitialCells& initial) {
   const int whole = model.grid.cell_count();
+  std::vector<double> volumes = model.grid.pore_volume;
+  const auto lower_quartile = volumes.begin() + whole / 4;
+  std::ranges::nth_element(volumes, lower_quartile);
+  for (const double volume : model.grid.pore_volume)
+    typical_pore_volume_ += std::min(volume, 100 * *lower_quartile);
+
   auto& scale = view_.amount_scale = {};
   for (int cell = 0; cell < whole; ++cell) {
     const Fluid<int> own = fluid(model.regions.pvt[cell]);

@@ -33,6 +33,9 @@ class Cells {
   /// Ghosts included.
   int count() const { return view_.count; }
   const CellsView& view() const { return view_; }
+  /// That of the whole case, without what a few huge cells hold. Those stand for an aquifer or a boundary,
+  /// and would hide the errors of all the others.
+  double typical_pore_volume() const { return typical_pore_volume_; }
   device::Buffer<double>& unknowns() { return unknowns_; }
   /// The fluid of a PVT region, for use on the host.
   Fluid<int> fluid(int region, std::optional<double> temperature = {}) const {
@@ -90,6 +93,7 @@ class Cells {
   FluidTables host_fluids_;
   std::unique_ptr<Hydrocarbons> hydrocarbons_;
   double mean_temperature_ = 0;
+  double typical_pore_volume_ = 0;
   std::vector<double> initial_ratios_;
   device::Buffer<double> unknowns_;
   device::Buffer<int> meanings_;

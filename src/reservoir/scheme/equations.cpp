@@ -1,6 +1,8 @@
 #include "reservoir/scheme/equations.hpp"
+#include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 namespace fluvia::reservoir {
 
@@ -65,6 +67,20 @@ Imbalance Equations::imbalance(double tolerance) {
   auto numbers = std::bit_cast<std::array<double, sizeof(Imbalance) / sizeof(double)>>(imbalance_.get(0));
   cells_.ranks().combine(numbers, numbers.size() - 1);
   return std::bit_cast<Imbalance>(numbers);
+}
+
+std::vector<double> Equations::cell_errors() const {
+  const std::vector<double> residuals = residual_.download();
+  std::vector<double> own(cells_.count());
+  for (std::size_t k = 0; k < residuals.size(); ++k) {
+    double& error = own[k % own.size()];
+    error = std::isnan(residuals[k]) ? unlimited : std::max(error, std::abs(residuals[k]));
+  }
+  std::vector<double> errors = cells_.domain().share().gather(cells_.ranks(), own);
+  const std::vector<double> volumes = cells_.sample(SampleProperty::pore_volume);
+  for (std::size_t cell = 0; cell < errors.size(); ++cell)
+    errors[cell] /= volumes[cell] > 0 ? volumes[cell] : 1;
+  return errors;
 }
 
 void Equations::end_step(Balance& balance) {

@@ -26,6 +26,9 @@ class Equations {
   /// The part of that which follows from `flow()`, added to `system()`.
   void add_transport();
   Imbalance imbalance(double tolerance);
+  /// Each cell's greatest residual over its pore volume, infinite if it is no number; in the case's order, on
+  /// the root.
+  std::vector<double> cell_errors() const;
   void end_step(Balance& balance);
 
   linalg::BlockMatrix& matrix() { return faces_.matrix(); }

@@ -12,14 +12,82 @@ namespace {
 
 using Column = TableBuilder::Column;
 
-void add_rows(TableBuilder& tables, const PvtRows& rows) {
+/// 1 / B and 1 / (B mu), along the rows.
+std::vector<Column> reciprocals(const PvtRows& rows) {
   Column shrinkage;
   Column fluidity;
   for (std::size_t i = 0; i < rows.x.size(); ++i) {
     shrinkage.push_back(1 / rows.volume_factor[i]);
     fluidity.push_back(shrinkage.back() / rows.viscosity[i]);
   }
-  tables.add(rows.x, {shrinkage, fluidity});
+  return {shrinkage, fluidity};
+}
+
+/// Where the straight line through the last two rows has fallen to half of the last; infinite if it never
+/// does.
+double halving_point(const Column& x, const Column& y) {
+  const std::size_t last = x.size() - 1;
+  if (x.size() < 2 || y[last] >= y[last - 1]) return unlimited;
+  return x[last] + 0.5 * y[last] * (x[last] - x[last - 1]) / (y[last - 1] - y[last]);
+}
+
+/// A table goes on in a straight line, which must not reach zero. Once either column has halved, both stay as
+/// they are but for a rise in 1 / B, so that the viscosity stays too.
+void add_extended(TableBuilder& tables, const PvtRows& rows) {
+  Column x = rows.x;
+  std::vector<Column> columns = reciprocals(rows);
+  const double end = std::min(halving_point(x, columns[0]), halving_point(x, columns[1]));
+  if (end < unlimited) {
+    const std::size_t last = x.size() - 1;
+    for (Column& y : columns)
+      y.push_back(std::lerp(y[last - 1], y[last], (end - x[last - 1]) / (x[last] - x[last - 1])));
+    const double growth = std::max(columns[0].back() / columns[0][last], 1.0);
+    for (Column& y : columns) y.push_back(growth * y.back());
+    x.insert(x.end(), {end, 2 * end - x[last]});
+  }
+  tables.add(x, columns);
+}
+
+/// Below its table a gas is ideal: its density goes to zero with the pressure, and its viscosity stays.
+constexpr double near_vacuum = 1;
+
+PvtRows down_to_vacuum(PvtRows rows) {
+  if (rows.x.size() < 2 || rows.x.front() <= near_vacuum) return rows;
+  rows.volume_factor.insert(rows.volume_factor.begin(),
+                            rows.volume_factor.front() * rows.x.front() / near_vacuum);
+  rows.viscosity.insert(rows.viscosity.begin(), double{rows.viscosity.front()});
+  rows.x.insert(rows.x.begin(), near_vacuum);
+  return rows;
+}
+
+void extend_to_vacuum(std::vector<PvtBranch>& wet_gas) {
+  if (wet_gas.empty() || wet_gas.front().key <= near_vacuum) return;
+  PvtBranch thinnest = wet_gas.front();
+  for (double& factor : thinnest.rows.volume_factor) factor *= thinnest.key / near_vacuum;
+  thinnest.key = near_vacuum;
+  wet_gas.insert(wet_gas.begin(), thinnest);
+}
+
+/// Rs along pressure. Above the table, oil takes up gas until its 1 / B or its 1 / (B mu) would have halved.
+void add_saturated_oil(TableBuilder& tables, const std::vector<PvtBranch>& live_oil) {
+  PvtRows saturated;
+  Column ratios;
+  for (const PvtBranch& branch : live_oil) {
+    saturated.x.push_back(branch.rows.x.front());
+    saturated.volume_factor.push_back(branch.rows.volume_factor.front());
+    saturated.viscosity.push_back(branch.rows.viscosity.front());
+    ratios.push_back(branch.key);
+  }
+  Column& x = saturated.x;
+  const std::vector<Column> columns = reciprocals(saturated);
+  const double end = std::min(halving_point(x, columns[0]), halving_point(x, columns[1]));
+  if (end < unlimited) {
+    const std::size_t last = x.size() - 1;
+    ratios.insert(ratios.end(), 2,
+                  std::lerp(ratios[last - 1], ratios[last], (end - x[last - 1]) / (x[last] - x[last - 1])));
+    x.insert(x.end(), {end, 2 * end});
+  }
+  tables.add(x, {ratios});
 }
 
 /// The rows of a branch along their distance from saturation. One without undersaturated rows changes
@@ -56,7 +124,7 @@ BranchedTables pack_branches(const std::vector<PvtRegion>& regions, Phase phase,
       numbers.push_back(static_cast<double>(b));
       const PvtRows rows = along_distance(branches, b, phase);
       distances.insert(distances.end(), rows.x.begin(), rows.x.end());
-      add_rows(own_rows, rows);
+      own_rows.add(rows.x, reciprocals(rows));
     }
     along_key.add(keys, {saturated, numbers});
   }
@@ -70,11 +138,24 @@ BranchedTables pack_branches(const std::vector<PvtRegion>& regions, Phase phase,
 
   ArrayStore host;
   const Tables<double> own = own_rows.keep_in(host);
+  // The branches of oil share one more pair of knots, where the first of them must stop falling.
+  double end = unlimited;
+  std::vector<std::vector<Column>> sampled(own.starts.size - 1, std::vector<Column>(2));
+  for (int branch = 0; branch < std::ssize(sampled); ++branch) {
+    for (int k = 0; k < 2; ++k) {
+      Column& values = sampled[branch][k];
+      for (const double distance : distances) values.push_back(own.at(branch, distance)[k]);
+      if (phase == oil && values.back() > 0) end = std::min(end, halving_point(distances, values));
+    }
+  }
+  if (end < unlimited) distances.insert(distances.end(), {end, 2 * end});
   TableBuilder resampled{2};
-  for (int branch = 0; branch + 1 < own.starts.size; ++branch) {
-    std::vector<Column> values(2);
-    for (const double distance : distances) {
-      for (int k = 0; k < 2; ++k) values[k].push_back(own.at(branch, distance)[k]);
+  for (int branch = 0; branch < std::ssize(sampled); ++branch) {
+    std::vector<Column>& values = sampled[branch];
+    if (end < unlimited) {
+      const double growth = std::max(own.at(branch, 2 * end)[0] / own.at(branch, end)[0], 1.0);
+      for (int k = 0; k < 2; ++k)
+        values[k].insert(values[k].end(), {own.at(branch, end)[k], growth * own.at(branch, end)[k]});
     }
     resampled.add(distances, values);
   }
@@ -92,6 +173,7 @@ FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore&
     const BrineAndGas fluids(*model.storage);
     regions[0].surface_density = {0, fluids.surface_brine_density(), fluids.surface_gas_density()};
   }
+  for (PvtRegion& region : regions) extend_to_vacuum(region.wet_gas);
   Column constants;
   TableBuilder dead_oil{2};
   TableBuilder dry_gas{2};
@@ -110,15 +192,9 @@ FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore&
       constants.insert(constants.end(),
                        {fluid.reference_temperature, fluid.expansion[0], fluid.expansion[1]});
     }
-    add_rows(dead_oil, region.dead_oil);
-    add_rows(dry_gas, region.dry_gas);
-    Column bubble_points;
-    Column ratios;
-    for (const PvtBranch& branch : region.live_oil) {
-      bubble_points.push_back(branch.rows.x.front());
-      ratios.push_back(branch.key);
-    }
-    saturated_oil.add(bubble_points, {ratios});
+    add_extended(dead_oil, region.dead_oil);
+    add_extended(dry_gas, down_to_vacuum(region.dry_gas));
+    add_saturated_oil(saturated_oil, region.live_oil);
   }
   FluidTables tables{store.keep(constants), dead_oil.keep_in(store), dry_gas.keep_in(store),
                      saturated_oil.keep_in(store)};

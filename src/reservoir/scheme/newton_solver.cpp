@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace fluvia::reservoir {
 namespace {
@@ -9,6 +10,9 @@ namespace {
 /// Recomputing the coarse matrices costs three linear iterations, and they age slowly. A step starts with
 /// that once they have served this many.
 constexpr int coarse_matrix_life = 24;
+
+/// If this many more iterations do not balance the books, a shorter step would not either.
+constexpr int most_iterations_for_books = 4;
 
 }  // namespace
 
@@ -18,13 +22,10 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
       equations_(equations),
       options_(options),
       phases_(phases),
+      pore_volume_(cells.typical_pore_volume()),
+      round_off_(1e-14 * std::accumulate(model.grid.pore_volume.begin(), model.grid.pore_volume.end(), 0.0)),
       linear_(cells.device(), equations.matrix(), equations.pressure_weights(), wells, options.linear),
       solution_(cells.device(), equations.matrix().unknowns()) {
-  for (const double volume : model.grid.pore_volume) pore_volume_ += volume;
-  // A numerical aquifer can be larger than the reservoir by far, and would hide its errors.
-  for (const NumericalAquifer& aquifer : model.numerical_aquifers) {
-    for (const int cell : aquifer.cells) pore_volume_ -= model.grid.pore_volume[cell];
-  }
   state.add("newton_iterations", iterations_);
   state.add("linear_iterations", linear_iterations_);
   state.add("multigrid_setups", multigrid_setups_);
@@ -42,7 +43,6 @@ NewtonSolver::NewtonSolver(const Case& model, Cells& cells, Equations& equations
 }
 
 double NewtonSolver::error_of(const Imbalance& imbalance) const {
-  constexpr double round_off = 1e-14;
   const bool relaxed = imbalance.volume_in_error < options_.relaxed_share * pore_volume_;
   double error = imbalance.largest / (relaxed ? options_.relaxed_cell_tolerance : options_.cell_tolerance);
   const Features& features = cells_.features();
@@ -54,13 +54,14 @@ double NewtonSolver::error_of(const Imbalance& imbalance) const {
     // The components of a mixture share the pores, and their errors add up in its phases.
     if (features.hydrocarbons > 0 && c >= features.has(water)) volume /= features.hydrocarbons;
     const double total = imbalance.total[c];
-    const double allowed = std::max(options_.balance_tolerance * volume, round_off * pore_volume_);
+    const double allowed = std::max(options_.balance_tolerance * volume, round_off_);
     error = std::isnan(total) ? total : std::max(error, std::abs(total) / allowed);
   }
   return error;
 }
 
-NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation) {
+NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation,
+                                 const std::function<bool(const Imbalance&)>& keeps_books) {
   const int max_iterations = tuning.max_newton_iterations.value_or(options_.max_iterations);
   UpdateLimits limits{options_.max_pressure_change, options_.max_saturation_change, 1};
   {
@@ -70,18 +71,23 @@ NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation) {
   std::array<double, 2> earlier = {unlimited, unlimited};
   double least = unlimited;
   int extra = 0;
+  int for_books = 0;
   for (int iteration = 0;; ++iteration) {
     const bool wells_solved = equations_.linearize(iteration);
     const Imbalance imbalance = equations_.imbalance(options_.cell_tolerance);
     const double error = error_of(imbalance);
     if (!std::isfinite(error)) return {false, iteration, "the equations have no finite value"};
-    const bool converged = iteration > 0 && error <= 1 && wells_solved;
+    bool converged = iteration > 0 && error <= 1 && wells_solved;
+    if (converged && for_books < most_iterations_for_books && iteration < max_iterations &&
+        !keeps_books(imbalance)) {
+      converged = false;
+      ++for_books;
+    }
     if (converged && (extra == options_.extra_iterations || iteration == max_iterations))
-      return {true, iteration - extra};
+      return {true, iteration - extra - for_books};
     extra += converged;
     if (iteration == max_iterations) {
-      return {false, iteration,
-              wells_solved ? "Newton's method does not converge" : "a well's equations have no solution"};
+      return {false, iteration, "Newton's method does not converge"};
     }
     // An error that returns to where it was two iterations ago marks a cycle, which shorter steps break.
     // One well below all before it has left the cycle.

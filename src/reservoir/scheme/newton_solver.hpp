@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "linalg/linear_solver.hpp"
 #include "reservoir/scheme/equations.hpp"
 
@@ -12,6 +13,8 @@ struct NewtonOptions {
   double relaxed_share = 0.03;
   double relaxed_cell_tolerance = 1;
   double balance_tolerance = 1e-6;  ///< Each component's net error over the step, by the whole pore volume.
+  /// Each component's net error since the start, by what has entered and left of it.
+  double flow_tolerance = 1e-4;
   double max_pressure_change = 0.3;
   double max_saturation_change = 0.2;
   double linear_reduction = 1e-2;
@@ -33,7 +36,11 @@ class NewtonSolver {
 
   /// Takes the cells to the end of the step that the equations have begun. The first guess goes on for
   /// `extrapolation` times the change over the last step.
-  NewtonResult solve(const Tuning& tuning, double extrapolation = 0);
+  /// `keeps_books` tells whether an imbalance leaves the whole run within `flow_tolerance`.
+  NewtonResult solve(const Tuning& tuning, double extrapolation,
+                     const std::function<bool(const Imbalance&)>& keeps_books);
+
+  const NewtonOptions& options() const { return options_; }
 
   long long iterations() const { return iterations_; }
   long long linear_iterations() const { return linear_iterations_; }
@@ -49,7 +56,8 @@ class NewtonSolver {
   Equations& equations_;
   NewtonOptions options_;
   run::PhaseTimes& phases_;
-  double pore_volume_ = 0;
+  double pore_volume_;  ///< Against which the tolerances hold.
+  double round_off_;    ///< Of a sum of amounts over all cells.
   linalg::LinearSolver linear_;
   device::Buffer<double> solution_;
   long long iterations_ = 0;

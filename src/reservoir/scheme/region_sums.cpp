@@ -24,17 +24,25 @@ RegionResult Sums::result() const {
     result.free[phase] = (*this)[free_component_sums + phase];
   }
   result.immobile_gas = (*this)[immobile_gas_sum];
+  result.residual_gas = (*this)[residual_gas_sum];
   result.dissolved_gas = (*this)[dissolved_gas_sum];
   result.vaporised_oil = (*this)[vaporised_oil_sum];
   return result;
 }
 
-RegionSums::RegionSums(const Case& model, const Cells& cells)
-    : cells_(cells), region_count_(std::ranges::max(model.regions.fluid_in_place) + 1) {
+std::vector<int> summed_regions(const Case& model) {
+  std::vector<int> regions = model.regions.fluid_in_place;
+  std::ranges::replace(regions, -1, std::ranges::max(regions) + 1);
+  return regions;
+}
+
+RegionSums::RegionSums(const Case& model, const Cells& cells) : cells_(cells) {
+  const std::vector<int> regions = summed_regions(model);
+  region_count_ = std::ranges::max(regions) + 1;
   const linalg::Ordering& ordering = cells.ordering();
   std::vector<std::vector<int>> members(region_count_);
   for (int cell = 0; cell < cells.domain().own_count(); ++cell)
-    members[model.regions.fluid_in_place[ordering.original[cell]]].push_back(cell);
+    members[regions[ordering.original[cell]]].push_back(cell);
   for (const NumericalAquifer& aquifer : model.numerical_aquifers) {
     members.emplace_back();
     for (const int cell : aquifer.cells) {
@@ -76,7 +84,7 @@ RegionResult RegionSums::describe(const Sums& sums) const {
   const auto first = sums.begin() + amount_sums + features.has(water);
   const Hydrocarbons::Moles amounts(first, first + features.hydrocarbons);
   const Hydrocarbons::Yields yields = cells_.hydrocarbons()->separate(amounts);
-  result.free[oil] = result.free[gas] = result.immobile_gas = 0;
+  result.free[oil] = result.free[gas] = result.immobile_gas = result.residual_gas = 0;
   for (std::size_t i = 0; i < amounts.size(); ++i) {
     result.free[oil] += yields.oil[i] * amounts[i] / cells_.view().amount_scale[oil];
     result.free[gas] += yields.gas[i] * amounts[i] / cells_.view().amount_scale[oil];

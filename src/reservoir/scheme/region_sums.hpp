@@ -16,6 +16,9 @@ struct Sums : std::array<double, region_sum_count> {
   RegionResult result() const;
 };
 
+/// Each cell's region of FIPNUM. Cells that lie in none make up one more, which counts towards the field.
+std::vector<int> summed_regions(const Case& model);
+
 /// Sums over the regions of FIPNUM and the numerical aquifers, on the device.
 class RegionSums {
  public:

@@ -9,6 +9,10 @@
 
 namespace fluvia::reservoir {
 
+/// A step's error is held against what has flowed and will flow, up to the next report or for this share of
+/// the run.
+constexpr double foresight = 0.3;
+
 /// A run that converges only with tiny steps would never end.
 constexpr int most_crawling_cuts = 200;
 
@@ -23,6 +27,8 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
       equations_(model, cells_, wells_, state, phases),
       newton_(model, cells_, equations_, &wells_.border(), options.newton, state, phases),
       control_(options.steps, state),
+      error_(cells_, equations_, balance_, options.steps.tolerance, state),
+      ranges_(model, cells_, state),
       tracers_(model.tracers.empty() ? nullptr : std::make_unique<Tracers>(model, cells_, equations_, state)),
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
@@ -31,6 +37,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   state.add("reports", reports_);
   state.add("time_steps", steps_);
   state.add("step_cuts", cuts_);
+  state.add_later("steps_retaken", retaken_, 0LL);
   state.add_later("crawling_cuts", crawling_cuts_, 0);
   balance_.gained = balance_.lost = std::vector<double>(cells_.features().components());
   state.add("amounts_gained", balance_.gained);
@@ -45,6 +52,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
 }
 
 void Simulator::take_up_state() {
+  wells_.take_up(period());
   cells_.flash();
   cells_.limit_transfer(period(), 0);
   sums_.update();
@@ -54,9 +62,11 @@ void Simulator::begin_step() {
   const auto timer = phases_("wells");
   if (at_report_time() || steps_ == 0) {
     period_ = reports_;
-    control_.begin_period(period().tuning);
+    control_.begin_period(period().tuning, steps_ == 0);
   }
-  wells_.begin_step(period(), time_, {cells_, sums_.field()});
+  if (wells_.begin_step(period(), time_, {cells_, sums_.field()})) error_.interrupt();
+  control_.begin_step(period(), error_.is_interrupted());
+  if (error_.is_interrupted()) error_.restart(wells_.survey_start());
 }
 
 void Simulator::set_step_length(double step) {
@@ -64,40 +74,93 @@ void Simulator::set_step_length(double step) {
   equations_.begin_step(period(), time_, step);
 }
 
+NewtonResult Simulator::attempt(double step, double extrapolation) {
+  set_step_length(step);
+  const std::vector<double> surplus = surpluses();
+  const auto keeps_books = [&](const Imbalance& imbalance) {
+    Balance after = balance_;
+    wells_.book(step, after);
+    for (int c = 0; c < std::ssize(surplus); ++c) {
+      const double allowed = newton_.options().flow_tolerance * after.turnover(c, cells_.features().fluids());
+      // Errors of both signs cancel. A step may always add a trifle, so that one that is far too short can
+      // end.
+      const bool fits = std::abs(surplus[c] + imbalance.total[c]) <= 0.8 * allowed;
+      const double trifle = 0.02 * allowed * step / (time_ + step) + 1e-14 * cells_.typical_pore_volume();
+      if (allowed > 0 && !fits && std::abs(imbalance.total[c]) > trifle) return false;
+    }
+    return true;
+  };
+  NewtonResult result = newton_.solve(period().tuning, extrapolation, keeps_books);
+  const auto timer = phases_("wells");
+  idle_ = result.converged ? wells_.find_idle_wells() : WellOperator::Idle();
+  if (idle_.well >= 0) result = {false, result.iterations, "Newton's method does not converge"};
+  return result;
+}
+
 void Simulator::step(double latest, bool with_potentials) {
   begin_step();
   const Tuning& tuning = period().tuning;
   // A stop that falls on a report time, but for round-off, is that report time.
   const double end = latest < period().end * (1 - 1e-13) ? latest : period().end;
-  snapshot_.take();
-  for (;;) {
-    const double step = control_.propose(end - time_, tuning);
-    set_step_length(step);
+  for (snapshot_.take();; snapshot_.restore(), cells_.flash()) {
+    const double step = control_.propose(end - time_, wells_.next_test() - time_, tuning);
     const double extrapolation = control_.extrapolation(step);
-    const NewtonResult result = newton_.solve(tuning, extrapolation);
+    const NewtonResult result = attempt(step, extrapolation);
     // A guess beyond a well's pressure limit may stop the well, which would then be closed for good.
     const bool stalled = wells_.any_stalled();
-    const bool misled = extrapolation > 0 && stalled;
-    if (result.converged && !misled) {
-      control_.accept(step, result.iterations, tuning);
-      if (stalled) control_.forget_trend();
-      if (step > 1e-6 * (period().end - time_)) crawling_cuts_ = 0;
-      time_ = step == end - time_ ? end : time_ + step;
-      if (time_ == period().end) ++reports_;
-      return end_step(step, with_potentials && time_ == end);
-    }
-    snapshot_.restore();
-    cells_.flash();
-    if (misled) {
+    if (extrapolation > 0 && stalled) {
       control_.forget_trend();
       continue;
     }
-    ++cuts_;
-    if (!control_.reject(step, tuning) || ++crawling_cuts_ > most_crawling_cuts) {
-      throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s", time_ / 86400,
-                              result.failure, step));
+    if (!result.converged) {
+      ++cuts_;
+      if (control_.reject(step, tuning) && ++crawling_cuts_ <= most_crawling_cuts) continue;
+      throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s{}", time_ / 86400,
+                              result.failure, step, describe_failure(result)));
     }
+    const double horizon =
+        std::max(period().end - time_ - step, foresight * model_.schedule.periods.back().end);
+    StepVerdict verdict = error_.judge(step, horizon, wells_.survey());
+    verdict.well_dies = idle_.dying;
+    if (control_.retakes(step, verdict)) {
+      ++retaken_;
+      continue;
+    }
+    control_.accept(step, result.iterations, verdict, tuning);
+    error_.accept();
+    if (stalled) control_.forget_trend();
+    if (step > 1e-6 * (period().end - time_)) crawling_cuts_ = 0;
+    time_ = step == end - time_ ? end : time_ + step;
+    if (time_ == period().end) ++reports_;
+    return end_step(step, with_potentials && time_ == end);
   }
+}
+
+std::string Simulator::describe_failure(const NewtonResult& result) {
+  if (const int well = idle_.well >= 0 ? idle_.well : wells_.unsolved_well(); well >= 0) {
+    return fmt::format(
+        ": the equations of well {} have no solution, at a bottom-hole pressure {}. Check its limits, and "
+        "that the "
+        "fluid tables and any VFP table reach its pressures and rates",
+        model_.schedule.well_names[well],
+        ranges_.describe_pressure(wells_.reports()[well].pressure).substr(3));
+  }
+  const std::vector<double> errors = equations_.cell_errors();
+  const std::vector<double> pressures = cells_.sample(SampleProperty::unknown);
+  if (!cells_.ranks().root()) return "";
+  const int cell = static_cast<int>(std::ranges::max_element(errors) - errors.begin());
+  return fmt::format(
+      ": the largest error is in {}, {}. Check that cell's pore volume, faces and tables, and the wells and "
+      "sources "
+      "near it{}",
+      name_of_cell(model_, cell), ranges_.describe_pressure(pressures[cell]),
+      result.iterations == newton_.options().max_iterations ? "; or raise newton.max_iterations" : "");
+}
+
+std::vector<std::string> Simulator::take_events() {
+  std::vector<std::string> events = wells_.take_events();
+  for (std::string& event : std::exchange(events_, {})) events.push_back(std::move(event));
+  return events;
 }
 
 void Simulator::end_step(double step, bool with_potentials) {
@@ -113,13 +176,16 @@ void Simulator::end_step(double step, bool with_potentials) {
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     aquifer_rates_[a] = (aquifer_rates_[a] - aquifer_water(a)) / step;
   const auto wells_timer = phases_("wells");
-  wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials, balance_,
-                  [&](std::vector<WellResult>& wells) {
-                    if (!tracers_) return;
-                    const auto tracers_timer = phases_("tracers");
-                    tracers_->advance(period(), step, wells);
-                  });
+  wells_.book(step, balance_);
+  const bool closed = wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials,
+                                      [&](std::vector<WellResult>& wells) {
+                                        if (!tracers_) return;
+                                        const auto tracers_timer = phases_("tracers");
+                                        tracers_->advance(period(), step, wells);
+                                      });
+  if (closed) error_.interrupt();
   equations_.end_step(balance_);
+  for (std::string& note : ranges_.check(error_.cell_change())) events_.push_back(std::move(note));
 }
 
 Results Simulator::results() {
@@ -197,13 +263,22 @@ std::vector<double> Simulator::cell_values(CellField field, std::span<const int>
   return values;
 }
 
-std::vector<double> Simulator::balance_errors() const {
+std::vector<double> Simulator::surpluses() const {
   const Sums now = sums_.field();
-  std::vector<double> errors;
-  for (int c = 0; c < cells_.features().components(); ++c) {
-    const double supplied = initial_sums_[amount_sums + c] + balance_.gained[c];
-    errors.push_back(
-        supplied > 1e-9 * now.pore_volume() ? (now[amount_sums + c] + balance_.lost[c]) / supplied - 1 : 0);
+  std::vector<double> surplus;
+  for (int c = 0; c < cells_.features().components(); ++c)
+    surplus.push_back(now[amount_sums + c] - initial_sums_[amount_sums + c] + balance_.lost[c] -
+                      balance_.gained[c]);
+  return surplus;
+}
+
+std::vector<double> Simulator::balance_errors() const {
+  std::vector<double> errors = surpluses();
+  const double negligible = 1e-9 * initial_sums_.pore_volume();
+  for (int c = 0; c < std::ssize(errors); ++c) {
+    const double turnover = balance_.turnover(c, cells_.features().fluids());
+    const double scale = turnover > negligible ? turnover : initial_sums_[amount_sums + c];
+    errors[c] = scale > negligible ? errors[c] / scale : 0;
   }
   return errors;
 }

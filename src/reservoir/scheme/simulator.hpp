@@ -6,6 +6,8 @@
 #include "reservoir/scheme/newton_solver.hpp"
 #include "reservoir/scheme/region_sums.hpp"
 #include "reservoir/scheme/step_control.hpp"
+#include "reservoir/scheme/step_error.hpp"
+#include "reservoir/scheme/table_ranges.hpp"
 #include "reservoir/scheme/tracers.hpp"
 
 namespace fluvia::reservoir {
@@ -38,14 +40,19 @@ class Simulator {
   bool finished() const {
     return reports_ == std::ssize(model_.schedule.periods) || (at_report_time() && wells_.ends_run());
   }
+  /// The steps that did not converge, and those that were taken again for their error or for an event.
   long long step_cuts() const { return cuts_; }
+  long long steps_retaken() const { return retaken_; }
+  TimeErrors time_errors() const { return error_.estimate(); }
   /// On several ranks, the fields of the results can be fetched only within `serve`.
   Results results();
   /// Runs `work` on the root, while the other ranks answer its requests for fields.
   void serve(const std::function<void()>& work);
-  /// For each component, what the books lack, over all that has been in the reservoir.
+  /// For each component, what the books lack, over what has entered and left the reservoir. Where nothing
+  /// has, it is over what the reservoir holds.
   std::vector<double> balance_errors() const;
-  std::vector<std::string> take_events() { return wells_.take_events(); }
+  /// What the user should hear of: closures, tests, and tables that cells have left.
+  std::vector<std::string> take_events();
 
   Cells& cells() { return cells_; }
   const RegionSums& sums() const { return sums_; }
@@ -58,7 +65,13 @@ class Simulator {
 
  private:
   const Period& period() const { return model_.schedule.periods[period_]; }
+  /// Solves the equations of one step.
+  NewtonResult attempt(double step, double extrapolation);
   void end_step(double step, bool with_potentials);
+  /// Of each component, the amount in the cells beyond what the books say.
+  std::vector<double> surpluses() const;
+  /// Names the well or the cell at which the last attempt failed, and what to try.
+  std::string describe_failure(const NewtonResult& result);
   /// A request is the property and its phase, or -1 and a tracer, and then any cells.
   std::vector<double> ask(std::vector<int> request) const;
   std::vector<double> answer(std::span<const int> request) const;
@@ -73,6 +86,9 @@ class Simulator {
   Equations equations_;
   NewtonSolver newton_;
   StepControl control_;
+  Balance balance_;
+  StepError error_;
+  TableRanges ranges_;
   std::unique_ptr<Tracers> tracers_;
   run::Snapshot snapshot_;
 
@@ -83,7 +99,9 @@ class Simulator {
   long long steps_ = 0;
   long long cuts_ = 0;
   int crawling_cuts_ = 0;  ///< Since the last step of more than a millionth of the way to the report time.
-  Balance balance_;
+  long long retaken_ = 0;
+  WellOperator::Idle idle_;  ///< Of the last attempt.
+  std::vector<std::string> events_;
   Sums initial_sums_{};
   RegionResult initial_field_;
   std::vector<double> initial_aquifer_water_;

@@ -12,6 +12,9 @@ namespace fluvia::reservoir {
 
 namespace {
 
+/// How far expansion and compression may take a cell beyond the temperatures that a deck names.
+constexpr double by_expansion = 15;
+
 std::pair<double, double> temperature_range(const Case& model) {
   auto [coldest, hottest] = std::ranges::minmax(model.initial.temperature);
   if (!model.thermal) return {coldest, hottest};
@@ -27,7 +30,7 @@ std::pair<double, double> temperature_range(const Case& model) {
     for (const auto& source : period.sources) include(source.second.temperature);
     for (const auto& boundary : period.boundaries) include(boundary.second.temperature);
   }
-  constexpr double by_expansion = 15;
+
   return {coldest - by_expansion, hottest + by_expansion};
 }
 
@@ -87,8 +90,8 @@ void add_thermal_tables(const Thermal& thermal, const Features& features, const 
 
 StorageTables tabulate_storage(const Case& model, ArrayStore& store) {
   const auto [coldest, hottest] = temperature_range(model);
-  if (coldest < 255 || hottest > 525)
-    throw InputError("the fluids of CO2STORE and H2STORE are known from 0 to 235 °C");
+  if (coldest < 255 || hottest > 574 + (model.thermal ? by_expansion : 0))
+    throw InputError("the fluids of CO2STORE and H2STORE are known from 0 to 300 °C");
   constexpr int pressure_count = 560;
   const double log_step = std::log(1.5e8 / StorageTables::least_pressure) / (pressure_count - 1);
   std::vector<double> pressures;

@@ -58,6 +58,7 @@ SimulatorOptions Experiment::method_for(const Variant& variant) const {
   if (!times_.empty())
     method.steps = {.first = unlimited,
                     .longest = unlimited,
+                    .prescribed = true,
                     .target_iterations = unlimited,
                     .extrapolate = method.steps.extrapolate};
   return method;

@@ -6,6 +6,25 @@
 
 namespace fluvia::reservoir {
 
+namespace {
+
+/// Whether a well that could not flow in the period `before` might do so now.
+bool is_changed_for_flow(int index, const Period& period, const Period& before) {
+  if (index >= std::ssize(before.wells) || !before.wells[index]) return false;
+  const Well& now = *period.wells[index];
+  const Well& then = *before.wells[index];
+  if (now.vfp_table != then.vfp_table) return true;
+  if (now.vfp_table > 0 && now.producer && then.producer &&
+      period.production_tables.at(now.vfp_table) != before.production_tables.at(now.vfp_table))
+    return true;
+  const auto conducts = [](const Connection& connection) { return connection.open ? connection.factor : 0; };
+  return now.limits != then.limits || now.artificial_lift != then.artificial_lift ||
+         now.reference_depth != then.reference_depth ||
+         !std::ranges::equal(now.connections, then.connections, {}, conducts, conducts);
+}
+
+}  // namespace
+
 Closures::Closures(const Case& model, const WellLayout& layout, run::StateSet& state)
     : schedule_(model.schedule),
       layout_(layout),
@@ -39,6 +58,7 @@ std::vector<const Connection*> Closures::open_connections(int index, const Well&
 void Closures::close(int index, const Well& well, Reason reason, double time, const std::string& why) {
   if (revisions_[index] != well.status_revision) attempts_[index] = 0;
   reasons_[index] = reason;
+  ++count_;
   revisions_[index] = well.status_revision;
   times_[index] = time;
   if (!testing_) events_.push_back(fmt::format("well {} is closed: {}", schedule_.well_names[index], why));
@@ -46,6 +66,7 @@ void Closures::close(int index, const Well& well, Reason reason, double time, co
 
 void Closures::work_over(int index, const Well& well, int completion, bool and_below, double time,
                          const std::string& why) {
+  ++count_;
   bool reached = false;
   for (const Connection& connection : well.connections) {
     reached = connection.completion == completion || (reached && and_below);
@@ -59,23 +80,43 @@ void Closures::work_over(int index, const Well& well, int completion, bool and_b
   if (open_connections(index, well).empty()) close(index, well, economic, time, "no connection is left");
 }
 
-std::vector<int> Closures::begin_tests(const Period& period, double time) {
+Closures::Trial Closures::trial_of(int index, const Period& period) const {
+  const Well* well = period.wells[index].get();
+  if (well == nullptr || !well->test || well->status != WellStatus::open) return {};
+  const WellTest& test = *well->test;
+  if (test.attempts > 0 && attempts_[index] >= test.attempts) return {};
+  const auto is_worked_over = [&](const Connection& connection) {
+    return slot_revisions_[layout_.slot_of(index, connection)] == connection.status_revision;
+  };
+  const bool reopens =
+      is_closed(index, *well) && std::array{false, test.physical, test.economic, test.group}[reasons_[index]];
+  const bool reconnects = test.connections && std::ranges::any_of(well->connections, is_worked_over);
+  return {reopens, reconnects,
+          reopens || reconnects ? times_[index] + test.interval * (1 - 1e-9) : unlimited};
+}
+
+double Closures::next_test(const Period& period) const {
+  double due = unlimited;
+  for (int w = 0; w < layout_.well_count(); ++w) due = std::min(due, trial_of(w, period).due);
+  return due * (1 + 1e-9);
+}
+
+std::vector<int> Closures::begin_tests(const Period& period, const Period& before, double time) {
   std::vector<int> tested;
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Well* well = period.wells[w].get();
-    if (well == nullptr || !well->test || well->status != WellStatus::open) continue;
-    const WellTest& test = *well->test;
-    if (time < times_[w] + test.interval * (1 - 1e-9) || (test.attempts > 0 && attempts_[w] >= test.attempts))
+    if (well != nullptr && well->status == WellStatus::open && is_closed(w, *well) &&
+        reasons_[w] == physical && is_changed_for_flow(w, period, before)) {
+      reasons_[w] = none;
+      tested.push_back(w);
       continue;
-    const bool reopens =
-        is_closed(w, *well) && std::array{false, test.physical, test.economic, test.group}[reasons_[w]];
-    const auto slots = std::span(slot_revisions_)
-                           .subspan(layout_.first_slot(w), layout_.end_slot(w) - layout_.first_slot(w));
-    const bool reconnects =
-        test.connections && std::ranges::any_of(slots, [](int revision) { return revision >= 0; });
-    if (!reopens && !reconnects) continue;
-    if (reopens) reasons_[w] = none;
-    if (reconnects) std::ranges::fill(slots, -1);
+    }
+    const Trial trial = trial_of(w, period);
+    if (time < trial.due) continue;
+    if (trial.reopens) reasons_[w] = none;
+    if (trial.reconnects)
+      std::fill(slot_revisions_.begin() + layout_.first_slot(w),
+                slot_revisions_.begin() + layout_.end_slot(w), -1);
     times_[w] = time;
     ++attempts_[w];
     tested.push_back(w);
@@ -84,12 +125,15 @@ std::vector<int> Closures::begin_tests(const Period& period, double time) {
   return tested;
 }
 
-void Closures::end_tests(const Period& period, const std::vector<int>& tested) {
+bool Closures::end_tests(const Period& period, const std::vector<int>& tested) {
   testing_ = false;
+  bool passed = false;
   for (const int w : tested) {
-    if (!is_closed(w, *period.wells[w]))
-      events_.push_back(fmt::format("well {} flows after its test", schedule_.well_names[w]));
+    if (is_closed(w, *period.wells[w])) continue;
+    events_.push_back(fmt::format("well {} flows after its test", schedule_.well_names[w]));
+    passed = true;
   }
+  return passed;
 }
 
 }  // namespace fluvia::reservoir

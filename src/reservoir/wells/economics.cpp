@@ -1,6 +1,7 @@
 #include "reservoir/wells/economics.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace fluvia::reservoir {
@@ -24,18 +25,42 @@ const char* rate_below_limit(const EconomicLimits& limits, const Rates& rates) {
                                                                                             : nullptr;
 }
 
+std::array<std::pair<Ratio, double>, 3> ratio_limits(const EconomicLimits& limits) {
+  return {{{{water_rate, liquid_rate, "water cut"}, limits.max_water_cut},
+           {{gas_rate, oil_rate, "gas-oil ratio"}, limits.max_gas_oil_ratio},
+           {{water_rate, gas_rate, "water-gas ratio"}, limits.max_water_gas_ratio}}};
+}
+
 std::optional<Ratio> worst_ratio(const EconomicLimits& limits, const Rates& rates) {
   std::optional<Ratio> worst;
   double excess = 1;
-  for (const auto& [ratio, limit] :
-       {std::pair{Ratio{water_rate, liquid_rate, "water cut"}, limits.max_water_cut},
-        std::pair{Ratio{gas_rate, oil_rate, "gas-oil ratio"}, limits.max_gas_oil_ratio},
-        std::pair{Ratio{water_rate, gas_rate, "water-gas ratio"}, limits.max_water_gas_ratio}}) {
+  for (const auto& [ratio, limit] : ratio_limits(limits)) {
     if (limit <= 0 || ratio(rates) <= excess * limit) continue;
     excess = ratio(rates) / limit;
     worst = ratio;
   }
   return worst;
+}
+
+/// `sizes` are held to the least rates, and `rates` to the greatest ratios.
+double strain_of(const EconomicLimits& limits, const Rates& sizes, const Rates& rates) {
+  double strain = -unlimited;
+  for (const auto& [kind, least] :
+       {std::pair{oil_rate, limits.min_oil_rate}, std::pair{gas_rate, limits.min_gas_rate},
+        std::pair{liquid_rate, limits.min_liquid_rate}}) {
+    if (least > 0) strain = std::max(strain, 2 - rate_of(kind, sizes) / least);
+  }
+  for (const auto& [ratio, limit] : ratio_limits(limits)) {
+    if (limit > 0 && limits.workover != Workover::none) strain = std::max(strain, ratio(rates) / limit);
+  }
+  return std::isinf(strain) ? 0 : strain;
+}
+
+/// A group's rate of this kind over the limit at which it works a well over; 0 if there is none.
+double overproduction(const GroupProduction& production, Control kind, const Flows& flows) {
+  if (production.cut_rate || production.control == kind || production.workover == Workover::none) return 0;
+  const double rate = kind == reservoir_rate ? sum_of(flows.reservoir) : rate_of(kind, flows.surface);
+  return rate / std::max(production.limits[kind].value_or(unlimited), 1e-30);
 }
 
 bool produces(const Economics& state, int index) {
@@ -86,6 +111,36 @@ void work_over_worst(const Economics& state, int group, Workover kind, const Rat
 
 }  // namespace
 
+bool has_economic_limits(const Period& period) {
+  const auto acts = [](const EconomicLimits& limits) {
+    return limits.min_oil_rate > 0 || limits.min_gas_rate > 0 || limits.min_liquid_rate > 0 ||
+           limits.workover != Workover::none;
+  };
+  return std::ranges::any_of(period.wells, [&](const auto& well) { return well && acts(well->economic); }) ||
+         std::ranges::any_of(period.groups, [&](const auto& group) {
+           return group && (acts(group->economic) || group->production.workover != Workover::none);
+         });
+}
+
+double Economics::well_strain(int index) const {
+  if (!produces(*this, index)) return 0;
+  const EconomicLimits& limits = period.wells[index]->economic;
+  const Rates& rates = wells[index].produced.rate.surface;
+  return strain_of(limits, limits.on_potentials ? wells[index].potential : rates, rates);
+}
+
+double Economics::group_strain(int index, const GroupResult& result) const {
+  if (!period.groups[index] || producers_below(*this, index).empty()) return 0;
+  const Group& group = *period.groups[index];
+  const Flows& flows = result.produced.rate;
+  double strain = strain_of(group.economic, flows.surface, flows.surface);
+  for (const Control kind : rate_controls) {
+    if (const double excess = overproduction(group.production, kind, flows); excess > 0)
+      strain = std::max(strain, excess);
+  }
+  return strain;
+}
+
 bool Economics::check_well(int index) const {
   if (!produces(*this, index)) return false;
   const Well& well = *period.wells[index];
@@ -107,10 +162,7 @@ bool Economics::check_group(int index, const GroupResult& result) const {
   const std::string of_group = " of group " + model.schedule.group_names[index];
   for (const Control kind : rate_controls) {
     const GroupProduction& production = group.production;
-    const double rate = kind == reservoir_rate ? sum_of(flows.reservoir) : rate_of(kind, flows.surface);
-    if (production.cut_rate || production.control == kind ||
-        rate <= production.limits[kind].value_or(unlimited))
-      continue;
+    if (overproduction(production, kind, flows) <= 1) continue;
     const Ratio ratio{kind == reservoir_rate ? liquid_rate : kind, kind == oil_rate ? liquid_rate : oil_rate,
                       ""};
     work_over_worst(*this, index, production.workover, ratio, "a rate" + of_group + " is above its limit");

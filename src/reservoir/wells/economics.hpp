@@ -7,6 +7,9 @@
 
 namespace fluvia::reservoir {
 
+/// Whether any well or group has a limit that closes something.
+bool has_economic_limits(const Period& period);
+
 /// Holds the wells and groups of one moment to their economic limits.
 struct Economics {
   const Case& model;
@@ -19,6 +22,10 @@ struct Economics {
   /// Each returns whether it has closed something for which the deck ends the run.
   bool check_well(int index) const;
   bool check_group(int index, const GroupResult& result) const;
+
+  /// How near each is to a limit that would close something: 1 is on it, and more is beyond.
+  double well_strain(int index) const;
+  double group_strain(int index, const GroupResult& result) const;
 };
 
 }  // namespace fluvia::reservoir

@@ -12,8 +12,12 @@ namespace {
 constexpr unsigned own_limits = WellSystem::all_limits & ~(1U << group_share);
 constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
 
-/// Up to this Newton iteration, a well that could not flow tries again; after it, a well on the brink rests.
-constexpr int last_revival = 6;
+/// Up to this Newton iteration, a well that could not flow tries again. After it the well rests, so that the
+/// iteration can end, and `find_idle_wells` judges whether it may.
+constexpr int last_revival = 8;
+
+/// A well whose static pressure lies no further than this inside its limit has nothing to give.
+constexpr double negligible_drawdown = 1e3;
 
 }  // namespace
 
@@ -33,22 +37,28 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
   state.add("run_ends", ends_run_);
 }
 
-void WellOperator::begin_step(const Period& period, double time, const Voidage& voidage) {
-  const std::vector<int> tested = closures_.begin_tests(period, time);
+bool WellOperator::begin_step(const Period& period, double time, const Voidage& voidage) {
+  const std::vector<int> tested = closures_.begin_tests(period, last_period_, time);
+  bool changed = period.wells != last_period_.wells || period.groups != last_period_.groups ||
+                 period.production_tables != last_period_.production_tables ||
+                 period.injection_tables != last_period_.injection_tables;
+  if (changed) last_period_ = period;
+  dying_.clear();
   start_wells(period, voidage);
   if (!tested.empty()) {
     reports_ = system_.solve(true);
     describe_wells(true);
     close_dead_wells(tested, time);
     for (const int w : tested) Economics{model_, layout_, period, wells_, closures_, time}.check_well(w);
-    closures_.end_tests(period, tested);
+    changed |= closures_.end_tests(period, tested);
     start_wells(period, voidage);
   }
   group_targets_ = has_group_targets(period);
   group_controls_.assign(period.groups.size(), std::nullopt);
-  if (!group_targets_) return;
+  if (!group_targets_) return changed;
   potentials_ = potentials();
   guides_.update(period, time, potentials_);
+  return changed;
 }
 
 void WellOperator::start_wells(const Period& period, const Voidage& voidage) {
@@ -135,20 +145,106 @@ void WellOperator::set_limit(int index, Control control, double limit, const Rat
 }
 
 bool WellOperator::add_flows(const SystemView& system, int iteration) {
+  if (iteration == 0) revivals_.assign(layout_.well_count(), 0);
   system_.evaluate_sandfaces();
+  bool within_limits = true;
   for (int pass = 0; pass == 0 || (pass < 8 && update_separators()); ++pass) {
     if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
-    reports_ = system_.solve(iteration <= last_revival);
+    within_limits = solve_reviving(iteration);
   }
   system_.add_flows(system);
-  return std::ranges::all_of(reports_, [](const WellReport& report) { return report.converged != 0; });
+  return within_limits && unsolved_well() < 0;
+}
+
+// A rate limit does not feel the cell's pressure, so one iteration can take the cell past the well's pressure
+// limit, and the next, without flow, all the way back. Held to its pressure limit alone, the well finds the
+// solution between the two.
+bool WellOperator::solve_reviving(int iteration) {
+  const bool may_revive = iteration <= last_revival;
+  std::vector<std::pair<int, WellSetting>> freed;
+  for (int w = 0; w < layout_.well_count() && iteration > 0 && may_revive; ++w) {
+    if (!is_stalled(w) || revivals_[w] == 2) continue;
+    WellSetting& setting = system_.setting(w);
+    freed.emplace_back(w, setting);
+    for (int control = 0; control < control_count; ++control) {
+      if ((pressure_limits >> control & 1) == 0) setting.limit[control] = unlimited;
+    }
+  }
+  if (!freed.empty()) system_.upload_settings();
+  reports_ = system_.solve(may_revive);
+  bool within_limits = true;
+  for (const auto& [w, setting] : freed) {
+    system_.setting(w) = setting;
+    if (reports_[w].mode == no_flow) continue;
+    ++revivals_[w];
+    within_limits = false;
+  }
+  if (!freed.empty()) system_.upload_settings();
+  return within_limits;
+}
+
+int WellOperator::unsolved_well() const {
+  const auto unsolved = std::ranges::find(reports_, 0, &WellReport::converged);
+  return unsolved == reports_.end() ? -1 : static_cast<int>(unsolved - reports_.begin());
+}
+
+bool WellOperator::is_stalled(int index) const {
+  return statuses_[index] == WellStatus::open && reports_[index].mode == no_flow &&
+         system_.setting(index).stopped == 0;
 }
 
 bool WellOperator::any_stalled() const {
-  for (std::size_t w = 0; w < reports_.size(); ++w) {
-    if (statuses_[w] == WellStatus::open && reports_[w].mode == no_flow) return true;
+  for (int w = 0; w < std::ssize(reports_); ++w) {
+    if (is_stalled(w)) return true;
   }
   return false;
+}
+
+WellOperator::Idle WellOperator::find_idle_wells() {
+  Idle idle;
+  dying_.clear();
+  if (!any_stalled()) return idle;
+  const std::vector<WellReport> retried = system_.try_with(WellSystem::all_limits);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (!is_stalled(w) || !retried[w].converged || retried[w].mode == no_flow) continue;
+    const WellSetting& setting = system_.setting(w);
+    if (setting.direction > 0 && setting.limit[tubing_head_pressure] < unlimited) {
+      dying_.push_back(w);
+    } else if (setting.direction * (reports_[w].pressure - setting.limit[bottom_hole_pressure]) >
+               negligible_drawdown) {
+      idle.well = w;
+    }
+  }
+  idle.dying = !dying_.empty();
+  return idle;
+}
+
+bool WellOperator::needs_potentials() const {
+  return std::ranges::any_of(period_->wells,
+                             [](const auto& well) { return well && well->economic.on_potentials; });
+}
+
+WellSurvey WellOperator::survey_start() {
+  if (group_targets_) share_group_targets(false);
+  reports_ = system_.try_with(WellSystem::all_limits);
+  return survey();
+}
+
+WellSurvey WellOperator::survey() {
+  WellSurvey survey;
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    const WellSetting& setting = system_.setting(w);
+    const double weight = statuses_[w] == WellStatus::open ? setting.efficiency * setting.direction : 0;
+    for (int c = 0; c < cells_.features().components(); ++c)
+      survey.flows.push_back(reports_[w].converged ? weight * reports_[w].rate[c] : 0);
+  }
+  if (!has_economic_limits(*period_)) return survey;
+  describe_wells(needs_potentials());
+  const std::vector<GroupResult> groups = ledger_.book(*period_, 0, wells_);
+  const Economics economics{model_, layout_, *period_, wells_, closures_, 0};
+  for (int w = 0; w < layout_.well_count(); ++w) survey.strains.push_back(economics.well_strain(w));
+  for (int g = 0; g < std::ssize(groups); ++g) survey.strains.push_back(economics.group_strain(g, groups[g]));
+  return survey;
 }
 
 bool WellOperator::update_separators() {
@@ -216,18 +312,21 @@ std::vector<Rates> WellOperator::potentials() {
   return rates;
 }
 
-void WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials,
-                            Balance& balance,
-                            const std::function<void(std::vector<WellResult>&)>& add_tracers) {
-  voidage_ = voidage;
-  const auto judged_by_potential = [](const auto& well) { return well && well->economic.on_potentials; };
-  describe_wells(with_potentials || std::ranges::any_of(period_->wells, judged_by_potential));
-  add_tracers(wells_);
-  groups_ = ledger_.book(*period_, step, wells_);
+void WellOperator::book(double step, Balance& balance) const {
   for (int w = 0; w < layout_.well_count(); ++w) {
-    const double duration = step * wells_[w].efficiency * system_.setting(w).direction;
+    if (statuses_[w] == WellStatus::shut) continue;
+    const double duration = step * system_.setting(w).efficiency * system_.setting(w).direction;
     for (int c = 0; c < cells_.features().components(); ++c) balance.book(c, -duration * reports_[w].rate[c]);
   }
+}
+
+bool WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials,
+                            const std::function<void(std::vector<WellResult>&)>& add_tracers) {
+  const long long closures = closures_.count();
+  voidage_ = voidage;
+  describe_wells(with_potentials || needs_potentials());
+  add_tracers(wells_);
+  groups_ = ledger_.book(*period_, step, wells_);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Rates& rates = wells_[w].produced.rate.surface;
     if (rates[water] > 0)
@@ -243,17 +342,17 @@ void WellOperator::end_step(double time, double step, const Voidage& voidage, bo
     groups_[g].production_control = group_controls_[g];
     if (period_->groups[g]) ends_run_ |= economics.check_group(g, groups_[g]);
   }
+  return closures_.count() > closures;
 }
 
 void WellOperator::close_dead_wells(const std::vector<int>& candidates, double time) {
   std::vector<WellReport> retried;
   for (const int w : candidates) {
-    if (statuses_[w] != WellStatus::open || reports_[w].mode != no_flow || system_.setting(w).stopped != 0)
-      continue;
+    if (!is_stalled(w)) continue;
     const Well& well = *period_->wells[w];
     if (well.history || !well.producer) continue;
     if (retried.empty()) retried = system_.try_with(own_limits);
-    if (retried[w].mode == no_flow)
+    if (retried[w].mode == no_flow || std::ranges::count(dying_, w) > 0)
       closures_.close(w, well, Closures::physical, time, "it cannot flow at its pressure limits");
   }
 }

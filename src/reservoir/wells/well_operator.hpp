@@ -9,6 +9,7 @@
 #include "reservoir/wells/closures.hpp"
 #include "reservoir/wells/group_allocation.hpp"
 #include "reservoir/wells/ledger.hpp"
+#include "reservoir/wells/survey.hpp"
 #include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
 
@@ -21,13 +22,31 @@ class WellOperator {
 
   linalg::Border& border() { return system_; }
 
-  /// Once for each step, however often that is cut.
-  void begin_step(const Period& period, double time, const Voidage& voidage);
-  /// Solves the wells against the present cells, and adds their flows. False if one has no solution.
+  /// After a checkpoint: the period of the last step.
+  void take_up(const Period& period) { last_period_ = period; }
+  /// Once for each step, however often that is cut. Returns whether the deck or a test has changed the wells.
+  bool begin_step(const Period& period, double time, const Voidage& voidage);
+  /// Solves the wells against the present cells, and adds their flows. False if one has no solution yet.
   bool add_flows(const SystemView& system, int iteration);
-  /// `add_tracers` gets the wells with their rates.
-  void end_step(double time, double step, const Voidage& voidage, bool with_potentials, Balance& balance,
+  /// Books the rates of the last solve for a step of this length.
+  void book(double step, Balance& balance) const;
+  /// `add_tracers` gets the wells with their rates. Returns whether a well or a connection has been closed.
+  bool end_step(double time, double step, const Voidage& voidage, bool with_potentials,
                 const std::function<void(std::vector<WellResult>&)>& add_tracers);
+
+  /// The wells of the last solve. This and the next two lose its linearisation.
+  WellSurvey survey();
+  /// The wells as a step begins.
+  WellSurvey survey_start();
+  /// Open wells that stand still in the last solve, although they could flow from the cells as those are.
+  struct Idle {
+    int well = -1;       ///< One that has a solution which Newton's method has missed, or -1.
+    bool dying = false;  ///< Whether a producer's own drawdown stops it lifting. `end_step` closes those.
+  };
+  Idle find_idle_wells();
+  /// One whose equations had no solution in the last solve, or -1.
+  int unsolved_well() const;
+  double next_test() const { return closures_.next_test(*period_); }
 
   /// Those of the last step, or the totals so far if there has been none.
   void report(Results& results);
@@ -56,6 +75,10 @@ class WellOperator {
   void set_limit(int index, Control control, double limit, const Rates& weights);
   bool update_separators();
   void share_group_targets(bool after_solve);
+  /// Solves the wells, and frees those that stood still of their rate limits. False if such a well flows.
+  bool solve_reviving(int iteration);
+  bool is_stalled(int index) const;
+  bool needs_potentials() const;
   Rates surface_rates(int index, const Amounts& amounts) const;
 
   std::vector<Rates> potentials();
@@ -76,6 +99,9 @@ class WellOperator {
   int ends_run_ = 0;
 
   const Period* period_ = nullptr;
+  Period last_period_;         ///< A copy, since a program may change the wells of a period that has begun.
+  std::vector<int> revivals_;  ///< For each well, in this attempt at a step.
+  std::vector<int> dying_;
   std::optional<Voidage> voidage_;
   bool group_targets_ = false;
   std::vector<WellStatus> statuses_;

@@ -59,6 +59,20 @@ TEST(Solubilities, MatchMeasurements) {
   EXPECT_NEAR(carbon_dioxide_solubility(323.15, 202.7e5, 1).molality / deep.molality, 0.81, 0.04);
 }
 
+TEST(Solubilities, OfCarbonDioxideHoldTo300Degrees) {
+  // Another model, that of Duan and Sun (2003) with the fugacity of Span and Wagner. Each claims 7%.
+  for (const auto& [celsius, bars, molality] : std::vector<std::array<double, 3>>{
+           {120, 300, 1.321}, {150, 300, 1.439}, {180, 400, 1.942}, {220, 300, 2.051}, {260, 300, 2.593}}) {
+    EXPECT_NEAR(carbon_dioxide_solubility(celsius + 273.15, bars * 1e5, 0).molality / molality, 1, 0.14)
+        << celsius;
+  }
+  for (double kelvin = 365; kelvin < 574; ++kelvin) {
+    EXPECT_NEAR(carbon_dioxide_solubility(kelvin + 1, 300e5, 2).molality /
+                    carbon_dioxide_solubility(kelvin, 300e5, 2).molality,
+                1, 0.01);
+  }
+}
+
 TEST(Flash, MatchesTheThermoLibraryUpToTheCriticalPoint) {
   struct Expected {
     bool soave;

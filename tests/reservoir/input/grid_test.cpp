@@ -69,9 +69,12 @@ TEST(DeckGrid, AFaultJoinsCellsByTheirOverlap) {
 TEST(DeckGrid, OldtranFollowsTheDip) {
   SampleDeck deck;
   deck.geometry = replaced(deck.geometry, "2*1000", "1000 1075");
-  EXPECT_FACE(deck.read(), 0, 1, 0);
-  deck.geometry += "OLDTRAN\n";
   EXPECT_FACE(deck.read(), 0, 1, 0.64 * across);  // The squared cosine in a 3-4-5 triangle.
+  deck.geometry += "NEWTRAN\n";
+  EXPECT_FACE(deck.read(), 0, 1, 0);
+  EXPECT_TRUE(has_note(deck.load(), "OLDTRAN"));
+  deck.geometry = replaced(replaced(deck.geometry, "NEWTRAN", "OLDTRAN"), "1075", "1020");
+  EXPECT_FACE(deck.read(), 0, 1, across / 1.04);
 }
 
 TEST(DeckGrid, OnlyPinchBridgesRemovedCells) {

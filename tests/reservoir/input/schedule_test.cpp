@@ -108,12 +108,13 @@ TEST(DeckSchedule, LiftTablesTakeRowsInAnyOrder) {
                  {"GRUPNET is not supported"}));
 }
 
-TEST(DeckSchedule, TuningAppliesOnlyWhenAskedFor) {
+TEST(DeckSchedule, TuningAppliesUnlessTurnedOff) {
   SampleDeck deck;
   deck.steps = "TUNING\n 0.5 4 /\n/\n 20 /\nTSTEP\n 2*10 /\n";
-  EXPECT_TRUE(has_note(deck.load(), "Skipped TUNING"));
-  EXPECT_EQ(deck.read().schedule.periods[0].tuning.max_step, unlimited);
-  const std::vector<Period> periods = deck.load({{}, true}).model.schedule.periods;
+  const LoadedDeck skipped = deck.load({.tuning = false});
+  EXPECT_TRUE(has_note(skipped, "Skipped TUNING"));
+  EXPECT_EQ(skipped.model.schedule.periods[0].tuning.max_step, unlimited);
+  const std::vector<Period> periods = deck.read().schedule.periods;
   EXPECT_EQ(periods[0].tuning.next_step, day / 2);
   EXPECT_FALSE(periods[1].tuning.next_step);
   EXPECT_EQ(periods[1].tuning.max_step, 4 * day);

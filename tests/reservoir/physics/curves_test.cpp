@@ -62,6 +62,15 @@ TEST_F(Curves, CarlsonShiftsTheImbibitionCurve) {
   EXPECT_NEAR(at(0.15), 0, 1e-9);
 }
 
+TEST_F(Curves, CarlsonDoesNotShiftFromTheEndOfTheCurve) {
+  // Round-off leaves the scaled curves short of each other, and the imbibition curve is flat beyond its end.
+  scale(sgu, 0.7);
+  for (const double turning_point : {0.7, 0.7 + 1e-15, 0.75}) {
+    const auto scan = carlson_scan(curves(0), curves(1), gas_permeability, turning_point);
+    EXPECT_NEAR(scan(curves(0), curves(1), gas_permeability, 0.5), 0.4, 1e-6) << turning_point;
+  }
+}
+
 TEST_F(Curves, KilloughTrapsWhatLandSays) {
   const double trapped = 0.4 / (1 + (1 / 0.3 - 1 / 0.8) * 0.4);
   const auto scan = killough_scan(curves(0), curves(1), gas_permeability, 0.4, 0);

@@ -117,6 +117,30 @@ TEST(StoredGas, HasAnExactJacobianAndConservesMassAndEnergy) {
   expect_exact_jacobian(differentiated);
 }
 
+TEST(StoredGas, IsTrappedUpToItsResidualSaturation) {
+  const auto cpu = device::open_device("cpu", 1);
+  Simulation simulation(*cpu, storage_deck("CO2STORE", "3000"));
+  const RegionResult field = simulation.finish().field;
+  const std::vector<double> saturation = simulation.field(CellField::gas_saturation);
+  const std::vector<double> shrinkage = simulation.field(CellField::gas_shrinkage);
+  const std::vector<double> volume = simulation.field(CellField::pore_volume);
+  double trapped = 0;
+  for (int cell = 0; cell < 20; ++cell)
+    trapped += std::min(saturation[cell], 0.1) * shrinkage[cell] * volume[cell];
+  EXPECT_NEAR(field.residual_gas / trapped, 1, 1e-9);
+  EXPECT_LT(field.residual_gas, 0.9 * field.free[gas]);
+}
+
+TEST(StoredGas, ARunStopsWhereBrineWouldBoil) {
+  const auto cpu = device::open_device("cpu", 1);
+  std::string deck = storage_deck("CO2STORE", "1");
+  // Water boils at 86 bar at 300 °C.
+  deck.replace(deck.find("1000 50\n1040 52"), 15, "1000 300\n1040 300");
+  deck.replace(deck.find("1000 150"), 8, "1000 70");
+  Simulation simulation(*cpu, deck);
+  EXPECT_TRUE(testing::fails_with([&] { simulation.finish(); }, {"cell (1, 1, 1)", "boils below 8"}));
+}
+
 TEST(PolymerFlood, EndsAtThePressureDropOfTheSolution) {
   const auto cpu = device::open_device("cpu", 1);
   const std::string deck =

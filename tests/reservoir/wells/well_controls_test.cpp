@@ -76,12 +76,12 @@ TEST(GroupControls, InjectionReplacesVoidageOrReturnsWhatIsProduced) {
   EXPECT_NEAR(injected(run_wells(injector + "GCONINJE\nFIELD WATER REIN 70 1* 0.5 /\n/", 0.5)), 70, 1e-2);
 }
 
-TEST(EconomicLimits, CloseWellsAfterTheStepThatBreaksThem) {
+TEST(EconomicLimits, CloseWellsThatBreakThemAtOnce) {
   const Results results = run_wells("WECON\nA 60 /\nB 2* 0.6 2* WELL /\nC 100 1* 0.7 2* WELL /\n/", 0.5, 3);
   expect_oil_rates(results, {0, 0, 150});
   EXPECT_EQ(results.wells[0].status, WellStatus::shut);
   EXPECT_EQ(results.wells[0].bottom_hole_pressure, 0);
-  EXPECT_NEAR(results.wells[1].produced.total.surface[oil], 100, 1e-3);
+  EXPECT_NEAR(results.wells[1].produced.total.surface[oil], 0, 0.1);
 }
 
 TEST(EconomicLimits, AGroupBelowItsLeastRateClosesItsWells) {
@@ -90,10 +90,10 @@ TEST(EconomicLimits, AGroupBelowItsLeastRateClosesItsWells) {
 
 TEST(EconomicLimits, ATestReopensOnlyAWellThatPasses) {
   const std::string closing = "WECON\nA 150 /\nB 250 /\n/\nWTEST\n* 2 E /\n/\nTSTEP\n1 /\nWECON\nA 50 /\n/";
-  expect_oil_rates(run_wells(closing, 0, 2), {0, 0, 300});
+  expect_oil_rates(run_wells(closing, 0, 1), {0, 0, 300});
   const Results later = run_wells(closing, 0, 3);
   expect_oil_rates(later, {100, 0, 300});
-  EXPECT_NEAR(later.wells[1].produced.total.surface[oil], 200, 1e-3);
+  EXPECT_NEAR(later.wells[1].produced.total.surface[oil], 0, 0.1);
 }
 
 }  // namespace

@@ -22,7 +22,10 @@ void read_well(ScheduleDraft& draft, const Record& record) {
   if (record.number(5, -1) >= 0) well.given_depth = record.number(5) * draft.unit.length;
   well.preferred_phase =
       std::array{water, oil, gas, oil}[record.choice(6, {"WATER", "OIL", "GAS", "LIQ"}, 1)];
-  record.ignore({7, 13});  // The drainage radius and the region shape reports alone.
+  record.ignore({7});  // The drainage radius shapes reports alone.
+  const std::vector<int>& regions = draft.model.regions.fluid_in_place;
+  const bool by_region = record.integer(13, 0) != 0 && std::ranges::min(regions) != std::ranges::max(regions);
+  well.voidage_region = by_region ? &record : nullptr;
   record.accept(8, {"STD", "NO"});
   well.status_when_closed =
       record.choice(9, {"SHUT", "STOP"}, 0) == 0 ? WellStatus::shut : WellStatus::stopped;
@@ -53,6 +56,10 @@ double connection_factor(const ScheduleDraft& draft, const Record& record, int c
   const double k_v = draft.cells.rock.permeability[v][cell];
   const double flow_capacity =
       given_flow_capacity > 0 ? given_flow_capacity : std::sqrt(k_u * k_v) * size[axis];
+  if (std::isnan(flow_capacity)) {
+    record.fail(fmt::format("cell {} has no permeability; give PERMX in GRID, or the well index in item 8",
+                            draft.source.cell_name(cell)));
+  }
   if (flow_capacity == 0) return 0;
   if (equivalent_radius <= 0) {
     const double ratio = k_u * k_v > 0 ? std::sqrt(k_v / k_u) : 1;

@@ -12,6 +12,13 @@ namespace {
 
 bool is_pattern(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
 
+/// Else the table would be read at zero flow, whatever the well's rate.
+bool measures_flow_of(const VfpTable& table, const Well& well, const PerPhase<bool>& phases) {
+  const auto flows = [&](Phase phase) { return well.producer ? phases[phase] : well.phase == phase; };
+  return table.flow_kind == liquid_rate ? flows(water) || flows(oil)
+                                        : flows(static_cast<Phase>(table.flow_kind));
+}
+
 std::string group_name(const Record& record, int item) {
   return record.word(item, "FIELD") == "FIELD" ? "FIELD" : record.text(item);
 }
@@ -144,7 +151,16 @@ std::shared_ptr<const Well> ScheduleDraft::finish(WellDraft& draft, const std::s
       source.note("No tubing-head pressure is reported: " + problem);
     }
     well->vfp_table = 0;
+  } else if (!measures_flow_of(*tables.at(well->vfp_table), *well, model.phases)) {
+    const std::string problem = fmt::format(
+        "the flow in item 3 of {} table {} is of a phase that well {} does not {}",
+        well->producer ? "VFPPROD" : "VFPINJ", well->vfp_table, name, well->producer ? "produce" : "inject");
+    if (well->limits[tubing_head_pressure]) record.fail(problem);
+    source.note("No tubing-head pressure is reported: " + problem);
+    well->vfp_table = 0;
   }
+  if (draft.voidage_region != nullptr && (well->limits[reservoir_rate] || well->control == reservoir_rate))
+    draft.voidage_region->refuse(13);
   return well;
 }
 
@@ -164,7 +180,7 @@ void ScheduleDraft::end_period(double time, const Location& where) {
     group_changed_[index] = false;
   }
   model.schedule.periods.push_back(period);
-  period.tuning.next_step.reset();
+  period.tuning.next_step = period.tuning.step_after_reports;
 }
 
 }  // namespace fluvia::reservoir

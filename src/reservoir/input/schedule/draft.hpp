@@ -38,6 +38,8 @@ struct WellDraft : Well {
   ConnectionOrder order = ConnectionOrder::track;
   Phase preferred_phase = oil;
   bool has_control = false;
+  /// The record of WELSPECS, if it wants reservoir volumes at the conditions of a region and not the field's.
+  const Record* voidage_region = nullptr;
   std::optional<double> pending_multiplier;  ///< WPIMULT for the whole well: the last in a period holds.
   const Record* last_change = nullptr;       ///< Null if the period has not changed it.
 

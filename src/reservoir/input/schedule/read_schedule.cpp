@@ -36,20 +36,35 @@ void read_group_iterations(ScheduleDraft& draft, const Record& record) {
   draft.period.group_iterations = record.integer(1, 12);
 }
 
+double positive_item(const Record& record, int item) {
+  if (record.number(item) <= 0) record.fail(fmt::format("item {} must be positive", item));
+  return record.number(item);
+}
+
+void read_next_step(ScheduleDraft& draft, const Record& record) {
+  Tuning& tuning = draft.period.tuning;
+  tuning.next_step = positive_item(record, 1) * draft.unit.time;
+  tuning.step_after_reports = record.yes(2, false) ? tuning.next_step : std::nullopt;
+}
+
 void read_tuning(ScheduleDraft& draft, const Keyword& keyword) {
   Tuning& tuning = draft.period.tuning;
   const Record& steps = keyword.record();
-  const auto positive = [&](int item) {
-    if (steps.number(item) <= 0) steps.fail(fmt::format("item {} must be positive", item));
+  const auto duration = [&](int item) { return positive_item(steps, item) * draft.unit.time; };
+  const auto growth = [&](int item) {
+    if (steps.number(item) < 1) steps.fail(fmt::format("item {} must be at least 1", item));
     return steps.number(item);
   };
-  if (steps.has(1)) tuning.next_step = positive(1) * draft.unit.time;
-  if (keyword.name != "TUNING") return;
-  if (steps.has(2)) tuning.max_step = positive(2) * draft.unit.time;
-  if (steps.has(5)) tuning.max_growth = positive(5);
-  if (steps.has(7)) tuning.cut_factor = positive(7);
-  if (keyword.records.size() > 2 && keyword.records[2].has(1))
-    tuning.max_newton_iterations = keyword.records[2].integer(1);
+  if (steps.has(1)) tuning.next_step = duration(1);
+  if (steps.has(2)) tuning.max_step = duration(2);
+  if (steps.has(5)) tuning.max_growth = growth(5);
+  if (steps.has(7)) tuning.cut_factor = positive_item(steps, 7);
+  if (tuning.cut_factor >= 1) steps.fail("item 7 must be less than 1");
+  if (steps.has(8)) tuning.growth_after_cut = growth(8);
+  if (steps.has(10)) tuning.step_after_well_change = duration(10);
+  if (keyword.records.size() < 3 || !keyword.records[2].has(1)) return;
+  tuning.max_newton_iterations = keyword.records[2].integer(1);
+  if (tuning.max_newton_iterations < 1) keyword.records[2].fail("item 1 must be positive");
 }
 
 void read_index_tables(ScheduleDraft& draft, const Keyword& keyword) {
@@ -119,6 +134,8 @@ void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& mo
   const Date start = Date{}.after(static_cast<double>(model.start));
   FieldRequests requests(start);
   const auto end_period = [&](double time, const Location& where) {
+    // A step of no length is skipped, so that the keywords on both sides of it act together.
+    if (std::abs(time - draft.period.end) <= 1e-12 * draft.period.end) return;
     if (time > Date{Date::last_year}.seconds_since(start))
       throw InputError(where, fmt::format("the run goes beyond the year {}", Date::last_year));
     if (model.reporting.fields_wanted.size() == max_report_steps)
@@ -142,12 +159,20 @@ void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& mo
     } else if (name == "RPTRST" || name == "RPTSCHED") {
       requests.read(keyword.record());
     } else if (name == "TUNING" || name == "NEXTSTEP" || name == "NEXT") {
-      tuning ? read_tuning(draft, keyword)
-             : source.note(fmt::format("Skipped {}: it applies with the setting tuning=true", name));
+      const Tuning before = draft.period.tuning;
+      if (name == "TUNING") {
+        read_tuning(draft, keyword);
+      } else {
+        read_next_step(draft, keyword.record());
+      }
+      if (tuning) continue;
+      draft.period.tuning = before;
+      source.note(fmt::format("Skipped {}, as the setting tuning=false asks", name));
     }
   }
   Schedule& schedule = model.schedule;
-  if (schedule.periods.empty()) source.fail("the SCHEDULE section needs TSTEP or DATES");
+  if (schedule.periods.empty())
+    source.fail("the SCHEDULE section needs TSTEP or DATES, with a time after the start");
   // What is defined after the last report time never acts.
   schedule.well_names.resize(schedule.periods.back().wells.size());
   schedule.group_names.resize(schedule.periods.back().groups.size());

@@ -194,7 +194,8 @@ void read_well_economics(ScheduleDraft& draft, const Record& record) {
                               record.yes(8, false),
                               record.choice(10, {"RATE", "POTN"}, 0) == 1};
   for (const int item : {11, 13, 16}) record.accept(item, 0);
-  record.ignore({12, 15});  // The action for item 11, and a temperature.
+  record.ignore({12, 15});  // The action for item 11, and a limit on temperature.
+  if (draft.model.thermal) record.accept(15, 0);
   for (WellDraft* well : draft.wells(record)) well->economic = limits;
 }
 
