@@ -16,11 +16,13 @@ if [[ -d "$cases" ]]; then
   decks="$cases/reservoir"
   ./reservoir.py "$decks"/{spe9/SPE9,spe9_cp/SPE9_CP,egg/EGG,spe10_layers84_85/SPE10_L84_85}.DATA \
     "$decks"/history_model2/0_BASE_MODEL2.DATA $(module --current-flow opm.simulators)
+  ./reservoir_steps.py ../examples/reservoir/DEMO.DATA "$decks"/{spe9/SPE9,egg/EGG}.DATA
   ./reservoir.py "$decks"/spe10_model2/*.DATA --stretch 1
   ../build/bench/roofline "$decks"/spe10_model2/*.DATA
   ./adjoint.py "$decks"/egg/*.DATA
 else
   ./reservoir.py $(module --current-flow opm.simulators)
+  ./reservoir_steps.py
   ./adjoint.py
 fi
 ./reservoir_phases.py ../examples/reservoir/GAS_FLOOD.DATA --section 840 120 --field

@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Measure what the length of the time steps costs in accuracy, for `fluvia reservoir` and for OPM Flow.
 
-Each program runs a deck with its defaults, and again with steps ten times shorter. The error of totals is that of
-the worst field total at the end; the error of rates is the worst field rate's, integrated over the report times.
-A stream under a twentieth of all liquid is judged as if it had that share. Reading Flow's files needs resdata.
+Each program runs a deck with its defaults, and again with steps ten times shorter. The error of totals is
+that of the worst field total at the end; the error of rates is the worst field rate's, integrated over the
+report times. A stream under a twentieth of all liquid is judged as if it had that share. Reading Flow's files
+needs resdata.
 """
 
 from __future__ import annotations
@@ -19,9 +20,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from timing import ROOT, measure
-
 from reservoir import FLOW_OPTIONS, run_flow
+from timing import ROOT, measure
 
 STREAMS = ("FOP", "FWP", "FGP", "FWI", "FGI")
 LIQUIDS = ("FOP", "FWP", "FWI")
