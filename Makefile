@@ -1,15 +1,21 @@
-# The commands that people type. CMake does the building.
-ACCEPT ?= ../shared/accept
+# The commands that people type. CMake does the building. CONTRIBUTING.md says what each target costs.
+
+# Third parties' reference cases and their runner, which are no part of the project.
+SHARED ?= ../shared
+ACCEPT := $(SHARED)/accept
 # The test programs that have suites for every device.
 DEVICE_TESTS := $(sort $(shell grep -rl '^FLUVIA_ON_EVERY_DEVICE' tests | cut -d/ -f2 | sed 's/$$/_tests/'))
 # The layers that the solvers share.
 CORE := comm device expr formats kernel linalg run
+CTEST := ctest --parallel $$(nproc)
+PYTEST := "$$(tools/venv)/bin/pytest" --numprocesses $$(nproc) --dist loadfile
 
 # Tests run side by side, where threads that spin would starve each other.
-test test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
+quick test test-devices test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo everything pictures test lint test-sanitized accept bench bundle clean \
-        check-full check-cases check-devices check-examples check-install check-multigrid check-sanitized
+.PHONY: build demo everything pictures quick test test-devices test-sanitized lint validate accept bench bundle clean \
+        shared-cases check-full check-cases check-devices check-examples check-files check-install \
+        check-multigrid check-promises check-sanitized
 
 build/build.ninja:
 	tools/install build
@@ -30,9 +36,22 @@ everything:
 pictures: everything
 	PYTHONPATH=build/python "$$(tools/venv)/bin/python" tools/pictures
 
+# The tests that need no kernel, and one solver's on the cpu device: for the reservoir, its decks of oil and water.
+SOLVER := reservoir
+QUICK := expr formats kernel run $(SOLVER)
+quick: build/build.ninja
+	cmake --build --preset release --target $(QUICK:%=%_tests)
+	FLUVIA_TEST_DEVICES=cpu $(CTEST) --preset release --label-regex quick -R "^($$(echo $(QUICK) | tr ' ' '|'))_quick$$"
+
 test: everything
-	ctest --preset release --parallel $$(nproc)
-	"$$(tools/venv)/bin/pytest"
+	$(CTEST) --preset release --label-exclude 'devices|quick'
+	$(PYTEST) -m 'not slow and not devices'
+
+# PoCL, Oclgrind, and the compilers of NVIDIA and AMD on the modules that the C++ tests record. With RECORDED set,
+# those of the last `make test` serve.
+test-devices: everything
+	$(CTEST) --preset release --label-regex devices $(if $(RECORDED),--fixture-exclude-any '.*')
+	$(PYTEST) -m devices
 
 # The core's tests, under the address and undefined-behaviour sanitizers.
 SUITES := $(CORE)
@@ -40,14 +59,14 @@ test-sanitized:
 	tools/install build test
 	cmake --preset sanitize
 	cmake --build --preset sanitize --target $(SUITES:%=%_tests)
-	ctest --preset sanitize --parallel $$(nproc) -R "^($$(echo $(SUITES) | tr ' ' '|'))$$"
+	$(CTEST) --preset sanitize -R "^($$(echo $(SUITES) | tr ' ' '|'))$$"
 
 # Those of the solvers and the parsers too, and then the Python tests that run the program.
 check-sanitized: everything
 	$(MAKE) test-sanitized SUITES='$(CORE) cfd flood fuzz mhd ode reservoir'
 	cmake --build --preset sanitize --target fluvia
-	FLUVIA=build-sanitize/fluvia FLUVIA_CXX=clang++-14 "$$(tools/venv)/bin/pytest" -m 'not slow and not caps_memory' \
-	  --ignore tests/python --ignore tests/install --ignore tests/device/test_races.py
+	FLUVIA=build-sanitize/fluvia FLUVIA_CXX=clang++-14 $(PYTEST) -m 'not slow and not caps_memory and not devices' \
+	  --ignore tests/python --ignore tests/install --ignore tests/standin
 
 lint: build/build.ninja
 	tools/install python test lint
@@ -56,9 +75,16 @@ lint: build/build.ninja
 	tools/tidy
 	bin="$$(tools/venv)/bin" && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"
 
-# The quick reference cases, where the folder of cases lies beside the project.
-accept: build
-	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia --quick; fi
+# The analytic and classic cases of the manual, with their errors.
+validate: everything
+	"$$(tools/venv)/bin/pytest" --capture=no tests/validation
+
+shared-cases:
+	@test -x $(ACCEPT) || { echo "There are no reference cases in $(SHARED); set SHARED to their folder" >&2; exit 1; }
+
+# The quick reference cases, a solver to a core.
+accept: shared-cases build
+	grep -v '^#' tools/reference-cases.txt | xargs -n 1 -P $$(nproc) $(ACCEPT) build/fluvia --quick --threads 1
 
 bench: build
 	tools/install python bench
@@ -71,11 +97,21 @@ bundle: build/build.ninja
 	cmake --build --preset release --target fluvia $(DEVICE_TESTS)
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
-check-full: test check-cases check-install check-devices check-sanitized lint
+check-full: check-devices check-cases check-promises check-install check-sanitized lint check-files
 
-check-cases: build
-	if [ -x $(ACCEPT) ]; then grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia; fi
-	if [ -x $(ACCEPT) ]; then $(MAKE) check-multigrid; fi
+check-cases: shared-cases build check-multigrid
+	grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia
+
+# Runs that the last release has stopped, and a program that follows its manual.
+check-promises: shared-cases everything
+	"$$(tools/venv)/bin/python" $(SHARED)/stored/try build/fluvia
+	PYTHONPATH=$$PWD/build/python "$$(tools/venv)/bin/python" $(SHARED)/stored/documented.py --program $$PWD/build/fluvia
+
+# clang-tidy on each file alone, which also shows an include that only a neighbour in its unit supplies.
+check-files:
+	tools/install build test lint
+	cmake --preset debug
+	tools/tidy --build build-debug
 
 # From a wheel and from git, each into a fresh environment.
 check-install: everything
@@ -85,20 +121,22 @@ check-install: everything
 check-examples: everything
 	"$$(tools/venv)/bin/pytest" -m slow tests/run tests/python
 
-# Every GPU architecture, on the modules that `test` has recorded; then SYCL, and whole cases on OpenCL.
-check-devices: test
+# Every GPU architecture, on the modules that `test` has recorded; then SYCL, and whole cases on OpenCL and
+# on the stand-in for NVIDIA's driver.
+check-devices: shared-cases test
+	$(MAKE) test-devices RECORDED=1
 	tools/toolchain nvrtc build/tests/cross_tests --gtest_filter='EveryNvidiaCard.*'
 	tools/toolchain hip build/tests/cross_tests --gtest_filter='EveryAmdCard.*'
 	for tests in $(DEVICE_TESTS); do \
 	  FLUVIA_TEST_DEVICES=sycl tools/toolchain sycl build/tests/$$tests --gtest_filter='Devices/*' || exit; \
 	done
-	if [ -x $(ACCEPT) ]; then \
-	  tools/toolchain pocl $(ACCEPT) build/fluvia 'reservoir/spe1_*' reservoir/spe9 'flood/dam_break_*' --device opencl && \
-	  tools/toolchain sycl $(ACCEPT) build/fluvia reservoir/spe1_case2 --device sycl; \
-	fi
+	tools/toolchain pocl $(ACCEPT) build/fluvia 'reservoir/spe1_*' reservoir/spe9 'flood/dam_break_*' --device opencl
+	tools/toolchain sycl $(ACCEPT) build/fluvia reservoir/spe1_case2 --device sycl
+	FLUVIA_CUDA_DRIVER=$$PWD/build/standin/libcuda.so.1 tools/toolchain nvrtc $(ACCEPT) build/fluvia --device cuda \
+	  reservoir/spe10_layers84_85 flood/dam_break_wet ode/rober_sweep cfd/sod_entropy_filter mhd/brio_wu
 
 # Our multigrid against hypre's, on pressure matrices of SPE10.
-check-multigrid: build
+check-multigrid: shared-cases build
 	cmake --build --preset release --target amg_against_hypre
 	$(ACCEPT) --unpack build/cases reservoir/spe10_layers84_85
 	build/bench/amg_against_hypre build/cases/reservoir/spe10_layers84_85/SPE10_L84_85.DATA

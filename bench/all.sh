@@ -18,6 +18,7 @@ if [[ -d "$cases" ]]; then
     "$decks"/history_model2/0_BASE_MODEL2.DATA $(module --current-flow opm.simulators)
   ./reservoir_steps.py ../examples/reservoir/DEMO.DATA "$decks"/{spe9/SPE9,egg/EGG}.DATA
   ./reservoir.py "$decks"/spe10_model2/*.DATA --stretch 1
+  ./gpu_path.py "$decks"/spe10_model2/*.DATA
   ../build/bench/roofline "$decks"/spe10_model2/*.DATA
   ./adjoint.py "$decks"/egg/*.DATA
 else

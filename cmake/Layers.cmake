@@ -53,17 +53,24 @@ function(fluvia_embed)
   target_sources(fluvia_${name} PRIVATE ${output})
 endfunction()
 
-# Makes the test program <folder>_tests from every source file below the calling folder.
+# Makes the test program <folder>_tests from every source file below the calling folder, and links it with
+# the other arguments. `make quick` runs those of its tests that match the filter after QUICK, or else all.
 function(fluvia_tests)
+  cmake_parse_arguments(TESTS "" QUICK "" ${ARGN})
+  if(NOT TESTS_QUICK)
+    set(TESTS_QUICK *)
+  endif()
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   fluvia_units(sources)
   add_executable(${name}_tests ${sources})
-  target_link_libraries(${name}_tests PRIVATE fluvia_test_support ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE fluvia_test_support ${TESTS_UNPARSED_ARGUMENTS})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
   # tests/cross waits for the modules that this test runs.
   set_tests_properties(${name} PROPERTIES ENVIRONMENT FLUVIA_RECORD_MODULES=${FLUVIA_MODULES_DIR}
                                           FIXTURES_SETUP modules DEPENDS cross_forget)
+  add_test(NAME ${name}_quick COMMAND ${name}_tests --gtest_brief=1 --gtest_filter=${TESTS_QUICK})
+  set_tests_properties(${name}_quick PROPERTIES LABELS quick)
   fluvia_test_on(pocl opencl ${name} "Devices/*")
 endfunction()
 
@@ -72,7 +79,7 @@ function(fluvia_test_on toolchain device layer filter)
   add_test(NAME ${layer}_${toolchain} COMMAND ${PROJECT_SOURCE_DIR}/tools/toolchain ${toolchain}
                                               $<TARGET_FILE:${layer}_tests> --gtest_brief=1 --gtest_filter=${filter})
   set_tests_properties(${layer}_${toolchain} PROPERTIES ENVIRONMENT FLUVIA_TEST_DEVICES=${device}
-                                                        SKIP_RETURN_CODE 77)
+                                                        SKIP_RETURN_CODE 77 LABELS devices)
 endfunction()
 
 # Adds each folder below the calling one that has build rules.

@@ -27,7 +27,8 @@ long long fingerprint(const std::vector<std::filesystem::path>& inputs, const Ru
   for (const auto& file : inputs) add(read_file(file));
   for (const auto& [key, value] : options.settings) {
     // The content of a file of changes is among the inputs.
-    if (key != "checkpoint.seconds" && key != "profile" && key != "report" && key != "grid.changes")
+    if (key != "checkpoint.seconds" && key != "profile" && key != "report" && key != "algorithms" &&
+        key != "grid.changes")
       add(key + "=" + value);
   }
   add(options.precision.value_or(""));

@@ -209,3 +209,12 @@ def test_a_signal_to_one_rank_stops_all_with_a_checkpoint(mpirun, program, tmp_p
     assert job.returncode == 143
     assert record(out)["status"] == "stopped"
     assert (out / "checkpoint.h5").exists()
+
+
+def test_the_launcher_of_another_mpi_library_is_refused(fluvia, mpirun, examples, tmp_path, monkeypatch):
+    # MPICH's mpiexec sets these, and Open MPI then starts each process as the only rank.
+    monkeypatch.setenv("PMI_SIZE", "2")
+    monkeypatch.setenv("PMI_RANK", "1")
+    done = fluvia("ode", examples / "ode/neuron.toml", "--out", tmp_path / "out", status=2)
+    assert "the launcher is not that of the MPI library in this build" in done.stderr
+    assert not (tmp_path / "out").exists()

@@ -12,4 +12,5 @@ add_test(NAME cross_nvidia COMMAND ${toolchain} nvrtc $<TARGET_FILE:cross_tests>
 add_test(NAME cross_amd COMMAND ${toolchain} hip $<TARGET_FILE:cross_tests> --gtest_filter=Amd.*)
 set_tests_properties(cross_coverage cross_nvidia cross_amd PROPERTIES FIXTURES_REQUIRED "no_modules;modules"
                                                                       SKIP_RETURN_CODE 77)
+set_tests_properties(cross_nvidia cross_amd PROPERTIES LABELS devices)
 set_tests_properties(cross_forget PROPERTIES FIXTURES_SETUP no_modules)

@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.devices
+
 FORCING = """
 terrain.manning = 0.03
 initial.level = 0.6

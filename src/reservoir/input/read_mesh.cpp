@@ -7,7 +7,7 @@
 namespace fluvia::reservoir {
 namespace {
 
-constexpr double huge = 1e30;
+constexpr double largest_length = 1e30;
 
 double grid_unit(const Source& source) {
   double unit = source.units.length;
@@ -59,7 +59,7 @@ std::vector<double> block_sizes(const Source& source, CellArrays& arrays, int ax
   }
   for (int cell = 0; cell < lattice.size(); ++cell) {
     if (std::isnan(sizes[cell]) && cell >= lattice.stride(2)) sizes[cell] = sizes[cell - lattice.stride(2)];
-    arrays.check(name, cell, sizes[cell], 0, huge);
+    arrays.check(name, cell, sizes[cell], 0, largest_length);
   }
   for (double& size : sizes) size *= unit;
   return sizes;
@@ -118,7 +118,7 @@ Mesh read_mesh(Source& source, CellArrays& arrays) {
   for (int cell = 0; cell < lattice.size(); ++cell) {
     const int above = cell - lattice.stride(2);
     if (std::isnan(tops[cell]) && above >= 0) tops[cell] = tops[above] + sizes[2][above];
-    arrays.check("TOPS", cell, tops[cell], -huge, huge);
+    arrays.check("TOPS", cell, tops[cell], -largest_length, largest_length);
   }
   return Mesh::blocks(lattice, std::move(sizes), std::move(tops));
 }

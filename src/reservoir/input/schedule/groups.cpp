@@ -15,7 +15,7 @@ void read_tree(ScheduleDraft& draft, const Record& record) {
   draft.group(child).parent = parent;
 }
 
-void read_production(ScheduleDraft& draft, const Record& record) {
+void read_group_production(ScheduleDraft& draft, const Record& record) {
   GroupProduction production;
   const int mode = record.choice(2, {"WRAT", "ORAT", "GRAT", "LRAT", "RESV", "NONE", "FLD"}, 5);
   if (mode != 5) production.control = mode == 6 ? group_share : static_cast<Control>(mode);
@@ -42,7 +42,7 @@ void read_production(ScheduleDraft& draft, const Record& record) {
   for (Group* group : draft.groups(record)) group->production = production;
 }
 
-void read_injection(ScheduleDraft& draft, const Record& record) {
+void read_group_injection(ScheduleDraft& draft, const Record& record) {
   const auto phase = static_cast<Phase>(record.choice(2, {"WATER", "OIL", "GAS"}));
   const auto rate = static_cast<Control>(phase);
   const int mode = record.choice(3, {"RATE", "RESV", "REIN", "VREP", "NONE", "FLD"}, 4);
@@ -101,9 +101,12 @@ void read_guide_rate_formula(ScheduleDraft& draft, const Record& record) {
 }  // namespace
 
 RecordReaders group_readers() {
-  return {{"GRUPTREE", read_tree},      {"GCONPROD", read_production},
-          {"GCONINJE", read_injection}, {"GEFAC", read_group_efficiency},
-          {"GECON", read_economics},    {"GUIDERAT", read_guide_rate_formula}};
+  return {{"GRUPTREE", read_tree},
+          {"GCONPROD", read_group_production},
+          {"GCONINJE", read_group_injection},
+          {"GEFAC", read_group_efficiency},
+          {"GECON", read_economics},
+          {"GUIDERAT", read_guide_rate_formula}};
 }
 
 }  // namespace fluvia::reservoir
