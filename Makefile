@@ -132,7 +132,7 @@ check-devices: shared-cases test
 	done
 	tools/toolchain pocl $(ACCEPT) build/fluvia 'reservoir/spe1_*' reservoir/spe9 'flood/dam_break_*' --device opencl
 	tools/toolchain sycl $(ACCEPT) build/fluvia reservoir/spe1_case2 --device sycl
-	FLUVIA_CUDA_DRIVER=$$PWD/build/standin/libcuda.so.1 tools/toolchain nvrtc $(ACCEPT) build/fluvia --device cuda \
+	FLUVIA_CUDA_DRIVER=$$PWD/build/libstandin.so tools/toolchain nvrtc $(ACCEPT) build/fluvia --device cuda \
 	  reservoir/spe10_layers84_85 flood/dam_break_wet ode/rober_sweep cfd/sod_entropy_filter mhd/brio_wu
 
 # Our multigrid against hypre's, on pressure matrices of SPE10.

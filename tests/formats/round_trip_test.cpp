@@ -35,15 +35,15 @@ TEST_F(RoundTrip, CsvKeepsNamesAndEveryBit) {
   const auto file = folder_.path() / "table.csv";
   for (int trial = 0; trial < 200; ++trial) {
     const std::vector<std::string> header = {name(), name()};
-    const std::vector<std::string> names = {name(), name(), name()};
+    const std::vector<std::string> labels = {name(), name(), name()};
     const std::vector<double> values = {number(), number(), number()};
     CsvWriter writer(file, header);
-    for (int row = 0; row < 3; ++row) writer.text(names[row]).number(values[row]).end_row();
+    for (int row = 0; row < 3; ++row) writer.text(labels[row]).number(values[row]).end_row();
     writer.flush();
     const CsvTable table(file);
     ASSERT_EQ(table.header(), header) << read_file(file);
     ASSERT_EQ(table.numbers(1), values);
-    for (int row = 0; row < 3; ++row) ASSERT_EQ(table.text(row, 0), names[row]);
+    for (int row = 0; row < 3; ++row) ASSERT_EQ(table.text(row, 0), labels[row]);
   }
 }
 

@@ -14,7 +14,7 @@ import pytest
 @pytest.fixture
 def on_card(program, examples, tmp_path):
     """Runs the program. Returns the finished process, with the driver's `counts` and the run's `record`."""
-    driver = program.parent / "standin/libcuda.so.1"
+    driver = program.parent / "libstandin.so"
     if not driver.exists():
         pytest.skip("the stand-in driver is built on x86-64 alone")
 
@@ -48,15 +48,14 @@ def cost_of(unit, shorter, longer):
 def assert_the_state_of_the_cpu(fluvia, folder, *arguments):
     fluvia(*arguments, "--device=cpu", "--threads=1", "--out", folder / "cpu", "--set=report=false")
     with h5py.File(folder / "card/checkpoint.h5") as card, h5py.File(folder / "cpu/checkpoint.h5") as cpu:
-        largest = max(cpu, key=lambda name: cpu[name].size)
-        assert np.ptp(cpu[largest]) > 0
-        assert np.allclose(card[largest], cpu[largest], rtol=1e-9, atol=1e-10)
+        assert sum(np.ptp(array) > 0 for array in cpu.values() if array.size > 100) > 0
+        for name, array in cpu.items():
+            assert np.allclose(card[name], array, rtol=1e-9, atol=1e-10), name
 
 
-def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, tmp_path):
-    case = cases.reservoir(tmp_path, 10)
-    words = ["reservoir", case.words(1)[0], "--set=linear.preconditioner=cpr", "--set=output.fields=none"]
-    shorter, longer = on_card(*words, "--until=30"), on_card(*words, "--until=90")
+def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, examples, tmp_path):
+    words = ["reservoir", examples / "reservoir/MATCH.DATA", "--set=linear.preconditioner=cpr", "--set=output.fields=none"]
+    shorter, longer = on_card(*words, "--until=100"), on_card(*words, "--until=400")
     cost = cost_of("linear_iterations", shorter, longer)
     assert cost["allocations"] == 0
     # Each Newton iteration and each step adds a few waits, and some numbers for each well.
@@ -67,7 +66,7 @@ def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, tmp_path)
     assert longer.record["counts"]["multigrid_setups"] == 1
     assert longer.counts["kernels"]["linalg_RelaxTogether"]["launches"] > 0
 
-    fluvia(*words, "--until=90", "--device=cpu", "--threads=1", "--out", tmp_path / "cpu")
+    fluvia(*words, "--until=400", "--device=cpu", "--threads=1", "--out", tmp_path / "cpu")
     card, cpu = (pd.read_csv(tmp_path / name / "summary.csv").iloc[-1] for name in ("card", "cpu"))
     for vector in ("FPR", "FOPT", "FWIT"):
         assert card[vector] == pytest.approx(cpu[vector], rel=2e-3)
@@ -128,8 +127,8 @@ def test_a_plasma_step_moves_only_scalars(on_card, fluvia, tmp_path):
 
 
 @pytest.mark.parametrize("profile", ["false", "true"])
-def test_a_fault_of_the_card_names_the_kernels_that_were_queued(on_card, tmp_path, profile):
-    words = ["reservoir", *cases.reservoir(tmp_path, 10).words(5), f"--set=profile={profile}"]
+def test_a_fault_of_the_card_names_the_kernels_that_were_queued(on_card, examples, profile):
+    words = ["reservoir", examples / "reservoir/MATCH.DATA", "--set=linear.preconditioner=cpr", f"--set=profile={profile}"]
     done = on_card(*words, status=1, STANDIN_FAIL_AT="61")
     assert "illegal memory access" in done.stderr
     assert "kernels queued since the last wait: " in done.stderr

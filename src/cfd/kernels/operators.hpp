@@ -14,6 +14,19 @@ struct Parts {};
 struct Tables {
   View<const int> indices;
   RealView numbers;
+
+  /// The point that a column of a part reads. A part's copies lie side by side, as the threads that take them
+  /// do.
+  template <class Part>
+  FLUVIA_FN int column_point(int copy, int column) const {
+    return indices[Part::first_index + column * Part::copies + copy];
+  }
+
+  /// The point that a row writes.
+  template <class Part>
+  FLUVIA_FN int row_point(int copy, int row) const {
+    return column_point<Part>(copy, Part::columns + row);
+  }
 };
 
 /// How many rows of zeros follow a tabled part, so that a tile may reach past its last row.
@@ -23,8 +36,7 @@ template <class Spec, int width, class Part, class Team, class Source, class Sin
 FLUVIA_FN void apply_coded(const Team& team, const Tables& tables, const Source& source, const Sink& sink) {
   for_each_in_block<Spec, Part::copies>(team, [&](int copy, const auto& lane) {
     using Real = decltype(source(lane, 0, 0, 0));
-    const int first = Part::first_index + copy * (Part::columns + Part::rows);
-    const auto from = tabulate<Part::columns>([&](int c) { return tables.indices[first + c]; });
+    const auto from = tabulate<Part::columns>([&](int c) { return tables.column_point<Part>(copy, c); });
     Array<Array<Real, width>, Part::rows> results;
     FLUVIA_UNROLL
     for (int v = 0; v < width; ++v) {
@@ -34,8 +46,7 @@ FLUVIA_FN void apply_coded(const Team& team, const Tables& tables, const Source&
       for (int r = 0; r < Part::rows; ++r) results[r][v] = product[r];
     }
     FLUVIA_UNROLL
-    for (int r = 0; r < Part::rows; ++r)
-      sink(lane, Part::piece, tables.indices[first + Part::columns + r], results[r]);
+    for (int r = 0; r < Part::rows; ++r) sink(lane, Part::piece, tables.row_point<Part>(copy, r), results[r]);
   });
 }
 
@@ -46,11 +57,11 @@ FLUVIA_FN void apply_tabled(const Team& team, const Tables& tables, const Source
   const auto numbers = tables.numbers.as<typename Spec::Scalar>();
   for_each_in_block<Spec, Part::copies * tiles>(team, [&](int item, const auto& lane) {
     using Real = decltype(source(lane, 0, 0, 0));
-    const int first = Part::first_index + item / tiles * (Part::columns + Part::rows);
+    const int copy = item / tiles;
     const int top = item % tiles * tile;
     auto sums = tabulate<tile * width>([](int) { return Real(0); });
     _Pragma("GCC unroll 1") for (int c = 0; c < Part::columns; ++c) {
-      const int from = tables.indices[first + c];
+      const int from = tables.column_point<Part>(copy, c);
       const auto factors = tabulate<tile>(
           [&](int r) { return Real(numbers[Part::first_number + (top + r) * Part::columns + c]); });
       FLUVIA_UNROLL
@@ -63,7 +74,7 @@ FLUVIA_FN void apply_tabled(const Team& team, const Tables& tables, const Source
     FLUVIA_UNROLL
     for (int r = 0; r < tile; ++r) {
       if (top + r >= Part::rows) break;
-      sink(lane, Part::piece, tables.indices[first + Part::columns + top + r],
+      sink(lane, Part::piece, tables.row_point<Part>(copy, top + r),
            tabulate<width>([&](int v) { return sums[r * width + v]; }));
     }
   });
@@ -83,11 +94,10 @@ FLUVIA_FN void apply_part_on_demand(const Team& team, const Tables& tables, cons
                                     const Sink& sink) {
   if constexpr (Part::coded) {
     for_each_in_block<Spec, Part::copies>(team, [&](int copy, const auto& lane) {
-      const int first = Part::first_index + copy * (Part::columns + Part::rows);
-      const auto from = tabulate<Part::columns>([&](int c) { return tables.indices[first + c]; });
+      const auto from = tabulate<Part::columns>([&](int c) { return tables.column_point<Part>(copy, c); });
       FLUVIA_UNROLL
       for (int r = 0; r < Part::rows; ++r) {
-        sink(lane, tables.indices[first + Part::columns + r], [&] {
+        sink(lane, tables.row_point<Part>(copy, r), [&] {
           return tabulate<width>([&](int v) {
             return Part::multiply(
                 tabulate<Part::columns>([&](int c) { return source(lane, Part::piece, from[c], v); }))[r];

@@ -155,9 +155,11 @@ void OperatorCode::add_operator(const std::string& name, const std::vector<Dense
           "first_index = {}, first_number = {};\n  static constexpr bool coded = {};\n{}}};\n",
           names.back(), piece, patches.size(), matrix.rows, matrix.columns, indices.size(), numbers.size(),
           coded, coded ? multiplication(matrix) : "");
-      for (const Patch& patch : patches) {
-        indices.insert(indices.end(), patch.columns.begin(), patch.columns.end());
-        indices.insert(indices.end(), patch.rows.begin(), patch.rows.end());
+      for (int c = 0; c < matrix.columns; ++c) {
+        for (const Patch& patch : patches) indices.push_back(patch.columns[c]);
+      }
+      for (int r = 0; r < matrix.rows; ++r) {
+        for (const Patch& patch : patches) indices.push_back(patch.rows[r]);
       }
       numbers.insert(numbers.end(), matrix.values.begin(), matrix.values.end());
       numbers.insert(numbers.end(), static_cast<std::size_t>(spare_rows) * matrix.columns, 0.0);

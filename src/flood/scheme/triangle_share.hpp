@@ -8,7 +8,7 @@ namespace fluvia::flood {
 /// A rank's part of a mesh. It has entries for the whole mesh, so it lives only during the set-up.
 struct TriangleShare {
   /// All ranks call this together.
-  TriangleShare(const Terrain& terrain, const comm::Communicator& ranks, int tile_cells);
+  TriangleShare(const Terrain& terrain, const comm::Communicator& ranks, int cells_per_tile);
 
   std::vector<int> owners;  ///< The rank of each cell.
   std::vector<int> places;  ///< Of each cell, or -1.

@@ -11,9 +11,9 @@ using enum deck::Shape;
 using enum Support;
 
 constexpr std::string_view anywhere = "RGEPNSUH";
-constexpr std::string_view sizes = "they size tables, which grow as needed here";
+constexpr std::string_view table_sizes = "they size tables, which grow as needed here";
 constexpr std::string_view reports = "they shape printed reports and messages";
-constexpr std::string_view files = "they choose among result files, which the settings do here";
+constexpr std::string_view file_choices = "they choose among result files, which the settings do here";
 constexpr std::string_view rft = "they ask for an RFT file, which is not written";
 constexpr std::string_view block_averages = "they define the vectors WBP to WBP9, which are not computed";
 constexpr std::string_view further_regions =
@@ -21,12 +21,12 @@ constexpr std::string_view further_regions =
 constexpr std::string_view solver = "they steer another program's solvers and memory";
 
 // clang-format off
-constexpr KeywordRow table[] = {
+constexpr KeywordRow all_rows[] = {
     {"TITLE", anywhere, line},
     {"FILEUNIT PETOPTS", anywhere, record},
     {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART", "R", flag},
     {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
-    {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, sizes},
+    {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, table_sizes},
     {"NUPCOL", "RH", record},
 
     {"BOX", "GEPNS", record},
@@ -67,7 +67,7 @@ constexpr KeywordRow table[] = {
     {"PLMIXNUM", "N", tables},
     {"SPOLY TEMPI", "S", tables},
     {"RTEMP RTEMPA RTEMPVD TEMPVD", "PS", tables, partial, "isothermal black oil does not depend on temperature"},
-    {"TRACERS", "R", record, partial, sizes},
+    {"TRACERS", "R", record, partial, table_sizes},
     {"TRACER", "P", list},
     {"TVDP* TBLK*", "PS", tables},
     {"BCCON", "G", list},
@@ -90,7 +90,7 @@ constexpr KeywordRow table[] = {
     {"NEXTSTEP NEXT", "H", record},
 
     {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
-     "UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, sizes},
+     "UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, table_sizes},
     {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED MESSOPTS EPSDEBUG VFPCHK", anywhere, record, harmless, reports},
     {"WELDEBUG", "H", list, harmless, reports},
     {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
@@ -98,8 +98,8 @@ constexpr KeywordRow table[] = {
     {"RUNSUM EXCEL SEPARATE NARROW RPTONLY RPTONLYO DATE MONITOR NOMONITO OFM LOTUS", "RUH", flag, harmless, reports},
     {"RPTSMRY SUMTHIN", "UH", record, harmless, reports},
     {"UNIFIN UNIFOUT UNIFOUTS UNIFINS MULTIN MULTOUT FMTIN FMTOUT INIT NOGGF NOINSPEC NORSSPEC INSPEC RSSPEC "
-     "FILLEPS SAVE", anywhere, flag, harmless, files},
-    {"GRIDFILE", anywhere, record, harmless, files},
+     "FILLEPS SAVE", anywhere, flag, harmless, file_choices},
+    {"GRIDFILE", anywhere, record, harmless, file_choices},
     {"WRFT", "H", record, harmless, rft},
     {"WRFTPLT", "H", list, harmless, rft},
     {"WPAVE", "H", record, harmless, block_averages},
@@ -146,12 +146,12 @@ bool KeywordRow::allows(deck::Section section) const {
   return sections.find("RRGEPNSUH"[static_cast<int>(section)]) != std::string_view::npos;
 }
 
-std::span<const KeywordRow> keyword_table() { return table; }
+std::span<const KeywordRow> keyword_table() { return all_rows; }
 
 const KeywordRow* find_keyword_row(const std::string& name, deck::Section section) {
   static const auto index = [] {
     std::map<std::string, const KeywordRow*> by_name;
-    for (const KeywordRow& row : table) {
+    for (const KeywordRow& row : all_rows) {
       for (const std::string& keyword : words(row.names)) by_name[keyword] = &row;
     }
     return by_name;
