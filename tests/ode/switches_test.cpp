@@ -54,7 +54,7 @@ solver.method = "tsit5"
     EXPECT_NEAR(solved.state(run, 3), 10, 1e-8);
     EXPECT_NEAR(solved.state(run, 4), 5, 1e-8);
     EXPECT_NEAR(solved.state(run, 5), 5, 1e-4);
-    EXPECT_NEAR(solved.state(run, 6), 5, 5e-4);
+    EXPECT_NEAR(solved.state(run, 6), 5, 2e-4);
     // The mean of sin^200 is C(200, 100) / 2^200.
     EXPECT_NEAR(solved.state(run, 7) / 4800, 0.0563484790092564, 1e-5);
   }

@@ -36,7 +36,7 @@ class Events {
   FLUVIA_FN void disturb(Mask wanted) { disturbed_ = disturbed_ || wanted; }
 
   FLUVIA_FN void rewind(Mask wanted) {
-    disturb(wanted);
+    if constexpr (Spec::events > 0) disturb(wanted);
     for (int e = 0; e < Spec::events; ++e) {
       holds_[e] = holds_[e] && !wanted;
       set_if(wanted, counts_[e], 0);
@@ -70,31 +70,23 @@ class Events {
       set_if(quiet, before, share);
       crossing.found = crossing.found || crossed;
     };
-    if constexpr (Spec::events > 0) {
-      if (any(wanted && disturbed_)) look(0, wanted && disturbed_);
-      disturbed_ = disturbed_ && !wanted;
-    }
-    constexpr int halvings = is_same<Scalar, float> ? 21 : 44;
     constexpr Scalar shortest_part = is_same<Scalar, float> ? 0x1p-21F : 0x1p-44F;
     // Bounds never clear a condition that stays on its threshold but for rounding.
     constexpr int most_tries = 1000;
-    Real length = 1;
-    Mask walking = wanted && !crossing.found;
-    for (int tries = 0; any(walking); ++tries) {
+    Real length = select(disturbed_, Scalar(0), Scalar(1));
+    disturbed_ = disturbed_ && !wanted;
+    for (int tries = 0;; ++tries) {
+      const Mask walking = wanted && !crossing.found && before < 1;
+      const Mask bisecting = crossing.found && crossing.share - before > shortest_part;
+      if (!any(walking || bisecting)) break;
       if (tries >= most_tries) length = Scalar(1.0 / 16);
       const Real to = min(before + length, 1);
-      Mask clear = walking;
-      if (tries < most_tries)
-        clear = walking && (length <= shortest_part || !signals.may_change_twice(before, to));
-      length = select(clear, 2 * length, max((to - before) / 4, shortest_part));
-      if (any(clear)) look(to, clear);
-      walking = walking && !crossing.found && before < 1;
-    }
-    if (!any(crossing.found)) return crossing;
-    for (int k = 0; k < halvings; ++k) {
-      const Mask open = crossing.found && crossing.share - before > shortest_part;
-      if (!any(open)) break;
-      look((before + crossing.share) / 2, open);
+      Mask doubtful = walking && length > shortest_part;
+      doubtful = tries < most_tries && any(doubtful) ? doubtful && signals.may_change_twice(before, to)
+                                                     : Mask(false);
+      length = select(doubtful, max((to - before) / 4, shortest_part), select(length > 0, 2 * length, 1));
+      const Mask looking = bisecting || (walking && !doubtful);
+      if (any(looking)) look(select(bisecting, (before + crossing.share) / 2, to), looking);
     }
     for (int e = 0; e < Spec::events; ++e) crossing.any_fires = crossing.any_fires || crossing.fires[e];
     unrolled<0, Spec::events>([&](auto e) {

@@ -54,7 +54,7 @@ class Integrator {
     Vector y;
     Spec::initial(system_.t, system_.p, y);
     copy_if(wanted, system_.y, y);
-    if constexpr (Spec::scales_atol) start_atol(batch_, system_, wanted);
+    if constexpr (Spec::scales_atol) tolerances_.start(batch_, system_, wanted);
     if constexpr (Spec::state_switches > 0) switches_.rewind(system_, wanted);
     events_.rewind(wanted);
     if constexpr (Spec::saved > 0) series_.rewind(batch_, wanted);
@@ -93,8 +93,8 @@ class Integrator {
     attempts_ += select(running_, Scalar(1), Scalar(0));
 
     if constexpr (Spec::scales_atol) {
-      follow_sizes(system_);
-      relax_atol(system_, h, running_ && !accurate);
+      tolerances_.follow(system_);
+      tolerances_.relax(system_, h, running_ && !accurate);
     }
     if constexpr (Spec::state_switches > 0) {
       finite = switches_.retry(system_, running_ && !accepted, !finite) || finite;
@@ -245,6 +245,7 @@ class Integrator {
   const Lane& lane_;
   System<Spec, Lane> system_;
   StepSize<Spec, Lane> step_size_;
+  Tolerances<Spec, Lane> tolerances_;
   Segment<Spec, Lane> segment_;
   Events<Spec, Lane> events_;
   StateSwitches<Spec, Lane> switches_;

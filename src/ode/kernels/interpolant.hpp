@@ -87,7 +87,10 @@ FLUVIA_FN void include_interpolation_error(const System<Spec, Lane>& system, con
     const Real rate = 1 / h;
     for (int i = 0; i < Spec::states; ++i) defect[i] -= rate * slope[i];
     trial.solved = trial.solved && matrix.solve(system, defect, wanted && trial.solved);
-    trial.error = max(mean_square(defect, system.weights(trial.y)), trial.error);
+    // A loose switch is not looked for, and a jump inside the step would set the defect.
+    constexpr bool only_switches = Spec::saved + Spec::summarised + Spec::events == 0;
+    const typename Lane::Mask unread = only_switches ? system.any_loose() : typename Lane::Mask(false);
+    set_if(!unread, trial.error, max(mean_square(defect, system.weights(trial.y)), trial.error));
   }
 }
 

@@ -47,7 +47,7 @@ class StateSwitches {
   FLUVIA_FN void pass(Equations& system, Mask accepted, Mask cut, const Real& share) {
     const Mask sliding = cut && just_cut_ && share < Scalar(1e-3F);
     just_cut_ = cut || (just_cut_ && !accepted);
-    if (!any(cut || (accepted && any_loose(system)))) return;
+    if (!any(cut || (accepted && system.any_loose()))) return;
     const Values now = values(system.t, system.y, system);
     for (int k = 0; k < Spec::state_switches; ++k) {
       Real& left = system.p[loose(k)];
@@ -73,12 +73,6 @@ class StateSwitches {
 
   FLUVIA_FN static constexpr int held(int k) { return Spec::first_switch + 2 * k; }
   FLUVIA_FN static constexpr int loose(int k) { return held(k) + 1; }
-
-  FLUVIA_FN static Mask any_loose(const Equations& system) {
-    Mask result = false;
-    for (int k = 0; k < Spec::state_switches; ++k) result = result || system.p[loose(k)] > 0;
-    return result;
-  }
 
   /// Two inlined copies could round differently, and a switch would then change twice.
   FLUVIA_NOINLINE static Values values(const Real& time, const Vector& y, const Equations& system) {

@@ -79,6 +79,13 @@ struct System {
     Spec::rates(time, state, p, out);
   }
 
+  /// Whether some switch on a state is loose; see `StateSwitches`.
+  FLUVIA_FN typename Lane::Mask any_loose() const {
+    typename Lane::Mask result = false;
+    for (int k = 0; k < Spec::state_switches; ++k) result = result || p[Spec::first_switch + 2 * k + 1] > 0;
+    return result;
+  }
+
   FLUVIA_FN Real tolerance(int i, const Real& size) const {
     if constexpr (Spec::scales_atol) {
       return own_atol[i] + rtol * size;

@@ -164,10 +164,11 @@ Expr may_change_twice(Expr condition, Signals& signals) {
   return twice && signals.may_change(condition);
 }
 
-/// Whether `argument` sweeps through more than `most` of the zone from -`reach` to `reach`.
-Expr sweeps(Expr argument, double reach, double most, Signals& signals) {
+/// Whether a function's `argument` sweeps too far through the zone within `reach` of 0, outside which the
+/// function is flat or huge. It may go `width` at the centre, and further in the tails.
+Expr sweeps(Expr argument, double reach, double width, Signals& signals) {
   const Range range = signals.range(argument);
-  return most < min(range.high, reach) - max(range.low, -reach);
+  return width + 0.5 * range.magnitude().low < min(range.high, reach) - max(range.low, -reach);
 }
 
 bool is_square(Expr node) { return node.op() == Op::multiply && node.operand(0) == node.operand(1); }
@@ -193,10 +194,10 @@ Expr may_hide_pulse(Expr node, Signals& signals) {
     case Op::exp:
     case Op::expm1:
     case Op::cosh:
-    case Op::sinh:
-    case Op::atan: return sweeps(node.operand(0), 30, 12, signals);
-    case Op::tanh: return sweeps(node.operand(0), 15, 6, signals);
-    case Op::erf: return sweeps(node.operand(0), 5, 3, signals);
+    case Op::sinh: return sweeps(node.operand(0), 30, 2, signals);
+    case Op::atan: return sweeps(node.operand(0), 30, 1, signals);
+    case Op::tanh: return sweeps(node.operand(0), 15, 1, signals);
+    case Op::erf: return sweeps(node.operand(0), 5, 1, signals);
     case Op::divide: {
       // A resonance or a Hill function: a constant, and a term that comes down to it.
       const Expr below = node.operand(1);
@@ -236,8 +237,9 @@ Watch plan_watch(const Case& problem, const SmoothModel& smooth) {
       watch.may_hide_pulse = watch.may_hide_pulse || may_hide_pulse(node, signals);
     // The error control knows nothing of a wave that is only summarised.
     for (const Expr node : plain_nodes_of(smooth.summarised)) {
-      if ((node.op() == Op::sin || node.op() == Op::cos) && signals.moves(node))
-        watch.may_hide_pulse = watch.may_hide_pulse || sweeps(node.operand(0), 1e20, 8, signals);
+      if ((node.op() != Op::sin && node.op() != Op::cos) || !signals.moves(node)) continue;
+      const Range phase = signals.range(node.operand(0));
+      watch.may_hide_pulse = watch.may_hide_pulse || (phase.is_bounded() && 8 < phase.high - phase.low);
     }
   }
   watch.signals = signals.list();
