@@ -80,6 +80,20 @@ TEST_F(MhdOnCpu, GasRestsInASphereFromItsCentre) {
       {"the metric vanishes"}));
 }
 
+TEST_F(MhdOnCpu, AFieldThroughTheCentreOfASphereConverges) {
+  const auto error = [&](int cells) {
+    Simulation ball(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
+                                      {"grid.x", "[0, 1]"},
+                                      {"grid.boundary", "fixed"},
+                                      {"initial.Az", "0.5 * (x*sin(y))**2"}}),
+                    device());
+    return largest_gap(ball.until(0.2)[Quantity::p], 1);
+  };
+  const double fine = error(32);
+  EXPECT_LT(fine, 0.01);
+  EXPECT_GT(error(8) / fine, 4);
+}
+
 TEST_F(MhdOnCpu, AScrewPinchConvergesOnItsAxis) {
   // B_phi = r, with the pressure that balances it: p + Bz^2 / 2 + r^2 is constant.
   const auto drift = [&](int cells) {

@@ -26,6 +26,16 @@ struct FaceFluxes {
       site.expect(primitives, plane, 2 * lattice.stride[axis]);
       at[k] = reconstruct<Spec::reconstruction>(site.line(primitives, plane, axis), mark);
     }
+    if constexpr (Spec::centred && axis == 0) {
+      // The polar component of a field through the centre goes as 1 / r, so r times it is reconstructed.
+      const auto polar = site.line(primitives, field_plane + 1, 0);
+      const Real radius = site.grid_index()[0];
+      const auto scaled = [&](int steps) {
+        return polar(steps) * abs(radius + ScalarOf<Real>(steps + 0.5F));
+      };
+      const Sides<Real> sides = reconstruct<Spec::reconstruction>(scaled, mark);
+      at[field_plane] = {sides.left / radius, sides.right / radius};
+    }
     // High order may undershoot beside a deep minimum.
     for (int plane = density_plane; plane <= pressure_plane; ++plane) {
       const auto cell = site.line(primitives, plane, axis);
@@ -141,6 +151,12 @@ struct ApplyFluxes {
       Real net = inflow(law);
       // This is the part of the force that `Plasma::force` leaves out.
       if (Spec::curved && law == 1 + axis) net -= site.get(primitives, pressure_plane) * inflow(area_plane);
+      // Near the centre of a sphere the polar momentum's flux goes as r^3, whose plain difference is too
+      // large.
+      if (Spec::centred && axis == 0 && law == 2) {
+        const Real radius = site.grid_index()[0] + ScalarOf<Real>(0.5);
+        net *= 1 - (Spec::order > 2 ? min(shared, 1) : Real(1)) / (12 * square(radius) + 1);
+      }
       fluid.advance(site, law, net * inverse_width.as<typename Spec::Scalar>());
     }
   }

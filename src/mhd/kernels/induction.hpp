@@ -177,6 +177,11 @@ struct InterpolateField {
         // The last face has no cell above it, and nothing reads what is found for that.
         const bool last = site.index(axis) == lattice.cells[axis];
         if (!last) centre = Scalar(0.5) * (face + value(1));
+        if (Spec::centred && axis == 0) {
+          // The faces' areas go as r^2, and their plain mean is twice the centre's in the first cell.
+          const Real uncorrected = Spec::order > 2 ? min(site.highest(marks, 0, -2, 2), 1) : Real(1);
+          centre *= 1 - uncorrected / (4 * square(site.grid_index()[0] + Scalar(0.5)) + 1);
+        }
         if constexpr (Spec::order > 2) {
           const Real mark = site.highest(marks, axis, -2, 1);
           face += allowed(point_correction<Spec::order, Scalar>(value), mark);

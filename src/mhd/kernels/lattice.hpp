@@ -7,7 +7,8 @@
 
 // A `Spec` gives `Scalar`, `relativistic`, `curved`, `reconstruction`, the `order` of derivatives,
 // `active(axis)` for the axes of several cells, `varies(axis)` for those of them along which the metric does,
-// and as functions of position `metric`, `metric_slopes` and `floor_shapes`.
+// `centred` if x starts at the centre of a sphere and y is its polar angle, and as functions of position
+// `metric`, `metric_slopes` and `floor_shapes`.
 
 namespace fluvia::mhd {
 

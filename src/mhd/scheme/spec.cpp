@@ -48,6 +48,9 @@ std::string kernel_spec(const Case& model, device::Precision precision) {
       "static constexpr int order = {};\n",
       device::scalar_name(precision), model.relativistic, spacetime.curved(),
       static_cast<int>(model.numerics.reconstruction), model.numerics.derivative_order);
+  const bool centred =
+      model.axes[0].ends[0] == Boundary::axis && std::ranges::count(model.axes[1].ends, Boundary::axis) > 0;
+  spec += fmt::format("static constexpr bool centred = {};\n", centred);
   spec += axis_test("active", active) + axis_test("varies", varying);
   spec +=
       function_of_position("floor_shapes", "Array<Real, 2>",
