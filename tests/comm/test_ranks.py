@@ -74,6 +74,17 @@ def test_mhd_gives_the_same_fields(mpi, fluvia, tmp_path, grid, ranks):
     assert_same_tables(tmp_path / "one/history.csv", tmp_path / "many/history.csv", 1e-12)
 
 
+def test_mhd_redoes_failed_cells_alike_on_ranks_and_after_a_stop(mpi, fluvia, tmp_path):
+    cold = ['initial.p="where(x*x + y*y < 0.03, 10, 1e-3)"', "initial.Bx=3", "time.end=0.2"]
+    options = ["mhd", blast(tmp_path), *(f"--set={setting}" for setting in cold), "--out"]
+    fluvia(*options, tmp_path / "one")
+    mpi(3, *options, tmp_path / "many", "--steps", 7)
+    assert record(tmp_path / "many")["counts"]["retries"] > 0
+    mpi(2, *options, tmp_path / "many", "--resume")
+    assert_same_tables(tmp_path / "one/final.csv", tmp_path / "many/final.csv", 1e-12)
+    assert_same_tables(tmp_path / "one/history.csv", tmp_path / "many/history.csv", 1e-11)
+
+
 def test_mhd_round_a_black_hole_on_blocks_in_two_directions(mpi, fluvia, examples, tmp_path):
     options = ["mhd", examples / "mhd/torus.toml", "--set", "output.csv=true", "--steps", 12, "--out"]
     fluvia(*options, tmp_path / "one")

@@ -43,8 +43,9 @@ class DenseSummaries {
       const Real to = min(from + length, limit);
       Piece piece{system.t + (system.t_rest + from * stretch.h), (to - from) * stretch.h};
       fit(system, stretch.h, solution, from, to, piece);
+      piece.fits_well = !misfits(batch, piece);
       const Mask taken =
-          going && (!misfits(batch, piece) || to - from <= shortest_piece || halvings >= most_halvings);
+          going && (piece.fits_well || to - from <= shortest_piece || halvings >= most_halvings);
       if (any(taken)) add(batch, lane, run, piece, taken);
       halvings += select(taken, Scalar(0), Scalar(1));
       length = select(taken, 2 * length, (to - from) / 2);
@@ -63,6 +64,7 @@ class DenseSummaries {
     Array<Real, Spec::channels> first;  ///< The values at the ends, free of the fit's rounding.
     Array<Real, Spec::channels> last;
     Noise noise;
+    Mask fits_well;  ///< If not, as across a branch cut, the fits' turning points are not the variables'.
 
     FLUVIA_FN Real time(const Real& x) const { return start + (x + 1) / 2 * duration; }
   };
@@ -249,7 +251,7 @@ class DenseSummaries {
           }
         };
         visit(wanted, -1, piece.first[k]);
-        for_each_turn(piece.fits[k], tolerance(batch, piece, k) / 16, wanted,
+        for_each_turn(piece.fits[k], tolerance(batch, piece, k) / 16, wanted && piece.fits_well,
                       [&](Mask which, const Real& x) { visit(which, x, piece.fits[k](x)); });
         visit(wanted, 1, piece.last[k]);
       }
