@@ -31,9 +31,9 @@ struct Dependence {
 };
 
 /// Finds the signals that some formulas need, and the ranges of those formulas from the signals'.
-class Signals {
+class SignalTable {
  public:
-  explicit Signals(const Model& model) : graph_(*model.graph) {
+  explicit SignalTable(const Model& model) : graph_(*model.graph) {
     known_[model.time().id()] = {Dependence::single, model.time()};
     for (const State& state : model.states)
       known_[state.variable.id()] = {Dependence::single, state.variable};
@@ -135,7 +135,7 @@ Expr margin_of(Expr jump) {
 }
 
 /// A condition changes once at most if only one of its jumps can change, and that one's margin is monotone.
-Expr may_change_twice(Expr condition, Signals& signals) {
+Expr may_change_twice(Expr condition, SignalTable& signals) {
   expr::Graph& graph = condition.graph();
   // Two sides that move together have a narrow difference.
   condition = expr::rewrite({condition}, [&](Expr /*node*/, Expr rebuilt) {
@@ -166,7 +166,7 @@ Expr may_change_twice(Expr condition, Signals& signals) {
 
 /// Whether a function's `argument` sweeps too far through the zone within `reach` of 0, outside which the
 /// function is flat or huge. It may go `width` at the centre, and further in the tails.
-Expr sweeps(Expr argument, double reach, double width, Signals& signals) {
+Expr sweeps(Expr argument, double reach, double width, SignalTable& signals) {
   const Range range = signals.range(argument);
   return width + 0.5 * range.magnitude().low < min(range.high, reach) - max(range.low, -reach);
 }
@@ -185,7 +185,7 @@ bool is_high_power(Expr node) {
 }
 
 /// A step sees a pulse or a front if it takes no more than a few widths of it at once.
-Expr may_hide_pulse(Expr node, Signals& signals) {
+Expr may_hide_pulse(Expr node, SignalTable& signals) {
   const Expr never = node.graph().constant(0);
   if (node.arity() == 0 || !signals.moves(node)) return never;
   const auto end = [&](const char* which, Expr formula) { return abs(signals.at(which, formula)); };
@@ -222,7 +222,7 @@ Expr may_hide_pulse(Expr node, Signals& signals) {
 
 Watch plan_watch(const Case& problem, const SmoothModel& smooth) {
   const Model& model = problem.model;
-  Signals signals(model);
+  SignalTable signals(model);
   Watch watch{.may_change_twice = model.graph->constant(0), .may_hide_pulse = model.graph->constant(0)};
   for (const Event& event : model.events)
     watch.may_change_twice = watch.may_change_twice || may_change_twice(event.condition, signals);
