@@ -137,11 +137,11 @@ def test_ranks_without_cells_take_part(folder, run, terrain):
 
 
 def test_a_nan_on_one_rank_stops_all_with_one_message(folder, run):
-    depth = np.zeros((100, 10))
-    folder.geotiff("dem.tif", depth)
-    depth[0, 0] = 1e200
-    folder.geotiff("depth.tif", depth)
-    case = '[terrain]\ndem = "dem.tif"\nmanning = 0\n[initial]\ndepth = "depth.tif"\n[time]\nend = 1'
+    speed = np.zeros((100, 10))
+    folder.geotiff("dem.tif", np.zeros((100, 10)))
+    speed[0, 0] = 1e200
+    folder.geotiff("u.tif", speed)
+    case = '[terrain]\ndem = "dem.tif"\nmanning = 0\n[initial]\ndepth = 1\nu = "u.tif"\n[time]\nend = 1'
     said = run(3, case, status=1).stderr
     assert said.count("no longer finite (NaN) in the cell in column 1, row") == 1
     assert json.loads((folder.out / "run.json").read_text())["status"] == "failed"

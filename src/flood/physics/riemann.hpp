@@ -67,13 +67,14 @@ FLUVIA_FN Flux<Real> roe_flux(const Side<Real>& l, const Side<Real>& r, ScalarOf
 }
 
 /// Puts a side on a face's sill, and returns the flux of momentum that its own cell and the step bear.
-/// `ahead` is 1 for the left side and -1 for the right.
+/// `ahead` is 1 for the left side and -1 for the right, and `fall` how far the other side's level is lower.
 ///
 /// The depth is cut as by Chen and Noelle (SIAM J. Numer. Anal. 55, 2017), whose reconstruction, unlike its
 /// forerunners, lets a film feel the whole of a drop. Slow water that climbs a marked step also keeps its
 /// discharge and its energy, up to critical flow, and so crosses a crest as it does a broad-crested weir.
 template <class Real>
-FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, ScalarOf<Real> ahead, ScalarOf<Real> gravity) {
+FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, const Real& fall, ScalarOf<Real> ahead,
+                     ScalarOf<Real> gravity) {
   constexpr ScalarOf<Real> half = 0.5F;
   constexpr ScalarOf<Real> unmarked_step = 0.05F;  // As a share of the depth.
   const Real head = max(side.level - sill, 0);
@@ -81,14 +82,17 @@ FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, ScalarOf<Real> ahead, S
   const Real depth = side.depth = min(head, side.depth);
   const Real pressure = gravity * depth * (head - half * depth);
   const Real speed = ahead * side.normal;
-  const auto climbs = squeezed > depth && min(speed, depth) > 0;
+  const auto climbs = min(min(squeezed - depth, fall), min(speed, depth)) > 0;
   if (!any(climbs)) return pressure;
 
+  // It takes a fall to speed the water up. Else a ripple's speed would be magnified at each step, and grow.
+  constexpr ScalarOf<Real> full_fall = 0.1F;  // As a share of the depth on the sill.
+  const Real discharge = speed * (depth + (squeezed - depth) * min(fall / nonzero(full_fall * depth), 1));
   const Real critical = sqrt(ScalarOf<Real>(2. / 3) * (gravity * depth + half * square(speed)));
   Real faster = speed;
   FLUVIA_UNROLL
   for (int iteration = 0; iteration < 2; ++iteration) {
-    faster = select(climbs, max(speed, min(squeezed * speed / nonzero(side.depth), critical)), speed);
+    faster = select(climbs, max(speed, min(discharge / nonzero(side.depth), critical)), speed);
     side.depth = depth - (faster - speed) * (faster + speed) * (half / gravity);
   }
   side.normal = ahead * faster;
@@ -100,8 +104,8 @@ FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, ScalarOf<Real> ahead, S
 template <RiemannSolver solver, class Real>
 FLUVIA_FN Flux<Real> balanced_flux(Side<Real> l, Side<Real> r, const Real& crest, ScalarOf<Real> gravity) {
   const Real sill = max(min(max(l.level - l.depth, r.level - r.depth), min(l.level, r.level)), crest);
-  const Real left_bears = climb(l, sill, 1, gravity);
-  const Real right_bears = climb(r, sill, -1, gravity);
+  const Real left_bears = climb(l, sill, l.level - r.level, 1, gravity);
+  const Real right_bears = climb(r, sill, r.level - l.level, -1, gravity);
   const Flux<Real> free = solver == RiemannSolver::roe ? roe_flux(l, r, gravity) : hllc_flux(l, r, gravity);
   // Water that an allowance holds back keeps its momentum.
   const Real mass = clamp(free.mass, -r.allowance, l.allowance);
