@@ -218,11 +218,10 @@ struct RasterStep {
   /// A tile owns the west and south faces of its cells, and counts only those towards the balance.
   template <class Spec, class Lane>
   FLUVIA_FN void cross_south(const Lane& at, int first, int now, bool owned, Scratch<Spec>& scratch) const {
-    using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
     const auto flux =
-        step.flux<Spec>(at, get(at, scratch.north[1 - now], 1), get(at, scratch.south, 1),
-                        Real(no_crest<Real>()), [&](const auto& leaving) {
+        step.flux<Spec>(at, get(at, scratch.north[1 - now], 1), get(at, scratch.south, 1), NoCrest{},
+                        [&](const auto& leaving) {
                           if (owned)
                             tally_boundary(scratch.tallies, at, leaving / cells.inverse_dx.as<Scalar>());
                         });
@@ -234,11 +233,9 @@ struct RasterStep {
 
   template <class Spec, class Lane>
   FLUVIA_FN void cross_west(const Lane& at, int first, Scratch<Spec>& scratch) const {
-    using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
     const auto flux = step.flux<Spec>(
-        at, get(at, scratch.east, 0), get(at, scratch.west, 1), Real(no_crest<Real>()),
-        [&](const auto& leaving) {
+        at, get(at, scratch.east, 0), get(at, scratch.west, 1), NoCrest{}, [&](const auto& leaving) {
           tally_boundary(scratch.tallies, at,
                          select(at.index() < columns, leaving / cells.inverse_dy.as<Scalar>(), 0));
         });

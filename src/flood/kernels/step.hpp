@@ -117,8 +117,8 @@ struct Step {
   }
 
   /// The flux through faces of which any may lie on the boundary. `tally` gets what leaves the terrain.
-  template <class Spec, class Lane, class Real, class Leaving>
-  FLUVIA_FN Flux<Real> flux(const Lane& lane, Side<Real> left, Side<Real> right, const Real& crest,
+  template <class Spec, class Lane, class Real, class Crest, class Leaving>
+  FLUVIA_FN Flux<Real> flux(const Lane& lane, Side<Real> left, Side<Real> right, const Crest& crest,
                             Leaving&& tally) const {
     using Scalar = typename Lane::Scalar;
     const bool bounded = lane.any(min(left.depth, right.depth) < 0);

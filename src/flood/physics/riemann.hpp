@@ -6,6 +6,9 @@ namespace fluvia::flood {
 
 enum class RiemannSolver { hllc, roe };
 
+/// In place of a crest's level, for faces that never have one.
+struct NoCrest {};
+
 template <class Real>
 struct Waves {
   Real slowest;
@@ -66,28 +69,22 @@ FLUVIA_FN Flux<Real> roe_flux(const Side<Real>& l, const Side<Real>& r, ScalarOf
   return flux;
 }
 
-/// Puts a side on a face's sill, and returns the flux of momentum that its own cell and the step bear.
-/// `ahead` is 1 for the left side and -1 for the right, and `fall` how far the other side's level is lower.
-///
-/// The depth is cut as by Chen and Noelle (SIAM J. Numer. Anal. 55, 2017), whose reconstruction, unlike its
-/// forerunners, lets a film feel the whole of a drop. Slow water that climbs a marked step also keeps its
-/// discharge and its energy, up to critical flow, and so crosses a crest as it does a broad-crested weir.
+/// Slow water that climbs a step keeps its discharge and its energy, up to critical flow, and so crosses a
+/// crest as it does a broad-crested weir. `side` has been cut from the depth `below`. `ahead` is 1 for the
+/// left side and -1 for the right, and `fall` how far the other side's level is lower. Returns what this adds
+/// to the flux of momentum that the side's own cell and the step bear.
 template <class Real>
-FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, const Real& fall, ScalarOf<Real> ahead,
+FLUVIA_FN Real climb(Side<Real>& side, const Real& below, const Real& fall, ScalarOf<Real> ahead,
                      ScalarOf<Real> gravity) {
   constexpr ScalarOf<Real> half = 0.5F;
-  constexpr ScalarOf<Real> unmarked_step = 0.05F;  // As a share of the depth.
-  const Real head = max(side.level - sill, 0);
-  const Real squeezed = (1 - unmarked_step) * side.depth;
-  const Real depth = side.depth = min(head, side.depth);
-  const Real pressure = gravity * depth * (head - half * depth);
+  const Real depth = side.depth;
   const Real speed = ahead * side.normal;
-  const auto climbs = min(min(squeezed - depth, fall), min(speed, depth)) > 0;
-  if (!any(climbs)) return pressure;
+  const auto climbs = min(min(below - depth, fall), min(speed, depth)) > 0;
+  if (!any(climbs)) return 0;
 
   // It takes a fall to speed the water up. Else a ripple's speed would be magnified at each step, and grow.
   constexpr ScalarOf<Real> full_fall = 0.1F;  // As a share of the depth on the sill.
-  const Real discharge = speed * (depth + (squeezed - depth) * min(fall / nonzero(full_fall * depth), 1));
+  const Real discharge = speed * (depth + (below - depth) * min(fall / nonzero(full_fall * depth), 1));
   const Real critical = sqrt(ScalarOf<Real>(2. / 3) * (gravity * depth + half * square(speed)));
   Real faster = speed;
   FLUVIA_UNROLL
@@ -96,16 +93,35 @@ FLUVIA_FN Real climb(Side<Real>& side, const Real& sill, const Real& fall, Scala
     side.depth = depth - (faster - speed) * (faster + speed) * (half / gravity);
   }
   side.normal = ahead * faster;
-  return pressure + half * gravity * (side.depth - depth) * (side.depth + depth) +
+  return half * gravity * (side.depth - depth) * (side.depth + depth) +
          side.depth * faster * (faster - speed);
 }
 
-/// The well-balanced flux at a step in the bed. No water passes below `crest`.
-template <RiemannSolver solver, class Real>
-FLUVIA_FN Flux<Real> balanced_flux(Side<Real> l, Side<Real> r, const Real& crest, ScalarOf<Real> gravity) {
-  const Real sill = max(min(max(l.level - l.depth, r.level - r.depth), min(l.level, r.level)), crest);
-  const Real left_bears = climb(l, sill, l.level - r.level, 1, gravity);
-  const Real right_bears = climb(r, sill, r.level - l.level, -1, gravity);
+/// The well-balanced flux at a step in the bed, by the hydrostatic reconstruction of Chen and Noelle (SIAM
+/// J. Numer. Anal. 55, 2017): unlike its forerunners, it lets a film feel the whole of a drop. No water
+/// passes below `crest`, which is a level or `NoCrest`.
+template <RiemannSolver solver, class Real, class Crest>
+FLUVIA_FN Flux<Real> balanced_flux(Side<Real> l, Side<Real> r, const Crest& crest, ScalarOf<Real> gravity) {
+  constexpr ScalarOf<Real> half = 0.5F;
+  const Real sill = min(max(l.level - l.depth, r.level - r.depth), min(l.level, r.level));
+  Real left_head = l.level - sill;
+  Real right_head = r.level - sill;
+  if constexpr (!is_same<Crest, NoCrest>) {
+    left_head = clamp(l.level - crest, 0, left_head);
+    right_head = clamp(r.level - crest, 0, right_head);
+  }
+  // A step under 5% of the depth is left to the hydrostatic cut alone, which spares smooth beds the work.
+  constexpr ScalarOf<Real> unmarked = 0.95F;
+  const Real left_below = unmarked * l.depth;
+  const Real right_below = unmarked * r.depth;
+  l.depth = min(left_head, l.depth);
+  r.depth = min(right_head, r.depth);
+  Real left_bears = gravity * l.depth * (left_head - half * l.depth);
+  Real right_bears = gravity * r.depth * (right_head - half * r.depth);
+  if (any(left_below > left_head || right_below > right_head)) {
+    left_bears += climb(l, left_below, l.level - r.level, 1, gravity);
+    right_bears += climb(r, right_below, r.level - l.level, -1, gravity);
+  }
   const Flux<Real> free = solver == RiemannSolver::roe ? roe_flux(l, r, gravity) : hllc_flux(l, r, gravity);
   // Water that an allowance holds back keeps its momentum.
   const Real mass = clamp(free.mass, -r.allowance, l.allowance);
