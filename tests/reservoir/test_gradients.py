@@ -15,6 +15,7 @@ TIGHT = [
         "newton.balance_tolerance=1e-12",
         "step.first_days=1000",
         "step.target_iterations=100",
+        "step.tolerance=1",
         "newton.max_iterations=40",
     )
 ]
@@ -109,8 +110,17 @@ MODELS = {
 @pytest.mark.parametrize("model", MODELS)
 def test_remainders_are_of_second_order(study, model):
     deck, objective, more, phase = MODELS[model]
-    out = study(deck, objective, EVERY_KIND + more, rest=taylor(deck, phase))
+    # With few time steps, few cells stand at a kink of a table as one ends.
+    out = study(deck, objective, EVERY_KIND + more, "--set=step.tolerance=1", rest=taylor(deck, phase))
     expect_second_order(out, len(EVERY_KIND + more))
+
+
+def test_the_gradient_holds_with_steps_chosen_by_their_error(study):
+    deck, objective, _, phase = MODELS["black oil"]
+    table = rows(study(deck, objective, EVERY_KIND, rest=taylor(deck, phase)) / "taylor.csv")
+    assert len(table) == 4 * len(EVERY_KIND)
+    for last in table[3::4]:
+        assert float(last["remainder"]) < 2e-3 * abs(float(last["change"])), last
 
 
 @pytest.mark.parametrize(

@@ -139,20 +139,17 @@ void Simulator::step(double latest, bool with_potentials) {
 std::string Simulator::describe_failure(const NewtonResult& result) {
   if (const int well = idle_.well >= 0 ? idle_.well : wells_.unsolved_well(); well >= 0) {
     return fmt::format(
-        ": the equations of well {} have no solution, at a bottom-hole pressure {}. Check its limits, and "
-        "that the "
-        "fluid tables and any VFP table reach its pressures and rates",
-        model_.schedule.well_names[well],
-        ranges_.describe_pressure(wells_.reports()[well].pressure).substr(3));
+        ": well {} has no solution, with its bottom hole {}. Check its limits, and that the fluid tables and "
+        "any VFP table reach its pressures and rates",
+        model_.schedule.well_names[well], ranges_.describe_pressure(wells_.reports()[well].pressure));
   }
   const std::vector<double> errors = equations_.cell_errors();
   const std::vector<double> pressures = cells_.sample(SampleProperty::unknown);
   if (!cells_.ranks().root()) return "";
   const int cell = static_cast<int>(std::ranges::max_element(errors) - errors.begin());
   return fmt::format(
-      ": the largest error is in {}, {}. Check that cell's pore volume, faces and tables, and the wells and "
-      "sources "
-      "near it{}",
+      ": the largest error is in {}, {}. Check that cell's pore volume, faces and tables, and the wells "
+      "and sources near it{}",
       name_of_cell(model_, cell), ranges_.describe_pressure(pressures[cell]),
       result.iterations == newton_.options().max_iterations ? "; or raise newton.max_iterations" : "");
 }

@@ -50,7 +50,10 @@ double StepControl::propose(double remaining, double to_test, const Tuning& tuni
 
 double StepControl::fitting_step(double step, double error) const {
   if (options_.prescribed) return unlimited;
-  return std::max(step / std::sqrt(error), resolution_);
+  // Lengths come from a ladder, two rungs to a doubling. A small change to a model then leaves its steps as
+  // they are, so that differences of runs are smooth, and agree with the adjoint.
+  const double rung = std::round(2 * std::log2(step / std::sqrt(error) / 86400));
+  return std::max(86400 * std::exp2(rung / 2), resolution_);
 }
 
 bool StepControl::retakes(double step, const StepVerdict& verdict) {
