@@ -13,7 +13,7 @@ namespace {
 // may err by these multiples of the squared tolerance. In an exponential decline, the first gives steps of 3%
 // of the time constant. The others are for each `Cargo`. bench/reservoir_steps.py shows what they achieve.
 constexpr double well_allowance = 4;
-constexpr std::array<double, cargo_count> cell_allowances = {200, 15, 20};
+constexpr std::array<double, cargo_count> cell_allowances = {200, 8, 20};
 
 /// Errors of single wells that cancel in the field may be this many times larger.
 constexpr double single_wells_slack = 4;

@@ -147,13 +147,13 @@ void WellOperator::set_limit(int index, Control control, double limit, const Rat
 bool WellOperator::add_flows(const SystemView& system, int iteration) {
   if (iteration == 0) revivals_.assign(layout_.well_count(), 0);
   system_.evaluate_sandfaces();
-  bool within_limits = true;
+  bool settled = true;
   for (int pass = 0; pass == 0 || (pass < 8 && update_separators()); ++pass) {
     if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
-    within_limits = solve_reviving(iteration);
+    settled = solve_reviving(iteration);
   }
   system_.add_flows(system);
-  return within_limits && unsolved_well() < 0;
+  return settled && unsolved_well() < 0;
 }
 
 // A rate limit does not feel the cell's pressure, so one iteration can take the cell past the well's pressure
@@ -166,21 +166,29 @@ bool WellOperator::solve_reviving(int iteration) {
     if (!is_stalled(w) || revivals_[w] == 2) continue;
     WellSetting& setting = system_.setting(w);
     freed.emplace_back(w, setting);
+    // Segments that stand still fill with the reservoir's fluid, whose weight may then keep them still.
+    if (setting.segment_count > 1) system_.restart(w);
     for (int control = 0; control < control_count; ++control) {
       if ((pressure_limits >> control & 1) == 0) setting.limit[control] = unlimited;
     }
   }
   if (!freed.empty()) system_.upload_settings();
   reports_ = system_.solve(may_revive);
-  bool within_limits = true;
+  bool settled = true;
+  // A segmented well that has only now stopped has yet to be started anew.
+  for (int w = 0; w < layout_.well_count() && iteration < last_revival; ++w) {
+    const bool was_freed = std::ranges::count(freed, w, &std::pair<int, WellSetting>::first) > 0;
+    if (is_stalled(w) && system_.setting(w).segment_count > 1 && !was_freed && revivals_[w] < 2)
+      settled = false;
+  }
   for (const auto& [w, setting] : freed) {
     system_.setting(w) = setting;
     if (reports_[w].mode == no_flow) continue;
     ++revivals_[w];
-    within_limits = false;
+    settled = false;
   }
   if (!freed.empty()) system_.upload_settings();
-  return within_limits;
+  return settled;
 }
 
 int WellOperator::unsolved_well() const {

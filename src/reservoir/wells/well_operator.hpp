@@ -75,7 +75,8 @@ class WellOperator {
   void set_limit(int index, Control control, double limit, const Rates& weights);
   bool update_separators();
   void share_group_targets(bool after_solve);
-  /// Solves the wells, and frees those that stood still of their rate limits. False if such a well flows.
+  /// Solves the wells, and frees those that stood still of their rate limits. False if another iteration must
+  /// follow.
   bool solve_reviving(int iteration);
   bool is_stalled(int index) const;
   bool needs_potentials() const;

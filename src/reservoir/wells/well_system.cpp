@@ -143,7 +143,7 @@ bool WellSystem::upload_geometry() {
   open_slots_.upload(host_open_slots_);
   saturation_regions_.upload(host_saturation_regions_);
   offset_heads_.upload(host_offset_heads_);
-  for (const int well : fresh_wells_) modes_.upload(std::array<int, 1>{unstarted}, well);
+  for (const int well : fresh_wells_) restart(well);
   return !std::exchange(fresh_wells_, {}).empty();
 }
 

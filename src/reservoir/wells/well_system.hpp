@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "linalg/border.hpp"
@@ -30,6 +31,8 @@ class WellSystem final : public linalg::Border {
   bool is_open(int slot) const { return open_[slot]; }
   /// Returns whether a well starts afresh.
   bool upload_geometry();
+  /// The next solve starts the well anew, full of its own stream.
+  void restart(int well) { modes_.upload(std::array<int, 1>{unstarted}, well); }
   void upload_settings() { settings_.upload(host_settings_); }
 
   void evaluate_sandfaces() { evaluate_sandfaces_(layout_.slot_count(), sandface_evaluation()); }
