@@ -26,6 +26,8 @@ from timing import ROOT, measure
 STREAMS = ("FOP", "FWP", "FGP", "FWI", "FGI")
 LIQUIDS = ("FOP", "FWP", "FWI")
 MINOR_SHARE = 0.05
+# Flow needs the sizes of its tables, which the demo leaves out.
+FLOW_SIZES = b"WELLDIMS\n50 50 10 50 /\nAQUDIMS\n4* 5 1000 /\nTABDIMS\n2* 100 100 /\nEQLDIMS\n/\nUNIFOUT\n"
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,10 @@ def run_peer(deck: Path, folder: Path, options: list[str]) -> Run:
     shutil.copytree(deck.parent, folder / "deck")
     copy = folder / "deck" / deck.name
     vectors = "".join(f"{stream}{kind}\n" for stream in STREAMS for kind in "RT")
-    copy.write_bytes(re.sub(rb"(?m)^SUMMARY.*\n", f"SUMMARY\n{vectors}".encode(), deck.read_bytes(), count=1))
+    text = re.sub(rb"(?m)^SUMMARY.*\n", f"SUMMARY\n{vectors}".encode(), deck.read_bytes(), count=1)
+    if b"WELLDIMS" not in text:
+        text = re.sub(rb"(?m)^RUNSPEC.*\n", b"RUNSPEC\n" + FLOW_SIZES, text, count=1)
+    copy.write_bytes(text)
     result, iterations = run_flow(["flow", copy, *FLOW_OPTIONS.get(deck.stem, []), *options], folder)
     summary = Summary(str(folder / deck.stem))
     columns = {name: summary.numpy_vector(name, report_only=True) for name in ["TIME", *vectors.split()]}
