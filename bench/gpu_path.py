@@ -18,10 +18,24 @@ def main() -> None:
     parser.add_argument("--device", default="cpu")
     arguments, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as out:
-        command = [arguments.program, "reservoir", arguments.deck, "--out", out, f"--device={arguments.device}"]
+        command = [
+            arguments.program,
+            "reservoir",
+            arguments.deck,
+            "--out",
+            out,
+            f"--device={arguments.device}",
+        ]
         whole = measure([*command, "--set=algorithms=gpu", "--set=profile=true", *options])
         record = json.loads(Path(out, "run.json").read_text())
-    for name in ("steps", "newton_iterations", "linear_iterations", "multigrid_setups", "kernel_launches", "host_waits"):
+    for name in (
+        "steps",
+        "newton_iterations",
+        "linear_iterations",
+        "multigrid_setups",
+        "kernel_launches",
+        "host_waits",
+    ):
         print(f"{name.replace('_', ' '):36}{record['counts'][name]:10}")
     parts = {
         "compiling": record["seconds"]["compile"],

@@ -54,7 +54,12 @@ def assert_the_state_of_the_cpu(fluvia, folder, *arguments):
 
 
 def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, examples, tmp_path):
-    words = ["reservoir", examples / "reservoir/MATCH.DATA", "--set=linear.preconditioner=cpr", "--set=output.fields=none"]
+    words = [
+        "reservoir",
+        examples / "reservoir/MATCH.DATA",
+        "--set=linear.preconditioner=cpr",
+        "--set=output.fields=none",
+    ]
     shorter, longer = on_card(*words, "--until=100"), on_card(*words, "--until=400")
     cost = cost_of("linear_iterations", shorter, longer)
     assert cost["allocations"] == 0
@@ -65,7 +70,9 @@ def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, examples,
     assert cost["launches"] <= 70
     # What crosses is a column of the Hessenberg matrix, each well's report, and each step its settings.
     wells = 5
-    allowed = 256 * more["linear_iterations"] + wells * (200 * more["newton_iterations"] + 2000 * more["steps"])
+    allowed = 256 * more["linear_iterations"] + wells * (
+        200 * more["newton_iterations"] + 2000 * more["steps"]
+    )
     assert cost["bytes"] * more["linear_iterations"] <= allowed
     assert longer.counts["graph_launches"] == longer.record["counts"]["linear_iterations"]
     assert longer.record["counts"]["multigrid_setups"] == 1
@@ -133,7 +140,12 @@ def test_a_plasma_step_moves_only_scalars(on_card, fluvia, tmp_path):
 
 @pytest.mark.parametrize("profile", ["false", "true"])
 def test_a_fault_of_the_card_names_the_kernels_that_were_queued(on_card, examples, profile):
-    words = ["reservoir", examples / "reservoir/MATCH.DATA", "--set=linear.preconditioner=cpr", f"--set=profile={profile}"]
+    words = [
+        "reservoir",
+        examples / "reservoir/MATCH.DATA",
+        "--set=linear.preconditioner=cpr",
+        f"--set=profile={profile}",
+    ]
     done = on_card(*words, status=1, STANDIN_FAIL_AT="61")
     assert "illegal memory access" in done.stderr
     assert "kernels queued since the last wait: " in done.stderr

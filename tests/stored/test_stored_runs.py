@@ -2,13 +2,13 @@
 
 import json
 import shutil
-import tomllib
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pandas as pd
 import pytest
+import tomllib
 
 CASES = sorted(plan.parent for plan in Path(__file__).parent.glob("*/stored.toml"))
 
@@ -39,7 +39,9 @@ def test_a_stored_run_goes_on(fluvia, tmp_path, monkeypatch, case):
     steps = json.loads((out / "run.json").read_text())["counts"]["steps"]
     assert go_on("--steps=1")["counts"]["steps"] > steps
     assert go_on()["status"] == "finished"
-    assert [name for name in Path("expected/files.txt").read_text().split() if not (out / name).is_file()] == []
+    assert [
+        name for name in Path("expected/files.txt").read_text().split() if not (out / name).is_file()
+    ] == []
     for name, table in plan["tables"].items():
         found = columns_of(out / name, table["columns"])
         expected = pd.read_csv(Path("expected", name).with_suffix(".csv"))

@@ -38,7 +38,9 @@ def dam_break(speed, behind, ahead):
     def velocity(depth):
         return 2 * (celerity - np.sqrt(G * depth))
 
-    plateau = brentq(lambda h: velocity(h) - (h - ahead) * np.sqrt(G / 2 * (1 / h + 1 / ahead)), ahead, behind)
+    plateau = brentq(
+        lambda h: velocity(h) - (h - ahead) * np.sqrt(G / 2 * (1 / h + 1 / ahead)), ahead, behind
+    )
     bore = plateau * velocity(plateau) / (plateau - ahead)
     return np.where(speed > bore, ahead, np.maximum(fan, plateau))
 
@@ -53,7 +55,11 @@ def test_dam_break(solve, hold, ahead):
         "depth.asc": grid(np.tile(np.where(x < 0, 10, ahead), (3, 1)), 1, west=-500),
         "gauges.csv": gauges(x, 1.5),
     }
-    hold("relative L1 of the depth", relative_l1(last_depths(solve("flood", files)), dam_break(x / 20, 10, ahead)), 2e-3)
+    hold(
+        "relative L1 of the depth",
+        relative_l1(last_depths(solve("flood", files)), dam_break(x / 20, 10, ahead)),
+        2e-3,
+    )
 
 
 def test_water_swinging_in_a_paraboloid(solve, hold):

@@ -41,5 +41,7 @@ def test_the_last_state(solve, hold, name):
     found = pd.read_csv(solve("ode", files) / "final.csv")[list(states)].to_numpy()[0]
     rates = eval(f"lambda {', '.join(states)}: [{', '.join(rate for rate, _ in states.values())}]")
     start = [first for _, first in states.values()]
-    exact = solve_ivp(lambda _, y: rates(*y), (0, end), start, method="Radau", rtol=1e-10, atol=1e-16).y[:, -1]
+    exact = solve_ivp(lambda _, y: rates(*y), (0, end), start, method="Radau", rtol=1e-10, atol=1e-16).y[
+        :, -1
+    ]
     hold("largest relative error", np.abs(found / exact - 1).max(), 1e-6)

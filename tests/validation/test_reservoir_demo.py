@@ -1,7 +1,7 @@
 """The demo against OPM Flow 2022.10, whose figures flow_demo.csv holds.
 
 They are from `flow DEMO.DATA --solver-max-time-step-in-days=2`, whose steps are short enough not to matter.
-Flow needs the vectors in SUMMARY.
+Flow also needs WELLDIMS and AQUDIMS in the deck, and the vectors in SUMMARY.
 """
 
 from pathlib import Path

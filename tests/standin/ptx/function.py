@@ -59,7 +59,9 @@ class Function:
         guard, name, rest = re.match(r"(?:@(\S+)\s+)?(\S+)\s*(.*)", text, re.S).groups()
         operation, *flags = name.split(".")
         words = re.findall(r"\{[^}]*\}|\([^)]*\)|[^,]+", re.sub(r"\s", "", rest))
-        code = self.control(operation, flags, words) or instructions.translate(self.names, operation, flags, words)
+        code = self.control(operation, flags, words) or instructions.translate(
+            self.names, operation, flags, words
+        )
         return f"if({self.names.read(guard, 'pred')}){{{code}}}" if guard else code
 
     def declare_register(self, kind, name):

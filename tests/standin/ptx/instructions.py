@@ -80,7 +80,9 @@ def move(names, _, flags, words):
     if "{" in target:
         parts = target.strip("{}").split(",")
         width, whole = bits(kind) // len(parts), names.read(source, kind)
-        return "".join(names.write(part, f"b{width}", f"{whole}>>{width * k}") for k, part in enumerate(parts))
+        return "".join(
+            names.write(part, f"b{width}", f"{whole}>>{width * k}") for k, part in enumerate(parts)
+        )
     if "{" in source:
         parts = source.strip("{}").split(",")
         width = bits(kind) // len(parts)
@@ -176,7 +178,9 @@ def floating(names, operation, flags, words):
     if direction := DIRECTIONS.keys() & flags:
         form = f"directed_{kind}({AS_FUSED[operation]},{DIRECTIONS[direction.pop()]})"
     else:
-        form = re.sub(r"[a-z]\w+", r"__builtin_\g<0>" + ("f" if kind == "f32" else ""), FLOAT_FORMS[operation])
+        form = re.sub(
+            r"[a-z]\w+", r"__builtin_\g<0>" + ("f" if kind == "f32" else ""), FLOAT_FORMS[operation]
+        )
     operands = dict(zip("ABC", (names.read(word, kind) for word in words[1:]), strict=False))
     return names.write(words[0], kind, re.sub(r"\b[ABC]\b", lambda letter: operands[letter[0]], form))
 
