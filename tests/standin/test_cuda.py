@@ -1,4 +1,4 @@
-"""Small cases of each solver through the cuda back end, on the stand-in driver, which counts what it is asked."""
+"""Small cases of each solver through the cuda back end, on the stand-in driver, which counts its work."""
 
 import json
 import os

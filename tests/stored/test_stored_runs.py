@@ -1,4 +1,4 @@
-"""Runs that a release has stopped go on, and end as its unbroken runs did. README.md here describes a case."""
+"""Runs that a release has stopped go on, and end as its unbroken runs did. See README.md here."""
 
 import json
 import shutil

@@ -99,7 +99,8 @@ def test_a_channel_with_rain(solve, hold):
     files = {
         "case.toml": f"terrain = {{ dem = 'bed.asc', manning = {manning} }}\ninitial.depth = 1.0\n"
         f"boundary = {{ west = {{ discharge = {3.0 * size} }}, east = {{ level = {depth[-1]} }} }}\n"
-        f"rain.mm_per_hour = {rain * 3.6e6}\ntime.end = 4000\ngauges.file = 'gauges.csv'\noutput.formats = []\n",
+        f"rain.mm_per_hour = {rain * 3.6e6}\ntime.end = 4000\n"
+        "gauges.file = 'gauges.csv'\noutput.formats = []\n",
         "bed.asc": grid(np.tile(np.interp(centres, x, bed), (3, 1)), size),
         "gauges.csv": gauges(centres, 1.5 * size),
     }
