@@ -53,11 +53,11 @@ std::filesystem::path translate(std::string_view ptx) {
   write_file(file("module.ptx"), code);
   run_tool({"python3", "-B", translator / "to_c.py", file("module.ptx"), file("module.c")});
   // The library finds the driver's functions by the driver's name, which is loaded already.
-  Dl_info driver{};
-  dladdr(reinterpret_cast<void*>(translate), &driver);
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(translate), &self);
   run_tool({"cc", "-w", "-Og", "-mfma", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno",
             "-ffp-contract=off", "-fPIC", "-shared", "-Wl,-Bsymbolic", "-I" + translator.string(),
-            file("module.c"), "-o", file("module.so"), driver.dli_fname, "-lm"});
+            file("module.c"), "-o", file("module.so"), self.dli_fname, "-lm"});
   std::filesystem::create_directories(cache);
   write_file(library, read_file(file("module.so")));
   return library;

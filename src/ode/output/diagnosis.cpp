@@ -25,7 +25,8 @@ class Examiner {
     // A rate that merely repeats another name gives way to it.
     std::set<std::string> rates;
     for (const State& state : model_.states) rates.insert("d" + state.name);
-    std::ranges::stable_partition(terms_, [&](const Term& term) { return !rates.contains(term.name); });
+    std::stable_partition(terms_.begin(), terms_.end(),
+                          [&](const Term& term) { return !rates.contains(term.name); });
     std::vector<Expr> formulas;
     for (const Term& term : terms_) formulas.push_back(term.formula);
     formulas = with_limits(formulas, model_.constants, model_.epsilon);

@@ -5,7 +5,8 @@
 namespace fluvia::reservoir {
 namespace {
 
-// Nine hydrocarbons and water. tests/cross holds this model's kernels against their limits on a GPU.
+// Nine hydrocarbons, and water that a capillary pressure keeps off the kink at the end of its table.
+// tests/cross holds this model's kernels against their limits on a GPU.
 constexpr const char* nine_hydrocarbons = R"(RUNSPEC
 DIMENS
 4 1 2 /
@@ -44,7 +45,7 @@ PVTW
 ROCK
 200 5e-5 /
 SWOF
-0.1 0 1 0
+0.1 0 1 8
 1 1 0 0 /
 SGOF
 0 0 1 0
