@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <sstream>
+#include <tuple>
 
 #include "base/process.hpp"
 #include "device/module_record.hpp"
@@ -11,6 +12,19 @@
 namespace fluvia::cross {
 
 using device::ModuleSource;
+
+namespace {
+
+/// A Spec with more switches on has more of its kernels' code compiled.
+int features_on(const ModuleSource& module) {
+  constexpr std::string_view on = "= true";
+  int count = 0;
+  for (std::size_t at = module.spec.find(on); at != std::string::npos; at = module.spec.find(on, at + 1))
+    ++count;
+  return count;
+}
+
+}  // namespace
 
 std::vector<ModuleSource> recorded_modules() {
   const std::filesystem::path folder = environment("FLUVIA_RECORD_MODULES").value_or(FLUVIA_MODULES_DIR);
@@ -29,12 +43,12 @@ std::vector<ModuleSource> covering(const std::vector<ModuleSource>& modules) {
     const auto is_new = [&](const auto& kernel) {
       return !covered.contains({kernel.type, is_single_precision(module)});
     };
-    return std::pair(std::ranges::count_if(module.kernels, is_new), module.spec.size());
+    return std::tuple(std::ranges::count_if(module.kernels, is_new), features_on(module), module.spec.size());
   };
   std::vector<ModuleSource> chosen;
   for (;;) {
     const auto best = std::ranges::max_element(modules, {}, merit);
-    if (best == modules.end() || merit(*best).first == 0) return chosen;
+    if (best == modules.end() || std::get<0>(merit(*best)) == 0) return chosen;
     for (const auto& kernel : best->kernels) covered.insert({kernel.type, is_single_precision(*best)});
     chosen.push_back(*best);
   }
