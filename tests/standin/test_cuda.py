@@ -65,14 +65,13 @@ def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, examples,
     assert cost["allocations"] == 0
     # A Newton iteration waits for its wells, its imbalance and its first norm, and a step for its records.
     more = {name: longer.record["counts"][name] - count for name, count in shorter.record["counts"].items()}
-    allowed = more["linear_iterations"] + 3 * more["newton_iterations"] + 8 * more["steps"]
+    attempts = more["steps"] + more["steps_retaken"]
+    allowed = more["linear_iterations"] + 3 * more["newton_iterations"] + 8 * attempts
     assert longer.counts["waits"] - shorter.counts["waits"] <= allowed
     assert cost["launches"] <= 70
     # What crosses is a column of the Hessenberg matrix, each well's report, and each step its settings.
     wells = 5
-    allowed = 256 * more["linear_iterations"] + wells * (
-        200 * more["newton_iterations"] + 2000 * more["steps"]
-    )
+    allowed = 256 * more["linear_iterations"] + wells * (200 * more["newton_iterations"] + 2000 * attempts)
     assert cost["bytes"] * more["linear_iterations"] <= allowed
     assert longer.counts["graph_launches"] == longer.record["counts"]["linear_iterations"]
     assert longer.record["counts"]["multigrid_setups"] == 1

@@ -10,8 +10,11 @@ import pandas as pd
 
 
 def test_the_totals_and_the_pressure(fluvia, hold, examples, tmp_path):
-    fluvia("reservoir", examples / "reservoir/DEMO.DATA", "--out", tmp_path, "--threads=1", "--device=cpu")
-    found = pd.read_csv(tmp_path / "summary.csv").set_index("TIME")
+    # Flow skips OLDTRAN, and joins the dipping blocks as NEWTRAN does.
+    deck = tmp_path / "DEMO.DATA"
+    deck.write_text((examples / "reservoir/DEMO.DATA").read_text().replace("\nOLDTRAN", "\nNEWTRAN"))
+    fluvia("reservoir", deck, "--out", tmp_path / "out", "--threads=1", "--device=cpu")
+    found = pd.read_csv(tmp_path / "out/summary.csv").set_index("TIME")
     expected = pd.read_csv(Path(__file__).parent / "flow_demo.csv").set_index("TIME")
     errors = (found.loc[expected.index, expected.columns] - expected).abs().sum() / expected.abs().sum()
     for vector, error in errors.items():

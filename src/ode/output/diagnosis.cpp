@@ -17,6 +17,13 @@ using expr::Expr;
 using expr::Op;
 using Term = expr::Scope::Meaning;
 
+/// Without the folder, which means nothing in a report that is read elsewhere.
+std::string place_of(const expr::Scope::Meaning& term) {
+  Location where = term.where;
+  where.file = std::filesystem::path(where.file).filename();
+  return where.text();
+}
+
 /// Evaluates every term of one run's model on the host.
 class Examiner {
  public:
@@ -66,7 +73,7 @@ class Examiner {
       node = *operand;
       if (const Term* inner = term_of(node)) term = inner;
     }
-    std::string text = fmt::format("{} ({}) is {}", term->name, term->where.text(), value(term->formula));
+    std::string text = fmt::format("{} ({}) is {}", term->name, place_of(*term), value(term->formula));
     if (node.arity() > 0) text += fmt::format(", since {} is {}", spelt_out(node), value(node));
     if (const std::string inputs = inputs_of(*term); !inputs.empty()) text += " at " + inputs;
     return fmt::format("the rate of {} is not finite: {}", state.name, text);
@@ -171,7 +178,7 @@ std::string diagnose(const Case& problem, long long run, Status status, double t
     if (pace(i) > pace(fastest)) fastest = i;
   }
   return fmt::format("{} changes fastest: it is {:.6g}, and its rate ({}) is {:.6g}", states[fastest].name,
-                     state[fastest], examiner.rate_of(states[fastest]).where.text(), rates[fastest]);
+                     state[fastest], place_of(examiner.rate_of(states[fastest])), rates[fastest]);
 }
 
 }  // namespace fluvia::ode

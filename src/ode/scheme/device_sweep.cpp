@@ -8,11 +8,12 @@ namespace fluvia::ode {
 
 DeviceSweep::DeviceSweep(device::Device& device, const Sweep& sweep, device::Precision precision,
                          int capacity)
-    : sweep_(sweep),
-      values_(device, precision, static_cast<std::size_t>(capacity) * sweep.width()),
-      module_(device, "ode_sweep", {"ode/kernels/sweep.hpp"},
-              fmt::format("struct Spec {{ using Scalar = {}; }};", device::scalar_name(precision))) {
-  if (device.traits().double_precision) range_.emplace(module_);
+    : sweep_(sweep), values_(device, precision, static_cast<std::size_t>(capacity) * sweep.width()) {
+  if (sweep.axes().empty()) return;
+  module_.emplace(device, "ode_sweep", std::vector<std::string>{"ode/kernels/sweep.hpp"},
+                  fmt::format("struct Spec {{ using Scalar = {}; }};", device::scalar_name(precision)));
+  from_points_.emplace(*module_);
+  if (device.traits().double_precision) range_.emplace(*module_);
   long long most_values = 0;
   for (const Sweep::Axis& axis : sweep.axes()) {
     if (is_computed(axis)) continue;
@@ -47,12 +48,12 @@ RealView DeviceSweep::make(long long first_run, int runs) {
         points.push_back(axis.value((first_point + point) % axis.count, name));
     }
     points_.upload(points);
-    from_points_(runs, {.walk = walk,
-                        .points = points_,
-                        .point_count = met,
-                        .names = axis.width,
-                        .columns = own,
-                        .runs = runs});
+    (*from_points_)(runs, {.walk = walk,
+                           .points = points_,
+                           .point_count = met,
+                           .names = axis.width,
+                           .columns = own,
+                           .runs = runs});
   }
   return values_;
 }

@@ -26,8 +26,8 @@ class DeviceSweep {
   const Sweep& sweep_;
   device::RealBuffer values_;
   device::RealBuffer points_;
-  device::Module module_;
-  device::Kernel<SweepPoints> from_points_{module_};
+  std::optional<device::Module> module_;  ///< None for a single run.
+  std::optional<device::Kernel<SweepPoints>> from_points_;
   std::optional<device::Kernel<SweepRange>> range_;  ///< Needs double precision.
 };
 
