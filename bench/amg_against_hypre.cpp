@@ -13,8 +13,8 @@
 #include <random>
 
 #include "device/open_device.hpp"
-#include "reservoir/input/read_case.hpp"
-#include "reservoir/scheme/simulator.hpp"
+#include "reservoir/deck/read_case.hpp"
+#include "reservoir/simulation/simulator.hpp"
 
 namespace {
 

@@ -11,8 +11,8 @@
 #include "base/files.hpp"
 #include "device/open_device.hpp"
 #include "kernels/limits.hpp"
-#include "reservoir/input/read_case.hpp"
-#include "reservoir/scheme/simulator.hpp"
+#include "reservoir/deck/read_case.hpp"
+#include "reservoir/simulation/simulator.hpp"
 
 namespace {
 

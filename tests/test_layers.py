@@ -18,6 +18,9 @@ def test_the_source_keeps_its_layers():
         ("flood/a.cpp", '#include "mhd/input/case.hpp"'),
         ("flood/physics/a.hpp", "#include <cmath>"),
         ("flood/kernels/a.hpp", '#include "base/text.hpp"'),
+        ("reservoir/field/a.cpp", '#include "reservoir/wells/well_system.hpp"'),
+        ("reservoir/unlisted/a.cpp", '#include "reservoir/model/case.hpp"'),
+        ("mhd/input/a.cpp", '#include "mhd/scheme/solver.hpp"'),
         ("linalg/a.cpp", "#ifdef __AVX2__"),
     ],
 )

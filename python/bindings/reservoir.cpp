@@ -3,9 +3,9 @@
 #include "base/units.hpp"
 #include "bindings.hpp"
 #include "fluvia/error.hpp"
-#include "reservoir/deck_run.hpp"
 #include "reservoir/output/cell_fields.hpp"
-#include "reservoir/output/summary.hpp"
+#include "reservoir/simulation/deck_run.hpp"
+#include "reservoir/summary/summary.hpp"
 #include "run/session.hpp"
 
 namespace fluvia::python {

@@ -5,7 +5,7 @@
 #include "cross/allowances.hpp"
 #include "cross/recorded_modules.hpp"
 #include "cross/reports.hpp"
-#include "reservoir/scheme/demand.hpp"
+#include "reservoir/state/demand.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::cross {

@@ -13,8 +13,8 @@
 #include "formats/equations.hpp"
 #include "formats/series.hpp"
 #include "mhd/input/read_case.hpp"
-#include "reservoir/input/keywords.hpp"
-#include "reservoir/input/read_case.hpp"
+#include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/read_case.hpp"
 
 namespace fluvia::fuzz {
 namespace {

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "fluvia/error.hpp"
+#include "reservoir/discretise/case_features.hpp"
+#include "reservoir/discretise/fluid_tables.hpp"
+#include "reservoir/field/group_allocation.hpp"
+#include "reservoir/field/well_layout.hpp"
 #include "reservoir/kernels/fluxes.hpp"
-#include "reservoir/scheme/case_features.hpp"
-#include "reservoir/scheme/fluid_tables.hpp"
-#include "reservoir/wells/group_allocation.hpp"
-#include "reservoir/wells/well_layout.hpp"
 
 namespace fluvia::reservoir {
 

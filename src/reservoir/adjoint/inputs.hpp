@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "reservoir/scheme/initial_state.hpp"
+#include "reservoir/discretise/initial_state.hpp"
 
 namespace fluvia::reservoir {
 

@@ -4,7 +4,7 @@
 
 #include "reservoir/adjoint/differences.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
-#include "reservoir/brine_as_oil.hpp"
+#include "reservoir/simulation/brine_as_oil.hpp"
 
 namespace fluvia::reservoir {
 
@@ -54,7 +54,7 @@ void combine_rates(Streams& to, double kept, const Streams& from, Flows Stream::
 }
 
 /// The transpose of the ledger: a rate counts in its own total, and in the rates of the groups above it.
-void pull_back_ledger(const Period& period, const Results& results, Results& bars) {
+void pull_back_ledger(const Period& period, const Readings& results, Readings& bars) {
   for (int g = 0; g < std::ssize(bars.groups); ++g) {
     if (period.groups[g])
       combine_rates(bars.groups[g], 1, bars.groups[g], &Stream::total,
@@ -79,7 +79,7 @@ void pull_back_ledger(const Period& period, const Results& results, Results& bar
   }
 }
 
-void keep_totals_alone(Results& bars) {
+void keep_totals_alone(Readings& bars) {
   for (GroupResult& group : bars.groups) combine_rates(group, 0, group, &Stream::rate, 0);
   for (WellResult& well : bars.wells) {
     combine_rates(well, 0, well, &Stream::rate, 0);
@@ -152,13 +152,13 @@ ReportBars Observer::pull_back(int step, const Curves& slopes) {
 
 void Observer::pull_back_vector(std::size_t column, double bar, StepRecord& step, ReportBars& bars) {
   const SummaryVector& vector = summary_.vectors()[column];
-  Results& results = step.results;
+  Readings& results = step.results;
   const Value value = [&] { return bar * summary_.value(column, results); };
   const char owner = vector.mnemonic[0];
   const bool is_stored = region_quantity(vector.mnemonic.substr(1)) || vector.mnemonic == "FOE";
   if (owner == 'B') {
     // The summary names the field and the cell by asking for them.
-    Results asking;
+    Readings asking;
     asking.cell_values = [&](CellField field, std::span<const int> cells) {
       const Cells& all = simulator_.cells();
       if (const auto source = source_of(field, all.features()))

@@ -6,14 +6,14 @@
 #include "fluvia/adjoint.hpp"
 #include "reservoir/adjoint/kernels/cell_bars.hpp"
 #include "reservoir/adjoint/kernels/well_bars.hpp"
-#include "reservoir/output/summary.hpp"
-#include "reservoir/scheme/simulator.hpp"
+#include "reservoir/simulation/simulator.hpp"
+#include "reservoir/summary/summary.hpp"
 
 namespace fluvia::reservoir {
 
 /// What is kept of a time step.
 struct StepRecord {
-  Results results;  ///< In the deck's own phases.
+  Readings results;  ///< In the deck's own phases.
   std::vector<WellGauge> gauges;
   std::vector<Sums> regions;
   Sums field;
@@ -61,7 +61,7 @@ class Observer {
   Sums initial_field_;
   Sums initial_field_bars_{};
   /// In the shape of the results. Those of totals add up from the last step backwards.
-  Results bars_;
+  Readings bars_;
 };
 
 }  // namespace fluvia::reservoir

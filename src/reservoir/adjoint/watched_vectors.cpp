@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
-#include "reservoir/grid/mesh.hpp"
+#include "reservoir/model/mesh.hpp"
 
 namespace fluvia::reservoir {
 

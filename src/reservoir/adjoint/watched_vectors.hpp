@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "reservoir/output/summary.hpp"
+#include "reservoir/summary/summary.hpp"
 
 namespace fluvia::reservoir {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reservoir/grid/mesh.hpp"
-#include "reservoir/output/measures.hpp"
+#include "reservoir/model/mesh.hpp"
+#include "reservoir/summary/measures.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -15,7 +15,7 @@ formats::VtkArray scaled(const std::string& name, std::vector<double> values, do
 
 }  // namespace
 
-std::vector<formats::VtkArray> solution_fields(const Case& model, const Results& results) {
+std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings& results) {
   const units::System& unit = model.reporting.units;
   std::vector<formats::VtkArray> fields;
   const auto add = [&](bool is_present, const char* name, CellField field, double size) {

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "formats/vtk_writer.hpp"
-#include "reservoir/output/results.hpp"
+#include "reservoir/summary/readings.hpp"
 
 namespace fluvia::reservoir {
 
 /// PRESSURE, and the saturations and ratios that the model has, in the deck's units.
-std::vector<formats::VtkArray> solution_fields(const Case& model, const Results& results);
+std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings& results);
 
 /// The pore volume, the depth and the rock, in the deck's units.
 std::vector<formats::VtkArray> static_fields(const Case& model);

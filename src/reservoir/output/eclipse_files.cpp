@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/calendar.hpp"
-#include "reservoir/grid/mesh.hpp"
+#include "reservoir/model/mesh.hpp"
 #include "reservoir/output/cell_fields.hpp"
 
 namespace fluvia::reservoir {
@@ -173,7 +173,7 @@ void write_static_properties(EclipseFile file, const Case& model, const SortedFa
 }
 
 /// Enough for a viewer to draw each well, with its kind and its open connections.
-void write_wells(EclipseFile& file, const Case& model, const Results& results, const WellCounts& counts) {
+void write_wells(EclipseFile& file, const Case& model, const Readings& results, const WellCounts& counts) {
   const Period& period = model.schedule.periods[results.period];
   const std::size_t slots = static_cast<std::size_t>(counts.wells) * counts.connections;
   std::vector<int> wells(static_cast<std::size_t>(counts.wells) * well_integers);
@@ -259,7 +259,7 @@ void append_summary(EclipseFile& file, int step, const std::vector<double>& valu
   file.flush();
 }
 
-void append_restart(EclipseFile& file, int step, const Case& model, const Results& results,
+void append_restart(EclipseFile& file, int step, const Case& model, const Readings& results,
                     const std::vector<formats::VtkArray>& fields) {
   WellCounts counts;
   // Wells are numbered as they are defined, so those that exist come first.

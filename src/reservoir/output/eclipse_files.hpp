@@ -4,7 +4,7 @@
 
 #include "formats/eclipse_file.hpp"
 #include "formats/vtk_writer.hpp"
-#include "reservoir/output/summary.hpp"
+#include "reservoir/summary/summary.hpp"
 
 // The contents of ECLIPSE's result files, as the OPM Flow reference manual describes them.
 
@@ -21,7 +21,7 @@ void write_summary_index(const std::string& stem, const Case& model, const Summa
 void append_summary(formats::EclipseFile& file, int step, const std::vector<double>& values);
 
 /// Appends a report step to UNRST. It starts with SEQNUM.
-void append_restart(formats::EclipseFile& file, int step, const Case& model, const Results& results,
+void append_restart(formats::EclipseFile& file, int step, const Case& model, const Readings& results,
                     const std::vector<formats::VtkArray>& fields);
 
 }  // namespace fluvia::reservoir

@@ -53,9 +53,9 @@ struct Writer::Files {
   void open_eclipse_files(int frames);
   void open_vtk_files(int frames);
   void write_vtk_grid();
-  void write_row(const Results& results);
-  void write_fields(const Results& results, int step);
-  void write_frame(const Results& results, int step, const formats::VtkData& data);
+  void write_row(const Readings& results);
+  void write_fields(const Readings& results, int step);
+  void write_frame(const Readings& results, int step, const formats::VtkData& data);
 
   const Case& model;
   WriterOptions options;
@@ -119,7 +119,7 @@ void Writer::Files::write_vtk_grid() {
   frame_writer->write(options.folder / "grid.vtu", data);
 }
 
-void Writer::Files::write_row(const Results& results) {
+void Writer::Files::write_row(const Readings& results) {
   const std::vector<double> values = summary.values(results);
   table->number(results.time / units::day);
   for (const double value : std::span(values).subspan(1)) table->number(value);
@@ -129,13 +129,13 @@ void Writer::Files::write_row(const Results& results) {
   if (vectors) append_summary(*vectors, rows, values);
 }
 
-void Writer::Files::write_fields(const Results& results, int step) {
+void Writer::Files::write_fields(const Readings& results, int step) {
   if (!restart && !series) return;
   formats::VtkData data{solution_fields(model, results), {}};
   background.start([this, results, step, data = std::move(data)] { write_frame(results, step, data); });
 }
 
-void Writer::Files::write_frame(const Results& results, int step, const formats::VtkData& data) {
+void Writer::Files::write_frame(const Readings& results, int step, const formats::VtkData& data) {
   if (restart) append_restart(*restart, step, model, results, data.cells);
   if (!series) return;
   const std::string name = fmt::format("fields/{:04}.vtu", series->frames());
@@ -154,7 +154,7 @@ std::vector<std::string> Writer::notes() const { return files_->summary.notes();
 
 bool Writer::needs_potentials() const { return files_->summary.needs_potentials(); }
 
-void Writer::write(const Results& results) {
+void Writer::write(const Readings& results) {
   if (files_->last_time && results.time <= *files_->last_time) return;
   files_->last_time = results.time;
   if (results.time > 0) files_->write_row(results);

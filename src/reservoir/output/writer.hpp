@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "reservoir/output/results.hpp"
+#include "reservoir/summary/readings.hpp"
 
 namespace fluvia::reservoir {
 
@@ -38,7 +38,7 @@ class Writer {
   bool needs_potentials() const;
 
   /// Called for the initial state and for each report time.
-  void write(const Results& results);
+  void write(const Readings& results);
   /// Does `action`, perhaps later and on another thread, once the case's arrays over cells have been written.
   void after_grid_files(std::function<void()> action);
   /// Returns once all is written. It then survives a kill, and the case may change.

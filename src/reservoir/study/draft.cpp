@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "formats/deck/writer.hpp"
-#include "reservoir/input/keywords.hpp"
+#include "reservoir/deck/keywords.hpp"
 
 namespace fluvia::reservoir {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "reservoir/input/source.hpp"
-#include "reservoir/scheme/property_graph.hpp"
+#include "reservoir/deck/source.hpp"
+#include "reservoir/state/property_graph.hpp"
 
 namespace fluvia::reservoir {
 

@@ -5,9 +5,9 @@
 
 #include "reservoir/adjoint/backward_sweep.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
-#include "reservoir/brine_as_oil.hpp"
-#include "reservoir/scheme/demand.hpp"
-#include "reservoir/settings.hpp"
+#include "reservoir/simulation/brine_as_oil.hpp"
+#include "reservoir/simulation/settings.hpp"
+#include "reservoir/state/demand.hpp"
 
 namespace fluvia::reservoir {
 

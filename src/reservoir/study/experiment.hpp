@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "device/open_device.hpp"
-#include "reservoir/scheme/simulator.hpp"
+#include "reservoir/simulation/simulator.hpp"
 #include "reservoir/study/parameter_space.hpp"
 #include "reservoir/study/plan.hpp"
 #include "run/settings.hpp"

@@ -8,7 +8,7 @@
 
 #include "fluvia/adjoint.hpp"
 #include "reservoir/adjoint/inputs.hpp"
-#include "reservoir/input/read_case.hpp"
+#include "reservoir/deck/read_case.hpp"
 #include "reservoir/study/draft.hpp"
 
 namespace fluvia::reservoir {

@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "reservoir/output/cell_fields.hpp"
-#include "reservoir/scheme/cells.hpp"
+#include "reservoir/state/cells.hpp"
 #include "reservoir/study/family.hpp"
 
 namespace fluvia::reservoir {

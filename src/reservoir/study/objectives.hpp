@@ -6,7 +6,7 @@
 
 #include "fluvia/adjoint.hpp"
 #include "formats/toml_case.hpp"
-#include "reservoir/input/case.hpp"
+#include "reservoir/model/case.hpp"
 
 namespace fluvia::reservoir {
 

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "reservoir/brine_as_oil.hpp"
-#include "reservoir/input/keywords.hpp"
-#include "reservoir/scheme/case_features.hpp"
+#include "reservoir/deck/keywords.hpp"
+#include "reservoir/discretise/case_features.hpp"
+#include "reservoir/simulation/brine_as_oil.hpp"
 
 namespace fluvia::reservoir {
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "reservoir/input/source.hpp"
+#include "reservoir/deck/source.hpp"
 #include "reservoir/study/objectives.hpp"
 
 namespace fluvia::reservoir {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fluvia/adjoint.hpp"
-#include "reservoir/input/case.hpp"
+#include "reservoir/model/case.hpp"
 
 namespace fluvia::reservoir {
 

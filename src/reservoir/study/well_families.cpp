@@ -3,9 +3,9 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "reservoir/input/schedule/draft.hpp"
+#include "reservoir/deck/schedule/draft.hpp"
+#include "reservoir/field/well_layout.hpp"
 #include "reservoir/study/family.hpp"
-#include "reservoir/wells/well_layout.hpp"
 
 namespace fluvia::reservoir {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "reservoir/field/rates.hpp"
 #include "reservoir/physics/lift_table.hpp"
-#include "reservoir/wells/rates.hpp"
 
 namespace fluvia::reservoir {
 

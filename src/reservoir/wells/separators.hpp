@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "reservoir/field/rates.hpp"
 #include "reservoir/kernels/well_data.hpp"
-#include "reservoir/scheme/cells.hpp"
-#include "reservoir/wells/rates.hpp"
+#include "reservoir/state/cells.hpp"
 
 namespace fluvia::reservoir {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reservoir/scheme/region_sums.hpp"
-#include "reservoir/wells/rates.hpp"
+#include "reservoir/field/rates.hpp"
+#include "reservoir/state/region_sums.hpp"
 
 namespace fluvia::reservoir {
 

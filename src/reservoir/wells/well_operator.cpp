@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "reservoir/input/tables.hpp"
-#include "reservoir/wells/economics.hpp"
+#include "reservoir/field/economics.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -418,7 +417,7 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   flows.vaporised_oil *= well.producer && inflow[oil] > 0 ? flows.surface[oil] / inflow[oil] : 0;
 }
 
-void WellOperator::report(Results& results) {
+void WellOperator::report(Readings& results) {
   if (period_ == nullptr) {
     describe_wells(false);
     groups_ = ledger_.book({}, 0, wells_);

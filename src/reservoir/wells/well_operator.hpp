@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "reservoir/scheme/balance.hpp"
-#include "reservoir/wells/closures.hpp"
-#include "reservoir/wells/group_allocation.hpp"
-#include "reservoir/wells/ledger.hpp"
+#include "reservoir/field/closures.hpp"
+#include "reservoir/field/group_allocation.hpp"
+#include "reservoir/field/ledger.hpp"
+#include "reservoir/state/balance.hpp"
 #include "reservoir/wells/survey.hpp"
 #include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
@@ -49,7 +49,7 @@ class WellOperator {
   double next_test() const { return closures_.next_test(*period_); }
 
   /// Those of the last step, or the totals so far if there has been none.
-  void report(Results& results);
+  void report(Readings& results);
   /// Whether, in the last solve, an open well could not flow.
   bool any_stalled() const;
   bool ends_run() const { return ends_run_ != 0; }

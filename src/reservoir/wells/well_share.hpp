@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "reservoir/scheme/domain.hpp"
-#include "reservoir/wells/well_layout.hpp"
+#include "reservoir/field/well_layout.hpp"
+#include "reservoir/state/domain.hpp"
 
 namespace fluvia::reservoir {
 

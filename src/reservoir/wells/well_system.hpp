@@ -7,7 +7,7 @@
 #include "reservoir/kernels/well_conditions.hpp"
 #include "reservoir/kernels/well_coupling.hpp"
 #include "reservoir/kernels/well_solver.hpp"
-#include "reservoir/scheme/cells.hpp"
+#include "reservoir/state/cells.hpp"
 #include "reservoir/wells/lift_tables.hpp"
 #include "reservoir/wells/well_share.hpp"
 

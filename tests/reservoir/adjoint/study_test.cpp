@@ -2,7 +2,7 @@
 
 #include "base/files.hpp"
 #include "fluvia/adjoint.hpp"
-#include "reservoir/scheme/decks.hpp"
+#include "reservoir/simulation/decks.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {

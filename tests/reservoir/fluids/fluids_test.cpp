@@ -1,6 +1,6 @@
-#include "reservoir/fluids/brine_and_gas.hpp"
-#include "reservoir/fluids/correlations.hpp"
-#include "reservoir/fluids/hydrocarbons.hpp"
+#include "reservoir/discretise/fluids/brine_and_gas.hpp"
+#include "reservoir/discretise/fluids/correlations.hpp"
+#include "reservoir/discretise/fluids/hydrocarbons.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {

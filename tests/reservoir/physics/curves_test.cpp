@@ -1,10 +1,10 @@
 #include <cmath>
 
+#include "reservoir/discretise/rock_tables.hpp"
 #include "reservoir/physics/analytic_curves.hpp"
 #include "reservoir/physics/hysteresis.hpp"
 #include "reservoir/physics/three_phase_oil.hpp"
 #include "reservoir/physics/well_flow.hpp"
-#include "reservoir/scheme/rock_tables.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {

@@ -1,6 +1,6 @@
-#include "reservoir/scheme/case_features.hpp"
-#include "reservoir/scheme/decks.hpp"
-#include "reservoir/scheme/fluid_tables.hpp"
+#include "reservoir/discretise/case_features.hpp"
+#include "reservoir/discretise/fluid_tables.hpp"
+#include "reservoir/simulation/decks.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {

@@ -1,6 +1,6 @@
 
 #include "device/open_device.hpp"
-#include "reservoir/scheme/decks.hpp"
+#include "reservoir/simulation/decks.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {
@@ -8,7 +8,7 @@ namespace {
 
 /// Wells A, B and C in three cells so large that they stay at 200 bar. With oil of 2 cP alone, the wells give
 /// 1, 2 and 3 m³/day for each bar. A and B belong to the group NEAR.
-Results run_wells(const std::string& controls, double water_saturation = 0, int reports = 1) {
+Readings run_wells(const std::string& controls, double water_saturation = 0, int reports = 1) {
   static const auto cpu = device::open_device("cpu", 1);
   const RowDeck deck{.cells = 3,
                      .length = 3e12,
@@ -22,13 +22,13 @@ Results run_wells(const std::string& controls, double water_saturation = 0, int 
   return Simulation(*cpu, deck.text()).finish();
 }
 
-void expect_oil_rates(const Results& results, const std::array<double, 3>& rates) {
+void expect_oil_rates(const Readings& results, const std::array<double, 3>& rates) {
   for (int w = 0; w < 3; ++w)
     EXPECT_NEAR(results.wells[w].produced.rate.surface[oil] * day, rates[w], 1e-3) << "well " << w;
 }
 
 TEST(WellControls, TheTightestLimitHolds) {
-  const Results results = run_wells(
+  const Readings results = run_wells(
       "WCONPROD\nA OPEN ORAT 500 4* 100 /\nB OPEN BHP 50 4* 100 /\nC OPEN ORAT 90 2* 60 1* 100 /\n/");
   expect_oil_rates(results, {100, 50, 60});
   EXPECT_EQ(results.wells[0].control, bottom_hole_pressure);
@@ -38,14 +38,14 @@ TEST(WellControls, TheTightestLimitHolds) {
 }
 
 TEST(WellControls, EfficiencyScalesTotalsAndNotRates) {
-  const Results results = run_wells("WEFAC\nA 0.5 /\n/\nGEFAC\nNEAR 0.8 /\n/");
+  const Readings results = run_wells("WEFAC\nA 0.5 /\n/\nGEFAC\nNEAR 0.8 /\n/");
   expect_oil_rates(results, {100, 200, 300});
   EXPECT_NEAR(results.wells[0].produced.total.surface[oil], 40, 1e-3);
   EXPECT_NEAR(results.groups[0].produced.rate.surface[oil] * day, 40 + 160 + 300, 1e-3);
 }
 
 TEST(WellControls, AProducerNeverInjects) {
-  const Results results = run_wells("WCONPROD\nA OPEN BHP 5* 250 /\nB OPEN ORAT 0 4* 100 /\n/");
+  const Readings results = run_wells("WCONPROD\nA OPEN BHP 5* 250 /\nB OPEN ORAT 0 4* 100 /\n/");
   expect_oil_rates(results, {0, 0, 300});
 }
 
@@ -67,7 +67,7 @@ TEST(GroupControls, GuideRatesAndNestedTargetsHoldTogether) {
 
 TEST(GroupControls, InjectionReplacesVoidageOrReturnsWhatIsProduced) {
   const std::string injector = "WCONINJE\nC WATER OPEN GRUP 2* 1000 /\n/\n";
-  const auto injected = [](const Results& results) {
+  const auto injected = [](const Readings& results) {
     return results.wells[2].injected.rate.surface[water] * day;
   };
   // Half and half, A and B give 150 m³/day of oil and 300 of water.
@@ -77,7 +77,7 @@ TEST(GroupControls, InjectionReplacesVoidageOrReturnsWhatIsProduced) {
 }
 
 TEST(EconomicLimits, CloseWellsThatBreakThemAtOnce) {
-  const Results results = run_wells("WECON\nA 60 /\nB 2* 0.6 2* WELL /\nC 100 1* 0.7 2* WELL /\n/", 0.5, 3);
+  const Readings results = run_wells("WECON\nA 60 /\nB 2* 0.6 2* WELL /\nC 100 1* 0.7 2* WELL /\n/", 0.5, 3);
   expect_oil_rates(results, {0, 0, 150});
   EXPECT_EQ(results.wells[0].status, WellStatus::shut);
   EXPECT_EQ(results.wells[0].bottom_hole_pressure, 0);
@@ -91,7 +91,7 @@ TEST(EconomicLimits, AGroupBelowItsLeastRateClosesItsWells) {
 TEST(EconomicLimits, ATestReopensOnlyAWellThatPasses) {
   const std::string closing = "WECON\nA 150 /\nB 250 /\n/\nWTEST\n* 2 E /\n/\nTSTEP\n1 /\nWECON\nA 50 /\n/";
   expect_oil_rates(run_wells(closing, 0, 1), {0, 0, 300});
-  const Results later = run_wells(closing, 0, 3);
+  const Readings later = run_wells(closing, 0, 3);
   expect_oil_rates(later, {100, 0, 300});
   EXPECT_NEAR(later.wells[1].produced.total.surface[oil], 0, 0.1);
 }

@@ -1,0 +1,92 @@
+#include <algorithm>
+
+#include "reservoir/deck/read_properties.hpp"
+
+namespace fluvia::reservoir {
+
+namespace {
+
+struct Family {
+  const char* needs;
+  const char* keywords;
+};
+
+void require_switch(const Source& source, bool is_on, const Family& family) {
+  for (const std::string& name : words(family.keywords)) {
+    if (const Keyword* const keyword = source.find(name); keyword != nullptr && !is_on) {
+      keyword->fail(std::string("needs ") + family.needs + " in RUNSPEC");
+    }
+  }
+}
+
+}  // namespace
+
+void choose_model(const Source& source, Case& model) {
+  const auto has = [&](const char* name) { return source.find(name) != nullptr; };
+  if (has("THERMAL") || has("TEMP")) model.thermal.emplace();
+  if (has("POLYMER")) model.polymer.emplace();
+  if (has("CO2STORE") || has("H2STORE")) {
+    if (!model.phases[gas] || model.phases[oil] == model.phases[water] ||
+        (has("CO2STORE") && has("H2STORE"))) {
+      source.find(has("H2STORE") ? "H2STORE" : "CO2STORE")
+          ->fail("stores one gas, and needs GAS with either WATER or OIL for the brine");
+    }
+    model.storage = {.hydrogen = has("H2STORE"), .dissolves = has("DISGASW"), .vaporises = has("VAPWAT")};
+  }
+  if (has("COMPS")) {
+    model.composition.emplace();
+    model.phases[oil] = model.phases[gas] = true;
+  }
+  require_switch(source, model.thermal.has_value(),
+                 {"THERMAL", "SPECHEAT SPECROCK OILVISCT WATVISCT WATDENT OILDENT GASDENT"});
+  require_switch(source, model.storage.has_value(), {"CO2STORE or H2STORE", "DIFFUSE SALINITY DISPERC"});
+  require_switch(source, model.storage && model.phases[water],
+                 {"WATER with CO2STORE or H2STORE", "DISGASW VAPWAT"});
+  require_switch(source, model.polymer.has_value(), {"POLYMER", "PLYVISC PLYROCK PLYSHLOG WPOLYMER SPOLY"});
+  require_switch(source, model.phases[water], {"WATER", "POLYMER"});
+  require_switch(source, model.composition.has_value(),
+                 {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES"});
+  require_switch(source, has("KVALUES"), {"KVALUES", "KVTABLE"});
+}
+
+void check_combinations(const Source& source, const Case& model) {
+  const auto refuse = [&](bool applies, const char* keywords, const std::string& with) {
+    for (const std::string& name : words(keywords)) {
+      if (const Keyword* const keyword = source.find(name); keyword != nullptr && applies)
+        keyword->fail("is not supported with " + with);
+    }
+  };
+  refuse(model.composition.has_value(),
+         "THERMAL TEMP CO2STORE H2STORE POLYMER TRACER DISGAS VAPOIL SOURCE BCPROP AQUNUM", "COMPS");
+  refuse(model.storage.has_value(),
+         "POLYMER AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
+         "CO2STORE or H2STORE");
+  refuse(model.storage && model.phases[water],
+         "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON WPITAB",
+         "the gas-water form of storage; the oil-gas form has it");
+  refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
+  if (!model.composition) return;
+  for (const Period& period : model.schedule.periods) {
+    for (std::size_t w = 0; w < period.wells.size(); ++w) {
+      const Well* well = period.wells[w].get();
+      if (well == nullptr || well->status == WellStatus::shut) continue;
+      const std::string& name = model.schedule.well_names[w];
+      if (well->limits[reservoir_rate] || well->control == reservoir_rate)
+        source.fail("well " + name + ": RESV is not supported with COMPS");
+      if (!well->producer && well->phase != water && (well->phase == oil || well->stream.empty())) {
+        source.fail("well " + name + " must inject water, or gas whose stream WINJGAS names");
+      }
+    }
+    for (const auto& group : period.groups) {
+      const auto by_volume = [](const GroupInjection& injection) {
+        return injection.reservoir_rate || injection.voidage_fraction;
+      };
+      if (group &&
+          (group->production.limits[reservoir_rate] || std::ranges::any_of(group->injection, by_volume))) {
+        source.fail("groups cannot be held to reservoir volumes with COMPS");
+      }
+    }
+  }
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,200 @@
+#include "reservoir/deck/read_case.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/process.hpp"
+#include "base/text.hpp"
+#include "reservoir/deck/audit.hpp"
+#include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/read_aquifers.hpp"
+#include "reservoir/deck/read_face_geometry.hpp"
+#include "reservoir/deck/read_properties.hpp"
+#include "reservoir/deck/schedule/read_schedule.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+/// Beyond this a 32-bit index of faces overflows.
+constexpr double max_cells = 5e8;
+
+void read_dimensions(Source& source) {
+  const Keyword* const grid = source.find("DIMENS") == nullptr ? source.find("SPECGRID") : nullptr;
+  const Record& record = (grid != nullptr ? *grid : source.require("DIMENS", "in RUNSPEC")).record();
+  double cells = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    source.lattice.dimensions[axis] = record.integer(axis + 1);
+    if (record.integer(axis + 1) < 1) record.fail(fmt::format("item {} must be positive", axis + 1));
+    cells *= record.integer(axis + 1);
+  }
+  if (cells > max_cells) record.fail(fmt::format("a grid has at most {} cells", max_cells));
+  require_memory(cells * 8 * sizeof(double), fmt::format("a grid of {} cells", cells), record.where());
+  for (const Record* reservoirs : source.records("NUMRES")) reservoirs->accept(1, 1);
+}
+
+/// Exporters state the units of an include, and how it was written.
+void check_exported_files(const Source& source) {
+  for (const Record* record : source.records("FILEUNIT")) {
+    if (record->word(1, source.units.name) == source.units.name) continue;
+    record->fail(
+        fmt::format("this file is in {} units, but the deck is in {}; export the file in the deck's units",
+                    record->word(1), source.units.name));
+  }
+  for (const Record* record : source.records("PETOPTS")) {
+    for (int item = 1; item <= record->size(); ++item) record->accept(item, {"INITNNC", "EDITSUPP"});
+  }
+}
+
+void read_runspec(Source& source, Case& model) {
+  const Keyword* system = nullptr;
+  for (const units::System& candidate : {units::metric, units::field, units::lab}) {
+    const Keyword* const keyword = source.find(candidate.name);
+    if (keyword == nullptr) continue;
+    if (system != nullptr) keyword->fail(fmt::format("and {} both set the units; keep one", system->name));
+    system = keyword;
+    source.units = candidate;
+  }
+  const units::System& unit = model.reporting.units = source.units;
+  model.scales = {
+      unit.time, {unit.liquid_volume, unit.liquid_volume, unit.gas_volume}, unit.reservoir_volume};
+  check_exported_files(source);
+  read_dimensions(source);
+
+  const auto has = [&](const char* name) { return source.find(name) != nullptr; };
+  model.phases = {has("WATER"), has("OIL"), has("GAS")};
+  choose_model(source, model);
+  if (std::ranges::count(model.phases, true) == 0)
+    source.fail("RUNSPEC needs at least one of WATER, OIL and GAS");
+  model.dissolved_gas = has("DISGAS");
+  model.vaporised_oil = has("VAPOIL");
+  for (const char* name : {"DISGAS", "VAPOIL"}) {
+    if (has(name) && !(model.phases[oil] && model.phases[gas]))
+      source.find(name)->fail("needs both OIL and GAS");
+  }
+  if (has("NOGRAV")) model.gravity = 0;
+  for (const Record* title : source.records("TITLE")) model.title = title->text(1);
+  const Date start = has("START") ? read_date(source.find("START")->record()) : Date{1983};
+  model.start = static_cast<std::int64_t>(start.seconds_since(Date{}));
+}
+
+std::vector<SummaryRequest> read_summary_requests(const Source& source) {
+  std::vector<SummaryRequest> requests;
+  for (const Keyword& keyword : source.keywords) {
+    const std::string& name = keyword.name;
+    if (keyword.section != Section::summary || name == "SUMMARY" ||
+        find_keyword_row(name, keyword.section) != nullptr)
+      continue;
+    // Pairs of regions and segments have no vectors here; the writer reports the name.
+    const bool is_placed = name[0] == 'B' || name[0] == 'C';
+    const bool is_listed = keyword_syntax(name, keyword.section).shape == deck::Shape::record;
+    if (!is_placed && !is_listed) requests.push_back({name, {}, {}});
+    for (const Record& record : keyword.records) {
+      if (!is_placed && !is_listed) break;
+      SummaryRequest& request = requests.emplace_back(SummaryRequest{name, {}, {}});
+      if (name[0] == 'B') request.cell = source.cell(record, 1);
+      if (name[0] == 'C' && record.has(1)) request.names.push_back(record.text(1));
+      if (name[0] == 'C' && record.has(4) && record.integer(2, 0) > 0) request.cell = source.cell(record, 2);
+      for (int item = 1; is_listed && item <= record.size(); ++item) {
+        if (!record.has(item)) continue;
+        if (name[0] == 'W' || name[0] == 'G') {
+          request.names.push_back(record.text(item));
+        } else {
+          request.numbers.push_back(record.integer(item));
+        }
+      }
+    }
+  }
+  return requests;
+}
+
+Case build_case(Source& source, const ReadOptions& options) {
+  Case model;
+  read_runspec(source, model);
+  CellArrays arrays(source);
+  const GridCells cells = read_grid(source, arrays, model);
+  read_face_geometry(source, arrays, cells, model);
+  read_fluids(source, model);
+  read_saturation_tables(source, model);
+  read_regions(source, arrays, model);
+  read_rock(source, arrays, model);
+  read_end_points(source, arrays, model);
+  read_initial_state(source, arrays, model);
+  if (model.composition) read_composition(source, model);
+  read_temperatures(source, arrays, model);
+  if (model.thermal) read_thermal(source, arrays, model);
+  if (model.storage) read_storage(source, arrays, model);
+  if (model.polymer) read_polymer(source, arrays, model);
+  read_tracers(source, model);
+  model.analytic_aquifers = read_analytic_aquifers(source, cells, model);
+  model.reporting.summary = read_summary_requests(source);
+  read_schedule(source, cells, options.tuning, model);
+  check_combinations(source, model);
+  return model;
+}
+
+Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std::filesystem::path>& files) {
+  Source source;
+  source.file = parsed.files.front().string();
+  source.kept_arrays = options.arrays;
+  source.keywords = std::move(parsed.keywords);
+  source.notes = std::move(parsed.notes);
+  files = std::move(parsed.files);
+  for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
+  return source;
+}
+
+}  // namespace
+
+deck::Deck parse_deck(const std::filesystem::path& path, const ReadOptions& options) {
+  deck::Deck parsed = deck::parse(path, keyword_syntax);
+  if (options.grid_changes.empty()) return parsed;
+  const deck::Deck changes = deck::parse(options.grid_changes, keyword_syntax);
+  const auto in_grid = [](const Keyword& keyword) { return keyword.section == Section::grid; };
+  if (changes.keywords.empty() || !std::ranges::all_of(changes.keywords, in_grid))
+    throw InputError({options.grid_changes.string()},
+                     "changes to a grid start with GRID, and have no other section");
+  const auto after_grid = std::ranges::find_if(
+      parsed.keywords, [](const Keyword& keyword) { return keyword.section > Section::grid; });
+  parsed.keywords.insert(after_grid, changes.keywords.begin() + 1, changes.keywords.end());
+  parsed.files.insert(parsed.files.end(), changes.files.begin(), changes.files.end());
+  return parsed;
+}
+
+GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
+                            const ReadOptions& options) {
+  std::vector<std::filesystem::path> files;
+  Source source = source_of(parse_deck(path, options), options, files);
+  read_dimensions(source);
+  CellArrays arrays(source);
+  arrays.read(Section::grid);
+  GridArrays result{source.lattice.dimensions, {}};
+  for (const std::string& name : names) {
+    if (arrays.has(name)) result.values[name] = arrays.take(name);
+  }
+  return result;
+}
+
+LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_case(parse_deck(path, options), options);
+}
+
+LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options) {
+  LoadedDeck loaded;
+  Source source = source_of(std::move(parsed), options, loaded.files);
+  Audit audit(source);
+  try {
+    loaded.model = build_case(source, options);
+  } catch (const InputError&) {
+    // An unsupported keyword is the likelier cause.
+    audit.enforce();
+    throw;
+  }
+  audit.add_unread_items();
+  audit.enforce();
+  loaded.notes = std::move(source.notes);
+  loaded.arrays = std::move(source.kept_arrays);
+  return loaded;
+}
+
+}  // namespace fluvia::reservoir

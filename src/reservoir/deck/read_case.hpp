@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "formats/deck/parser.hpp"
+#include "reservoir/model/case.hpp"
+
+namespace fluvia::reservoir {
+
+/// Arrays over all cells, in the deck's units, each as it stands at the end of a section. NaN is no value.
+using KeptArrays = std::map<std::pair<deck::Section, std::string>, std::vector<double>>;
+
+struct ReadOptions {
+  std::vector<std::string> allow;  ///< Unsupported keywords that the user waives.
+  bool tuning = true;              ///< Whether TUNING and NEXTSTEP apply.
+  /// If given, a file with a GRID section that continues the deck's.
+  std::filesystem::path grid_changes;
+  KeptArrays arrays;  ///< The keys of those to keep.
+};
+
+struct LoadedDeck {
+  Case model;
+  std::vector<std::string> notes;            ///< For the user: what was skipped, waived or removed.
+  std::vector<std::filesystem::path> files;  ///< The deck and all that it includes.
+  KeptArrays arrays;
+};
+
+LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& options = {});
+/// The two halves of that.
+deck::Deck parse_deck(const std::filesystem::path& deck, const ReadOptions& options);
+LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options);
+
+struct GridArrays {
+  std::array<int, 3> dimensions{};
+  std::map<std::string, std::vector<double>> values;  ///< Of all cells, in the deck's units; NaN for none.
+};
+
+/// Those of the named arrays that the GRID section gives, as its operations leave them.
+GridArrays read_grid_arrays(const std::filesystem::path& deck, const std::vector<std::string>& names,
+                            const ReadOptions& options = {});
+
+}  // namespace fluvia::reservoir

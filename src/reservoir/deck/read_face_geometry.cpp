@@ -1,0 +1,87 @@
+#include "reservoir/deck/read_face_geometry.hpp"
+#include "reservoir/deck/read_faces.hpp"
+
+#include <algorithm>
+
+namespace fluvia::reservoir {
+
+namespace {
+
+std::vector<double> conductivities(const Source& source, CellArrays& arrays, const Case& model) {
+  const units::System& unit = source.units;
+  if (!model.thermal) return std::vector<double>(model.grid.cell_count());
+  if (!arrays.has("THCONR")) source.fail("a thermal model needs THCONR in GRID");
+  return arrays.gather("THCONR", model.grid.cartesian_index,
+                       unit.energy() / (unit.time * unit.length * unit.degree()));
+}
+
+void read_boundary_faces(const Source& source, const GridCells& cells,
+                         const std::vector<double>& conductivity, Grid& grid) {
+  for (const Record* record : source.records("BCCON")) {
+    const Direction side = Direction::read(*record, 8);
+    Box::read(source, *record, 2, Box::whole(source.lattice)).for_each(source.lattice, [&](int cartesian) {
+      const int cell = cells.active_index[cartesian];
+      if (cell < 0) return;
+      const CellShape shape = cells.mesh->shape(cartesian);
+      const double area = shape.volume / shape.size[side.axis];
+      const double reach = 2 * area / shape.size[side.axis];
+      const double depth = side.axis < 2   ? grid.depth[cell]
+                           : side.forwards ? grid.bottom[cell]
+                                           : grid.top[cell];
+      const double net = side.axis < 2 ? cells.rock.net_to_gross[cartesian] : 1;
+      grid.boundary_faces.push_back({record->integer(1), cell, area, depth,
+                                     reach * net * cells.rock.permeability[side.axis][cartesian],
+                                     reach * conductivity[cell]});
+    });
+  }
+}
+
+}  // namespace
+
+void read_face_geometry(const Source& source, CellArrays& arrays, const GridCells& cells, Case& model) {
+  const bool has_processes = model.thermal || model.storage || model.polymer;
+  if (!has_processes && source.find("BCCON") == nullptr) return;
+  Grid& grid = model.grid;
+  const Mesh& mesh = *cells.mesh;
+  const std::vector<double> conductivity = conductivities(source, arrays, model);
+  read_boundary_faces(source, cells, conductivity, grid);
+  if (!has_processes) return;
+  const std::vector<double> porosity = arrays.gather("PORO", grid.cartesian_index);
+  for (int cell = 0; cell < grid.cell_count(); ++cell) {
+    const int cartesian = grid.cartesian_index[cell];
+    grid.bulk_volume.push_back(mesh.shape(cartesian).volume);
+    grid.rock_volume.push_back(grid.bulk_volume.back() *
+                               (1 - porosity[cell] * cells.rock.net_to_gross[cartesian]));
+  }
+
+  // With a permeability of one, a link's transmissibility is its area over the distance between the centres.
+  const std::vector<double> ones(mesh.size(), 1);
+
+  std::vector<std::pair<Face, FaceGeometry>> all;
+  for (const Face& face : grid.faces) all.emplace_back(face, FaceGeometry());
+  for (const Link& link : link_cells(mesh, {{ones, ones, ones}, ones, cells.rock.state},
+                                     joining_of(source, mesh), std::nullopt)) {
+    const int a = cells.active_index[link.first];
+    const int b = cells.active_index[link.second];
+    const double to_a = mesh.shape(link.first).size[link.axis] / 2;
+    const double to_b = mesh.shape(link.second).size[link.axis] / 2;
+    const double area = link.transmissibility * (to_a + to_b);
+    all.emplace_back(Face{std::min(a, b), std::max(a, b), 0},
+                     FaceGeometry{area * in_series(conductivity[a] / to_a, conductivity[b] / to_b),
+                                  area * in_series(porosity[a] / to_a, porosity[b] / to_b),
+                                  area * (porosity[a] + porosity[b]) / 2});
+  }
+  const auto ends = [](const Face& face) { return std::pair(face.first, face.second); };
+  std::ranges::stable_sort(all, {}, [&](const auto& entry) { return ends(entry.first); });
+  grid.faces.clear();
+  for (const auto& [face, geometry] : all) {
+    if (grid.faces.empty() || ends(grid.faces.back()) != ends(face)) {
+      grid.faces.push_back(face);
+      grid.face_geometry.emplace_back();
+    }
+    // Links that the deck gives itself have no geometry: no conduction, no diffusion, and no shear.
+    grid.face_geometry.back() = geometry.pore_area > 0 ? geometry : FaceGeometry{0, 0, 1e30};
+  }
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "reservoir/deck/cell_arrays.hpp"
+#include "reservoir/model/case.hpp"
+
+// The readers of PROPS, REGIONS and SOLUTION, in the order in which they run.
+
+namespace fluvia::reservoir {
+
+/// Which of the models beyond black oil RUNSPEC asks for.
+void choose_model(const Source& source, Case& model);
+void read_fluids(const Source& source, Case& model);
+void read_saturation_tables(const Source& source, Case& model);
+void read_regions(Source& source, CellArrays& arrays, Case& model);
+void read_rock(const Source& source, CellArrays& arrays, Case& model);
+void read_end_points(Source& source, CellArrays& arrays, Case& model);
+void read_initial_state(Source& source, CellArrays& arrays, Case& model);
+void read_temperatures(Source& source, CellArrays& arrays, Case& model);
+void read_thermal(const Source& source, CellArrays& arrays, Case& model);
+void read_storage(Source& source, CellArrays& arrays, Case& model);
+void read_polymer(const Source& source, CellArrays& arrays, Case& model);
+void read_tracers(const Source& source, Case& model);
+void read_composition(const Source& source, Case& model);
+/// After the schedule: refuses the features that no model combines.
+void check_combinations(const Source& source, const Case& model);
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,137 @@
+#include "reservoir/discretise/case_features.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace fluvia::reservoir {
+namespace {
+
+bool all_zero(const std::vector<int>& regions) {
+  return std::ranges::all_of(regions, [](int region) { return region == 0; });
+}
+
+bool has_capillarity(const Properties& properties, Curve SaturationRegion::*curve) {
+  return std::ranges::any_of(properties.saturation, [&](const SaturationRegion& region) {
+    return std::ranges::any_of((region.*curve).y, [](double pressure) { return pressure != 0; });
+  });
+}
+
+void take_schedule(const Schedule& schedule, Features& features) {
+  for (const Period& period : schedule.periods) {
+    features.limited_ratios |= (features.dissolved_gas && std::isfinite(period.max_dissolution_rate)) ||
+                               (features.vaporised_oil && std::isfinite(period.max_vaporisation_rate));
+    features.hindered_transfer |= (features.dissolved_gas && period.dissolution_exponent > 0) ||
+                                  (features.vaporised_oil && period.vaporisation_exponent > 0);
+    for (const auto& well : period.wells) {
+      if (!well) continue;
+      features.segments |= well->segments.size() > 1;
+      features.tubing |= well->limits[tubing_head_pressure].has_value();
+      features.single_saturation_region &= std::ranges::all_of(
+          well->connections, [](const Connection& connection) { return connection.saturation_region <= 0; });
+    }
+  }
+}
+
+void number_end_points(const Case& model, Features& features) {
+  const auto& scaling = model.properties.scaling;
+  int planes = 0;
+  for (const CurveSet set : {drainage, imbibition}) {
+    for (int point = 0; point < end_point_count; ++point) {
+      bool varies = scaling && !(set == drainage ? scaling->drainage : scaling->imbibition)[point].empty();
+      if (set == imbibition) varies &= features.hysteresis();
+      if (set == drainage && point == pcw) varies |= !model.initial.imposed_water.empty();
+      features.end_point_planes[set][point] = varies ? planes++ : -1;
+    }
+  }
+  features.three_point_scaling = scaling && scaling->three_point;
+}
+
+}  // namespace
+
+Features features_of(const Case& model) {
+  const Properties& properties = model.properties;
+  Features features{};
+  for (int phase = 0; phase < phase_count; ++phase) features.phases[phase] = model.phases[phase];
+  const bool multiphase = features.phase_total() > 1;
+  const bool oil_and_gas = features.has(oil) && features.has(gas);
+  features.dissolved_gas = oil_and_gas && model.dissolved_gas;
+  features.vaporised_oil = oil_and_gas && model.vaporised_oil;
+  features.slightly_compressible_oil = properties.pvt.front().slightly_compressible_oil.has_value();
+  features.rock_table = !properties.rock.front().pore_volume_multiplier.x.empty();
+  features.water_capillarity = multiphase && features.has(water) &&
+                               has_capillarity(properties, &SaturationRegion::water_capillary_pressure);
+  features.gas_capillarity =
+      oil_and_gas && has_capillarity(properties, &SaturationRegion::gas_capillary_pressure);
+  features.three_phase_oil = properties.three_phase_oil;
+  if (properties.hysteresis && multiphase) {
+    features.permeability_hysteresis = properties.hysteresis->relative_permeability;
+    features.capillary_hysteresis = properties.hysteresis->capillary_pressure;
+    features.killough = properties.hysteresis->model >= 2;
+    features.wetting_imbibition = properties.hysteresis->model % 2 == 1;
+  }
+  features.single_pvt_region = all_zero(model.regions.pvt);
+  features.single_rock_region = all_zero(model.regions.rock);
+  features.single_saturation_region =
+      all_zero(model.regions.saturation) && (!features.hysteresis() || all_zero(model.regions.imbibition));
+  features.thresholds = !model.initial.thresholds.empty();
+  features.thermal = model.thermal.has_value();
+  features.storage = model.storage.has_value();
+  features.dispersion = model.storage && !model.storage->dispersivity.empty();
+  features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
+  features.polymer = model.polymer.has_value();
+  features.shear = model.polymer && !model.polymer->shear.x.empty();
+  features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
+  features.k_values = model.composition && !model.composition->k_values.empty();
+  number_end_points(model, features);
+  take_schedule(model.schedule, features);
+  return features;
+}
+
+std::string features_source(const Features& features) {
+  std::string text = "    Features f{};\n";
+  const auto set = [&](const std::string& member, const auto& value) {
+    text += fmt::format("    f.{} = {};\n", member, value);
+  };
+  for (int phase = 0; phase < phase_count; ++phase)
+    set(fmt::format("phases[{}]", phase), features.has(phase));
+#define FLUVIA_FLAG(name) set(#name, features.name)
+  FLUVIA_FLAG(dissolved_gas);
+  FLUVIA_FLAG(vaporised_oil);
+  FLUVIA_FLAG(slightly_compressible_oil);
+  FLUVIA_FLAG(single_pvt_region);
+  FLUVIA_FLAG(single_rock_region);
+  FLUVIA_FLAG(single_saturation_region);
+  FLUVIA_FLAG(rock_table);
+  FLUVIA_FLAG(limited_ratios);
+  FLUVIA_FLAG(hindered_transfer);
+  FLUVIA_FLAG(water_capillarity);
+  FLUVIA_FLAG(gas_capillarity);
+  FLUVIA_FLAG(three_point_scaling);
+  FLUVIA_FLAG(permeability_hysteresis);
+  FLUVIA_FLAG(capillary_hysteresis);
+  FLUVIA_FLAG(killough);
+  FLUVIA_FLAG(wetting_imbibition);
+  FLUVIA_FLAG(thresholds);
+  FLUVIA_FLAG(segments);
+  FLUVIA_FLAG(tubing);
+  FLUVIA_FLAG(thermal);
+  FLUVIA_FLAG(storage);
+  FLUVIA_FLAG(diffusion);
+  FLUVIA_FLAG(dispersion);
+  FLUVIA_FLAG(polymer);
+  FLUVIA_FLAG(shear);
+  FLUVIA_FLAG(k_values);
+  FLUVIA_FLAG(hydrocarbons);
+#undef FLUVIA_FLAG
+  set("three_phase_oil", fmt::format("ThreePhaseOil({})", static_cast<int>(features.three_phase_oil)));
+  for (const int curves : {drainage, imbibition}) {
+    for (int point = 0; point < end_point_count; ++point) {
+      set(fmt::format("end_point_planes[{}][{}]", curves, point), features.end_point_planes[curves][point]);
+    }
+  }
+  return text + "    return f;\n";
+}
+
+}  // namespace fluvia::reservoir

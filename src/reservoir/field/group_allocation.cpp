@@ -1,0 +1,196 @@
+#include "reservoir/field/group_allocation.hpp"
+
+#include <algorithm>
+
+namespace fluvia::reservoir {
+namespace {
+
+std::optional<double> production_target(const GroupProduction& production, Control kind) {
+  return production.control == kind || production.cut_rate ? production.limits[kind] : std::nullopt;
+}
+
+/// Rates here are averaged over time, as the field sees them.
+class Allocation {
+ public:
+  Allocation(const Period& period, const GuideRates& guides, std::vector<Offer>& offers)
+      : period_(period),
+        guides_(guides),
+        offers_(offers),
+        subgroups_(period.groups.size()),
+        wells_(period.groups.size()),
+        efficiencies_(offers.size()),
+        controls_(period.groups.size()) {
+    for (int g = 1; g < std::ssize(period.groups); ++g) {
+      if (period.groups[g]) subgroups_[period.groups[g]->parent].push_back(g);
+    }
+    for (int w = 0; w < std::ssize(offers); ++w) {
+      if (!period.wells[w]) continue;
+      wells_[period.wells[w]->group].push_back(w);
+      efficiencies_[w] = period.wells[w]->efficiency * uptime(period, period.wells[w]->group);
+    }
+  }
+
+  std::vector<std::optional<Control>> run() {
+    limit_production(0);
+    // Targets in reservoir volumes count what the other phases inject, so those come first.
+    for (const bool by_volume : {false, true}) {
+      for (const Phase phase : {gas, oil, water}) limit_injection(0, phase, by_volume);
+    }
+    return controls_;
+  }
+
+ private:
+  /// The producers, or else the injectors of one phase.
+  using Role = std::optional<Phase>;
+
+  struct Member {
+    int well;  ///< -1 for a group.
+    int group;
+    double rate;
+    double guide;
+  };
+
+  bool plays(int w, Role role) const {
+    const Well& well = *period_.wells[w];
+    return well.producer ? !role : role == well.phase;
+  }
+
+  double well_rate(int w, Control kind) const {
+    return efficiencies_[w] * rate_of(kind, offers_[w].rates, offers_[w].voidage);
+  }
+
+  double group_rate(int group, Role role, Control kind) const {
+    double rate = 0;
+    for (const int w : wells_[group]) rate += plays(w, role) ? well_rate(w, kind) : 0;
+    for (const int below : subgroups_[group]) rate += group_rate(below, role, kind);
+    return rate;
+  }
+
+  void limit_production(int group) {
+    for (const int below : subgroups_[group]) limit_production(below);
+    const GroupProduction& production = period_.groups[group]->production;
+    const double share = uptime(period_, group);
+    for (std::size_t pass = 0; pass < rate_controls.size(); ++pass) {
+      std::optional<Control> worst;
+      double least_allowed = 1 - 1e-9;
+      for (const Control kind : rate_controls) {
+        const double allowed =
+            share * production_target(production, kind).value_or(unlimited) / group_rate(group, {}, kind);
+        if (!(allowed >= 0 && allowed < least_allowed)) continue;
+        least_allowed = allowed;
+        worst = kind;
+      }
+      if (!worst) return;
+      cut(group, {}, *worst, share * *production.limits[*worst]);
+      controls_[group] = worst;
+    }
+  }
+
+  void limit_injection(int group, Phase phase, bool by_volume) {
+    for (const int below : subgroups_[group]) limit_injection(below, phase, by_volume);
+    const GroupInjection& injection = period_.groups[group]->injection[phase];
+    if (!injection.active) return;
+    const Control kind = by_volume ? reservoir_rate : static_cast<Control>(phase);
+    const int source = by_volume ? injection.voidage_group : injection.reinjection_group;
+    const auto& fraction = by_volume ? injection.voidage_fraction : injection.reinjection_fraction;
+    double target = uptime(period_, group) *
+                    (by_volume ? injection.reservoir_rate : injection.surface_rate).value_or(unlimited);
+    if (fraction) target = std::min(target, *fraction * group_rate(source < 0 ? group : source, {}, kind));
+    for (const Phase other : {water, oil, gas})
+      target -= by_volume && other != phase ? group_rate(group, other, kind) : 0;
+    if (group_rate(group, phase, kind) > target) cut(group, phase, kind, target);
+  }
+
+  /// Lists those that share a group's target, and returns the rate of those that do not respond.
+  double gather(int group, Role role, Control kind, std::vector<Member>& members) const {
+    double fixed = 0;
+    for (const int w : wells_[group]) {
+      if (!plays(w, role)) continue;
+      const Well& well = *period_.wells[w];
+      const double rate = well_rate(w, kind);
+      const std::optional<Guide> guide = guides_.of_well(period_, w);
+      const double value = guide ? converted(guide->value, rate, well_rate(w, guide->kind))
+                                 : rate_of(kind, offers_[w].potential, offers_[w].voidage);
+      if (well.available_to_group && rate > 0) {
+        members.push_back({w, -1, rate, well.guide_rate_scale * value});
+      } else {
+        fixed += rate;
+      }
+    }
+    for (const int below : subgroups_[group]) {
+      const Group& subgroup = *period_.groups[below];
+      const double rate = group_rate(below, role, kind);
+      const std::optional<double> guide =
+          role ? subgroup.injection[*role].guide_rate : producing_guide(below, rate);
+      if (!(role ? subgroup.injection[*role].responds_to_parent : subgroup.production.responds_to_parent)) {
+        fixed += rate;
+      } else if (!guide) {
+        fixed += gather(below, role, kind, members);
+      } else if (rate > 0) {
+        members.push_back({-1, below, rate, *guide});
+      }
+    }
+    return fixed;
+  }
+
+  /// A group's guide rate, in the kind of which it produces `rate`.
+  std::optional<double> producing_guide(int group, double rate) const {
+    const std::optional<Guide> guide = guides_.of_group(period_, group);
+    if (!guide) return std::nullopt;
+    return converted(guide->value, rate, group_rate(group, {}, guide->kind));
+  }
+
+  static double converted(double guide, double rate, double guided_rate) {
+    return guided_rate > 0 ? guide * rate / guided_rate : 0;
+  }
+
+  void cut(int group, Role role, Control kind, double target) {
+    std::vector<Member> members;
+    double left = std::max(target - gather(group, role, kind, members), 0.0);
+    // Members without a guide rate get what the others cannot deliver.
+    for (Member& member : members) member.guide = std::max(member.guide, 1e-12 * member.rate);
+    std::ranges::stable_sort(members, {}, [](const Member& member) { return member.rate / member.guide; });
+    std::vector<double> guides_left(members.size() + 1);
+    for (std::size_t k = members.size(); k > 0; --k)
+      guides_left[k - 1] = guides_left[k] + members[k - 1].guide;
+    for (std::size_t k = 0; k < members.size(); ++k) {
+      const Member& member = members[k];
+      const double share = std::min(member.rate, left * (member.guide / guides_left[k]));
+      left -= share;
+      if (share == member.rate) continue;
+      if (member.well < 0) {
+        cut(member.group, role, kind, share);
+        if (!role) controls_[member.group] = group_share;
+        continue;
+      }
+      for (double& rate : offers_[member.well].rates) rate *= share / member.rate;
+      offers_[member.well].cut_for = kind;
+    }
+  }
+
+  const Period& period_;
+  const GuideRates& guides_;
+  std::vector<Offer>& offers_;
+  std::vector<std::vector<int>> subgroups_;
+  std::vector<std::vector<int>> wells_;
+  std::vector<double> efficiencies_;
+  std::vector<std::optional<Control>> controls_;
+};
+
+}  // namespace
+
+bool has_group_targets(const Period& period) {
+  return std::ranges::any_of(period.groups, [](const auto& group) {
+    return group && (std::ranges::any_of(group->injection, &GroupInjection::active) ||
+                     std::ranges::any_of(rate_controls, [&](Control kind) {
+                       return production_target(group->production, kind).has_value();
+                     }));
+  });
+}
+
+std::vector<std::optional<Control>> allocate(const Period& period, const GuideRates& guides,
+                                             std::vector<Offer>& offers) {
+  return Allocation(period, guides, offers).run();
+}
+
+}  // namespace fluvia::reservoir

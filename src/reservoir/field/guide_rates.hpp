@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "reservoir/field/rates.hpp"
+#include "reservoir/model/case.hpp"
+#include "run/state_set.hpp"
+
+namespace fluvia::reservoir {
+
+/// A guide rate, which counts in one kind of rate.
+struct Guide {
+  double value;
+  Control kind;
+};
+
+/// The guide rates that the deck gives, or that follow from potentials by the formula of GUIDERAT.
+class GuideRates {
+ public:
+  GuideRates(const Case& model, run::StateSet& state);
+
+  /// Takes the potential of each well, which is zero for one that is not open.
+  void update(const Period& period, double time, const std::vector<Rates>& potentials);
+
+  /// Empty: the well's potential for whatever its group is held to.
+  std::optional<Guide> of_well(const Period& period, int index) const;
+  /// Empty: the group's members compete with its siblings one by one.
+  std::optional<Guide> of_group(const Period& period, int index) const;
+
+ private:
+  double formula_value(const GuideRateFormula& formula, const Rates& potential) const;
+
+  DeckScales scales_;
+  std::size_t well_count_;
+  std::vector<double> values_;  ///< The wells', then the groups'; 0 until one has been computed.
+  double updated_ = 0;
+};
+
+}  // namespace fluvia::reservoir

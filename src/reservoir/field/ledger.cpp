@@ -1,0 +1,82 @@
+#include "reservoir/field/ledger.hpp"
+
+#include "reservoir/field/rates.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+constexpr std::array all_streams = {&Streams::produced, &Streams::injected, &Streams::observed_produced,
+                                    &Streams::observed_injected};
+constexpr std::size_t numbers_in_streams = all_streams.size() * sizeof(Flows) / sizeof(double);
+
+template <class F>
+void for_each_pair(Flows& to, const Flows& from, F&& f) {
+  for (int phase = 0; phase < phase_count; ++phase) f(to.surface[phase], from.surface[phase]);
+  for (int phase = 0; phase < phase_count; ++phase) f(to.reservoir[phase], from.reservoir[phase]);
+  f(to.dissolved_gas, from.dissolved_gas);
+  f(to.vaporised_oil, from.vaporised_oil);
+}
+
+void add_to_group(GroupResult& group, const WellResult& well, bool producer, double efficiency) {
+  const auto add = [&](double& sum, double rate) { sum += efficiency * rate; };
+  for (const auto stream : all_streams) for_each_pair((group.*stream).rate, (well.*stream).rate, add);
+  for (std::size_t k = 0; k < well.solutes.size(); ++k) {
+    add(group.solutes[k].produced_rate, well.solutes[k].produced_rate);
+    add(group.solutes[k].injected_rate, well.solutes[k].injected_rate);
+  }
+  for (int phase = 0; phase < phase_count; ++phase) {
+    add((producer ? group.production_potential : group.injection_potential)[phase], well.potential[phase]);
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state)
+    : group_count_(model.schedule.group_names.size()),
+      solute_count_(solute_count(model)),
+      totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
+              std::size_t{2} * phase_count * layout.slot_count()) {
+  state.add("well_totals", totals_);
+}
+
+std::vector<GroupResult> Ledger::book(const Period& period, double step, std::vector<WellResult>& wells) {
+  auto next_total = totals_.begin();
+  const auto integrate = [&](double duration) {
+    return [&, duration](double& total, double rate) { total = *next_total++ += duration * rate; };
+  };
+  const auto integrate_streams = [&](Streams& streams, double duration) {
+    for (const auto stream : all_streams)
+      for_each_pair((streams.*stream).total, (streams.*stream).rate, integrate(duration));
+    for (Solute& solute : streams.solutes) {
+      integrate(duration)(solute.produced_total, solute.produced_rate);
+      integrate(duration)(solute.injected_total, solute.injected_rate);
+    }
+  };
+
+  std::vector<GroupResult> groups(group_count_);
+  for (GroupResult& group : groups) group.solutes.resize(solute_count_);
+  for (std::size_t w = 0; w < wells.size(); ++w) {
+    WellResult& result = wells[w];
+    const double duration = step * result.efficiency;
+    integrate_streams(result, duration);
+    for (ConnectionResult& connection : result.connections) {
+      for (int phase = 0; phase < phase_count; ++phase) {
+        integrate(duration)(connection.produced[phase], std::max(connection.rate[phase], 0.0));
+        integrate(duration)(connection.injected[phase], std::max(-connection.rate[phase], 0.0));
+      }
+    }
+    if (result.status == WellStatus::shut) continue;
+    const Well& well = *period.wells[w];
+    double efficiency = well.efficiency;
+    for_each_ancestor(period, well.group, [&](int group) {
+      add_to_group(groups[group], result, well.producer, efficiency);
+      efficiency *= period.groups[group]->efficiency;
+    });
+  }
+  for (int g = 0; g < std::ssize(groups); ++g) {
+    integrate_streams(groups[g], step > 0 && period.groups[g] ? step * uptime(period, g) : 0);
+  }
+  return groups;
+}
+
+}  // namespace fluvia::reservoir

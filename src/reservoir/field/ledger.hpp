@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "reservoir/field/well_layout.hpp"
+#include "reservoir/summary/readings.hpp"
+#include "run/state_set.hpp"
+
+namespace fluvia::reservoir {
+
+/// Sums the rates of wells up the tree of groups, and integrates all rates in time.
+class Ledger {
+ public:
+  Ledger(const Case& model, const WellLayout& layout, run::StateSet& state);
+
+  /// Takes wells with their rates, which have held for `step`. Fills in their totals and returns the groups.
+  std::vector<GroupResult> book(const Period& period, double step, std::vector<WellResult>& wells);
+
+ private:
+  std::size_t group_count_;
+  std::size_t solute_count_;
+  std::vector<double> totals_;
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,283 @@
+#include "reservoir/simulation/simulator.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "fluvia/error.hpp"
+#include "reservoir/discretise/case_features.hpp"
+
+namespace fluvia::reservoir {
+
+/// A step's error is held against what has flowed and will flow, up to the next report or for this share of
+/// the run.
+constexpr double foresight = 0.3;
+
+/// A run that converges only with tiny steps would never end.
+constexpr int most_crawling_cuts = 200;
+
+Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
+                     run::StateSet& state, run::PhaseTimes& phases, const comm::Communicator& ranks)
+    : model_(model),
+      phases_(phases),
+      graph_(features_of(model), options.properties, options.coefficients),
+      cells_(device, ranks, model, graph_, state),
+      sums_(model, cells_),
+      wells_(model, cells_, state),
+      equations_(model, cells_, wells_, state, phases),
+      newton_(model, cells_, equations_, &wells_.border(), options.newton, state, phases),
+      control_(options.steps, state),
+      error_(cells_, equations_, balance_, options.steps.tolerance, state),
+      ranges_(model, cells_, state),
+      tracers_(model.tracers.empty() ? nullptr : std::make_unique<Tracers>(model, cells_, equations_, state)),
+      snapshot_(device, state),
+      aquifer_rates_(model.numerical_aquifers.size()) {
+  state.add("time", time_);
+  state.add("period", period_);
+  state.add("reports", reports_);
+  state.add("time_steps", steps_);
+  state.add("step_cuts", cuts_);
+  state.add_later("steps_retaken", retaken_, 0LL);
+  state.add("crawling_cuts", crawling_cuts_);
+  balance_.gained = balance_.lost = std::vector<double>(cells_.features().components());
+  state.add("amounts_gained", balance_.gained);
+  state.add("amounts_lost", balance_.lost);
+  cells_.remember();
+  equations_.start();
+  sums_.update();
+  initial_sums_ = sums_.field();
+  initial_field_ = sums_.describe(initial_sums_);
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
+    initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
+}
+
+void Simulator::take_up_state() {
+  wells_.take_up(period());
+  cells_.flash();
+  cells_.limit_transfer(period(), 0);
+  sums_.update();
+}
+
+void Simulator::begin_step() {
+  const auto timer = phases_("wells");
+  if (at_report_time() || steps_ == 0) {
+    period_ = reports_;
+    control_.begin_period(period().tuning, steps_ == 0);
+  }
+  if (wells_.begin_step(period(), time_, {cells_, sums_.field()})) error_.interrupt();
+  control_.begin_step(period(), error_.is_interrupted());
+  if (error_.is_interrupted()) error_.restart(wells_.survey_start());
+}
+
+void Simulator::set_step_length(double step) {
+  cells_.limit_transfer(period(), step);
+  equations_.begin_step(period(), time_, step);
+}
+
+NewtonResult Simulator::attempt(double step, double extrapolation) {
+  set_step_length(step);
+  const std::vector<double> surplus = surpluses();
+  const auto keeps_books = [&](const Imbalance& imbalance) {
+    Balance after = balance_;
+    wells_.book(step, after);
+    for (int c = 0; c < std::ssize(surplus); ++c) {
+      const double allowed = newton_.options().flow_tolerance * after.turnover(c, cells_.features().fluids());
+      // Errors of both signs cancel. A step may always add a trifle, so that one that is far too short can
+      // end.
+      const bool fits = std::abs(surplus[c] + imbalance.total[c]) <= 0.8 * allowed;
+      const double trifle = 0.02 * allowed * step / (time_ + step) + 1e-14 * cells_.typical_pore_volume();
+      if (allowed > 0 && !fits && std::abs(imbalance.total[c]) > trifle) return false;
+    }
+    return true;
+  };
+  NewtonResult result = newton_.solve(period().tuning, extrapolation, keeps_books);
+  const auto timer = phases_("wells");
+  idle_ = result.converged ? wells_.find_idle_wells() : WellOperator::Idle();
+  if (idle_.well >= 0) result = {false, result.iterations, "Newton's method does not converge"};
+  return result;
+}
+
+void Simulator::step(double latest, bool with_potentials) {
+  begin_step();
+  const Tuning& tuning = period().tuning;
+  // A stop that falls on a report time, but for round-off, is that report time.
+  const double end = latest < period().end * (1 - 1e-13) ? latest : period().end;
+  for (snapshot_.take();; snapshot_.restore(), cells_.flash()) {
+    const double step = control_.propose(end - time_, wells_.next_test() - time_, tuning);
+    const double extrapolation = control_.extrapolation(step);
+    const NewtonResult result = attempt(step, extrapolation);
+    // A guess beyond a well's pressure limit may stop the well, which would then be closed for good.
+    const bool stalled = wells_.any_stalled();
+    if (extrapolation > 0 && stalled) {
+      control_.forget_trend();
+      continue;
+    }
+    if (!result.converged) {
+      ++cuts_;
+      if (control_.reject(step, tuning) && ++crawling_cuts_ <= most_crawling_cuts) continue;
+      throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s{}", time_ / 86400,
+                              result.failure, step, describe_failure(result)));
+    }
+    const double horizon =
+        std::max(period().end - time_ - step, foresight * model_.schedule.periods.back().end);
+    StepVerdict verdict = error_.judge(step, horizon, wells_.survey());
+    verdict.well_dies = idle_.dying;
+    if (control_.retakes(step, verdict)) {
+      ++retaken_;
+      continue;
+    }
+    control_.accept(step, result.iterations, verdict, tuning);
+    error_.accept();
+    if (stalled) control_.forget_trend();
+    if (step > 1e-6 * (period().end - time_)) crawling_cuts_ = 0;
+    time_ = step == end - time_ ? end : time_ + step;
+    if (time_ == period().end) ++reports_;
+    return end_step(step, with_potentials && time_ == end);
+  }
+}
+
+std::string Simulator::describe_failure(const NewtonResult& result) {
+  if (const int well = idle_.well >= 0 ? idle_.well : wells_.unsolved_well(); well >= 0) {
+    return fmt::format(
+        ": well {} has no solution, with its bottom hole {}. Check its limits, and that the fluid tables and "
+        "any VFP table reach its pressures and rates",
+        model_.schedule.well_names[well], ranges_.describe_pressure(wells_.reports()[well].pressure));
+  }
+  const std::vector<double> errors = equations_.cell_errors();
+  const std::vector<double> pressures = cells_.sample(SampleProperty::unknown);
+  if (!cells_.ranks().root()) return "";
+  const int cell = static_cast<int>(std::ranges::max_element(errors) - errors.begin());
+  return fmt::format(
+      ": the largest error is in {}, {}. Check that cell's pore volume, faces and tables, and the wells "
+      "and sources near it{}",
+      name_of_cell(model_, cell), ranges_.describe_pressure(pressures[cell]),
+      result.iterations == newton_.options().max_iterations ? "; or raise newton.max_iterations" : "");
+}
+
+std::vector<std::string> Simulator::take_events() {
+  std::vector<std::string> events = wells_.take_events();
+  for (std::string& event : std::exchange(events_, {})) events.push_back(std::move(event));
+  return events;
+}
+
+void Simulator::end_step(double step, bool with_potentials) {
+  const auto timer = phases_("update");
+  ++steps_;
+  last_step_ = step;
+
+  cells_.remember();
+  const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[water]; };
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a) aquifer_rates_[a] = aquifer_water(a);
+  cells_.limit_transfer(period(), 0);
+  sums_.update();
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
+    aquifer_rates_[a] = (aquifer_rates_[a] - aquifer_water(a)) / step;
+  const auto wells_timer = phases_("wells");
+  wells_.book(step, balance_);
+  const bool closed = wells_.end_step(time_, step, {cells_, sums_.field()}, with_potentials,
+                                      [&](std::vector<WellResult>& wells) {
+                                        if (!tracers_) return;
+                                        const auto tracers_timer = phases_("tracers");
+                                        tracers_->advance(period(), step, wells);
+                                      });
+  if (closed) error_.interrupt();
+  equations_.end_step(balance_);
+  for (std::string& note : ranges_.check(error_.cell_change())) events_.push_back(std::move(note));
+}
+
+Readings Simulator::results() {
+  Readings results{.step = reports_, .period = period_, .last = finished(), .time = time_};
+  wells_.report(results);
+  results.field = sums_.describe(sums_.field());
+  results.initial_field = initial_field_;
+  for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.describe(sums_.region(r)));
+  results.analytic_aquifers = equations_.aquifer_results();
+  for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
+    const RegionResult aquifer = sums_.aquifer(a).result();
+    results.numerical_aquifers.push_back({model_.numerical_aquifers[a].id, aquifer_rates_[a],
+                                          initial_aquifer_water_[a] - aquifer.free[water],
+                                          aquifer.pore_volume_pressure});
+  }
+  results.step_length = last_step_;
+  results.time_steps = steps_;
+  results.newton_iterations = newton_.iterations();
+  results.linear_iterations = newton_.linear_iterations();
+  results.cell_values = [this](CellField field, std::span<const int> cells) {
+    if (cells.empty()) newton_.linear_solver().make_room();
+    return cell_values(field, cells);
+  };
+  results.tracer_values = [this](int tracer) { return ask({-1, tracer}); };
+  results.overall_fractions = [this](int component) {
+    return ask({SampleProperty::unknown, 1 + cells_.features().has(water) + component});
+  };
+  return results;
+}
+
+void Simulator::serve(const std::function<void()>& work) {
+  std::vector<int> request;
+  if (cells_.ranks().root()) work();
+  for (cells_.ranks().broadcast(request); !request.empty(); cells_.ranks().broadcast(request))
+    answer(request);
+}
+
+std::vector<double> Simulator::ask(std::vector<int> request) const {
+  cells_.ranks().broadcast(request);
+  return answer(request);
+}
+
+std::vector<double> Simulator::answer(std::span<const int> request) const {
+  if (request[0] < 0) return tracers_->concentrations(request[1]);
+  return cells_.sample(static_cast<SampleProperty::Property>(request[0]), request[1], request.subspan(2));
+}
+
+std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features) {
+  using enum SampleProperty::Property;
+  if (field == CellField::temperature && features.thermal) return {{unknown, features.energy_component()}};
+  if (field == CellField::polymer && features.polymer) return {{unknown, features.polymer_component()}};
+  if (field > CellField::pore_volume) return std::nullopt;
+  // clang-format off
+  const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{
+      {pressure, features.reference_phase()}, {pressure, water}, {pressure, gas},
+      {saturation, water}, {saturation, oil}, {saturation, gas}, {dissolved_gas, 0}, {vaporised_oil, 0},
+      {relative_permeability, water}, {relative_permeability, oil}, {relative_permeability, gas},
+      {density, water}, {density, oil}, {density, gas}, {viscosity, water}, {viscosity, oil}, {viscosity, gas},
+      {shrinkage, water}, {shrinkage, oil}, {shrinkage, gas}, {pore_volume, 0}}};
+  // clang-format on
+  return sources[static_cast<int>(field)];
+}
+
+std::vector<double> Simulator::cell_values(CellField field, std::span<const int> cells) const {
+  if (const auto source = source_of(field, cells_.features())) {
+    std::vector<int> request = {source->first, source->second};
+    request.insert(request.end(), cells.begin(), cells.end());
+    return ask(std::move(request));
+  }
+  std::vector<double> values(
+      cells.empty() ? model_.grid.cell_count() : cells.size(),
+      model_.composition && field == CellField::temperature ? model_.composition->temperature : 0);
+  for (std::size_t k = 0; field == CellField::temperature && model_.storage && k < values.size(); ++k)
+    values[k] = model_.initial.temperature[cells.empty() ? k : cells[k]];
+  return values;
+}
+
+std::vector<double> Simulator::surpluses() const {
+  const Sums now = sums_.field();
+  std::vector<double> surplus;
+  for (int c = 0; c < cells_.features().components(); ++c)
+    surplus.push_back(now[amount_sums + c] - initial_sums_[amount_sums + c] + balance_.lost[c] -
+                      balance_.gained[c]);
+  return surplus;
+}
+
+std::vector<double> Simulator::balance_errors() const {
+  std::vector<double> errors = surpluses();
+  const double negligible = 1e-9 * initial_sums_.pore_volume();
+  for (int c = 0; c < std::ssize(errors); ++c) {
+    const double turnover = balance_.turnover(c, cells_.features().fluids());
+    const double scale = turnover > negligible ? turnover : initial_sums_[amount_sums + c];
+    errors[c] = scale > negligible ? errors[c] / scale : 0;
+  }
+  return errors;
+}
+
+}  // namespace fluvia::reservoir

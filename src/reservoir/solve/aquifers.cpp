@@ -1,0 +1,108 @@
+#include "reservoir/solve/aquifers.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace fluvia::reservoir {
+
+Aquifers::Aquifers(const Case& model, const Cells& cells, run::StateSet& state)
+    : model_(model), cells_(cells) {
+  std::map<int, std::vector<AquiferContact>> by_cell;
+  for (const AnalyticAquifer& aquifer : model.analytic_aquifers) {
+    for (const auto& [cell, share] : aquifer.contacts) {
+      if (!cells.domain().owns(cell)) continue;
+      by_cell[cells.ordering().renumbered[cell]].push_back(
+          {static_cast<int>(waters_.size()), share, model.grid.depth[cell] - aquifer.datum_depth});
+    }
+    waters_.push_back(initial_water(aquifer));
+  }
+  std::vector<int> touched;
+  std::vector<int> first_contact = {0};
+  for (const auto& [cell, contacts] : by_cell) {
+    touched.push_back(cell);
+    host_contacts_.insert(host_contacts_.end(), contacts.begin(), contacts.end());
+    first_contact.push_back(static_cast<int>(host_contacts_.size()));
+  }
+  device::Device& device = cells.device();
+  touched_cells_ = {device, touched};
+  first_contact_ = {device, first_contact};
+  contacts_ = {device, host_contacts_};
+  drives_ = {device, waters_.size()};
+  influx_ = {device, host_contacts_.size()};
+  host_influx_.resize(host_contacts_.size());
+  for (const Water& water : waters_) host_drives_.push_back({0, water.pressure, water.gradient});
+  rates_.resize(waters_.size());
+  totals_.resize(waters_.size());
+  state.add("aquifer_totals", totals_);
+}
+
+Aquifers::Water Aquifers::initial_water(const AnalyticAquifer& aquifer) const {
+  const Fluid<int> fluid = cells_.fluid(aquifer.pvt_region);
+  const auto at = [&](double pressure) {
+    const auto properties = fluid.at<water>(pressure, 0.0);
+    return Water{pressure, model_.gravity * fluid.density(water, properties.shrinkage, 0.0),
+                 properties.viscosity};
+  };
+  if (aquifer.initial_pressure || aquifer.contacts.empty()) return at(aquifer.initial_pressure.value_or(0));
+  std::vector<int> touched;
+  for (const auto& contact : aquifer.contacts) touched.push_back(contact.cell);
+  const std::vector<double> pressures = cells_.sample(SampleProperty::pressure, water, touched);
+  double mean = 0;
+  for (std::size_t k = 0; k < touched.size(); ++k) {
+    const double below = model_.grid.depth[touched[k]] - aquifer.datum_depth;
+    mean += aquifer.contacts[k].share * (pressures[k] - at(pressures[k]).gradient * below);
+  }
+  return at(mean);
+}
+
+void Aquifers::begin_step(double time, double step) {
+  for (std::size_t a = 0; a < waters_.size(); ++a) {
+    const AnalyticAquifer& aquifer = model_.analytic_aquifers[a];
+    AquiferDrive& drive = host_drives_[a];
+    if (aquifer.carter_tracy) {
+      const double time_constant = aquifer.time_constant_per_viscosity * waters_[a].viscosity;
+      const auto& [x, y] = aquifer.influence;
+      const double end = (time + step) / time_constant;
+      const std::size_t left = std::upper_bound(x.begin() + 1, x.end() - 1, end) - x.begin() - 1;
+      const double slope = (y[left + 1] - y[left]) / (x[left + 1] - x[left]);
+      const double influence = y[left] + slope * (end - x[left]);
+      drive.conductance = aquifer.capacity / (time_constant * influence - time * slope);
+      drive.pressure = waters_[a].pressure - totals_[a] * slope / aquifer.capacity;
+    } else {
+      drive.conductance =
+          -std::expm1(-step * aquifer.productivity / aquifer.capacity) * aquifer.capacity / step;
+      drive.pressure = waters_[a].pressure - totals_[a] / aquifer.capacity;
+    }
+  }
+  drives_.upload(host_drives_);
+}
+
+void Aquifers::add_influx(const FlowView& flow, const SystemView& system) {
+  add_(touched_cells_.size(), {flow, system, touched_cells_, first_contact_, contacts_, drives_, influx_,
+                               cells_.view().amount_scale[water]});
+}
+
+void Aquifers::end_step(double step, Balance& balance) {
+  influx_.download(host_influx_);
+  std::ranges::fill(rates_, 0);
+  for (std::size_t k = 0; k < host_influx_.size(); ++k) rates_[host_contacts_[k].aquifer] += host_influx_[k];
+  cells_.ranks().sum(rates_);
+  for (std::size_t a = 0; a < waters_.size(); ++a) {
+    totals_[a] += step * rates_[a];
+    balance.book(0, step * rates_[a] * cells_.view().amount_scale[water]);
+  }
+}
+
+std::vector<AquiferResult> Aquifers::results() const {
+  std::vector<AquiferResult> results;
+  for (std::size_t a = 0; a < waters_.size(); ++a) {
+    const AnalyticAquifer& aquifer = model_.analytic_aquifers[a];
+    const double pressure =
+        aquifer.carter_tracy ? host_drives_[a].pressure : waters_[a].pressure - totals_[a] / aquifer.capacity;
+    results.push_back({aquifer.id, rates_[a], totals_[a], pressure});
+  }
+  return results;
+}
+
+}  // namespace fluvia::reservoir

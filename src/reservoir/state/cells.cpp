@@ -1,0 +1,207 @@
+#include "reservoir/state/cells.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <numeric>
+#include "reservoir/discretise/fluid_tables.hpp"
+#include "reservoir/discretise/rock_tables.hpp"
+#include "reservoir/discretise/table_builder.hpp"
+#include "reservoir/discretise/thermal_tables.hpp"
+
+namespace fluvia::reservoir {
+
+Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case& model,
+             const PropertyGraph& graph, run::StateSet& state)
+    : device_(device),
+      graph_(graph),
+      domain_(device, ranks, model),
+      constants_(&device),
+      host_fluids_(pack_fluids(model, graph.features(), host_)),
+      hydrocarbons_(model.composition ? std::make_unique<Hydrocarbons>(*model.composition) : nullptr) {
+  const InitialCells initial = initial_cells(model, features(), host_fluids_);
+  view_.count = domain_.share().places();
+  place_constants(model, initial);
+  place_processes(model);
+  choose_scales(model, initial);
+  place_state(model, initial, state);
+  limit_transfer(model.schedule.periods.empty() ? Period() : model.schedule.periods.front(), 0);
+  if (!hydrocarbons_) return;
+  flash_.emplace(flash_module_.emplace(
+      device, "flash", PropertyGraph::headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
+  flash();
+}
+
+void Cells::place_constants(const Case& model, const InitialCells& initial) {
+  const Properties& properties = model.properties;
+  const auto regions = [&](bool single, const std::vector<int>& numbers) {
+    return constants_.keep(single ? std::vector<int>() : renumbered(numbers));
+  };
+  view_.pore_volume = constants_.keep(renumbered(model.grid.pore_volume));
+  view_.pvt_region = regions(features().single_pvt_region, model.regions.pvt);
+  view_.rock_region = regions(features().single_rock_region, model.regions.rock);
+  view_.saturation_region = {regions(features().single_saturation_region, model.regions.saturation),
+                             regions(features().single_saturation_region, model.regions.imbibition)};
+  view_.end_points = constants_.keep(renumbered(initial.end_points));
+  view_.fluids = pack_fluids(model, features(), constants_, &host_fluids_);
+  view_.rocks = pack_saturation_tables(properties.saturation, features(), constants_);
+  std::vector<double> rock_constants;
+  for (const RockRegion& rock : properties.rock)
+    rock_constants.insert(rock_constants.end(), {rock.reference_pressure, rock.compressibility});
+  view_.rock_constants = constants_.keep(rock_constants);
+  view_.rock_tables = pack_compaction_tables(properties.rock, constants_);
+  const Hysteresis hysteresis = properties.hysteresis.value_or(Hysteresis());
+  std::vector<double> coefficients;
+  for (const Coefficient& coefficient : graph_.coefficients())
+    coefficients.insert(coefficients.end(), count(), coefficient.value);
+  view_.coefficients = constants_.keep(coefficients);
+  view_.curvature = hysteresis.curvature;
+  view_.trapping_modification = hysteresis.trapping_modification;
+}
+
+void Cells::place_processes(const Case& model) {
+  view_.bulk_volume = constants_.keep(renumbered(model.grid.bulk_volume));
+  view_.rock_volume = constants_.keep(renumbered(model.grid.rock_volume));
+  for (const double temperature : model.initial.temperature)
+    mean_temperature_ += temperature / model.grid.cell_count();
+  if (model.thermal) {
+    view_.rock_heat_capacity = constants_.keep(renumbered(model.thermal->rock_heat_capacity));
+    view_.rock_energy = integrate_specific_heats(model.thermal->rock_specific_heat, constants_);
+  } else {
+    view_.temperature = constants_.keep(renumbered(model.initial.temperature));
+  }
+  if (model.storage && model.storage->diffusivity)
+    view_.diffusivity = {0, (*model.storage->diffusivity)[0], (*model.storage->diffusivity)[1]};
+  if (model.composition) {
+    const int n = features().hydrocarbons;
+    view_.eos = pack_eos(*model.composition, model.composition->temperature, n, constants_);
+    view_.flashed = flashed_ = {device_, std::size_t{1} * (flashed_fractions + 2 * n) * (n + 1) * count()};
+  }
+  if (!model.polymer) return;
+  const Polymer& polymer = *model.polymer;
+  TableBuilder thickening{1};
+  TableBuilder adsorption{1};
+  std::vector<double> rock;
+  std::vector<double> shear;
+  for (const Curve& curve : polymer.thickening) thickening.add(curve.x, {curve.y});
+  for (const PolymerRock& region : polymer.rock) {
+    adsorption.add_with_flat_ends(region.adsorption.x, {region.adsorption.y});
+    rock.insert(rock.end(), {region.dead_pore_space, region.residual_resistance, region.density,
+                             1.0 * region.desorbs, region.max_adsorption});
+  }
+  for (std::size_t row = 0; row < polymer.shear.x.size(); ++row)
+    shear.insert(shear.end(), {std::log(polymer.shear.x[row]), polymer.shear.y[row]});
+  std::vector<double> mixing = polymer.mixing;
+  mixing.insert(mixing.end(), polymer.greatest_concentration.begin(), polymer.greatest_concentration.end());
+  view_.polymer = {thickening.keep_in(constants_), adsorption.keep_in(constants_),
+                   constants_.keep(rock),          constants_.keep(renumbered(mixing)),
+                   constants_.keep(shear),         1 / std::ranges::max(polymer.greatest_concentration)};
+}
+
+void Cells::choose_scales(const Case& model, const InitialCells& initial) {
+  const int whole = model.grid.cell_count();
+  std::vector<double> volumes = model.grid.pore_volume;
+  const auto lower_quartile = volumes.begin() + whole / 4;
+  std::ranges::nth_element(volumes, lower_quartile);
+  for (const double volume : model.grid.pore_volume)
+    typical_pore_volume_ += std::min(volume, 100 * *lower_quartile);
+
+  auto& scale = view_.amount_scale = {};
+  for (int cell = 0; cell < whole; ++cell) {
+    const Fluid<int> own = fluid(model.regions.pvt[cell]);
+    const double p = initial.pressure[cell];
+    if (features().has(water)) scale[water] += 1 / (whole * own.at<water>(p, 0.0).shrinkage);
+    if (hydrocarbons_) continue;
+    if (features().has(oil))
+      scale[oil] += 1 / (whole * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);
+    if (features().has(gas))
+      scale[gas] += 1 / (whole * own.at<gas>(p, initial.vaporised_oil[cell]).shrinkage);
+  }
+  if (!hydrocarbons_) return;
+  const int middle = whole / 2;
+  const auto fractions =
+      hydrocarbons_->initial_fractions(model.regions.equilibration[middle], model.grid.depth[middle]);
+  scale[oil] = scale[gas] = hydrocarbons_->in_reservoir(initial.pressure[middle], fractions).molar_volume();
+}
+
+void Cells::place_state(const Case& model, const InitialCells& initial, run::StateSet& state) {
+  const std::size_t n = model.grid.cell_count();
+  std::vector<int> meanings;
+  const std::vector<double> unknowns = initial_unknowns(model, features(), initial, meanings);
+  const std::vector<double> ratios = features().limited_ratios ? initial.ratios() : std::vector<double>();
+  initial_ratios_ = renumbered(ratios);
+  const auto place = [&]<class T>(const char* name, device::Buffer<T>& buffer, const std::vector<T>& planes) {
+    buffer = {device_, renumbered(planes)};
+    state.add(name, buffer, domain_.share());
+    return buffer.view();
+  };
+  view_.unknowns = place("unknowns", unknowns_, unknowns);
+  view_.meanings = place("meanings", meanings_, meanings);
+  travelled_ = device::Buffer<float>::zeros(device_, unknowns_.size());
+  state.add("last_change", travelled_, domain_.share());
+  const auto zeros = [&](bool wanted, std::size_t planes) {
+    return std::vector<double>(wanted ? planes * n : 0);
+  };
+  view_.memory = {place("scanning_curves", scans_, zeros(features().hysteresis(), MemoryView::scan_planes)),
+                  place("last_ratios", ratios_, ratios),
+                  place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
+                  place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1)),
+                  place("dispersion", dispersion_, zeros(features().dispersion, 2))};
+  place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
+  forget();
+}
+
+void Cells::forget() {
+  for (auto* planes : {&scans_, &peak_oil_, &peak_adsorption_, &dispersion_}) planes->zero();
+  if (features().hysteresis())
+    scans_.upload(std::vector<double>(count(), 1), std::size_t{MemoryView::least_water} * count());
+  ratios_.upload(initial_ratios_);
+}
+
+void Cells::limit_transfer(const Period& period, double step) {
+  const auto rise = [&](double rate) { return std::isfinite(rate) ? rate * step : unlimited; };
+  view_.limits = {rise(period.max_dissolution_rate), rise(period.max_vaporisation_rate),
+                  period.dissolution_exponent, period.vaporisation_exponent, period.limit_only_with_free_gas};
+}
+
+void Cells::update(View<const double> solution, const UpdateLimits& limits) {
+  update_(domain_.own_count(), {view_, solution, travelled_, 0, limits});
+  domain_.halo().exchange({{unknowns_, features().components()}, {meanings_}});
+}
+
+void Cells::extrapolate(double share, const UpdateLimits& limits) {
+  if (share == 0) return travelled_.zero();
+  update_(domain_.own_count(), {view_, {}, travelled_, share, limits});
+  domain_.halo().exchange({{unknowns_, features().components()}, {meanings_}});
+  flash();
+}
+
+void Cells::remember() {
+  if (features().remembers()) remember_(count(), {view_});
+}
+
+std::vector<double> Cells::sample(SampleProperty::Property property, int phase,
+                                  std::span<const int> cells) const {
+  if (cells.empty() && ranks().alone()) return sample_places(property, phase, ordering().renumbered);
+  std::vector<int> places(cells.empty() ? domain_.own_count() : 0);
+  std::iota(places.begin(), places.end(), 0);
+  if (cells.empty()) return domain_.share().gather(ranks(), sample_places(property, phase, places));
+  for (const int cell : cells) {
+    if (domain_.owns(cell)) places.push_back(ordering().renumbered[cell]);
+  }
+  const std::vector<double> own = sample_places(property, phase, places);
+  std::vector<double> values;
+  for (auto next = own.begin(); const int cell : cells) values.push_back(domain_.owns(cell) ? *next++ : 0);
+  ranks().sum(values);
+  return values;
+}
+
+std::vector<double> Cells::sample_places(SampleProperty::Property property, int phase,
+                                         const std::vector<int>& places) const {
+  const device::Buffer<int> listed(device_, places);
+  device::Buffer<double> values(device_, listed.size());
+  sample_(listed.size(), {view_, listed, values, property, phase});
+  return values.download();
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,122 @@
+#include "reservoir/state/faces.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace fluvia::reservoir {
+namespace {
+
+using Thresholds = std::map<std::pair<int, int>, double>;
+
+/// Seven digits are as many as a deck gives of a depth.
+float half_head_between(const Case& model, int own, int other) {
+  return static_cast<float>(0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]));
+}
+
+/// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
+Thresholds initial_drops(const Case& model, const Cells& cells) {
+  const std::vector<int>& region_of = model.regions.equilibration;
+  const std::size_t regions = std::ranges::max(region_of) + 1;
+  std::vector<double> greatest(regions * regions);
+  std::vector<int> held(cells.count());
+  std::iota(held.begin(), held.end(), 0);
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!model.phases[phase]) continue;
+    const auto pressure = cells.sample_places(SampleProperty::pressure, phase, held);
+    const auto density = cells.sample_places(SampleProperty::density, phase, held);
+    const auto permeability = cells.sample_places(SampleProperty::relative_permeability, phase, held);
+    for (const Face& face : model.grid.faces) {
+      const auto [low, high] = std::minmax(region_of[face.first], region_of[face.second]);
+      if (low == high || face.transmissibility == 0 || !cells.domain().holds(face)) continue;
+      const int i = cells.ordering().renumbered[face.first];
+      const int j = cells.ordering().renumbered[face.second];
+      const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
+                                         double{half_head_between(model, face.first, face.second)});
+      double& most = greatest[low * regions + high];
+      if (permeability[drop > 0 ? i : j] > 0) most = std::max(most, std::abs(drop));
+    }
+  }
+  cells.ranks().max(greatest);
+  Thresholds drops;
+  for (std::size_t k = 0; k < greatest.size(); ++k) {
+    if (greatest[k] > 0) drops[{k / regions, k % regions}] = greatest[k];
+  }
+  return drops;
+}
+
+Thresholds threshold_pressures(const Case& model, const Cells& cells) {
+  const auto& given = model.initial.thresholds;
+  const bool all_given =
+      std::ranges::all_of(given, [](const ThresholdPressure& t) { return t.pressure.has_value(); });
+  Thresholds drops = all_given ? Thresholds() : initial_drops(model, cells);
+  Thresholds thresholds;
+  for (const ThresholdPressure& t : given)
+    thresholds[{t.from, t.to}] = t.pressure.value_or(drops[std::minmax(t.from, t.to)]);
+  return thresholds;
+}
+
+}  // namespace
+
+int FacePlaces::operator()(int own, int other) const {
+  return places_[graph_.entry(numbers_[own], numbers_[other])];
+}
+
+Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
+    : matrix_(cells.device(), graph, cells.ordering().stage_starts, cells.features().components(),
+              cells.domain().sharing()),
+      constants_(&cells.device()) {
+  const FacePlaces place_of(graph, matrix_.pattern(), cells.ordering());
+  const Thresholds between_regions = threshold_pressures(model, cells);
+  std::vector<double> transmissibility(matrix_.pattern().places());
+  std::vector<float> half_head(transmissibility.size());
+  std::vector<double> thresholds(cells.features().thresholds ? 2 * transmissibility.size() : 0);
+  const Features& features = cells.features();
+  const auto plane_if = [&](bool wanted) {
+    return std::vector<double>(wanted ? transmissibility.size() : 0);
+  };
+  std::vector<double> heat_conductance = plane_if(features.thermal);
+  std::vector<double> diffusive_length = plane_if(features.diffusion);
+  std::vector<double> pore_area = plane_if(features.dispersion || features.shear);
+  const auto threshold = [&](int from, int to) {
+    const std::vector<int>& regions = model.regions.equilibration;
+    const auto found = between_regions.find({regions[from], regions[to]});
+    return found == between_regions.end() ? 0 : found->second;
+  };
+  const auto lay_out = [&](const Face& face) {
+    const FaceGeometry geometry = model.grid.face_geometry.empty()
+                                      ? FaceGeometry()
+                                      : model.grid.face_geometry[&face - model.grid.faces.data()];
+    for (const auto& [own, other] :
+         {std::pair(face.first, face.second), std::pair(face.second, face.first)}) {
+      const int place = place_of(own, other);
+      transmissibility[place] = face.transmissibility;
+      half_head[place] = half_head_between(model, own, other);
+      if (!heat_conductance.empty()) heat_conductance[place] = geometry.heat_conductance;
+      if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
+      if (!pore_area.empty()) pore_area[place] = geometry.pore_area;
+      if (thresholds.empty()) continue;
+      thresholds[linalg::block_index(place, 2, 0)] = threshold(own, other);
+      thresholds[linalg::block_index(place, 2, 1)] = threshold(other, own);
+    }
+  };
+  const std::span faces = model.grid.faces;
+  cells.device().workers().for_each_part(static_cast<int>(faces.size()), [&](int begin, int end) {
+    for (const Face& face : faces.subspan(begin, end - begin)) {
+      if (cells.domain().holds(face)) lay_out(face);
+    }
+  });
+  view_ = {constants_.keep(std::move(transmissibility)),
+           constants_.keep(std::move(half_head)),
+           constants_.keep(std::move(thresholds)),
+           constants_.keep(std::move(heat_conductance)),
+           constants_.keep(std::move(diffusive_length)),
+           constants_.keep(std::move(pore_area)),
+           cells.view().polymer.shear};
+  for (const Phase phase : {oil, gas}) {
+    if (features.diffusion)
+      view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);
+  }
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reservoir/model/case.hpp"
+
+// What the simulator knows at a report time, in SI units and in the case's order of cells.
+
+namespace fluvia::reservoir {
+
+/// Volumes, or their rates. Production and injection are both positive.
+struct Flows {
+  PerPhase<double> surface{};
+  PerPhase<double> reservoir{};
+  double dissolved_gas = 0;  ///< The part of the surface gas that left the reservoir in oil.
+  double vaporised_oil = 0;
+};
+
+/// A rate at the report time and its integral since the start.
+struct Stream {
+  Flows rate;
+  Flows total;
+};
+
+/// A tracer, in its concentration times surface volume, or polymer, in mass.
+struct Solute {
+  double produced_rate = 0;
+  double produced_total = 0;
+  double injected_rate = 0;
+  double injected_total = 0;
+};
+
+/// The tracers, and then any polymer.
+inline std::size_t solute_count(const Case& model) {
+  return model.tracers.size() + model.polymer.has_value();
+}
+
+struct Streams {
+  Stream produced;
+  Stream injected;
+  Stream observed_produced;  ///< From WCONHIST; surface volumes only.
+  Stream observed_injected;
+  std::vector<Solute> solutes;
+};
+
+struct ConnectionResult {
+  int cell = 0;
+  bool open = false;
+  double pressure = 0;
+  PerPhase<double> rate{};  ///< Surface volumes; positive out of the reservoir.
+  PerPhase<double> produced{};
+  PerPhase<double> injected{};
+};
+
+/// A well's rates are those while it flows; its totals count its own and its groups' efficiency.
+struct WellResult : Streams {
+  WellStatus status = WellStatus::shut;
+  Control control = Control::bottom_hole_pressure;
+  double bottom_hole_pressure = 0;
+  double tubing_head_pressure = 0;
+  double efficiency = 1;  ///< Its own times its groups'.
+  PerPhase<double> potential{};
+  PerPhase<double> productivity_index{};
+  std::vector<ConnectionResult> connections;  ///< Every cell that the well ever has.
+};
+
+/// Group 0 is the field. Rates count the efficiency of all that lies below the group.
+struct GroupResult : Streams {
+  std::optional<Control> production_control;
+  PerPhase<double> production_potential{};
+  PerPhase<double> injection_potential{};
+};
+
+/// The field, or a region of FIPNUM.
+struct RegionResult {
+  double pressure = 0;  ///< Weighted by hydrocarbon pore volume, or by pore volume where there is none.
+  double pore_volume_pressure = 0;  ///< Weighted by pore volume.
+  double pore_volume = 0;           ///< At the present pressure.
+  PerPhase<double> phase_volume{};  ///< In the reservoir.
+  PerPhase<double> free{};          ///< Surface volumes, each in its own phase.
+  double dissolved_gas = 0;
+  double vaporised_oil = 0;
+  double immobile_gas = 0;  ///< The part of the free gas that has no relative permeability.
+  double residual_gas = 0;  ///< The part of the free gas that lies below its residual saturation.
+  double gas_density = 0;   ///< At the surface.
+};
+
+struct AquiferResult {
+  int id = 0;
+  double rate = 0;  ///< Surface water into the reservoir.
+  double total = 0;
+  double pressure = 0;
+};
+
+// clang-format off
+enum class CellField {
+  pressure, water_pressure, gas_pressure, water_saturation, oil_saturation, gas_saturation, dissolved_gas,
+  vaporised_oil, water_relative_permeability, oil_relative_permeability, gas_relative_permeability,
+  water_density, oil_density, gas_density, water_viscosity, oil_viscosity, gas_viscosity,
+  water_shrinkage, oil_shrinkage, gas_shrinkage,  // 1 / B
+  pore_volume, temperature, polymer,
+};
+// clang-format on
+
+struct Readings {
+  int step = 0;       ///< Report steps finished; 0 is the initial state.
+  int period = 0;     ///< The period that was in force.
+  bool last = false;  ///< The run stops here, perhaps early and inside a period.
+  double time = 0;
+  std::vector<WellResult> wells;
+  std::vector<GroupResult> groups;
+  RegionResult field;
+  RegionResult initial_field;
+  std::vector<RegionResult> regions;
+  std::vector<AquiferResult> analytic_aquifers;
+  std::vector<AquiferResult> numerical_aquifers;
+
+  double step_length = 0;
+  long long time_steps = 0;
+  long long newton_iterations = 0;
+  long long linear_iterations = 0;
+  double wall_seconds = 0;
+
+  /// Fetches a field from the device, for the given cells or, with none given, for all.
+  std::function<std::vector<double>(CellField, std::span<const int> cells)> cell_values;
+  std::function<std::vector<double>(int tracer)> tracer_values;
+  /// For each component of an equation of state but the last.
+  std::function<std::vector<double>(int component)> overall_fractions;
+};
+
+}  // namespace fluvia::reservoir
