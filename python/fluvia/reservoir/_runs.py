@@ -104,7 +104,7 @@ class Simulation:
         liquid_rate: float | None = None,
         reservoir_rate: float | None = None,
     ) -> None:
-        """Change a well until the deck next does. `math.inf` lifts a limit."""
+        """Change a well as WELTARG and WELOPEN would now. `math.inf` lifts a limit."""
         if self.finished:
             return
         limits = {

@@ -23,9 +23,9 @@ BackwardSweep::BackwardSweep(const Case& model, Simulator& simulator, Trajectory
               {linalg::Preconditioning::cpr, 500, true}),
       multipliers_(device::Buffer<double>::zeros(cells_.device(), equations_.matrix().unknowns())),
       next_multipliers_(device::Buffer<double>::zeros(cells_.device(), multipliers_.size())) {
-  const std::size_t periods = model.schedule.periods.size();
-  bars_[{Input::factor, 0}].resize(periods * wells_.layout().slot_count());
-  bars_[{Input::limit, 0}].resize(periods * wells_.layout().well_count() * control_count);
+  const std::size_t report_steps = model.schedule.step_count();
+  bars_[{Input::factor, 0}].resize(report_steps * wells_.layout().slot_count());
+  bars_[{Input::limit, 0}].resize(report_steps * wells_.layout().well_count() * control_count);
 }
 
 Inputs BackwardSweep::run(const Curves& slopes, const std::function<void(int)>& after_step) {
@@ -48,8 +48,8 @@ Inputs BackwardSweep::run(const Curves& slopes, const std::function<void(int)>& 
 bool BackwardSweep::begin(int step) {
   trajectory_.restore(step);
   cells_.flash();
-  cells_.limit_transfer(period_of(std::max(step - 1, 0)), 0);
-  return wells_.open_wells(period_of(step), {cells_, observer_.field_before(step)});
+  cells_.limit_transfer(in_force(std::max(step - 1, 0))->transfer, 0);
+  return wells_.open_wells(in_force(step), {cells_, observer_.field_before(step)});
 }
 
 void BackwardSweep::linearize(int step) {
@@ -62,8 +62,8 @@ void BackwardSweep::linearize(int step) {
   const double length = record.results.step_length;
   trajectory_.restore(step + 1, {"unknowns", "meanings", "flash_history", "well_unknowns", "well_modes"});
   cells_.flash();
-  cells_.limit_transfer(period_of(step), length);
-  equations_.begin_step(period_of(step), record.results.time - length, length);
+  cells_.limit_transfer(in_force(step)->transfer, length);
+  equations_.begin_step(in_force(step), record.results.time - length, length);
   equations_.linearize_cells();
   for (int w = 0; cells_.hydrocarbons() != nullptr && w < std::ssize(record.gauges); ++w) {
     const WellGauge& gauge = record.gauges[w];
@@ -180,7 +180,8 @@ void BackwardSweep::pull_back_start() {
 
 void BackwardSweep::collect_factors(int step) {
   const std::vector<ConnectionInputBars> inputs = well_adjoint_.connection_inputs();
-  double* bars = bars_[{Input::factor, 0}].data() + observer_.steps()[step].results.period * inputs.size();
+  double* bars =
+      bars_[{Input::factor, 0}].data() + observer_.steps()[step].results.current_step * inputs.size();
   for (int slot = 0; slot < std::ssize(inputs); ++slot)
     bars[slot] += wells_.system().is_open(slot) ? inputs[slot].factor : 0;
 }
@@ -188,7 +189,7 @@ void BackwardSweep::collect_factors(int step) {
 void BackwardSweep::collect_limits(int step, const std::vector<WellReport>& reports) {
   const std::vector<WellInputBars> inputs = well_adjoint_.well_inputs();
   double* bars = bars_[{Input::limit, 0}].data() +
-                 observer_.steps()[step].results.period * inputs.size() * control_count;
+                 observer_.steps()[step].results.current_step * inputs.size() * control_count;
   Sums field = observer_.field_before(step);
   for (int w = 0; w < std::ssize(inputs); ++w) {
     if (inputs[w].limit == 0) continue;

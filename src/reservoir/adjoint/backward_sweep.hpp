@@ -19,8 +19,8 @@ class BackwardSweep {
   long long linear_iterations() const { return linear_iterations_; }
 
  private:
-  const Period& period_of(int step) const {
-    return model_.schedule.periods[observer_.steps()[step].results.period];
+  const std::shared_ptr<const FieldState>& in_force(int step) const {
+    return observer_.steps()[step].in_force;
   }
   /// Puts the simulator where `step` begins, with the first heads. Returns whether a well starts afresh.
   bool begin(int step);

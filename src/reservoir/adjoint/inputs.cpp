@@ -7,6 +7,7 @@
 #include "reservoir/discretise/case_features.hpp"
 #include "reservoir/discretise/fluid_tables.hpp"
 #include "reservoir/field/group_allocation.hpp"
+#include "reservoir/field/timeline.hpp"
 #include "reservoir/field/well_layout.hpp"
 #include "reservoir/kernels/fluxes.hpp"
 
@@ -20,10 +21,7 @@ using Visit = std::function<void(const InputChange&)>;
 
 template <class Test>
 bool has_boundary(const Case& model, Test test) {
-  return std::ranges::any_of(model.schedule.periods, [&](const Period& period) {
-    return std::ranges::any_of(period.boundaries,
-                               [&](const auto& boundary) { return test(boundary.second.kind); });
-  });
+  return std::ranges::any_of(model.capacity.boundary_kinds, test);
 }
 
 bool is_open(BoundaryCondition::Kind kind) {
@@ -67,23 +65,27 @@ void compare_faces(const Case& before, const Case& after, const Visit& visit) {
 
 void compare_wells(const Case& before, const Case& after, const Visit& visit) {
   const WellLayout layout(before);
-  for (int period = 0; period < std::ssize(before.schedule.periods); ++period) {
+  Timeline old_field(before);
+  Timeline new_field(after);
+  for (int step = 0; step < before.schedule.step_count(); ++step) {
+    old_field.advance();
+    new_field.advance();
     for (int w = 0; w < layout.well_count(); ++w) {
-      const Well* old = before.schedule.periods[period].wells[w].get();
-      const Well* now = after.schedule.periods[period].wells[w].get();
+      const Well* old = old_field.state()->wells[w].get();
+      const Well* now = new_field.state()->wells[w].get();
       for (int c = 0; old != nullptr && c < control_count; ++c) {
         if (now->limits[c] == old->limits[c]) continue;
         visit({{Input::limit, 0},
-               (period * layout.well_count() + w) * control_count + c,
-               {{-1, -1}, w, period},
+               (step * layout.well_count() + w) * control_count + c,
+               {{-1, -1}, w, step},
                now->limits[c].value() - old->limits[c].value()});
       }
       for (std::size_t k = 0; old != nullptr && k < old->connections.size(); ++k) {
         const Connection& connection = old->connections[k];
         if (now->connections[k].factor == connection.factor) continue;
         visit({{Input::factor, 0},
-               period * layout.slot_count() + layout.slot_of(w, connection),
-               {{connection.cell, -1}, w, period},
+               step * layout.slot_count() + layout.slot_of(w, connection),
+               {{connection.cell, -1}, w, step},
                now->connections[k].factor - connection.factor});
       }
     }
@@ -153,13 +155,13 @@ void require_adjoint_covers(const Case& model) {
   if (!model.analytic_aquifers.empty()) refuse("the analytic aquifers of AQUCT and AQUFETP");
   if (features.dispersion) refuse("the dispersion of DISPERC");
   if (features.shear) refuse("the shear thinning of PLYSHLOG");
-  for (const Period& period : model.schedule.periods) {
-    if (has_group_targets(period)) refuse("the group targets of GCONPROD and GCONINJE");
-    for (const auto& well : period.wells) {
+  for_each_report_step(model, [](int, const FieldState& field) {
+    if (has_group_targets(field)) refuse("the group targets of GCONPROD and GCONINJE");
+    for (const auto& well : field.wells) {
       if (well && well->test) refuse("the well tests of WTEST");
       if (well && !well->index_multiplier.x.empty()) refuse("the well indices of WPITAB");
     }
-  }
+  });
 }
 
 void require_free_initial_state(const Case& model) {

@@ -20,8 +20,8 @@ enum class Input {
   initial_unknown,
   initial_ratio,
   face,    ///< For each face, in a plane for each `FaceNumber`.
-  factor,  ///< For each period and slot.
-  limit,   ///< For each period, well and control.
+  factor,  ///< For each report step and slot.
+  limit,   ///< For each report step, well and control.
 };
 
 using InputPlane = std::pair<Input, int>;
@@ -33,7 +33,7 @@ using Inputs = std::map<InputPlane, std::vector<double>>;
 struct Site {
   std::array<int, 2> cells = {-1, -1};
   int well = -1;
-  int period = -1;
+  int report_step = -1;
 };
 
 /// The change in one input from one case to another.

@@ -54,11 +54,12 @@ void combine_rates(Streams& to, double kept, const Streams& from, Flows Stream::
 }
 
 /// The transpose of the ledger: a rate counts in its own total, and in the rates of the groups above it.
-void pull_back_ledger(const Period& period, const Readings& results, Readings& bars) {
+void pull_back_ledger(const Readings& results, Readings& bars) {
+  const FieldState& field = *results.in_force;
   for (int g = 0; g < std::ssize(bars.groups); ++g) {
-    if (period.groups[g])
+    if (field.groups[g])
       combine_rates(bars.groups[g], 1, bars.groups[g], &Stream::total,
-                    results.step_length * uptime(period, g));
+                    results.step_length * uptime(field, g));
   }
   for (std::size_t w = 0; w < bars.wells.size(); ++w) {
     const WellResult& well = results.wells[w];
@@ -66,10 +67,10 @@ void pull_back_ledger(const Period& period, const Readings& results, Readings& b
     WellResult& own = bars.wells[w];
     const double duration = results.step_length * well.efficiency;
     combine_rates(own, 1, own, &Stream::total, duration);
-    double efficiency = period.wells[w]->efficiency;
-    for_each_ancestor(period, period.wells[w]->group, [&](int group) {
+    double efficiency = field.wells[w]->efficiency;
+    for_each_ancestor(field, field.wells[w]->group, [&](int group) {
       combine_rates(own, 1, bars.groups[group], &Stream::rate, efficiency);
-      efficiency *= period.groups[group]->efficiency;
+      efficiency *= field.groups[group]->efficiency;
     });
     for (std::size_t k = 0; k < own.connections.size(); ++k) {
       ConnectionResult& bar = own.connections[k];
@@ -112,7 +113,8 @@ Observer::Observer(const Case& model, const std::vector<std::string>& labels, Si
 }
 
 void Observer::record() {
-  StepRecord& step = steps_.emplace_back(StepRecord{simulator_.results()});
+  StepRecord& step =
+      steps_.emplace_back(StepRecord{.results = simulator_.results(), .in_force = simulator_.in_force()});
   if (brine_as_oil_) restore_water(step.results);
   const WellOperator& wells = simulator_.wells();
   for (int w = 0; w < wells.layout().well_count(); ++w)
@@ -137,7 +139,7 @@ ReportBars Observer::pull_back(int step, const Curves& slopes) {
     const double bar = slopes.at(summary_.vectors()[column].label).at(step);
     if (bar != 0) pull_back_vector(column, bar, record, bars);
   }
-  pull_back_ledger(model_.schedule.periods[record.results.period], record.results, bars_);
+  pull_back_ledger(record.results, bars_);
   // To the wells, giving the phases their names is a swap, and so its own transpose.
   if (brine_as_oil_) restore_water(bars_);
   for (int w = 0; w < std::ssize(record.gauges); ++w) {

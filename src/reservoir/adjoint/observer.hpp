@@ -13,7 +13,8 @@ namespace fluvia::reservoir {
 
 /// What is kept of a time step.
 struct StepRecord {
-  Readings results;  ///< In the deck's own phases.
+  Readings results;                            ///< In the deck's own phases.
+  std::shared_ptr<const FieldState> in_force;  ///< In the simulator's. The gauges point into it.
   std::vector<WellGauge> gauges;
   std::vector<Sums> regions;
   Sums field;

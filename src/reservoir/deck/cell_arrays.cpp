@@ -121,7 +121,7 @@ void CellArrays::check(const std::string& name, int cell, double value, double l
   if (value >= low && value <= high) return;
   const auto set = last_set_.find(name);
   if (set == last_set_.end()) source_.fail(fmt::format("the deck gives no {}", name));
-  const std::string place = source_.cell_name(cell);
+  const std::string place = source_.lattice.name(cell);
   throw InputError(set->second,
                    std::isnan(value)
                        ? fmt::format("{} has no value in cell {}", name, place)

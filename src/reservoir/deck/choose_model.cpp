@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "reservoir/deck/read_properties.hpp"
 
 namespace fluvia::reservoir {
@@ -65,28 +63,6 @@ void check_combinations(const Source& source, const Case& model) {
          "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON WPITAB",
          "the gas-water form of storage; the oil-gas form has it");
   refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
-  if (!model.composition) return;
-  for (const Period& period : model.schedule.periods) {
-    for (std::size_t w = 0; w < period.wells.size(); ++w) {
-      const Well* well = period.wells[w].get();
-      if (well == nullptr || well->status == WellStatus::shut) continue;
-      const std::string& name = model.schedule.well_names[w];
-      if (well->limits[reservoir_rate] || well->control == reservoir_rate)
-        source.fail("well " + name + ": RESV is not supported with COMPS");
-      if (!well->producer && well->phase != water && (well->phase == oil || well->stream.empty())) {
-        source.fail("well " + name + " must inject water, or gas whose stream WINJGAS names");
-      }
-    }
-    for (const auto& group : period.groups) {
-      const auto by_volume = [](const GroupInjection& injection) {
-        return injection.reservoir_rate || injection.voidage_fraction;
-      };
-      if (group &&
-          (group->production.limits[reservoir_rate] || std::ranges::any_of(group->injection, by_volume))) {
-        source.fail("groups cannot be held to reservoir volumes with COMPS");
-      }
-    }
-  }
 }
 
 }  // namespace fluvia::reservoir

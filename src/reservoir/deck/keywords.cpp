@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "reservoir/deck/schedule/command_keywords.hpp"
 #include "reservoir/deck/source.hpp"
 
 namespace fluvia::reservoir {
@@ -21,13 +22,12 @@ constexpr std::string_view further_regions =
 constexpr std::string_view solver = "they steer another program's solvers and memory";
 
 // clang-format off
-constexpr KeywordRow all_rows[] = {
+constexpr KeywordRow listed_rows[] = {
     {"TITLE", anywhere, line},
     {"FILEUNIT PETOPTS", anywhere, record},
     {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART", "R", flag},
     {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
     {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, table_sizes},
-    {"NUPCOL", "RH", record},
 
     {"BOX", "GEPNS", record},
     {"ENDBOX", "GEPNSH", flag},
@@ -55,7 +55,6 @@ constexpr KeywordRow all_rows[] = {
     {"RSVD RVVD PBVD PDVD PRESSURE SWAT SGAS SOIL RS RV", "S", tables},
     {"THPRES AQUANCON", "GS", list},
     {"AQUCT AQUFETP", "GPS", rows},
-    {"VAPPARS", "SH", record},
     {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
 
     {"THERMAL TEMP CO2STORE H2STORE DISGASW VAPWAT DIFFUSE POLYMER", "R", flag},
@@ -71,7 +70,6 @@ constexpr KeywordRow all_rows[] = {
     {"TRACER", "P", list},
     {"TVDP* TBLK*", "PS", tables},
     {"BCCON", "G", list},
-    {"WTEMP WPOLYMER WTRACER SOURCE BCPROP WELLSTRE WINJGAS", "H", list},
     {"COMPS NCOMPS EOS CNAMES", "RP", record},
     {"PRCORR", "P", flag},
     {"KVALUES", "R", flag},
@@ -80,14 +78,9 @@ constexpr KeywordRow all_rows[] = {
     {"STCOND", "P", record, partial, "black-oil tables already hold the surface conditions"},
     {"FIELDSEP", "S", list},
 
-    {"TSTEP TIME PIMULTAB", "H", tables},
+    {"TSTEP TIME", "H", tables},
     {"GRUPNET", "H", list, partial, "a network limits only producers that are under WCONPROD and have a VFP table; with one it is refused"},
-    {"DATES WELSPECS COMPDAT COMPORD COMPLUMP WPIMULT WELOPEN WCONPROD WCONINJE WCONHIST WCONINJH WELTARG WELCNTL "
-     "WTMULT WPITAB WEFAC WECON WTEST WGRUPCON WLIST WELSEGS COMPSEGS GRUPTREE GCONPROD GCONINJE GEFAC GECON", "H", list},
-    {"DRSDT DRVDT WHISTCTL GUIDERAT", "H", record},
-    {"VFPPROD VFPINJ", "H", headed},
-    {"TUNING", "H", rows, partial, "its tolerances are those of another program's measures of error"},
-    {"NEXTSTEP NEXT", "H", record},
+    {"DATES", "H", list},
 
     {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
      "UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, table_sizes},
@@ -146,12 +139,25 @@ bool KeywordRow::allows(deck::Section section) const {
   return sections.find("RRGEPNSUH"[static_cast<int>(section)]) != std::string_view::npos;
 }
 
-std::span<const KeywordRow> keyword_table() { return all_rows; }
+std::span<const KeywordRow> keyword_table() {
+  static const std::vector<KeywordRow> all = [] {
+    std::vector<KeywordRow> table(std::begin(listed_rows), std::end(listed_rows));
+    for (const CommandKeyword& keyword : command_keywords()) {
+      table.push_back({.names = keyword.name,
+                       .sections = keyword.sections,
+                       .shape = keyword.shape,
+                       .support = keyword.why_partial.empty() ? read : partial,
+                       .reason = keyword.why_partial});
+    }
+    return table;
+  }();
+  return all;
+}
 
 const KeywordRow* find_keyword_row(const std::string& name, deck::Section section) {
   static const auto index = [] {
     std::map<std::string, const KeywordRow*> by_name;
-    for (const KeywordRow& row : all_rows) {
+    for (const KeywordRow& row : keyword_table()) {
       for (const std::string& keyword : words(row.names)) by_name[keyword] = &row;
     }
     return by_name;

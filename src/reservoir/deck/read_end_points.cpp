@@ -77,7 +77,7 @@ void scale_by_leverett(const Source& source, const Record& record, const std::ve
     for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
       const double permeability = (first[cell] + second[cell]) / 2;
       if (permeability == 0)
-        record.fail("cell " + source.cell_name(model.grid.cartesian_index[cell]) + " has no permeability");
+        record.fail("cell " + source.lattice.name(model.grid.cartesian_index[cell]) + " has no permeability");
       const double factor = tension * std::pow(porosity[cell], porosity_power) /
                             std::pow(permeability, permeability_power) / std::sqrt(units::millidarcy) /
                             source.units.pressure;

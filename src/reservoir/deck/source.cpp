@@ -51,11 +51,6 @@ int Source::cell(const Record& record, int item) const {
                        coordinate(record, item + 2, 2));
 }
 
-std::string Source::cell_name(int cell) const {
-  const auto [i, j, k] = lattice.position(cell);
-  return fmt::format("({}, {}, {})", i + 1, j + 1, k + 1);
-}
-
 bool Source::is_waived(const std::string& name) const {
   return std::ranges::any_of(waived, [&](const std::string& pattern) { return matches(pattern, name); });
 }

@@ -42,8 +42,6 @@ struct Source {
   int coordinate(const Record& record, int item, int axis) const;
   /// The Cartesian index of the I, J and K that start at `item`.
   int cell(const Record& record, int item) const;
-  /// Such as "(3, 1, 2)".
-  std::string cell_name(int cell) const;
 
   bool is_waived(const std::string& name) const;
   /// Tells the user something, once.

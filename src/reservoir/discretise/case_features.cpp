@@ -18,20 +18,14 @@ bool has_capillarity(const Properties& properties, Curve SaturationRegion::*curv
   });
 }
 
-void take_schedule(const Schedule& schedule, Features& features) {
-  for (const Period& period : schedule.periods) {
-    features.limited_ratios |= (features.dissolved_gas && std::isfinite(period.max_dissolution_rate)) ||
-                               (features.vaporised_oil && std::isfinite(period.max_vaporisation_rate));
-    features.hindered_transfer |= (features.dissolved_gas && period.dissolution_exponent > 0) ||
-                                  (features.vaporised_oil && period.vaporisation_exponent > 0);
-    for (const auto& well : period.wells) {
-      if (!well) continue;
-      features.segments |= well->segments.size() > 1;
-      features.tubing |= well->limits[tubing_head_pressure].has_value();
-      features.single_saturation_region &= std::ranges::all_of(
-          well->connections, [](const Connection& connection) { return connection.saturation_region <= 0; });
-    }
-  }
+void take_capacity(const Capacity& capacity, Features& features) {
+  features.limited_ratios = (features.dissolved_gas && capacity.limits_dissolution) ||
+                            (features.vaporised_oil && capacity.limits_vaporisation);
+  features.hindered_transfer = (features.dissolved_gas && capacity.hinders_dissolution) ||
+                               (features.vaporised_oil && capacity.hinders_vaporisation);
+  features.segments = std::ranges::any_of(capacity.wells, [](const auto& well) { return well.segments > 1; });
+  features.tubing = capacity.tubing_head_limits;
+  if (capacity.own_saturation_tables) features.single_saturation_region = false;
 }
 
 void number_end_points(const Case& model, Features& features) {
@@ -85,7 +79,7 @@ Features features_of(const Case& model) {
   features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
   features.k_values = model.composition && !model.composition->k_values.empty();
   number_end_points(model, features);
-  take_schedule(model.schedule, features);
+  take_capacity(model.capacity, features);
   return features;
 }
 

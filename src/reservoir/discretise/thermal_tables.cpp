@@ -15,22 +15,10 @@ namespace {
 constexpr double by_expansion = 15;
 
 std::pair<double, double> temperature_range(const Case& model) {
-  auto [coldest, hottest] = std::ranges::minmax(model.initial.temperature);
+  const auto [coldest, hottest] = std::ranges::minmax(model.initial.temperature);
   if (!model.thermal) return {coldest, hottest};
-  const auto include = [&coldest = coldest, &hottest = hottest](const std::optional<double>& temperature) {
-    if (temperature.value_or(0) <= 0) return;
-    coldest = std::min(coldest, *temperature);
-    hottest = std::max(hottest, *temperature);
-  };
-  for (const Period& period : model.schedule.periods) {
-    for (const auto& well : period.wells) {
-      if (well && !well->producer) include(well->injection_temperature.value_or(standard_temperature));
-    }
-    for (const auto& source : period.sources) include(source.second.temperature);
-    for (const auto& boundary : period.boundaries) include(boundary.second.temperature);
-  }
-
-  return {coldest - by_expansion, hottest + by_expansion};
+  return {std::min(coldest, model.capacity.coldest_inflow) - by_expansion,
+          std::max(hottest, model.capacity.hottest_inflow) + by_expansion};
 }
 
 }  // namespace

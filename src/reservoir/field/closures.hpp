@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "reservoir/field/rates.hpp"
+#include "reservoir/field/timeline.hpp"
 #include "reservoir/field/well_layout.hpp"
 #include "run/state_set.hpp"
 
 namespace fluvia::reservoir {
 
-/// The wells and connections that the simulator has closed. A later command of the deck, or a test that
-/// WTEST asks for, opens them again.
+/// The wells and connections that the simulator has closed. A later command on their status, or a test that
+/// WTEST asks for, opens them again. Unlike a `FieldState` these follow from the solution, so checkpoints
+/// hold them.
 class Closures {
  public:
   enum Reason : int { none, physical, economic, group };
@@ -21,17 +23,22 @@ class Closures {
   /// Those that flow unless the well is shut, from the heel to the toe.
   std::vector<const Connection*> open_connections(int index, const Well& well) const;
 
-  void close(int index, const Well& well, Reason reason, double time, const std::string& why);
+  /// Forgets the closures of all whose status commands have set.
+  void overrule(const Effects& effects);
+  /// After a checkpoint: takes the effects of all commands before it, which only one of release 0.1 needs.
+  void take_up(const Effects& past);
+
+  void close(int index, Reason reason, double time, const std::string& why);
   /// Shuts a completion and, with `and_below`, all after it; the well too if none is left.
   void work_over(int index, const Well& well, int completion, bool and_below, double time,
                  const std::string& why);
   /// Opens, on trial, the wells and connections whose test is due, and the wells that could not flow and have
-  /// been changed since the period `before`. Returns those wells.
-  std::vector<int> begin_tests(const Period& period, const Period& before, double time);
+  /// been changed since `before`. Returns those wells.
+  std::vector<int> begin_tests(const FieldState& field, const FieldState& before, double time);
   /// The time at which the next test is due; infinite if none is.
-  double next_test(const Period& period) const;
+  double next_test(const FieldState& field) const;
   /// Returns whether a well has passed.
-  bool end_tests(const Period& period, const std::vector<int>& tested);
+  bool end_tests(const std::vector<int>& tested);
 
   /// Grows with each closure.
   long long count() const { return count_; }
@@ -40,8 +47,9 @@ class Closures {
   std::vector<std::string> take_events() { return std::exchange(events_, {}); }
 
  private:
-  bool is_closed(int index, const Well& well) const {
-    return reasons_[index] != none && revisions_[index] == well.status_revision;
+  bool is_closed(int index) const { return reasons_[index] != none; }
+  bool is_worked_over(int index, const Connection& connection) const {
+    return worked_over_[layout_.slot_of(index, connection)] != 0;
   }
 
   /// What a test of a well would open, once it is due.
@@ -50,15 +58,20 @@ class Closures {
     bool reconnects = false;
     double due = unlimited;
   };
-  Trial trial_of(int index, const Period& period) const;
+  Trial trial_of(int index, const FieldState& field) const;
 
   const Schedule& schedule_;
   const WellLayout& layout_;
   std::vector<int> reasons_;
-  std::vector<int> revisions_;
+  /// Whether a command has set the status since the last closing. The next then starts the count of tests
+  /// anew.
+  std::vector<int> overruled_;
   std::vector<double> times_;  ///< Of the last closing or test.
   std::vector<int> attempts_;
-  std::vector<int> slot_revisions_;  ///< The revision of a connection when it was closed, or -1.
+  std::vector<int> worked_over_;  ///< For each slot.
+  /// Release 0.1 stored, for each well and slot, how many commands had set its status when it was closed.
+  std::vector<int> stored_well_counts_;
+  std::vector<int> stored_slot_counts_;
   std::vector<std::string> events_;
   bool testing_ = false;
   long long count_ = 0;

@@ -64,7 +64,7 @@ double overproduction(const GroupProduction& production, Control kind, const Flo
 }
 
 bool produces(const Economics& state, int index) {
-  const Well* well = state.period.wells[index].get();
+  const Well* well = state.field.wells[index].get();
   return well != nullptr && well->producer && !well->history &&
          state.wells[index].status == WellStatus::open &&
          state.closures.status(index, *well) == WellStatus::open;
@@ -72,8 +72,8 @@ bool produces(const Economics& state, int index) {
 
 void work_over(const Economics& state, int index, Workover kind, const Ratio& ratio, Closures::Reason reason,
                const std::string& why) {
-  const Well& well = *state.period.wells[index];
-  if (kind == Workover::well) return state.closures.close(index, well, reason, state.time, why);
+  const Well& well = *state.field.wells[index];
+  if (kind == Workover::well) return state.closures.close(index, reason, state.time, why);
   std::map<int, Rates> completions;
   for (const Connection* connection : state.closures.open_connections(index, well)) {
     const Rates& rates =
@@ -93,7 +93,7 @@ std::vector<int> producers_below(const Economics& state, int group) {
   std::vector<int> producers;
   for (int w = 0; w < std::ssize(state.wells); ++w) {
     if (!produces(state, w)) continue;
-    for_each_ancestor(state.period, state.period.wells[w]->group, [&](int ancestor) {
+    for_each_ancestor(state.field, state.field.wells[w]->group, [&](int ancestor) {
       if (ancestor == group) producers.push_back(w);
     });
   }
@@ -111,27 +111,27 @@ void work_over_worst(const Economics& state, int group, Workover kind, const Rat
 
 }  // namespace
 
-bool has_economic_limits(const Period& period) {
+bool has_economic_limits(const FieldState& field) {
   const auto acts = [](const EconomicLimits& limits) {
     return limits.min_oil_rate > 0 || limits.min_gas_rate > 0 || limits.min_liquid_rate > 0 ||
            limits.workover != Workover::none;
   };
-  return std::ranges::any_of(period.wells, [&](const auto& well) { return well && acts(well->economic); }) ||
-         std::ranges::any_of(period.groups, [&](const auto& group) {
+  return std::ranges::any_of(field.wells, [&](const auto& well) { return well && acts(well->economic); }) ||
+         std::ranges::any_of(field.groups, [&](const auto& group) {
            return group && (acts(group->economic) || group->production.workover != Workover::none);
          });
 }
 
 double Economics::well_strain(int index) const {
   if (!produces(*this, index)) return 0;
-  const EconomicLimits& limits = period.wells[index]->economic;
+  const EconomicLimits& limits = field.wells[index]->economic;
   const Rates& rates = wells[index].produced.rate.surface;
   return strain_of(limits, limits.on_potentials ? wells[index].potential : rates, rates);
 }
 
 double Economics::group_strain(int index, const GroupResult& result) const {
-  if (!period.groups[index] || producers_below(*this, index).empty()) return 0;
-  const Group& group = *period.groups[index];
+  if (!field.groups[index] || producers_below(*this, index).empty()) return 0;
+  const Group& group = *field.groups[index];
   const Flows& flows = result.produced.rate;
   double strain = strain_of(group.economic, flows.surface, flows.surface);
   for (const Control kind : rate_controls) {
@@ -143,11 +143,11 @@ double Economics::group_strain(int index, const GroupResult& result) const {
 
 bool Economics::check_well(int index) const {
   if (!produces(*this, index)) return false;
-  const Well& well = *period.wells[index];
+  const Well& well = *field.wells[index];
   const EconomicLimits& limits = well.economic;
   const Rates& rates = wells[index].produced.rate.surface;
   if (const char* rate = rate_below_limit(limits, limits.on_potentials ? wells[index].potential : rates)) {
-    closures.close(index, well, Closures::economic, time,
+    closures.close(index, Closures::economic, time,
                    std::string("its ") + rate + " is below the economic limit");
   } else if (const auto ratio = worst_ratio(limits, rates); ratio && limits.workover != Workover::none) {
     work_over(*this, index, limits.workover, *ratio, Closures::economic,
@@ -157,7 +157,7 @@ bool Economics::check_well(int index) const {
 }
 
 bool Economics::check_group(int index, const GroupResult& result) const {
-  const Group& group = *period.groups[index];
+  const Group& group = *field.groups[index];
   const Flows& flows = result.produced.rate;
   const std::string of_group = " of group " + model.schedule.group_names[index];
   for (const Control kind : rate_controls) {
@@ -170,7 +170,7 @@ bool Economics::check_group(int index, const GroupResult& result) const {
   if (const char* rate = rate_below_limit(group.economic, flows.surface)) {
     const std::vector<int> producers = producers_below(*this, index);
     for (const int w : producers) {
-      closures.close(w, *period.wells[w], Closures::group, time,
+      closures.close(w, Closures::group, time,
                      std::string("the ") + rate + of_group + " is below the economic limit");
     }
     return group.economic.end_run && !producers.empty();

@@ -8,13 +8,13 @@
 namespace fluvia::reservoir {
 
 /// Whether any well or group has a limit that closes something.
-bool has_economic_limits(const Period& period);
+bool has_economic_limits(const FieldState& field);
 
 /// Holds the wells and groups of one moment to their economic limits.
 struct Economics {
   const Case& model;
   const WellLayout& layout;
-  const Period& period;
+  const FieldState& field;
   const std::vector<WellResult>& wells;
   Closures& closures;
   double time;

@@ -12,21 +12,21 @@ std::optional<double> production_target(const GroupProduction& production, Contr
 /// Rates here are averaged over time, as the field sees them.
 class Allocation {
  public:
-  Allocation(const Period& period, const GuideRates& guides, std::vector<Offer>& offers)
-      : period_(period),
+  Allocation(const FieldState& field, const GuideRates& guides, std::vector<Offer>& offers)
+      : field_(field),
         guides_(guides),
         offers_(offers),
-        subgroups_(period.groups.size()),
-        wells_(period.groups.size()),
+        subgroups_(field.groups.size()),
+        wells_(field.groups.size()),
         efficiencies_(offers.size()),
-        controls_(period.groups.size()) {
-    for (int g = 1; g < std::ssize(period.groups); ++g) {
-      if (period.groups[g]) subgroups_[period.groups[g]->parent].push_back(g);
+        controls_(field.groups.size()) {
+    for (int g = 1; g < std::ssize(field.groups); ++g) {
+      if (field.groups[g]) subgroups_[field.groups[g]->parent].push_back(g);
     }
     for (int w = 0; w < std::ssize(offers); ++w) {
-      if (!period.wells[w]) continue;
-      wells_[period.wells[w]->group].push_back(w);
-      efficiencies_[w] = period.wells[w]->efficiency * uptime(period, period.wells[w]->group);
+      if (!field.wells[w]) continue;
+      wells_[field.wells[w]->group].push_back(w);
+      efficiencies_[w] = field.wells[w]->efficiency * uptime(field, field.wells[w]->group);
     }
   }
 
@@ -51,7 +51,7 @@ class Allocation {
   };
 
   bool plays(int w, Role role) const {
-    const Well& well = *period_.wells[w];
+    const Well& well = *field_.wells[w];
     return well.producer ? !role : role == well.phase;
   }
 
@@ -68,8 +68,8 @@ class Allocation {
 
   void limit_production(int group) {
     for (const int below : subgroups_[group]) limit_production(below);
-    const GroupProduction& production = period_.groups[group]->production;
-    const double share = uptime(period_, group);
+    const GroupProduction& production = field_.groups[group]->production;
+    const double share = uptime(field_, group);
     for (std::size_t pass = 0; pass < rate_controls.size(); ++pass) {
       std::optional<Control> worst;
       double least_allowed = 1 - 1e-9;
@@ -88,12 +88,12 @@ class Allocation {
 
   void limit_injection(int group, Phase phase, bool by_volume) {
     for (const int below : subgroups_[group]) limit_injection(below, phase, by_volume);
-    const GroupInjection& injection = period_.groups[group]->injection[phase];
+    const GroupInjection& injection = field_.groups[group]->injection[phase];
     if (!injection.active) return;
     const Control kind = by_volume ? reservoir_rate : static_cast<Control>(phase);
     const int source = by_volume ? injection.voidage_group : injection.reinjection_group;
     const auto& fraction = by_volume ? injection.voidage_fraction : injection.reinjection_fraction;
-    double target = uptime(period_, group) *
+    double target = uptime(field_, group) *
                     (by_volume ? injection.reservoir_rate : injection.surface_rate).value_or(unlimited);
     if (fraction) target = std::min(target, *fraction * group_rate(source < 0 ? group : source, {}, kind));
     for (const Phase other : {water, oil, gas})
@@ -106,9 +106,9 @@ class Allocation {
     double fixed = 0;
     for (const int w : wells_[group]) {
       if (!plays(w, role)) continue;
-      const Well& well = *period_.wells[w];
+      const Well& well = *field_.wells[w];
       const double rate = well_rate(w, kind);
-      const std::optional<Guide> guide = guides_.of_well(period_, w);
+      const std::optional<Guide> guide = guides_.of_well(field_, w);
       const double value = guide ? converted(guide->value, rate, well_rate(w, guide->kind))
                                  : rate_of(kind, offers_[w].potential, offers_[w].voidage);
       if (well.available_to_group && rate > 0) {
@@ -118,7 +118,7 @@ class Allocation {
       }
     }
     for (const int below : subgroups_[group]) {
-      const Group& subgroup = *period_.groups[below];
+      const Group& subgroup = *field_.groups[below];
       const double rate = group_rate(below, role, kind);
       const std::optional<double> guide =
           role ? subgroup.injection[*role].guide_rate : producing_guide(below, rate);
@@ -135,7 +135,7 @@ class Allocation {
 
   /// A group's guide rate, in the kind of which it produces `rate`.
   std::optional<double> producing_guide(int group, double rate) const {
-    const std::optional<Guide> guide = guides_.of_group(period_, group);
+    const std::optional<Guide> guide = guides_.of_group(field_, group);
     if (!guide) return std::nullopt;
     return converted(guide->value, rate, group_rate(group, {}, guide->kind));
   }
@@ -168,7 +168,7 @@ class Allocation {
     }
   }
 
-  const Period& period_;
+  const FieldState& field_;
   const GuideRates& guides_;
   std::vector<Offer>& offers_;
   std::vector<std::vector<int>> subgroups_;
@@ -179,8 +179,8 @@ class Allocation {
 
 }  // namespace
 
-bool has_group_targets(const Period& period) {
-  return std::ranges::any_of(period.groups, [](const auto& group) {
+bool has_group_targets(const FieldState& field) {
+  return std::ranges::any_of(field.groups, [](const auto& group) {
     return group && (std::ranges::any_of(group->injection, &GroupInjection::active) ||
                      std::ranges::any_of(rate_controls, [&](Control kind) {
                        return production_target(group->production, kind).has_value();
@@ -188,9 +188,9 @@ bool has_group_targets(const Period& period) {
   });
 }
 
-std::vector<std::optional<Control>> allocate(const Period& period, const GuideRates& guides,
+std::vector<std::optional<Control>> allocate(const FieldState& field, const GuideRates& guides,
                                              std::vector<Offer>& offers) {
-  return Allocation(period, guides, offers).run();
+  return Allocation(field, guides, offers).run();
 }
 
 }  // namespace fluvia::reservoir

@@ -27,18 +27,18 @@ double GuideRates::formula_value(const GuideRateFormula& formula, const Rates& p
   return std::pow(own, a) / std::max(below, 1e-20) * unit;
 }
 
-void GuideRates::update(const Period& period, double time, const std::vector<Rates>& potentials) {
-  if (!period.guide_rate_formula) return;
-  const GuideRateFormula& formula = *period.guide_rate_formula;
+void GuideRates::update(const FieldState& field, double time, const std::vector<Rates>& potentials) {
+  if (!field.guide_rate_formula) return;
+  const GuideRateFormula& formula = *field.guide_rate_formula;
   std::vector<Rates> all = potentials;
   all.resize(values_.size());
   for (std::size_t w = 0; w < well_count_; ++w) {
-    if (!period.wells[w] || !period.wells[w]->producer) continue;
-    double efficiency = period.wells[w]->efficiency;
-    for_each_ancestor(period, period.wells[w]->group, [&](int group) {
+    if (!field.wells[w] || !field.wells[w]->producer) continue;
+    double efficiency = field.wells[w]->efficiency;
+    for_each_ancestor(field, field.wells[w]->group, [&](int group) {
       for (int phase = 0; phase < phase_count; ++phase)
         all[well_count_ + group][phase] += efficiency * potentials[w][phase];
-      efficiency *= period.groups[group]->efficiency;
+      efficiency *= field.groups[group]->efficiency;
     });
   }
   const bool due = time >= updated_ + formula.interval;
@@ -54,19 +54,18 @@ void GuideRates::update(const Period& period, double time, const std::vector<Rat
   }
 }
 
-std::optional<Guide> GuideRates::of_well(const Period& period, int index) const {
-  const Well& well = *period.wells[index];
+std::optional<Guide> GuideRates::of_well(const FieldState& field, int index) const {
+  const Well& well = *field.wells[index];
   if (well.guide_rate)
     return Guide{*well.guide_rate, well.producer ? well.guide_rate_kind : static_cast<Control>(well.phase)};
-  if (well.producer && period.guide_rate_formula)
-    return Guide{values_[index], period.guide_rate_formula->kind};
+  if (well.producer && field.guide_rate_formula) return Guide{values_[index], field.guide_rate_formula->kind};
   return std::nullopt;
 }
 
-std::optional<Guide> GuideRates::of_group(const Period& period, int index) const {
-  const GroupProduction& production = period.groups[index]->production;
-  if (production.guide_rate_from_formula && period.guide_rate_formula) {
-    return Guide{values_[well_count_ + index], period.guide_rate_formula->kind};
+std::optional<Guide> GuideRates::of_group(const FieldState& field, int index) const {
+  const GroupProduction& production = field.groups[index]->production;
+  if (production.guide_rate_from_formula && field.guide_rate_formula) {
+    return Guide{values_[well_count_ + index], field.guide_rate_formula->kind};
   }
   if (production.guide_rate) return Guide{*production.guide_rate, production.guide_rate_kind};
   return std::nullopt;

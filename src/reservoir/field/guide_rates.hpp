@@ -21,12 +21,12 @@ class GuideRates {
   GuideRates(const Case& model, run::StateSet& state);
 
   /// Takes the potential of each well, which is zero for one that is not open.
-  void update(const Period& period, double time, const std::vector<Rates>& potentials);
+  void update(const FieldState& field, double time, const std::vector<Rates>& potentials);
 
   /// Empty: the well's potential for whatever its group is held to.
-  std::optional<Guide> of_well(const Period& period, int index) const;
+  std::optional<Guide> of_well(const FieldState& field, int index) const;
   /// Empty: the group's members compete with its siblings one by one.
-  std::optional<Guide> of_group(const Period& period, int index) const;
+  std::optional<Guide> of_group(const FieldState& field, int index) const;
 
  private:
   double formula_value(const GuideRateFormula& formula, const Rates& potential) const;

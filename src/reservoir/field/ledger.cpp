@@ -39,7 +39,7 @@ Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state
   state.add("well_totals", totals_);
 }
 
-std::vector<GroupResult> Ledger::book(const Period& period, double step, std::vector<WellResult>& wells) {
+std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std::vector<WellResult>& wells) {
   auto next_total = totals_.begin();
   const auto integrate = [&](double duration) {
     return [&, duration](double& total, double rate) { total = *next_total++ += duration * rate; };
@@ -66,15 +66,15 @@ std::vector<GroupResult> Ledger::book(const Period& period, double step, std::ve
       }
     }
     if (result.status == WellStatus::shut) continue;
-    const Well& well = *period.wells[w];
+    const Well& well = *field.wells[w];
     double efficiency = well.efficiency;
-    for_each_ancestor(period, well.group, [&](int group) {
+    for_each_ancestor(field, well.group, [&](int group) {
       add_to_group(groups[group], result, well.producer, efficiency);
-      efficiency *= period.groups[group]->efficiency;
+      efficiency *= field.groups[group]->efficiency;
     });
   }
   for (int g = 0; g < std::ssize(groups); ++g) {
-    integrate_streams(groups[g], step > 0 && period.groups[g] ? step * uptime(period, g) : 0);
+    integrate_streams(groups[g], step > 0 && field.groups[g] ? step * uptime(field, g) : 0);
   }
   return groups;
 }

@@ -14,7 +14,7 @@ class Ledger {
   Ledger(const Case& model, const WellLayout& layout, run::StateSet& state);
 
   /// Takes wells with their rates, which have held for `step`. Fills in their totals and returns the groups.
-  std::vector<GroupResult> book(const Period& period, double step, std::vector<WellResult>& wells);
+  std::vector<GroupResult> book(const FieldState& field, double step, std::vector<WellResult>& wells);
 
  private:
   std::size_t group_count_;

@@ -28,14 +28,14 @@ inline constexpr std::array<Control, 5> rate_controls = {water_rate, oil_rate, g
 
 /// Calls `f(group)` for a group and each of its ancestors.
 template <class F>
-void for_each_ancestor(const Period& period, int group, F&& f) {
-  for (; group >= 0; group = period.groups[group]->parent) f(group);
+void for_each_ancestor(const FieldState& field, int group, F&& f) {
+  for (; group >= 0; group = field.groups[group]->parent) f(group);
 }
 
 /// The share of the time that a group and all its ancestors operate.
-inline double uptime(const Period& period, int group) {
+inline double uptime(const FieldState& field, int group) {
   double share = 1;
-  for_each_ancestor(period, group, [&](int g) { share *= period.groups[g]->efficiency; });
+  for_each_ancestor(field, group, [&](int g) { share *= field.groups[g]->efficiency; });
   return share;
 }
 

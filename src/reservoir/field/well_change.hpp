@@ -1,12 +1,12 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "reservoir/model/case.hpp"
+#include "reservoir/model/commands.hpp"
 
 namespace fluvia::reservoir {
 
@@ -17,8 +17,8 @@ struct WellChange {
   std::optional<WellStatus> status;
 };
 
-/// Changes the well from period `first` on: its limits until the deck gives it others, and its status until
-/// the deck sets that. Returns the descriptions that it replaced.
-std::vector<std::shared_ptr<const Well>> apply(const WellChange& change, Case& model, int first);
+/// The commands that make the change in `field`, as WELTARG and WELOPEN would. Throws InputError if it does
+/// not fit the well.
+std::vector<DatedCommand> commands_for(const WellChange& change, const Case& model, const FieldState& field);
 
 }  // namespace fluvia::reservoir

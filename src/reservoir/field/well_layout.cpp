@@ -1,24 +1,14 @@
 #include "reservoir/field/well_layout.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace fluvia::reservoir {
 
 WellLayout::WellLayout(const Case& model) {
-  for (std::size_t w = 0; w < model.schedule.well_names.size(); ++w) {
-    std::set<int> cells;
-    std::size_t segments = 1;
-    const Well* last = nullptr;
-    for (const Period& period : model.schedule.periods) {
-      if (!period.wells[w] || period.wells[w].get() == last) continue;
-      last = period.wells[w].get();
-      for (const Connection& connection : last->connections) cells.insert(connection.cell);
-      segments = std::max(segments, last->segments.size());
-    }
-    cells_.insert(cells_.end(), cells.begin(), cells.end());
+  for (const Capacity::OfWell& well : model.capacity.wells) {
+    cells_.insert(cells_.end(), well.cells.begin(), well.cells.end());
     slot_starts_.push_back(static_cast<int>(cells_.size()));
-    segment_starts_.push_back(segment_starts_.back() + static_cast<int>(segments));
+    segment_starts_.push_back(segment_starts_.back() + well.segments);
   }
 }
 
@@ -33,9 +23,9 @@ WellLayout WellLayout::only(const std::vector<bool>& kept) const {
   return part;
 }
 
-int WellLayout::slot_of(int well, const Connection& connection) const {
+int WellLayout::slot_of(int well, int cell) const {
   const auto slot =
-      std::lower_bound(cells_.begin() + first_slot(well), cells_.begin() + end_slot(well), connection.cell);
+      std::lower_bound(cells_.begin() + first_slot(well), cells_.begin() + end_slot(well), cell);
   return static_cast<int>(slot - cells_.begin());
 }
 

@@ -22,7 +22,8 @@ class WellLayout {
 
   int first_slot(int well) const { return slot_starts_[well]; }
   int end_slot(int well) const { return slot_starts_[well + 1]; }
-  int slot_of(int well, const Connection& connection) const;
+  int slot_of(int well, int cell) const;
+  int slot_of(int well, const Connection& connection) const { return slot_of(well, connection.cell); }
   /// In the case's numbering.
   int cell_of(int slot) const { return cells_[slot]; }
 

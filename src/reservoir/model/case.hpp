@@ -147,6 +147,7 @@ struct Case {
   std::optional<Composition> composition;
   std::vector<Tracer> tracers;
   Schedule schedule;
+  Capacity capacity;
   Reporting reporting;
 };
 

@@ -1,5 +1,7 @@
 #include "reservoir/model/mesh.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -35,6 +37,11 @@ Point face_centre(const Corners& corners, int axis, int side) {
 
 Point centre(const Corners& corners) {
   return 0.5 * (face_centre(corners, 2, 0) + face_centre(corners, 2, 1));
+}
+
+std::string Lattice::name(int cell) const {
+  const auto [i, j, k] = position(cell);
+  return fmt::format("({}, {}, {})", i + 1, j + 1, k + 1);
 }
 
 int Lattice::axis_between(int first, int second) const {

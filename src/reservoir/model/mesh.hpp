@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
 namespace fluvia::reservoir {
@@ -38,6 +39,8 @@ struct Lattice {
   std::array<int, 3> position(int cell) const {
     return {cell % dimensions[0], cell / dimensions[0] % dimensions[1], cell / stride(2)};
   }
+  /// Such as "(3, 1, 2)".
+  std::string name(int cell) const;
   /// The axis along which `second` follows `first` directly, or -1.
   int axis_between(int first, int second) const;
 };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <map>
 #include <memory>
 #include <string>
@@ -28,8 +27,7 @@ struct Reporting {
   std::string map_units;
   std::map<std::string, std::vector<float>> rock;  ///< PORO, NTG and PERMX to PERMZ, in the deck's units.
   std::vector<SummaryRequest> summary;
-  std::vector<bool> fields_wanted;             ///< At the end of each period, by RPTRST and RPTSCHED.
-  std::vector<std::array<int, 2>> well_heads;  ///< The column of each well.
+  std::vector<bool> fields_wanted;  ///< At each report time, by RPTRST and RPTSCHED.
 };
 
 }  // namespace fluvia::reservoir

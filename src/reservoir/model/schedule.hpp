@@ -1,232 +1,68 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <map>
 #include <memory>
-#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "reservoir/model/properties.hpp"
+#include "reservoir/model/field_state.hpp"
 
 namespace fluvia::reservoir {
 
-inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+struct DatedCommand;
 
-/// A limit for each `Control`; rates are positive. Empty where there is none.
-using Limits = std::array<std::optional<double>, control_count>;
-
-struct Connection {
-  int cell = 0;       ///< Active; connections to inactive cells are left out.
-  double factor = 0;  ///< The well index in m³, with WPIMULT applied.
-  double depth = 0;
-  bool open = true;
-  double shear_area = 0;  ///< Of the cylinder at which polymer is sheared.
-  int segment = 0;
-  int saturation_region = -1;  ///< -1: the cell's.
-  int completion = 0;          ///< Connections that a workover shuts together share a number.
-  /// Counts the deck's commands that set `open`, so that a new one can undo a workover.
-  int status_revision = 0;
-};
-
-/// A piece of a multisegment well, between its node and the node of its outlet.
-struct Segment {
-  int outlet = -1;  ///< Always an earlier segment; -1 for the top one.
-  int number = 1;   ///< The deck's.
-  double depth = 0;
-  double length = 0;
-  double diameter = 0;
-  double roughness = 0;
-  double area = 0;
-  double volume = 0;
-};
-
-enum class Workover { none, connection, connection_and_below, well };
-
-/// WECON and GECON. A zero limit is no limit.
-struct EconomicLimits {
-  double min_oil_rate = 0;
-  double min_gas_rate = 0;
-  double min_liquid_rate = 0;
-  double max_water_cut = 0;
-  double max_gas_oil_ratio = 0;
-  double max_water_gas_ratio = 0;
-  Workover workover = Workover::none;
-  bool end_run = false;
-  bool on_potentials = false;
-};
-
-/// WTEST.
-struct WellTest {
-  double interval = 0;
-  bool physical = false;
-  bool economic = false;
-  bool group = false;
-  bool connections = false;
-  int attempts = 0;  ///< 0: no limit.
-};
-
-enum class WellStatus { open, stopped, shut };
-
-/// A well as the deck has defined it so far.
-struct Well {
-  int group = 0;
-  WellStatus status = WellStatus::shut;
-  /// Counts the deck's commands that set `status`, so that a new one can reopen a well that the
-  /// simulator has closed.
-  int status_revision = 0;
-  WellStatus status_when_closed = WellStatus::shut;  ///< WELSPECS item 9.
-  bool producer = true;
-  Phase phase = oil;  ///< What an injector injects, or a producer's preferred phase.
-  bool crossflow = true;
-  double reference_depth = 0;
-  std::vector<Connection> connections;  ///< From the heel to the toe (COMPORD).
-  std::vector<Segment> segments;        ///< Empty for a standard well.
-  bool friction = true;
-  bool acceleration = true;
-
-  Control control = bottom_hole_pressure;  ///< Where it starts. An injector's RATE is its phase's rate.
-  Limits limits;                           ///< The bottom-hole pressure always has one.
-  /// Under WCONHIST or WCONINJH. `limits` then hold the target and the pressure limit alone; a
-  /// producer's `reservoir_rate` target is left empty, for the simulator to take from `observed_rates`.
-  bool history = false;
-  PerPhase<double> observed_rates{};
-  double observed_bottom_hole_pressure = 0;
-  double observed_tubing_head_pressure = 0;
-  int vfp_table = 0;  ///< 0: none.
-  double artificial_lift = 0;
-  double efficiency = 1;
-  /// WPITAB: a factor on all connections, along the highest water cut that the well has reached; or empty.
-  Curve index_multiplier;
-
-  std::optional<double> injection_temperature;  ///< Empty: 60 °F.
-  double polymer_concentration = 0;
-  std::map<int, double> tracer_concentrations;
-  std::vector<double> stream;  ///< The mole fractions that a compositional model injects.
-
-  bool available_to_group = true;  ///< WGRUPCON. Wells under history control never are.
-  std::optional<double> guide_rate;
-  Control guide_rate_kind = oil_rate;
-  double guide_rate_scale = 1;
-  EconomicLimits economic;
-  std::optional<WellTest> test;
-};
-
-/// GCONPROD.
-struct GroupProduction {
-  std::optional<Control> control;  ///< Empty for NONE, `group_share` for FLD.
-  Limits limits;
-  /// What exceeding a limit other than `control`'s leads to: a cut in rate, or else `workover`.
-  bool cut_rate = false;
-  Workover workover = Workover::none;
-  bool responds_to_parent = true;
-  std::optional<double> guide_rate;
-  Control guide_rate_kind = oil_rate;
-  bool guide_rate_from_formula = false;  ///< FORM.
-};
-
-/// GCONINJE for one phase. All given limits hold together.
-struct GroupInjection {
-  bool active = false;  ///< False for NONE and FLD with no limit.
-  std::optional<double> surface_rate;
-  std::optional<double> reservoir_rate;
-  std::optional<double> reinjection_fraction;
-  std::optional<double> voidage_fraction;
-  int reinjection_group = -1;  ///< -1: the group itself.
-  int voidage_group = -1;
-  bool responds_to_parent = true;
-  std::optional<double> guide_rate;
-};
-
-struct Group {
-  int parent = -1;  ///< Group 0 is FIELD, the root.
-  double efficiency = 1;
-  GroupProduction production;
-  PerPhase<GroupInjection> injection;
-  EconomicLimits economic;
-};
-
-/// GUIDERAT: potential^a / (b + c r1^d + e r2^f). The coefficients apply to values in the deck's units.
-struct GuideRateFormula {
-  double interval = 0;
-  Control kind = oil_rate;
-  std::array<double, 6> coefficients{};
-  bool may_increase = true;
-  double damping = 1;
-};
-
-/// VFPPROD or VFPINJ. An injection table has one point on each of the last three axes.
-struct VfpTable {
-  enum class WaterRatio { water_oil, water_cut, water_gas };
-  enum class GasRatio { gas_oil, gas_liquid, oil_gas };
-
-  double datum_depth = 0;
-  Control flow_kind = oil_rate;
-  WaterRatio water_kind = WaterRatio::water_cut;
-  GasRatio gas_kind = GasRatio::gas_oil;
-  std::vector<double> flow;
-  std::vector<double> tubing_head_pressure;
-  std::vector<double> water_ratio;
-  std::vector<double> gas_ratio;
-  std::vector<double> artificial_lift;
-  std::vector<double> bottom_hole_pressure;  ///< The axes in the order above; flow varies fastest.
-};
-
-/// TUNING and NEXTSTEP.
-struct Tuning {
-  std::optional<double> next_step;           ///< The longest first step of this period.
-  std::optional<double> step_after_reports;  ///< That of all later ones.
-  double max_step = unlimited;
-  double step_after_well_change = unlimited;
-  std::optional<double> max_growth;
-  std::optional<double> growth_after_cut;
-  std::optional<double> cut_factor;
-  std::optional<int> max_newton_iterations;
-};
-
-/// SOURCE.
-struct MassSource {
-  double rate = 0;  ///< kg/s.
-  double heat_rate = 0;
-  std::optional<double> temperature;
-};
-
-/// BCPROP. What is not given is the cell's at the start.
-struct BoundaryCondition {
-  enum Kind { closed, rate, free, dirichlet, thermal };
-
-  Kind kind = closed;
-  Phase phase = water;
-  double mass_flux = 0;  ///< Outwards, in kg/(s m²).
-  std::optional<double> pressure;
-  std::optional<double> temperature;
-};
-
-/// What holds from one report time to the next. What did not change shares the last period's pointer.
-struct Period {
-  double end = 0;                                  ///< Seconds since the start.
-  std::vector<std::shared_ptr<const Well>> wells;  ///< One for each name; null until it is defined.
-  std::vector<std::shared_ptr<const Group>> groups;
-  std::map<int, std::shared_ptr<const VfpTable>> production_tables;
-  std::map<int, std::shared_ptr<const VfpTable>> injection_tables;
-  std::optional<GuideRateFormula> guide_rate_formula;
-  int group_iterations = 12;  ///< NUPCOL.
-
-  double max_dissolution_rate = unlimited;  ///< DRSDT, per second.
-  bool limit_only_with_free_gas = false;
-  double max_vaporisation_rate = unlimited;  ///< DRVDT.
-  double vaporisation_exponent = 0;          ///< VAPPARS item 1.
-  double dissolution_exponent = 0;           ///< VAPPARS item 2.
-  Tuning tuning;
-  std::map<std::pair<int, Phase>, MassSource> sources;  ///< By cell and component.
-  std::map<int, BoundaryCondition> boundaries;
-};
-
+/// Report step `s` ends at `report_times[s]`, and starts at the report time before it, or at 0.
 struct Schedule {
-  std::vector<std::string> well_names;
+  std::vector<double> report_times;  ///< In seconds since the start.
+  /// In order, each dated at the start of a report step. Copies of a case share them.
+  std::shared_ptr<const std::vector<DatedCommand>> commands;
+
+  // `rehearse` finds the rest.
+  std::vector<std::string> well_names;  ///< In the order of their definition.
   std::vector<std::string> group_names;
-  std::vector<Period> periods;
+  std::map<std::string, int> well_numbers;
+  std::shared_ptr<const FieldState> first_state;  ///< In the first report step.
+  std::shared_ptr<const FieldState> last_state;
+
+  int step_count() const { return static_cast<int>(report_times.size()); }
+  double end() const { return report_times.back(); }
+};
+
+/// What a connection needs to know of its cell.
+struct WellSite {
+  int cell = -1;  ///< Among the active cells; -1 if it is inactive.
+  double depth = 0;
+  std::array<double, 3> size{};
+  double net_to_gross = 1;
+  std::array<double, 3> permeability{};  ///< NaN where the deck gives none.
+  int saturation_region = 0;
+};
+
+/// All that a schedule ever asks for. A run sizes its arrays and compiles its kernels by this.
+struct Capacity {
+  struct OfWell {
+    std::set<int> cells;
+    int segments = 1;
+
+    bool operator==(const OfWell&) const = default;
+  };
+
+  std::vector<OfWell> wells;
+  std::map<int, WellSite> sites;  ///< By Cartesian index.
+  std::vector<std::shared_ptr<const VfpTable>> lift_tables;
+  std::set<std::pair<int, Phase>> sources;
+  std::set<BoundaryCondition::Kind> boundary_kinds;
+  double coldest_inflow = unlimited;
+  double hottest_inflow = 0;
+
+  bool limits_dissolution = false;
+  bool limits_vaporisation = false;
+  bool hinders_dissolution = false;
+  bool hinders_vaporisation = false;
+  bool tubing_head_limits = false;
+  bool own_saturation_tables = false;  ///< Whether a connection has another table than the first.
 };
 
 }  // namespace fluvia::reservoir

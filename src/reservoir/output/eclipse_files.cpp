@@ -174,16 +174,15 @@ void write_static_properties(EclipseFile file, const Case& model, const SortedFa
 
 /// Enough for a viewer to draw each well, with its kind and its open connections.
 void write_wells(EclipseFile& file, const Case& model, const Readings& results, const WellCounts& counts) {
-  const Period& period = model.schedule.periods[results.period];
   const std::size_t slots = static_cast<std::size_t>(counts.wells) * counts.connections;
   std::vector<int> wells(static_cast<std::size_t>(counts.wells) * well_integers);
   std::vector<std::string> names(static_cast<std::size_t>(counts.wells) * well_names);
   std::vector<int> connections(slots * connection_integers);
   std::vector<float> factors(slots * connection_reals);
   for (std::size_t index = 0; index < static_cast<std::size_t>(counts.wells); ++index) {
-    const Well& well = *period.wells[index];
+    const Well& well = *results.in_force->wells[index];
     const WellResult& now = results.wells[index];
-    const auto [head_i, head_j] = model.reporting.well_heads[index];
+    const auto [head_i, head_j] = well.head;
     std::size_t slot = index * counts.connections;
     int head_k = 0;
     for (const Connection& connection : well.connections) {
@@ -263,7 +262,7 @@ void append_restart(EclipseFile& file, int step, const Case& model, const Readin
                     const std::vector<formats::VtkArray>& fields) {
   WellCounts counts;
   // Wells are numbered as they are defined, so those that exist come first.
-  for (const auto& well : model.schedule.periods[results.period].wells) {
+  for (const auto& well : results.in_force->wells) {
     if (!well || step == 0) break;
     ++counts.wells;
     counts.connections = std::max({counts.connections, static_cast<int>(well->connections.size()), 1});

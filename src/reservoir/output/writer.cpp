@@ -19,9 +19,8 @@ namespace {
 constexpr double time_tolerance = 1e-12;
 
 int steps_until(const Case& model, double time) {
-  const auto is_over = [&](const Period& period) { return period.end <= time * (1 + time_tolerance); };
-  return static_cast<int>(std::ranges::partition_point(model.schedule.periods, is_over) -
-                          model.schedule.periods.begin());
+  const std::vector<double>& times = model.schedule.report_times;
+  return static_cast<int>(std::ranges::upper_bound(times, time * (1 + time_tolerance)) - times.begin());
 }
 
 /// The size of the header and the first rows of an earlier run's table.
@@ -45,7 +44,7 @@ struct Writer::Files {
   /// Whether a run that nothing stops writes the fields after that many report steps.
   bool has_fields(int step) const {
     if (options.fields == "none") return false;
-    if (options.fields == "all" || step == std::ssize(model.schedule.periods)) return true;
+    if (options.fields == "all" || step == model.schedule.step_count()) return true;
     const std::vector<bool>& wanted = model.reporting.fields_wanted;
     return options.fields == "deck" && (step == 0 || (step <= std::ssize(wanted) && wanted[step - 1]));
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <utility>
+#include "reservoir/field/rehearsal.hpp"
+#include "reservoir/model/commands.hpp"
 
 namespace fluvia::reservoir {
 
@@ -18,38 +20,51 @@ void swap_values(Values& values) {
   std::swap(values[water], values[oil]);
 }
 
-/// What periods share stays shared.
-struct Swapped {
-  std::map<const Well*, std::shared_ptr<const Well>> wells;
-  std::map<const VfpTable*, std::shared_ptr<const VfpTable>> tables;
-};
+template <class Kind>
+void swap_name(std::optional<Kind>& kind) {
+  if (kind) swap_name(*kind);
+}
 
-void swap_period(Period& period, Swapped& swapped) {
-  for (auto& [number, table] : period.injection_tables) {
-    auto& known = swapped.tables[table.get()];
-    if (!known) {
-      VfpTable copy = *table;
-      swap_name(copy.flow_kind);
-      known = std::make_shared<const VfpTable>(std::move(copy));
-    }
-    table = known;
+void swap_phases(Command& command) {
+  if (auto* well = std::get_if<DefineWell>(&command)) {
+    swap_name(well->preferred_phase);
+  } else if (auto* control = std::get_if<SetControl>(&command)) {
+    swap_name(control->injected);
+    swap_name(control->control);
+    swap_values(control->limits);
+  } else if (auto* history = std::get_if<SetHistory>(&command)) {
+    swap_name(history->injected);
+    swap_name(history->control);
+    swap_values(history->rates);
+  } else if (auto* rule = std::get_if<SetHistoryControl>(&command)) {
+    swap_name(rule->control);
+  } else if (auto* target = std::get_if<SetTarget>(&command)) {
+    swap_name(target->control);
+  } else if (auto* scaling = std::get_if<ScaleTarget>(&command)) {
+    swap_name(scaling->control);
+  } else if (auto* source = std::get_if<SetSource>(&command)) {
+    swap_name(source->component);
+  } else if (auto* boundary = std::get_if<SetBoundary>(&command)) {
+    swap_name(boundary->condition.phase);
+  } else if (auto* lift = std::get_if<DefineLiftTable>(&command)) {
+    VfpTable table = *lift->table;
+    swap_name(table.flow_kind);
+    lift->table = std::make_shared<const VfpTable>(std::move(table));
   }
-  for (auto& well : period.wells) {
+}
+
+/// Only the wells are swapped, since nothing else is reported.
+FieldState with_wells_swapped(FieldState field) {
+  for (auto& well : field.wells) {
     if (!well) continue;
-    auto& known = swapped.wells[well.get()];
-    if (!known) {
-      Well copy = *well;
-      swap_name(copy.phase);
-      swap_name(copy.control);
-      swap_values(copy.limits);
-      swap_values(copy.observed_rates);
-      known = std::make_shared<const Well>(std::move(copy));
-    }
-    well = known;
+    Well copy = *well;
+    swap_name(copy.phase);
+    swap_name(copy.control);
+    swap_values(copy.limits);
+    swap_values(copy.observed_rates);
+    well = std::make_shared<const Well>(std::move(copy));
   }
-  for (const auto& [key, source] : std::exchange(period.sources, {}))
-    period.sources[{key.first, key.second == water ? oil : gas}] = source;
-  for (auto& boundary : period.boundaries) swap_name(boundary.second.phase);
+  return field;
 }
 
 void swap_streams(Streams& streams) {
@@ -71,6 +86,11 @@ void restore_water(RegionResult& region) {
   swap_values(region.phase_volume);
 }
 
+std::vector<DatedCommand> with_brine_as_oil(std::vector<DatedCommand> commands) {
+  for (DatedCommand& dated : commands) swap_phases(dated.command);
+  return commands;
+}
+
 std::optional<Case> with_brine_as_oil(const Case& model) {
   if (!model.storage || !model.phases[water]) return std::nullopt;
   Case result = model;
@@ -90,12 +110,17 @@ std::optional<Case> with_brine_as_oil(const Case& model) {
   }
   result.initial.water_saturation.clear();
   for (Tracer& tracer : result.tracers) swap_name(tracer.carrier);
-  Swapped swapped;
-  for (Period& period : result.schedule.periods) swap_period(period, swapped);
+  result.schedule.commands =
+      std::make_shared<const std::vector<DatedCommand>>(with_brine_as_oil(*model.schedule.commands));
+  rehearse(result, [&](int cell) { return model.capacity.sites.at(cell); });
   return result;
 }
 
+FieldState with_water_restored(const FieldState& field) { return with_wells_swapped(field); }
+
 void restore_water(Readings& results) {
+  if (results.in_force)
+    results.in_force = std::make_shared<const FieldState>(with_wells_swapped(*results.in_force));
   for (WellResult& well : results.wells) {
     swap_streams(well);
     swap_name(well.control);

@@ -10,6 +10,9 @@ namespace fluvia::reservoir {
 
 /// Empty unless the case stores gas in water.
 std::optional<Case> with_brine_as_oil(const Case& model);
+std::vector<DatedCommand> with_brine_as_oil(std::vector<DatedCommand> commands);
+
+FieldState with_water_restored(const FieldState& field);
 void restore_water(Readings& results);
 void restore_water(RegionResult& region);
 

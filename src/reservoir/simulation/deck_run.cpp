@@ -25,11 +25,10 @@ std::string describe(const Case& model) {
     if (model.phases[phase]) phases.push_back(phase_names[phase]);
   }
   const auto& [nx, ny, nz] = model.grid.dimensions;
-  const auto& periods = model.schedule.periods;
   return fmt::format("{}{} active cells of {} x {} x {}; {}; {} wells; {} report steps over {:.6g} days",
                      model.title.empty() ? "" : model.title + "\n", model.grid.cell_count(), nx, ny, nz,
-                     join(phases, ", "), model.schedule.well_names.size(), periods.size(),
-                     periods.empty() ? 0 : periods.back().end / 86400);
+                     join(phases, ", "), model.schedule.well_names.size(), model.schedule.step_count(),
+                     model.schedule.end() / 86400);
 }
 
 std::string date_of(const Case& model, double time) {
@@ -125,7 +124,7 @@ void DeckRun::open_output(WriterOptions& output) {
       session_.note(&events_[at]);
     simulator_->take_up_state();
     const int reports = simulator_->results().step;
-    output.resume_time = reports > 0 ? model().schedule.periods[reports - 1].end : 0;
+    output.resume_time = reports > 0 ? model().schedule.report_times[reports - 1] : 0;
   }
   const auto timer = session_.phases()("output");
   session_.ranks().on_root([&] {
@@ -167,7 +166,7 @@ void DeckRun::step(double latest) {
     session_.note(line);
     events_.insert(events_.end(), line.c_str(), line.c_str() + line.size() + 1);
   }
-  session_.count_step(time() / model().schedule.periods.back().end, [&] { return date_of(model(), time()); });
+  session_.count_step(time() / model().schedule.end(), [&] { return date_of(model(), time()); });
   stopping_ = should_stop();
   if (at_report_time()) write(stopping_);
   if (stopping_ || !session_.checkpoint_due()) return;
@@ -202,16 +201,11 @@ void DeckRun::close() {
 }
 
 void DeckRun::change_well(const WellChange& change) {
-  settle_output();
-  const Readings now = simulator_->results();
-  for (auto& old : apply(change, loaded_.model, now.step)) retired_wells_.push_back(std::move(old));
   if (swapped_) {
-    const std::vector<Period> periods = with_brine_as_oil(model()).value_or(Case{}).schedule.periods;
-    for (std::size_t p = now.step; p < periods.size(); ++p) {
-      std::vector<std::shared_ptr<const Well>>& wells = swapped_->schedule.periods[p].wells;
-      if (p == now.step) retired_wells_.insert(retired_wells_.end(), wells.begin(), wells.end());
-      wells = periods[p].wells;
-    }
+    const FieldState field = with_water_restored(simulator_->upcoming());
+    simulator_->apply(with_brine_as_oil(commands_for(change, model(), field)));
+  } else {
+    simulator_->apply(commands_for(change, model(), simulator_->upcoming()));
   }
   session_.depart_from_input();
 }

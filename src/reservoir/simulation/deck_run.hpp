@@ -50,8 +50,6 @@ class DeckRun {
   run::Session& session_;
   LoadedDeck loaded_;
   std::optional<Case> swapped_;  ///< What is solved in the model's place, for gas stored in brine.
-  /// The simulator points into a well until its next step.
-  std::vector<std::shared_ptr<const Well>> retired_wells_;
   std::unique_ptr<Simulator> simulator_;
   std::unique_ptr<Writer> writer_;  ///< On the root alone.
   std::vector<char>

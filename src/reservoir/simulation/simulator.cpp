@@ -6,6 +6,8 @@
 
 #include "fluvia/error.hpp"
 #include "reservoir/discretise/case_features.hpp"
+#include "reservoir/field/rehearsal.hpp"
+#include "reservoir/model/commands.hpp"
 
 namespace fluvia::reservoir {
 
@@ -20,6 +22,8 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
                      run::StateSet& state, run::PhaseTimes& phases, const comm::Communicator& ranks)
     : model_(model),
       phases_(phases),
+      timeline_(model),
+      in_force_(model.schedule.first_state),
       graph_(features_of(model), options.properties, options.coefficients),
       cells_(device, ranks, model, graph_, state),
       sums_(model, cells_),
@@ -33,7 +37,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
   state.add("time", time_);
-  state.add("period", period_);
+  state.add("period", current_step_);
   state.add("reports", reports_);
   state.add("time_steps", steps_);
   state.add("step_cuts", cuts_);
@@ -52,26 +56,53 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
 }
 
 void Simulator::take_up_state() {
-  wells_.take_up(period());
+  if (steps_ > 0) {
+    Effects past;
+    while (timeline_.step() < current_step_) past.append(timeline_.advance());
+    wells_.closures().take_up(past);
+    in_force_ = timeline_.state();
+    wells_.take_up(in_force_);
+  }
   cells_.flash();
-  cells_.limit_transfer(period(), 0);
+  cells_.limit_transfer(in_force_->transfer, 0);
   sums_.update();
+}
+
+const FieldState& Simulator::upcoming() {
+  if (timeline_.step() < reports_) wells_.closures().overrule(timeline_.advance());
+  return *timeline_.state();
+}
+
+void Simulator::apply(std::span<const DatedCommand> commands) {
+  upcoming();
+  Timeline changed = timeline_;
+  const Effects effects = changed.apply(commands);
+  if (const std::string lack = lack_of_capacity(model_, *changed.state()); !lack.empty()) {
+    throw InputError(fmt::format(
+        "the run is not set up for {}, which the deck never asks for; give it anywhere in the schedule",
+        lack));
+  }
+  timeline_ = std::move(changed);
+  wells_.closures().overrule(effects);
+  events_.insert(events_.end(), effects.notes.begin(), effects.notes.end());
 }
 
 void Simulator::begin_step() {
   const auto timer = phases_("wells");
+  upcoming();
+  in_force_ = timeline_.state();
   if (at_report_time() || steps_ == 0) {
-    period_ = reports_;
-    control_.begin_period(period().tuning, steps_ == 0);
+    current_step_ = reports_;
+    control_.begin_report_step(in_force_->tuning, steps_ == 0);
   }
-  if (wells_.begin_step(period(), time_, {cells_, sums_.field()})) error_.interrupt();
-  control_.begin_step(period(), error_.is_interrupted());
+  if (wells_.begin_step(in_force_, time_, {cells_, sums_.field()})) error_.interrupt();
+  control_.begin_step(report_time(), in_force_->tuning, error_.is_interrupted());
   if (error_.is_interrupted()) error_.restart(wells_.survey_start());
 }
 
 void Simulator::set_step_length(double step) {
-  cells_.limit_transfer(period(), step);
-  equations_.begin_step(period(), time_, step);
+  cells_.limit_transfer(in_force_->transfer, step);
+  equations_.begin_step(in_force_, time_, step);
 }
 
 NewtonResult Simulator::attempt(double step, double extrapolation) {
@@ -90,7 +121,7 @@ NewtonResult Simulator::attempt(double step, double extrapolation) {
     }
     return true;
   };
-  NewtonResult result = newton_.solve(period().tuning, extrapolation, keeps_books);
+  NewtonResult result = newton_.solve(in_force_->tuning, extrapolation, keeps_books);
   const auto timer = phases_("wells");
   idle_ = result.converged ? wells_.find_idle_wells() : WellOperator::Idle();
   if (idle_.well >= 0) result = {false, result.iterations, "Newton's method does not converge"};
@@ -99,9 +130,9 @@ NewtonResult Simulator::attempt(double step, double extrapolation) {
 
 void Simulator::step(double latest, bool with_potentials) {
   begin_step();
-  const Tuning& tuning = period().tuning;
+  const Tuning& tuning = in_force_->tuning;
   // A stop that falls on a report time, but for round-off, is that report time.
-  const double end = latest < period().end * (1 - 1e-13) ? latest : period().end;
+  const double end = latest < report_time() * (1 - 1e-13) ? latest : report_time();
   for (snapshot_.take();; snapshot_.restore(), cells_.flash()) {
     const double step = control_.propose(end - time_, wells_.next_test() - time_, tuning);
     const double extrapolation = control_.extrapolation(step);
@@ -118,8 +149,7 @@ void Simulator::step(double latest, bool with_potentials) {
       throw Error(fmt::format("after {:.8g} days, {} even with a step of {:.2g} s{}", time_ / 86400,
                               result.failure, step, describe_failure(result)));
     }
-    const double horizon =
-        std::max(period().end - time_ - step, foresight * model_.schedule.periods.back().end);
+    const double horizon = std::max(report_time() - time_ - step, foresight * model_.schedule.end());
     StepVerdict verdict = error_.judge(step, horizon, wells_.survey());
     verdict.well_dies = idle_.dying;
     if (control_.retakes(step, verdict)) {
@@ -129,9 +159,9 @@ void Simulator::step(double latest, bool with_potentials) {
     control_.accept(step, result.iterations, verdict, tuning);
     error_.accept();
     if (stalled) control_.forget_trend();
-    if (step > 1e-6 * (period().end - time_)) crawling_cuts_ = 0;
+    if (step > 1e-6 * (report_time() - time_)) crawling_cuts_ = 0;
     time_ = step == end - time_ ? end : time_ + step;
-    if (time_ == period().end) ++reports_;
+    if (time_ == report_time()) ++reports_;
     return end_step(step, with_potentials && time_ == end);
   }
 }
@@ -168,7 +198,7 @@ void Simulator::end_step(double step, bool with_potentials) {
   cells_.remember();
   const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[water]; };
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) aquifer_rates_[a] = aquifer_water(a);
-  cells_.limit_transfer(period(), 0);
+  cells_.limit_transfer(in_force_->transfer, 0);
   sums_.update();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     aquifer_rates_[a] = (aquifer_rates_[a] - aquifer_water(a)) / step;
@@ -178,7 +208,7 @@ void Simulator::end_step(double step, bool with_potentials) {
                                       [&](std::vector<WellResult>& wells) {
                                         if (!tracers_) return;
                                         const auto tracers_timer = phases_("tracers");
-                                        tracers_->advance(period(), step, wells);
+                                        tracers_->advance(*in_force_, step, wells);
                                       });
   if (closed) error_.interrupt();
   equations_.end_step(balance_);
@@ -186,7 +216,11 @@ void Simulator::end_step(double step, bool with_potentials) {
 }
 
 Readings Simulator::results() {
-  Readings results{.step = reports_, .period = period_, .last = finished(), .time = time_};
+  Readings results{.step = reports_,
+                   .current_step = current_step_,
+                   .last = finished(),
+                   .time = time_,
+                   .in_force = in_force_};
   wells_.report(results);
   results.field = sums_.describe(sums_.field());
   results.initial_field = initial_field_;

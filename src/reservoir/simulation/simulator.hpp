@@ -35,10 +35,17 @@ class Simulator {
   /// shortest step fails.
   void step(double latest = unlimited, bool with_potentials = false);
 
+  /// What the next step starts from: the field after the deck's commands of the present time. The schedule
+  /// must not have ended.
+  const FieldState& upcoming();
+  /// Applies commands after those, for the next step on. Throws InputError, and changes nothing, if they make
+  /// no sense or need more than the case's capacity.
+  void apply(std::span<const DatedCommand> commands);
+
   double time() const { return time_; }
-  bool at_report_time() const { return reports_ > period_; }
+  bool at_report_time() const { return reports_ > current_step_; }
   bool finished() const {
-    return reports_ == std::ssize(model_.schedule.periods) || (at_report_time() && wells_.ends_run());
+    return reports_ == model_.schedule.step_count() || (at_report_time() && wells_.ends_run());
   }
   /// The steps that did not converge, and those that were taken again for their error or for an event.
   long long step_cuts() const { return cuts_; }
@@ -54,6 +61,7 @@ class Simulator {
   /// What the user should hear of: closures, tests, and tables that cells have left.
   std::vector<std::string> take_events();
 
+  const std::shared_ptr<const FieldState>& in_force() const { return in_force_; }
   Cells& cells() { return cells_; }
   const RegionSums& sums() const { return sums_; }
   WellOperator& wells() { return wells_; }
@@ -64,7 +72,7 @@ class Simulator {
   void set_step_length(double step);
 
  private:
-  const Period& period() const { return model_.schedule.periods[period_]; }
+  double report_time() const { return model_.schedule.report_times[current_step_]; }
   /// Solves the equations of one step.
   NewtonResult attempt(double step, double extrapolation);
   void end_step(double step, bool with_potentials);
@@ -79,6 +87,8 @@ class Simulator {
 
   const Case& model_;
   run::PhaseTimes& phases_;
+  Timeline timeline_;
+  std::shared_ptr<const FieldState> in_force_;  ///< In the last time step.
   PropertyGraph graph_;
   Cells cells_;
   RegionSums sums_;
@@ -93,7 +103,7 @@ class Simulator {
   run::Snapshot snapshot_;
 
   double time_ = 0;
-  int period_ = 0;  ///< That of the last step.
+  int current_step_ = 0;  ///< The report step of the last time step.
   int reports_ = 0;
   double last_step_ = 0;
   long long steps_ = 0;

@@ -30,9 +30,9 @@ void Equations::start() {
   old_amounts_.copy_from(amounts_);
 }
 
-void Equations::begin_step(const Period& period, double time, double step) {
+void Equations::begin_step(const std::shared_ptr<const FieldState>& field, double time, double step) {
   step_ = step;
-  if (openings_) openings_->begin_step(period);
+  if (openings_) openings_->begin_step(field);
   if (aquifers_) aquifers_->begin_step(time, step);
 }
 

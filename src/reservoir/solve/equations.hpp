@@ -18,7 +18,7 @@ class Equations {
 
   /// Takes what the cells hold now as the amounts before the first step.
   void start();
-  void begin_step(const Period& period, double time, double step);
+  void begin_step(const std::shared_ptr<const FieldState>& field, double time, double step);
   /// Assembles the residual and the matrix. False if a well has no solution.
   bool linearize(int iteration);
   /// The part of that without the wells.

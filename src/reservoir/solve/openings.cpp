@@ -5,9 +5,7 @@
 namespace fluvia::reservoir {
 
 bool Openings::are_in(const Case& model) {
-  return std::ranges::any_of(model.schedule.periods, [](const Period& period) {
-    return !period.sources.empty() || !period.boundaries.empty();
-  });
+  return !model.capacity.sources.empty() || !model.capacity.boundary_kinds.empty();
 }
 
 Openings::Openings(const Case& model, const Cells& cells) : model_(model), cells_(cells) {
@@ -18,9 +16,7 @@ Openings::Openings(const Case& model, const Cells& cells) : model_(model), cells
   };
   for (const BoundaryFace& face : model.grid.boundary_faces) add_site(face.cell, water, &face);
   sample_boundary_cells();
-  // A source stays in the schedule once it has been named.
-  for (const auto& source : model.schedule.periods.back().sources)
-    add_site(source.first.first, source.first.second, nullptr);
+  for (const auto& [cell, component] : model.capacity.sources) add_site(cell, component, nullptr);
   std::ranges::stable_sort(sites_, {}, &Site::cell);
   std::vector<int> touched;
   std::vector<int> first;
@@ -98,18 +94,19 @@ Opening Openings::boundary(const Site& site, const BoundaryCondition& given) con
   return opening;
 }
 
-void Openings::begin_step(const Period& period) {
-  if (std::exchange(period_, &period) == &period) return;
-  std::vector<Opening> openings;
-  for (const Site& site : sites_) {
-    const auto as_source = period.sources.find({site.cell, site.phase});
-    const auto as_boundary =
-        site.face != nullptr ? period.boundaries.find(site.face->group) : period.boundaries.end();
-    openings.push_back(as_boundary != period.boundaries.end() ? boundary(site, as_boundary->second)
-                       : site.face == nullptr && as_source != period.sources.end()
-                           ? source(site, as_source->second)
-                           : Opening{});
+Opening Openings::opening_at(const Site& site, const FieldState& field) const {
+  if (site.face != nullptr) {
+    const auto given = field.boundaries.find(site.face->group);
+    return given == field.boundaries.end() ? Opening{} : boundary(site, given->second);
   }
+  const auto given = field.sources.find({site.cell, site.phase});
+  return given == field.sources.end() ? Opening{} : source(site, given->second);
+}
+
+void Openings::begin_step(const std::shared_ptr<const FieldState>& field) {
+  if (std::exchange(field_, field) == field) return;
+  std::vector<Opening> openings;
+  for (const Site& site : sites_) openings.push_back(opening_at(site, *field));
   openings_.upload(openings);
 }
 

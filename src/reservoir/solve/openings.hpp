@@ -16,7 +16,7 @@ class Openings {
   /// The cells must be in their initial state.
   Openings(const Case& model, const Cells& cells);
 
-  void begin_step(const Period& period);
+  void begin_step(const std::shared_ptr<const FieldState>& field);
   void add_flows(const FlowView& flow, const SystemView& system);
   void end_step(double step, Balance& balance) const;
 
@@ -36,12 +36,13 @@ class Openings {
   };
 
   void sample_boundary_cells();
+  Opening opening_at(const Site& site, const FieldState& field) const;
   Opening source(const Site& site, const MassSource& given) const;
   Opening boundary(const Site& site, const BoundaryCondition& given) const;
 
   const Case& model_;
   const Cells& cells_;
-  const Period* period_ = nullptr;
+  std::shared_ptr<const FieldState> field_;  ///< That of `openings_`.
   std::vector<Site> sites_;
   device::Buffer<int> touched_;
   device::Buffer<int> first_opening_;

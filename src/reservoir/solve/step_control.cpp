@@ -22,19 +22,19 @@ StepControl::StepControl(const StepOptions& options, run::StateSet& state)
   state.add("last_step_iterations", last_iterations_);
 }
 
-void StepControl::begin_period(const Tuning& tuning, bool is_first) {
+void StepControl::begin_report_step(const Tuning& tuning, bool is_first) {
   if (!tuning.next_step || options_.prescribed) return;
   next_ = is_first ? *tuning.next_step : std::min(next_, *tuning.next_step);
   bound_ = std::min(bound_, *tuning.next_step);
 }
 
-void StepControl::begin_step(const Period& period, bool wells_changed) {
-  report_time_ = period.end;
-  resolution_ = 0.03 * std::min(options_.tolerance, StepOptions().tolerance) * period.end;
+void StepControl::begin_step(double report_time, const Tuning& tuning, bool wells_changed) {
+  report_time_ = report_time;
+  resolution_ = 0.03 * std::min(options_.tolerance, StepOptions().tolerance) * report_time;
   wells_changed_ = wells_changed;
   if (!wells_changed || options_.prescribed) return;
   next_ = std::min(next_, after_change_);
-  bound_ = std::min(bound_, period.tuning.step_after_well_change);
+  bound_ = std::min(bound_, tuning.step_after_well_change);
 }
 
 double StepControl::propose(double remaining, double to_test, const Tuning& tuning) const {

@@ -36,9 +36,9 @@ class StepControl {
  public:
   StepControl(const StepOptions& options, run::StateSet& state);
 
-  void begin_period(const Tuning& tuning, bool is_first);
+  void begin_report_step(const Tuning& tuning, bool is_first);
   /// Call before each step. `wells_changed` tells whether the rates may jump as it starts.
-  void begin_step(const Period& period, bool wells_changed);
+  void begin_step(double report_time, const Tuning& tuning, bool wells_changed);
   /// The next step, which is all of `remaining` or leaves no sliver of it. `to_test` is the time until a
   /// closed well is due for a test.
   double propose(double remaining, double to_test, const Tuning& tuning) const;

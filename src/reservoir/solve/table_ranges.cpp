@@ -11,8 +11,7 @@
 namespace fluvia::reservoir {
 
 std::string name_of_cell(const Case& model, int cell) {
-  const auto [i, j, k] = Lattice{model.grid.dimensions}.position(model.grid.cartesian_index[cell]);
-  return fmt::format("cell ({}, {}, {})", i + 1, j + 1, k + 1);
+  return "cell " + Lattice{model.grid.dimensions}.name(model.grid.cartesian_index[cell]);
 }
 
 TableRanges::TableRanges(const Case& model, const Cells& cells, run::StateSet& state)

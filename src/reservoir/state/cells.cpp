@@ -25,7 +25,7 @@ Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case
   place_processes(model);
   choose_scales(model, initial);
   place_state(model, initial, state);
-  limit_transfer(model.schedule.periods.empty() ? Period() : model.schedule.periods.front(), 0);
+  limit_transfer(model.schedule.first_state->transfer, 0);
   if (!hydrocarbons_) return;
   flash_.emplace(flash_module_.emplace(
       device, "flash", PropertyGraph::headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
@@ -158,10 +158,10 @@ void Cells::forget() {
   ratios_.upload(initial_ratios_);
 }
 
-void Cells::limit_transfer(const Period& period, double step) {
+void Cells::limit_transfer(const TransferRules& rules, double step) {
   const auto rise = [&](double rate) { return std::isfinite(rate) ? rate * step : unlimited; };
-  view_.limits = {rise(period.max_dissolution_rate), rise(period.max_vaporisation_rate),
-                  period.dissolution_exponent, period.vaporisation_exponent, period.limit_only_with_free_gas};
+  view_.limits = {rise(rules.max_dissolution_rate), rise(rules.max_vaporisation_rate),
+                  rules.dissolution_exponent, rules.vaporisation_exponent, rules.limit_only_with_free_gas};
 }
 
 void Cells::update(View<const double> solution, const UpdateLimits& limits) {

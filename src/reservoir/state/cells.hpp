@@ -45,7 +45,7 @@ class Cells {
   const Hydrocarbons* hydrocarbons() const { return hydrocarbons_.get(); }
 
   /// Sets what the schedule allows in a step of this length. A length of 0 holds the cells as they are.
-  void limit_transfer(const Period& period, double step);
+  void limit_transfer(const TransferRules& rules, double step);
   /// Subtracts the solution of Newton's linear system.
   void update(View<const double> solution, const UpdateLimits& limits);
   /// Starts a time step: moves the unknowns on by this share of their change over the last.

@@ -85,7 +85,7 @@ double Experiment::evaluate(const Place& place, std::span<const double> values, 
     const auto next = std::ranges::upper_bound(times_, simulator.time());
     simulator.step(next == times_.end() ? unlimited : *next);
     observer.record();
-    place.progress(forward_share * simulator.time() / model.schedule.periods.back().end);
+    place.progress(forward_share * simulator.time() / model.schedule.end());
   }
   if (times_.empty()) {
     for (const StepRecord& step : observer.steps()) times_.push_back(step.results.time);

@@ -8,6 +8,7 @@
 #include "formats/csv_reader.hpp"
 #include "kernel/dual.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
+#include "reservoir/field/timeline.hpp"
 
 namespace fluvia::reservoir {
 
@@ -111,7 +112,7 @@ std::vector<Observation> observed_in_table(const formats::CsvTable& table, const
   for (int row = 0; column && row < table.rows(); ++row) {
     if (table.text(row, *column).empty()) continue;
     const double day = table.number(row, table.column("TIME"));
-    const double last = model.schedule.periods.back().end / units::day;
+    const double last = model.schedule.end() / units::day;
     if (day <= 0 || day > last * (1 + 1e-9))
       throw InputError(table.location(row),
                        fmt::format("TIME must be above 0 and at most the deck's {:.8g} days", last));
@@ -125,19 +126,18 @@ std::vector<Observation> observed_in_deck(const Case& model, const SummaryVector
   const auto quantity =
       vector.mnemonic[0] == 'W' ? well_quantity(vector.mnemonic.substr(1) + "H") : std::nullopt;
   std::vector<Observation> observations;
-  const std::vector<std::string>& names = model.schedule.well_names;
-  for (const Period& period : model.schedule.periods) {
-    const Well* well =
-        quantity ? period.wells[std::ranges::find(names, vector.name) - names.begin()].get() : nullptr;
-    if (well == nullptr || !well->history || well->status != WellStatus::open) continue;
+  if (!quantity) return observations;
+  for_each_report_step(model, [&](int step, const FieldState& field) {
+    const Well* well = field.wells[model.schedule.well_numbers.at(vector.name)].get();
+    if (well == nullptr || !well->history || well->status != WellStatus::open) return;
     WellResult result;
     (well->producer ? result.observed_produced : result.observed_injected).rate.surface =
         well->observed_rates;
     const double value = quantity->value(result, *well) / vector.unit.size;
     if (!vector.mnemonic.ends_with("PT") && !vector.mnemonic.ends_with("IT") &&
         (value > 0 || quantity->measure != Measure::pressure))
-      observations.push_back({vector.label, period.end / units::day, value, error});
-  }
+      observations.push_back({vector.label, model.schedule.report_times[step] / units::day, value, error});
+  });
   return observations;
 }
 

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "reservoir/deck/schedule/draft.hpp"
+#include "reservoir/field/timeline.hpp"
 #include "reservoir/field/well_layout.hpp"
 #include "reservoir/study/family.hpp"
 
@@ -24,7 +24,7 @@ class WellIndexFamily final : public Family {
         const std::string owner = by == 2 ? "all" : by == 1 ? name : name + ":" + position_label(model, cell);
         knob_of_[{w, cell}] = add_knob("WPIMULT:" + owner, true, 1);
         places_.push_back({name, Lattice{model.grid.dimensions}.position(model.grid.cartesian_index[cell]),
-                           model.reporting.well_heads[w]});
+                           model.schedule.last_state->wells[w]->head});
       }
     }
   }
@@ -78,7 +78,7 @@ class WellIndexFamily final : public Family {
 /// A knob is a WELTARG before a report step.
 class ControlFamily final : public Family {
  public:
-  ControlFamily(const Parameters& given, const Case& model) : targets_(model.schedule.periods.size()) {
+  ControlFamily(const Parameters& given, const Case& model) : targets_(model.schedule.step_count()) {
     const bool together = grouping_of(given, {"step", "well"}) == 1;
     const auto named = std::ranges::find(control_names, to_upper(given.limit)) - control_names.begin();
     if (!given.limit.empty() && named >= group_share)
@@ -86,12 +86,14 @@ class ControlFamily final : public Family {
           given.where,
           "limit must be one of " + join({control_names.begin(), control_names.begin() + group_share}, ", "));
     if (given.steps < 1) throw InputError(given.where, "steps must be positive");
+    std::vector<std::vector<std::shared_ptr<const Well>>> wells_in_step;
+    for_each_report_step(model, [&](int, const FieldState& field) { wells_in_step.push_back(field.wells); });
     for (const int w : select_names(given, model.schedule.well_names, "well")) {
       const std::string& name = model.schedule.well_names[w];
       // A target stays until it is set again, so once one has been a knob, every later step sets it.
       std::set<int> touched;
       for (int p = 0; p < std::ssize(targets_); ++p) {
-        const Well* well = model.schedule.periods[p].wells[w].get();
+        const Well* well = wells_in_step[p][w].get();
         if (well == nullptr || well->history) continue;
         const int chosen = given.limit.empty() ? well->control : static_cast<int>(named);
         const bool is_free = well->status == WellStatus::open && well->limits[chosen].value_or(0) > 0;
@@ -126,7 +128,7 @@ class ControlFamily final : public Family {
   }
 
   int knob_at(const Site& site, int) const override {
-    for (const Target& target : targets_.at(site.period)) {
+    for (const Target& target : targets_.at(site.report_step)) {
       if (target.well == site.well && target.knob >= 0) return target.knob;
     }
     return -1;
@@ -141,7 +143,7 @@ class ControlFamily final : public Family {
     int knob = -1;
   };
 
-  std::vector<std::vector<Target>> targets_;  ///< By period.
+  std::vector<std::vector<Target>> targets_;  ///< By report step.
 };
 
 }  // namespace

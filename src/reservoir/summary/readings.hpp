@@ -106,10 +106,11 @@ enum class CellField {
 // clang-format on
 
 struct Readings {
-  int step = 0;       ///< Report steps finished; 0 is the initial state.
-  int period = 0;     ///< The period that was in force.
-  bool last = false;  ///< The run stops here, perhaps early and inside a period.
+  int step = 0;          ///< Report steps finished; 0 is the initial state.
+  int current_step = 0;  ///< The report step, from 0, in which the last time step lay.
+  bool last = false;     ///< The run stops here, perhaps early and inside a report step.
   double time = 0;
+  std::shared_ptr<const FieldState> in_force;  ///< What held in the last time step.
   std::vector<WellResult> wells;
   std::vector<GroupResult> groups;
   RegionResult field;

@@ -44,9 +44,9 @@ std::string cell_label(const Case& model, int cell) {
   return fmt::format("{}_{}_{}", i + 1, j + 1, k + 1);
 }
 
-bool lies_below(const Period& period, const Well& well, int group) {
+bool lies_below(const FieldState& field, const Well& well, int group) {
   int above = well.group;
-  while (above > 0 && above != group) above = period.groups[above]->parent;
+  while (above > 0 && above != group) above = field.groups[above]->parent;
   return above == group;
 }
 
@@ -189,12 +189,12 @@ bool Summary::add_group(const std::string& mnemonic, int group) {
   }
   const auto share = well_count_quantity(mnemonic.substr(1));
   if (!share) return false;
-  add(mnemonic, name, 0, Measure::none, [this, group, value = share->value](const Readings& now) {
-    const Period& period = model_.schedule.periods[now.period];
+  add(mnemonic, name, 0, Measure::none, [group, value = share->value](const Readings& now) {
+    const FieldState& field = *now.in_force;
     double count = 0;
-    for (std::size_t well = 0; well < period.wells.size(); ++well) {
-      if (period.wells[well] && lies_below(period, *period.wells[well], group))
-        count += value(now.wells[well], *period.wells[well]);
+    for (std::size_t well = 0; well < field.wells.size(); ++well) {
+      if (field.wells[well] && lies_below(field, *field.wells[well], group))
+        count += value(now.wells[well], *field.wells[well]);
     }
     return count;
   });
@@ -210,14 +210,14 @@ bool Summary::add_wells(const SummaryRequest& request) {
       continue;
     }
     // WPI is the index of the well's own phase.
-    const char phase = "WOG"[model_.schedule.periods.back().wells[well]->phase];
+    const char phase = "WOG"[model_.schedule.last_state->wells[well]->phase];
     const auto quantity =
         well_quantity(request.mnemonic == "WPI" ? fmt::format("PI{}", phase) : request.mnemonic.substr(1));
     if (!quantity) return false;
     needs_potentials_ |= quantity->is_potential;
     add(request.mnemonic, names[well], 0, quantity->measure,
-        [this, well, value = quantity->value](const Readings& now) {
-          const auto& defined = model_.schedule.periods[now.period].wells[well];
+        [well, value = quantity->value](const Readings& now) {
+          const auto& defined = now.in_force->wells[well];
           return defined ? value(now.wells[well], *defined) : 0;
         });
   }
@@ -231,13 +231,13 @@ bool Summary::add_connections(const SummaryRequest& request) {
   const std::vector<std::string>& names = model_.schedule.well_names;
   for (const int well : select(request, names)) {
     bool is_found = request.cell < 0;
-    for (const Connection& connection : model_.schedule.periods.back().wells[well]->connections) {
+    for (const Connection& connection : model_.schedule.last_state->wells[well]->connections) {
       const int cell = connection.cell;
       const int cartesian = model_.grid.cartesian_index[cell];
       if (request.cell >= 0 && request.cell != cartesian) continue;
       is_found = true;
-      const Value factor = [this, well, cell](const Readings& now) {
-        const auto& defined = model_.schedule.periods[now.period].wells[well];
+      const Value factor = [well, cell](const Readings& now) {
+        const auto& defined = now.in_force->wells[well];
         if (!defined) return 0.0;
         const auto found = std::ranges::find(defined->connections, cell, &Connection::cell);
         return found == defined->connections.end() ? 0 : found->factor;

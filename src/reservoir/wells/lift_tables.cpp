@@ -2,13 +2,10 @@
 
 namespace fluvia::reservoir {
 
-LiftTables::LiftTables(const Schedule& schedule) {
-  for (const Period& period : schedule.periods) {
-    for (const auto* tables : {&period.production_tables, &period.injection_tables}) {
-      for (const auto& [number, table] : *tables) {
-        if (indices_.emplace(table.get(), tables_.size()).second) add(*table);
-      }
-    }
+LiftTables::LiftTables(const Capacity& capacity) {
+  for (const auto& table : capacity.lift_tables) {
+    indices_.emplace(table.get(), tables_.size());
+    add(*table);
   }
 }
 
@@ -44,8 +41,8 @@ void LiftTables::add(const VfpTable& table) {
   tables_.push_back(packed);
 }
 
-int LiftTables::index_of(const Period& period, const Well& well) const {
-  const auto& tables = well.producer ? period.production_tables : period.injection_tables;
+int LiftTables::index_of(const FieldState& field, const Well& well) const {
+  const auto& tables = well.producer ? field.production_tables : field.injection_tables;
   const auto table = tables.find(well.vfp_table);
   return table == tables.end() ? -1 : indices_.at(table->second.get());
 }

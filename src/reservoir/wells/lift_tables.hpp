@@ -11,13 +11,13 @@ namespace fluvia::reservoir {
 /// Every VFP table of a schedule, in the form that kernels read.
 class LiftTables {
  public:
-  explicit LiftTables(const Schedule& schedule);
+  explicit LiftTables(const Capacity& capacity);
 
   const std::vector<LiftTable>& tables() const { return tables_; }
   const std::vector<double>& pool() const { return pool_; }
 
   /// -1 if the well has none.
-  int index_of(const Period& period, const Well& well) const;
+  int index_of(const FieldState& field, const Well& well) const;
   /// The tubing-head pressure at which a table gives `pressure` at its datum.
   double head_pressure(int table, const Rates& rates, double artificial_lift, double pressure) const;
 

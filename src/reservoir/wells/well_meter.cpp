@@ -30,7 +30,7 @@ WellReading WellMeter::read(const WellGauge& gauge, const Voidage& voidage) cons
 }
 
 double voidage_limit(const Well& well, int pvt_region, const Voidage& voidage) {
-  if (well.history && well.producer && well.control == reservoir_rate)
+  if (well.history && well.producer && well.control == reservoir_rate && !well.limits[reservoir_rate])
     return sum_of(voidage.volumes(pvt_region, well.observed_rates));
   return well.limits[reservoir_rate].value_or(unlimited);
 }

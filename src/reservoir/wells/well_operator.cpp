@@ -18,13 +18,18 @@ constexpr int last_revival = 8;
 /// A well whose static pressure lies no further than this inside its limit has nothing to give.
 constexpr double negligible_drawdown = 1e3;
 
+bool operate_differently(const FieldState& a, const FieldState& b) {
+  return a.wells != b.wells || a.groups != b.groups || a.production_tables != b.production_tables ||
+         a.injection_tables != b.injection_tables;
+}
+
 }  // namespace
 
 WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet& state)
     : model_(model),
       cells_(cells),
       layout_(model),
-      lift_(model.schedule),
+      lift_(model.capacity),
       system_(model, cells, layout_, lift_, state),
       separators_(model, cells, state),
       closures_(model, layout_, state),
@@ -36,41 +41,40 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
   state.add("run_ends", ends_run_);
 }
 
-bool WellOperator::begin_step(const Period& period, double time, const Voidage& voidage) {
-  const std::vector<int> tested = closures_.begin_tests(period, last_period_, time);
-  bool changed = period.wells != last_period_.wells || period.groups != last_period_.groups ||
-                 period.production_tables != last_period_.production_tables ||
-                 period.injection_tables != last_period_.injection_tables;
-  if (changed) last_period_ = period;
+bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field, double time,
+                              const Voidage& voidage) {
+  const std::shared_ptr<const FieldState> before = std::exchange(last_field_, field);
+  const std::vector<int> tested = closures_.begin_tests(*field, before ? *before : *field, time);
+  bool changed = !before || (before != field && operate_differently(*before, *field));
   dying_.clear();
-  start_wells(period, voidage);
+  start_wells(field, voidage);
   if (!tested.empty()) {
     reports_ = system_.solve(true);
     describe_wells(true);
     close_dead_wells(tested, time);
-    for (const int w : tested) Economics{model_, layout_, period, wells_, closures_, time}.check_well(w);
-    changed |= closures_.end_tests(period, tested);
-    start_wells(period, voidage);
+    for (const int w : tested) Economics{model_, layout_, *field, wells_, closures_, time}.check_well(w);
+    changed |= closures_.end_tests(tested);
+    start_wells(field, voidage);
   }
-  group_targets_ = has_group_targets(period);
-  group_controls_.assign(period.groups.size(), std::nullopt);
+  group_targets_ = has_group_targets(*field);
+  group_controls_.assign(field->groups.size(), std::nullopt);
   if (!group_targets_) return changed;
   potentials_ = potentials();
-  guides_.update(period, time, potentials_);
+  guides_.update(*field, time, potentials_);
   return changed;
 }
 
-void WellOperator::start_wells(const Period& period, const Voidage& voidage) {
-  if (!open_wells(period, voidage)) return;
+void WellOperator::start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
+  if (!open_wells(field, voidage)) return;
   system_.solve(true);
   system_.compute_heads();
 }
 
-bool WellOperator::open_wells(const Period& period, const Voidage& voidage) {
-  period_ = &period;
+bool WellOperator::open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
+  field_ = field;
   voidage_ = voidage;
   for (int w = 0; w < layout_.well_count(); ++w) {
-    const Well* well = period_->wells[w].get();
+    const Well* well = field_->wells[w].get();
     if (well == nullptr) {  // The adjoint goes back to before a well is drilled.
       statuses_[w] = WellStatus::shut;
       system_.connect(w, {}, {}, 1);
@@ -94,9 +98,9 @@ bool WellOperator::open_wells(const Period& period, const Voidage& voidage) {
 void WellOperator::set_limits(int index, const Well& well, WellSetting& setting) {
   setting.stopped = statuses_[index] == WellStatus::stopped ? static_cast<int>(WellSystem::all_limits) : 0;
   setting.first_control = well.control;
-  setting.lift_table = lift_.index_of(*period_, well);
+  setting.lift_table = lift_.index_of(*field_, well);
   setting.artificial_lift = well.artificial_lift;
-  setting.efficiency = well.efficiency * uptime(*period_, well.group);
+  setting.efficiency = well.efficiency * uptime(*field_, well.group);
   set_stream(well, setting);
   for (int control = 0; control < control_count; ++control)
     setting.limit[control] = well.limits[control].value_or(unlimited);
@@ -120,9 +124,10 @@ void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
     return;
   }
   const CellsView& view = cells_.view();
-  const double polymer = setting.phase == water ? well.polymer_concentration * view.polymer.amount_scale /
-                                                      view.amount_scale[water]
-                                                : 0;
+  const auto given = well.concentrations.find(static_cast<int>(model_.tracers.size()));
+  const double polymer = setting.phase == water && given != well.concentrations.end()
+                             ? given->second * view.polymer.amount_scale / view.amount_scale[water]
+                             : 0;
   setting.stream[features.component(setting.phase)] = 1 / (1 + polymer);
   if (features.polymer) setting.stream[features.polymer_component()] = polymer / (1 + polymer);
 }
@@ -148,7 +153,7 @@ bool WellOperator::add_flows(const SystemView& system, int iteration) {
   system_.evaluate_sandfaces();
   bool settled = true;
   for (int pass = 0; pass == 0 || (pass < 8 && update_separators()); ++pass) {
-    if (group_targets_ && iteration < period_->group_iterations) share_group_targets(iteration > 0);
+    if (group_targets_ && iteration < field_->group_iterations) share_group_targets(iteration > 0);
     settled = solve_reviving(iteration);
   }
   system_.add_flows(system);
@@ -227,7 +232,7 @@ WellOperator::Idle WellOperator::find_idle_wells() {
 }
 
 bool WellOperator::needs_potentials() const {
-  return std::ranges::any_of(period_->wells,
+  return std::ranges::any_of(field_->wells,
                              [](const auto& well) { return well && well->economic.on_potentials; });
 }
 
@@ -245,10 +250,10 @@ WellSurvey WellOperator::survey() {
     for (int c = 0; c < cells_.features().components(); ++c)
       survey.flows.push_back(reports_[w].converged ? weight * reports_[w].rate[c] : 0);
   }
-  if (!has_economic_limits(*period_)) return survey;
+  if (!has_economic_limits(*field_)) return survey;
   describe_wells(needs_potentials());
-  const std::vector<GroupResult> groups = ledger_.book(*period_, 0, wells_);
-  const Economics economics{model_, layout_, *period_, wells_, closures_, 0};
+  const std::vector<GroupResult> groups = ledger_.book(*field_, 0, wells_);
+  const Economics economics{model_, layout_, *field_, wells_, closures_, 0};
   for (int w = 0; w < layout_.well_count(); ++w) survey.strains.push_back(economics.well_strain(w));
   for (int g = 0; g < std::ssize(groups); ++g) survey.strains.push_back(economics.group_strain(g, groups[g]));
   return survey;
@@ -258,7 +263,7 @@ bool WellOperator::update_separators() {
   if (cells_.features().hydrocarbons == 0) return false;
   bool changed = false;
   for (int w = 0; w < layout_.well_count(); ++w) {
-    if (statuses_[w] != WellStatus::open || !period_->wells[w]->producer) continue;
+    if (statuses_[w] != WellStatus::open || !field_->wells[w]->producer) continue;
     changed |= separators_.update(w, reports_[w].rate);
     renew_rate_limits(w);
   }
@@ -273,7 +278,7 @@ void WellOperator::set_yields(int index, const Hydrocarbons::Yields& yields) {
 
 void WellOperator::renew_rate_limits(int index) {
   for (const Control kind : rate_controls)
-    set_limit(index, kind, period_->wells[index]->limits[kind].value_or(unlimited), weights_of(kind, {}));
+    set_limit(index, kind, field_->wells[index]->limits[kind].value_or(unlimited), weights_of(kind, {}));
 }
 
 void WellOperator::share_group_targets(bool after_solve) {
@@ -286,13 +291,13 @@ void WellOperator::share_group_targets(bool after_solve) {
     if (statuses_[w] != WellStatus::open) continue;
     Offer& offer = offers[w];
     offer = {surface_rates(w, capacities[w].rate), potentials_[w],
-             voidage_->weights(system_.setting(w).pvt_region, period_->wells[w]->producer)};
+             voidage_->weights(system_.setting(w).pvt_region, field_->wells[w]->producer)};
     // A well that has been cut back yields another mixture than it would at its full rate.
     if (!after_solve || reports_[w].mode != group_share || total(reports_[w]) <= 0) continue;
     offer.rates = surface_rates(w, reports_[w].rate);
     for (double& rate : offer.rates) rate *= total(capacities[w]) / total(reports_[w]);
   }
-  group_controls_ = allocate(*period_, guides_, offers);
+  group_controls_ = allocate(*field_, guides_, offers);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Offer& offer = offers[w];
     const Control kind = offer.cut_for.value_or(oil_rate);
@@ -309,7 +314,7 @@ Rates WellOperator::surface_rates(int index, const Amounts& amounts) const {
 WellGauge WellOperator::gauge(int index, const WellReport& report) const {
   if (statuses_[index] == WellStatus::shut) return {};
   const WellSetting& setting = system_.setting(index);
-  return {period_->wells[index].get(), setting.pvt_region, setting.lift_table, report};
+  return {field_->wells[index].get(), setting.pvt_region, setting.lift_table, report};
 }
 
 std::vector<Rates> WellOperator::potentials() {
@@ -333,7 +338,7 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   voidage_ = voidage;
   describe_wells(with_potentials || needs_potentials());
   add_tracers(wells_);
-  groups_ = ledger_.book(*period_, step, wells_);
+  groups_ = ledger_.book(*field_, step, wells_);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Rates& rates = wells_[w].produced.rate.surface;
     if (rates[water] > 0)
@@ -343,11 +348,11 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   std::vector<int> all(layout_.well_count());
   std::iota(all.begin(), all.end(), 0);
   close_dead_wells(all, time);
-  const Economics economics{model_, layout_, *period_, wells_, closures_, time};
+  const Economics economics{model_, layout_, *field_, wells_, closures_, time};
   for (const int w : all) ends_run_ |= economics.check_well(w);
   for (int g = 0; g < std::ssize(groups_); ++g) {
     groups_[g].production_control = group_controls_[g];
-    if (period_->groups[g]) ends_run_ |= economics.check_group(g, groups_[g]);
+    if (field_->groups[g]) ends_run_ |= economics.check_group(g, groups_[g]);
   }
   return closures_.count() > closures;
 }
@@ -356,11 +361,11 @@ void WellOperator::close_dead_wells(const std::vector<int>& candidates, double t
   std::vector<WellReport> retried;
   for (const int w : candidates) {
     if (!is_stalled(w)) continue;
-    const Well& well = *period_->wells[w];
+    const Well& well = *field_->wells[w];
     if (well.history || !well.producer) continue;
     if (retried.empty()) retried = system_.try_with(own_limits);
     if (retried[w].mode == no_flow || std::ranges::count(dying_, w) > 0)
-      closures_.close(w, well, Closures::physical, time, "it cannot flow at its pressure limits");
+      closures_.close(w, Closures::physical, time, "it cannot flow at its pressure limits");
   }
 }
 
@@ -382,7 +387,7 @@ void WellOperator::describe_wells(bool with_potentials) {
 
 void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>& connections,
                                   WellResult& result) const {
-  const Well& well = *period_->wells[index];
+  const Well& well = *field_->wells[index];
   const WellSetting& setting = system_.setting(index);
   const WellReport& report = reports_[index];
   result.control = report.mode < control_count ? static_cast<Control>(report.mode) : well.control;
@@ -418,7 +423,7 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
 }
 
 void WellOperator::report(Readings& results) {
-  if (period_ == nullptr) {
+  if (field_ == nullptr) {
     describe_wells(false);
     groups_ = ledger_.book({}, 0, wells_);
   }

@@ -22,10 +22,12 @@ class WellOperator {
 
   linalg::Border& border() { return system_; }
 
-  /// After a checkpoint: the period of the last step.
-  void take_up(const Period& period) { last_period_ = period; }
-  /// Once for each step, however often that is cut. Returns whether the deck or a test has changed the wells.
-  bool begin_step(const Period& period, double time, const Voidage& voidage);
+  /// After a checkpoint: what held in the last step.
+  void take_up(std::shared_ptr<const FieldState> field) { last_field_ = std::move(field); }
+  Closures& closures() { return closures_; }
+  /// Once for each step, however often that is cut. Returns whether a command or a test has changed the
+  /// wells.
+  bool begin_step(const std::shared_ptr<const FieldState>& field, double time, const Voidage& voidage);
   /// Solves the wells against the present cells, and adds their flows. False if one has no solution yet.
   bool add_flows(const SystemView& system, int iteration);
   /// Books the rates of the last solve for a step of this length.
@@ -46,7 +48,7 @@ class WellOperator {
   Idle find_idle_wells();
   /// One whose equations had no solution in the last solve, or -1.
   int unsolved_well() const;
-  double next_test() const { return closures_.next_test(*period_); }
+  double next_test() const { return closures_.next_test(*field_); }
 
   /// Those of the last step, or the totals so far if there has been none.
   void report(Readings& results);
@@ -61,14 +63,14 @@ class WellOperator {
   WellMeter meter() const { return {cells_, lift_, separators_, model_.gravity}; }
   WellGauge gauge(int index, const WellReport& report) const;
   const std::vector<WellReport>& reports() const { return reports_; }
-  /// Sets the wells up as the period says, with heads from their last solution. If one starts afresh, it
+  /// Sets the wells up as `field` says, with heads from their last solution. If one starts afresh, it
   /// returns true, and a solution and new heads must follow.
-  bool open_wells(const Period& period, const Voidage& voidage);
+  bool open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
   /// The settings must be uploaded afterwards.
   void set_yields(int index, const Hydrocarbons::Yields& yields);
 
  private:
-  void start_wells(const Period& period, const Voidage& voidage);
+  void start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
   void renew_rate_limits(int index);
   void set_limits(int index, const Well& well, WellSetting& setting);
   void set_stream(const Well& well, WellSetting& setting) const;
@@ -99,9 +101,9 @@ class WellOperator {
   std::vector<double> highest_water_cuts_;
   int ends_run_ = 0;
 
-  const Period* period_ = nullptr;
-  Period last_period_;         ///< A copy, since a program may change the wells of a period that has begun.
-  std::vector<int> revivals_;  ///< For each well, in this attempt at a step.
+  std::shared_ptr<const FieldState> field_;       ///< Null before the first step.
+  std::shared_ptr<const FieldState> last_field_;  ///< As the last step began.
+  std::vector<int> revivals_;                     ///< For each well, in this attempt at a step.
   std::vector<int> dying_;
   std::optional<Voidage> voidage_;
   bool group_targets_ = false;

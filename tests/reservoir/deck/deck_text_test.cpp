@@ -13,11 +13,11 @@ using namespace reservoir;
 
 /// Numbers from every section of the sample deck.
 std::vector<double> digest(const Case& model) {
-  const Period& period = model.schedule.periods.back();
-  const Well& well = *period.wells[0];
+  const FieldState& field = *model.schedule.last_state;
+  const Well& well = *field.wells[0];
   const PvtRegion& fluids = model.properties.pvt[0];
   const SaturationRegion& curves = model.properties.saturation[0];
-  std::vector<double> all{period.end,
+  std::vector<double> all{model.schedule.end(),
                           *well.limits[oil_rate],
                           *well.limits[bottom_hole_pressure],
                           well.connections[2].factor,
@@ -176,9 +176,9 @@ TEST(DeckText, DatesAreExact) {
   deck.steps = "DATES\n 1 MAR 1900 /\n 4 'JLY' 1900 12:30:00 /\n 28 FEB 11900 /\n/\n";
   const Case model = deck.read();
   EXPECT_EQ(model.start, -2203977600);  // date -u -d 1900-02-28 +%s
-  EXPECT_EQ(model.schedule.periods[0].end, 86400);
-  EXPECT_EQ(model.schedule.periods[1].end, 126 * 86400 + 45000);
-  EXPECT_EQ(model.schedule.periods[2].end, 3652425 * 86400.0);
+  EXPECT_EQ(model.schedule.report_times[0], 86400);
+  EXPECT_EQ(model.schedule.report_times[1], 126 * 86400 + 45000);
+  EXPECT_EQ(model.schedule.report_times[2], 3652425 * 86400.0);
   EXPECT_EQ((Date{1900, 2, 28}).after(3652425 * 86400.0).text(), "11900-02-28");
   deck.steps = "DATES\n 29 FEB 1900 /\n/\n";
   EXPECT_TRUE(deck.is_refused({"no such date"}));

@@ -27,7 +27,7 @@ TEST(ExportedDecks, RemarksAfterAKeywordAreSkipped) {
     const Case model = load_text(replaced(clean, keyword + "\n", keyword + " " + remark + "\n")).model;
     EXPECT_NEAR(model.grid.pore_volume.at(5), 12500, 1e-8);
     EXPECT_EQ(model.initial.equilibria[0].datum_pressure, 100e5);
-    EXPECT_NEAR(*model.schedule.periods[0].wells[0]->limits[oil_rate] * 86400, 100, 1e-9);
+    EXPECT_NEAR(*model.schedule.first_state->wells[0]->limits[oil_rate] * 86400, 100, 1e-9);
   }
   EXPECT_TRUE(has_note(load_text(replaced(clean, "PORO\n", "PORO 3 layers\n")), "taken for a remark"));
 }
@@ -106,10 +106,10 @@ TEST(ExportedDecks, StepsOfNoLengthAreSkipped) {
   deck.steps =
       "DATES\n 1 JAN 1983 /\n 11 JAN 1983 /\n/\nWELTARG\n P ORAT 7 /\n/\nDATES\n 11 JAN 1983 /\n/\nTSTEP\n 0 "
       "5 /\n";
-  const std::vector<Period> periods = deck.read().schedule.periods;
-  ASSERT_EQ(periods.size(), 2);
-  EXPECT_EQ(periods[1].end, 15 * 86400);
-  EXPECT_NEAR(*periods[1].wells[0]->limits[oil_rate] * 86400, 7, 1e-9);
+  const Schedule schedule = deck.read().schedule;
+  ASSERT_EQ(schedule.step_count(), 2);
+  EXPECT_EQ(schedule.end(), 15 * 86400);
+  EXPECT_NEAR(*schedule.last_state->wells[0]->limits[oil_rate] * 86400, 7, 1e-9);
   deck.steps += "DATES\n 12 JAN 1983 /\n/\n";
   EXPECT_TRUE(deck.is_refused({"after the one before"}));
 }
@@ -156,7 +156,7 @@ TEST(ExportedDecks, AnInjectorsTableIsReadAtItsOwnFlow) {
   deck.wells =
       "VFPINJ\n 1 1000 WAT /\n 0 1000 /\n 50 /\n 1 150 50 /\nWELSPECS\n I G 1 1 1* WATER /\n/\n"
       "COMPDAT\n I 2* 1 3 OPEN 2* 0.2 /\n/\nWCONINJE\n I WATER OPEN THP 3* 80 1 /\n/\n";
-  const Period solved = with_brine_as_oil(deck.read())->schedule.periods[0];
+  const FieldState solved = *with_brine_as_oil(deck.read())->schedule.first_state;
   EXPECT_EQ(solved.wells[0]->phase, oil);
   EXPECT_EQ(solved.injection_tables.at(1)->flow_kind, oil_rate);
   deck.wells = replaced(deck.wells, "1000 WAT", "1000 GAS");

@@ -84,7 +84,7 @@ TEST(DeckGrid, OnlyPinchBridgesRemovedCells) {
   EXPECT_EQ(loaded.model.grid.cell_count(), 5);
   EXPECT_TRUE(has_note(loaded, "Removed 1 cells with no pore volume"));
   EXPECT_TRUE(has_note(loaded, "connection of P in the inactive cell (1, 1, 2)"));
-  EXPECT_EQ(loaded.model.schedule.periods[0].wells[0]->connections.size(), 2);
+  EXPECT_EQ(loaded.model.schedule.first_state->wells[0]->connections.size(), 2);
 
   deck.grid += "MINPV\n 100 /\n";
   loaded = deck.load();

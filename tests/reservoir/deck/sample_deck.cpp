@@ -1,6 +1,7 @@
 #include "sample_deck.hpp"
 
 #include <algorithm>
+#include "reservoir/field/timeline.hpp"
 
 namespace fluvia::testing {
 
@@ -22,6 +23,12 @@ reservoir::LoadedDeck load_text(const std::string& text, const reservoir::ReadOp
   const TemporaryFolder folder;
   write_file(folder.path() / "A.DATA", text);
   return reservoir::read_case(folder.path() / "A.DATA", options);
+}
+
+std::vector<reservoir::FieldState> states_of(const reservoir::Case& model) {
+  std::vector<reservoir::FieldState> states;
+  for_each_report_step(model, [&](int, const reservoir::FieldState& state) { states.push_back(state); });
+  return states;
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

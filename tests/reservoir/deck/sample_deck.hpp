@@ -31,6 +31,9 @@ struct SampleDeck {
 };
 
 reservoir::LoadedDeck load_text(const std::string& text, const reservoir::ReadOptions& options = {});
+/// The field in each report step.
+std::vector<reservoir::FieldState> states_of(const reservoir::Case& model);
+
 /// With every `from` replaced; there must be one.
 std::string replaced(std::string text, const std::string& from, const std::string& to);
 /// Between two cells by Cartesian index, in metric units; 0 if they have no face.

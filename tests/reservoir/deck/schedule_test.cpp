@@ -13,16 +13,16 @@ constexpr double day = 86400;
 double metric_factor(const Connection& connection) { return connection.factor * day * 1e5 / 1e-3; }
 
 /// The sample's schedule, with a report step after each of the changes.
-Schedule after(const std::vector<std::string>& changes) {
+std::vector<FieldState> after(const std::vector<std::string>& changes) {
   SampleDeck deck;
   for (const std::string& change : changes) deck.steps += change + "TSTEP\n 1 /\n";
-  return deck.read().schedule;
+  return states_of(deck.read());
 }
 
 TEST(DeckSchedule, TheWellIndexIsPeacemans) {
-  const Schedule schedule = after(
+  const std::vector<FieldState> states = after(
       {"COMPDAT\n P 2 1 1 1 OPEN 2* 0.2 1* 2 1* X /\n P 2 1 2 2 OPEN 1* 7.5 /\n/\nCOMPORD\n P INPUT /\n/\n"});
-  const Well& well = *schedule.periods[1].wells[0];
+  const Well& well = *states[1].wells[0];
   // With 200 and 50 mD the block of 100 by 50 m is a square to the flow.
   const double radius =
       0.28 * std::hypot(100 / std::sqrt(2), 50 * std::sqrt(2)) / (std::sqrt(2) + 1 / std::sqrt(2));
@@ -37,10 +37,10 @@ TEST(DeckSchedule, TheWellIndexIsPeacemans) {
 }
 
 TEST(DeckSchedule, KeywordsChangeOnlyWhatTheyName) {
-  const Schedule schedule = after({"", "WELOPEN\n 'P*' SHUT 0 0 2 /\n/\nWELTARG\n P BHP 70 /\n/\n",
-                                   "WPIMULT\n P 5 /\n P 2 /\n P 3 2* 3 /\n/\nWTMULT\n P ORAT 0.5 /\n/\n",
-                                   "WELOPEN\n P STOP /\n/\n"});
-  const auto well = [&](int period) { return schedule.periods[period].wells[0]; };
+  const std::vector<FieldState> states = after(
+      {"", "WELOPEN\n 'P*' SHUT 0 0 2 /\n/\nWELTARG\n P BHP 70 /\n/\n",
+       "WPIMULT\n P 5 /\n P 2 /\n P 3 2* 3 /\n/\nWTMULT\n P ORAT 0.5 /\n/\n", "WELOPEN\n P STOP /\n/\n"});
+  const auto well = [&](int step) { return states[step].wells[0]; };
   EXPECT_EQ(well(0), well(1));
   EXPECT_EQ(well(2)->status, WellStatus::open);
   EXPECT_TRUE(well(2)->connections[0].open);
@@ -54,9 +54,9 @@ TEST(DeckSchedule, KeywordsChangeOnlyWhatTheyName) {
 
 TEST(DeckSchedule, HistoryKeepsThePressureLimitOfWeltarg) {
   const std::string history = "WCONHIST\n P OPEN LRAT 30 20 /\n/\n";
-  const Schedule schedule =
+  const std::vector<FieldState> states =
       after({history, "WELTARG\n P BHP 60 /\n/\n", history, "WCONINJH\n P WATER OPEN 10 /\n/\n"});
-  const auto well = [&](int period) { return *schedule.periods[period].wells[0]; };
+  const auto well = [&](int step) { return *states[step].wells[0]; };
   EXPECT_EQ(well(1).limits[bottom_hole_pressure], 101325);
   EXPECT_DOUBLE_EQ(*well(1).limits[liquid_rate], 50 / day);
   EXPECT_FALSE(well(1).limits[oil_rate]);
@@ -66,12 +66,12 @@ TEST(DeckSchedule, HistoryKeepsThePressureLimitOfWeltarg) {
 }
 
 TEST(DeckSchedule, GroupsFormATree) {
-  const Schedule schedule =
+  const std::vector<FieldState> states =
       after({"GRUPTREE\n G NORTH /\n/\nGCONPROD\n NORTH LRAT 10 2* 20 RATE /\n/\nGCONINJE\n FIELD WATER VREP "
              "3* 0.9 /\n/\n"});
-  EXPECT_EQ(schedule.group_names, (std::vector<std::string>{"FIELD", "G", "NORTH"}));
-  EXPECT_FALSE(schedule.periods[0].groups[2]);
-  const auto& groups = schedule.periods[1].groups;
+  ASSERT_EQ(states[0].groups.size(), 3);  // FIELD, G and NORTH.
+  EXPECT_FALSE(states[0].groups[2]);
+  const auto& groups = states[1].groups;
   EXPECT_EQ(groups[1]->parent, 2);
   EXPECT_EQ(groups[2]->production.control, liquid_rate);
   EXPECT_TRUE(groups[2]->production.cut_rate);
@@ -83,7 +83,7 @@ TEST(DeckSchedule, SegmentsShareARangeEvenly) {
   const std::string connections = "COMPSEGS\n P /\n 1 1 1 1 0 12 /\n 1 1 2 1 12 26 /\n 1 1 3 1 26 30 /\n/\n";
   for (const std::string segments :
        {"ABS /\n 2 4 1 1 30 1024 0.1 1E-4 /\n", "INC /\n 2 4 1 1 10 8 0.1 1E-4 /\n"}) {
-    const Well well = *after({"WELSEGS\n P 1000 0 1* " + segments + "/\n" + connections}).periods[1].wells[0];
+    const Well well = *after({"WELSEGS\n P 1000 0 1* " + segments + "/\n" + connections})[1].wells[0];
     ASSERT_EQ(well.segments.size(), 4);
     EXPECT_DOUBLE_EQ(well.segments[2].depth, 1016);
     EXPECT_DOUBLE_EQ(well.segments[3].length, 10);
@@ -98,8 +98,7 @@ TEST(DeckSchedule, LiftTablesTakeRowsInAnyOrder) {
   const std::string axes = "VFPPROD\n 3 990 LIQ WCT GOR /\n 10 20 /\n 5 15 /\n 0 0.5 /\n 0 /\n 0 /\n";
   const std::string rows = " 2 2 1 1 7 8 /\n 1 1 1 1 1 2 /\n 1 2 1 1 5 6 /\n";
   const std::string control = "WCONPROD\n P OPEN THP 6* 10 3 /\n/\n";
-  const VfpTable table =
-      *after({axes + rows + " 2 1 1 1 3 4 /\n" + control}).periods[1].production_tables.at(3);
+  const VfpTable table = *after({axes + rows + " 2 1 1 1 3 4 /\n" + control})[1].production_tables.at(3);
   EXPECT_EQ(table.bottom_hole_pressure, (std::vector{1e5, 2e5, 3e5, 4e5, 5e5, 6e5, 7e5, 8e5}));
   EXPECT_TRUE(fails_with([&] { after({axes + rows}); }, {"3 rows", "need 4"}));
   EXPECT_TRUE(fails_with([&] { after({control}); }, {"VFPPROD table 3"}));
@@ -113,11 +112,11 @@ TEST(DeckSchedule, TuningAppliesUnlessTurnedOff) {
   deck.steps = "TUNING\n 0.5 4 /\n/\n 20 /\nTSTEP\n 2*10 /\n";
   const LoadedDeck skipped = deck.load({.tuning = false});
   EXPECT_TRUE(has_note(skipped, "Skipped TUNING"));
-  EXPECT_EQ(skipped.model.schedule.periods[0].tuning.max_step, unlimited);
-  const std::vector<Period> periods = deck.read().schedule.periods;
-  EXPECT_EQ(periods[0].tuning.next_step, day / 2);
-  EXPECT_FALSE(periods[1].tuning.next_step);
-  EXPECT_EQ(periods[1].tuning.max_step, 4 * day);
+  EXPECT_EQ(skipped.model.schedule.first_state->tuning.max_step, unlimited);
+  const std::vector<FieldState> states = states_of(deck.read());
+  EXPECT_EQ(states[0].tuning.next_step, day / 2);
+  EXPECT_FALSE(states[1].tuning.next_step);
+  EXPECT_EQ(states[1].tuning.max_step, 4 * day);
 }
 
 TEST(DeckSchedule, RptrstChoosesTheTimesOfFields) {

@@ -37,6 +37,12 @@ TEST(WellControls, TheTightestLimitHolds) {
   EXPECT_NEAR(results.wells[1].bottom_hole_pressure, 175 * bar, 100);
 }
 
+TEST(WellControls, WeltargReplacesAnObservedVoidage) {
+  const std::string history = "WCONHIST\nA OPEN RESV 30 /\n/\n";
+  expect_oil_rates(run_wells(history), {30, 200, 300});
+  expect_oil_rates(run_wells(history + "WELTARG\nA RESV 20 /\n/"), {20, 200, 300});
+}
+
 TEST(WellControls, EfficiencyScalesTotalsAndNotRates) {
   const Readings results = run_wells("WEFAC\nA 0.5 /\n/\nGEFAC\nNEAR 0.8 /\n/");
   expect_oil_rates(results, {100, 200, 300});

@@ -4,111 +4,128 @@
 
 #include <cmath>
 #include <cstdio>
+#include <set>
 
-#include "reservoir/deck/schedule/draft.hpp"
+#include "reservoir/deck/schedule/command_keywords.hpp"
 #include "reservoir/deck/schedule/field_requests.hpp"
 #include "reservoir/deck/tables.hpp"
+#include "reservoir/field/rehearsal.hpp"
 
 namespace fluvia::reservoir {
 namespace {
 
 constexpr std::size_t max_report_steps = 1'000'000;
 
-void read_dissolution_limit(ScheduleDraft& draft, const Record& record) {
-  draft.period.max_dissolution_rate = record.number(1) * draft.unit.gas_oil_ratio() / draft.unit.time;
-  draft.period.limit_only_with_free_gas = record.choice(2, {"ALL", "FREE"}, 0) == 1;
-  draft.period.vaporisation_exponent = draft.period.dissolution_exponent = 0;
-}
+/// Reads the keywords in order, and keeps the time at which they stand.
+class ScheduleReader {
+ public:
+  ScheduleReader(Source& source, bool tuning, Case& model)
+      : source_(source),
+        tuning_(tuning),
+        model_(model),
+        start_(Date{}.after(static_cast<double>(model.start))),
+        requests_(start_) {}
 
-void read_vaporisation_limit(ScheduleDraft& draft, const Record& record) {
-  draft.period.max_vaporisation_rate = record.number(1) * draft.unit.oil_gas_ratio() / draft.unit.time;
-  draft.period.vaporisation_exponent = draft.period.dissolution_exponent = 0;
-}
-
-/// VAPPARS and the limits of DRSDT and DRVDT replace each other.
-void read_vaporisation_exponents(ScheduleDraft& draft, const Record& record) {
-  draft.period.vaporisation_exponent = record.number(1);
-  draft.period.dissolution_exponent = record.number(2);
-  draft.period.max_dissolution_rate = draft.period.max_vaporisation_rate = unlimited;
-}
-
-void read_group_iterations(ScheduleDraft& draft, const Record& record) {
-  draft.period.group_iterations = record.integer(1, 12);
-}
-
-double positive_item(const Record& record, int item) {
-  if (record.number(item) <= 0) record.fail(fmt::format("item {} must be positive", item));
-  return record.number(item);
-}
-
-void read_next_step(ScheduleDraft& draft, const Record& record) {
-  Tuning& tuning = draft.period.tuning;
-  tuning.next_step = positive_item(record, 1) * draft.unit.time;
-  tuning.step_after_reports = record.yes(2, false) ? tuning.next_step : std::nullopt;
-}
-
-void read_tuning(ScheduleDraft& draft, const Keyword& keyword) {
-  Tuning& tuning = draft.period.tuning;
-  const Record& steps = keyword.record();
-  const auto duration = [&](int item) { return positive_item(steps, item) * draft.unit.time; };
-  const auto growth = [&](int item) {
-    if (steps.number(item) < 1) steps.fail(fmt::format("item {} must be at least 1", item));
-    return steps.number(item);
-  };
-  if (steps.has(1)) tuning.next_step = duration(1);
-  if (steps.has(2)) tuning.max_step = duration(2);
-  if (steps.has(5)) tuning.max_growth = growth(5);
-  if (steps.has(7)) tuning.cut_factor = positive_item(steps, 7);
-  if (tuning.cut_factor >= 1) steps.fail("item 7 must be less than 1");
-  if (steps.has(8)) tuning.growth_after_cut = growth(8);
-  if (steps.has(10)) tuning.step_after_well_change = duration(10);
-  if (keyword.records.size() < 3 || !keyword.records[2].has(1)) return;
-  tuning.max_newton_iterations = keyword.records[2].integer(1);
-  if (tuning.max_newton_iterations < 1) keyword.records[2].fail("item 1 must be positive");
-}
-
-void read_index_tables(ScheduleDraft& draft, const Keyword& keyword) {
-  draft.index_tables.clear();
-  for (const Table& table : read_tables(keyword, draft.source.count("PIMTDIMS", 1), {1, 1})) {
-    table.require_range(1, 1e-30, 1e30);
-    draft.index_tables.push_back(table.curve(1));
-  }
-}
-
-/// A network sets the tubing-head pressure of predicted producers, and changes nothing else.
-void check_network(Source& source, const Schedule& schedule) {
-  const Keyword* const network = source.find("GRUPNET");
-  if (network == nullptr) return;
-  for (const Period& period : schedule.periods) {
-    for (const auto& well : period.wells) {
-      if (!well || !well->producer || well->history || well->vfp_table == 0 ||
-          well->status != WellStatus::open)
-        continue;
-      source.unsupported.push_back({network, "is not supported with producers that it would limit"});
-      return;
+  void read(const Keyword& keyword) {
+    const std::string& name = keyword.name;
+    if (name == "DATES") {
+      for (const Record& record : keyword.records)
+        report_at(read_date(record).seconds_since(start_), record.where());
+    } else if (name == "TSTEP" || (name == "TIME" && keyword.section == Section::schedule)) {
+      for (const double value : table_numbers(keyword, single_table(keyword)))
+        report_at(value * source_.units.time + (name == "TSTEP" ? time_ : 0), keyword.where);
+    } else if (name == "RPTRST" || name == "RPTSCHED") {
+      requests_.read(keyword.record());
+    } else {
+      add_commands(keyword);
     }
   }
-  source.note(
-      "Skipped GRUPNET: no producer flows under WCONPROD with a VFP table, so the network limits none");
+
+  std::vector<DatedCommand> take_commands() { return std::move(commands_); }
+
+ private:
+  void add_commands(const Keyword& keyword) {
+    for (DatedCommand& dated : read_commands({.source = source_, .model = model_, .keyword = keyword})) {
+      const bool tunes = std::holds_alternative<SetTuning>(dated.command) ||
+                         std::holds_alternative<SetNextStep>(dated.command);
+      if (tunes && !tuning_) {
+        source_.note(fmt::format("Skipped {}, as the setting tuning=false asks", keyword.name));
+        continue;
+      }
+      dated.time = time_;
+      commands_.push_back(std::move(dated));
+    }
+  }
+
+  void report_at(double time, const Location& where) {
+    // A step of no length is skipped, so that the keywords on both sides of it act together.
+    if (std::abs(time - time_) <= 1e-12 * time_) return;
+    if (time > Date{Date::last_year}.seconds_since(start_))
+      throw InputError(where, fmt::format("the run goes beyond the year {}", Date::last_year));
+    if (model_.schedule.report_times.size() == max_report_steps)
+      throw InputError(where, fmt::format("a run has at most {} report steps", max_report_steps));
+    if (!(time > time_)) throw InputError(where, "each report time must come after the one before it");
+    time_ = time;
+    model_.schedule.report_times.push_back(time);
+    model_.reporting.fields_wanted.push_back(requests_.advance(start_.after(time)));
+  }
+
+  Source& source_;
+  bool tuning_;
+  Case& model_;
+  Date start_;
+  FieldRequests requests_;
+  double time_ = 0;
+  std::vector<DatedCommand> commands_;
+};
+
+WellSite site_of(const GridCells& cells, const Case& model, int cell) {
+  const int active = cells.active_index[cell];
+  if (active < 0) return {};
+  const auto& permeability = cells.rock.permeability;
+  return {.cell = active,
+          .depth = model.grid.depth[active],
+          .size = cells.mesh->shape(cell).size,
+          .net_to_gross = cells.rock.net_to_gross[cell],
+          .permeability = {permeability[0][cell], permeability[1][cell], permeability[2][cell]},
+          .saturation_region = model.regions.saturation[active]};
 }
 
-RecordReaders all_record_readers() {
-  RecordReaders readers{{"DRSDT", read_dissolution_limit},
-                        {"DRVDT", read_vaporisation_limit},
-                        {"VAPPARS", read_vaporisation_exponents},
-                        {"NUPCOL", read_group_iterations}};
-  readers.merge(connection_readers());
-  readers.merge(well_control_readers());
-  readers.merge(group_readers());
-  readers.merge(stream_readers());
-  return readers;
-}
+/// Finds the keywords and items that are harmless unless the wells come to depend on them.
+class DormantItems {
+ public:
+  void watch(const FieldState& state, const Schedule& schedule) {
+    for (std::size_t w = 0; w < state.wells.size(); ++w) {
+      const Well* const well = state.wells[w].get();
+      if (well == nullptr) continue;
+      // A network sets the tubing-head pressure of predicted producers, and changes nothing else.
+      network_acts_ |=
+          well->producer && !well->history && well->vfp_table != 0 && well->status == WellStatus::open;
+      if (well->regional_voidage && (well->limits[reservoir_rate] || well->control == reservoir_rate))
+        regional_wells_.insert(schedule.well_names[w]);
+    }
+  }
 
-const std::map<std::string, KeywordReader> keyword_readers{{"PIMULTAB", read_index_tables},
-                                                           {"WELSEGS", read_segments},
-                                                           {"COMPSEGS", read_segment_connections},
-                                                           {"VFPPROD", read_vfp_table},
-                                                           {"VFPINJ", read_vfp_table}};
+  void report(Source& source) const {
+    constexpr int voidage_region = 13;
+    for (const Record* record : source.records("WELSPECS")) {
+      if (regional_wells_.contains(record->text(1)) && record->integer(voidage_region, 0) != 0)
+        record->refuse(voidage_region);
+    }
+    const Keyword* const network = source.find("GRUPNET");
+    if (network == nullptr) return;
+    if (network_acts_) {
+      source.unsupported.push_back({network, "is not supported with producers that it would limit"});
+    } else {
+      source.note(
+          "Skipped GRUPNET: no producer flows under WCONPROD with a VFP table, so the network limits none");
+    }
+  }
+
+ private:
+  bool network_acts_ = false;
+  std::set<std::string> regional_wells_;
+};
 
 }  // namespace
 
@@ -129,58 +146,18 @@ Date read_date(const Record& record) {
 }
 
 void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& model) {
-  ScheduleDraft draft(source, cells, model);
-  const RecordReaders record_readers = all_record_readers();
-  const Date start = Date{}.after(static_cast<double>(model.start));
-  FieldRequests requests(start);
-  const auto end_period = [&](double time, const Location& where) {
-    // A step of no length is skipped, so that the keywords on both sides of it act together.
-    if (std::abs(time - draft.period.end) <= 1e-12 * draft.period.end) return;
-    if (time > Date{Date::last_year}.seconds_since(start))
-      throw InputError(where, fmt::format("the run goes beyond the year {}", Date::last_year));
-    if (model.reporting.fields_wanted.size() == max_report_steps)
-      throw InputError(where, fmt::format("a run has at most {} report steps", max_report_steps));
-    draft.end_period(time, where);
-    model.reporting.fields_wanted.push_back(requests.advance(start.after(time)));
-  };
-  for (const Keyword& keyword : source.keywords) {
-    const std::string& name = keyword.name;
-    if (const auto reader = record_readers.find(name); reader != record_readers.end()) {
-      for (const Record& record : keyword.records) reader->second(draft, record);
-    } else if (const auto whole = keyword_readers.find(name); whole != keyword_readers.end()) {
-      whole->second(draft, keyword);
-    } else if (name == "DATES") {
-      for (const Record& record : keyword.records)
-        end_period(read_date(record).seconds_since(start), record.where());
-    } else if (name == "TSTEP" || (name == "TIME" && keyword.section == Section::schedule)) {
-      for (const double value : table_numbers(keyword, single_table(keyword))) {
-        end_period(value * source.units.time + (name == "TSTEP" ? draft.period.end : 0), keyword.where);
-      }
-    } else if (name == "RPTRST" || name == "RPTSCHED") {
-      requests.read(keyword.record());
-    } else if (name == "TUNING" || name == "NEXTSTEP" || name == "NEXT") {
-      const Tuning before = draft.period.tuning;
-      if (name == "TUNING") {
-        read_tuning(draft, keyword);
-      } else {
-        read_next_step(draft, keyword.record());
-      }
-      if (tuning) continue;
-      draft.period.tuning = before;
-      source.note(fmt::format("Skipped {}, as the setting tuning=false asks", name));
-    }
-  }
-  Schedule& schedule = model.schedule;
-  if (schedule.periods.empty())
+  ScheduleReader reader(source, tuning, model);
+  for (const Keyword& keyword : source.keywords) reader.read(keyword);
+  if (model.schedule.report_times.empty())
     source.fail("the SCHEDULE section needs TSTEP or DATES, with a time after the start");
-  // What is defined after the last report time never acts.
-  schedule.well_names.resize(schedule.periods.back().wells.size());
-  schedule.group_names.resize(schedule.periods.back().groups.size());
-  for (Period& period : schedule.periods) {
-    period.wells.resize(schedule.well_names.size());
-    period.groups.resize(schedule.group_names.size());
-  }
-  check_network(source, schedule);
+  model.schedule.commands = std::make_shared<const std::vector<DatedCommand>>(reader.take_commands());
+
+  DormantItems dormant;
+  const std::vector<std::string> notes = rehearse(
+      model, [&](int cell) { return site_of(cells, model, cell); },
+      [&](const FieldState& state) { dormant.watch(state, model.schedule); });
+  for (const std::string& note : notes) source.note(note);
+  dormant.report(source);
 }
 
 }  // namespace fluvia::reservoir

@@ -8,6 +8,8 @@ namespace fluvia::reservoir {
 /// A record of START or DATES.
 Date read_date(const Record& record);
 
+/// Gives the case its report times and commands, and rehearses them. Without `tuning`, those on time steps
+/// are left out.
 void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& model);
 
 }  // namespace fluvia::reservoir

@@ -31,14 +31,14 @@ Tracers::Tracers(const Case& model, const Cells& cells, Equations& equations, ru
   values_ = {cells.device(), perforated.size()};
 }
 
-void Tracers::advance(const Period& period, double step, std::vector<WellResult>& wells) {
+void Tracers::advance(const FieldState& field, double step, std::vector<WellResult>& wells) {
   for (int tracer = 0; tracer < std::ssize(model_.tracers); ++tracer) {
     const Phase carrier = model_.tracers[tracer].carrier;
     host_values_.assign(places_.size(), 0);
     for (std::size_t w = 0; w < wells.size(); ++w) {
-      if (wells[w].status == WellStatus::shut || period.wells[w]->producer) continue;
-      const auto given = period.wells[w]->tracer_concentrations.find(tracer);
-      if (given == period.wells[w]->tracer_concentrations.end()) continue;
+      if (wells[w].status == WellStatus::shut || field.wells[w]->producer) continue;
+      const auto given = field.wells[w]->concentrations.find(tracer);
+      if (given == field.wells[w]->concentrations.end()) continue;
       for (const ConnectionResult& connection : wells[w].connections) {
         const double rate = given->second * std::max(-connection.rate[carrier], 0.0);
         wells[w].solutes[tracer].injected_rate += rate;

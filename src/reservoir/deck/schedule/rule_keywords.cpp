@@ -1,0 +1,81 @@
+#include "reservoir/deck/schedule/command_keywords.hpp"
+
+// Rules for the whole field: on the transfer between oil and gas, and on time steps.
+
+namespace fluvia::reservoir {
+namespace {
+
+Command read_dissolution_limit(const Items& record, const ReadContext& context) {
+  return LimitDissolution{
+      .rate = record.number("rate") / context.source.units.time,
+      .only_with_free_gas = record.choice<bool>("cells", {{"ALL", false}, {"FREE", true}}, false)};
+}
+
+Command read_vaporisation_limit(const Items& record, const ReadContext& context) {
+  return LimitVaporisation{.rate = record.number("rate") / context.source.units.time};
+}
+
+Command read_transfer_exponents(const Items& record, const ReadContext&) {
+  return HinderTransfer{.vaporisation_exponent = record.number("vaporisation"),
+                        .dissolution_exponent = record.number("dissolution")};
+}
+
+Command read_next_step(const Items& record, const ReadContext&) {
+  return SetNextStep{.step = record.positive("step"),
+                     .after_all_reports = record.yes("after_all_reports", false)};
+}
+
+// clang-format off
+const std::vector<Item> step_items{
+    {"next_step", as::time}, {"max_step", as::time}, {"min_step"}, {"min_cut_step"}, {"max_growth"}, {"min_growth"},
+    {"cut_factor"}, {"growth_after_cut"}, {"growth_for_changes"}, {"step_after_well_change", as::time}};
+// clang-format on
+const std::vector<Item> iteration_items{{"max_newton_iterations"}};
+
+std::vector<DatedCommand> read_tuning(const ReadContext& context) {
+  const std::vector<Record>& records = context.keyword.records;
+  const Items steps(context.source, records.front(), step_items);
+  const auto positive = [&](const char* name) {
+    return steps.has(name) ? std::optional(steps.positive(name)) : std::nullopt;
+  };
+  const auto growth = [&](const char* name) {
+    if (steps.has(name) && steps.number(name) < 1) steps.fail(name, "must be at least 1");
+    return steps.given(name);
+  };
+  SetTuning tuning{.next_step = positive("next_step"),
+                   .max_step = positive("max_step"),
+                   .step_after_well_change = positive("step_after_well_change"),
+                   .max_growth = growth("max_growth"),
+                   .growth_after_cut = growth("growth_after_cut"),
+                   .cut_factor = positive("cut_factor")};
+  if (tuning.cut_factor >= 1) steps.fail("cut_factor", "must be less than 1");
+  if (records.size() >= 3) {
+    const Items iterations(context.source, records[2], iteration_items);
+    const char* const most = "max_newton_iterations";
+    if (iterations.has(most)) tuning.max_newton_iterations = iterations.integer(most);
+    if (tuning.max_newton_iterations.value_or(1) < 1) iterations.fail(most, "must be positive");
+  }
+  return {located(tuning, records.front())};
+}
+
+}  // namespace
+
+CommandKeywords rule_keywords() {
+  using enum deck::Shape;
+  const std::vector<Item> next_step_items{{"step", as::time}, {"after_all_reports"}};
+  return {{"DRSDT", {{"rate", as::gas_oil_ratio}, {"cells"}}, read_dissolution_limit, record},
+          {"DRVDT", {{"rate", as::oil_gas_ratio}}, read_vaporisation_limit, record},
+          {.name = "VAPPARS",
+           .items = {{"vaporisation"}, {"dissolution"}},
+           .read = read_transfer_exponents,
+           .shape = record,
+           .sections = "SH"},
+          {"NEXTSTEP", next_step_items, read_next_step, record},
+          {"NEXT", next_step_items, read_next_step, record},
+          {.name = "TUNING",
+           .shape = rows,
+           .read_whole = read_tuning,
+           .why_partial = "its tolerances are those of another program's measures of error"}};
+}
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reservoir/field/commands/batch.hpp"
+
+namespace fluvia::reservoir {
+
+void act(Batch& batch, const SetInjectionTemperature& command) {
+  for (WellDefinition* well : batch.wells(command.wells)) well->injection_temperature = command.temperature;
+}
+
+void act(Batch& batch, const SetConcentration& command) {
+  for (WellDefinition* well : batch.wells(command.wells))
+    well->concentrations[command.solute] = command.concentration;
+}
+
+void act(Batch& batch, const DefineStream& command) {
+  batch.state.streams[command.name] = command.mole_fractions;
+}
+
+void act(Batch& batch, const SetStream& command) {
+  const auto stream = batch.state.streams.find(command.stream);
+  if (stream == batch.state.streams.end())
+    batch.fail(fmt::format("WELLSTRE defines no \"{}\"", command.stream));
+  for (WellDefinition* well : batch.wells(command.wells)) well->stream = stream->second;
+}
+
+void act(Batch& batch, const SetSource& command) {
+  const int cell = batch.sites(command.cell).cell;
+  if (cell < 0) batch.fail("the cell is inactive");
+  batch.state.sources[{cell, command.component}] = command.source;
+}
+
+void act(Batch& batch, const SetBoundary& command) {
+  if (std::ranges::count(batch.model.grid.boundary_faces, command.faces, &BoundaryFace::group) == 0)
+    batch.fail(fmt::format("BCCON gives the number {} to no face of an active cell", command.faces));
+  batch.state.boundaries[command.faces] = command.condition;
+}
+
+}  // namespace fluvia::reservoir
