@@ -114,7 +114,7 @@ def main() -> None:
                 run_fluvia(arguments.program, deck, folder / "ours", settings)
                 for settings in (uncontrolled, uncontrolled, [])
             )
-            finer = ["step.tolerance=0.001", "step.first_days=0.1", f"step.max_days={shorter_step(default)}"]
+            finer = ["step.tolerance=0.001", f"step.max_days={shorter_step(default)}"]
             fine = run_fluvia(arguments.program, deck, folder / "ours", finer)
             print(row(deck, "Fluvia", default, fine))
             print(row(deck, "Fluvia, by Newton's iterations alone", unchecked, fine), flush=True)

@@ -48,6 +48,7 @@ class LinearSolver {
   SolveResult solve(View<const double> right_side, View<double> x, double reduction,
                     bool renew_coarse_levels);
 
+  bool has_pressure_stage() const { return history_.pressure_stage != 0; }
   History& history() { return history_; }
   void complete_history();
   /// Frees a large system's Krylov basis until the next solve.

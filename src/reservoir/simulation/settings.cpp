@@ -24,7 +24,8 @@ SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions opt
         preconditioner == "cpr" ? linalg::Preconditioning::cpr : linalg::Preconditioning::ilu;
 
   constexpr double day = 86400;
-  take("step.first_days", options.steps.first, 1e-8, 1e9, day);
+  if (const double days = settings.number("step.first_days", 0, 1e-8, 1e9); days > 0)
+    options.steps.first = days * day;
   if (const double days = settings.number("step.max_days", 0, 1e-8, 1e9); days > 0)
     options.steps.longest = days * day;
   take("step.tolerance", options.steps.tolerance, 1e-5, 1);

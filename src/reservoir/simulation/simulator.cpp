@@ -93,7 +93,7 @@ void Simulator::begin_step() {
   in_force_ = timeline_.state();
   if (at_report_time() || steps_ == 0) {
     current_step_ = reports_;
-    control_.begin_report_step(in_force_->tuning, steps_ == 0);
+    control_.begin_report_step(in_force_->tuning);
   }
   if (wells_.begin_step(in_force_, time_, {cells_, sums_.field()})) error_.interrupt();
   control_.begin_step(report_time(), in_force_->tuning, error_.is_interrupted());
@@ -105,23 +105,39 @@ void Simulator::set_step_length(double step) {
   equations_.begin_step(in_force_, time_, step);
 }
 
+// The first steps are short, so that their matrices are all but diagonal. A multigrid made for those would
+// serve the later ones badly.
+void Simulator::set_up_for_ordinary_steps() {
+  if (!newton_.linear_solver().has_pressure_stage()) return;
+  set_step_length(std::min(report_time(), 86400.0));
+  equations_.linearize(0);
+  newton_.prepare_linear_solver();
+  snapshot_.restore();
+  cells_.flash();
+}
+
 NewtonResult Simulator::attempt(double step, double extrapolation) {
   set_step_length(step);
   const std::vector<double> surplus = surpluses();
-  const auto keeps_books = [&](const Imbalance& imbalance) {
+  const auto check_books = [&](const Imbalance& imbalance) {
     Balance after = balance_;
     wells_.book(step, after);
+    BookEntry entry;
     for (int c = 0; c < std::ssize(surplus); ++c) {
       const double allowed = newton_.options().flow_tolerance * after.turnover(c, cells_.features().fluids());
-      // Errors of both signs cancel. A step may always add a trifle, so that one that is far too short can
-      // end.
-      const bool fits = std::abs(surplus[c] + imbalance.total[c]) <= 0.8 * allowed;
-      const double trifle = 0.02 * allowed * step / (time_ + step) + 1e-14 * cells_.typical_pore_volume();
-      if (allowed > 0 && !fits && std::abs(imbalance.total[c]) > trifle) return false;
+      if (allowed == 0) continue;
+      const double share = allowed * step / (time_ + step) + 1e-12 * cells_.typical_pore_volume();
+      const double use = std::abs(imbalance.total[c]) / share;
+      entry.use = std::max(entry.use, use);
+      // Errors of both signs cancel.
+      if (std::abs(surplus[c] + imbalance.total[c]) <= 0.8 * allowed) continue;
+      // A step may always add a trifle, so that one that is far too short can end.
+      constexpr double trifle = 0.02;
+      entry.excess = std::max(entry.excess, use / trifle);
     }
-    return true;
+    return entry;
   };
-  NewtonResult result = newton_.solve(in_force_->tuning, extrapolation, keeps_books);
+  NewtonResult result = newton_.solve(in_force_->tuning, extrapolation, check_books);
   const auto timer = phases_("wells");
   idle_ = result.converged ? wells_.find_idle_wells() : WellOperator::Idle();
   if (idle_.well >= 0) result = {false, result.iterations, "Newton's method does not converge"};
@@ -133,7 +149,9 @@ void Simulator::step(double latest, bool with_potentials) {
   const Tuning& tuning = in_force_->tuning;
   // A stop that falls on a report time, but for round-off, is that report time.
   const double end = latest < report_time() * (1 - 1e-13) ? latest : report_time();
-  for (snapshot_.take();; snapshot_.restore(), cells_.flash()) {
+  snapshot_.take();
+  if (steps_ == 0) set_up_for_ordinary_steps();
+  for (;; snapshot_.restore(), cells_.flash()) {
     const double step = control_.propose(end - time_, wells_.next_test() - time_, tuning);
     const double extrapolation = control_.extrapolation(step);
     const NewtonResult result = attempt(step, extrapolation);

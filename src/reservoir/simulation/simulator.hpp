@@ -74,6 +74,7 @@ class Simulator {
  private:
   double report_time() const { return model_.schedule.report_times[current_step_]; }
   /// Solves the equations of one step.
+  void set_up_for_ordinary_steps();
   NewtonResult attempt(double step, double extrapolation);
   void end_step(double step, bool with_potentials);
   /// Of each component, the amount in the cells beyond what the books say.

@@ -4,15 +4,14 @@
 #include <cmath>
 #include <numeric>
 
+#include "reservoir/solve/newton_progress.hpp"
+
 namespace fluvia::reservoir {
 namespace {
 
 /// Recomputing the coarse matrices costs three linear iterations, and they age slowly. A step starts with
 /// that once they have served this many.
 constexpr int coarse_matrix_life = 24;
-
-/// If this many more iterations do not balance the books, a shorter step would not either.
-constexpr int most_iterations_for_books = 4;
 
 }  // namespace
 
@@ -60,44 +59,33 @@ double NewtonSolver::error_of(const Imbalance& imbalance) const {
 }
 
 NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation,
-                                 const std::function<bool(const Imbalance&)>& keeps_books) {
+                                 const std::function<BookEntry(const Imbalance&)>& check_books) {
   const int max_iterations = tuning.max_newton_iterations.value_or(options_.max_iterations);
   UpdateLimits limits{options_.max_pressure_change, options_.max_saturation_change, 1};
   {
     const auto timer = phases_("update");
     cells_.extrapolate(extrapolation, limits);
   }
-  std::array<double, 2> earlier = {unlimited, unlimited};
-  double least = unlimited;
+  CycleBreaker cycle_breaker;
+  BookKeeper books;
   int extra = 0;
-  int for_books = 0;
   for (int iteration = 0;; ++iteration) {
     const bool wells_solved = equations_.linearize(iteration);
     const Imbalance imbalance = equations_.imbalance(options_.cell_tolerance);
     const double error = error_of(imbalance);
     if (!std::isfinite(error)) return {false, iteration, "the equations have no finite value"};
-    bool converged = iteration > 0 && error <= 1 && wells_solved;
-    if (converged && for_books < most_iterations_for_books && iteration < max_iterations &&
-        !keeps_books(imbalance)) {
-      converged = false;
-      ++for_books;
-    }
-    if (converged && (extra == options_.extra_iterations || iteration == max_iterations))
-      return {true, iteration - extra - for_books};
+    const bool is_last = iteration == max_iterations;
+    const BookEntry entry = check_books(imbalance);
+    const bool converged =
+        iteration > 0 && error <= 1 && wells_solved && books.accepts(entry.excess, is_last);
+    if (converged && (extra == options_.extra_iterations || is_last))
+      return {true, iteration - extra - books.refusals()};
     extra += converged;
-    if (iteration == max_iterations) {
-      return {false, iteration, "Newton's method does not converge"};
-    }
-    // An error that returns to where it was two iterations ago marks a cycle, which shorter steps break.
-    // One well below all before it has left the cycle.
-    if (std::abs(imbalance.largest - earlier[0]) < 0.2 * imbalance.largest)
-      limits.damping = std::max(limits.damping - 0.1, 0.5);
-    if (imbalance.largest < 0.6 * least) limits.damping = std::min(limits.damping + 0.1, 1.0);
-    earlier = {earlier[1], imbalance.largest};
-    least = std::min(least, imbalance.largest);
+    if (is_last) return {false, iteration, "Newton's method does not converge"};
+    limits.damping = cycle_breaker.damping_after(imbalance.largest);
 
     ++iterations_;
-    if (!solve_linear_system(iteration == 0))
+    if (!solve_linear_system(iteration == 0, linear_reduction(std::max(error, entry.use))))
       return {false, iteration, "the linear solver does not converge"};
     const auto timer = phases_("update");
     cells_.update(solution_, limits);
@@ -106,19 +94,26 @@ NewtonResult NewtonSolver::solve(const Tuning& tuning, double extrapolation,
   }
 }
 
-bool NewtonSolver::solve_linear_system(bool first) {
-  {
-    const auto timer = phases_("linear_setup");
-    if (linear_.prepare()) {
-      const auto setup_timer = phases_("multigrid_setup");
-      linear_.set_up_multigrid();
-      ++multigrid_setups_;
-    }
-  }
+double NewtonSolver::linear_reduction(double error) const {
+  // The iteration that is expected to be the last need not go far beyond the tolerances.
+  constexpr double margin = 0.2;
+  if (error <= 1) return options_.linear_reduction;
+  return std::clamp(margin / error, options_.linear_reduction, std::min(10 * options_.linear_reduction, 0.4));
+}
+
+void NewtonSolver::prepare_linear_solver() {
+  const auto timer = phases_("linear_setup");
+  if (!linear_.prepare()) return;
+  const auto setup_timer = phases_("multigrid_setup");
+  linear_.set_up_multigrid();
+  ++multigrid_setups_;
+}
+
+bool NewtonSolver::solve_linear_system(bool first, double reduction) {
+  prepare_linear_solver();
   const auto timer = phases_("linear_solve");
   const bool renew = first && coarse_age_ >= coarse_matrix_life;
-  const linalg::SolveResult result =
-      linear_.solve(equations_.residual(), solution_, options_.linear_reduction, renew);
+  const linalg::SolveResult result = linear_.solve(equations_.residual(), solution_, reduction, renew);
   coarse_age_ = (renew ? 0 : coarse_age_) + result.iterations;
   linear_iterations_ += result.iterations;
   return result.reduction < 0.5;

@@ -29,6 +29,12 @@ struct NewtonResult {
   const char* failure = "";
 };
 
+/// A step's imbalance, against what keeps the whole run within `flow_tolerance`.
+struct BookEntry {
+  double excess = 0;  ///< At most 1 if the run stays within it.
+  double use = 0;     ///< Over the step's even share of it.
+};
+
 class NewtonSolver {
  public:
   NewtonSolver(const Case& model, Cells& cells, Equations& equations, linalg::Border* wells,
@@ -36,9 +42,11 @@ class NewtonSolver {
 
   /// Takes the cells to the end of the step that the equations have begun. The first guess goes on for
   /// `extrapolation` times the change over the last step.
-  /// `keeps_books` tells whether an imbalance leaves the whole run within `flow_tolerance`.
   NewtonResult solve(const Tuning& tuning, double extrapolation,
-                     const std::function<bool(const Imbalance&)>& keeps_books);
+                     const std::function<BookEntry(const Imbalance&)>& check_books);
+
+  /// Takes up the matrix as it stands, and sets up the multigrid if that is due.
+  void prepare_linear_solver();
 
   const NewtonOptions& options() const { return options_; }
 
@@ -50,7 +58,9 @@ class NewtonSolver {
  private:
   /// The largest of the errors over their tolerances.
   double error_of(const Imbalance& imbalance) const;
-  bool solve_linear_system(bool first);
+  /// What to ask of the linear solver, if the residual must shrink by `error`.
+  double linear_reduction(double error) const;
+  bool solve_linear_system(bool first, double reduction);
 
   Cells& cells_;
   Equations& equations_;

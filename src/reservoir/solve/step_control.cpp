@@ -13,7 +13,7 @@ constexpr double tolerable_excess = 4;
 }  // namespace
 
 StepControl::StepControl(const StepOptions& options, run::StateSet& state)
-    : options_(options), next_(options.first) {
+    : options_(options), next_(options.first.value_or(options.tolerance * 86400)) {
   state.add("next_step", next_);
   state.add("step_was_cut", just_cut_);
   state.add_later("step_bound", bound_, unlimited);
@@ -22,9 +22,9 @@ StepControl::StepControl(const StepOptions& options, run::StateSet& state)
   state.add("last_step_iterations", last_iterations_);
 }
 
-void StepControl::begin_report_step(const Tuning& tuning, bool is_first) {
+void StepControl::begin_report_step(const Tuning& tuning) {
   if (!tuning.next_step || options_.prescribed) return;
-  next_ = is_first ? *tuning.next_step : std::min(next_, *tuning.next_step);
+  next_ = std::min(next_, *tuning.next_step);
   bound_ = std::min(bound_, *tuning.next_step);
 }
 

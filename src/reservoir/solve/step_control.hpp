@@ -6,7 +6,8 @@
 namespace fluvia::reservoir {
 
 struct StepOptions {
-  double first = 86400;
+  /// Empty: `tolerance` times a day. Wells start with a surge, on which a longer step is mostly wasted.
+  std::optional<double> first;
   std::optional<double>
       longest;  ///< Empty: a year, or a twentieth of the way to a report time that is far off.
   /// The share of a field total by which the length of the steps may move it.
@@ -36,7 +37,7 @@ class StepControl {
  public:
   StepControl(const StepOptions& options, run::StateSet& state);
 
-  void begin_report_step(const Tuning& tuning, bool is_first);
+  void begin_report_step(const Tuning& tuning);
   /// Call before each step. `wells_changed` tells whether the rates may jump as it starts.
   void begin_step(double report_time, const Tuning& tuning, bool wells_changed);
   /// The next step, which is all of `remaining` or leaves no sliver of it. `to_test` is the time until a

@@ -40,6 +40,7 @@ StepError::StepError(const Cells& cells, const Equations& equations, const Balan
       cell_paths_(cargo_count),
       net_errors_(std::size_t{2} * components_),
       gross_errors_(net_errors_),
+      decline_times_(net_errors_.size(), unlimited),
       measured_(cells.device(), 1) {
   state.add_later("step_interrupted", interrupted_, 1);
   state.add_later("step_well_flows", before_.flows, {});
@@ -48,6 +49,7 @@ StepError::StepError(const Cells& cells, const Equations& equations, const Balan
   state.add_later("step_cell_paths", cell_paths_, cell_paths_);
   state.add_later("step_net_errors", net_errors_, net_errors_);
   state.add_later("step_gross_errors", gross_errors_, gross_errors_);
+  state.add_later("step_decline_times", decline_times_, decline_times_);
 }
 
 StepVerdict StepError::judge(double step, double horizon, WellSurvey wells) {
@@ -119,13 +121,19 @@ StepError::ByStream StepError::stream_scales(const ByStream& to_come) const {
   return scales;
 }
 
+StreamTrend StepError::trend_of(std::size_t stream) const {
+  StreamTrend trend{.rate = rates_[stream], .slope = 2 * field_errors_[stream] / (step_ * step_)};
+  // A jump says nothing of the trend's curvature, or of how far a rise will go.
+  if (is_interrupted()) return trend;
+  trend.slowing = (trend.decline_time() - decline_times_[stream]) / step_;
+  for (int c = 0; c < cells_.features().fluids(); ++c) trend.ceiling += rates_[2 * c + stream % 2];
+  return trend;
+}
+
 double StepError::well_error(double horizon) const {
-  ByStream to_come = rates_;
-  for (std::size_t stream = 0; stream < to_come.size(); ++stream) {
-    // A rate that falls has no more to give than if it went on falling exponentially.
-    const double fall = -2 * field_errors_[stream] / (step_ * step_);
-    to_come[stream] *= step_ + (fall > 0 ? std::min(horizon, rates_[stream] / fall) : horizon);
-  }
+  ByStream to_come(rates_.size());
+  for (std::size_t stream = 0; stream < to_come.size(); ++stream)
+    to_come[stream] = step_ * rates_[stream] + trend_of(stream).yield(horizon);
   const ByStream scales = stream_scales(to_come);
   double worst = 0;
   for (std::size_t stream = 0; stream < scales.size(); ++stream) {
@@ -141,6 +149,7 @@ void StepError::accept() {
   for (int cargo = 0; cargo < cargo_count; ++cargo) cell_paths_[cargo] += step_ * change_.rate[cargo];
   for (std::size_t stream = 0; stream < net_errors_.size(); ++stream) {
     net_errors_[stream] += field_errors_[stream];
+    decline_times_[stream] = trend_of(stream).decline_time();
     gross_errors_[stream] += std::abs(field_errors_[stream]);
   }
   before_ = after_;

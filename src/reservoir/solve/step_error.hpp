@@ -5,6 +5,7 @@
 #include "reservoir/kernels/step_error.hpp"
 #include "reservoir/solve/equations.hpp"
 #include "reservoir/solve/step_control.hpp"
+#include "reservoir/solve/stream_trend.hpp"
 #include "reservoir/state/balance.hpp"
 
 namespace fluvia::reservoir {
@@ -48,6 +49,7 @@ class StepError {
   void measure_wells();
   double cell_error(double horizon) const;
   double well_error(double horizon) const;
+  StreamTrend trend_of(std::size_t stream) const;
   /// What the errors of each stream are held against, if `to_come` is added to its total.
   ByStream stream_scales(const ByStream& to_come) const;
 
@@ -63,6 +65,7 @@ class StepError {
   std::vector<double> cell_paths_;  ///< For each cargo, the sum of the sizes of all changes so far.
   ByStream net_errors_;
   ByStream gross_errors_;
+  ByStream decline_times_;  ///< Over the last step.
 
   double step_ = 0;
   WellSurvey after_;
