@@ -156,7 +156,10 @@ void require_adjoint_covers(const Case& model) {
   if (features.dispersion) refuse("the dispersion of DISPERC");
   if (features.shear) refuse("the shear thinning of PLYSHLOG");
   for_each_report_step(model, [](int, const FieldState& field) {
-    if (has_group_targets(field)) refuse("the group targets of GCONPROD and GCONINJE");
+    if (has_group_targets(field)) refuse("the group targets of GCONPROD, GCONINJE and GCONSALE");
+    for (const auto& group : field.groups) {
+      if (group && group->gas_use.consumed_share > 0) refuse("GCONSUMP with a share of the production");
+    }
     for (const auto& well : field.wells) {
       if (well && well->test) refuse("the well tests of WTEST");
       if (well && !well->index_multiplier.x.empty()) refuse("the well indices of WPITAB");

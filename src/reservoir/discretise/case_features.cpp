@@ -24,6 +24,7 @@ void take_capacity(const Capacity& capacity, Features& features) {
   features.hindered_transfer = (features.dissolved_gas && capacity.hinders_dissolution) ||
                                (features.vaporised_oil && capacity.hinders_vaporisation);
   features.segments = std::ranges::any_of(capacity.wells, [](const auto& well) { return well.segments > 1; });
+  features.flow_devices = capacity.flow_devices;
   features.tubing = capacity.tubing_head_limits;
   if (capacity.own_saturation_tables) features.single_saturation_region = false;
 }
@@ -109,6 +110,7 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(wetting_imbibition);
   FLUVIA_FLAG(thresholds);
   FLUVIA_FLAG(segments);
+  FLUVIA_FLAG(flow_devices);
   FLUVIA_FLAG(tubing);
   FLUVIA_FLAG(thermal);
   FLUVIA_FLAG(storage);

@@ -56,11 +56,21 @@ double strain_of(const EconomicLimits& limits, const Rates& sizes, const Rates& 
   return std::isinf(strain) ? 0 : strain;
 }
 
+bool closes_for_sales(const Group& group) {
+  return group.gas_sales && (group.gas_sales->end_run || group.gas_sales->workover != Workover::none);
+}
+
 /// A group's rate of this kind over the limit at which it works a well over; 0 if there is none.
 double overproduction(const GroupProduction& production, Control kind, const Flows& flows) {
   if (production.cut_rate || production.control == kind || production.workover == Workover::none) return 0;
   const double rate = kind == reservoir_rate ? sum_of(flows.reservoir) : rate_of(kind, flows.surface);
   return rate / std::max(production.limits[kind].value_or(unlimited), 1e-30);
+}
+
+/// A group's gas sales over the limit at which it closes something; 0 if there is none.
+double oversale(const Group& group, const GroupResult& result) {
+  if (!closes_for_sales(group)) return 0;
+  return result.sold().rate / std::max(group.gas_sales->greatest, 1e-30);
 }
 
 bool produces(const Economics& state, int index) {
@@ -118,7 +128,8 @@ bool has_economic_limits(const FieldState& field) {
   };
   return std::ranges::any_of(field.wells, [&](const auto& well) { return well && acts(well->economic); }) ||
          std::ranges::any_of(field.groups, [&](const auto& group) {
-           return group && (acts(group->economic) || group->production.workover != Workover::none);
+           return group && (acts(group->economic) || group->production.workover != Workover::none ||
+                            closes_for_sales(*group));
          });
 }
 
@@ -138,7 +149,7 @@ double Economics::group_strain(int index, const GroupResult& result) const {
     if (const double excess = overproduction(group.production, kind, flows); excess > 0)
       strain = std::max(strain, excess);
   }
-  return strain;
+  return closes_for_sales(group) ? std::max(strain, oversale(group, result)) : strain;
 }
 
 bool Economics::check_well(int index) const {
@@ -166,6 +177,11 @@ bool Economics::check_group(int index, const GroupResult& result) const {
     const Ratio ratio{kind == reservoir_rate ? liquid_rate : kind, kind == oil_rate ? liquid_rate : oil_rate,
                       ""};
     work_over_worst(*this, index, production.workover, ratio, "a rate" + of_group + " is above its limit");
+  }
+  if (oversale(group, result) > 1) {
+    if (group.gas_sales->end_run) return true;
+    work_over_worst(*this, index, group.gas_sales->workover, {gas_rate, oil_rate, ""},
+                    "the gas sales" + of_group + " are above their limit");
   }
   if (const char* rate = rate_below_limit(group.economic, flows.surface)) {
     const std::vector<int> producers = producers_below(*this, index);

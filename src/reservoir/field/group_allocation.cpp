@@ -1,6 +1,8 @@
 #include "reservoir/field/group_allocation.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 namespace fluvia::reservoir {
 namespace {
@@ -18,8 +20,7 @@ class Allocation {
         offers_(offers),
         subgroups_(field.groups.size()),
         wells_(field.groups.size()),
-        efficiencies_(offers.size()),
-        controls_(field.groups.size()) {
+        efficiencies_(offers.size()) {
     for (int g = 1; g < std::ssize(field.groups); ++g) {
       if (field.groups[g]) subgroups_[field.groups[g]->parent].push_back(g);
     }
@@ -31,10 +32,13 @@ class Allocation {
   }
 
   std::vector<std::optional<Control>> run() {
-    limit_production(0);
-    // Targets in reservoir volumes count what the other phases inject, so those come first.
-    for (const bool by_volume : {false, true}) {
-      for (const Phase phase : {gas, oil, water}) limit_injection(0, phase, by_volume);
+    // Sales move a limit on production, which may move the injection, and so the sales.
+    constexpr int most_passes = 50;
+    const std::vector<Offer> offered = offers_;
+    meet_targets();
+    for (int pass = 0; pass < most_passes && move_gas_limits(0); ++pass) {
+      offers_ = offered;
+      meet_targets();
     }
     return controls_;
   }
@@ -49,6 +53,57 @@ class Allocation {
     double rate;
     double guide;
   };
+
+  /// A limit on a group's gas production that takes the deck's place, so that it sells this rate.
+  struct SalesLimit {
+    double production;
+    double sales;
+  };
+
+  void meet_targets() {
+    controls_.assign(field_.groups.size(), std::nullopt);
+    limit_production(0);
+    accounts_ = gas_accounts(field_, [&](int group) { return group_rate(group, {}, gas_rate); });
+    // Targets in reservoir volumes count what the other phases inject, so those come first.
+    for (const bool by_volume : {false, true}) {
+      for (const Phase phase : {gas, oil, water}) limit_injection(0, phase, by_volume);
+    }
+  }
+
+  /// What a group has to inject or sell.
+  double available(int group, Control kind) const {
+    const double produced = group_rate(group, {}, kind);
+    return kind == gas_rate ? produced + accounts_[group].imported - accounts_[group].consumed : produced;
+  }
+
+  /// Returns whether a limit at or below a group has moved.
+  bool move_gas_limits(int group) {
+    bool moved = false;
+    for (const int below : subgroups_[group]) moved |= move_gas_limits(below);
+    const std::optional<GasSales>& sales = field_.groups[group]->gas_sales;
+    if (moved || !sales) return moved;
+    const double share = uptime(field_, group);
+    const double produced = group_rate(group, {}, gas_rate);
+    const double sold = available(group, gas_rate) - group_rate(group, gas, gas_rate);
+    const bool is_held = controls_[group] == gas_rate;
+    double wanted = sold;
+    if (sales_limits_.contains(group)) {
+      if (is_held) wanted = sales_limits_.at(group).sales;
+    } else if (sales->cut_rate && sold > share * sales->greatest) {
+      wanted = share * sales->target;
+    } else if (is_held && sold < share * sales->least) {
+      wanted = share * sales->least;
+    }
+    if (std::abs(wanted - sold) <= 1e-9 * produced) return false;
+    sales_limits_[group] = {.production = std::max(produced + wanted - sold, 0.0), .sales = wanted};
+    return true;
+  }
+
+  double production_limit(int group, Control kind) const {
+    if (kind == gas_rate && sales_limits_.contains(group)) return sales_limits_.at(group).production;
+    const std::optional<double> target = production_target(field_.groups[group]->production, kind);
+    return target ? uptime(field_, group) * *target : unlimited;
+  }
 
   bool plays(int w, Role role) const {
     const Well& well = *field_.wells[w];
@@ -68,20 +123,17 @@ class Allocation {
 
   void limit_production(int group) {
     for (const int below : subgroups_[group]) limit_production(below);
-    const GroupProduction& production = field_.groups[group]->production;
-    const double share = uptime(field_, group);
     for (std::size_t pass = 0; pass < rate_controls.size(); ++pass) {
       std::optional<Control> worst;
       double least_allowed = 1 - 1e-9;
       for (const Control kind : rate_controls) {
-        const double allowed =
-            share * production_target(production, kind).value_or(unlimited) / group_rate(group, {}, kind);
+        const double allowed = production_limit(group, kind) / group_rate(group, {}, kind);
         if (!(allowed >= 0 && allowed < least_allowed)) continue;
         least_allowed = allowed;
         worst = kind;
       }
       if (!worst) return;
-      cut(group, {}, *worst, share * *production.limits[*worst]);
+      cut(group, {}, *worst, production_limit(group, *worst));
       controls_[group] = worst;
     }
   }
@@ -89,13 +141,16 @@ class Allocation {
   void limit_injection(int group, Phase phase, bool by_volume) {
     for (const int below : subgroups_[group]) limit_injection(below, phase, by_volume);
     const GroupInjection& injection = field_.groups[group]->injection[phase];
-    if (!injection.active) return;
+    const std::optional<GasSales>& sales = field_.groups[group]->gas_sales;
+    const bool sells = sales && phase == gas && !by_volume;
+    if (!injection.active && !sells) return;
     const Control kind = by_volume ? reservoir_rate : static_cast<Control>(phase);
     const int source = by_volume ? injection.voidage_group : injection.reinjection_group;
     const auto& fraction = by_volume ? injection.voidage_fraction : injection.reinjection_fraction;
     double target = uptime(field_, group) *
                     (by_volume ? injection.reservoir_rate : injection.surface_rate).value_or(unlimited);
-    if (fraction) target = std::min(target, *fraction * group_rate(source < 0 ? group : source, {}, kind));
+    if (fraction) target = std::min(target, *fraction * available(source < 0 ? group : source, kind));
+    if (sells) target = std::min(target, available(group, kind) - uptime(field_, group) * sales->target);
     for (const Phase other : {water, oil, gas})
       target -= by_volume && other != phase ? group_rate(group, other, kind) : 0;
     if (group_rate(group, phase, kind) > target) cut(group, phase, kind, target);
@@ -175,13 +230,15 @@ class Allocation {
   std::vector<std::vector<int>> wells_;
   std::vector<double> efficiencies_;
   std::vector<std::optional<Control>> controls_;
+  std::vector<GasAccount> accounts_;
+  std::map<int, SalesLimit> sales_limits_;
 };
 
 }  // namespace
 
 bool has_group_targets(const FieldState& field) {
   return std::ranges::any_of(field.groups, [](const auto& group) {
-    return group && (std::ranges::any_of(group->injection, &GroupInjection::active) ||
+    return group && (group->gas_sales || std::ranges::any_of(group->injection, &GroupInjection::active) ||
                      std::ranges::any_of(rate_controls, [&](Control kind) {
                        return production_target(group->production, kind).has_value();
                      }));

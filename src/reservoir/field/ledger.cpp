@@ -35,8 +35,12 @@ Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state
     : group_count_(model.schedule.group_names.size()),
       solute_count_(solute_count(model)),
       totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
-              std::size_t{2} * phase_count * layout.slot_count()) {
+              std::size_t{2} * phase_count * layout.slot_count()),
+      gas_consumed_(group_count_),
+      gas_imported_(group_count_) {
   state.add("well_totals", totals_);
+  state.add_later("gas_consumed", gas_consumed_, gas_consumed_);
+  state.add_later("gas_imported", gas_imported_, gas_imported_);
 }
 
 std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std::vector<WellResult>& wells) {
@@ -76,7 +80,22 @@ std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std:
   for (int g = 0; g < std::ssize(groups); ++g) {
     integrate_streams(groups[g], step > 0 && field.groups[g] ? step * uptime(field, g) : 0);
   }
+  book_gas_use(field, step, groups);
   return groups;
+}
+
+void Ledger::book_gas_use(const FieldState& field, double step, std::vector<GroupResult>& groups) {
+  const std::vector<GasAccount> accounts =
+      gas_accounts(field, [&](int g) { return uptime(field, g) * groups[g].produced.rate.surface[gas]; });
+  for (int g = 0; g < std::ssize(groups); ++g) {
+    if (!field.groups[g]) continue;
+    const auto flow = [&](double mean_rate, double& total) {
+      total += step * mean_rate;
+      return GasFlow{.rate = mean_rate == 0 ? 0 : mean_rate / uptime(field, g), .total = total};
+    };
+    groups[g].consumed = flow(accounts[g].consumed, gas_consumed_[g]);
+    groups[g].imported = flow(accounts[g].imported, gas_imported_[g]);
+  }
 }
 
 }  // namespace fluvia::reservoir

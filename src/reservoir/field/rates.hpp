@@ -39,4 +39,27 @@ inline double uptime(const FieldState& field, int group) {
   return share;
 }
 
+/// The gas that a group consumes and imports with its subgroups, averaged over time.
+struct GasAccount {
+  double consumed = 0;
+  double imported = 0;
+};
+
+/// One for each group. `produced(group)` is its rate of gas, averaged over time.
+template <class Produced>
+std::vector<GasAccount> gas_accounts(const FieldState& field, const Produced& produced) {
+  std::vector<GasAccount> accounts(field.groups.size());
+  for (int group = 0; group < std::ssize(accounts); ++group) {
+    if (!field.groups[group]) continue;
+    const GasUse& use = field.groups[group]->gas_use;
+    const double share = uptime(field, group);
+    const double burnt = use.consumed_share > 0 ? use.consumed_share * produced(group) : 0;
+    for_each_ancestor(field, group, [&](int above) {
+      accounts[above].consumed += share * use.consumed_rate + burnt;
+      accounts[above].imported += share * use.imported_rate;
+    });
+  }
+  return accounts;
+}
+
 }  // namespace fluvia::reservoir

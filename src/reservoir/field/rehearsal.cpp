@@ -42,6 +42,7 @@ void include_well(Capacity& capacity, std::size_t index, const Well& well) {
     room.cells.insert(connection.cell);
     capacity.own_saturation_tables |= connection.saturation_region > 0;
   }
+  for (const Segment& segment : well.segments) capacity.flow_devices |= segment.device.coefficient > 0;
   capacity.tubing_head_limits |= well.limits[tubing_head_pressure].has_value();
   if (!well.producer)
     include_temperature(capacity, well.injection_temperature.value_or(standard_temperature));
@@ -123,6 +124,7 @@ std::string lack_of_capacity(const Case& model, const FieldState& state) {
   Capacity needed = room;
   include_state(needed, state, *model.schedule.first_state);
   if (needed.wells != room.wells) return "these connections or segments";
+  if (needed.flow_devices != room.flow_devices) return "a device in a segment";
   if (needed.tubing_head_limits != room.tubing_head_limits) return "a limit on a tubing-head pressure";
   if (needed.own_saturation_tables != room.own_saturation_tables)
     return "a connection's own saturation table";

@@ -2,6 +2,7 @@
 
 #include "kernel/dual.hpp"
 #include "reservoir/physics/features.hpp"
+#include "reservoir/physics/flow_device.hpp"
 #include "reservoir/physics/lift_table.hpp"
 #include "reservoir/physics/well_flow.hpp"
 
@@ -85,6 +86,7 @@ struct SegmentSystem {
   Real density;
   Real viscosity;
   Real mass_per_amount;
+  Real resistance;  ///< Of its `FlowDevice`.
 };
 
 template <int B>
@@ -96,7 +98,7 @@ struct ConnectionSystem {
   Array<double, B> change;
 };
 
-FLUVIA_FN constexpr int segment_system_bytes(int b) { return 8 * ((b + 1) * (3 * b + 4) + 3 * (b + 2)); }
+FLUVIA_FN constexpr int segment_system_bytes(int b) { return 8 * ((b + 1) * (3 * b + 4) + 4 * (b + 2)); }
 FLUVIA_FN constexpr int connection_system_bytes(int b) { return 8 * b * (2 * b + 3); }
 
 /// `Sandface`s, in planes over the slots, and after them the two shares of `ConnectionReport`.
@@ -158,6 +160,7 @@ struct WellsView {
   RealView segment_systems;
   RealView connection_systems;
   double gravity;
+  View<const FlowDevice> devices;  ///< By segment, if the run has any.
 
   /// That of a well's first open cell.
   FLUVIA_FN double first_pressure(const WellSetting& well) const {

@@ -37,6 +37,17 @@ struct WellEquations {
     system(segment).density = mixture.density;
     system(segment).viscosity = mixture.viscosity;
     system(segment).mass_per_amount = mixture.density * mixture.volume;
+    if constexpr (Spec::features().flow_devices) {
+      if (wells.devices[segment].coefficient == 0) return;
+      PassingPhases<Real> phases{};
+      wellbore_mixture<Spec>(cells, well, own.pressure, own.fractions,
+                             [&](int phase, const Mixture<Real>& part) {
+                               phases.share[phase] = part.volume / mixture.volume;
+                               phases.density[phase] = part.density;
+                               phases.viscosity[phase] = part.viscosity;
+                             });
+      system(segment).resistance = device_resistance(wells.devices[segment], phases);
+    }
   }
 
   /// The well's pressure at a connection, with derivatives by the segment's unknowns.
@@ -159,6 +170,10 @@ struct WellEquations {
     Real drop = density * (wells.gravity * (setting.depth - next.depth));
     if (well.friction)
       drop += friction_loss(setting.pipe, mass_rate, density, property(system(segment).viscosity));
+    if constexpr (Spec::features().flow_devices) {
+      if (const FlowDevice& device = wells.devices[segment]; device.coefficient > 0)
+        drop += device_loss(device, property(system(segment).resistance), mass_rate / density);
+    }
     if (well.acceleration) drop += well.direction * velocity_head(mass_rate, density, setting.pipe.area);
     of_own[segment_pressure] = (own.pressure - outlet.pressure - drop) / pressure_unit;
     of_outlet[segment_pressure] = Real(0);

@@ -6,14 +6,15 @@
 namespace fluvia::reservoir {
 
 /// Amounts of the components, brought together at a pressure inside a well. The hydrocarbons of an equation
-/// of state count as one phase there.
-template <class Spec, class Real, int B>
+/// of state count as one phase there. `visit` is that of `mix`.
+template <class Spec, class Real, int B, class Visit = IgnorePhases>
 FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetting& well,
-                                         const Real& pressure, const Array<Real, B>& amounts) {
+                                         const Real& pressure, const Array<Real, B>& amounts,
+                                         const Visit& visit = {}) {
   constexpr Features features = Spec::features();
   const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
   if constexpr (features.hydrocarbons == 0) {
-    return mix(fluid, pressure, surface_volumes(features, cells, amounts));
+    return mix(fluid, pressure, surface_volumes(features, cells, amounts), visit);
   } else {
     Array<Real, features.hydrocarbons> x;
     Real total(0);
@@ -26,12 +27,15 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
     Real volume = moles * molar_volume;
     Real mass = moles * cells.eos.mean(x, EosTables::molar_mass);
     Real viscous = features.segments ? volume * eos_viscosity(cells.eos, x, molar_volume) : Real(0);
+    visit(oil, Mixture<Real>{volume, mass / volume, viscous / volume});
     if constexpr (features.has(water)) {
       const Real surface = amounts[0] / cells.amount_scale[water];
       const PhaseFluid<Real> liquid = fluid.at<water>(pressure, Real(0));
       volume += surface / liquid.shrinkage;
       mass += surface * fluid.surface_density(water);
       viscous += surface / liquid.shrinkage * liquid.viscosity;
+      visit(water, Mixture<Real>{surface / liquid.shrinkage, fluid.surface_density(water) * liquid.shrinkage,
+                                 liquid.viscosity});
     }
     return {volume, mass / volume, viscous / volume};
   }

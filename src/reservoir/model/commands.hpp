@@ -18,10 +18,27 @@ namespace fluvia::reservoir {
 
 enum class ConnectionOrder { track, depth, input };
 
+/// A device as it is fitted into a segment.
+struct Fitting {
+  /// What share of the segment's flow passes one device: `length` over that of the segment's outlet, the
+  /// number `length` itself, or `length` over that of the segment's connections.
+  enum class Scaling { by_outlet, given, by_connections };
+
+  FlowDevice device;
+  Scaling scaling = Scaling::given;
+  double length = 1;
+  /// The pipe whose friction adds to the device's loss. What is empty is the segment's own.
+  std::optional<double> pipe_length;
+  std::optional<double> diameter;
+  std::optional<double> roughness;
+  std::optional<double> area;
+};
+
 /// A segment with its place in the well's tree.
 struct PlacedSegment : Segment {
   int branch = 1;
   double distance = 0;  ///< From the well's zero point to the segment's node.
+  std::optional<Fitting> fitting;
 };
 
 /// Picks connections. What is empty picks any.
@@ -123,8 +140,17 @@ struct AttachConnection {
   int cell = 0;  ///< Cartesian.
   int branch = 1;
   double distance = 0;
+  double length = 0;
   int segment = 0;   ///< The deck's number; 0 for the nearest of the branch.
   double depth = 0;  ///< 0: that of the well at `distance`. Negative: the cell's.
+};
+
+/// Puts a device into each of a range of segments, in place of any before it.
+struct FitDevice {
+  std::string wells;
+  int first_segment = 0;
+  int last_segment = 0;
+  Fitting fitting;
 };
 
 // The control of wells.
@@ -267,6 +293,16 @@ struct SetGroupInjection {
   std::optional<std::string> voidage_group;
 };
 
+struct SetGasUse {
+  std::string groups;
+  GasUse use;
+};
+
+struct SetGasSales {
+  std::string groups;
+  std::optional<GasSales> sales;  ///< Empty: they are no longer controlled.
+};
+
 struct SetGroupEfficiency {
   std::string groups;
   double efficiency = 1;
@@ -324,14 +360,16 @@ struct SetNextStep {
   bool after_all_reports = false;
 };
 
-using Command = std::variant<
-    DefineWell, Connect, SetStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables, SetIndexTable,
-    SetCompletion, SetConnectionOrder, EditWellList, DefineSegments, AttachConnection, SetControl, SetHistory,
-    SetHistoryControl, SetTarget, ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate,
-    SetGroupMembership, SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature,
-    SetConcentration, DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,
-    SetGroupInjection, SetGroupEfficiency, SetGroupEconomics, SetGuideRateFormula, SetGroupIterations,
-    DefineLiftTable, LimitDissolution, LimitVaporisation, HinderTransfer, SetTuning, SetNextStep>;
+using Command =
+    std::variant<DefineWell, Connect, SetStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables,
+                 SetIndexTable, SetCompletion, SetConnectionOrder, EditWellList, DefineSegments,
+                 AttachConnection, FitDevice, SetControl, SetHistory, SetHistoryControl, SetTarget,
+                 ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate, SetGroupMembership,
+                 SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature, SetConcentration,
+                 DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,
+                 SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics,
+                 SetGuideRateFormula, SetGroupIterations, DefineLiftTable, LimitDissolution,
+                 LimitVaporisation, HinderTransfer, SetTuning, SetNextStep>;
 
 /// Who has given a command, for messages.
 struct Origin {

@@ -10,6 +10,7 @@
 
 #include "base/units.hpp"
 #include "reservoir/model/properties.hpp"
+#include "reservoir/physics/flow_device.hpp"
 
 namespace fluvia::reservoir {
 
@@ -53,6 +54,7 @@ struct Segment {
   double roughness = 0;
   double area = 0;
   double volume = 0;
+  FlowDevice device;
 };
 
 enum class Workover { none, connection, connection_and_below, well };
@@ -150,11 +152,31 @@ struct GroupInjection {
   std::optional<double> guide_rate;
 };
 
+/// GCONSUMP: the gas that a group itself burns and buys, apart from its subgroups.
+struct GasUse {
+  double consumed_rate = 0;
+  double consumed_share = 0;  ///< Of the group's production.
+  double imported_rate = 0;
+};
+
+/// GCONSALE. A group sells the gas that it produces and imports, and neither consumes nor injects.
+struct GasSales {
+  double target = 0;  ///< It injects what it has beyond this.
+  double greatest = unlimited;
+  double least = -unlimited;  ///< Its limit on gas production gives way to this.
+  /// What sales above `greatest` lead to.
+  bool cut_rate = false;
+  Workover workover = Workover::none;
+  bool end_run = false;
+};
+
 struct Group {
   int parent = -1;  ///< Group 0 is FIELD, the root.
   double efficiency = 1;
   GroupProduction production;
   PerPhase<GroupInjection> injection;
+  GasUse gas_use;
+  std::optional<GasSales> gas_sales;
   EconomicLimits economic;
 };
 

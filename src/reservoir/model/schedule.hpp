@@ -61,6 +61,7 @@ struct Capacity {
   bool limits_vaporisation = false;
   bool hinders_dissolution = false;
   bool hinders_vaporisation = false;
+  bool flow_devices = false;
   bool tubing_head_limits = false;
   bool own_saturation_tables = false;  ///< Whether a connection has another table than the first.
 };

@@ -42,6 +42,7 @@ struct Features {
   bool wetting_imbibition;  ///< Wetting phases follow their imbibition curves.
   bool thresholds;
   bool segments;
+  bool flow_devices;
   bool tubing;
   bool thermal;
   bool storage;  ///< The oil phase is brine, and the gas is CO2 or hydrogen.

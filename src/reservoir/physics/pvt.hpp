@@ -220,9 +220,16 @@ struct Mixture {
   Real viscosity;  ///< The mean by volume.
 };
 
-template <class Region, class Real>
+/// For a caller that needs nothing of the single phases.
+struct IgnorePhases {
+  template <class Real>
+  FLUVIA_FN void operator()(int, const Mixture<Real>&) const {}
+};
+
+/// Calls `visit(phase, part)` with each phase alone.
+template <class Region, class Real, class Visit = IgnorePhases>
 FLUVIA_FN Mixture<Real> mix(const Fluid<Region>& fluid, const Real& pressure,
-                            const Array<Real, phase_count>& surface) {
+                            const Array<Real, phase_count>& surface, const Visit& visit = {}) {
   const Real most_gas = fluid.saturated_dissolved_gas(pressure);
   const Real most_oil = fluid.saturated_vaporised_oil(pressure);
   const Real rs = select(surface[gas] < most_gas * surface[oil], surface[gas] / surface[oil], most_gas);
@@ -233,6 +240,10 @@ FLUVIA_FN Mixture<Real> mix(const Fluid<Region>& fluid, const Real& pressure,
     sum.volume += volume;
     sum.density += surface[phase] * fluid.surface_density(phase);
     sum.viscosity += volume * properties.viscosity;
+    Real mass(fluid.surface_density(phase));
+    if (phase == oil) mass += rs * fluid.surface_density(gas);
+    if (phase == gas) mass += rv * fluid.surface_density(oil);
+    visit(phase, Mixture<Real>{volume, mass * properties.shrinkage, properties.viscosity});
   };
   const Real coupling = 1 / (1 - rs * rv);
   const Features& features = fluid.features;

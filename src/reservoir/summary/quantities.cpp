@@ -54,6 +54,21 @@ std::optional<Quantity<Streams>> ratio_quantity(const std::string& name) {
                            }};
 }
 
+/// The gas that a group sells, consumes or imports.
+std::optional<Quantity<GroupResult>> gas_flow_quantity(const std::string& name) {
+  if (name.empty() || !is_one_of(name.back(), "RT")) return std::nullopt;
+  const auto flow = look_up<std::function<GasFlow(const GroupResult&)>>({{"GS", &GroupResult::sold},
+                                                                         {"SG", &GroupResult::sold},
+                                                                         {"GC", &GroupResult::consumed},
+                                                                         {"GIM", &GroupResult::imported}},
+                                                                        name.substr(0, name.size() - 1));
+  if (!flow) return std::nullopt;
+  const bool is_rate = name.back() == 'R';
+  return Quantity<GroupResult>{surface_measure('G', is_rate), [=](const GroupResult& group) {
+                                 return is_rate ? (*flow)(group).rate : (*flow)(group).total;
+                               }};
+}
+
 double control_code(const WellResult& well) {
   constexpr std::array<int, control_count> codes{2, 1, 3, 4, 5, 7, 6, -1};
   return well.status == WellStatus::open ? codes[well.control] : 0;
@@ -150,6 +165,7 @@ std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name)
 std::optional<Quantity<GroupResult>> group_quantity(const std::string& name) {
   using Entry = Quantity<GroupResult>;
   if (const auto stream = stream_quantity(name)) return Entry{stream->measure, stream->value};
+  if (const auto flow = gas_flow_quantity(name)) return flow;
   if (name == "MCTP") {
     return Entry{Measure::none, [](const GroupResult& group) {
                    constexpr std::array<int, control_count> codes{2, 1, 3, 4, 5, 0, 0, -1};

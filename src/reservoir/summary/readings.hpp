@@ -68,10 +68,24 @@ struct WellResult : Streams {
 };
 
 /// Group 0 is the field. Rates count the efficiency of all that lies below the group.
+/// Gas by its surface volume.
+struct GasFlow {
+  double rate = 0;
+  double total = 0;
+};
+
 struct GroupResult : Streams {
+  GasFlow consumed;
+  GasFlow imported;
   std::optional<Control> production_control;
   PerPhase<double> production_potential{};
   PerPhase<double> injection_potential{};
+
+  GasFlow sold() const {
+    return {
+        .rate = produced.rate.surface[gas] - injected.rate.surface[gas] + imported.rate - consumed.rate,
+        .total = produced.total.surface[gas] - injected.total.surface[gas] + imported.total - consumed.total};
+  }
 };
 
 /// The field, or a region of FIPNUM.

@@ -20,6 +20,7 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
       host_settings_(layout_.well_count()),
       host_slots_(layout_.slot_count(), {-1}),
       host_segments_(layout_.segment_count()),
+      host_devices_(cells.features().flow_devices ? layout_.segment_count() : 0),
       host_open_slots_(layout_.slot_count()),
       host_saturation_regions_(layout_.slot_count(), -1),
       host_offset_heads_(layout_.slot_count()),
@@ -34,6 +35,7 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   settings_ = {device, host_settings_};
   slots_ = {device, host_slots_};
   segments_ = {device, host_segments_};
+  devices_ = {device, host_devices_};
   open_slots_ = {device, host_open_slots_};
   saturation_regions_ = {device, host_saturation_regions_};
   offset_heads_ = zeros(slots);
@@ -99,6 +101,7 @@ void WellSystem::place_well(int index, const Well& well, std::span<const Connect
       host_saturation_regions_[slot] = connection.saturation_region;
       host_offset_heads_[slot] = segmented ? model_.gravity * (connection.depth - site.depth) : 0;
     }
+    if (!host_devices_.empty()) host_devices_[first_segment + s] = segment.device;
     host_segments_[first_segment + s] = {s == 0 ? -1 : first_segment + segment.outlet,
                                          first_open,
                                          first_slot + next,
@@ -140,6 +143,7 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
 bool WellSystem::upload_geometry() {
   slots_.upload(host_slots_);
   segments_.upload(host_segments_);
+  if (!host_devices_.empty()) devices_.upload(host_devices_);
   open_slots_.upload(host_open_slots_);
   saturation_regions_.upload(host_saturation_regions_);
   offset_heads_.upload(host_offset_heads_);
@@ -160,7 +164,8 @@ WellsView WellSystem::view() {
           {sandfaces_, layout_.slot_count()},
           {segment_systems_.address(), segment_systems_.size()},
           {connection_systems_.address(), connection_systems_.size()},
-          model_.gravity};
+          model_.gravity,
+          devices_};
 }
 
 const std::vector<WellReport>& WellSystem::solve(bool may_revive) {

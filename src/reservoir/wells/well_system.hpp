@@ -91,6 +91,7 @@ class WellSystem final : public linalg::Border {
   std::vector<WellSetting> host_settings_;
   std::vector<SlotSetting> host_slots_;
   std::vector<SegmentSetting> host_segments_;
+  std::vector<FlowDevice> host_devices_;
   std::vector<int> host_open_slots_;
   std::vector<int> host_saturation_regions_;
   std::vector<double> host_offset_heads_;
@@ -101,6 +102,7 @@ class WellSystem final : public linalg::Border {
   device::Buffer<WellSetting> settings_;
   device::Buffer<SlotSetting> slots_;
   device::Buffer<SegmentSetting> segments_;
+  device::Buffer<FlowDevice> devices_;
   device::Buffer<int> open_slots_;
   device::Buffer<int> saturation_regions_;
   device::Buffer<double> offset_heads_;

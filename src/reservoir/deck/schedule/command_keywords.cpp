@@ -8,8 +8,8 @@ const CommandKeywords& command_keywords() {
   static const CommandKeywords all = [] {
     CommandKeywords rows;
     for (const CommandKeywords& part :
-         {connection_keywords(), segment_keywords(), well_control_keywords(), inflow_keywords(),
-          group_keywords(), lift_table_keywords(), rule_keywords()})
+         {connection_keywords(), segment_keywords(), device_keywords(), well_control_keywords(),
+          inflow_keywords(), group_keywords(), lift_table_keywords(), rule_keywords()})
       rows.insert(rows.end(), part.begin(), part.end());
     return rows;
   }();

@@ -40,6 +40,7 @@ std::vector<DatedCommand> read_commands(const ReadContext& context);
 // The parts of that table, each in a file of its name.
 CommandKeywords connection_keywords();
 CommandKeywords segment_keywords();
+CommandKeywords device_keywords();
 CommandKeywords well_control_keywords();
 CommandKeywords inflow_keywords();
 CommandKeywords group_keywords();

@@ -97,6 +97,32 @@ Command read_group_injection(const Items& record, const ReadContext& context) {
   return command;
 }
 
+Command read_gas_use(const Items& record, const ReadContext& context) {
+  GasUse use{.imported_rate = record.non_negative("imported")};
+  const double consumed = record.number("consumed");
+  if (consumed < -1) record.fail("consumed", "is a share when it is negative, and cannot lie below -1");
+  if (consumed < 0) {
+    use.consumed_share = -consumed;
+  } else {
+    use.consumed_rate = consumed * context.source.units.gas_rate();
+  }
+  return SetGasUse{.groups = read_groups(record), .use = use};
+}
+
+Command read_gas_sales(const Items& record, const ReadContext&) {
+  GasSales sales{.target = record.number("target"),
+                 .greatest = record.given("greatest").value_or(unlimited),
+                 .least = record.given("least").value_or(-unlimited)};
+  const std::string action = record.word("workover", "NONE");
+  sales.cut_rate = action == "RATE" || action == "MAXR";
+  sales.end_run = action == "END";
+  if (!sales.cut_rate && !sales.end_run) sales.workover = read_workover(record);
+  if (sales.target < 0) return SetGasSales{.groups = read_groups(record)};
+  if (sales.greatest < sales.target) record.fail("greatest", "lies below the target");
+  if (sales.least > sales.target) record.fail("least", "lies above the target");
+  return SetGasSales{.groups = read_groups(record), .sales = sales};
+}
+
 Command read_group_efficiency(const Items& record, const ReadContext&) {
   return SetGroupEfficiency{.groups = read_groups(record), .efficiency = read_efficiency(record)};
 }
@@ -147,6 +173,11 @@ CommandKeywords group_keywords() {
         {"reinjection_fraction"}, {"voidage_fraction"}, {"responds_to_parent"}, {"guide_rate", as::number, 0},
         only_as("guide_rate_kind", "RATE"), {"reinjection_group"}, {"voidage_group"}},
        read_group_injection},
+      {"GCONSUMP", {{"groups"}, {"consumed", as::number, 0}, {"imported", as::gas_rate, 0}, ignored("network_node")},
+       read_gas_use},
+      {"GCONSALE",
+       {{"groups"}, {"target", as::gas_rate}, {"greatest", as::gas_rate}, {"least", as::gas_rate}, {"workover"}},
+       read_gas_sales},
       {"GEFAC", {{"groups"}, {"efficiency", as::number, 1}, ignored("in_network")}, read_group_efficiency},
       {"GECON",
        {{"groups"}, {"min_oil_rate", as::liquid_rate, 0}, {"min_gas_rate", as::gas_rate, 0},

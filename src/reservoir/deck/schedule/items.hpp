@@ -20,6 +20,8 @@ inline double area(double value, const units::System& unit) { return value * uni
 inline double volume(double value, const units::System& unit) { return value * unit.area() * unit.length; }
 inline double time(double value, const units::System& unit) { return value * unit.time; }
 inline double pressure(double value, const units::System& unit) { return value * unit.pressure; }
+inline double density(double value, const units::System& unit) { return value * unit.density; }
+inline double viscosity(double value, const units::System& unit) { return value * unit.viscosity; }
 inline double temperature(double value, const units::System& unit) { return unit.kelvin(value); }
 inline double liquid_rate(double value, const units::System& unit) { return value * unit.liquid_rate(); }
 inline double gas_rate(double value, const units::System& unit) { return value * unit.gas_rate(); }

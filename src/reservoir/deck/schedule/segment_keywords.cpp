@@ -122,6 +122,7 @@ std::vector<DatedCommand> read_attachments(const ReadContext& context) {
                                                 .cell = cell,
                                                 .branch = record.integer("branch"),
                                                 .distance = (start + end) / 2,
+                                                .length = end - start,
                                                 .segment = record.integer("segment"),
                                                 .depth = record.number("depth")},
                                each));

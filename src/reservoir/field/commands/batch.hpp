@@ -14,6 +14,7 @@ namespace fluvia::reservoir {
 struct Perforation : Connection {
   int cartesian_index = 0;
   double distance = 0;  ///< Along a multisegment well.
+  double length = 0;
   bool has_segment = false;
 };
 
@@ -98,6 +99,7 @@ void act(Batch& batch, const EditWellList& command);
 
 // segments.cpp
 void act(Batch& batch, const DefineSegments& command);
+void act(Batch& batch, const FitDevice& command);
 void act(Batch& batch, const AttachConnection& command);
 
 // well_controls.cpp
@@ -126,6 +128,8 @@ void act(Batch& batch, const SetBoundary& command);
 void act(Batch& batch, const SetParent& command);
 void act(Batch& batch, const SetGroupProduction& command);
 void act(Batch& batch, const SetGroupInjection& command);
+void act(Batch& batch, const SetGasUse& command);
+void act(Batch& batch, const SetGasSales& command);
 void act(Batch& batch, const SetGroupEfficiency& command);
 void act(Batch& batch, const SetGroupEconomics& command);
 void act(Batch& batch, const SetGuideRateFormula& command);

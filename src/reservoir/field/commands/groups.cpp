@@ -33,6 +33,14 @@ void act(Batch& batch, const SetGroupInjection& command) {
   for (Group* group : batch.groups(command.groups)) group->injection[command.phase] = injection;
 }
 
+void act(Batch& batch, const SetGasUse& command) {
+  for (Group* group : batch.groups(command.groups)) group->gas_use = command.use;
+}
+
+void act(Batch& batch, const SetGasSales& command) {
+  for (Group* group : batch.groups(command.groups)) group->gas_sales = command.sales;
+}
+
 void act(Batch& batch, const SetGroupEfficiency& command) {
   for (Group* group : batch.groups(command.groups)) group->efficiency = command.efficiency;
 }

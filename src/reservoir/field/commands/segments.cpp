@@ -57,6 +57,19 @@ void act(Batch& batch, const DefineSegments& command) {
   well.placed_segments = command.segments;
 }
 
+void act(Batch& batch, const FitDevice& command) {
+  for (WellDefinition* well : batch.wells(command.wells)) {
+    for (int number = command.first_segment; number <= command.last_segment; ++number) {
+      const auto segment = std::ranges::find(well->placed_segments, number, &PlacedSegment::number);
+      if (segment == well->placed_segments.end()) {
+        batch.fail(fmt::format("WELSEGS defines no segment {} for well {}", number,
+                               batch.model.schedule.well_names[well->index]));
+      }
+      segment->fitting = command.fitting;
+    }
+  }
+}
+
 void act(Batch& batch, const AttachConnection& command) {
   WellDefinition& well = single_well(batch, command.well);
   if (well.placed_segments.empty()) batch.fail("it needs WELSEGS for the well before it");
@@ -68,6 +81,7 @@ void act(Batch& batch, const AttachConnection& command) {
   perforation->has_segment = true;
   perforation->segment = segment;
   perforation->distance = command.distance;
+  perforation->length = command.length;
   if (command.depth > 0) {
     perforation->depth = command.depth;
   } else if (command.depth < 0) {

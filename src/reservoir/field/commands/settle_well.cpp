@@ -77,6 +77,35 @@ void check_compositional_well(const Batch& batch, const Well& well, const std::s
     batch.fail(fmt::format("well {} must inject water, or gas whose stream WINJGAS names", name));
 }
 
+/// The share of a segment's flow that passes one of the devices that it stands for.
+double flow_share(const Batch& batch, const WellDefinition& well, int index) {
+  const PlacedSegment& segment = well.placed_segments[index];
+  const Fitting& fitting = *segment.fitting;
+  if (fitting.scaling == Fitting::Scaling::given) return fitting.length;
+  const bool by_outlet = fitting.scaling == Fitting::Scaling::by_outlet;
+  double length = by_outlet ? well.placed_segments[segment.outlet].length : 0;
+  for (const Perforation& perforation : well.perforations) {
+    if (!by_outlet && perforation.segment == index) length += perforation.length;
+  }
+  if (length > 0) return fitting.length / length;
+  batch.fail(fmt::format("the device in segment {} of well {} is scaled by the length of {}, which is zero",
+                         segment.number, batch.model.schedule.well_names[well.index],
+                         by_outlet ? "its outlet" : "its connections"));
+}
+
+Segment fitted_segment(const Batch& batch, const WellDefinition& well, int index) {
+  Segment segment = static_cast<const Segment&>(well.placed_segments[index]);
+  const std::optional<Fitting>& fitting = well.placed_segments[index].fitting;
+  if (!fitting) return segment;
+  segment.device = fitting->device;
+  segment.device.coefficient *= std::pow(flow_share(batch, well, index), fitting->device.rate_exponent);
+  segment.length = fitting->pipe_length.value_or(segment.length);
+  segment.diameter = fitting->diameter.value_or(segment.diameter);
+  segment.roughness = fitting->roughness.value_or(segment.roughness);
+  segment.area = fitting->area.value_or(segment.area);
+  return segment;
+}
+
 }  // namespace
 
 Well settle_well(Batch& batch, WellDefinition& definition) {
@@ -91,7 +120,9 @@ Well settle_well(Batch& batch, WellDefinition& definition) {
 
   Well well = static_cast<const Well&>(definition);
   well.connections = ordered_connections(definition, batch.lattice);
-  well.segments.assign(definition.placed_segments.begin(), definition.placed_segments.end());
+  well.segments.clear();
+  for (int index = 0; index < std::ssize(definition.placed_segments); ++index)
+    well.segments.push_back(fitted_segment(batch, definition, index));
   if (!definition.given_depth && !well.connections.empty())
     definition.given_depth = well.connections.front().depth;
   well.reference_depth =
