@@ -30,14 +30,19 @@ struct RunOptions {
   std::function<void(const std::string& line)> on_message;
   /// Gets the share of the run that is done, and a line about it, up to ten times a second.
   std::function<void(double fraction, const std::string& line)> on_progress;
-  /// Is asked between steps, and stops the run as SIGINT would. With it, the run handles no signal itself.
+  /// Is asked often, and stops the run as SIGINT would. With it, the run handles no signal itself.
   std::function<bool()> stop_requested;
+  /// With `stop_requested`: a SIGTERM or SIGHUP that would end the process stops the run first.
+  bool defer_termination = false;
+
+  /// The folder of a run whose last checkpoint, and whose results up to there, this run starts from.
+  std::filesystem::path from;
 };
 
 /// How a run ended. A run that fails throws instead.
 struct RunOutcome {
   std::filesystem::path out;
-  int signal = 0;  ///< The signal that stopped the run after a checkpoint, or 0.
+  int signal = 0;  ///< SIGINT or SIGTERM, which stands for SIGHUP too, if one stopped the run.
 };
 
 }  // namespace fluvia

@@ -47,6 +47,9 @@ void take(nb::handle owner, const char* attribute, T& value) {
 
 /// From a `fluvia._launch.Launch`, which must outlive them. Their callbacks take the GIL.
 RunOptions options_of(nb::handle launch);
+/// SIGTERM ends the process once the last run has stopped. Until then, a thread whose run it has stopped must
+/// not go on as if that had finished.
+void exit_if_terminated(int signal);
 std::vector<reservoir::Property> properties_of(nb::handle launch);
 
 void bind_runs(nb::module_& module);

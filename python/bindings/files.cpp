@@ -2,6 +2,7 @@
 #include "formats/csv_writer.hpp"
 #include "formats/raster.hpp"
 #include "formats/vtk_reader.hpp"
+#include "run/folder.hpp"
 #include "run/report/content.hpp"
 
 namespace fluvia::python {
@@ -81,6 +82,10 @@ void bind_files(nb::module_& module) {
     return nb::make_tuple(array_of(std::move(array.values)), array.components);
   });
   module.def("vtk_points", [](const path& file) { return array_of(formats::VtuFile(file).mesh().points); });
+  module.def("result_files", [](const path& folder) {
+    const std::vector<std::string> names = run::result_files(folder);
+    return std::vector<path>(names.begin(), names.end());
+  });
   module.def("charts", charts);
   bind_atlas(module);
 }

@@ -1,3 +1,5 @@
+#include <omp.h>
+
 #include "bindings.hpp"
 #include "device/open_device.hpp"
 #include "fluvia/error.hpp"
@@ -29,6 +31,7 @@ void bind(nb::module_& module) {
   const nb::object error = add_exception<Error>(module, "Error", PyExc_RuntimeError);
   add_exception<InputError>(module, "InputError", nb::make_tuple(error, nb::handle(PyExc_ValueError)));
   module.def("version", version);
+  module.def("release_threads", [] { omp_pause_resource_all(omp_pause_soft); });
   module.def("devices", device::describe_devices, WithoutGil());
   module.def("examples", [] {
     nb::list list;

@@ -22,6 +22,7 @@ class Stepper {
     const nb::gil_scoped_release release;
     session_.emplace("reservoir", deck, options);
     recorded([&] { run_.emplace(*session_, deck, properties); });
+    session_->listen(false);
   }
 
   /// Calls `action` with the run, without the GIL, and for one thread at a time.
@@ -34,10 +35,15 @@ class Stepper {
   }
 
   void step(double latest) {
-    with([&](DeckRun& run) {
+    const int signal = with([&](DeckRun& run) {
       require_time_left(run);
+      session_->listen(true);
       recorded([&] { run.step(latest * units::day); });
+      if (session_->signal() == 0) session_->listen(false);
+      return session_->signal();
     });
+    if (signal != 0) close();
+    exit_if_terminated(signal);
   }
 
   void change_well(const std::string& name, const std::map<std::string, double>& limits,

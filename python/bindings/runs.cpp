@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "base/stopwatch.hpp"
 #include "bindings.hpp"
 #include "fluvia/adjoint.hpp"
@@ -49,11 +51,13 @@ void run_watched(nb::handle launch, const Run& run) {
   RunOptions options = options_of(launch);
   Interruption interruption;
   interruption.watch(options);
+  RunOutcome outcome;
   {
     const nb::gil_scoped_release release;
-    run(options);
+    outcome = run(options);
   }
   interruption.rethrow();
+  exit_if_terminated(outcome.signal);
 }
 
 template <class Curve>
@@ -70,6 +74,7 @@ Curve curve_of(nb::handle given) {
 RunOptions options_of(nb::handle launch) {
   RunOptions options;
   take(launch, "out", options.out);
+  if (!launch.attr("start_from").is_none()) take(launch, "start_from", options.from);
   take(launch, "device", options.device);
   take(launch, "threads", options.threads);
   take(launch, "force", options.force);
@@ -87,9 +92,16 @@ RunOptions options_of(nb::handle launch) {
     const nb::gil_scoped_acquire gil;
     launch.attr("on_progress")(fraction, text_of(line));
   };
-  // The signals stay Python's.
+  // SIGINT stays Python's, and so does any signal for which the script has a handler.
   options.stop_requested = [] { return false; };
+  options.defer_termination = true;
   return options;
+}
+
+void exit_if_terminated(int signal) {
+  if (signal != SIGTERM) return;
+  PyErr_SetObject(PyExc_SystemExit, nb::int_(128 + signal).ptr());
+  throw nb::python_error();
 }
 
 std::vector<reservoir::Property> properties_of(nb::handle launch) {
@@ -116,13 +128,13 @@ std::vector<reservoir::Property> properties_of(nb::handle launch) {
 void bind_runs(nb::module_& module) {
   const auto add = [&](const char* name, RunOutcome (*simulate)(const path&, const RunOptions&)) {
     module.def(name, [simulate](const path& file, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { simulate(file, options); });
+      run_watched(launch, [&](const RunOptions& options) { return simulate(file, options); });
     });
   };
   const auto add_pair = [&](const char* name,
                             RunOutcome (*simulate)(const path&, const path&, const RunOptions&)) {
     module.def(name, [simulate](const path& first, const path& second, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { simulate(first, second, options); });
+      run_watched(launch, [&](const RunOptions& options) { return simulate(first, second, options); });
     });
   };
   add("flood", flood::simulate);
@@ -133,7 +145,8 @@ void bind_runs(nb::module_& module) {
   add_pair("optimize", reservoir::optimize);
   module.def("reservoir", [](const path& deck, nb::handle launch) {
     const std::vector<reservoir::Property> properties = properties_of(launch);
-    run_watched(launch, [&](const RunOptions& options) { reservoir::simulate(deck, options, properties); });
+    run_watched(launch,
+                [&](const RunOptions& options) { return reservoir::simulate(deck, options, properties); });
   });
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 import tempfile
@@ -9,13 +10,19 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 import tomli_w
 
-from ._core import Error, InputError
+from ._core import Error, InputError, release_threads
 from ._types import PathLike
+
+if TYPE_CHECKING:
+    from ._result import Result
+
+# A child has none of its parent's threads, and OpenMP would wait for them for ever.
+os.register_at_fork(before=release_threads)
 
 
 class Options(TypedDict, total=False):
@@ -27,6 +34,8 @@ class Options(TypedDict, total=False):
     threads: int
     force: bool
     resume: bool
+    start_from: PathLike | Result
+    """As `--from`: the run whose last checkpoint, and whose results up to there, this one starts from."""
     steps: int
     until: float
     precision: Literal["double", "single"]
@@ -37,12 +46,25 @@ class Options(TypedDict, total=False):
     """False shows nothing. A function gets the share that is done, and a line about it."""
 
 
-class Scratch:
-    """A folder that is removed with the last reference to this object."""
+def _remove(folder: Path, owner: int) -> None:
+    """A forked child has a copy of the object, but the folder stays its parent's."""
+    if os.getpid() == owner:
+        shutil.rmtree(folder, ignore_errors=True)
 
-    def __init__(self) -> None:
+
+class Scratch:
+    """A folder that is removed with the last reference to this object. A pickle holds its files."""
+
+    def __init__(self, files: Mapping[Path, bytes] | None = None) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="fluvia-"))
-        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        weakref.finalize(self, _remove, self.path, os.getpid())
+        for name, content in (files or {}).items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_bytes(content)
+
+    def __reduce__(self) -> tuple[type[Scratch], tuple[dict[Path, bytes]]]:
+        files = filter(Path.is_file, self.path.rglob("*"))
+        return Scratch, ({file.relative_to(self.path): file.read_bytes() for file in files},)
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
@@ -76,6 +98,9 @@ class Launch:
             raise TypeError(f"unknown option {name!r}; the options are {', '.join(Options.__annotations__)}")
         self.scratch = Scratch()
         self.out = Path(options.get("out", self.scratch.path / "results")).absolute()
+        self.in_scratch = "out" not in options
+        earlier: Any = options.get("start_from")
+        self.start_from = None if earlier is None else Path(getattr(earlier, "folder", earlier))
         self.device = options.get("device", "auto")
         self.threads = int(options.get("threads", 0))
         self.force = bool(options.get("force", False))

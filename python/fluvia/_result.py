@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import shutil
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,8 +25,8 @@ class Result:
     """The folder that a run has written, from Python or from the command line."""
 
     def __init__(self, source: PathLike | Launch) -> None:
-        self._launch = source
-        self.folder = source.out if isinstance(source, Launch) else Path(source).absolute()
+        self._scratch = source.scratch if isinstance(source, Launch) and source.in_scratch else None
+        self._out = source.out if isinstance(source, Launch) else Path(source).absolute()
         self.log = source.log if isinstance(source, Launch) else []
         """The lines that the command would have printed."""
         self.record: dict[str, Any] = json.loads((self.folder / "run.json").read_bytes())
@@ -37,16 +38,26 @@ class Result:
         return f"<{self.record['solver']} run, {self.record['status']}, in {self.folder}>"
 
     @property
+    def folder(self) -> Path:
+        """A result that was given no `out` takes its files along when it is pickled."""
+        return self._scratch.path / self._out.name if self._scratch else self._out
+
+    @property
     def report(self) -> Path:
         return self.folder / "report.html"
 
     def save(self, folder: PathLike) -> Path:
         """Copy the result files into a new folder."""
-        return Path(shutil.copytree(self.folder, folder))
+        Path(folder).mkdir(parents=True)
+        for name in (*self._names, "run.json", "checkpoint.h5", "report.html"):
+            if (self.folder / name).exists():
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.folder / name, Path(folder, name))
+        return Path(folder)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the CSV files, by its name without the ending. `attrs["units"]` has the columns' units."""
-        files = {str(file.relative_to(self.folder))[:-4]: file for file in self.folder.rglob("*.csv")}
+        files = {name.removesuffix(".csv"): self.folder / name for name in self._named(".csv")}
         frame = pd.read_csv(
             pick(files, name, "table"),
             converters={"id": str, "parameter": str},
@@ -61,6 +72,14 @@ class Result:
         from . import _plots
 
         return _plots.charts(self.folder, names)
+
+    @cached_property
+    def _names(self) -> set[str]:
+        """Those of the run's own files. The folder may hold others."""
+        return set(map(str, _core.result_files(self.folder)))
+
+    def _named(self, ending: str) -> list[str]:
+        return sorted(name for name in self._names if name.endswith(ending))
 
 
 class FieldResult(Result):
@@ -100,16 +119,16 @@ class FieldResult(Result):
         return mesh.scale((1, 1, z_scale)).plot(scalars=name, **style)
 
     def _frames(self) -> list[tuple[float, Path]]:
-        indexes = sorted(self.folder.glob("*.pvd"), key=lambda index: (index.stem != "writer", index))
-        frames = _core.vtk_series(indexes[0]) if indexes else []
+        indexes = sorted(self._named(".pvd"), key=lambda index: index != "writer.pvd")
+        frames = _core.vtk_series(self.folder / indexes[0]) if indexes else []
         if not frames:
             raise InputError(f"{self.folder}: this run has written no fields for VTK")
         return frames
 
     def _files(self, frame: int) -> dict[str, Path]:
         """The file that holds each field."""
-        timeless = [self.folder / name for name in ("grid.vtu", "maxima.vtu")]
-        files = [self._frames()[frame][1], *filter(Path.exists, timeless)]
+        timeless = [self.folder / name for name in ("grid.vtu", "maxima.vtu") if name in self._names]
+        files = [self._frames()[frame][1], *timeless]
         return {name: file for file in files for name in _core.vtk_names(file)}
 
     def _shape(self) -> tuple[int, ...]:

@@ -51,7 +51,7 @@ class Result(FieldResult):
             return super().field(name, frame)
         time = self.times[frame]
         maps = {}
-        for file in self.folder.glob("*.tif"):
+        for file in (self.folder / own for own in self._named(".tif")):
             timed = re.fullmatch(r"(.*)_([\d.]+)s", file.stem)
             if not timed or abs(float(timed[2]) - time) < 1e-5:
                 maps[timed[1] if timed else file.stem] = file
@@ -59,7 +59,7 @@ class Result(FieldResult):
         return values.reshape(-1, columns)[::-1]
 
     def _on_mesh(self) -> bool:
-        return "cells_i" not in self.record["counts"] or not any(self.folder.glob("*.tif"))
+        return "cells_i" not in self.record["counts"] or not self._named(".tif")
 
 
 def run(case: PathLike, **options: Unpack[Options]) -> Result:

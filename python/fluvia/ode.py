@@ -73,7 +73,7 @@ class Result(_result.Result):
         groups: dict[str, dict[str, NDArray[Any]]] = {
             name: {} for name in ("", "times", "sweep", "final", "series", "summaries")
         }
-        (self._read_hdf5 if (self.folder / "results.h5").exists() else self._read_tables)(groups)
+        (self._read_hdf5 if "results.h5" in self._names else self._read_tables)(groups)
         return groups
 
     def _read_hdf5(self, groups: dict[str, dict[str, NDArray[Any]]]) -> None:
@@ -91,7 +91,7 @@ class Result(_result.Result):
 
     def _read_tables(self, groups: dict[str, dict[str, NDArray[Any]]]) -> None:
         swept = self.record["counts"]["swept_names"]
-        if (self.folder / "final.csv").exists():
+        if "final.csv" in self._names:
             table = self.table("final")
             groups[""]["status"] = table["status"].to_numpy(str)
             for k, name in enumerate(table.columns[2:]):
@@ -99,7 +99,7 @@ class Result(_result.Result):
                 key = state if k < swept and state in table else name
                 groups["sweep" if k < swept else "final"][key] = table[name].to_numpy()
         for group, axis, skipped in ("series", "t", 1), ("summaries", "from", 1 + swept):
-            if not (self.folder / f"{group}.csv").exists():
+            if f"{group}.csv" not in self._names:
                 continue
             table = self.table(group)
             for name in table.columns[skipped:].drop([axis, "to"], errors="ignore"):

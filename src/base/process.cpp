@@ -2,18 +2,19 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <sstream>
 
-#include "base/text.hpp"
+#include "base/interruption.hpp"
 
 namespace fluvia {
 namespace {
@@ -22,10 +23,20 @@ std::string read_to_end(int descriptor) {
   std::string text;
   std::array<char, 4096> chunk{};
   for (;;) {
+    check_interruption();
+    pollfd wanted{.fd = descriptor, .events = POLLIN};
+    if (poll(&wanted, 1, 50) <= 0) continue;
     const ssize_t count = read(descriptor, chunk.data(), chunk.size());
     if (count > 0) text.append(chunk.data(), count);
     if (count == 0 || (count < 0 && errno != EINTR)) return text;
   }
+}
+
+int wait_for_exit(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
 }  // namespace
@@ -41,19 +52,28 @@ ProcessResult run_process(const std::vector<std::string>& command) {
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   pid_t child = 0;
-  const int failure = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int failure = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
-  ProcessResult result{.output = read_to_end(ends[0])};
-  close(ends[0]);
-  if (failure != 0) throw Error(fmt::format("cannot start {}: {}", command[0], std::strerror(failure)));
-
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  if (failure != 0) {
+    close(ends[0]);
+    throw Error(fmt::format("cannot start {}: {}", command[0], std::strerror(failure)));
   }
-  result.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  return result;
+  try {
+    std::string output = read_to_end(ends[0]);
+    close(ends[0]);
+    return {.status = wait_for_exit(child), .output = std::move(output)};
+  } catch (const Interrupted&) {
+    close(ends[0]);
+    kill(-child, SIGTERM);
+    wait_for_exit(child);
+    throw;
+  }
 }
 
 std::optional<std::filesystem::path> find_program(const std::string& name) {
@@ -65,16 +85,6 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
     if (runnable(path)) return path;
   }
   return std::nullopt;
-}
-
-void require_memory(double bytes, const std::string& what, const Location& where) {
-  rlimit limit{};
-  getrlimit(RLIMIT_AS, &limit);
-  const auto most =
-      static_cast<double>(std::min<rlim_t>(limit.rlim_cur, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)));
-  if (bytes <= most) return;
-  throw InputError(where, fmt::format("{} needs over {} of memory to be read, and there are {}", what,
-                                      format_bytes(bytes), format_bytes(most)));
 }
 
 std::optional<std::string> environment(const char* name) {

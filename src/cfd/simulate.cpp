@@ -4,7 +4,7 @@
 
 #include "cfd/input/read_case.hpp"
 #include "cfd/output/plugin.hpp"
-#include "run/session.hpp"
+#include "run/drive.hpp"
 
 namespace fluvia::cfd {
 namespace {
@@ -35,30 +35,51 @@ void report_mass(const Case& model, Solver& solver, double initial, device::Prec
   }
 }
 
+run::Job job_of(const Files& files, const Case& model, device::Precision precision) {
+  run::Job job{.demand = Solver::demand(model, precision),
+               .files = files,
+               .case_file = files[1],
+               .keys = model.keys,
+               .free_keys = {"solver-time-integrator.*", "backend*", "soln-plugin-*"},
+               .addable_keys = {"?soln-plugin-*"},
+               .end = model.timing.end,
+               .results = model.requests.files};
+  job.keys["tstart"] = fmt::format("{}", model.timing.start);
+  return job;
+}
+
 void march(const Simulation& simulation, Stepper& stepper, const Plugins& plugins, run::Session& session) {
   const Timing& timing = simulation.model.timing;
-  const double until = session.options().until.value_or(INFINITY);
-  while (stepper.time() < timing.end) {
-    {
-      const auto stepping = session.phases()("steps");
-      double limit = until > stepper.time() ? std::min(until, timing.end) : timing.end;
-      for (const auto& plugin : plugins) limit = std::min(limit, plugin->next_time());
-      stepper.step(limit);
-      if (stepper.steps() % simulation.model.requests.check_every == 0)
-        simulation.solver.require_finite(stepper.time());
-      session.count_step((stepper.time() - timing.start) / (timing.end - timing.start),
-                         [&] { return fmt::format("t = {:.6g}", stepper.time()); });
-    }
+  const auto position = [&] {
+    return run::Position{.time = stepper.time(),
+                         .fraction = (stepper.time() - timing.start) / (timing.end - timing.start),
+                         .finished = stepper.time() >= timing.end};
+  };
+  const auto step = [&](double latest) {
+    double limit = std::min(latest, timing.end);
+    for (const auto& plugin : plugins) limit = std::min(limit, plugin->next_time());
+    stepper.step(limit);
+    if (stepper.steps() % simulation.model.requests.check_every == 0)
+      simulation.solver.require_finite(stepper.time());
+    return 1;
+  };
+  const auto observe = [&] {
     for (const auto& plugin : plugins) plugin->observe();
-    const bool stopping = stepper.time() < timing.end && session.should_stop(stepper.time());
-    if (!stopping && !session.checkpoint_due()) continue;
+  };
+  const auto flush = [&] {
     simulation.solver.require_finite(stepper.time());
-    for (const auto& plugin : plugins) plugin->flush(stopping);
-    if (stopping) return session.stop();
-    session.checkpoint();
-  }
-  simulation.solver.require_finite(stepper.time());
-  for (const auto& plugin : plugins) plugin->flush(false);
+    for (const auto& plugin : plugins) plugin->flush();
+  };
+  const auto write_last = [&](bool stopped) {
+    if (!stopped) return;
+    for (const auto& plugin : plugins) plugin->stop();
+  };
+  run::drive(session, {.position = position,
+                       .label = [&] { return fmt::format("t = {:.6g}", stepper.time()); },
+                       .step = step,
+                       .write_due = observe,
+                       .flush = flush,
+                       .write_last = write_last});
 }
 
 void run_case(const Files& files, run::Session& session) {
@@ -66,14 +87,14 @@ void run_case(const Files& files, run::Session& session) {
   const device::Precision precision =
       session.precision(model.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
-  if (!session.start(Solver::demand(model, precision), files)) return;
+  if (!session.start(job_of(files, model, precision))) return;
 
   const auto setting_up = session.phases()("setup");
   const MeshShare share = keep_share(model, session.ranks());
   Solver solver(model, share, session.device(), precision, session.state());
   Stepper stepper(model.timing, solver, session.state());
   const double initial_mass = solver.mass();
-  const Simulation simulation{model, share, solver, stepper, session.state(), session.out()};
+  const Simulation simulation{model, share, solver, stepper, session.state(), session.folder()};
   Plugins plugins;
   add_table_plugins(plugins, simulation);
   add_field_plugins(plugins, simulation);

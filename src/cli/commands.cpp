@@ -7,6 +7,7 @@
 #include "fluvia/reservoir.hpp"
 #include "fluvia/solvers.hpp"
 #include "run/examples.hpp"
+#include "run/folder.hpp"
 #include "run/report/report.hpp"
 
 namespace fluvia::cli {
@@ -29,7 +30,7 @@ std::string example_command(const std::string& name, std::filesystem::path folde
 
 std::string report_command(const std::filesystem::path& folder) {
   run::report::write(folder);
-  return (folder / run::report::file_name).string() + "\n";
+  return (folder / run::report_name).string() + "\n";
 }
 
 std::vector<SolverCommand> solver_commands() {

@@ -17,8 +17,10 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   app.add_option("--device", options.device,
                  "auto, cpu, reference, cuda[:N], hip[:N], opencl[:N] or sycl[:N]");
   app.add_option("--threads", options.threads, "CPU threads; by default all")->check(CLI::Range(1, 4096));
-  auto* force = app.add_flag("--force", options.force, "Overwrite earlier results");
+  auto* force = app.add_flag("--force", options.force, "Replace the results of an earlier run");
   app.add_flag("--resume", options.resume, "Go on from the last checkpoint in --out")->excludes(force);
+  app.add_option("--from", options.from, "Start from the last checkpoint of the run in this folder")
+      ->type_name("DIR");
   app.add_option("--steps", options.steps, "Stop after this many steps")->check(CLI::PositiveNumber);
   app.add_option("--until", options.until, "Stop at this time, in the case's unit")
       ->check(CLI::PositiveNumber);

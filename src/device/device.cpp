@@ -62,14 +62,27 @@ void Device::synchronize() {
 void Device::compile_modules() {
   const Stopwatch stopwatch;
   std::atomic<std::size_t> next = 0;
+  std::atomic<bool> given_up = false;
   const auto work = [&] {
+    const Interruptible until_given_up([&] { return given_up.load(); });
     for (std::size_t m = next++; m < uncompiled_.size(); m = next++) {
+      check_interruption();
       uncompiled_[m]->program_ = build(uncompiled_[m]->source_);
     }
   };
   std::vector<std::future<void>> helpers(std::min<std::size_t>(omp_get_num_procs(), uncompiled_.size()));
   for (auto& helper : helpers) helper = std::async(std::launch::async, work);
-  for (auto& helper : helpers) helper.get();
+  try {
+    for (auto& helper : helpers) {
+      while (helper.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+        check_interruption();
+      helper.get();
+    }
+  } catch (const Interrupted&) {
+    given_up = true;
+    counters_.compile_seconds += stopwatch.seconds();
+    throw;
+  }
   if (const auto folder = environment("FLUVIA_RECORD_MODULES")) {
     for (const Module* module : uncompiled_) record_module(module->source_, *folder);
   }

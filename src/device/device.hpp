@@ -25,6 +25,8 @@ struct Traits {
   int scratch_bytes = usual_scratch_bytes;
   /// The threads that a GPU can hold at once. Its driver reserves the deepest kernel's stack for each.
   std::size_t resident_threads = 0;
+  /// Whether its memory is the host's, so that the host can write to it while a kernel runs.
+  bool host_memory = false;
 };
 
 /// What a device has been asked to do. Tests assert on these.

@@ -1,13 +1,13 @@
 #include "device/host_device.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <map>
 
+#include "base/memory.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "device/toolchain.hpp"
@@ -40,7 +40,8 @@ std::string processor_identity() {
 Traits with_host_facts(Traits traits) {
   const std::string model = processor_facts()["model name"];
   traits.description = fmt::format("{}, {}", model.empty() ? "host processor" : model, traits.description);
-  traits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE);
+  traits.memory_bytes = static_cast<std::size_t>(machine_memory());
+  traits.host_memory = true;
   return traits;
 }
 
@@ -61,7 +62,9 @@ std::filesystem::path find_compiler() {
 }  // namespace
 
 HostDevice::HostDevice(Traits traits)
-    : Device(with_host_facts(std::move(traits))), compiler_(find_compiler()) {}
+    : Device(with_host_facts(std::move(traits))), compiler_(find_compiler()) {
+  if (!cache_.remark().empty()) remark(cache_.remark());
+}
 
 void HostDevice::copy_bytes(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
@@ -73,7 +76,7 @@ SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string&
   std::vector<std::string> command = {compiler_, "-std=c++17",          "-fPIC",
                                       "-shared", "-fvisibility=hidden", "-w"};
   command.insert(command.end(), options.begin(), options.end());
-  return SharedLibrary(build_library(cache_, command, source.name, text, processor_identity()));
+  return load_library(cache_, command, source.name, text, processor_identity());
 }
 
 }  // namespace fluvia::device

@@ -13,10 +13,15 @@ class KernelCache {
   /// `$FLUVIA_CACHE_DIR`, or else `fluvia/kernels` in the user's cache folder.
   static std::filesystem::path default_folder();
 
-  explicit KernelCache(std::filesystem::path folder = default_folder());
+  /// If `folder` cannot be written, one among the temporary files serves. Throws if others can write to it.
+  explicit KernelCache(const std::filesystem::path& folder = default_folder());
+
+  /// For the user, if the folder is not the one that was asked for.
+  const std::string& remark() const { return remark_; }
 
   struct Entry {
-    std::filesystem::path file;  ///< The binary followed by a checksum, which loaders ignore.
+    std::filesystem::path
+        file;  ///< The binary and a checksum, which loaders ignore. None if it was not stored.
     std::string binary;
   };
 
@@ -26,7 +31,8 @@ class KernelCache {
                         const std::function<std::string()>& compile) const;
 
  private:
-  std::filesystem::path folder_;
+  std::filesystem::path folder_;  ///< Empty if nothing can be stored.
+  std::string remark_;
 };
 
 /// Tells one installation of a compiler or a library from another without running it.

@@ -6,6 +6,7 @@
 #include <typeinfo>
 #include <vector>
 
+#include "base/interruption.hpp"
 #include "device/device.hpp"
 
 namespace fluvia::device {
@@ -34,6 +35,7 @@ class Module {
   int add(const std::type_info& type, std::size_t bytes, LaunchInfo launch);
 
   void launch(int kernel, const void* arguments, int count) {
+    check_interruption();
     if (!program_) device_.compile_modules();
     ++device_.counters_.launches;
     device_.timing([&] { program_->launch(kernel, arguments, count); });

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "device/cpu/cpu_device.hpp"
 #include "device/cuda/cuda_device.hpp"
@@ -54,9 +55,9 @@ void require_fit(const Traits& traits, const Demand& demand) {
   if (bytes > traits.memory_bytes) {
     const std::string share =
         stacks > 0 ? fmt::format(", {} of it for the kernels' stacks", format_bytes(stacks)) : "";
-    throw InputError(fmt::format("the case needs {} of memory ({} bytes){}, and device {} has {}",
-                                 format_bytes(bytes), bytes, share, traits.name,
-                                 format_bytes(traits.memory_bytes)));
+    throw TooLarge(fmt::format("the case needs {} of memory ({} bytes){}, and device {} has {}",
+                               format_bytes(bytes), bytes, share, traits.name,
+                               format_bytes(traits.memory_bytes)));
   }
 }
 

@@ -14,6 +14,7 @@ struct Demand {
   bool double_precision = true;
   std::size_t further_bytes_on_gpu = 0;  ///< What the algorithms of a massively parallel device add.
   std::size_t stack_bytes = 0;           ///< An estimate of the deepest kernel's stack, for one thread.
+  std::size_t host_bytes = 0;  ///< What the set-up and the output will take beside the device's memory.
 };
 
 /// Opens the device that `--device` names. Throws InputError if it cannot be had or cannot serve the case.

@@ -1,6 +1,11 @@
 #include "device/toolchain.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <cstdio>
+#include <cstring>
+#include <memory>
 
 #include "base/files.hpp"
 #include "base/process.hpp"
@@ -8,6 +13,21 @@
 #include "fluvia/error.hpp"
 
 namespace fluvia::device {
+namespace {
+
+SharedLibrary load_from_memory(const std::string& binary, int flags) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(fdopen(memfd_create("kernels", MFD_CLOEXEC), "w"),
+                                                   std::fclose);
+  if (!file || std::fwrite(binary.data(), binary.size(), 1, file.get()) != 1 || std::fflush(file.get()) != 0)
+    throw Error(fmt::format("cannot hold the compiled kernels in memory: {}", std::strerror(errno)));
+  // The loader knows libraries by their names, and a descriptor's number is soon used again.
+  const TemporaryFolder folder;
+  const std::filesystem::path name = folder.path() / "module.so";
+  std::filesystem::create_symlink(fmt::format("/proc/self/fd/{}", fileno(file.get())), name);
+  return SharedLibrary(name, flags);
+}
+
+}  // namespace
 
 void run_compiler(const std::vector<std::string>& command, const std::string& module) {
   const ProcessResult result = run_process(command);
@@ -18,9 +38,9 @@ void throw_compile_error(const std::string& compiler, const std::string& module,
   throw Error(fmt::format("{} cannot compile the kernels of {}:\n{}", compiler, module, log.substr(0, 6000)));
 }
 
-std::filesystem::path build_library(const KernelCache& cache, std::vector<std::string> command,
-                                    const std::string& module, const std::string& text,
-                                    const std::string& processor) {
+SharedLibrary load_library(const KernelCache& cache, std::vector<std::string> command,
+                           const std::string& module, const std::string& text, const std::string& processor,
+                           int flags) {
   const std::string key = join(command, " ") + file_identity(command.front()) + processor + text;
   const auto compile = [&] {
     const TemporaryFolder folder;
@@ -29,7 +49,13 @@ std::filesystem::path build_library(const KernelCache& cache, std::vector<std::s
     run_compiler(command, module);
     return read_file(folder.path() / "module.so");
   };
-  return cache.find_or_compile(module, key, compile).file;
+  const KernelCache::Entry entry = cache.find_or_compile(module, key, compile);
+  if (entry.file.empty()) return load_from_memory(entry.binary, flags);
+  try {
+    return SharedLibrary(entry.file, flags);
+  } catch (const Error&) {
+    return load_from_memory(entry.binary, flags);  // The file system may be mounted noexec.
+  }
 }
 
 }  // namespace fluvia::device

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/kernel_cache.hpp"
+#include "device/shared_library.hpp"
 
 namespace fluvia::device {
 
@@ -15,10 +16,10 @@ void run_compiler(const std::vector<std::string>& command, const std::string& mo
 [[noreturn]] void throw_compile_error(const std::string& compiler, const std::string& module,
                                       const std::string& log);
 
-/// The cache's shared library for `text`. `command` is a compiler with its options, and `processor` what
-/// else shapes the result.
-std::filesystem::path build_library(const KernelCache& cache, std::vector<std::string> command,
-                                    const std::string& module, const std::string& text,
-                                    const std::string& processor = "");
+/// The shared library for `text`, from the cache or else compiled. `command` is a compiler with its options,
+/// and `processor` what else shapes the result. `flags` are those of `SharedLibrary`.
+SharedLibrary load_library(const KernelCache& cache, std::vector<std::string> command,
+                           const std::string& module, const std::string& text, const std::string& processor,
+                           int flags = 0);
 
 }  // namespace fluvia::device

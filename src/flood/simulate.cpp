@@ -6,15 +6,19 @@
 #include "flood/input/read_case.hpp"
 #include "flood/output/output.hpp"
 #include "flood/output/units.hpp"
-#include "run/session.hpp"
+#include "formats/toml_case.hpp"
+#include "run/drive.hpp"
 
 namespace fluvia::flood {
 namespace {
 
-Case read(const std::filesystem::path& file, run::Session& session) {
+bool is_of_fluxos(const std::filesystem::path& file) {
+  return to_lower(file.extension().string()) == ".json";
+}
+
+Case read(const std::filesystem::path& file, const Overrides& overrides, run::Session& session) {
   const auto timer = session.phases()("input");
-  const bool fluxos = to_lower(file.extension().string()) == ".json";
-  Case model = (fluxos ? read_fluxos_case : read_case)(file, session.settings().take_rest());
+  Case model = (is_of_fluxos(file) ? read_fluxos_case : read_case)(file, overrides);
   session.print(model.describe());
   for (const std::string& note : model.notes) session.note(note);
   return model;
@@ -33,12 +37,40 @@ void report(const std::vector<Closure>& closures, device::Precision precision, r
   }
 }
 
+/// A run may go on with another future, so the files of its series count only up to the time that it has
+/// reached.
+std::map<std::string, std::string> series_until(const Case& model, double time) {
+  std::map<std::string, std::string> past;
+  for (const SeriesFile& source : model.series_files) {
+    const std::vector<double> points = source.series.points_until(time);
+    past["the series of " + source.key].append(reinterpret_cast<const char*>(points.data()),
+                                               points.size() * sizeof(double));
+  }
+  return past;
+}
+
+run::Job job_of(const Case& model, const Overrides& overrides, device::Precision precision) {
+  run::Job job{.demand = Solver::demand(model, precision),
+               .files = model.files,
+               .parts = model.raster_parts,
+               .free_keys = {"time.end", "scheme.*", "output.*", "gauges.every"},
+               .past = [&model](double time) { return series_until(model, time); },
+               .end = model.end,
+               .results = result_names(model)};
+  for (const SeriesFile& source : model.series_files) job.free_files.push_back(source.file);
+  if (is_of_fluxos(model.files.front())) return job;
+  job.case_file = model.files.front();
+  job.keys = formats::read_toml_case(job.case_file, overrides).flattened();
+  return job;
+}
+
 void run_case(const std::filesystem::path& file, run::Session& session) {
-  Case model = read(file, session);
+  const Overrides overrides = session.settings().take_rest();
+  Case model = read(file, overrides, session);
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
-  if (!session.start(Solver::demand(model, precision), model.files)) return;
+  if (!session.start(job_of(model, overrides, precision))) return;
 
   const auto setting_up = session.phases()("setup");
   Solver solver(model, session.device(), precision, session.state(), session.ranks());
@@ -52,27 +84,23 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
     session.note(*note);
   }
   const auto writing = session.phases()("output");
-  Output output(model, solver, session.out(), resumed ? std::optional(marks) : std::nullopt);
+  Output output(model, solver, session.folder(), resumed ? std::optional(marks) : std::nullopt);
 
-  const double until = session.options().until.value_or(INFINITY);
-  while (true) {
-    {
-      const auto stepping = session.phases()("steps");
-      const double next = output.next_time();
-      solver.step(until > solver.time() ? std::min(until, next) : next);
-      session.count_step((solver.time() - model.start) / (model.end - model.start),
-                         [&] { return fmt::format("t = {:.6g} s", solver.time()); });
-    }
-    if (solver.time() >= model.end || solver.steady()) break;
-    output.write_due();
-    const bool stopping = session.should_stop(solver.time());
-    if (stopping || session.checkpoint_due()) {
-      marks = output.flush();
-      stopping ? session.stop() : session.checkpoint();
-    }
-    if (stopping) break;
-  }
-  output.finish();
+  const auto position = [&] {
+    return run::Position{.time = solver.time(),
+                         .fraction = (solver.time() - model.start) / (model.end - model.start),
+                         .finished = solver.time() >= model.end || solver.steady()};
+  };
+  const auto step = [&](double latest) {
+    solver.step(std::min(latest, output.next_time()));
+    return 1;
+  };
+  run::drive(session, {.position = position,
+                       .label = [&] { return fmt::format("t = {:.6g} s", solver.time()); },
+                       .step = step,
+                       .write_due = [&] { output.write_due(); },
+                       .flush = [&] { marks = output.flush(); },
+                       .write_last = [&](bool) { output.finish(); }});
   for (const auto& [quantity, unit] : result_units()) session.set_unit(quantity, unit);
   session.set_count("cells", model.terrain.active_cells());
   if (const auto& grid = model.terrain.grid) {
@@ -83,7 +111,7 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
   if (solver.steady()) session.note(fmt::format("the flow is steady at t = {:.6g} s", solver.time()));
   if (model.steady && !solver.steady() && solver.time() >= model.end)
     session.note("the flow is not yet steady at the end");
-  report(output.closures(), precision, session);
+  report(closures_of(model, solver), precision, session);
 }
 
 }  // namespace

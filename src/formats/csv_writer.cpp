@@ -11,6 +11,12 @@
 
 namespace fluvia::formats {
 
+bool CsvWriter::ends_a_row(const std::filesystem::path& path, long long bytes) {
+  std::ifstream stream(path, std::ios::binary);
+  stream.seekg(bytes - 2);
+  return stream.get() != '\r' && stream.get() == '\n';
+}
+
 CsvWriter::CsvWriter(std::filesystem::path path, const std::vector<std::string>& columns,
                      std::optional<long long> resume_bytes)
     : path_(std::move(path)), bytes_(resume_bytes.value_or(0)) {
@@ -19,13 +25,17 @@ CsvWriter::CsvWriter(std::filesystem::path path, const std::vector<std::string>&
       throw InputError({path_.string()},
                        "rows from before the checkpoint are missing; run again with --force");
     }
+    if (!ends_a_row(path_, bytes_))
+      throw InputError(
+          {path_.string()},
+          "the rows have changed since the checkpoint; restore the file, or run again with --force");
     std::filesystem::resize_file(path_, bytes_);
     stream_.open(path_, std::ios::binary | std::ios::app);
     return;
   }
   stream_.open(path_, std::ios::binary);
   for (const std::string& column : columns) text(column);
-  end_row();
+  if (!columns.empty()) end_row();
   flush();
 }
 

@@ -12,7 +12,8 @@ namespace fluvia::formats {
 /// Writes a CSV file with one header row and numbers that read back exactly.
 class CsvWriter {
  public:
-  /// With `resume_bytes`, an earlier result of `flush`, the file is cut to that size and continued.
+  /// Without `columns` there is no header. With `resume_bytes`, an earlier result of `flush`, the file is cut
+  /// to that size and continued.
   CsvWriter(std::filesystem::path path, const std::vector<std::string>& columns,
             std::optional<long long> resume_bytes = std::nullopt);
   CsvWriter(CsvWriter&&) = default;
@@ -29,6 +30,8 @@ class CsvWriter {
   long long flush();
 
  private:
+  /// Whether one of our own line ends comes right before that place in a file.
+  static bool ends_a_row(const std::filesystem::path& path, long long bytes);
   void start_field();
 
   std::filesystem::path path_;

@@ -39,6 +39,8 @@ class Gdal {
   FLUVIA_GDAL(CPLGetLastErrorMsg, const char*());
   FLUVIA_GDAL(GDALOpenEx, Handle(const char*, unsigned, Options, Options, Options));
   FLUVIA_GDAL(GDALClose, void(Handle));
+  FLUVIA_GDAL(GDALGetFileList, char**(Handle));
+  FLUVIA_GDAL(CSLDestroy, void(char**));
   FLUVIA_GDAL(GDALGetRasterXSize, int(Handle));
   FLUVIA_GDAL(GDALGetRasterYSize, int(Handle));
   FLUVIA_GDAL(GDALGetRasterCount, int(Handle));

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/process.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "formats/ascii_grid.hpp"
 #include "formats/gdal_library.hpp"
@@ -41,6 +41,21 @@ void read_text_values(const std::filesystem::path& path, Raster& raster) {
   const auto row = [&](int index) { return raster.values.begin() + std::ptrdiff_t{index} * columns; };
   for (int k = 0; k < raster.grid.rows / 2; ++k)
     std::swap_ranges(row(k), row(k + 1), row(raster.grid.rows - 1 - k));
+}
+
+/// Leaves out the statistics and overviews that a viewer saves beside a raster.
+void add_parts(const Gdal& gdal, Gdal::Handle dataset, std::vector<std::filesystem::path>& parts) {
+  const std::unique_ptr<char*, void (*)(char**)> names(gdal.GDALGetFileList(dataset), gdal.CSLDestroy);
+  if (!names || *names == nullptr) return;
+  for (char** next = names.get() + 1; *next != nullptr; ++next) {
+    const std::string name = *next;
+    if (name.ends_with(".aux.xml") || name.ends_with(".ovr")) continue;
+    parts.emplace_back(name);
+    if (!to_lower(name).ends_with(".vrt") || std::ranges::count(parts, parts.back()) > 1) continue;
+    const Gdal::Owned mosaic(gdal.GDALOpenEx(*next, Gdal::open_raster_verbosely, nullptr, nullptr, nullptr),
+                             gdal.GDALClose);
+    if (mosaic) add_parts(gdal, mosaic.get(), parts);
+  }
 }
 
 }  // namespace
@@ -98,6 +113,7 @@ Raster read_raster(const std::filesystem::path& path) {
   } else {
     read_values(gdal, band, dy < 0, where, raster);
   }
+  add_parts(gdal, file.get(), raster.parts);
   const double scale = gdal.GDALGetRasterScale(band, nullptr);
   const double offset = gdal.GDALGetRasterOffset(band, nullptr);
   for (double& value : raster.values) value = value * scale + offset;

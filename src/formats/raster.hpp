@@ -34,6 +34,8 @@ struct Raster {
   CoordinateSystem coordinates;
   std::string unit;            ///< Of the values, if the file says.
   std::vector<double> values;  ///< NaN where there is no data.
+  /// The other files that it is made of, such as a mosaic's tiles or a .prj file.
+  std::vector<std::filesystem::path> parts;
 };
 
 /// Reads a raster of one band in any format that GDAL knows, with its scale and offset applied.

@@ -96,6 +96,35 @@ std::string describe(const Node& node) {
   }
 }
 
+std::string leaf_text(const Node& node, const std::filesystem::path& folder) {
+  if (node.kind == Kind::list) {
+    std::vector<std::string> items;
+    for (const Node& item : node.children) items.push_back(leaf_text(item, folder));
+    return "[" + join(items, ", ") + "]";
+  }
+  if (node.kind == Kind::number || node.kind == Kind::boolean) return describe(node);
+  std::error_code ignored;
+  const bool is_file = node.text.find('.') != std::string::npos &&
+                       std::filesystem::is_regular_file(find_file(folder, node.text), ignored);
+  return is_file ? "a file" : node.text;
+}
+
+bool holds_table(const Node& node) {
+  return node.kind == Kind::table || std::ranges::any_of(node.children, holds_table);
+}
+
+void flatten(const Node& node, const std::string& name, const std::filesystem::path& folder,
+             std::map<std::string, std::string>& values) {
+  if (!holds_table(node)) {
+    values[name] = leaf_text(node, folder);
+    return;
+  }
+  for (std::size_t k = 0; k < node.children.size(); ++k) {
+    const std::string key = node.kind == Kind::table ? node.children[k].key : std::to_string(k + 1);
+    flatten(node.children[k], name.empty() ? key : fmt::format("{}.{}", name, key), folder, values);
+  }
+}
+
 }  // namespace
 
 TomlValue read_toml_case(const std::filesystem::path& path,
@@ -181,6 +210,12 @@ std::vector<TomlValue> TomlValue::items() const {
   std::vector<TomlValue> result;
   for (const Node& item : node_->children) result.push_back(child(&item, key_, name_));
   return result;
+}
+
+std::map<std::string, std::string> TomlValue::flattened() const {
+  std::map<std::string, std::string> values;
+  if (exists()) flatten(*node_, name_, std::filesystem::path(root_->where.file).parent_path(), values);
+  return values;
 }
 
 TomlValue TomlValue::allow_only(const std::vector<std::string>& keys) const {

@@ -49,6 +49,9 @@ class TomlValue {
   /// A list's items; none if it is absent. Any other value counts as a list of one.
   std::vector<TomlValue> items() const;
 
+  /// All the values under this one, as text, by their dotted names. The name of a file becomes "a file".
+  std::map<std::string, std::string> flattened() const;
+
   /// Numbers are finite.
   double number() const;
   double positive() const;

@@ -156,7 +156,10 @@ void write_vtu(const std::filesystem::path& path, const VtkMesh& mesh, const Vtk
 }
 
 VtkSeries::VtkSeries(std::filesystem::path index, int kept_frames) : index_(std::move(index)) {
-  if (kept_frames == 0) return;
+  if (kept_frames == 0) {
+    std::filesystem::remove(index_);
+    return;
+  }
   pugi::xml_document document;
   document.load_string(read_file(index_).c_str());
   for (const pugi::xml_node set : document.child("VTKFile").child("Collection").children("DataSet")) {
@@ -167,10 +170,22 @@ VtkSeries::VtkSeries(std::filesystem::path index, int kept_frames) : index_(std:
                      "this file has lost frames since the checkpoint; start again with --force");
   }
   frames_.resize(kept_frames);
+  write_index();
+}
+
+void VtkSeries::rename_frames(const std::function<std::string(const std::string&)>& new_name) {
+  for (Frame& frame : frames_) frame.file = new_name(frame.file);
+  frames_end_ = 0;
+  if (!frames_.empty()) write_index();
 }
 
 void VtkSeries::add(double time, const std::string& file) {
   frames_.push_back({time, file});
+  write_index();
+}
+
+/// The first call writes all frames, and each later one adds the last.
+void VtkSeries::write_index() {
   pugi::xml_document document;
   pugi::xml_node collection = add_root(document, "Collection").append_child("Collection");
   for (const Frame& frame : std::span(frames_).last(frames_end_ == 0 ? frames_.size() : 1)) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -77,8 +78,12 @@ class VtkSeries {
   /// Lists a file that has been written. `file` is relative to the folder of the index.
   void add(double time, const std::string& file);
   int frames() const { return static_cast<int>(frames_.size()); }
+  /// Lists each file under the name that `new_name` makes of its present one.
+  void rename_frames(const std::function<std::string(const std::string&)>& new_name);
 
  private:
+  void write_index();
+
   struct Frame {
     double time;
     std::string file;

@@ -6,17 +6,17 @@
 #include "mhd/input/read_case.hpp"
 #include "mhd/output/output.hpp"
 #include "mhd/scheme/initial_values.hpp"
-#include "run/session.hpp"
+#include "run/drive.hpp"
 
 namespace fluvia::mhd {
 namespace {
 
-Case read(const std::filesystem::path& file, run::Session& session) {
+bool is_of_dpecho(const std::filesystem::path& file) { return to_lower(file.extension().string()) == ".par"; }
+
+Case read(const std::filesystem::path& file, const Overrides& overrides, run::Session& session) {
   const auto timer = session.phases()("input");
-  const Overrides overrides = session.settings().take_rest();
-  Case model = to_lower(file.extension().string()) == ".par"
-                   ? read_dpecho_case(file, overrides)
-                   : read_case(formats::read_toml_case(file, overrides));
+  Case model = is_of_dpecho(file) ? read_dpecho_case(file, overrides)
+                                  : read_case(formats::read_toml_case(file, overrides));
   const Numerics& numerics = model.numerics;
   session.print(
       fmt::format("{} MHD on {} x {} x {} cells, metric {}, to t = {:.6g}: {}, derivatives of order {}, RK{}",
@@ -25,8 +25,24 @@ Case read(const std::filesystem::path& file, run::Session& session) {
                   reconstruction_names[static_cast<int>(numerics.reconstruction)], numerics.derivative_order,
                   numerics.stages));
   for (const std::string& note : model.notes) session.note(note);
-  session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
   return model;
+}
+
+run::Job job_of(const std::filesystem::path& file, const Overrides& overrides, const Case& model,
+                const device::Demand& demand) {
+  run::Job job{.demand = demand,
+               .files = {file},
+               .free_keys = {"time.*", "scheme.*", "output.*", "precision"},
+               .end = model.end,
+               .results = result_names(model)};
+  if (!model.initial.table.file.empty()) job.files.push_back(model.initial.table.file);
+  if (!is_of_dpecho(file)) {
+    job.case_file = file;
+    job.keys = formats::read_toml_case(file, overrides).flattened();
+  }
+  // The field is free of divergence only as this order measures it.
+  job.keys["the order of derivatives"] = std::to_string(model.numerics.derivative_order);
+  return job;
 }
 
 /// What rounding alone may do to a relative measure.
@@ -86,13 +102,15 @@ void report(const Case& model, const Solver& solver, device::Precision precision
 }
 
 void run_case(const std::filesystem::path& file, run::Session& session) {
-  const Case model = read(file, session);
+  const Overrides overrides = session.settings().take_rest();
+  const Case model = read(file, overrides, session);
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
-  std::vector inputs{file};
-  if (!model.initial.table.file.empty()) inputs.push_back(model.initial.table.file);
-  if (!session.start(Solver::demand(model, precision, session.ranks()), inputs)) return;
+  const device::Demand demand = Solver::demand(model, precision, session.ranks());
+  session.find_room(demand);
+  session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
+  if (!session.start(job_of(file, overrides, model, demand))) return;
 
   const auto setting_up = session.phases()("setup");
   Solver solver(model, session.device(), precision, session.state(), session.ranks());
@@ -106,29 +124,26 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
     judge_divergence(solver.integrals().divergence, precision, session);
   }
   const auto writing = session.phases()("output");
-  Output output(model, solver, session.out(), resumed ? std::optional(marks) : std::nullopt);
-  if (!resumed) output.write_due(0);
+  Output output(model, solver, session.folder(), resumed ? std::optional(marks) : std::nullopt);
+  if (!resumed || output.is_snapshot_due()) output.write_due(session.steps());
 
-  const double until = session.options().until.value_or(INFINITY);
-  const auto finished = [&] { return solver.time() >= model.end || session.steps() == model.steps; };
-  while (!finished()) {
-    {
-      const auto stepping = session.phases()("steps");
-      solver.step(std::min(output.next_time(), until > solver.time() ? until : model.end));
-      const double steps_done = model.steps ? (session.steps() + 1.0) / *model.steps : 0;
-      session.count_step(std::max(solver.time() / model.end, steps_done),
-                         [&] { return fmt::format("t = {:.6g}", solver.time()); });
-    }
-    if (finished()) break;
-    output.write_due(session.steps());
-    const bool stopping = session.should_stop(solver.time());
-    if (stopping || session.checkpoint_due()) {
-      marks = output.flush();
-      stopping ? session.stop() : session.checkpoint();
-    }
-    if (stopping) break;
-  }
-  output.finish(session.steps());
+  const auto position = [&] {
+    const double share_of_steps = model.steps ? (session.steps() + 1.0) / *model.steps : 0;
+    return run::Position{
+        .time = solver.time(),
+        .fraction = std::max(solver.time() / model.end, share_of_steps),
+        .finished = solver.time() >= model.end || (model.steps && session.steps() >= *model.steps)};
+  };
+  const auto step = [&](double latest) {
+    solver.step(std::min(latest, output.next_time()));
+    return 1;
+  };
+  run::drive(session, {.position = position,
+                       .label = [&] { return fmt::format("t = {:.6g}", solver.time()); },
+                       .step = step,
+                       .write_due = [&] { output.write_due(session.steps()); },
+                       .flush = [&] { marks = output.flush(); },
+                       .write_last = [&](bool) { output.finish(session.steps()); }});
   report(model, solver, precision, session);
 }
 

@@ -6,14 +6,16 @@
 #include <cmath>
 #include <limits>
 
+#include "base/interruption.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "comm/partition.hpp"
 #include "ode/input/read_case.hpp"
 #include "ode/input/read_outputs.hpp"
+#include "ode/output/columns.hpp"
 #include "ode/output/recorder.hpp"
 #include "ode/scheme/batch_solver.hpp"
-#include "run/session.hpp"
+#include "run/drive.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -44,56 +46,110 @@ int chunk_capacity(const Case& problem, std::size_t bytes) {
 
 constexpr std::size_t chunk_bytes = 200'000'000;
 
-/// Integrates the runs that are left, unless the session stops it first. Only the root has `results`.
-void integrate(run::Session& session, const Case& problem, Results* results, Tally& tally) {
-  const comm::Communicator& ranks = session.ranks();
-  const auto least = [&](long long count) { return static_cast<int>(ranks.min(static_cast<double>(count))); };
-  const device::Traits& traits = session.device().traits();
-  const int capacity = least(chunk_capacity(
-      problem, traits.memory_bytes > 0 ? std::min(chunk_bytes, traits.memory_bytes / 4) : chunk_bytes));
-  BatchSolver solver(session.device(), problem, capacity);
-  const long long total = problem.model.sweep.runs();
-  // Chunks grow while they are quick, so that progress shows and a signal is soon heard. On a CPU they
-  // stay small enough for the cache.
-  const long long largest =
-      least(std::min(capacity, traits.massively_parallel ? capacity : 8192 * traits.threads));
-  long long size =
-      problem.chunk_runs > 0
-          ? capacity
-          : least(std::min<long long>(largest, traits.massively_parallel ? 1 << 16 : 128 * traits.threads));
-  Recorder recorder(ranks, results, tally, session.has_spare_thread());
-  Chunk chunk;
-  while (tally.runs < total) {
-    const Stopwatch clock;
-    const auto integrating = session.phases()("integrate");
-    const long long runs = std::min(size * ranks.size(), total - tally.runs);
-    const auto start = [&](int rank) { return tally.runs + comm::run_start(runs, ranks.size(), rank); };
-    solver.solve(start(ranks.rank()), static_cast<int>(start(ranks.rank() + 1) - start(ranks.rank())), chunk);
-    const auto writing = session.phases()("output");
-    const long long steps = recorder.take(chunk, runs);
-    session.count_step(
-        static_cast<double>(tally.runs) / static_cast<double>(total),
-        [&] { return fmt::format("{} of {} runs", tally.runs, total); }, steps);
-    const bool stops = session.should_stop(-HUGE_VAL);
-    const bool saves = session.checkpoint_due();
-    if (stops || saves || tally.runs == total) recorder.settle();
-    if (stops) return;
-    if (saves) session.checkpoint();
-    if (problem.chunk_runs == 0 && ranks.max(clock.seconds()) < 0.5) size = std::min(4 * size, largest);
+/// A step of a batch is a chunk of runs on each rank.
+class Chunks {
+ public:
+  /// Only the root has `results`.
+  Chunks(run::Session& session, const Case& problem, Results* results, Tally& tally)
+      : session_(session),
+        problem_(problem),
+        tally_(tally),
+        recorder_(session.ranks(), results, tally, session.has_spare_thread()) {
+    const auto least = [&](long long count) {
+      return static_cast<int>(session.ranks().min(static_cast<double>(count)));
+    };
+    const device::Traits& traits = session.device().traits();
+    capacity_ = least(chunk_capacity(
+        problem, traits.memory_bytes > 0 ? std::min(chunk_bytes, traits.memory_bytes / 4) : chunk_bytes));
+    // Chunks grow while they are quick, so that progress shows and a signal loses little. On a CPU they stay
+    // small enough for the cache.
+    largest_ = least(std::min(capacity_, traits.massively_parallel ? capacity_ : 8192 * traits.threads));
+    const long long first = traits.massively_parallel ? 1 << 16 : 128 * traits.threads;
+    size_ = problem.chunk_runs > 0 ? capacity_ : least(std::min(largest_, first));
   }
+
+  /// Returns the chunks' accepted steps. Chunks that a signal cuts short are dropped.
+  long long step() {
+    const comm::Communicator& ranks = session_.ranks();
+    const Stopwatch clock;
+    const long long runs = std::min(size_ * ranks.size(), problem_.model.sweep.runs() - tally_.runs);
+    const auto start = [&](int rank) { return tally_.runs + comm::run_start(runs, ranks.size(), rank); };
+    const bool whole =
+        solve(start(ranks.rank()), static_cast<int>(start(ranks.rank() + 1) - start(ranks.rank())));
+    if (ranks.any(!whole)) return 0;
+    const auto writing = session_.phases()("output");
+    const long long steps = recorder_.take(chunk_, runs);
+    if (problem_.chunk_runs == 0 && ranks.max(clock.seconds()) < 0.5) size_ = std::min(4 * size_, largest_);
+    return steps;
+  }
+
+  void settle() { recorder_.settle(); }
+
+ private:
+  bool solve(long long first_run, int runs) {
+    const auto integrating = session_.phases()("integrate");
+    try {
+      if (!solver_) solver_.emplace(session_.device(), problem_, capacity_);
+      solver_->solve(first_run, runs, chunk_);
+      return true;
+    } catch (const Interrupted&) {
+      return false;
+    }
+  }
+
+  run::Session& session_;
+  const Case& problem_;
+  Tally& tally_;
+  Recorder recorder_;
+  std::optional<BatchSolver> solver_;
+  Chunk chunk_;
+  int capacity_;
+  long long largest_;
+  long long size_;
+};
+
+/// Integrates the runs that are left, unless the session stops it first.
+void integrate(run::Session& session, const Case& problem, Results* results, Tally& tally) {
+  Chunks chunks(session, problem, results, tally);
+  const long long total = problem.model.sweep.runs();
+  const auto position = [&] {
+    return run::Position{.fraction = static_cast<double>(tally.runs) / static_cast<double>(total),
+                         .finished = tally.runs == total};
+  };
+  run::drive(session, {.position = position,
+                       .label = [&] { return fmt::format("{} of {} runs", tally.runs, total); },
+                       .step = [&](double) { return chunks.step(); },
+                       .flush = [&] { chunks.settle(); },
+                       .extendable = false});
 }
 
-void remove_results(const std::filesystem::path& folder) {
-  for (const char* name : {"final.csv", "series.csv", "summaries.csv", "results.h5"})
-    std::filesystem::remove(folder / name);
+run::Job job_of(const Case& problem, const std::map<std::string, std::string>& overrides, int ranks) {
+  const auto capacity = static_cast<std::size_t>(chunk_capacity(problem, chunk_bytes));
+  const std::size_t bytes = capacity * RunWidths(problem).total() * sizeof(double) * ranks;
+  run::Job job{.demand = {.bytes = bytes,
+                          .items = static_cast<std::size_t>(problem.model.sweep.runs()),
+                          .double_precision = problem.precision == device::Precision::double_,
+                          .host_bytes = 2 * bytes},  // One chunk is written while the next is fetched.
+               .files = problem.files,
+               .case_file = problem.files.front(),
+               .keys = formats::read_toml_case(problem.files.front(), overrides).flattened(),
+               .free_keys = {"solver.chunk", "solver.precision"},
+               .results = result_names(problem.outputs)};
+  job.keys["the order of the sweep"] = join(problem.model.sweep.names(), ", ");
+  job.keys["the order of the summaries"] = join(problem.outputs.summaries.columns(), ", ");
+  std::vector<std::string> finals;
+  for (const FinalEntry& entry : final_entries(problem.model)) finals.push_back(entry.name);
+  job.keys["the order of the states"] = join(finals, ", ");
+  return job;
 }
 
 void run_case(run::Session& session, const std::filesystem::path& case_file) {
   const RunOptions& options = session.options();
   const comm::Communicator& ranks = session.ranks();
   session.allow_ranks();
-  Case problem = read_case(case_file, session.settings().take_rest(),
-                           options.precision ? std::optional(session.precision()) : std::nullopt);
+  const auto overrides = session.settings().take_rest();
+  Case problem =
+      read_case(case_file, overrides, options.precision ? std::optional(session.precision()) : std::nullopt);
   const bool cut = options.until && *options.until < problem.end;
   if (cut) {
     if (*options.until <= problem.start) throw InputError("--until must lie after the start of the runs");
@@ -102,11 +158,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   }
   session.print(describe(problem));
   for (const std::string& note : problem.notes) session.note(note);
-  const auto capacity = static_cast<std::size_t>(chunk_capacity(problem, chunk_bytes));
-  const device::Demand demand{.bytes = capacity * RunWidths(problem).total() * sizeof(double) * ranks.size(),
-                              .items = static_cast<std::size_t>(problem.model.sweep.runs()),
-                              .double_precision = problem.precision == device::Precision::double_};
-  if (!session.start(demand, problem.files)) return;
+  if (!session.start(job_of(problem, overrides, ranks.size()))) return;
 
   Tally tally{.end = problem.end};
   tally.join(session.state());
@@ -120,9 +172,8 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   if (tally.window_samples > 0) sample_windows(problem.outputs.summaries, tally.window_samples);
   std::unique_ptr<Results> results;
   ranks.on_root([&] {
-    if (tally.marks.empty()) remove_results(session.out());
     results =
-        (problem.outputs.hdf5 ? open_hdf5_results : open_csv_results)(problem, session.out(), tally.marks);
+        (problem.outputs.hdf5 ? open_hdf5_results : open_csv_results)(problem, session.folder(), tally.marks);
   });
   integrate(session, problem, results.get(), tally);
 
@@ -135,7 +186,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
     if (tally.failed_runs == problem.model.sweep.runs()) throw Error(tally.describe_failures(problem));
   });
   if (tally.failed_runs > 0) session.note(tally.describe_failures(problem));
-  if (cut || tally.runs < problem.model.sweep.runs()) session.stop();
+  if (cut && tally.runs == problem.model.sweep.runs()) session.stop();
 }
 
 }  // namespace

@@ -220,9 +220,13 @@ void read_planes(hid_t dataset, std::size_t count, const StateSet::Entry& entry)
   store(entry, bytes);
 }
 
-void read_entry(hid_t file, const StateSet::Entry& entry, int rank = 0) {
-  if (entry.if_absent && checked(H5Lexists(file, entry.name.c_str(), H5P_DEFAULT)) == 0)
-    return entry.if_absent();
+bool has_dataset(hid_t file, const std::string& name) {
+  return !name.empty() && checked(H5Lexists(file, name.c_str(), H5P_DEFAULT)) > 0;
+}
+
+void read_entry(hid_t file, StateSet::Entry entry, int rank = 0) {
+  if (!has_dataset(file, entry.name) && has_dataset(file, entry.former_name)) entry.name = entry.former_name;
+  if (entry.if_absent && !has_dataset(file, entry.name)) return entry.if_absent();
   const Handle dataset(H5Dopen2(file, name_of(entry, rank).c_str(), H5P_DEFAULT));
   const std::size_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset))));
   if (entry.spread == Spread::shared) return read_planes(dataset, count, entry);
@@ -258,8 +262,8 @@ void force_to_disk(const std::filesystem::path& file) {
   checked(status);
 }
 
-void read_own_part(const std::filesystem::path& file, const StateSet& state, long long fingerprint,
-                   const comm::Communicator& ranks) {
+void read_own_part(const std::filesystem::path& file, const StateSet& state,
+                   std::optional<long long> fingerprint, const comm::Communicator& ranks) {
   const Location where{file.string()};
   try {
     const Handle input(H5Fopen(file.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
@@ -270,12 +274,16 @@ void read_own_part(const std::filesystem::path& file, const StateSet& state, lon
       throw InputError(where,
                        fmt::format("format version {} needs a later release of Fluvia", header.version));
     }
-    if (header.fingerprint != fingerprint) {
-      throw InputError(where,
-                       "the input or the settings have changed since this checkpoint; restore them, or "
-                       "start again with --force in place of --resume");
-    }
+    if (fingerprint && header.fingerprint != *fingerprint)
+      throw InputError(where, "this is the checkpoint of another input");
     for (const StateSet::Entry& entry : state.entries()) {
+      if (entry.spread != Spread::own && !entry.if_absent && !has_dataset(input, entry.name) &&
+          !has_dataset(input, entry.former_name)) {
+        throw InputError(
+            where, fmt::format("the run so far has not kept \"{}\", which these settings need; restore the "
+                               "earlier ones, or start again with --force",
+                               entry.name));
+      }
       if (entry.spread != Spread::own || header.ranks == ranks.size()) read_entry(input, entry, ranks.rank());
     }
   } catch (const hdf5::Failure&) {
@@ -304,8 +312,8 @@ void write_checkpoint(const std::filesystem::path& file, const StateSet& state, 
   });
 }
 
-void read_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint,
-                     const comm::Communicator& ranks) {
+void read_checkpoint(const std::filesystem::path& file, const StateSet& state,
+                     std::optional<long long> fingerprint, const comm::Communicator& ranks) {
   start_library();
   ranks.together([&] { read_own_part(file, state, fingerprint, ranks); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "comm/communicator.hpp"
 #include "run/state_set.hpp"
@@ -15,8 +16,8 @@ void write_checkpoint(const std::filesystem::path& file, const StateSet& state, 
                       const comm::Communicator& ranks = {});
 
 /// Fills `state`, whatever the number of ranks that wrote the file. Throws InputError if the file is damaged
-/// or comes from another input.
-void read_checkpoint(const std::filesystem::path& file, const StateSet& state, long long fingerprint,
-                     const comm::Communicator& ranks = {});
+/// or has another `fingerprint` than one that is given.
+void read_checkpoint(const std::filesystem::path& file, const StateSet& state,
+                     std::optional<long long> fingerprint = {}, const comm::Communicator& ranks = {});
 
 }  // namespace fluvia::run

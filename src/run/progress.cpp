@@ -8,6 +8,15 @@
 #include <cstdio>
 
 namespace fluvia::run {
+namespace {
+
+/// A terminal that has hung up must not end the run before its checkpoint, so a failure is ignored.
+void show(const std::string& text) {
+  std::fputs(text.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
 
 Progress::Progress(const RunOptions& options)
     : quiet_(options.quiet),
@@ -30,21 +39,18 @@ void Progress::update(double fraction, const std::function<std::string()>& label
   if (on_progress_) return on_progress_(fraction, line);
   if (!terminal_) return print(line);
   constexpr int width = 24;
-  fmt::print("\r[{:<{}}] {}\033[K", std::string(static_cast<int>(width * fraction), '#'), width, line);
-  std::fflush(stdout);
+  show(fmt::format("\r[{:<{}}] {}\033[K", std::string(static_cast<int>(width * fraction), '#'), width, line));
   drawn_ = true;
 }
 
 void Progress::print(const std::string& line) {
   clear();
   if (on_message_) return on_message_(line);
-  fmt::print("{}\n", line);
-  std::fflush(stdout);
+  show(line + "\n");
 }
 
 void Progress::clear() {
-  if (drawn_) std::fputs("\r\033[K", stdout);
-  std::fflush(stdout);
+  if (drawn_) show("\r\033[K");
   drawn_ = false;
 }
 

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
+#include <fstream>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "fluvia/version.hpp"
+#include "run/json.hpp"
 
 namespace fluvia::run {
 namespace {
@@ -25,7 +26,7 @@ void Record::write(const std::filesystem::path& file) const {
                {"version", version()},
                {"solver", solver},
                {"input", input},
-               {"input_fingerprint", fingerprint},
+               {"input_fingerprint", fingerprint.whole},
                {"device", device},
                {"device_description", device_description},
                {"threads", threads},
@@ -41,14 +42,36 @@ void Record::write(const std::filesystem::path& file) const {
                {"notes", notes}};
   for (const auto& [phase, time] : seconds) json["seconds"][phase] = time;
   if (!error.empty()) json["error"] = error;
+  json["inputs"] = nlohmann::json(fingerprint);
+  if (files) json["files"] = *files;
   write_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
-std::optional<long long> Record::finished_fingerprint(const std::filesystem::path& file) {
-  if (!std::filesystem::exists(file)) return std::nullopt;
-  const auto json = nlohmann::ordered_json::parse(read_file(file), nullptr, false);
-  if (!json.is_object() || json.value("status", "") != "finished") return std::nullopt;
-  return json.value("input_fingerprint", 0LL);
+std::optional<Record> Record::read(const std::filesystem::path& file) {
+  if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
+  try {
+    const auto json = nlohmann::json::parse(std::ifstream(file));
+    Record record{.status = json.at("status"),
+                  .solver = json.at("solver"),
+                  .input = json.at("input"),
+                  .fingerprint = json.value("inputs", Fingerprint{.whole = json.at("input_fingerprint")})};
+    json.at("settings").get_to(record.settings);
+    if (json.contains("files")) record.files = json["files"].get<std::vector<std::string>>();
+    return record;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+void Record::mark_as_stopped(const std::filesystem::path& file) noexcept {
+  try {
+    auto json = nlohmann::ordered_json::parse(read_file(file));
+    if (json.at("status") != "running") return;
+    json["status"] = "stopped";
+    write_file(file, json.dump(2) + "\n");
+  } catch (const std::exception&) {
+    // The run can be resumed all the same.
+  }
 }
 
 std::string Record::table() const {

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "run/fingerprint.hpp"
+
 namespace fluvia::run {
 
 /// The content of run.json.
@@ -15,7 +17,7 @@ struct Record {
   std::string error;
   std::string solver;
   std::string input;
-  long long fingerprint = 0;  ///< A checksum of the input and the settings.
+  Fingerprint fingerprint;
   std::string device;
   std::string device_description;
   int threads = 1;
@@ -29,10 +31,13 @@ struct Record {
   std::vector<std::string> allowed;
   std::map<std::string, std::string> settings;
   std::vector<std::string> notes;
+  std::optional<std::vector<std::string>> files;  ///< The run's own. Release 0.1 kept no list.
 
   void write(const std::filesystem::path& file) const;
-  /// The fingerprint in `file`, if that is the record of a run that reached its end.
-  static std::optional<long long> finished_fingerprint(const std::filesystem::path& file);
+  /// What `file` says of the status, the input and the files. None if it is not the record of a run.
+  static std::optional<Record> read(const std::filesystem::path& file);
+  /// Changes the status in `file` from "running" to "stopped", if it can.
+  static void mark_as_stopped(const std::filesystem::path& file) noexcept;
   /// The closing table.
   std::string table() const;
 };

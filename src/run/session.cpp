@@ -2,49 +2,27 @@
 
 #include <fmt/core.h>
 #include <sys/resource.h>
-#include <zlib.h>
 
 #include <limits>
 
-#include "base/files.hpp"
+#include "base/interruption.hpp"
+#include "base/memory.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "run/checkpoint.hpp"
+#include "run/ledger.hpp"
 #include "run/report/report.hpp"
 
 namespace fluvia::run {
 namespace {
 
-constexpr const char* checkpoint_name = "checkpoint.h5";
-
-/// A checksum of all that shapes the answer.
-long long fingerprint(const std::vector<std::filesystem::path>& inputs, const RunOptions& options) {
-  uLong sum = 0;
-  const auto add = [&](const std::string& bytes) {
-    sum = crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  };
-  for (const auto& file : inputs) add(read_file(file));
-  for (const auto& [key, value] : options.settings) {
-    // The content of a file of changes is among the inputs.
-    if (key != "checkpoint.seconds" && key != "profile" && key != "report" && key != "algorithms" &&
-        key != "grid.changes")
-      add(key + "=" + value);
-  }
-  add(options.precision.value_or(""));
-  return static_cast<long long>(sum);
-}
-
-/// Removes what `write_file` was writing when a run was killed: NAME.THREAD.partial.
-void remove_partial_files(const std::filesystem::path& folder) {
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(
-           folder, std::filesystem::directory_options::skip_permission_denied)) {
-    const std::string thread = entry.path().stem().extension();
-    if (entry.path().extension() == ".partial" && thread.size() > 1 &&
-        thread.find_first_not_of("0123456789", 1) == std::string::npos)
-      std::filesystem::remove(entry);
-  }
-}
+/// A signal may cut a step as long as this short, and with it all work since the last checkpoint. So such
+/// steps get as many checkpoints as a small share of the time pays for.
+constexpr double long_step_seconds = 0.5;
+constexpr double share_for_checkpoints = 0.01;
+/// Until a checkpoint has been timed: the bytes of a run's memory whose state is written in a second.
+constexpr double guessed_checkpoint_rate = 1e9;
 
 long long peak_memory_bytes() {
   rusage usage{};
@@ -57,8 +35,9 @@ long long peak_memory_bytes() {
 Session::Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options)
     : options_(options),
       settings_(options.settings),
-      out_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
+      folder_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
       checkpoint_seconds_(settings_.number("checkpoint.seconds", 600, 0, 1e9)),
+      checkpoint_at_end_(settings_.flag("checkpoint.at_end", true)),
       profile_(settings_.flag("profile", false)),
       report_(settings_.flag("report", true)),
       algorithms_(settings_.choice("algorithms", {"auto", "cpu", "gpu"})),
@@ -76,12 +55,38 @@ RunOutcome Session::execute(const std::string& solver, const std::filesystem::pa
                             const RunOptions& options, const std::function<void(Session&)>& body) {
   Session session(solver, input, options);
   try {
+    const Interruptible once_overdue([&] { return session.signals_ && session.signals_->overdue(); });
     body(session);
   } catch (const std::exception& failure) {
+    if (session.is_interruption()) return session.give_up();
     session.fail(failure);
-    throw;
+    if (session.started_ || dynamic_cast<const std::bad_alloc*>(&failure) == nullptr) throw;
+    throw TooLarge({input.string()}, "the case is too large to be read into the memory at hand");
   }
   return session.finish();
+}
+
+/// A batch system sends its signal to the compiler too, so an interruption may come as any error.
+bool Session::is_interruption() { return signals_ && !ending_ && signals_->received() != 0; }
+
+RunOutcome Session::give_up() {
+  signal_ = signals_->received();
+  ranks_.fail(128 + signal_);
+  begin_ending();
+  record_.status = "stopped";
+  if (owns_record_) {
+    write_record();
+    write_report();
+  }
+  print(fmt::format("Stopped within a step; --resume goes on from the {}. Results so far are in {}",
+                    std::filesystem::exists(folder_.path() / checkpoint_name) ? "last checkpoint" : "start",
+                    folder_.path().string()));
+  return {folder_.path(), signal_};
+}
+
+void Session::listen(bool listening) {
+  if (!listening) return signals_.reset();
+  signals_.emplace(options_, [record = folder_.path() / record_name] { Record::mark_as_stopped(record); });
 }
 
 void Session::fail(const std::exception& failure) {
@@ -89,7 +94,7 @@ void Session::fail(const std::exception& failure) {
   record_.status = "failed";
   record_.error = failure.what();
   try {
-    if (!owns_folder_) return;
+    if (!owns_record_) return;
     write_record();
     write_report();
   } catch (const std::exception&) {
@@ -98,7 +103,8 @@ void Session::fail(const std::exception& failure) {
 }
 
 RunOutcome Session::finish() {
-  if (!device_) return {out_};
+  if (!started_) return {folder_.path()};
+  begin_ending();
   const bool stopped = record_.status == "stopped";
   if (!stopped) record_.status = "finished";
   record_.peak_memory_bytes = static_cast<long long>(ranks_.max(static_cast<double>(peak_memory_bytes())));
@@ -108,14 +114,14 @@ RunOutcome Session::finish() {
   });
   print(fmt::format("\n{}\n\n{} in {}", record_.table(),
                     stopped ? "Stopped; --resume goes on. Results so far are" : "Finished. Results are",
-                    out_.string()));
-  return {out_, stopped ? signal_ : 0};
+                    folder_.path().string()));
+  return {folder_.path(), stopped ? signal_ : 0};
 }
 
 void Session::write_report() {
   if (!report_ || !comm::Communicator::speaks()) return;
   try {
-    report::write(out_);
+    report::write(folder_.path());
   } catch (const Error& failure) {
     print(fmt::format("note: the results are whole, but there is no report: {}", failure.what()));
   }
@@ -130,6 +136,15 @@ void Session::note(const std::string& text) {
   print("note: " + text);
 }
 
+std::map<std::string, std::string> Session::settings_of_the_answer() const {
+  std::map<std::string, std::string> settings = options_.settings;
+  // The content of a file of changes is among the inputs.
+  for (const char* key :
+       {"checkpoint.seconds", "checkpoint.at_end", "profile", "report", "algorithms", "grid.changes"})
+    settings.erase(key);
+  return settings;
+}
+
 device::Precision Session::precision(device::Precision of_case) const {
   if (!options_.precision) return of_case;
   if (*options_.precision == "double") return device::Precision::double_;
@@ -137,45 +152,70 @@ device::Precision Session::precision(device::Precision of_case) const {
   throw InputError(fmt::format("--precision {}: give double or single", *options_.precision));
 }
 
-bool Session::start(const device::Demand& demand, const std::vector<std::filesystem::path>& inputs) {
+void Session::find_room(device::Demand demand) {
+  if (device_) return;
+  demand.bytes /= ranks_.size();
+  demand.further_bytes_on_gpu /= ranks_.size();
+  demand.host_bytes /= ranks_.size();
+  demand.items /= ranks_.size();
+  const int ranks_of_machine = static_cast<int>(ranks_.max(ranks_.seat().node_rank)) + 1;
+  ranks_.together([&] {
+    try {
+      device_ = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
+    } catch (const TooLarge&) {
+      throw;
+    } catch (const Error&) {
+      // An input may be checked on a machine that lacks the device.
+      if (!options_.check) throw;
+    }
+    const bool on_host = device_ && device_->traits().host_memory;
+    require_memory(static_cast<double>(demand.host_bytes + (on_host ? demand.bytes : 0)), "the case",
+                   {record_.input}, ranks_of_machine);
+  });
+}
+
+bool Session::start(const Job& job) {
   settings_.require_all_taken();
   if (!ranks_.alone() && !splits_)
     throw InputError("this kind of run takes one rank; start it without mpirun");
+  find_room(job.demand);
   if (options_.check) {
-    print(fmt::format("The input is sound. A run needs about {} of memory.", format_bytes(demand.bytes)));
+    print(fmt::format("The input is sound. A run needs about {} of memory.",
+                      format_bytes(job.demand.bytes + job.demand.host_bytes)));
     return false;
   }
-  record_.fingerprint = fingerprint(inputs, options_);
-  bool finished = false;
-  ranks_.on_root([&] { finished = already_finished(); });
-  if (ranks_.any(finished)) {
+  ranks_.on_root([&] { take_folder(job); });
+  takeover_.kind = static_cast<Takeover::Kind>(ranks_.each(static_cast<int>(takeover_.kind))[0]);
+  if (takeover_.kind == Takeover::Kind::finished) {
     print("This run has finished; there is nothing to resume.");
     return false;
   }
-  ranks_.together([&] { open_device(demand); });
-  ranks_.on_root([&] { prepare_folder(); });
-  // A refused checkpoint must leave the earlier run's record alone.
-  owns_folder_ = !options_.resume;
-  if (owns_folder_) write_record();
-  signals_.emplace(options_.stop_requested);
+  started_ = true;
+  listen(true);
+  past_ = job.past;
+  checkpoint_cost_ = static_cast<double>(job.demand.bytes) / guessed_checkpoint_rate;
+  take_up_device();
+  // Until its checkpoint has been read, a run that is resumed keeps its record.
+  if (takeover_.kind == Takeover::Kind::resumed) return true;
+  owns_record_ = true;
+  // In this order, a kill never leaves a record or a checkpoint that speaks of files which are gone.
+  ranks_.on_root([&] {
+    for (const char* name : {checkpoint_name, report_name}) std::filesystem::remove(folder_.path() / name);
+    write_record();
+    folder_.keep_first(0);
+    if (takeover_.kind == Takeover::Kind::branched) folder_.copy_from(options_.from, takeover_.files);
+    write_record();
+  });
   return true;
 }
 
-bool Session::already_finished() const {
-  const auto finished = options_.resume ? Record::finished_fingerprint(out_ / "run.json") : std::nullopt;
-  if (finished && *finished != record_.fingerprint) {
-    throw InputError(
-        {out_.string()},
-        "the input or the settings have changed since this run finished; run it again with --force");
-  }
-  return finished.has_value();
+void Session::take_folder(const Job& job) {
+  record_.fingerprint = Fingerprint::of(job, settings_of_the_answer(), options_.precision.value_or(""));
+  folder_.hold(record_.solver, job);
+  takeover_ = plan_takeover(folder_, options_, job, record_.fingerprint);
 }
 
-void Session::open_device(device::Demand demand) {
-  demand.bytes /= ranks_.size();
-  demand.further_bytes_on_gpu /= ranks_.size();
-  demand.items /= ranks_.size();
-  device_ = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
+void Session::take_up_device() {
   device_->set_workers(workers_);
   if (algorithms_ != "auto") device_->set_massively_parallel(algorithms_ == "gpu");
   if (profile_) device_->keep_time();
@@ -188,30 +228,24 @@ void Session::open_device(device::Demand demand) {
   record_.threads = traits.threads;
 }
 
-void Session::prepare_folder() const {
-  std::error_code failure;
-  std::filesystem::create_directories(out_, failure);
-  if (failure) throw InputError({out_.string()}, "cannot make the output folder: " + failure.message());
-  if (options_.resume) return;
-  if (!options_.force && !std::filesystem::is_empty(out_)) {
-    throw InputError({out_.string()},
-                     "the output folder is not empty; choose another with --out, overwrite "
-                     "its results with --force, or go on with --resume");
-  }
-  std::filesystem::remove(out_ / checkpoint_name);
-  std::filesystem::remove(out_ / report::file_name);
-}
-
 bool Session::resume() {
-  if (!options_.resume) return false;
-  const bool found = ranks_.any(std::filesystem::exists(out_ / checkpoint_name));
-  if (found) read_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint, ranks_);
-  ranks_.on_root([&] { remove_partial_files(out_); });
+  step_began_ = working_seconds();
+  if (takeover_.kind == Takeover::Kind::afresh) {
+    if (options_.resume) note("no checkpoint yet, so the run starts afresh");
+    return false;
+  }
+  read_checkpoint(folder_.path() / checkpoint_name, state_, {}, ranks_);
   resumed_steps_ = steps_;
-  owns_folder_ = true;
-  note(found ? fmt::format("resuming after step {}", steps_) : "no checkpoint yet, so the run starts afresh");
-  write_record();
-  return found;
+  owns_record_ = true;
+  const bool branched = takeover_.kind == Takeover::Kind::branched;
+  note(fmt::format("resuming after step {}{}", steps_,
+                   branched ? " of the run in " + options_.from.string() : ""));
+  for (const std::string& change : takeover_.changes) note(change + " from here on");
+  ranks_.on_root([&] {
+    write_record();
+    folder_.keep_first(takeover_.files);
+  });
+  return true;
 }
 
 void Session::count_step(double fraction, const std::function<std::string()>& label, long long steps) {
@@ -224,27 +258,54 @@ long long Session::steps_allowed() const {
 }
 
 bool Session::should_stop(double time) {
-  std::array<double, 2> news = {static_cast<double>(signals_->received()), since_checkpoint_.seconds()};
+  const double unsaved = since_checkpoint_.seconds();
+  const bool long_step = working_seconds() - step_began_ > long_step_seconds;
+  step_began_ = working_seconds();
+  time_ = time;
+  const bool due =
+      unsaved >= checkpoint_seconds_ || (long_step && !options_.settings.contains("checkpoint.seconds") &&
+                                         share_for_checkpoints * unsaved >= checkpoint_cost_);
+  std::array<double, 2> news = {signals_ ? static_cast<double>(signals_->received()) : 0, due ? 1.0 : 0.0};
   ranks_.max(news);
   signal_ = static_cast<int>(news[0]);
-  checkpoint_agreed_ = news[1] >= checkpoint_seconds_;
-  return signal_ != 0 || steps_allowed() <= 0 || (options_.until && time >= *options_.until * (1 - 1e-14));
+  checkpoint_due_ = news[1] > 0;
+  const bool stops =
+      signal_ != 0 || steps_allowed() <= 0 || (options_.until && time >= *options_.until * (1 - 1e-14));
+  if (stops) begin_ending();
+  return stops;
 }
 
-bool Session::checkpoint_due() const {
-  return ranks_.alone() ? since_checkpoint_.seconds() >= checkpoint_seconds_ : checkpoint_agreed_;
+void Session::begin_ending() {
+  ending_ = true;
+  if (signals_) signals_->stand_down();
 }
 
 void Session::checkpoint() {
   const auto timer = phases_("checkpoints");
-  write_checkpoint(out_ / checkpoint_name, state_, record_.fingerprint, ranks_);
-  checkpoint_agreed_ = false;
+  const Stopwatch clock;
+  const Interruptible never([] { return false; });
+  const auto reprieve = signals_ ? signals_->reprieve() : std::unique_lock<std::mutex>();
+  const Ledger ledger{.input = record_.fingerprint,
+                      .files = folder_.mark(),
+                      .time = time_,
+                      .past = checksums_of_past(past_, time_)};
+  ledger.write(folder_.path() / checkpoint_name, state_, ranks_);
+  checkpoint_cost_ = clock.seconds();
+  checkpoint_due_ = false;
   since_checkpoint_ = {};
+  step_began_ = working_seconds();
 }
 
 void Session::stop() {
+  begin_ending();
   checkpoint();
   record_.status = "stopped";
+}
+
+void Session::checkpoint_at_end(double time) {
+  time_ = time;
+  begin_ending();
+  if (checkpoint_at_end_) checkpoint();
 }
 
 void Session::write_record() {
@@ -259,7 +320,8 @@ void Session::write_record() {
   record_.counts["steps"] = steps_;
   record_.counts["kernel_launches"] = static_cast<long long>(device_->counters().launches);
   record_.counts["host_waits"] = static_cast<long long>(device_->counters().host_waits);
-  record_.write(out_ / "run.json");
+  record_.files = folder_.names();
+  record_.write(folder_.path() / record_name);
 }
 
 }  // namespace fluvia::run

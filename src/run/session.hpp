@@ -10,12 +10,14 @@
 #include "comm/communicator.hpp"
 #include "device/open_device.hpp"
 #include "fluvia/run.hpp"
+#include "run/folder.hpp"
 #include "run/phase_times.hpp"
 #include "run/progress.hpp"
 #include "run/record.hpp"
 #include "run/settings.hpp"
 #include "run/state_set.hpp"
 #include "run/stop_signals.hpp"
+#include "run/takeover.hpp"
 
 namespace fluvia::run {
 
@@ -24,16 +26,10 @@ namespace fluvia::run {
 ///
 ///     const Case model = read(..., session.settings());
 ///     session.print(description);
-///     if (!session.start(demand, model.files)) return;  // --check
+///     if (!session.start({.demand = ..., .files = model.files})) return;  // --check
 ///     Solver solver(session.device(), model, session.state());
-///     Output output(session.out(), session.resume());
-///     while (!solver.finished()) {
-///       solver.step();
-///       session.count_step(fraction, label);
-///       if (due) output.write(...);
-///       if (session.should_stop(solver.time())) return session.stop();
-///       if (session.checkpoint_due()) session.checkpoint();
-///     }
+///     Output output(session.folder(), session.resume());
+///     drive(session, {.position = ..., .step = ...});
 ///
 /// Every rank runs the body and makes the same calls. Only the root prints and writes.
 class Session {
@@ -47,14 +43,21 @@ class Session {
   RunOutcome finish();
   void fail(const std::exception& failure);
   /// The caller has changed the run in a way that its input does not hold, so that it cannot be resumed.
-  void depart_from_input() { record_.fingerprint = -1; }
+  void depart_from_input() { record_.fingerprint.departed = true; }
+  /// Whether signals are the run's, as they are from `start` on. A caller takes them back between steps.
+  void listen(bool listening);
+  /// The signal that the run stops for, or 0.
+  int signal() const { return signal_; }
 
   const RunOptions& options() const { return options_; }
   Settings& settings() { return settings_; }
+  /// All of `--set`, less what only says how the run is carried out.
+  std::map<std::string, std::string> settings_of_the_answer() const;
   PhaseTimes& phases() { return phases_; }
   StateSet& state() { return state_; }
   device::Device& device() { return *device_; }
-  const std::filesystem::path& out() const { return out_; }
+  /// Each result file gets its place from this.
+  Folder& folder() { return folder_; }
   /// The host's threads, for reading and setting up.
   const Workers& workers() const { return workers_; }
   /// Whether a thread may write output while the device works: not if the run has one thread in all.
@@ -75,12 +78,17 @@ class Session {
   /// `--precision`, or else what the case file asks for.
   device::Precision precision(device::Precision of_case = device::Precision::double_) const;
 
-  /// Call once the input is read and the settings are taken. It returns false if there is nothing
-  /// to run, as under `--check`; otherwise it opens the device and makes the output folder. A checkpoint is
-  /// tied to the content of `inputs`. `demand` is that of the whole case, on all ranks together.
-  bool start(const device::Demand& demand, const std::vector<std::filesystem::path>& inputs);
+  /// Opens the device, and throws TooLarge if the case does not fit, under `--check` too. `start` does that,
+  /// unless a solver with slow checks of its input has done it before them.
+  void find_room(device::Demand demand);
 
-  /// Under `--resume`, fills the state set from the checkpoint. False if the run starts afresh.
+  /// Call once the input is read and the settings are taken. It returns false if there is nothing to run, as
+  /// under
+  /// `--check`; otherwise it has the device and holds the output folder.
+  bool start(const Job& job);
+
+  /// Under `--resume` or `--from`, fills the state set from the checkpoint, and removes the files that came
+  /// after that. False if the run starts afresh.
   bool resume();
 
   /// `fraction` is the share of the whole run that is done, and `label` says where it stands.
@@ -92,24 +100,35 @@ class Session {
   /// Whether a signal, `--steps` or `--until` ends the run here. `time` is in the unit of `--until`.
   /// The ranks agree here on signals, and on whether a checkpoint is due.
   bool should_stop(double time);
-  bool checkpoint_due() const;
+  bool checkpoint_due() const { return checkpoint_due_; }
   /// Output files must be flushed first, so that they hold all that came before the checkpoint.
   void checkpoint();
   /// Ends a run early, with a checkpoint.
   void stop();
+  /// The checkpoint of a run that has finished, from which it can be extended.
+  void checkpoint_at_end(double time);
 
  private:
-  bool already_finished() const;
-  void open_device(device::Demand demand);
-  void prepare_folder() const;
+  void take_folder(const Job& job);
+  void take_up_device();
+  /// Whether an exception ends a step that a signal has cut short.
+  bool is_interruption();
+  RunOutcome give_up();
+  /// From here on, no signal cuts the run short.
+  void begin_ending();
+  double working_seconds() const { return clock_.seconds() - device_->counters().compile_seconds; }
   void write_record();
   void write_report();
 
   comm::Communicator ranks_ = comm::Communicator::world();
   RunOptions options_;
   Settings settings_;
-  std::filesystem::path out_;
+  /// It outlives the folder's lock, since it may pass on a signal that ends the process.
+  std::optional<StopSignals> signals_;
+  Folder folder_;
+  Takeover takeover_;
   double checkpoint_seconds_;
+  bool checkpoint_at_end_;
   bool profile_;
   bool report_;
   std::string algorithms_;
@@ -121,13 +140,18 @@ class Session {
   std::unique_ptr<device::Device> device_;
   PhaseTimes phases_;
   StateSet state_;
-  std::optional<StopSignals> signals_;
+  Job::Past past_;
+  double time_ = 0;  ///< Where the run stood at the last `should_stop`.
+  double step_began_ = 0;
+  double checkpoint_cost_ = 0;  ///< In seconds.
   long long steps_ = 0;
   long long resumed_steps_ = 0;
   int signal_ = 0;
-  bool checkpoint_agreed_ = false;
+  bool checkpoint_due_ = false;
   bool splits_ = false;
-  bool owns_folder_ = false;  ///< Whether run.json is this run's to write.
+  bool started_ = false;
+  bool ending_ = false;
+  bool owns_record_ = false;  ///< Whether run.json is this run's to write.
 };
 
 }  // namespace fluvia::run

@@ -39,6 +39,7 @@ class StateSet {
     Spread spread = Spread::alike;
     const comm::Share* share = nullptr;
     std::function<void()> if_absent;  ///< Empty if a checkpoint must have the entry.
+    std::string former_name;          ///< That in older checkpoints, if it was another.
   };
 
   template <class T>
@@ -97,6 +98,9 @@ class StateSet {
   void mark_as_later() {
     entries_.back().if_absent = [] {};
   }
+
+  /// Older checkpoints have another name for the entry added last.
+  void mark_as_renamed(std::string former_name) { entries_.back().former_name = std::move(former_name); }
 
   /// A device array that older checkpoints lack. With those it becomes zero.
   template <class T>

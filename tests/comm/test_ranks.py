@@ -203,9 +203,10 @@ def test_bad_input_gives_one_message(mpi, tmp_path):
 
 
 def test_a_failure_on_one_rank_stops_all(mpi, tmp_path):
-    (tmp_path / "out/final.csv").mkdir(parents=True)
-    done = mpi(3, "mhd", blast(tmp_path), "--out", tmp_path / "out", "--force", status=1)
-    assert done.stderr.count("final.csv: cannot write") == 1
+    (tmp_path / "out/rho_0000.dat").mkdir(parents=True)
+    options = ["--out", tmp_path / "out", "--force", "--set=output.formats=bov"]
+    done = mpi(3, "mhd", blast(tmp_path), *options, status=2)
+    assert done.stderr.count("rho_0000.dat: a result would replace") == 1
     assert record(tmp_path / "out")["status"] == "failed"
 
 

@@ -18,6 +18,7 @@ def start(program, tmp_path):
     )
     environment = os.environ | {"FLUVIA_CACHE_DIR": str(tmp_path / "cache"), "FLUVIA_CXX": str(compiler)}
     command = [program, "ode", "case.toml", "--device=reference", "--force", "--out"]
+    environment["TMPDIR"] = str(tmp_path)
     return lambda out: subprocess.Popen([*command, out], cwd=tmp_path, env=environment, umask=0)
 
 
@@ -43,3 +44,12 @@ def test_a_folder_that_others_can_enter_gets_a_private_one(start, tmp_path):
     (private,) = (tmp_path / "cache").iterdir()
     assert stat.S_IMODE(private.stat().st_mode) == 0o700
     assert len(list(private.iterdir())) == 1
+
+
+@pytest.mark.parametrize("blocked", [["cache"], ["cache", f"fluvia-kernels-{os.geteuid()}"]])
+def test_a_cache_that_cannot_be_written_does_not_end_the_run(start, tmp_path, blocked):
+    for name in blocked:
+        (tmp_path / name).write_text("a file, where the folder would be")
+    assert [start(out).wait() for out in "ab"] == [0, 0]
+    assert (tmp_path / "calls").read_text() == "\n" * len(blocked)
+    assert "cannot be written" in (tmp_path / "a/run.json").read_text()

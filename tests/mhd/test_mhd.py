@@ -204,7 +204,7 @@ def test_a_full_disk_stops_the_run_and_leaves_its_files_readable(run, program, t
 
 
 @pytest.mark.caps_memory
-def test_too_little_memory_is_a_stop_with_the_bytes_needed(program, tmp_path):
+def test_too_little_memory_is_a_refusal_with_the_bytes_needed(program, tmp_path):
     (tmp_path / "case.toml").write_text(TUBE.replace("[64]", "[3000000]"))
     command = [program, "mhd", tmp_path / "case.toml", "--out", tmp_path / "out", *ON_CPU]
 
@@ -212,7 +212,7 @@ def test_too_little_memory_is_a_stop_with_the_bytes_needed(program, tmp_path):
         resource.setrlimit(resource.RLIMIT_AS, (600 << 20, 600 << 20))
 
     done = subprocess.run(command, preexec_fn=limit, capture_output=True, text=True, check=False)
-    assert done.returncode == 1
+    assert done.returncode == 2
     assert re.search(r"\d [MG]B", done.stderr), done.stderr
 
 

@@ -170,14 +170,14 @@ def test_a_full_disk_stops_clearly(program, fluvia, arguments, out, form):
 
 
 @pytest.mark.caps_memory
-def test_too_little_memory_stops_with_the_bytes_needed(program, arguments):
+def test_too_little_memory_is_a_refusal_with_the_bytes_needed(program, arguments):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
     arguments += ["--set=sweep.x.count=1e6", "--set=solver.chunk=1e6", "--set=output.every=0.002"]
     done = subprocess.run([program, *arguments], preexec_fn=limit_memory, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "no room for 8" in done.stderr
+    assert done.returncode == 2
+    assert "needs over 24" in done.stderr
 
 
 def test_results_too_large_for_memory_are_refused_with_their_size(fluvia, case, arguments):

@@ -1,8 +1,10 @@
 #include "run/session.hpp"
 
 #include <csignal>
+#include <thread>
 
 #include "base/files.hpp"
+#include "base/interruption.hpp"
 #include "fluvia/error.hpp"
 #include "formats/csv_writer.hpp"
 #include "run/checkpoint.hpp"
@@ -24,13 +26,13 @@ class Doubling : public ::testing::Test {
 
   RunOutcome run(const std::function<void(long long)>& after_step = [](long long) {}) {
     return Session::execute("doubling", input, options, [&](Session& session) {
-      if (!session.start({}, {input})) return;
+      if (!session.start({.files = {input}})) return;
       device::Buffer<double> value(session.device(), std::vector{1.0});
       long long bytes = 0;
       session.state().add("value", value);
       session.state().add("bytes", bytes);
       session.resume();
-      formats::CsvWriter csv(session.out() / "values.csv", {"a \"value\""}, bytes);
+      formats::CsvWriter csv(session.folder().table("values.csv"), {"a \"value\""}, bytes);
       while (session.steps() < 10) {
         value.upload(std::vector{2 * value.get(0)});
         csv.number(value.get(0)).end_row();
@@ -70,6 +72,30 @@ TEST_F(Doubling, StopsAfterTheGivenStepsAndResumes) {
 
 TEST_F(Doubling, StopsOnASignalAndResumes) {
   EXPECT_EQ(run([](long long step) { step == 4 && raise(SIGTERM); }).signal, SIGTERM);
+  expect_resume_to_finish();
+}
+
+TEST_F(Doubling, GivesUpAStepThatOutlastsASignal) {
+  options.settings["checkpoint.seconds"] = "0";
+  const auto endless_fifth = [](long long step) {
+    if (step != 5) return;
+    raise(SIGHUP);
+    while (true) check_interruption();
+  };
+  EXPECT_EQ(run(endless_fifth).signal, SIGTERM);
+  EXPECT_TRUE(record_has("\"status\": \"stopped\""));
+  expect_resume_to_finish();
+}
+
+TEST_F(Doubling, EndsTheProcessIfItIsStuckAfterASignal) {
+  options.settings["checkpoint.seconds"] = "0";
+  const auto stuck_in_fifth = [](long long step) {
+    if (step != 5) return;
+    raise(SIGTERM);
+    std::this_thread::sleep_for(std::chrono::minutes(1));
+  };
+  EXPECT_EXIT(run(stuck_in_fifth), ::testing::ExitedWithCode(143), "");
+  EXPECT_TRUE(record_has("\"status\": \"stopped\""));
   expect_resume_to_finish();
 }
 

@@ -87,6 +87,12 @@ TOO_MUCH = {
     "a count of 2000000000 does not fit": mesh(
         "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2000000000\n1 0 0 0\n"
     ),
+    "c.toml: the case needs over": ("mhd", {"c.toml": PLASMA + "cells = [2000, 2000]"}),
+    "the case needs": ("mhd", {"c.toml": PLASMA + "cells = [10000, 10000]"}),
+    "ulimit -v allows": batch(
+        case="output.every = 1e-7\noutput.save = ['x', 'a', 'b', 'c', 'd', 'e', 'f', 'g']",
+        equations="dx = -x\n" + "".join(f"{n} = x\n" for n in "abcdefg"),
+    ),
     "million": ("mhd", {"c.toml": PLASMA + "cells = [100000, 100000]"}),
 }
 

@@ -290,6 +290,11 @@ class Model(Deck):
         self._texts = texts
         self.write(self.path)
 
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A model from a pickle has its deck in another folder."""
+        vars(self).update(state)
+        self.path = self._scratch.path / self.path.name
+
     def write(self, file: PathLike) -> Path:
         """Write the deck, with the arrays that were assigned, for the command or another simulator."""
         texts = self._texts | {"GRID": self._texts["GRID"] + self._changes()}

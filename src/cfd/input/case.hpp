@@ -97,7 +97,9 @@ struct Turbulence {
 };
 
 struct TableRequest {
-  std::string file;
+  std::string name;        ///< Of the plugin.
+  std::string file;        ///< Within the output folder.
+  std::string given_file;  ///< As the case has it, which may be elsewhere.
   bool header;
   int every;  ///< Steps.
 };
@@ -167,6 +169,7 @@ struct Requests {
   std::vector<TableRequest> step_logs;
   std::vector<SnapshotRequest> snapshots;
   std::vector<AverageRequest> averages;
+  std::vector<std::string> files;  ///< The names of their tables and indexes.
   int check_every = 50;
   bool gradients = false;  ///< Whether any of them needs the gradient.
 };
@@ -194,6 +197,7 @@ struct Case {
   std::optional<Turbulence> turbulence;
   Requests requests;
   std::vector<std::string> notes;
+  std::map<std::string, std::string> keys;  ///< See `Ini::flattened`.
 
   int variable_count() const { return mesh.dimension + 2; }
   long long point_count() const;

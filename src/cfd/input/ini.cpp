@@ -224,6 +224,24 @@ std::vector<std::string> Ini::names(const std::string& prefix) const {
   return found;
 }
 
+std::map<std::string, std::string> Ini::flattened() const {
+  std::map<std::string, std::string> values;
+  for (const Section& section : sections_) {
+    if (!section.used_) continue;
+    const bool is_plugin = section.name().starts_with("soln-plugin-");
+    const bool is_writer = section.name().starts_with("soln-plugin-writer");
+    for (const Section::Entry& entry : section.entries_) {
+      if (!is_plugin || entry.key == "nsteps" || (is_writer && entry.key == "dt-out")) {
+        values[section.name() + "." + entry.key] = entry.value;
+      } else if (entry.used && entry.key != "enabled") {
+        std::string& whole = values["[" + section.name() + "]"];
+        whole += fmt::format("{}{} = {}", whole.empty() ? "" : ", ", entry.key, entry.value);
+      }
+    }
+  }
+  return values;
+}
+
 std::vector<std::string> Ini::unused() const {
   std::vector<std::string> remarks;
   for (const Section& section : sections_) {

@@ -68,6 +68,9 @@ class Ini {
   /// An empty section if the file has none of that name.
   Section& operator[](const std::string& name);
   std::vector<std::string> names(const std::string& prefix) const;
+  /// The values of the sections in use, by `section.key`. A plugin is one value, `[section]`, but for how
+  /// often it acts.
+  std::map<std::string, std::string> flattened() const;
   /// A remark on each section and key that nothing has asked for.
   std::vector<std::string> unused() const;
 

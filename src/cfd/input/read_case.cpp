@@ -157,10 +157,11 @@ Case read_case(const std::filesystem::path& mesh, const std::filesystem::path& c
   read_discretisation(ini, model);
   read_forcing(ini, model);
   read_requests(ini, model);
-  model.notes = ini.unused();
-  for (const std::string& note : model.notes) {
+  for (const std::string& note : ini.unused()) {
     if (note.starts_with("--set")) throw InputError(note.substr(0, note.find(" here and")));
+    model.notes.push_back(note);
   }
+  model.keys = ini.flattened();
   return model;
 }
 

@@ -47,7 +47,8 @@ double read_norm(Section& section, double fallback) {
 
 class RequestReader {
  public:
-  RequestReader(Ini& ini, Case& model) : ini_(ini), model_(model), requests_(model.requests) {}
+  RequestReader(Ini& ini, Case& model)
+      : ini_(ini), model_(model), requests_(model.requests), notes_(model.notes) {}
 
   void read(Section& section) {
     using Read = void (RequestReader::*)(Section&);
@@ -78,18 +79,33 @@ class RequestReader {
     if (!files_.insert(file).second) section.fail(key, "names a file that another plugin writes too");
   }
 
+  /// A case from another machine may name any place, but results go only to the output folder.
+  std::string within_output(Section& section, const std::filesystem::path& given) {
+    const std::filesystem::path file = given.lexically_normal();
+    if (file.is_relative() && !file.string().starts_with("../")) return file;
+    notes_.push_back(fmt::format("{}: [{}] writes {} in the output folder, not in {}", section.where().text(),
+                                 section.name(), file.filename().string(), file.parent_path().string()));
+    return file.filename();
+  }
+
   static int every(Section& section) { return section.integer("nsteps", 1, INT_MAX); }
 
   TableRequest table(Section& section, bool periodic = true) {
-    std::string file = section.text("file");
-    if (!file.ends_with(".csv")) file += ".csv";
+    std::string given = section.text("file");
+    if (!given.ends_with(".csv")) given += ".csv";
+    const std::string file = within_output(section, given);
     claim(section, "file", file);
-    return {file, section.flag("header", true), periodic ? every(section) : 1};
+    requests_.files.push_back(file);
+    return {.name = section.name().substr(prefix.size()),
+            .file = file,
+            .given_file = given,
+            .header = section.flag("header", true),
+            .every = periodic ? every(section) : 1};
   }
 
   SeriesRequest series(Section& section) {
-    std::string pattern =
-        (std::filesystem::path(section.text("basedir", ".")) / section.text("basename")).lexically_normal();
+    std::string pattern = within_output(
+        section, std::filesystem::path(section.text("basedir", ".")) / section.text("basename"));
     if (pattern.ends_with(".pyfrs")) pattern.resize(pattern.rfind('.'));
     const SeriesRequest request{section.name().substr(prefix.size()), pattern, section.positive("dt-out")};
     try {
@@ -98,6 +114,7 @@ class RequestReader {
       section.fail("basename", "may hold only the fields t and n, as in flow-{t:.2f} or flow-{n:03d}");
     }
     claim(section, "basename", pattern);
+    requests_.files.push_back(request.name + ".pvd");
     return request;
   }
 
@@ -213,6 +230,7 @@ class RequestReader {
   Ini& ini_;
   const Case& model_;
   Requests& requests_;
+  std::vector<std::string>& notes_;
   std::set<std::string> files_;
 };
 

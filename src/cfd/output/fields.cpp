@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cfd/output/plugin.hpp"
-
 namespace fluvia::cfd {
 namespace {
 
@@ -31,12 +29,6 @@ Formulas inputs_of(const Variables& variables) {
 }
 
 }  // namespace
-
-std::filesystem::path Simulation::place(const std::string& file) const {
-  const std::filesystem::path path = folder / file;
-  if (share.ranks.root()) std::filesystem::create_directories(path.parent_path());
-  return path;
-}
 
 void to_named_order(const Case& model, std::span<const double> row, bool primitive,
                     std::vector<double>& result) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "cfd/scheme/stepper.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::cfd {
 
@@ -14,14 +14,11 @@ struct Simulation {
   Solver& solver;
   const Stepper& stepper;
   run::StateSet& state;
-  std::filesystem::path folder;
-
-  /// Where a file that the case names goes. The root makes its folder.
-  std::filesystem::path place(const std::string& file) const;
+  run::Folder& folder;
 };
 
-/// One output of a run. Its constructor adds to the state set what it must remember. All ranks make the same
-/// calls, and the root writes.
+/// One output of a run. Its constructor adds to the state set what it must remember, which the checkpoint
+/// lacks if the plugin has joined the run since. All ranks make the same calls, and the root writes.
 class Plugin {
  public:
   virtual ~Plugin() = default;
@@ -32,8 +29,10 @@ class Plugin {
   virtual void observe() = 0;
   /// The next time at which a step must end.
   virtual double next_time() const { return INFINITY; }
-  /// Writes all that is pending. `stopping` if the run ends early here.
-  virtual void flush([[maybe_unused]] bool stopping) {}
+  /// Writes all that is pending.
+  virtual void flush() {}
+  /// Call if the run ends early, after its checkpoint.
+  virtual void stop() {}
 };
 
 using Plugins = std::vector<std::unique_ptr<Plugin>>;

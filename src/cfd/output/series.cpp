@@ -14,12 +14,16 @@ class Series : public Plugin {
  public:
   Series(const Simulation& simulation, const SeriesRequest& request, double start)
       : simulation_(simulation), model_(simulation.model), request_(request), start_(start) {
-    simulation.state.add(request.name + "_frames", frames_);
-    simulation.state.add(request.name + "_intervals", intervals_);
+    simulation.state.add_later(request.name + "_frames", frames_, 0);
   }
 
-  void open(bool) override {
-    if (simulation_.share.ranks.root()) index_.emplace(simulation_.place(request_.name + ".pvd"), frames_);
+  void open(bool resumed) override {
+    // The interval may have changed since the checkpoint.
+    if (resumed)
+      intervals_ =
+          static_cast<int>(std::max(0.0, std::floor((now() + slack() - start_) / request_.interval) + 1));
+    if (simulation_.share.ranks.root())
+      index_.emplace(simulation_.folder.file(request_.name + ".pvd"), frames_);
   }
 
   double next_time() const override {
@@ -42,8 +46,8 @@ class Series : public Plugin {
   Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, simulation_.share); }
 
   void write(formats::VtkData data) {
-    const std::string file = request_.file(now(), intervals_ - 1 - skipped_);
-    cells().write(simulation_.place(file), std::move(data));
+    const std::string file = request_.file(now(), frames_);
+    cells().write(simulation_.folder.file(file), std::move(data));
     if (!index_) return;
     index_->add(now(), file);
     frames_ = index_->frames();
@@ -52,7 +56,6 @@ class Series : public Plugin {
   const Simulation& simulation_;
   const Case& model_;
   const SeriesRequest& request_;
-  int skipped_ = 0;  ///< How many of the first times have no file.
 
  private:
   double start_;
@@ -72,9 +75,7 @@ class Snapshots final : public Series {
     if (take_due()) write(fields());
   }
 
-  void flush(bool stopping) override {
-    if (stopping) cells().write(simulation_.place(request_.name + "-stopped.vtu"), fields());
-  }
+  void stop() override { cells().write(simulation_.folder.file(request_.name + "-stopped.vtu"), fields()); }
 
  private:
   formats::VtkData fields() {
@@ -135,14 +136,20 @@ class Averages final : public Series {
         wanted_(request),
         formulas_(model_, request.averaged.formulas),
         share_(point_share(simulation, static_cast<int>(request.means.size()))) {
-    skipped_ = 1;
     for (const auto& [name, array] :
          {std::pair{"_last", &last_}, {"_means", &means_}, {"_spreads", &spreads_}}) {
       array->resize(share_.places());
       simulation.state.add(request_.name + name, *array, share_);
+      simulation.state.mark_as_later();
     }
-    simulation.state.add(request_.name + "_time", last_time_);
-    simulation.state.add(request_.name + "_duration", duration_);
+    simulation.state.add_later(request_.name + "_time", last_time_, double{NAN});
+    simulation.state.add_later(request_.name + "_duration", duration_, 0.0);
+  }
+
+  /// Means that join a run after their time to start begin at once.
+  void open(bool resumed) override {
+    Series::open(resumed);
+    if (resumed && std::isnan(last_time_) && now() >= wanted_.start - slack()) accumulate(0);
   }
 
   void observe() override {

@@ -26,24 +26,28 @@ class Table : public Plugin {
         ranks_(simulation.share.ranks),
         request_(request),
         columns_(std::move(columns)) {
-    simulation.state.add("bytes_" + std::to_string(simulation.state.entries().size()), bytes_);
+    const std::size_t place = simulation.state.entries().size();
+    simulation.state.add_later(request.name + "_bytes", bytes_, 0LL);
+    simulation.state.mark_as_renamed("bytes_" + std::to_string(place));
   }
 
-  void open(bool resumed) override {
+  void open(bool) override {
     if (!ranks_.root()) return;
-    csv_.emplace(simulation_.place(request_.file), columns_, resumed ? std::optional(bytes_) : std::nullopt);
-    if (resumed || request_.header) return;
-    csv_->flush();
-    csv_.emplace(simulation_.place(request_.file), columns_, 0);
+    const std::filesystem::path file = simulation_.folder.table(request_.file);
+    // Release 0.1 wrote wherever the case said.
+    const std::filesystem::path earlier = simulation_.folder.path() / request_.given_file;
+    if (bytes_ > 0 && !std::filesystem::exists(file) && std::filesystem::exists(earlier))
+      std::filesystem::copy_file(earlier, file);
+    csv_.emplace(file, request_.header ? columns_ : Names(), bytes_);
   }
 
   void observe() override {
     if (simulation_.stepper.steps() % request_.every != 0) return;
     write(simulation_.stepper.time());
-    flush(false);
+    flush();
   }
 
-  void flush(bool) override {
+  void flush() override {
     if (csv_) bytes_ = csv_->flush();
   }
 

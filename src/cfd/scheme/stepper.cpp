@@ -21,6 +21,8 @@ Stepper::Stepper(const Timing& timing, Solver& solver, run::StateSet& state)
 
 void Stepper::step(double limit) {
   attempts_.clear();
+  // A resumed run may have other settings than its checkpoint.
+  next_length_ = timing_.control ? std::min(next_length_, timing_.control->longest_step) : timing_.step;
   while (true) {
     // Round-off in the sum of the steps must not leave a sliver of a step.
     const bool arrives = limit - time_ <= next_length_ * (1 + 1e-5);

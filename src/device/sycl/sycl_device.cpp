@@ -31,11 +31,10 @@ class SyclRuntime {
     // The compiler's runtime lies beside it, where the loader does not look.
     const std::string runtime =
         "-Wl,--disable-new-dtags,-rpath," + (compiler_.parent_path() / "../lib").string();
-    return SharedLibrary(build_library(cache_,
-                                       {compiler_, "-fsycl", "-std=c++17", "-O2", "-fp-model=precise", "-w",
-                                        "-fPIC", "-shared", own_namespace, runtime},
-                                       source.name, text),
-                         RTLD_NODELETE);
+    return load_library(cache_,
+                        {compiler_, "-fsycl", "-std=c++17", "-O2", "-fp-model=precise", "-w", "-fPIC",
+                         "-shared", own_namespace, runtime},
+                        source.name, text, "", RTLD_NODELETE);
   }
 
  private:

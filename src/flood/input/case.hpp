@@ -103,8 +103,16 @@ struct Numerics {
   bool single_precision = false;
 };
 
+struct SeriesFile {
+  std::string key;
+  std::filesystem::path file;
+  TimeSeries series;
+};
+
 struct Case {
   std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> raster_parts;  ///< See `formats::Raster::parts`.
+  std::vector<SeriesFile> series_files;
   std::vector<std::string> notes;
 
   Terrain terrain;

@@ -118,6 +118,7 @@ Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector
     field.values = read_cell_table(file, terrain_);
   } else {
     formats::Raster raster = formats::read_raster(file);
+    parts_ = raster.parts;
     convert_values(raster, rules, terrain_.frame, file, notes);
     field.values = sample(raster, file);
     const std::string source =
@@ -154,7 +155,10 @@ Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector
 
 Field read_field(const path& file, const FieldRules& rules, Case& model) {
   model.files.push_back(file);
-  return RasterSampler(model.terrain).read(file, rules, model.notes);
+  RasterSampler sampler(model.terrain);
+  Field field = sampler.read(file, rules, model.notes);
+  model.raster_parts.insert(model.raster_parts.end(), sampler.parts().begin(), sampler.parts().end());
+  return field;
 }
 
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where) {

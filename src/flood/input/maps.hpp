@@ -20,6 +20,8 @@ class RasterSampler {
   std::vector<double> sample(const formats::Raster& raster, const std::filesystem::path& file);
   /// A raster, or a CSV table of cells and values.
   Field read(const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes);
+  /// Those of the raster that was read last.
+  const std::vector<std::filesystem::path>& parts() const { return parts_; }
 
  private:
   void find_pixels(const formats::Raster& raster, const Location& where);
@@ -28,6 +30,7 @@ class RasterSampler {
   std::optional<formats::RasterGrid> grid_;
   std::string definition_;
   bool reprojected_ = false;
+  std::vector<std::filesystem::path> parts_;
   std::vector<int> pixels_;  ///< By cell; empty if the raster has the terrain's own grid.
 };
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/process.hpp"
+#include "base/memory.hpp"
 
 namespace fluvia::flood {
 namespace {

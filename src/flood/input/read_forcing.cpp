@@ -58,7 +58,9 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const Ser
                                       file.string(), times.back(), values.back()));
   }
   using enum TimeSeries::Interpolation;
-  return {std::move(times), std::move(values), stepped ? step : linear};
+  const TimeSeries series(std::move(times), std::move(values), stepped ? step : linear);
+  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = file, .series = series})
+      .series;
 }
 
 std::vector<TimeSeries> read_concentrations(const TomlValue& owner, Case& model) {
@@ -207,6 +209,7 @@ void check_rain_maps(Case& model) {
     model.files.push_back(map.file);
     std::vector<std::string> notes;
     sampler.read(map.file, map.rules, notes);
+    model.raster_parts.insert(model.raster_parts.end(), sampler.parts().begin(), sampler.parts().end());
     for (const std::string& note : notes) {
       std::string kind = note.substr(map.file.string().size());
       std::erase_if(kind, [](unsigned char letter) { return std::isdigit(letter) != 0; });

@@ -33,6 +33,7 @@ void convert_heights(std::vector<double>& heights, std::optional<double> named,
 formats::Raster read_elevations(const path& file, const TerrainOptions& options, Case& model) {
   formats::Raster raster = formats::read_raster(file);
   model.files.push_back(file);
+  model.raster_parts.insert(model.raster_parts.end(), raster.parts.begin(), raster.parts.end());
   const Location where{file.string()};
   std::optional<double> unit = options.height_unit;
   if (!unit && !raster.unit.empty()) unit = conversion_factor(raster, {.measure = FieldRules::height}, where);

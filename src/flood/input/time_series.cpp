@@ -50,6 +50,15 @@ double TimeSeries::last_change() const {
   return k == 0 ? 0 : times_[k];
 }
 
+std::vector<double> TimeSeries::points_until(double time) const {
+  std::vector<double> points;
+  for (std::size_t k = 0; k < times_.size() && times_[k] < time; ++k)
+    points.insert(points.end(), {times_[k], values_[k]});
+  if (interpolation_ == Interpolation::linear || points.empty())
+    points.insert(points.end(), {time, at(time)});
+  return points;
+}
+
 TimeSeries TimeSeries::scaled(double factor, double offset) const {
   TimeSeries result = *this;
   for (double& value : result.values_) value = value * factor + offset;

@@ -24,6 +24,9 @@ class TimeSeries {
   /// The time from which the value is constant.
   double last_change() const;
 
+  /// Times and values in turn, which two series share if they are the same function before `time`.
+  std::vector<double> points_until(double time) const;
+
   TimeSeries scaled(double factor, double offset = 0) const;
 
  private:

@@ -122,12 +122,11 @@ formats::VtkData cell_arrays(const Frame& frame) {
 
 }  // namespace
 
-FluxosWriter::FluxosWriter(const Case& model, const Solver& solver, std::filesystem::path folder,
-                           int kept_frames)
-    : model_(model), solver_(solver), folder_(std::move(folder)) {
+FluxosWriter::FluxosWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames)
+    : model_(model), solver_(solver), folder_(folder) {
   if (model.terrain.grid || !solver.ranks().root()) return;
   mesh_ = vtk_mesh(model.terrain);
-  series_.emplace(folder_ / "timeseries.pvd", kept_frames);
+  series_.emplace(folder_.file("timeseries.pvd"), kept_frames);
 }
 
 void FluxosWriter::write_frame() {
@@ -138,8 +137,8 @@ void FluxosWriter::write_frame() {
   if (frame.infiltrates()) frame.infiltrated = cells(Quantity::infiltrated);
   if (!solver_.ranks().root()) return;
   const std::string stem = fmt::format("{:.12g}", solver_.time());
-  if (model_.terrain.grid) return write_table(folder_ / (stem + ".txt"), frame);
-  formats::write_vtu(folder_ / (stem + ".vtu"), mesh_, cell_arrays(frame), formats::VtkEncoding::text);
+  if (model_.terrain.grid) return write_table(folder_.file(stem + ".txt"), frame);
+  formats::write_vtu(folder_.file(stem + ".vtu"), mesh_, cell_arrays(frame), formats::VtkEncoding::text);
   series_->add(solver_.time(), stem + ".vtu");
 }
 

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "flood/scheme/solver.hpp"
 #include "formats/vtk_writer.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::flood {
 
@@ -11,7 +10,7 @@ namespace fluvia::flood {
 class FluxosWriter {
  public:
   /// `kept_frames` is an earlier result of `frames`.
-  FluxosWriter(const Case& model, const Solver& solver, std::filesystem::path folder, int kept_frames);
+  FluxosWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames);
 
   void write_frame();
   int frames() const { return series_ ? series_->frames() : 0; }
@@ -19,7 +18,7 @@ class FluxosWriter {
  private:
   const Case& model_;
   const Solver& solver_;
-  std::filesystem::path folder_;
+  run::Folder& folder_;
   formats::VtkMesh mesh_;
   std::optional<formats::VtkSeries> series_;
 };

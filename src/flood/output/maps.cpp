@@ -1,6 +1,7 @@
 #include "flood/output/maps.hpp"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 
@@ -15,6 +16,14 @@ std::string time_label(double time, double end) {
   label.insert(0, digits - std::min(digits, label.find('.')), '0');
   if (label.back() == '.') label.pop_back();
   return label + "s";
+}
+
+/// The name that an earlier frame takes when its run is extended to `end`.
+std::string relabelled(const std::string& name, double end) {
+  if (fnmatch("*_+([0-9.])s.@(tif|vtu)", name.c_str(), FNM_EXTMATCH) != 0) return name;
+  const std::size_t label = name.rfind('_') + 1;
+  return name.substr(0, label) + time_label(std::stod(name.substr(label)), end) +
+         name.substr(name.rfind('.'));
 }
 
 formats::VtkMesh raster_mesh(const Terrain& terrain) {
@@ -62,18 +71,19 @@ std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<do
   return kept;
 }
 
-MapWriter::MapWriter(const Case& model, const Solver& solver, std::filesystem::path folder, int kept_frames)
-    : model_(model), solver_(solver), folder_(std::move(folder)) {
+MapWriter::MapWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames)
+    : model_(model), solver_(solver), folder_(folder) {
   if (!solver.ranks().root()) return;
   if (model.terrain.grid) {
     grid_ = *model.terrain.grid;
   } else if (model.output.geotiff) {
     rasterize_mesh();
   }
-  if (model.output.vtk) {
-    mesh_ = vtk_mesh(model.terrain);
-    series_.emplace(folder_ / "flood.pvd", kept_frames);
-  }
+  if (model.output.vtk) mesh_ = vtk_mesh(model.terrain);
+  if (model.output.vtk || kept_frames > 0) series_.emplace(folder_.file("flood.pvd"), kept_frames);
+  const auto relabel = [&](const std::string& name) { return relabelled(name, model.end); };
+  folder_.rename(relabel);
+  if (series_) series_->rename_frames(relabel);
 }
 
 void MapWriter::rasterize_mesh() {
@@ -112,13 +122,13 @@ void MapWriter::add(const std::string& name, const std::string& ending, const st
   if (!model_.output.geotiff) return;
   std::vector<double> pixels;
   for (const int cell : pixel_cells_) pixels.push_back(cell < 0 ? NAN : values[cell]);
-  formats::write_geotiff(folder_ / (name + ending + ".tif"), grid_, terrain.coordinates,
+  formats::write_geotiff(folder_.file(name + ending + ".tif"), grid_, terrain.coordinates,
                          terrain.grid ? values : pixels, unit);
 }
 
 void MapWriter::write_vtk(const std::string& file) {
   data_.cells.push_back({"bed", of_active_cells(model_.terrain, model_.terrain.bed)});
-  formats::write_vtu(folder_ / file, mesh_, std::exchange(data_, {}));
+  formats::write_vtu(folder_.file(file), mesh_, std::exchange(data_, {}));
 }
 
 void MapWriter::write_frame() {
@@ -146,14 +156,14 @@ void MapWriter::write_frame() {
       }
       values[cell] = std::sqrt(square(values[cell]) + square(v[cell]));
     }
-    if (series_) data_.cells.push_back(std::move(velocity));
+    if (writes_vtk()) data_.cells.push_back(std::move(velocity));
   }
   add("speed", ending, where_flooded(std::move(values)), "m/s");
   for (int s = 0; s < std::ssize(model_.solutes); ++s) {
     add("concentration_" + model_.solutes[s].name, ending,
         where_flooded(solver_.download(solver_.concentration(s))), "");
   }
-  if (!series_) return;
+  if (!writes_vtk()) return;
   const std::string file = "flood" + ending + ".vtu";
   write_vtk(file);
   series_->add(solver_.time(), file);
@@ -170,7 +180,7 @@ void MapWriter::write_maxima() {
   add("arrival_time", "", arrival, "s");
   if (model_.infiltration.law != InfiltrationLaw::none)
     add("infiltrated", "", record(Quantity::infiltrated), "m");
-  if (series_) write_vtk("maxima.vtu");
+  if (writes_vtk()) write_vtk("maxima.vtu");
 }
 
 }  // namespace fluvia::flood

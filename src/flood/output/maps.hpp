@@ -1,9 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "flood/scheme/solver.hpp"
 #include "formats/vtk_writer.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::flood {
 
@@ -17,13 +16,14 @@ std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<do
 class MapWriter {
  public:
   /// `kept_frames` is an earlier result of `frames`.
-  MapWriter(const Case& model, const Solver& solver, std::filesystem::path folder, int kept_frames);
+  MapWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames);
 
   void write_frame();
   void write_maxima();
   int frames() const { return series_ ? series_->frames() : 0; }
 
  private:
+  bool writes_vtk() const { return series_ && model_.output.vtk; }
   void rasterize_mesh();
   /// Writes a GeoTIFF at once, and keeps the values for the next VTK file.
   void add(const std::string& name, const std::string& ending, const std::vector<double>& values,
@@ -32,12 +32,12 @@ class MapWriter {
 
   const Case& model_;
   const Solver& solver_;
-  std::filesystem::path folder_;
+  run::Folder& folder_;
   formats::RasterGrid grid_;
   std::vector<int> pixel_cells_;  ///< The triangle under each pixel, or -1.
   formats::VtkMesh mesh_;
   formats::VtkData data_;
-  std::optional<formats::VtkSeries> series_;  ///< On the root, if VTK files are wanted.
+  std::optional<formats::VtkSeries> series_;  ///< On the root, if VTK files are or were wanted.
 };
 
 }  // namespace fluvia::flood

@@ -12,15 +12,20 @@ struct OutputMarks {
   long long balance_bytes = 0;
   int frames = 0;
   int fluxos_frames = 0;
+  double last_maps = NAN;  ///< When they were written.
+  double last_gauges = NAN;
 
   void enter(run::StateSet& state);
 };
+
+/// The names of a case's result files, but for the frames.
+std::vector<std::string> result_names(const Case& model);
 
 /// Writes each result when it is due. All ranks make the same calls, and the root writes.
 class Output {
  public:
   /// A resumed run cuts its files back to `kept`.
-  Output(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+  Output(const Case& model, const Solver& solver, run::Folder& folder,
          const std::optional<OutputMarks>& kept);
 
   /// When something is next due, or the end.
@@ -29,9 +34,6 @@ class Output {
   /// Writes all that has not been written for the solver's time, and the maxima.
   void finish();
   OutputMarks flush();
-
-  /// The balances as they were last written.
-  const std::vector<Closure>& closures() const { return closures_; }
 
  private:
   void write_maps();
@@ -43,11 +45,10 @@ class Output {
   std::optional<FluxosWriter> fluxos_;
   std::optional<GaugeTables> gauges_;
   BalanceTable balance_;
-  std::vector<Closure> closures_;
   double next_maps_;
   double next_gauges_;
-  double last_maps_ = NAN;
-  double last_gauges_ = NAN;
+  double last_maps_;
+  double last_gauges_;
 };
 
 }  // namespace fluvia::flood

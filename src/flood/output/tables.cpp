@@ -17,13 +17,10 @@ std::vector<std::string> gauge_columns(const Case& model) {
 
 }  // namespace
 
-GaugeTables::GaugeTables(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+GaugeTables::GaugeTables(const Case& model, const Solver& solver, run::Folder& folder,
                          std::optional<long long> kept_bytes)
-    : model_(model),
-      solver_(solver),
-      peaks_file_(folder / "peaks.csv"),
-      probe_(solver.probe(gauge_cells(model))) {
-  if (solver.ranks().root()) rows_.emplace(folder / "gauges.csv", gauge_columns(model), kept_bytes);
+    : model_(model), solver_(solver), folder_(folder), probe_(solver.probe(gauge_cells(model))) {
+  if (solver.ranks().root()) rows_.emplace(folder.table("gauges.csv"), gauge_columns(model), kept_bytes);
 }
 
 void GaugeTables::write_rows() {
@@ -46,7 +43,7 @@ void GaugeTables::write_peaks() const {
   const std::vector<double> depths = probe_(solver_.view(Quantity::max_depth));
   const std::vector<double> arrivals = probe_(solver_.view(Quantity::arrival));
   if (!rows_) return;
-  formats::CsvWriter peaks(peaks_file_, {"id", "max_level", "max_depth", "arrival_time"});
+  formats::CsvWriter peaks(folder_.file("peaks.csv"), {"id", "max_level", "max_depth", "arrival_time"});
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
     peaks.text(gauge.id).number(model_.terrain.bed[gauge.cell] + depths[k]).number(depths[k]);
@@ -55,30 +52,38 @@ void GaugeTables::write_peaks() const {
   peaks.flush();
 }
 
-BalanceTable::BalanceTable(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Folder& folder,
                            std::optional<long long> kept_bytes)
     : model_(model), solver_(solver) {
   if (!solver.ranks().root()) return;
-  rows_.emplace(folder / "balance.csv",
+  rows_.emplace(folder.table("balance.csv"),
                 std::vector<std::string>{"t", "quantity", "stored", "initial", "rain", "inflow",
                                          "boundary_in", "boundary_out", "infiltrated", "decayed", "error"},
                 kept_bytes);
 }
 
-std::vector<Closure> BalanceTable::write_rows() {
-  const Balances balances = solver_.balances();
-  const std::vector<double> stored = solver_.stored();
+std::vector<Closure> closures_of(const Case& model, const Solver& solver) {
+  const Balances balances = solver.balances();
+  const std::vector<double> stored = solver.stored();
   std::vector<Closure> closures;
   for (int k = 0; k < std::ssize(stored); ++k) {
-    const Closure closure{k == Balances::water ? "water" : model_.solutes[k - 1].name, balances.supplied(k),
-                          stored[k], stored[k] - balances.expected(k)};
-    closures.push_back(closure);
-    if (!rows_) continue;
-    rows_->number(solver_.time()).text(closure.name).number(closure.stored);
-    for (int term = 0; term < Balances::terms; ++term) rows_->number(balances(k, Balances::Term(term)));
-    rows_->number(closure.error).end_row();
+    closures.push_back({.name = k == Balances::water ? "water" : model.solutes[k - 1].name,
+                        .supplied = balances.supplied(k),
+                        .stored = stored[k],
+                        .error = stored[k] - balances.expected(k)});
   }
   return closures;
+}
+
+void BalanceTable::write_rows() {
+  const Balances balances = solver_.balances();
+  const std::vector<Closure> closures = closures_of(model_, solver_);
+  if (!rows_) return;
+  for (int k = 0; k < std::ssize(closures); ++k) {
+    rows_->number(solver_.time()).text(closures[k].name).number(closures[k].stored);
+    for (int term = 0; term < Balances::terms; ++term) rows_->number(balances(k, Balances::Term(term)));
+    rows_->number(closures[k].error).end_row();
+  }
 }
 
 }  // namespace fluvia::flood

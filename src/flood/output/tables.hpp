@@ -1,9 +1,8 @@
 #pragma once
 
-#include <filesystem>
-
 #include "flood/scheme/solver.hpp"
 #include "formats/csv_writer.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::flood {
 
@@ -11,7 +10,7 @@ namespace fluvia::flood {
 class GaugeTables {
  public:
   /// `kept_bytes` is an earlier result of `flush`.
-  GaugeTables(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+  GaugeTables(const Case& model, const Solver& solver, run::Folder& folder,
               std::optional<long long> kept_bytes);
 
   void write_rows();
@@ -21,7 +20,7 @@ class GaugeTables {
  private:
   const Case& model_;
   const Solver& solver_;
-  std::filesystem::path peaks_file_;
+  run::Folder& folder_;
   Probe probe_;
   std::optional<formats::CsvWriter> rows_;  ///< On the root.
 };
@@ -36,13 +35,16 @@ struct Closure {
   double relative_error() const { return error == 0 ? 0 : error / supplied; }
 };
 
+/// Of the water, and then of each solute.
+std::vector<Closure> closures_of(const Case& model, const Solver& solver);
+
 /// balance.csv.
 class BalanceTable {
  public:
-  BalanceTable(const Case& model, const Solver& solver, const std::filesystem::path& folder,
+  BalanceTable(const Case& model, const Solver& solver, run::Folder& folder,
                std::optional<long long> kept_bytes);
 
-  std::vector<Closure> write_rows();
+  void write_rows();
   long long flush() { return rows_ ? rows_->flush() : 0; }
 
  private:

@@ -42,34 +42,61 @@ std::vector<HistoryColumn> history_row(double time, long long step, const Integr
 
 }  // namespace
 
-Output::Output(const Case& model, const Solver& solver, std::filesystem::path folder,
+std::vector<std::string> result_names(const Case& model) {
+  std::vector<std::string> names = {"history.csv"};
+  if (model.output.vtk) names.insert(names.end(), {"mhd.pvd", "repairs.vtu"});
+  if (model.output.bov) names.insert(names.end(), {"repairs.bov", "repairs.dat"});
+  if (model.output.csv) names.emplace_back("final.csv");
+  return names;
+}
+
+Output::Output(const Case& model, const Solver& solver, run::Folder& folder,
                const std::optional<OutputMarks>& kept)
-    : model_(model), solver_(solver), folder_(std::move(folder)), frames_(kept ? kept->frames : 0) {
+    : model_(model),
+      solver_(solver),
+      folder_(folder),
+      marks_(kept.value_or(OutputMarks())),
+      slack_(1e-12 * model.end) {
   std::vector<std::string> names;
   for (const HistoryColumn& column : history_row(0, 0, {}, {})) names.emplace_back(column.name);
-  history_columns_ = kept ? kept->history_columns : static_cast<int>(names.size());
+  if (!kept) marks_.history_columns = static_cast<int>(names.size());
+  // The former end of a run that is extended may be the time of a snapshot.
+  const bool has_snapshot = marks_.last_snapshot >= solver.time();
+  next_snapshot_ = snapshot_from(has_snapshot ? solver.time() + slack_ : solver.time() - slack_);
   solver.ranks().on_root([&] {
-    history_ = formats::CsvWriter(folder_ / "history.csv", names,
-                                  kept ? std::optional(kept->history_bytes) : std::nullopt);
-    if (model.output.vtk) series_.emplace(folder_ / "mhd.pvd", frames_);
+    history_ = formats::CsvWriter(folder_.table("history.csv"), names, marks_.history_bytes);
+    const int listed =
+        marks_.listed_frames == INT_MAX ? (model.output.vtk ? marks_.frames : 0) : marks_.listed_frames;
+    if (model.output.vtk || listed > 0) series_.emplace(folder_.file("mhd.pvd"), listed);
   });
 }
 
-double Output::next_time() const {
-  return frames_ < std::ssize(model_.output.times) ? model_.output.times[frames_] : model_.end;
+double Output::snapshot_from(double time) const {
+  const auto next = std::ranges::lower_bound(model_.output.times, time);
+  return next == model_.output.times.end() ? INFINITY : *next;
 }
 
 void Output::write_due(long long step) {
-  const bool snapshot = solver_.time() >= next_time();
+  const bool snapshot = is_snapshot_due();
   if (snapshot || step % model_.output.history_steps == 0) write_history(step);
   if (snapshot) write_snapshot();
 }
 
+OutputMarks Output::flush() {
+  marks_.history_bytes = history_ ? history_->flush() : 0;
+  marks_.listed_frames = series_ ? series_->frames() : 0;
+  return marks_;
+}
+
 void Output::finish(long long step) {
-  if (last_history_ != solver_.time()) write_history(step);
-  if (last_snapshot_ != solver_.time()) write_snapshot();
+  write_history(step);
+  if (marks_.last_snapshot != solver_.time()) write_snapshot();
   write_repairs();
-  if (model_.output.csv) write_table(folder_ / "final.csv", model_, solver_);
+  if (model_.output.csv) write_table(folder_.file("final.csv"), model_, solver_);
+}
+
+formats::VtuWriter& Output::vtu() {
+  return vtu_ ? *vtu_ : vtu_.emplace(vtk_mesh(model_), formats::VtkEncoding::compressed);
 }
 
 void Output::write_repairs() {
@@ -79,30 +106,30 @@ void Output::write_repairs() {
   if (!model_.output.vtk) return;
   formats::VtkData data;
   data.cells.push_back({"repairs", solver_.values(Quantity::repairs)});
-  solver_.ranks().on_root([&] { vtu_->write(folder_ / "repairs.vtu", data); });
+  solver_.ranks().on_root([&] { vtu().write(folder_.file("repairs.vtu"), data); });
 }
 
 void Output::write_snapshot() {
-  const std::string label = fmt::format("{:04}", frames_++);
+  const std::string label = fmt::format("{:04}", marks_.frames++);
   if (model_.output.vtk) {
     const formats::VtkData data = vtk_data(solver_);
     solver_.ranks().on_root([&] {
-      if (!vtu_) vtu_.emplace(vtk_mesh(model_), formats::VtkEncoding::compressed);
       const std::string file = "mhd_" + label + ".vtu";
-      vtu_->write(folder_ / file, data);
+      vtu().write(folder_.file(file), data);
       series_->add(solver_.time(), file);
     });
   }
   if (model_.output.bov) write_bricks(folder_, label, model_, solver_);
-  last_snapshot_ = solver_.time();
+  marks_.last_snapshot = solver_.time();
+  next_snapshot_ = snapshot_from(solver_.time() + slack_);
 }
 
 void Output::write_history(long long step) {
+  if (std::exchange(marks_.last_history, solver_.time()) == solver_.time()) return;
   const Integrals now = solver_.integrals();
-  last_history_ = solver_.time();
   if (!history_) return;
   std::vector<HistoryColumn> row = history_row(solver_.time(), step, now, solver_.ledger());
-  row.resize(std::min<std::size_t>(row.size(), history_columns_));
+  row.resize(std::min<std::size_t>(row.size(), marks_.history_columns));
   for (const HistoryColumn& column : row) {
     if (column.whole) {
       history_->integer(std::llround(column.value));

@@ -68,23 +68,22 @@ formats::VtkData vtk_data(const Solver& solver) {
   return data;
 }
 
-void write_brick(const std::filesystem::path& folder, const std::string& stem, const std::string& name,
-                 Quantity quantity, const Case& model, const Solver& solver) {
+void write_brick(run::Folder& folder, const std::string& stem, const std::string& name, Quantity quantity,
+                 const Case& model, const Solver& solver) {
   const auto& [x, y, z] = model.axes;
   const std::vector<double> values = solver.values(quantity);
   if (!solver.ranks().root()) return;
-  write_file(folder / (stem + ".dat"),
+  write_file(folder.file(stem + ".dat"),
              {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
   write_file(
-      folder / (stem + ".bov"),
+      folder.file(stem + ".bov"),
       fmt::format("TIME: {}\nDATA_FILE: {}.dat\nDATA_SIZE: {} {} {}\nDATA_FORMAT: DOUBLE\nVARIABLE: {}\n"
                   "DATA_ENDIAN: LITTLE\nCENTERING: zonal\nBRICK_ORIGIN: {} {} {}\nBRICK_SIZE: {} {} {}\n",
                   solver.time(), stem, x.cells, y.cells, z.cells, name, x.low, y.low, z.low, x.high - x.low,
                   y.high - y.low, z.high - z.low));
 }
 
-void write_bricks(const std::filesystem::path& folder, const std::string& label, const Case& model,
-                  const Solver& solver) {
+void write_bricks(run::Folder& folder, const std::string& label, const Case& model, const Solver& solver) {
   for (int k = 0; k < std::ssize(quantity_names); ++k) {
     const std::string name = quantity_names[k];
     write_brick(folder, fmt::format("{}_{}", name, label), name, static_cast<Quantity>(k), model, solver);

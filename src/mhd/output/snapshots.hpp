@@ -4,6 +4,7 @@
 
 #include "formats/vtk_writer.hpp"
 #include "mhd/scheme/solver.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::mhd {
 
@@ -12,14 +13,13 @@ formats::VtkMesh vtk_mesh(const Case& model);
 formats::VtkData vtk_data(const Solver& solver);
 
 /// For each quantity a header `NAME_LABEL.bov`, for VisIt, and its brick of doubles.
-void write_bricks(const std::filesystem::path& folder, const std::string& label, const Case& model,
-                  const Solver& solver);
+void write_bricks(run::Folder& folder, const std::string& label, const Case& model, const Solver& solver);
 
 /// A row for each cell.
 void write_table(const std::filesystem::path& file, const Case& model, const Solver& solver);
 
 /// One quantity as `stem`.bov and `stem`.dat.
-void write_brick(const std::filesystem::path& folder, const std::string& stem, const std::string& name,
-                 Quantity quantity, const Case& model, const Solver& solver);
+void write_brick(run::Folder& folder, const std::string& stem, const std::string& name, Quantity quantity,
+                 const Case& model, const Solver& solver);
 
 }  // namespace fluvia::mhd

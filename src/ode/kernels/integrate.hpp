@@ -10,6 +10,8 @@ struct Integrate {
   using Launch = Lanes<SpecScalar, Work::uneven>;
 
   Batch batch;
+  /// The host sets this, while the kernel runs, to have it return at once. It is empty where the host cannot.
+  View<const int> cancelled;
 
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
@@ -35,6 +37,10 @@ struct Integrate {
         const Int place = min(next, end - 1);
         integrator.load(batch.rows.size > 0 ? gather(batch.rows, place) : place, idle, more);
         set_if(more, next, next + int(Lane::width));
+      }
+      if (cancelled.size > 0) {
+        const volatile int& flag = cancelled[0];
+        if (flag != 0) return;
       }
       integrator.advance();
       idle = holding && !integrator.running();

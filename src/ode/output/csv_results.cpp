@@ -21,13 +21,13 @@ void write_optional(CsvWriter& file, double value) { std::isinf(value) ? file.te
 
 class CsvResults final : public Results {
  public:
-  CsvResults(const Case& problem, const std::filesystem::path& folder, const std::vector<long long>& marks)
+  CsvResults(const Case& problem, run::Folder& folder, const std::vector<long long>& marks)
       : sweep_(problem.model.sweep),
         outputs_(problem.outputs),
         entries_(final_entries(problem.model)),
         summary_columns_(outputs_.summaries.columns()) {
     const auto open = [&](int file, const char* name, const Names& columns) {
-      files_[file].emplace(folder / name, columns, marks.empty() ? 0 : marks.at(file));
+      files_[file].emplace(folder.table(name), columns, marks.empty() ? 0 : marks.at(file));
     };
     Names final_names = Names{"run", "status"} + swept_columns(problem.model);
     for (const FinalEntry& entry : entries_) final_names.push_back(entry.name);
@@ -110,7 +110,16 @@ class CsvResults final : public Results {
 
 }  // namespace
 
-std::unique_ptr<Results> open_csv_results(const Case& problem, const std::filesystem::path& folder,
+std::vector<std::string> result_names(const Outputs& outputs) {
+  if (outputs.hdf5) return {"results.h5"};
+  Names names;
+  if (outputs.finals) names.emplace_back("final.csv");
+  if (!outputs.saved.empty()) names.emplace_back("series.csv");
+  if (!outputs.summaries.columns().empty()) names.emplace_back("summaries.csv");
+  return names;
+}
+
+std::unique_ptr<Results> open_csv_results(const Case& problem, run::Folder& folder,
                                           const std::vector<long long>& marks) {
   return std::make_unique<CsvResults>(problem, folder, marks);
 }

@@ -199,10 +199,10 @@ class Hdf5Results final : public Results {
 
 }  // namespace
 
-std::unique_ptr<Results> open_hdf5_results(const Case& problem, const std::filesystem::path& folder,
+std::unique_ptr<Results> open_hdf5_results(const Case& problem, run::Folder& folder,
                                            const std::vector<long long>& marks) {
   run::hdf5::start_library();
-  const std::filesystem::path path = folder / "results.h5";
+  const std::filesystem::path path = folder.file("results.h5");
   try {
     return std::make_unique<Hdf5Results>(problem, path, !marks.empty());
   } catch (const run::hdf5::Failure&) {

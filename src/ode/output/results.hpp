@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "ode/scheme/chunk.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::ode {
 
@@ -19,10 +19,12 @@ class Results {
   virtual std::vector<long long> flush() = 0;
 };
 
+std::vector<std::string> result_names(const Outputs& outputs);
+
 /// These continue the files from `marks`, or start new ones if there are none.
-std::unique_ptr<Results> open_csv_results(const Case& problem, const std::filesystem::path& folder,
+std::unique_ptr<Results> open_csv_results(const Case& problem, run::Folder& folder,
                                           const std::vector<long long>& marks);
-std::unique_ptr<Results> open_hdf5_results(const Case& problem, const std::filesystem::path& folder,
+std::unique_ptr<Results> open_hdf5_results(const Case& problem, run::Folder& folder,
                                            const std::vector<long long>& marks);
 
 }  // namespace fluvia::ode

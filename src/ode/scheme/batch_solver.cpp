@@ -1,6 +1,7 @@
 #include "ode/scheme/batch_solver.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "device/module.hpp"
 #include "ode/kernels/integrate.hpp"
@@ -46,6 +47,7 @@ BatchSolver::BatchSolver(device::Device& device, const Case& problem, int capaci
       series_(device, problem.precision, capacity * widths_.series),
       summaries_(device, problem.precision, capacity * widths_.summaries),
       rows_(device, capacity),
+      cancelled_(device, std::vector{0}),
       first_pass_(std::make_unique<Pass>(device, problem, *problem.stepping.method,
                                          problem.stepping.stiff_method != nullptr)) {
   device.compile_modules();
@@ -68,7 +70,10 @@ void BatchSolver::solve(long long first_run, int runs, Chunk& chunk) {
   }
   chunk.stiff_runs = static_cast<int>(given_up.size());
   if (!given_up.empty()) {
-    if (!stiff_pass_) stiff_pass_ = std::make_unique<Pass>(device_, problem_, *stiff_method, false);
+    if (!stiff_pass_) {
+      stiff_pass_ = std::make_unique<Pass>(device_, problem_, *stiff_method, false);
+      device_.compile_modules();
+    }
     rows_.upload(given_up);
     launch(*stiff_pass_, chunk, swept, rows_.view().slice(0, chunk.stiff_runs));
     finals_.download(chunk.finals);
@@ -86,30 +91,34 @@ void BatchSolver::launch(const Pass& pass, const Chunk& chunk, RealView swept, V
   const int lanes = (runs + runs_per_lane * whole_packs - 1) / (runs_per_lane * whole_packs) * whole_packs;
   const Stepping& stepping = problem_.stepping;
   const Summaries& summaries = problem_.outputs.summaries;
-  pass.integrate(lanes, {{.chunk_runs = chunk.runs,
-                          .runs = runs,
-                          .runs_per_lane = runs_per_lane,
-                          .rows = rows,
-                          .swept = swept,
-                          .pieces = pieces_,
-                          .start = problem_.start,
-                          .end = problem_.end,
-                          .rtol = stepping.rtol,
-                          .atol = atol_,
-                          .least_atol = least_atol_,
-                          .first_step = stepping.first_step,
-                          .min_step = stepping.min_step,
-                          .max_step = stepping.max_step,
-                          .max_steps = stepping.max_steps,
-                          .save_times = save_times_,
-                          .summary_start = summaries.start,
-                          .summary_interval = summaries.interval,
-                          .summary_samples = summaries.samples,
-                          .window_samples = summaries.window_samples,
-                          .windows = summaries.windows(),
-                          .finals = finals_,
-                          .series = series_,
-                          .summaries = summaries_}});
+  const Batch batch{.chunk_runs = chunk.runs,
+                    .runs = runs,
+                    .runs_per_lane = runs_per_lane,
+                    .rows = rows,
+                    .swept = swept,
+                    .pieces = pieces_,
+                    .start = problem_.start,
+                    .end = problem_.end,
+                    .rtol = stepping.rtol,
+                    .atol = atol_,
+                    .least_atol = least_atol_,
+                    .first_step = stepping.first_step,
+                    .min_step = stepping.min_step,
+                    .max_step = stepping.max_step,
+                    .max_steps = stepping.max_steps,
+                    .save_times = save_times_,
+                    .summary_start = summaries.start,
+                    .summary_interval = summaries.interval,
+                    .summary_samples = summaries.samples,
+                    .window_samples = summaries.window_samples,
+                    .windows = summaries.windows(),
+                    .finals = finals_,
+                    .series = series_,
+                    .summaries = summaries_};
+  if (!traits.host_memory) return pass.integrate(lanes, {.batch = batch});
+  // One run may take hours.
+  side_thread_.run([&] { pass.integrate(lanes, {.batch = batch, .cancelled = cancelled_}); },
+                   [&] { std::atomic_ref(cancelled_.view()[0]).store(1); });
 }
 
 }  // namespace fluvia::ode

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/side_thread.hpp"
 #include "device/buffer.hpp"
 #include "ode/input/case.hpp"
 #include "ode/scheme/chunk.hpp"
@@ -16,7 +17,8 @@ class BatchSolver {
   BatchSolver(device::Device& device, const Case& problem, int capacity);
   ~BatchSolver();
 
-  /// Fills `chunk`, whose arrays are used again.
+  /// Fills `chunk`, whose arrays are used again. After it has thrown Interrupted, the solver is of no more
+  /// use.
   void solve(long long first_run, int runs, Chunk& chunk);
 
  private:
@@ -37,6 +39,8 @@ class BatchSolver {
   device::RealBuffer series_;
   device::RealBuffer summaries_;
   device::Buffer<int> rows_;
+  device::Buffer<int> cancelled_;
+  SideThread side_thread_;
   std::unique_ptr<Pass> first_pass_;
   std::unique_ptr<Pass> stiff_pass_;  ///< Compiled when a run first needs it.
 };

@@ -38,9 +38,11 @@ void Trajectory::record() {
 }
 
 void Trajectory::spill(Frame& frame) {
-  if (!folder_)
-    file_.open(folder_.emplace(spill_parent_).path() / "states",
-               std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+  if (!file_.is_open()) {
+    // The file loses its name at once, so that a kill leaves nothing behind.
+    const TemporaryFolder folder(spill_parent_);
+    file_.open(folder.path() / "states", std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
+  }
   if (!file_.write(frame.bytes.data(), std::ssize(frame.bytes)).flush()) {
     throw Error(fmt::format("cannot write more than {} of states in {}: {}", format_bytes(spilled_bytes_),
                             spill_parent_.string(), std::strerror(errno)));
@@ -58,7 +60,7 @@ void Trajectory::fetch(int frame) {
   wanted.bytes.resize(wanted.starts.back());
   if (!file_.seekg(static_cast<std::streamoff>(*wanted.place_in_file))
            .read(wanted.bytes.data(), std::ssize(wanted.bytes)))
-    throw Error("cannot read the states back from " + folder_->path().string());
+    throw Error("cannot read the states back from " + spill_parent_.string());
 }
 
 void Trajectory::restore(int frame, std::initializer_list<std::string_view> names) {

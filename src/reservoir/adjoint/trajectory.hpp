@@ -37,7 +37,6 @@ class Trajectory {
   std::size_t budget_;
   std::filesystem::path spill_parent_;
   std::vector<Frame> frames_;
-  std::optional<TemporaryFolder> folder_;
   std::fstream file_;
   std::size_t spilled_bytes_ = 0;
 };

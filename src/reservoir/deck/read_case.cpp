@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/process.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "reservoir/deck/audit.hpp"
 #include "reservoir/deck/keywords.hpp"

@@ -217,14 +217,14 @@ void write_wells(EclipseFile& file, const Case& model, const Readings& results, 
 
 }  // namespace
 
-void write_grid_files(const std::string& stem, const Case& model,
+void write_grid_files(run::Folder& folder, const std::string& name, const Case& model,
                       const std::vector<formats::VtkArray>& more) {
   const SortedFaces faces = sort_faces(model);
-  write_geometry(EclipseFile(stem + ".EGRID"), model, faces);
-  write_static_properties(EclipseFile(stem + ".INIT"), model, faces, more);
+  write_geometry(EclipseFile(folder.file(name + ".EGRID")), model, faces);
+  write_static_properties(EclipseFile(folder.file(name + ".INIT")), model, faces, more);
 }
 
-void write_summary_index(const std::string& stem, const Case& model, const Summary& summary) {
+void write_summary_index(const std::filesystem::path& path, const Case& model, const Summary& summary) {
   std::vector<std::string> mnemonics;
   std::vector<std::string> names;
   std::vector<std::string> unit_names;
@@ -240,7 +240,7 @@ void write_summary_index(const std::string& stem, const Case& model, const Summa
   const auto [hour, minute, microseconds] = clock_time(start);
   const bool has_long_name =
       std::ranges::any_of(names, [](const std::string& name) { return name.size() > 8; });
-  EclipseFile file(stem + ".SMSPEC");
+  EclipseFile file(path);
   file.integers("INTEHEAD", std::array{system_code(model.reporting.units), 100});
   file.texts("RESTART", std::vector<std::string>(9));
   file.integers("DIMENS", std::array{static_cast<int>(mnemonics.size()), nx, ny, nz, 0, 0});

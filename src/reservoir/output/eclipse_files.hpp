@@ -5,17 +5,18 @@
 #include "formats/eclipse_file.hpp"
 #include "formats/vtk_writer.hpp"
 #include "reservoir/summary/summary.hpp"
+#include "run/folder.hpp"
 
 // The contents of ECLIPSE's result files, as the OPM Flow reference manual describes them.
 
 namespace fluvia::reservoir {
 
-/// EGRID, and INIT with `more` arrays. `stem` is their path without the extension.
-void write_grid_files(const std::string& stem, const Case& model,
+/// NAME.EGRID, and NAME.INIT with `more` arrays.
+void write_grid_files(run::Folder& folder, const std::string& name, const Case& model,
                       const std::vector<formats::VtkArray>& more = {});
 
 /// SMSPEC.
-void write_summary_index(const std::string& stem, const Case& model, const Summary& summary);
+void write_summary_index(const std::filesystem::path& path, const Case& model, const Summary& summary);
 
 /// Appends a report step to UNSMRY. It starts with SEQHDR.
 void append_summary(formats::EclipseFile& file, int step, const std::vector<double>& values);

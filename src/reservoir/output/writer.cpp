@@ -40,7 +40,7 @@ long long bytes_of_rows(const std::filesystem::path& path, int rows) {
 }  // namespace
 
 struct Writer::Files {
-  Files(const Case& the_model, const WriterOptions& the_options);
+  Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options);
 
   /// Whether a run that nothing stops writes the fields after that many report steps.
   bool has_fields(int step) const {
@@ -58,6 +58,7 @@ struct Writer::Files {
   void write_frame(const Readings& results, int step, const formats::VtkData& data);
 
   const Case& model;
+  run::Folder& folder;
   WriterOptions options;
   Summary summary;
   int rows = 0;
@@ -71,8 +72,12 @@ struct Writer::Files {
   Background background{options.overlap ? 5 : 0};
 };
 
-Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
-    : model(the_model), options(the_options), summary(model), last_time(options.resume_time) {
+Writer::Files::Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options)
+    : model(the_model),
+      folder(the_folder),
+      options(the_options),
+      summary(model),
+      last_time(options.resume_time) {
   const std::vector<std::string> choices{"deck", "all", "last", "none"};
   if (std::ranges::count(choices, options.fields) == 0) {
     throw InputError(
@@ -83,10 +88,9 @@ Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
     rows = steps_until(model, *options.resume_time);
     for (int step = 0; step <= rows; ++step) frames += has_fields(step);
   }
-  std::filesystem::create_directories(options.folder);
   std::vector<std::string> columns;
   for (const SummaryVector& vector : summary.vectors()) columns.push_back(vector.label);
-  const std::filesystem::path path = options.folder / "summary.csv";
+  const std::filesystem::path path = folder.table("summary.csv");
   table.emplace(path, columns, rows > 0 ? std::optional(bytes_of_rows(path, rows)) : std::nullopt);
   // A case that a program has put together may have no mesh to draw.
   if (options.eclipse && model.reporting.mesh) open_eclipse_files(frames);
@@ -94,18 +98,16 @@ Writer::Files::Files(const Case& the_model, const WriterOptions& the_options)
 }
 
 void Writer::Files::open_eclipse_files(int frames) {
-  const std::string stem = (options.folder / options.name).string();
   if (!options.resume_time) {
-    background.start([this, stem] { write_grid_files(stem, model); });
-    write_summary_index(stem, model, summary);
+    background.start([this] { write_grid_files(folder, options.name, model); });
+    write_summary_index(folder.file(options.name + ".SMSPEC"), model, summary);
   }
-  vectors.emplace(stem + ".UNSMRY", "SEQHDR", rows);
-  if (options.fields != "none") restart.emplace(stem + ".UNRST", "SEQNUM", frames);
+  vectors.emplace(folder.file(options.name + ".UNSMRY"), "SEQHDR", rows);
+  if (options.fields != "none") restart.emplace(folder.file(options.name + ".UNRST"), "SEQNUM", frames);
 }
 
 void Writer::Files::open_vtk_files(int frames) {
-  std::filesystem::create_directories(options.folder / "fields");
-  series.emplace(options.folder / "fields.pvd", frames);
+  series.emplace(folder.file("fields.pvd"), frames);
   background.start([this] { write_vtk_grid(); });
 }
 
@@ -116,7 +118,7 @@ void Writer::Files::write_vtk_grid() {
   for (const auto& [name, numbers] : region_fields(model))
     data.cells.push_back({name, {numbers.begin(), numbers.end()}});
   for (formats::VtkArray& indices : index_fields(model)) data.cells.push_back(std::move(indices));
-  frame_writer->write(options.folder / "grid.vtu", data);
+  frame_writer->write(folder.file("grid.vtu"), data);
 }
 
 void Writer::Files::write_row(const Readings& results) {
@@ -139,12 +141,21 @@ void Writer::Files::write_frame(const Readings& results, int step, const formats
   if (restart) append_restart(*restart, step, model, results, data.cells);
   if (!series) return;
   const std::string name = fmt::format("fields/{:04}.vtu", series->frames());
-  frame_writer->write(options.folder / name, data);
+  frame_writer->write(folder.file(name), data);
   series->add(results.time / units::day, name);
 }
 
-Writer::Writer(const Case& model, const WriterOptions& options)
-    : files_(std::make_unique<Files>(model, options)) {}
+std::vector<std::string> result_names(const WriterOptions& options) {
+  std::vector<std::string> names = {"summary.csv"};
+  if (options.vtk && options.fields != "none") names.insert(names.end(), {"grid.vtu", "fields.pvd"});
+  if (!options.eclipse) return names;
+  for (const char* ending : {".EGRID", ".INIT", ".SMSPEC", ".UNSMRY"}) names.push_back(options.name + ending);
+  if (options.fields != "none") names.push_back(options.name + ".UNRST");
+  return names;
+}
+
+Writer::Writer(const Case& model, run::Folder& folder, const WriterOptions& options)
+    : files_(std::make_unique<Files>(model, folder, options)) {}
 
 Writer::~Writer() = default;
 

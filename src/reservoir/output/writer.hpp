@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,13 +7,13 @@
 #include <vector>
 
 #include "reservoir/summary/readings.hpp"
+#include "run/folder.hpp"
 
 namespace fluvia::reservoir {
 
 class Summary;
 
 struct WriterOptions {
-  std::filesystem::path folder;
   std::string name;  ///< The deck's, for the ECLIPSE files.
   /// When cell fields are written: "deck" (where RPTRST asks, and first and last), "all", "last" or "none".
   std::string fields = "deck";
@@ -25,10 +24,13 @@ struct WriterOptions {
   std::optional<double> resume_time;
 };
 
+/// The names of the result files, but for the frames.
+std::vector<std::string> result_names(const WriterOptions& options);
+
 /// Writes all result files of a run.
 class Writer {
  public:
-  Writer(const Case& model, const WriterOptions& options);
+  Writer(const Case& model, run::Folder& folder, const WriterOptions& options);
   ~Writer();
 
   const Summary& summary() const;

@@ -64,6 +64,23 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   }
 }
 
+std::map<std::string, std::string> keys_of(const std::vector<Property>& properties) {
+  std::map<std::string, std::string> keys;
+  for (const auto& [name, definition] : properties) {
+    std::string& text = keys["the property " + name];
+    if (const auto* corey = std::get_if<Corey>(&definition)) {
+      text += fmt::format("Corey({}, {}, {}, {})", corey->residual, corey->full, corey->end_point,
+                          corey->exponent);
+    } else if (const auto* let = std::get_if<Let>(&definition)) {
+      text += fmt::format("Let({}, {}, {}, {}, {}, {})", let->residual, let->full, let->end_point, let->l,
+                          let->e, let->t);
+    } else {
+      text += std::get<std::string>(definition);
+    }
+  }
+  return keys;
+}
+
 /// Frees what only the set-up and the files of the grid need. The root keeps the rest for its output.
 void release_static_arrays(Case& model) {
   Grid& grid = model.grid;
@@ -92,7 +109,14 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   const PropertyGraph graph(features_of(solved), properties);
   if (print_graph) session.print(graph.describe());
   session.allow_ranks();
-  if (!session.start(demand_of(solved), loaded_.files)) return;
+  output.name = deck.stem().string();
+  if (!session.start({.demand = demand_of(solved),
+                      .files = loaded_.files,
+                      .keys = keys_of(properties),
+                      .free_keys = {"newton.*", "step.*", "linear.reduction", "linear.max_iterations",
+                                    "properties.print"},
+                      .results = result_names(output)}))
+    return;
 
   const auto timer = session.phases()("setup");
   simulator_ = std::make_unique<Simulator>(session.device(), solved, method, session.state(),
@@ -101,8 +125,6 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
     release_cell_arrays(loaded_.model);
     if (swapped_) release_cell_arrays(*swapped_);
   }
-  output.folder = session.out();
-  output.name = deck.stem().string();
   // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
   output.overlap = session.has_spare_thread() && session.device().traits().massively_parallel;
   open_output(output);
@@ -129,7 +151,7 @@ void DeckRun::open_output(WriterOptions& output) {
   }
   const auto timer = session_.phases()("output");
   session_.ranks().on_root([&] {
-    writer_ = std::make_unique<Writer>(model(), output);
+    writer_ = std::make_unique<Writer>(model(), session_.folder(), output);
     for (const std::string& note : writer_->notes()) session_.note(note);
     for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
     for (const SummaryVector& vector : summary().vectors())
@@ -195,9 +217,11 @@ void DeckRun::settle_output() {
 void DeckRun::close() {
   if (!simulator_) return;
   const auto timer = session_.phases()("output");
-  if (!simulator_->finished() && session_.steps() > first_step_) write(true);
   settle_output();
   if (!simulator_->finished()) session_.stop();
+  // A resumed run drops this row and frame, so they come after the checkpoint.
+  if (!simulator_->finished() && session_.steps() > first_step_) write(true);
+  settle_output();
   record_figures(session_, *simulator_, model());
 }
 

@@ -5,7 +5,6 @@
 #include <map>
 #include <utility>
 
-#include "base/files.hpp"
 #include "formats/deck/writer.hpp"
 #include "reservoir/deck/keywords.hpp"
 
@@ -44,7 +43,7 @@ void Draft::set_array(Section section, const std::string& name, const std::vecto
   append(std::move(array));
 }
 
-void Draft::write_includes(const std::filesystem::path& folder) const {
+std::map<std::string, std::string> Draft::includes() const {
   std::map<Section, std::string> texts;
   for (const Keyword& keyword : deck.keywords) {
     if (is_added(keyword)) texts[keyword.section];
@@ -56,14 +55,15 @@ void Draft::write_includes(const std::filesystem::path& folder) const {
       texts[keyword.section] +=
           deck::keyword_text(keyword, keyword_syntax(keyword.name, keyword.section).shape);
   }
+  std::map<std::string, std::string> files;
   for (const auto& [section, text] : texts) {
     const std::string name(deck::section_name(section));
     const char* const place = section == Section::schedule   ? "in place of all that stands in"
                               : section == Section::solution ? "in place of any EQUIL, at the end of"
                                                              : "at the end of";
-    write_file(folder / (name + ".INC"),
-               fmt::format("-- Include this {} the {} section.\n\n{}", place, name, text));
+    files[name + ".INC"] = fmt::format("-- Include this {} the {} section.\n\n{}", place, name, text);
   }
+  return files;
 }
 
 std::vector<std::size_t> separate_report_steps(std::vector<Keyword>& keywords) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,8 +23,8 @@ struct Draft {
   void set_array(Section section, const std::string& name, const std::vector<double>& values);
   void append(Keyword keyword);
 
-  /// A file for each section that the study has added to.
-  void write_includes(const std::filesystem::path& folder) const;
+  /// The name and the text of a file for each section that the study has added to.
+  std::map<std::string, std::string> includes() const;
 };
 
 /// A keyword of the study's.

@@ -18,7 +18,7 @@ constexpr int taylor_steps = 4;
 void test_taylor(run::Session& session, StudyRun& run, double value, const std::vector<double>& gradient,
                  int total) {
   const ParameterSpace& space = run.space();
-  formats::CsvWriter table(session.out() / "taylor.csv",
+  formats::CsvWriter table(session.folder().file("taylor.csv"),
                            {"parameter", "step", "change", "remainder", "order"});
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the same test each time.
   for (const ParameterSpace::Member& member : space.members()) {
@@ -56,9 +56,10 @@ RunOutcome gradient(const std::filesystem::path& deck, const std::filesystem::pa
                     const RunOptions& options) {
   return run::Session::execute("gradient", study, options, [&](run::Session& session) {
     StudyRun run(session, deck, study, false);
-    if (!run.start()) return;
-    session.resume();
     const bool tests = run.plan().taylor_step > 0;
+    if (!run.start("gradient", tests ? std::vector<std::string>{"taylor.csv"} : std::vector<std::string>()))
+      return;
+    session.resume();
     const int total = static_cast<int>(session.steps()) + 1 +
                       (tests ? taylor_steps * static_cast<int>(run.space().members().size()) : 0);
     try {

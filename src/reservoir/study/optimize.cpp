@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
 #include "formats/csv_writer.hpp"
 #include "kernel/dual.hpp"
 #include "reservoir/study/bounded_search.hpp"
@@ -107,9 +108,10 @@ class Search {
     if (best_ + 1 == used_) {
       run_.write_curves();
       run_.write_parameters("parameters", {{"start", run_.space().start()}, {"value", values}}, "N_");
-      run_.space().write_includes(values, session_.out());
+      for (const auto& [name, text] : run_.space().includes(values))
+        write_file(session_.folder().file(name), text);
     }
-    formats::CsvWriter table(session_.out() / "objective.csv", {"evaluation", "objective", "best"});
+    formats::CsvWriter table(session_.folder().file("objective.csv"), {"evaluation", "objective", "best"});
     double best = objectives_.front();
     for (int n = 0; n < std::ssize(objectives_); ++n) {
       best = sign() * std::min(sign() * best, sign() * objectives_[n]);
@@ -135,7 +137,9 @@ RunOutcome optimize(const std::filesystem::path& deck, const std::filesystem::pa
   return run::Session::execute("optimize", study, options, [&](run::Session& session) {
     StudyRun run(session, deck, study, true);
     Search search(session, run);
-    if (!run.start()) return;
+    std::vector<std::string> results = {"objective.csv"};
+    for (const auto& include : run.space().includes(run.space().start())) results.push_back(include.first);
+    if (!run.start("parameters", results)) return;
     session.resume();
     search.run();
   });

@@ -59,8 +59,8 @@ class ParameterSpace {
   Variant variant(std::span<const double> values) const { return read(draft(knob_values(values))); }
   /// From central differences of the reader, a colour at a time.
   InputSlopes slopes(std::span<const double> values) const;
-  void write_includes(std::span<const double> values, const std::filesystem::path& folder) const {
-    draft(knob_values(values)).write_includes(folder);
+  std::map<std::string, std::string> includes(std::span<const double> values) const {
+    return draft(knob_values(values)).includes();
   }
 
  private:

@@ -1,3 +1,4 @@
+#include "base/files.hpp"
 #include "fluvia/adjoint.hpp"
 #include "reservoir/study/experiment.hpp"
 
@@ -51,8 +52,17 @@ double Study::evaluate(std::span<const double> values, std::span<double> gradien
 }
 
 void Study::write_includes(std::span<const double> values, const std::filesystem::path& folder) const {
+  const auto includes = parts_->experiment.space().includes(values);
+  std::error_code ignored;
+  for (const auto& include : includes) {
+    for (const std::filesystem::path& input : parts_->experiment.files()) {
+      if (std::filesystem::equivalent(input, folder / include.first, ignored))
+        throw InputError({input.string()},
+                         "an include file would replace this input of the study; choose another folder");
+    }
+  }
   std::filesystem::create_directories(folder);
-  parts_->experiment.space().write_includes(values, folder);
+  for (const auto& [name, text] : includes) write_file(folder / name, text);
 }
 
 }  // namespace fluvia::reservoir

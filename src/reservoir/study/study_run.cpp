@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "formats/csv_writer.hpp"
+#include "formats/toml_case.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
 
@@ -28,12 +29,26 @@ StudyRun::StudyRun(run::Session& session, const std::filesystem::path& deck,
   for (const std::string& note : space().original().notes) session.note(note);
 }
 
-bool StudyRun::start() {
+bool StudyRun::start(const std::string& stem, std::vector<std::string> results) {
   // What a parameter reaches shows only when it is moved.
   if (session_.options().check) space().slopes(space().start());
   std::vector<std::filesystem::path> files = experiment_.files();
   files.push_back(study_);
-  return session_.start(experiment_.demand(), files);
+  results.insert(results.end(), {"curves.csv", stem + ".csv"});
+  if (std::ranges::any_of(space().members(),
+                          [](const auto& member) { return !member.family->cells().empty(); })) {
+    const std::string name = deck_.stem();
+    results.insert(results.end(), {stem + ".vtu", name + ".EGRID", name + ".INIT"});
+  }
+  // The settings are the solver's, and not keys of the study.
+  std::map<std::string, std::string> keys = formats::read_toml_case(study_).flattened();
+  keys.merge(session_.settings_of_the_answer());
+  return session_.start({.demand = experiment_.demand(),
+                         .files = files,
+                         .case_file = study_,
+                         .keys = keys,
+                         .free_keys = {"optimize.evaluations", "optimize.tolerance", "adjoint.memory_mb"},
+                         .results = results});
 }
 
 double StudyRun::evaluate(std::span<const double> values, std::span<double> gradient, int total) {
@@ -42,8 +57,8 @@ double StudyRun::evaluate(std::span<const double> values, std::span<double> grad
     if (session_.should_stop(0)) throw Interrupted();
     session_.count_step((static_cast<double>(session_.steps()) + share) / total, label, 0);
   };
-  const double value = experiment_.evaluate({session_.device(), session_.phases(), session_.out(), progress},
-                                            values, gradient);
+  const double value = experiment_.evaluate(
+      {session_.device(), session_.phases(), session_.folder().path(), progress}, values, gradient);
   session_.count_step(static_cast<double>(session_.steps() + 1) / total, label);
   for (const auto& [name, count] : experiment_.counts()) session_.set_count(name, count);
   return value;
@@ -53,7 +68,7 @@ void StudyRun::write_curves() const {
   const Response& response = experiment_.response();
   std::vector<std::string> columns = {"TIME"};
   for (const auto& curve : response.curves) columns.push_back(curve.first);
-  formats::CsvWriter table(session_.out() / "curves.csv", columns);
+  formats::CsvWriter table(session_.folder().file("curves.csv"), columns);
   for (std::size_t n = 0; n < response.days.size(); ++n) {
     table.number(response.days[n]);
     for (const auto& curve : response.curves) table.number(curve.second[n]);
@@ -68,7 +83,7 @@ void StudyRun::write_parameters(const std::string& stem,
   const auto timer = session_.phases()("output");
   std::vector<std::string> names = {"parameter"};
   for (const auto& column : columns) names.push_back(column.first);
-  formats::CsvWriter table(session_.out() / (stem + ".csv"), names);
+  formats::CsvWriter table(session_.folder().file(stem + ".csv"), names);
   for (std::size_t k = 0; k < space().labels().size(); ++k) {
     table.text(space().labels()[k]);
     for (const auto& column : columns) table.number(column.second[k]);
@@ -87,8 +102,8 @@ void StudyRun::write_parameters(const std::string& stem,
       arrays.back().values[cells[k]] = columns.back().second[member.first + k];
   }
   if (arrays.empty()) return;
-  write_grid_files((session_.out() / deck_.stem()).string(), model, arrays);
-  formats::write_vtu(session_.out() / (stem + ".vtu"), hexahedra(model), {arrays, {}});
+  write_grid_files(session_.folder(), deck_.stem(), model, arrays);
+  formats::write_vtu(session_.folder().file(stem + ".vtu"), hexahedra(model), {arrays, {}});
 }
 
 }  // namespace fluvia::reservoir

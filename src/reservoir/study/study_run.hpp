@@ -17,8 +17,8 @@ class StudyRun {
   StudyRun(run::Session& session, const std::filesystem::path& deck, const std::filesystem::path& study,
            bool optimizes);
 
-  /// As `Session::start`.
-  bool start();
+  /// As `Session::start`. `stem` is that of `write_parameters`, and `results` are the caller's own files.
+  bool start(const std::string& stem, std::vector<std::string> results);
   const Plan& plan() const { return plan_; }
   const ParameterSpace& space() const { return experiment_.space(); }
   Experiment& experiment() { return experiment_; }

@@ -24,15 +24,6 @@ ViewLimits limits_of(const std::vector<Field>& fields, std::size_t views) {
   return {std::min(max_map_values / (frames * count), 65'000), std::min(all_runs / count, 100'000)};
 }
 
-std::vector<path> files_with(const path& folder, const char* extension) {
-  std::vector<path> files;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() == extension) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 /// A vector counts by its length.
 std::vector<double> magnitudes(formats::VtkArray array) {
   if (array.components == 1) return std::move(array.values);
@@ -70,7 +61,7 @@ std::vector<Cut> cuts_of(const formats::VtkMesh& mesh, const path& grid_file) {
 
 Atlas mesh_atlas(const Run& run) {
   Atlas atlas;
-  std::vector<path> indexes = files_with(run.folder, ".pvd");
+  std::vector<path> indexes = run.files_with(".pvd");
   std::stable_partition(indexes.begin(), indexes.end(),
                         [](const path& index) { return index.stem() == "writer"; });
   path first;
@@ -81,10 +72,10 @@ Atlas mesh_atlas(const Run& run) {
     add_fields(frames, true, {}, atlas);
   }
   if (first.empty()) return atlas;
-  const path grid = run.folder / "grid.vtu";
+  const path grid = run.file("grid.vtu");
   if (std::filesystem::exists(grid))
     add_fields({{0, grid}}, false, {"PORO", "PERMX", "PERMZ", "DEPTH"}, atlas);
-  if (const path maxima = run.folder / "maxima.vtu"; std::filesystem::exists(maxima))
+  if (const path maxima = run.file("maxima.vtu"); std::filesystem::exists(maxima))
     add_fields({{0, maxima}}, false, {}, atlas);
   if (atlas.fields.empty()) return atlas;
 
@@ -115,17 +106,18 @@ View raster_view(const formats::RasterGrid& grid, ViewLimits limits) {
   return view;
 }
 
-/// The flood's maps are NAME.tif or NAME_SECONDSs.tif. Those at times that its balance lacks are an earlier
-/// run's.
+/// The flood's maps are NAME.tif or NAME_SECONDSs.tif. In a folder of release 0.1, those at times that its
+/// balance lacks are an earlier run's.
 Atlas raster_atlas(const Run& run) {
-  const Table balance = sample_table(run.folder / "balance.csv", std::numeric_limits<int>::max());
+  const Table balance = sample_table(run.file("balance.csv"), std::numeric_limits<int>::max());
   const auto is_output_time = [&](double time) {
-    return !balance.columns.empty() &&
-           std::ranges::any_of(balance.columns[0], [&](double t) { return std::abs(t - time) < 1e-5; });
+    if (balance.columns.empty()) return false;
+    const auto next = std::ranges::upper_bound(balance.columns[0], time - 1e-5);
+    return next != balance.columns[0].end() && *next < time + 1e-5;
   };
   constexpr double timeless = -1;
   std::map<std::string, std::map<double, path>> maps;
-  for (const path& file : files_with(run.folder, ".tif")) {
+  for (const path& file : run.files_with(".tif")) {
     const std::string stem = file.stem().string();
     const std::size_t split = stem.rfind('_');
     double time = timeless;

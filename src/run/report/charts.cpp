@@ -61,7 +61,7 @@ std::string meaning_of(const std::string& mnemonic) {
 }
 
 std::vector<Chart> reservoir_charts(const Run& run, const char* file) {
-  const Table table = sample_table(run.folder / file, table_bytes);
+  const Table table = sample_table(run.file(file), table_bytes);
   std::vector<Chart> charts;
   for (std::size_t k = 1; k < table.names.size(); ++k) {
     const std::string& label = table.names[k];
@@ -87,7 +87,7 @@ std::vector<Chart> reservoir_charts(const Run& run, const char* file) {
 
 /// For `fluvia gradient` and `fluvia optimize`.
 std::vector<Chart> study_charts(const Run& run) {
-  const Table table = sample_table(run.folder / "objective.csv", table_bytes);
+  const Table table = sample_table(run.file("objective.csv"), table_bytes);
   std::vector<Chart> charts;
   for (std::size_t k = 1; k < table.names.size(); ++k)
     add(charts, {"Objective", "objective", table.names[0]},
@@ -98,10 +98,10 @@ std::vector<Chart> study_charts(const Run& run) {
 
 std::vector<Chart> flood_charts(const Run& run) {
   std::vector<Chart> charts;
-  const Table gauges = sample_table(run.folder / "gauges.csv", table_bytes);
+  const Table gauges = sample_table(run.file("gauges.csv"), table_bytes);
   for (int k = 2; k < std::ssize(gauges.names); ++k)
     charts.push_back({"Gauges", run.label(gauges.names[k]), "time (s)", by_key(gauges, 0, k)});
-  const Table balance = sample_table(run.folder / "balance.csv", table_bytes);
+  const Table balance = sample_table(run.file("balance.csv"), table_bytes);
   for (int k = 2; k < std::ssize(balance.names); ++k) {
     for (Curve& curve : by_key(balance, 0, k)) {
       if (is_zero(curve)) continue;
@@ -115,7 +115,7 @@ std::vector<Chart> flood_charts(const Run& run) {
 }
 
 std::vector<Chart> mhd_charts(const Run& run) {
-  const Table table = sample_table(run.folder / "history.csv", table_bytes);
+  const Table table = sample_table(run.file("history.csv"), table_bytes);
   const int repairs = table.find("floors");
   std::vector<Chart> charts;
   for (int k = 2; k < std::ssize(table.names); ++k) {
@@ -143,13 +143,8 @@ int name_rows(Table& table) {
 
 /// A case names its own tables, so all that have a time are shown.
 std::vector<Chart> cfd_charts(const Run& run) {
-  std::vector<std::filesystem::path> files;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(run.folder)) {
-    if (entry.path().extension() == ".csv") files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
   std::vector<Chart> charts;
-  for (const std::filesystem::path& file : files) {
+  for (const std::filesystem::path& file : run.files_with(".csv")) {
     Table table = sample_table(file, table_bytes);
     const int time = std::max(table.find("t"), table.find("column 1"));
     for (int k = std::max(time + 1, name_rows(table)); time >= 0 && k < std::ssize(table.names); ++k) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,19 @@ struct Run {
   std::map<std::string, std::string> units;
   long long runs = 0;  ///< Of a batch, so far.
   int swept_names = 0;
+  std::set<std::string> files;  ///< The run's own, by their names in the folder.
+
+  /// The path of a result, or an empty one if the run has not written it.
+  std::filesystem::path file(const std::string& name) const {
+    return files.contains(name) ? folder / name : std::filesystem::path();
+  }
+  std::vector<std::filesystem::path> files_with(const std::string& extension) const {
+    std::vector<std::filesystem::path> found;
+    for (const std::string& name : files) {
+      if (name.ends_with(extension)) found.push_back(folder / name);
+    }
+    return found;
+  }
 
   /// The name, with its unit if it has one.
   std::string label(const std::string& name, const std::string& quantity) const {

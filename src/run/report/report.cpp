@@ -10,6 +10,7 @@
 
 #include "base/files.hpp"
 #include "fluvia/error.hpp"
+#include "run/folder.hpp"
 #include "run/report/assets.hpp"
 #include "run/report/content.hpp"
 
@@ -208,7 +209,7 @@ std::string page(const Json& description, Blob& blob) {
 }  // namespace
 
 Run read_run(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / "run.json";
+  const std::filesystem::path file = folder / record_name;
   const Json record = Json::parse(read_file(file), nullptr, false);
   Run run{folder};
   try {
@@ -219,16 +220,19 @@ Run read_run(const std::filesystem::path& folder) {
   } catch (const Json::exception&) {
     throw InputError({file.string()}, "this is not the record of a run");
   }
+  for (const std::string& name : result_files(folder)) run.files.insert(name);
   return run;
 }
 
 void write(const std::filesystem::path& folder) {
   const Run run = read_run(folder);
   Blob blob;
-  const Json description{{"run", Json::parse(read_file(folder / "run.json"))},
+  Json record = Json::parse(read_file(folder / record_name));
+  for (const char* key : {"files", "inputs"}) record.erase(key);
+  const Json description{{"run", std::move(record)},
                          {"charts", describe_charts(read_charts(run), blob)},
                          {"atlas", describe_atlas(run, blob)}};
-  write_file(folder / file_name, page(description, blob));
+  write_file(folder / report_name, page(description, blob));
 }
 
 }  // namespace fluvia::run::report

@@ -4,8 +4,6 @@
 
 namespace fluvia::run::report {
 
-inline constexpr const char* file_name = "report.html";
-
 /// Writes one page about the run in `folder`, from its run.json and its result files.
 void write(const std::filesystem::path& folder);
 

@@ -171,22 +171,21 @@ void add_sweep(const Batch& batch, const std::string& section, std::vector<Chart
 
 std::vector<Chart> read_sweep_charts(const Run& run) {
   std::vector<Chart> charts;
-  if (std::filesystem::exists(run.folder / "results.h5")) {
+  if (std::filesystem::exists(run.file("results.h5"))) {
     try {
-      const Batch batch = run.runs > 0 ? read_hdf5(run.folder / "results.h5", run.runs) : Batch{};
+      const Batch batch = run.runs > 0 ? read_hdf5(run.file("results.h5"), run.runs) : Batch{};
       add_sweep(batch, "Sweep", charts);
       add_series(batch.series, charts);
     } catch (const hdf5::Failure&) {
-      throw InputError({(run.folder / "results.h5").string()},
+      throw InputError({run.file("results.h5").string()},
                        "cannot read the results; close the file in other programs");
     }
     return charts;
   }
   constexpr long long bytes = 100LL * shown_runs;
-  add_sweep(split(sample_table(run.folder / "summaries.csv", bytes), 1, run.swept_names), "Summaries",
-            charts);
-  add_sweep(split(sample_table(run.folder / "final.csv", bytes), 2, run.swept_names), "At the end", charts);
-  add_series(sample_runs(run.folder / "series.csv", shown_series), charts);
+  add_sweep(split(sample_table(run.file("summaries.csv"), bytes), 1, run.swept_names), "Summaries", charts);
+  add_sweep(split(sample_table(run.file("final.csv"), bytes), 2, run.swept_names), "At the end", charts);
+  add_series(sample_runs(run.file("series.csv"), shown_series), charts);
   return charts;
 }
 
