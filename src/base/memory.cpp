@@ -29,8 +29,6 @@ double within_control_groups(double bytes) {
   return bytes;
 }
 
-double page_bytes() { return static_cast<double>(sysconf(_SC_PAGE_SIZE)); }
-
 double limit_on(int resource) {
   rlimit limit{};
   getrlimit(resource, &limit);
@@ -41,25 +39,20 @@ double limit_on(int resource) {
 
 double machine_memory() {
   static const double bytes =
-      within_control_groups(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * page_bytes());
+      within_control_groups(static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE)));
   return bytes;
 }
 
 void require_memory(double bytes, const std::string& what, const Location& where, int processes) {
-  double mapped = 0;
-  double resident = 0;
-  double shared = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident >> shared;
-  const double held = (resident - shared) * page_bytes();
   const auto require = [&](double needed, double limit, const char* whose) {
     if (needed <= limit) return;
     const std::string message = fmt::format("{} needs over {} of memory, and {} {}", what,
                                             format_bytes(needed), whose, format_bytes(limit));
     throw where.file.empty() ? TooLarge(message) : TooLarge(where, message);
   };
-  require(processes * (held + bytes), machine_memory(), "this machine or job has");
-  require(mapped * page_bytes() + bytes, limit_on(RLIMIT_AS), "ulimit -v allows");
-  require(held + bytes, limit_on(RLIMIT_DATA), "ulimit -d allows");
+  require(processes * bytes, machine_memory(), "this machine or job has");
+  require(bytes, limit_on(RLIMIT_AS), "ulimit -v allows");
+  require(bytes, limit_on(RLIMIT_DATA), "ulimit -d allows");
 }
 
 }  // namespace fluvia

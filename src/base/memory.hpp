@@ -15,7 +15,7 @@ class TooLarge : public InputError {
 /// The bytes of the machine, or the fewer that a container or a batch job is given.
 double machine_memory();
 
-/// Throws TooLarge unless this process can take `bytes` more, before the system would end it without a word.
+/// Throws TooLarge unless this process can hold `bytes`, before the system would end it without a word.
 /// `what` is the subject of the message. `processes` like this one share the machine.
 void require_memory(double bytes, const std::string& what, const Location& where, int processes = 1);
 

@@ -108,7 +108,7 @@ void run_case(const std::filesystem::path& file, run::Session& session) {
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
   const device::Demand demand = Solver::demand(model, precision, session.ranks());
-  session.find_room(demand);
+  session.require_room(demand);
   session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
   if (!session.start(job_of(file, overrides, model, demand))) return;
 

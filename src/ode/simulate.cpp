@@ -126,10 +126,12 @@ void integrate(run::Session& session, const Case& problem, Results* results, Tal
 run::Job job_of(const Case& problem, const std::map<std::string, std::string>& overrides, int ranks) {
   const auto capacity = static_cast<std::size_t>(chunk_capacity(problem, chunk_bytes));
   const std::size_t bytes = capacity * RunWidths(problem).total() * sizeof(double) * ranks;
+  // One chunk is written while the next is fetched.
+  const bool several_chunks = capacity * ranks < static_cast<std::size_t>(problem.model.sweep.runs());
   run::Job job{.demand = {.bytes = bytes,
                           .items = static_cast<std::size_t>(problem.model.sweep.runs()),
                           .double_precision = problem.precision == device::Precision::double_,
-                          .host_bytes = 2 * bytes},  // One chunk is written while the next is fetched.
+                          .host_bytes = several_chunks ? 2 * bytes : bytes},
                .files = problem.files,
                .case_file = problem.files.front(),
                .keys = formats::read_toml_case(problem.files.front(), overrides).flattened(),

@@ -152,33 +152,40 @@ device::Precision Session::precision(device::Precision of_case) const {
   throw InputError(fmt::format("--precision {}: give double or single", *options_.precision));
 }
 
-void Session::find_room(device::Demand demand) {
-  if (device_) return;
+std::unique_ptr<device::Device> Session::open_device(device::Demand demand) const {
   demand.bytes /= ranks_.size();
   demand.further_bytes_on_gpu /= ranks_.size();
   demand.host_bytes /= ranks_.size();
   demand.items /= ranks_.size();
   const int ranks_of_machine = static_cast<int>(ranks_.max(ranks_.seat().node_rank)) + 1;
+  std::unique_ptr<device::Device> device;
   ranks_.together([&] {
     try {
-      device_ = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
+      device = device::open_device(options_.device, workers_.threads(), demand, ranks_.seat().node_rank);
     } catch (const TooLarge&) {
       throw;
     } catch (const Error&) {
       // An input may be checked on a machine that lacks the device.
       if (!options_.check) throw;
     }
-    const bool on_host = device_ && device_->traits().host_memory;
+    const bool on_host = device && device->traits().host_memory;
     require_memory(static_cast<double>(demand.host_bytes + (on_host ? demand.bytes : 0)), "the case",
                    {record_.input}, ranks_of_machine);
   });
+  return device;
+}
+
+void Session::require_room(const device::Demand& demand) const {
+  // A smaller case is soon read, and to open a GPU takes a while.
+  constexpr std::size_t large = 500'000'000;
+  if (demand.bytes > large) open_device(demand);
 }
 
 bool Session::start(const Job& job) {
   settings_.require_all_taken();
   if (!ranks_.alone() && !splits_)
     throw InputError("this kind of run takes one rank; start it without mpirun");
-  find_room(job.demand);
+  device_ = open_device(job.demand);
   if (options_.check) {
     print(fmt::format("The input is sound. A run needs about {} of memory.",
                       format_bytes(job.demand.bytes + job.demand.host_bytes)));

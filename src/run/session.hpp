@@ -78,9 +78,9 @@ class Session {
   /// `--precision`, or else what the case file asks for.
   device::Precision precision(device::Precision of_case = device::Precision::double_) const;
 
-  /// Opens the device, and throws TooLarge if the case does not fit, under `--check` too. `start` does that,
-  /// unless a solver with slow checks of its input has done it before them.
-  void find_room(device::Demand demand);
+  /// Throws TooLarge if a case does not fit. `start` does that too, so this is for a solver that knows its
+  /// need long before its input is read and checked.
+  void require_room(const device::Demand& demand) const;
 
   /// Call once the input is read and the settings are taken. It returns false if there is nothing to run, as
   /// under
@@ -109,6 +109,8 @@ class Session {
   void checkpoint_at_end(double time);
 
  private:
+  /// Under `--check` there may be none.
+  std::unique_ptr<device::Device> open_device(device::Demand demand) const;
   void take_folder(const Job& job);
   void take_up_device();
   /// Whether an exception ends a step that a signal has cut short.

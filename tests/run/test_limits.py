@@ -16,6 +16,8 @@ EQUALS\nDX 1 /\nDY 1 /\nDZ 1 /\nTOPS 0 4* 1 1 /\nPERMX 1 /\n/\nPORO\n{porosity} 
 PROPS\nPVTW\n1 1 0 1 /\nDENSITY\n1 1000 /\nSOLUTION\nEQUIL\n0 100 /\nSCHEDULE\n{schedule}\n"""
 BATCH = 'model.equations = "m.txt"\ninitial.x = 1\ntime.end = 1\n'
 FLOOD = "terrain.manning = 0\ntime.end = 10\n"
+FLAT_MOSAIC = """<VRTDataset rasterXSize="4000" rasterYSize="4000"><GeoTransform>0, 9, 0, 0, 0, -9</GeoTransform>
+<VRTRasterBand dataType="Float64" band="1"/></VRTDataset>"""
 PLASMA = "physics.gamma = 1.5\ninitial = {rho = 1, p = 1}\ntime.end = 1\n"
 PLASMA += "[grid]\nboundary = 'periodic'\nx = [0, 1]\ny = [0, 1]\n"
 
@@ -67,6 +69,7 @@ def check(program, tmp_path):
 TOO_MUCH = {
     "A.DATA:3: DIMENS: a grid has at most 500000000 cells": deck("1000 1000 1000"),
     "A.DATA:3: a grid of 400000000 cells needs over": deck("1000 1000 400", porosity="400000000*0.2"),
+    "A.DATA: the case needs over 2.7": deck("300 300 100", porosity="9000000*0.2"),
     "PORO has 9000000000 values": deck(porosity="9000000000*0.2"),
     "must be from 1 to 10000000000": deck(porosity="99999999999999999999999*0.2"),
     "a record holds at most 100000 items": deck(schedule="WELSPECS\n1000000000* /\n/"),
@@ -88,10 +91,14 @@ TOO_MUCH = {
         "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2000000000\n1 0 0 0\n"
     ),
     "c.toml: the case needs over": ("mhd", {"c.toml": PLASMA + "cells = [2000, 2000]"}),
+    "c.toml: the case needs over 1.9": (
+        "flood",
+        {"c.toml": FLOOD + 'terrain.dem = "d.vrt"', "d.vrt": FLAT_MOSAIC},
+    ),
     "the case needs": ("mhd", {"c.toml": PLASMA + "cells = [10000, 10000]"}),
     "ulimit -v allows": batch(
-        case="output.every = 1e-7\noutput.save = ['x', 'a', 'b', 'c', 'd', 'e', 'f', 'g']",
-        equations="dx = -x\n" + "".join(f"{n} = x\n" for n in "abcdefg"),
+        case="output.every = 1e-7\noutput.save = ['x', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k']",
+        equations="dx = -x\n" + "".join(f"{n} = x\n" for n in "abcdefghijk"),
     ),
     "million": ("mhd", {"c.toml": PLASMA + "cells = [100000, 100000]"}),
 }

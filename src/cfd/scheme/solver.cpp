@@ -88,8 +88,11 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
     const std::size_t traces = faces * (d + (model.filter ? 3 : 2)) * (model.viscous ? 3 : 2);
     reals += model.mesh.groups[g].size() * (points * (d + 2) * arrays + traces + faces + geometry);
   }
-  return {reals * scalar_bytes(precision), static_cast<std::size_t>(model.point_count()),
-          precision == device::Precision::double_};
+  const auto points = static_cast<std::size_t>(model.point_count());
+  return {.bytes = reals * scalar_bytes(precision),
+          .items = points,
+          .double_precision = precision == device::Precision::double_,
+          .host_bytes = 100 * points};  // As measured.
 }
 
 void Solver::start(bool resumed) {

@@ -37,7 +37,15 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 11);
   const bool single = precision == device::Precision::single;
   const std::size_t cells = terrain.cells();
-  return {cells * arrays * (single ? sizeof(float) : sizeof(double)), cells, !single};
+  double host_bytes = static_cast<double>(cells) * (model.output.vtk ? 160 : 32);  // As measured.
+  if (!terrain.grid && model.output.geotiff && model.output.cell_size > 0) {
+    const Point size = terrain.extent().high - terrain.extent().low;
+    host_bytes += size.x * size.y / square(model.output.cell_size) * (sizeof(int) + sizeof(double));
+  }
+  return {.bytes = cells * arrays * (single ? sizeof(float) : sizeof(double)),
+          .items = cells,
+          .double_precision = !single,
+          .host_bytes = static_cast<std::size_t>(std::min(host_bytes, 1e18))};
 }
 
 Solver::Solver(const Case& model, device::Device& device, device::Precision precision, run::StateSet& state,

@@ -88,8 +88,11 @@ device::Demand Solver::demand(const Case& model, device::Precision precision,
   const bool doubles = precision == device::Precision::double_;
   const std::size_t values = static_cast<std::size_t>(planes_held + flux_planes(model)) *
                              Layout(model, ranks).lattice().plane * ranks.size();
-  return {values * (doubles ? sizeof(double) : sizeof(float)), static_cast<std::size_t>(model.cells()),
-          doubles};
+  const auto cells = static_cast<std::size_t>(model.cells());
+  return {.bytes = values * (doubles ? sizeof(double) : sizeof(float)),
+          .items = cells,
+          .double_precision = doubles,
+          .host_bytes = cells * (model.output.vtk ? 200 : 150)};  // As measured.
 }
 
 void Solver::start() {

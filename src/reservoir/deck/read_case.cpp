@@ -137,6 +137,7 @@ Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std:
   Source source;
   source.file = parsed.files.front().string();
   source.kept_arrays = options.arrays;
+  source.foresee_cells = options.foresee_cells;
   source.keywords = std::move(parsed.keywords);
   source.notes = std::move(parsed.notes);
   files = std::move(parsed.files);

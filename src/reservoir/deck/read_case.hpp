@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -19,6 +20,8 @@ struct ReadOptions {
   /// If given, a file with a GRID section that continues the deck's.
   std::filesystem::path grid_changes;
   KeptArrays arrays;  ///< The keys of those to keep.
+  /// Is told, as soon as that is known, how many active cells there are at least. It may refuse so many.
+  std::function<void(std::size_t cells)> foresee_cells = [](std::size_t) {};
 };
 
 struct LoadedDeck {

@@ -93,6 +93,17 @@ std::vector<CellState> classify_cells(Source& source, CellArrays& arrays, const 
   return state;
 }
 
+/// A guess from the GRID section alone. Cells that are thin or small may yet go, but hardly two in three.
+std::size_t least_active_cells(CellArrays& arrays) {
+  if (!arrays.has("PORO")) return 0;
+  const std::vector<double>& active = arrays["ACTNUM"];
+  const std::vector<double>& porosity = arrays["PORO"];
+  std::size_t porous = 0;
+  for (std::size_t cell = 0; cell < active.size(); ++cell)
+    porous += active[cell] != 0 && porosity[cell] > 0 ? 1 : 0;
+  return porous / 3;
+}
+
 void complete_permeability(Source& source, CellArrays& arrays) {
   for (const char* name : {"PERMY", "PERMZ"}) {
     if (arrays.has(name) || !arrays.has("PERMX")) continue;
@@ -135,6 +146,7 @@ void read_map(const Source& source, Reporting& reporting) {
 
 GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
   arrays.read(Section::grid);
+  source.foresee_cells(least_active_cells(arrays));
   complete_permeability(source, arrays);
   read_map(source, model.reporting);
   GridCells cells;
@@ -163,6 +175,7 @@ GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
     grid.cartesian_index.push_back(cell);
   }
   if (grid.cartesian_index.empty()) source.fail("the grid has no active cell; check ACTNUM, PORO and MINPV");
+  source.foresee_cells(grid.cartesian_index.size());
   grid.pore_volume = arrays.gather("PORV", grid.cartesian_index, source.units.reservoir_volume);
   grid.depth = arrays.gather("DEPTH", grid.cartesian_index, source.units.length, -huge);
   for (int cell = 0; cell < grid.cell_count(); ++cell) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -29,6 +30,7 @@ struct Source {
 
   /// Its keys ask for arrays, which the reader leaves here as they stand at the end of that section.
   std::map<std::pair<Section, std::string>, std::vector<double>> kept_arrays;
+  std::function<void(std::size_t)> foresee_cells = [](std::size_t) {};  ///< See `ReadOptions`.
 
   /// The last keyword of that name, or null.
   const Keyword* find(std::string_view name) const;

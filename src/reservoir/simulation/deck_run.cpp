@@ -99,7 +99,9 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   const bool print_graph = session.settings().flag("properties.print", false);
   {
     const auto timer = session.phases()("input");
-    loaded_ = read_case(deck, read_options(session.settings(), session.options().allow));
+    ReadOptions reading = read_options(session.settings(), session.options().allow);
+    reading.foresee_cells = [&](std::size_t cells) { session.require_room(least_demand(cells)); };
+    loaded_ = read_case(deck, reading);
   }
   session.print(describe(model()));
   for (const std::string& note : loaded_.notes) session.note(note);

@@ -11,4 +11,7 @@ std::size_t deepest_stack(int components);
 /// What a run of the case asks of a device.
 device::Demand demand_of(const Case& model);
 
+/// That of the simplest case with so many active cells.
+inline device::Demand least_demand(std::size_t cells) { return {.bytes = 900 * cells, .items = cells}; }
+
 }  // namespace fluvia::reservoir
