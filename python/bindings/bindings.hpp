@@ -14,6 +14,7 @@
 #include <span>
 #include <vector>
 
+#include "base/interruption.hpp"
 #include "fluvia/reservoir.hpp"
 
 // fluvia/_core.pyi describes the module. The package's Python code is its only user.
@@ -47,12 +48,15 @@ void take(nb::handle owner, const char* attribute, T& value) {
 
 /// From a `fluvia._launch.Launch`, which must outlive them. Their callbacks take the GIL.
 RunOptions options_of(nb::handle launch);
+/// While the result lives, work without the GIL gives way to what a handler of a signal raises, as on Ctrl-C.
+Interruptible raising_signals();
 /// SIGTERM ends the process once the last run has stopped. Until then, a thread whose run it has stopped must
 /// not go on as if that had finished.
 void exit_if_terminated(int signal);
 std::vector<reservoir::Property> properties_of(nb::handle launch);
 
 void bind_runs(nb::module_& module);
+void bind_batch(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_reservoir(nb::module_& module);
 void bind_study(nb::module_& module);

@@ -43,6 +43,7 @@ void bind(nb::module_& module) {
     return run::write_example(name, folder, force).inputs;
   });
   bind_runs(module);
+  bind_batch(module);
   bind_files(module);
   bind_reservoir(module);
   bind_study(module);

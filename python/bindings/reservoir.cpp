@@ -20,6 +20,7 @@ class Stepper {
     const RunOptions options = options_of(launch);
     const std::vector<Property> properties = properties_of(launch);
     const nb::gil_scoped_release release;
+    const Interruptible by_signals = raising_signals();
     session_.emplace("reservoir", deck, options);
     recorded([&] { run_.emplace(*session_, deck, properties); });
     session_->listen(false);

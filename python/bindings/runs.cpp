@@ -8,20 +8,24 @@
 namespace fluvia::python {
 namespace {
 
-/// Python handles a signal only while its own code runs. This lets it, and keeps the exception of a
-/// handler or a callback until the run has stopped with a checkpoint.
+constexpr double seconds_between_handlers = 0.05;
+
+/// Python handles a signal only while its own code runs.
+void run_signal_handlers() {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+/// Keeps the exception of a signal's handler or of a callback until the run has stopped with a checkpoint.
 class Interruption {
  public:
   void watch(RunOptions& options) {
     options.on_message = guarded(options.on_message);
     options.on_progress = guarded(options.on_progress);
     options.stop_requested = [this] {
-      if (since_asked_.seconds() < 0.05) return raised_ != nullptr;
+      if (since_asked_.seconds() < seconds_between_handlers) return raised_ != nullptr;
       since_asked_ = {};
-      guarded(std::function([] {
-        const nb::gil_scoped_acquire gil;
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      }))();
+      guarded(std::function(run_signal_handlers))();
       return raised_ != nullptr;
     };
   }
@@ -96,6 +100,15 @@ RunOptions options_of(nb::handle launch) {
   options.stop_requested = [] { return false; };
   options.defer_termination = true;
   return options;
+}
+
+Interruptible raising_signals() {
+  return Interruptible([since_asked = Stopwatch()]() mutable {
+    if (since_asked.seconds() < seconds_between_handlers || std::uncaught_exceptions() > 0) return false;
+    since_asked = {};
+    run_signal_handlers();
+    return false;
+  });
 }
 
 void exit_if_terminated(int signal) {

@@ -56,6 +56,7 @@ class Evaluator {
     {
       const nb::gil_scoped_release release;
       const std::scoped_lock lock(mutex_);
+      const Interruptible by_signals = raising_signals();
       objective_ = objective;
       value = study_->evaluate(span_of(values), gradient);
       response = study_->response();

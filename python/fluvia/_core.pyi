@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,12 @@ class MapField:
     name: str
     times: list[float]
     def read(self, frame: int, /) -> _Array: ...
+
+class ResidentBatch:
+    def __init__(self, case: Path, launch: Launch, /) -> None: ...
+    def names(self) -> list[str]: ...
+    def numbers_of_a_run(self) -> int: ...
+    def solve(self, swept: _Array, /) -> tuple[list[str], dict[str, NDArray[Any]], list[str]]: ...
 
 class Stepper:
     def __init__(self, deck: Path, launch: Launch, /) -> None: ...

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import shutil
-from functools import cached_property
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ from ._types import Array, PathLike, pick
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+T = TypeVar("T")
 
 
 class Result:
@@ -73,13 +75,23 @@ class Result:
 
         return _plots.charts(self.folder, names)
 
-    @cached_property
+    @property
     def _names(self) -> set[str]:
         """Those of the run's own files. The folder may hold others."""
-        return set(map(str, _core.result_files(self.folder)))
+        return self._listing("names", lambda: set(map(str, _core.result_files(self.folder))))
+
+    def _listing(self, key: str, read: Callable[[], T]) -> T:
+        """What `read` gives, kept until a run writes here again, so that a loop over frames reads it once."""
+        if (self.folder / "run.lock").exists():
+            return read()
+        stamp = self.folder, (self.folder / "run.json").stat().st_mtime_ns
+        kept: dict[str, tuple[object, T]] = vars(self).setdefault("_listings", {})
+        if key not in kept or kept[key][0] != stamp:
+            kept[key] = stamp, read()
+        return kept[key][1]
 
     def _named(self, ending: str) -> list[str]:
-        return sorted(name for name in self._names if name.endswith(ending))
+        return self._listing(ending, lambda: sorted(name for name in self._names if name.endswith(ending)))
 
 
 class FieldResult(Result):
@@ -119,6 +131,9 @@ class FieldResult(Result):
         return mesh.scale((1, 1, z_scale)).plot(scalars=name, **style)
 
     def _frames(self) -> list[tuple[float, Path]]:
+        return self._listing("frames", self._read_frames)
+
+    def _read_frames(self) -> list[tuple[float, Path]]:
         indexes = sorted(self._named(".pvd"), key=lambda index: index != "writer.pvd")
         frames = _core.vtk_series(self.folder / indexes[0]) if indexes else []
         if not frames:

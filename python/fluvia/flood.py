@@ -49,14 +49,18 @@ class Result(FieldResult):
     def field(self, name: str, frame: int = -1) -> Array:
         if self._on_mesh():
             return super().field(name, frame)
-        time = self.times[frame]
-        maps = {}
+        maps = self._listing("maps", self._read_maps)
+        time = round(float(self._listing("times", lambda: self.times)[frame]), 6)
+        values, columns = _core.read_raster(pick(maps.get(None, {}) | maps.get(time, {}), name, "map"))
+        return values.reshape(-1, columns)[::-1]
+
+    def _read_maps(self) -> dict[float | None, dict[str, Path]]:
+        """By time, which the maxima lack, and by name."""
+        maps: dict[float | None, dict[str, Path]] = {}
         for file in (self.folder / own for own in self._named(".tif")):
             timed = re.fullmatch(r"(.*)_([\d.]+)s", file.stem)
-            if not timed or abs(float(timed[2]) - time) < 1e-5:
-                maps[timed[1] if timed else file.stem] = file
-        values, columns = _core.read_raster(pick(maps, name, "map"))
-        return values.reshape(-1, columns)[::-1]
+            maps.setdefault(float(timed[2]) if timed else None, {})[timed[1] if timed else file.stem] = file
+        return maps
 
     def _on_mesh(self) -> bool:
         return "cells_i" not in self.record["counts"] or not self._named(".tif")

@@ -78,7 +78,7 @@ void Device::compile_modules() {
         check_interruption();
       helper.get();
     }
-  } catch (const Interrupted&) {
+  } catch (...) {
     given_up = true;
     counters_.compile_seconds += stopwatch.seconds();
     throw;

@@ -16,6 +16,7 @@
 #include "ode/output/recorder.hpp"
 #include "ode/scheme/batch_solver.hpp"
 #include "run/drive.hpp"
+#include "run/precision.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -150,8 +151,7 @@ void run_case(run::Session& session, const std::filesystem::path& case_file) {
   const comm::Communicator& ranks = session.ranks();
   session.allow_ranks();
   const auto overrides = session.settings().take_rest();
-  Case problem =
-      read_case(case_file, overrides, options.precision ? std::optional(session.precision()) : std::nullopt);
+  Case problem = read_case(case_file, overrides, run::precision_of(options));
   const bool cut = options.until && *options.until < problem.end;
   if (cut) {
     if (*options.until <= problem.start) throw InputError("--until must lie after the start of the runs");

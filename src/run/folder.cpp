@@ -230,7 +230,14 @@ void Folder::keep_first(std::size_t count) {
 
 void Folder::copy_from(const fs::path& origin, std::size_t count) {
   std::optional<std::vector<std::string>> names = stored_list(origin);
-  if (!names) names = result_files(origin);
+  if (!names) {
+    const std::optional<Record> record = Record::read(origin / record_name);
+    names = record ? files_of_unlisted_run(origin, *record) : std::vector<std::string>();
+    // The run must go on with its tables, and those of `cfd` may have any name.
+    if (record && record->solver == "cfd")
+      std::ranges::copy_if(result_files(origin), std::back_inserter(*names),
+                           [](const std::string& name) { return name.ends_with(".csv"); });
+  }
   names->resize(std::min(count, names->size()));
   for (const std::string& name : *names) {
     const fs::path copy = file(name);

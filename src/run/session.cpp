@@ -12,6 +12,7 @@
 #include "fluvia/error.hpp"
 #include "run/checkpoint.hpp"
 #include "run/ledger.hpp"
+#include "run/precision.hpp"
 #include "run/report/report.hpp"
 
 namespace fluvia::run {
@@ -146,10 +147,7 @@ std::map<std::string, std::string> Session::settings_of_the_answer() const {
 }
 
 device::Precision Session::precision(device::Precision of_case) const {
-  if (!options_.precision) return of_case;
-  if (*options_.precision == "double") return device::Precision::double_;
-  if (*options_.precision == "single") return device::Precision::single;
-  throw InputError(fmt::format("--precision {}: give double or single", *options_.precision));
+  return precision_of(options_).value_or(of_case);
 }
 
 std::unique_ptr<device::Device> Session::open_device(device::Demand demand) const {
@@ -312,7 +310,11 @@ void Session::stop() {
 void Session::checkpoint_at_end(double time) {
   time_ = time;
   begin_ending();
-  if (checkpoint_at_end_) checkpoint();
+  try {
+    if (checkpoint_at_end_) checkpoint();
+  } catch (const Error& failure) {
+    note(fmt::format("the run cannot be extended from its end: {}", failure.what()));
+  }
 }
 
 void Session::write_record() {

@@ -16,7 +16,8 @@ EQUALS\nDX 1 /\nDY 1 /\nDZ 1 /\nTOPS 0 4* 1 1 /\nPERMX 1 /\n/\nPORO\n{porosity} 
 PROPS\nPVTW\n1 1 0 1 /\nDENSITY\n1 1000 /\nSOLUTION\nEQUIL\n0 100 /\nSCHEDULE\n{schedule}\n"""
 BATCH = 'model.equations = "m.txt"\ninitial.x = 1\ntime.end = 1\n'
 FLOOD = "terrain.manning = 0\ntime.end = 10\n"
-FLAT_MOSAIC = """<VRTDataset rasterXSize="4000" rasterYSize="4000"><GeoTransform>0, 9, 0, 0, 0, -9</GeoTransform>
+FLAT_MOSAIC = """<VRTDataset rasterXSize="4000" rasterYSize="4000">
+<GeoTransform>0, 9, 0, 0, 0, -9</GeoTransform>
 <VRTRasterBand dataType="Float64" band="1"/></VRTDataset>"""
 PLASMA = "physics.gamma = 1.5\ninitial = {rho = 1, p = 1}\ntime.end = 1\n"
 PLASMA += "[grid]\nboundary = 'periodic'\nx = [0, 1]\ny = [0, 1]\n"
@@ -97,7 +98,7 @@ TOO_MUCH = {
     ),
     "the case needs": ("mhd", {"c.toml": PLASMA + "cells = [10000, 10000]"}),
     "ulimit -v allows": batch(
-        case="output.every = 1e-7\noutput.save = ['x', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i', 'j', 'k']",
+        case=f"output.every = 1e-7\noutput.save = {list('xabcdefghijk')}",
         equations="dx = -x\n" + "".join(f"{n} = x\n" for n in "abcdefghijk"),
     ),
     "million": ("mhd", {"c.toml": PLASMA + "cells = [100000, 100000]"}),

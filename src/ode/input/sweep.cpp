@@ -90,6 +90,14 @@ void Sweep::add(const std::vector<std::string>& names, Axis axis, const Location
   axes_.push_back(std::move(axis));
 }
 
+Sweep Sweep::with_rows(std::vector<double> values) const {
+  Sweep table = *this;
+  if (width() == 0) return table;
+  table.runs_ = std::ssize(values) / width();
+  table.axes_ = {{.width = width(), .count = table.runs_, .values = std::move(values)}};
+  return table;
+}
+
 double Sweep::Axis::value(long long point, int name) const {
   if (!values.empty()) return values[point * width + name];
   if (!logarithmic || point == 0 || point == count - 1) return evenly_spaced(from, to, point, count);

@@ -26,6 +26,9 @@ class Sweep {
 
   void add(const std::vector<std::string>& names, Axis axis, const Location& where);
 
+  /// The same names, with a run for each row of `values`.
+  Sweep with_rows(std::vector<double> values) const;
+
   const std::vector<std::string>& names() const { return names_; }
   int width() const { return static_cast<int>(names_.size()); }
   long long runs() const { return runs_; }

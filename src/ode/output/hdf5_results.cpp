@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 #include "ode/output/columns.hpp"
+#include "ode/output/datasets.hpp"
 #include "ode/output/results.hpp"
 #include "run/hdf5.hpp"
 
@@ -32,25 +33,17 @@ class Hdf5Results final : public Results {
         file_(resume ? H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
                      : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)) {
     add_status();
-    const Model& model = problem.model;
-    for (int k = 0; k < model.sweep.width(); ++k) {
-      add("sweep/" + model.sweep.names()[k], H5T_NATIVE_DOUBLE, {},
-          [k, &model](const Chunk& chunk, std::vector<double>& values) {
-            values = model.sweep.column(k, chunk.first_run, chunk.runs);
-          });
-    }
-    if (problem.outputs.finals) add_finals(model);
-    add_series(problem.outputs);
-    add_summaries(problem.outputs.summaries);
+    for (Dataset& dataset : datasets_of(problem)) add(std::move(dataset));
+    for (const auto& [name, times] : time_axes_of(problem)) add_axis(name, times);
     checked(H5Fflush(file_, H5F_SCOPE_LOCAL));
   }
 
   void write(const Chunk& chunk) override {
     guarded([&] {
-      for (const Dataset& dataset : datasets_) {
+      for (const Stored& stored : datasets_) {
         values_.clear();
-        dataset.fill(chunk, values_);
-        write_rows(dataset, chunk, H5T_NATIVE_DOUBLE, values_.data());
+        stored.dataset.fill(chunk, values_);
+        write_rows(stored, chunk, H5T_NATIVE_DOUBLE, values_.data());
       }
       std::vector<signed char> codes(chunk.runs);
       for (int run = 0; run < chunk.runs; ++run) codes[run] = code(chunk.status(run));
@@ -64,20 +57,15 @@ class Hdf5Results final : public Results {
   }
 
  private:
-  /// Puts a chunk's part of a dataset into an empty array.
-  using Fill = std::function<void(const Chunk&, std::vector<double>&)>;
-
-  struct Dataset {
+  struct Stored {
     Handle handle;
-    hsize_t width;
-    Fill fill;
+    Dataset dataset;
 
-    Dataset(hid_t id, hsize_t columns, Fill from) : handle(id), width(columns), fill(std::move(from)) {}
+    Stored(hid_t id, Dataset content) : handle(id), dataset(std::move(content)) {}
   };
 
   /// 0, which unwritten parts of a file read as, is left for the runs still to come.
   static signed char code(Status status) { return static_cast<signed char>(static_cast<int>(status) + 1); }
-  static double if_finite(double value) { return std::isinf(value) ? std::nan("") : value; }
 
   void guarded(const std::function<void()>& action) const {
     try {
@@ -99,24 +87,14 @@ class Hdf5Results final : public Results {
     return H5Dcreate2(file_, name.c_str(), type, space, links, layout, H5P_DEFAULT);
   }
 
-  /// A dataset with a value for each run, or a row of `columns` values.
-  void add(const std::string& name, hid_t type, std::optional<hsize_t> columns, Fill fill) {
+  void add(Dataset dataset) {
     std::vector<hsize_t> shape = {runs_};
-    if (columns) shape.push_back(*columns);
-    datasets_.emplace_back(open(name, type, shape), columns.value_or(1), std::move(fill));
-  }
-
-  /// A dataset of `value(chunk, run, sample)`. The final column `reached` counts a run's samples, and those
-  /// beyond are NaN.
-  template <class Value>
-  void add_rows(const std::string& name, std::optional<hsize_t> samples, int reached, Value value) {
-    add(name, real_, samples, [=](const Chunk& chunk, std::vector<double>& values) {
-      for (int run = 0; run < chunk.runs; ++run) {
-        const auto count = static_cast<hsize_t>(chunk.final(run, reached));
-        for (hsize_t sample = 0; sample < samples.value_or(1); ++sample)
-          values.push_back(sample < count ? value(chunk, run, sample) : std::nan(""));
-      }
-    });
+    if (dataset.columns) shape.push_back(*dataset.columns);
+    hid_t type = real_;
+    if (dataset.kind == Dataset::Kind::exact) type = H5T_NATIVE_DOUBLE;
+    if (dataset.kind == Dataset::Kind::count) type = H5T_NATIVE_INT64;
+    const hid_t id = open(dataset.name, type, shape);
+    datasets_.emplace_back(id, std::move(dataset));
   }
 
   void add_axis(const std::string& name, const std::vector<double>& values) const {
@@ -131,58 +109,17 @@ class Hdf5Results final : public Results {
       const signed char value = code(static_cast<Status>(k));
       checked(H5Tenum_insert(status_type_, status_name(static_cast<Status>(k)), &value));
     }
-    status_.emplace_back(open("status", status_type_, {runs_}), 1, nullptr);
+    status_.emplace_back(open("status", status_type_, {runs_}), Dataset());
   }
 
-  void add_finals(const Model& model) {
-    for (const FinalEntry& entry : final_entries(model)) {
-      add("final/" + entry.name, entry.kind == FinalEntry::Kind::count ? H5T_NATIVE_INT64 : real_, {},
-          [column = entry.column](const Chunk& chunk, std::vector<double>& values) {
-            values.resize(chunk.runs);
-            std::ranges::transform(chunk.final_column(column), values.begin(), if_finite);
-          });
-    }
-  }
-
-  void add_series(const Outputs& outputs) {
-    if (outputs.save_times.empty()) return;
-    add_axis("series/t", outputs.save_times);
-    const std::size_t width = outputs.saved.size();
-    for (std::size_t k = 0; k < width; ++k) {
-      add_rows("series/" + outputs.saved[k].name, outputs.save_times.size(), FinalColumn::samples,
-               [=](const Chunk& chunk, int run, hsize_t sample) {
-                 return chunk.series_of(run)[sample * width + k];
-               });
-    }
-  }
-
-  void add_summaries(const Summaries& summaries) {
-    if (summaries.samples == 0) return;
-    std::optional<hsize_t> windows;
-    if (summaries.windowed) {
-      windows = summaries.windows();
-      std::vector<double> edges;
-      for (int window = 0; window <= summaries.windows(); ++window)
-        edges.push_back(window_edge(summaries, window));
-      add_axis("summaries/edges", edges);
-    }
-    const std::vector<std::string> columns = summaries.columns();
-    const std::size_t width = columns.size();
-    for (std::size_t k = 0; k < width; ++k) {
-      add_rows("summaries/" + columns[k], windows, FinalColumn::windows,
-               [=](const Chunk& chunk, int run, hsize_t window) {
-                 return if_finite(chunk.summaries_of(run)[window * width + k]);
-               });
-    }
-  }
-
-  static void write_rows(const Dataset& dataset, const Chunk& chunk, hid_t type, const void* values) {
+  static void write_rows(const Stored& stored, const Chunk& chunk, hid_t type, const void* values) {
     const std::array<hsize_t, 2> start = {static_cast<hsize_t>(chunk.first_run), 0};
-    const std::array<hsize_t, 2> count = {static_cast<hsize_t>(chunk.runs), dataset.width};
-    const Handle space(H5Dget_space(dataset.handle));
+    const std::array<hsize_t, 2> count = {static_cast<hsize_t>(chunk.runs),
+                                          stored.dataset.columns.value_or(1)};
+    const Handle space(H5Dget_space(stored.handle));
     checked(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
     const Handle memory(H5Screate_simple(H5Sget_simple_extent_ndims(space), count.data(), nullptr));
-    checked(H5Dwrite(dataset.handle, type, memory, space, H5P_DEFAULT, values));
+    checked(H5Dwrite(stored.handle, type, memory, space, H5P_DEFAULT, values));
   }
 
   std::filesystem::path path_;
@@ -192,8 +129,8 @@ class Hdf5Results final : public Results {
   hid_t real_;
   Handle file_;
   Handle status_type_{H5Tenum_create(H5T_NATIVE_SCHAR)};
-  std::deque<Dataset> status_;
-  std::deque<Dataset> datasets_;
+  std::deque<Stored> status_;
+  std::deque<Stored> datasets_;
   std::vector<double> values_;
 };
 
