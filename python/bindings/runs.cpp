@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "base/stopwatch.hpp"
 #include "bindings.hpp"
 #include "fluvia/adjoint.hpp"
@@ -6,20 +8,24 @@
 namespace fluvia::python {
 namespace {
 
-/// Python handles a signal only while its own code runs. This lets it, and keeps the exception of a
-/// handler or a callback until the run has stopped with a checkpoint.
+constexpr double seconds_between_handlers = 0.05;
+
+/// Python handles a signal only while its own code runs.
+void run_signal_handlers() {
+  const nb::gil_scoped_acquire gil;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+/// Keeps the exception of a signal's handler or of a callback until the run has stopped with a checkpoint.
 class Interruption {
  public:
   void watch(RunOptions& options) {
     options.on_message = guarded(options.on_message);
     options.on_progress = guarded(options.on_progress);
     options.stop_requested = [this] {
-      if (since_asked_.seconds() < 0.05) return raised_ != nullptr;
+      if (since_asked_.seconds() < seconds_between_handlers) return raised_ != nullptr;
       since_asked_ = {};
-      guarded(std::function([] {
-        const nb::gil_scoped_acquire gil;
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      }))();
+      guarded(std::function(run_signal_handlers))();
       return raised_ != nullptr;
     };
   }
@@ -49,11 +55,13 @@ void run_watched(nb::handle launch, const Run& run) {
   RunOptions options = options_of(launch);
   Interruption interruption;
   interruption.watch(options);
+  RunOutcome outcome;
   {
     const nb::gil_scoped_release release;
-    run(options);
+    outcome = run(options);
   }
   interruption.rethrow();
+  exit_if_terminated(outcome.signal);
 }
 
 template <class Curve>
@@ -70,6 +78,7 @@ Curve curve_of(nb::handle given) {
 RunOptions options_of(nb::handle launch) {
   RunOptions options;
   take(launch, "out", options.out);
+  if (!launch.attr("start_from").is_none()) take(launch, "start_from", options.from);
   take(launch, "device", options.device);
   take(launch, "threads", options.threads);
   take(launch, "force", options.force);
@@ -87,9 +96,25 @@ RunOptions options_of(nb::handle launch) {
     const nb::gil_scoped_acquire gil;
     launch.attr("on_progress")(fraction, text_of(line));
   };
-  // The signals stay Python's.
+  // SIGINT stays Python's, and so does any signal for which the script has a handler.
   options.stop_requested = [] { return false; };
+  options.defer_termination = true;
   return options;
+}
+
+Interruptible raising_signals() {
+  return Interruptible([since_asked = Stopwatch()]() mutable {
+    if (since_asked.seconds() < seconds_between_handlers || std::uncaught_exceptions() > 0) return false;
+    since_asked = {};
+    run_signal_handlers();
+    return false;
+  });
+}
+
+void exit_if_terminated(int signal) {
+  if (signal != SIGTERM) return;
+  PyErr_SetObject(PyExc_SystemExit, nb::int_(128 + signal).ptr());
+  throw nb::python_error();
 }
 
 std::vector<reservoir::Property> properties_of(nb::handle launch) {
@@ -116,13 +141,13 @@ std::vector<reservoir::Property> properties_of(nb::handle launch) {
 void bind_runs(nb::module_& module) {
   const auto add = [&](const char* name, RunOutcome (*simulate)(const path&, const RunOptions&)) {
     module.def(name, [simulate](const path& file, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { simulate(file, options); });
+      run_watched(launch, [&](const RunOptions& options) { return simulate(file, options); });
     });
   };
   const auto add_pair = [&](const char* name,
                             RunOutcome (*simulate)(const path&, const path&, const RunOptions&)) {
     module.def(name, [simulate](const path& first, const path& second, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { simulate(first, second, options); });
+      run_watched(launch, [&](const RunOptions& options) { return simulate(first, second, options); });
     });
   };
   add("flood", flood::simulate);
@@ -133,7 +158,8 @@ void bind_runs(nb::module_& module) {
   add_pair("optimize", reservoir::optimize);
   module.def("reservoir", [](const path& deck, nb::handle launch) {
     const std::vector<reservoir::Property> properties = properties_of(launch);
-    run_watched(launch, [&](const RunOptions& options) { reservoir::simulate(deck, options, properties); });
+    run_watched(launch,
+                [&](const RunOptions& options) { return reservoir::simulate(deck, options, properties); });
   });
 }
 
