@@ -8,8 +8,12 @@ namespace fluvia::reservoir {
 
 namespace {
 
-constexpr std::array remembered = {&MemoryView::ratios, &MemoryView::scans, &MemoryView::peak_oil,
-                                   &MemoryView::peak_adsorption};
+/// The arrays that the adjoint follows. The ratios come first.
+std::vector<View<double>*> remembered(MemoryView& memory) {
+  std::vector<View<double>*> arrays{&memory.ratios, &memory.scans, &memory.peak_oil};
+  for (View<double>& of_module : memory.of_modules.data) arrays.push_back(&of_module);
+  return arrays;
+}
 
 /// Empty for an input that is no plane of the cells in every step.
 View<const double> plane_of(const CellsView& cells, const InputPlane& input) {
@@ -31,7 +35,7 @@ View<const double> plane_of(const CellsView& cells, const InputPlane& input) {
 struct CellAdjoint::SeededKernels {
   explicit SeededKernels(const Cells& cells)
       : module(cells.device(), "adjoint_seeds",
-               PropertyGraph::headers({"reservoir/adjoint/kernels/seeded_assembly.hpp"}),
+               cells.graph().headers({"reservoir/adjoint/kernels/seeded_assembly.hpp"}),
                cells.graph().spec()) {}
 
   device::Module module;
@@ -52,7 +56,8 @@ CellAdjoint::CellAdjoint(const Case& model, Simulator& simulator, const std::set
   device::Device& device = cells_.device();
   unknown_bars_ = add_sets({view.unknowns}, pressure_unit);
   std::vector<View<const double>> arrays;
-  for (const auto member : remembered) arrays.push_back(view.memory.*member);
+  MemoryView memory = view.memory;
+  for (const View<double>* array : remembered(memory)) arrays.push_back(*array);
   memory_bars_ = add_sets(arrays);
   later_memory_bars_ = device::Buffer<double>::zeros(device, memory_bars_.size());
   no_memory_bars_ = device::Buffer<double>::zeros(device, memory_bars_.size());
@@ -85,11 +90,12 @@ device::Buffer<double> CellAdjoint::add_sets(const std::vector<View<const double
 }
 
 MemoryView CellAdjoint::in_shape_of_memory(View<double> planes) const {
-  MemoryView shaped{};
+  MemoryView shaped = cells_.view().memory;
+  shaped.dispersion = {};
   int first = 0;
-  for (const auto member : remembered) {
-    shaped.*member = planes.slice(first, (cells_.view().memory.*member).size);
-    first += (shaped.*member).size;
+  for (View<double>* array : remembered(shaped)) {
+    *array = planes.slice(first, array->size);
+    first += array->size;
   }
   return shaped;
 }

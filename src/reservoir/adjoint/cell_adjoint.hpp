@@ -66,7 +66,7 @@ class CellAdjoint {
   device::Buffer<Probe> probes_;
 
   device::Module module_{cells_.device(), "adjoint_cells",
-                         PropertyGraph::headers({"reservoir/adjoint/kernels/cell_bars.hpp"}),
+                         cells_.graph().headers({"reservoir/adjoint/kernels/cell_bars.hpp"}),
                          cells_.graph().spec()};
   device::Kernel<PullBackStep> pull_back_step_{module_};
   device::Kernel<PullBackReports> pull_back_reports_{module_};

@@ -140,7 +140,7 @@ void compare_inputs(const Case& before, const Case& after, const Visit& visit) {
     refuse("a parameter at which a cell or a face vanishes, as through MINPV");
   const int cells = before.grid.cell_count();
   compare_planes(Input::pore_volume, before.grid.pore_volume, after.grid.pore_volume, cells, visit);
-  if (before.thermal || before.polymer)
+  if (before.thermal || !before.modules.empty())
     compare_planes(Input::rock_volume, before.grid.rock_volume, after.grid.rock_volume, cells, visit);
   if (before.thermal)
     compare_planes(Input::heat_capacity, before.thermal->rock_heat_capacity,
@@ -154,7 +154,9 @@ void require_adjoint_covers(const Case& model) {
   const Features features = features_of(model);
   if (!model.analytic_aquifers.empty()) refuse("the analytic aquifers of AQUCT and AQUFETP");
   if (features.dispersion) refuse("the dispersion of DISPERC");
-  if (features.shear) refuse("the shear thinning of PLYSHLOG");
+  for (const Module& module : model.modules) {
+    if (!module.beyond_adjoint.empty()) refuse(module.beyond_adjoint);
+  }
   for_each_report_step(model, [](int, const FieldState& field) {
     if (has_group_targets(field)) refuse("the group targets of GCONPROD and GCONINJE");
     for (const auto& well : field.wells) {

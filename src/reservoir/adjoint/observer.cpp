@@ -19,10 +19,11 @@ void add_stream_slopes(Streams& streams, Streams& bars, const Value& value) {
         add_slopes(streams.*stream.*kind.*where, bars.*stream.*kind.*where, value);
     }
   }
-  if (streams.solutes.empty()) return;
-  for (const auto number :
-       {&Solute::produced_rate, &Solute::produced_total, &Solute::injected_rate, &Solute::injected_total})
-    add_slope(streams.solutes.back().*number, bars.solutes.back().*number, value);
+  for (std::size_t k = 0; k < streams.solutes.size(); ++k) {
+    for (const auto number :
+         {&Solute::produced_rate, &Solute::produced_total, &Solute::injected_rate, &Solute::injected_total})
+      add_slope(streams.solutes[k].*number, bars.solutes[k].*number, value);
+  }
 }
 
 void add_connection_slopes(WellResult& well, WellResult& bars, const Value& value) {
@@ -43,14 +44,15 @@ void combine_rates(Streams& to, double kept, const Streams& from, Flows Stream::
         rates[p] = kept * rates[p] + factor * (from.*stream.*kind.*where)[p];
     }
   }
-  if (to.solutes.empty()) return;
-  const Solute given = from.solutes.back();
-  Solute& solute = to.solutes.back();
   const bool totals = kind == &Stream::total;
-  solute.produced_rate =
-      kept * solute.produced_rate + factor * (totals ? given.produced_total : given.produced_rate);
-  solute.injected_rate =
-      kept * solute.injected_rate + factor * (totals ? given.injected_total : given.injected_rate);
+  for (std::size_t k = 0; k < to.solutes.size(); ++k) {
+    const Solute given = from.solutes[k];
+    Solute& solute = to.solutes[k];
+    solute.produced_rate =
+        kept * solute.produced_rate + factor * (totals ? given.produced_total : given.produced_rate);
+    solute.injected_rate =
+        kept * solute.injected_rate + factor * (totals ? given.injected_total : given.injected_rate);
+  }
 }
 
 /// The transpose of the ledger: a rate counts in its own total, and in the rates of the groups above it.
@@ -105,9 +107,9 @@ Observer::Observer(const Case& model, const std::vector<std::string>& labels, Si
   const WellLayout& layout = simulator.wells().layout();
   bars_.groups.resize(model.schedule.group_names.size());
   bars_.wells.resize(layout.well_count());
-  for (GroupResult& group : bars_.groups) group.solutes.resize(solute_count(model));
+  for (GroupResult& group : bars_.groups) group.solutes.resize(model.solute_count());
   for (int w = 0; w < layout.well_count(); ++w) {
-    bars_.wells[w].solutes.resize(solute_count(model));
+    bars_.wells[w].solutes.resize(model.solute_count());
     bars_.wells[w].connections.resize(layout.end_slot(w) - layout.first_slot(w));
   }
 }
@@ -208,20 +210,25 @@ void Observer::pull_back_meter(int well, StepRecord& step, ReportBars& bars) con
   WellGauge& gauge = step.gauges[well];
   const WellResult& given = bars_.wells[well];
   const Flows& flows = (gauge.well->producer ? given.produced : given.injected).rate;
-  const Solute polymer = model_.polymer ? given.solutes.back() : Solute();
-  const double polymer_bar = gauge.well->producer ? polymer.produced_rate : polymer.injected_rate;
+  std::array<double, max_modules> module_bars{};
+  for (int slot = 0; slot < std::ssize(model_.modules); ++slot) {
+    const Solute& solute = given.solutes[model_.solute_of_module(slot)];
+    module_bars[slot] = gauge.well->producer ? solute.produced_rate : solute.injected_rate;
+  }
   WellOutputBars& outputs = bars.wells[well];
   outputs.pressure = given.bottom_hole_pressure;
   const bool by_volume = flows.reservoir != Rates{};
-  if (flows.surface == Rates{} && !by_volume && polymer_bar == 0 && given.tubing_head_pressure == 0) return;
+  const bool by_module = module_bars != std::array<double, max_modules>{};
+  if (flows.surface == Rates{} && !by_volume && !by_module && given.tubing_head_pressure == 0) return;
 
   const WellMeter meter = simulator_.wells().meter();
   const auto read = [&] { return meter.read(gauge, {meter.cells, step.field}); };
   // Changes are summed, so that a large term does not drown a small one.
   const auto change = [&, before = read()] {
     const WellReading now = read();
-    double sum = polymer_bar * (now.polymer_rate - before.polymer_rate) +
-                 given.tubing_head_pressure * (now.tubing_head_pressure - before.tubing_head_pressure);
+    double sum = given.tubing_head_pressure * (now.tubing_head_pressure - before.tubing_head_pressure);
+    for (int slot = 0; slot < max_modules; ++slot)
+      sum += module_bars[slot] * (now.module_rates[slot] - before.module_rates[slot]);
     for (int p = 0; p < phase_count; ++p) {
       sum += flows.surface[p] * (now.surface[p] - before.surface[p]) +
              flows.reservoir[p] * (now.reservoir[p] - before.reservoir[p]);

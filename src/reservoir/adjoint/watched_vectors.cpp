@@ -17,7 +17,7 @@ bool is_covered(const Case& model, const std::string& mnemonic) {
   const std::string name = mnemonic.substr(1);
   const bool is_split = name.size() == 4 && name[3] != 'H';
   const bool of_streams =
-      (stream_quantity(name) && !is_split) || (name.starts_with('C') && solute_quantity(model, name));
+      (stream_quantity(name) && !is_split) || (!name.starts_with('T') && solute_quantity(model, name));
   const bool of_connections = connection_quantity(name) && (!model.composition || name == "PR");
   switch (owner) {
     case 'W': return of_streams || name.starts_with("BHP") || name.starts_with("THP");

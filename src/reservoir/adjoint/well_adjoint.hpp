@@ -47,7 +47,7 @@ class WellAdjoint final : public linalg::Border {
   device::Buffer<double> by_cell_;
 
   device::Module module_{cells_.device(), "adjoint_wells",
-                         PropertyGraph::headers({"reservoir/adjoint/kernels/well_pull_back.hpp"}),
+                         cells_.graph().headers({"reservoir/adjoint/kernels/well_pull_back.hpp"}),
                          cells_.graph().spec()};
   device::Kernel<PullBackWells> pull_back_wells_{module_};
   device::Kernel<PullBackHeads> pull_back_heads_{module_};

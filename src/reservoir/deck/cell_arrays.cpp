@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/module_reader.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -19,18 +20,20 @@ const std::map<std::string, double>& known_arrays() {
     std::map<std::string, double> defaults;
     for (const std::string& name : words(
              "ACTNUM NTG MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV FLUXNUM MULTNUM OPERNUM SATNUM PVTNUM "
-             "EQLNUM FIPNUM ROCKNUM PLMIXNUM")) {
+             "EQLNUM FIPNUM ROCKNUM")) {
       defaults[name] = 1;
     }
     for (const std::string& name :
          words("DX DY DZ TOPS PORO PERMX PERMY PERMZ MINPVV PORV DEPTH TRANX TRANY TRANZ "
-               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC SPOLY TEMPI")) {
+               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC TEMPI")) {
       defaults[name] = none;
     }
     for (const std::string& name :
          words("SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG")) {
       defaults[name] = defaults["I" + name] = none;
     }
+    for (const ModuleReader& module : known_modules())
+      defaults.insert(module.arrays.begin(), module.arrays.end());
     return defaults;
   }();
   return all;

@@ -1,3 +1,4 @@
+#include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_properties.hpp"
 
 namespace fluvia::reservoir {
@@ -22,7 +23,6 @@ void require_switch(const Source& source, bool is_on, const Family& family) {
 void choose_model(const Source& source, Case& model) {
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
   if (has("THERMAL") || has("TEMP")) model.thermal.emplace();
-  if (has("POLYMER")) model.polymer.emplace();
   if (has("CO2STORE") || has("H2STORE")) {
     if (!model.phases[gas] || model.phases[oil] == model.phases[water] ||
         (has("CO2STORE") && has("H2STORE"))) {
@@ -40,8 +40,14 @@ void choose_model(const Source& source, Case& model) {
   require_switch(source, model.storage.has_value(), {"CO2STORE or H2STORE", "DIFFUSE SALINITY DISPERC"});
   require_switch(source, model.storage && model.phases[water],
                  {"WATER with CO2STORE or H2STORE", "DISGASW VAPWAT"});
-  require_switch(source, model.polymer.has_value(), {"POLYMER", "PLYVISC PLYROCK PLYSHLOG WPOLYMER SPOLY"});
-  require_switch(source, model.phases[water], {"WATER", "POLYMER"});
+  for (const ModuleReader& module : known_modules()) {
+    require_switch(source, has(module.switch_keyword), {module.switch_keyword, module.needs_switch});
+    require_switch(source, model.phases[water], {"WATER", module.switch_keyword});
+  }
+  if (modules_of(source).size() > max_modules) {
+    source.find(modules_of(source).back()->switch_keyword)
+        ->fail("is one module too many: a model has at most " + std::to_string(max_modules));
+  }
   require_switch(source, model.composition.has_value(),
                  {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES"});
   require_switch(source, has("KVALUES"), {"KVALUES", "KVTABLE"});
@@ -55,13 +61,16 @@ void check_combinations(const Source& source, const Case& model) {
     }
   };
   refuse(model.composition.has_value(),
-         "THERMAL TEMP CO2STORE H2STORE POLYMER TRACER DISGAS VAPOIL SOURCE BCPROP AQUNUM", "COMPS");
-  refuse(model.storage.has_value(),
-         "POLYMER AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
+         "THERMAL TEMP CO2STORE H2STORE TRACER DISGAS VAPOIL SOURCE BCPROP AQUNUM", "COMPS");
+  refuse(model.storage.has_value(), "AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
          "CO2STORE or H2STORE");
   refuse(model.storage && model.phases[water],
          "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON WPITAB",
          "the gas-water form of storage; the oil-gas form has it");
+  for (const ModuleReader& module : known_modules()) {
+    for (const std::string& other : words(module.conflicts))
+      refuse(source.find(other) != nullptr, module.switch_keyword, other);
+  }
   refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
 }
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/schedule/command_keywords.hpp"
 #include "reservoir/deck/source.hpp"
 
@@ -57,14 +58,12 @@ constexpr KeywordRow listed_rows[] = {
     {"AQUCT AQUFETP", "GPS", rows},
     {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
 
-    {"THERMAL TEMP CO2STORE H2STORE DISGASW VAPWAT DIFFUSE POLYMER", "R", flag},
+    {"THERMAL TEMP CO2STORE H2STORE DISGASW VAPWAT DIFFUSE", "R", flag},
     {"THCONR HEATCR DISPERC", "G", tables},
-    {"SPECHEAT SPECROCK OILVISCT WATVISCT GSF WSF PLYVISC PLYADS", "P", tables},
-    {"VISCREF WATDENT OILDENT GASDENT DIFFAWAT DIFFAGAS PLYROCK PLMIXPAR PLYMAX", "P", rows},
+    {"SPECHEAT SPECROCK OILVISCT WATVISCT GSF WSF", "P", tables},
+    {"VISCREF WATDENT OILDENT GASDENT DIFFAWAT DIFFAGAS", "P", rows},
     {"SALINITY THCO2MIX", "P", record},
-    {"PLYSHLOG", "P", headed},
-    {"PLMIXNUM", "N", tables},
-    {"SPOLY TEMPI", "S", tables},
+    {"TEMPI", "S", tables},
     {"RTEMP RTEMPA RTEMPVD TEMPVD", "PS", tables, partial, "isothermal black oil does not depend on temperature"},
     {"TRACERS", "R", record, partial, table_sizes},
     {"TRACER", "P", list},
@@ -142,6 +141,10 @@ bool KeywordRow::allows(deck::Section section) const {
 std::span<const KeywordRow> keyword_table() {
   static const std::vector<KeywordRow> all = [] {
     std::vector<KeywordRow> table(std::begin(listed_rows), std::end(listed_rows));
+    for (const ModuleReader& module : known_modules()) {
+      table.push_back({.names = module.switch_keyword, .sections = "R", .shape = flag});
+      table.insert(table.end(), module.keywords.begin(), module.keywords.end());
+    }
     for (const CommandKeyword& keyword : command_keywords()) {
       table.push_back({.names = keyword.name,
                        .sections = keyword.sections,

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "reservoir/deck/audit.hpp"
 #include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_aquifers.hpp"
 #include "reservoir/deck/read_face_geometry.hpp"
 #include "reservoir/deck/read_properties.hpp"
@@ -124,7 +125,8 @@ Case build_case(Source& source, const ReadOptions& options) {
   read_temperatures(source, arrays, model);
   if (model.thermal) read_thermal(source, arrays, model);
   if (model.storage) read_storage(source, arrays, model);
-  if (model.polymer) read_polymer(source, arrays, model);
+  for (const ModuleReader* module : modules_of(source))
+    model.modules.push_back(module->read(source, arrays, model));
   read_tracers(source, model);
   model.analytic_aquifers = read_analytic_aquifers(source, cells, model);
   model.reporting.summary = read_summary_requests(source);

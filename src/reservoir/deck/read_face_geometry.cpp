@@ -2,6 +2,7 @@
 #include "reservoir/deck/read_faces.hpp"
 
 #include <algorithm>
+#include "reservoir/deck/module_reader.hpp"
 
 namespace fluvia::reservoir {
 
@@ -39,7 +40,7 @@ void read_boundary_faces(const Source& source, const GridCells& cells,
 }  // namespace
 
 void read_face_geometry(const Source& source, CellArrays& arrays, const GridCells& cells, Case& model) {
-  const bool has_processes = model.thermal || model.storage || model.polymer;
+  const bool has_processes = model.thermal || model.storage || !modules_of(source).empty();
   if (!has_processes && source.find("BCCON") == nullptr) return;
   Grid& grid = model.grid;
   const Mesh& mesh = *cells.mesh;

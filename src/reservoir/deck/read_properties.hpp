@@ -18,7 +18,6 @@ void read_initial_state(Source& source, CellArrays& arrays, Case& model);
 void read_temperatures(Source& source, CellArrays& arrays, Case& model);
 void read_thermal(const Source& source, CellArrays& arrays, Case& model);
 void read_storage(Source& source, CellArrays& arrays, Case& model);
-void read_polymer(const Source& source, CellArrays& arrays, Case& model);
 void read_tracers(const Source& source, Case& model);
 void read_composition(const Source& source, Case& model);
 /// After the schedule: refuses the features that no model combines.

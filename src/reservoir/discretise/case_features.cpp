@@ -74,8 +74,8 @@ Features features_of(const Case& model) {
   features.storage = model.storage.has_value();
   features.dispersion = model.storage && !model.storage->dispersivity.empty();
   features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
-  features.polymer = model.polymer.has_value();
-  features.shear = model.polymer && !model.polymer->shear.x.empty();
+  for (const Module& module : model.modules)
+    features.module_numbers[features.module_count++] = module.numbers;
   features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
   features.k_values = model.composition && !model.composition->k_values.empty();
   number_end_points(model, features);
@@ -114,8 +114,7 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(storage);
   FLUVIA_FLAG(diffusion);
   FLUVIA_FLAG(dispersion);
-  FLUVIA_FLAG(polymer);
-  FLUVIA_FLAG(shear);
+  FLUVIA_FLAG(module_count);
   FLUVIA_FLAG(k_values);
   FLUVIA_FLAG(hydrocarbons);
 #undef FLUVIA_FLAG
@@ -124,6 +123,10 @@ std::string features_source(const Features& features) {
     for (int point = 0; point < end_point_count; ++point) {
       set(fmt::format("end_point_planes[{}][{}]", curves, point), features.end_point_planes[curves][point]);
     }
+  }
+  for (int slot = 0; slot < features.module_count; ++slot) {
+    for (int room = 0; room < module_room_count; ++room)
+      set(fmt::format("module_numbers[{}][{}]", slot, room), features.module_numbers[slot][room]);
   }
   return text + "    return f;\n";
 }

@@ -256,7 +256,7 @@ std::vector<double> initial_unknowns(const Case& model, const Features& features
     unknowns.push_back(std::array{initial.gas_saturation[cell], initial.dissolved_gas[cell],
                                   initial.vaporised_oil[cell]}[meanings[cell]]);
   }
-  if (model.polymer) append(model.polymer->initial_concentration);
+  for (const Module& module : model.modules) append(module.initial_concentration);
   if (model.thermal) append(model.initial.temperature);
   return unknowns;
 }

@@ -33,7 +33,7 @@ void add_to_group(GroupResult& group, const WellResult& well, bool producer, dou
 
 Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state)
     : group_count_(model.schedule.group_names.size()),
-      solute_count_(solute_count(model)),
+      solute_count_(model.solute_count()),
       totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
               std::size_t{2} * phase_count * layout.slot_count()) {
   state.add("well_totals", totals_);

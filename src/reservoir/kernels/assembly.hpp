@@ -2,7 +2,6 @@
 
 #include "linalg/kernels/slices.hpp"
 #include "reservoir/physics/cell.hpp"
-#include "reservoir/physics/polymer.hpp"
 
 // The conservation law of every component in every cell, and its Jacobian. A residual is the rate at which
 // a cell gains an amount, plus the rate at which that leaves it.
@@ -53,7 +52,7 @@ struct FlowLayout {
   Array<int, phase_count> mobility;
   Array<int, phase_count> solute_fraction;  ///< The phase's diffusivity follows it.
   int temperature;                          ///< The heat of exchange follows it.
-  int thickening;                           ///< Of the water; then of the polymer, and the mobile water.
+  Array<int, max_modules> of_module;        ///< The first of its own numbers.
   int count;
 
   FLUVIA_FN constexpr explicit FlowLayout(const Features& features)
@@ -63,13 +62,17 @@ struct FlowLayout {
         mobility{},
         solute_fraction{},
         temperature(1),
-        thickening(temperature + features.thermal * (1 + features.diffusion)),
-        count(thickening + 3 * features.shear) {
+        of_module{},
+        count(temperature + features.thermal * (1 + features.diffusion)) {
+    for (int slot = 0; slot < features.module_count; ++slot) {
+      of_module[slot] = count;
+      count += features.module_numbers[slot][module_flow];
+    }
     for (int phase = 0; phase < phase_count; ++phase) {
       if (!features.has(phase)) continue;
       if (features.capillary(phase)) pressure[phase] = count++;
       density[phase] = count++;
-      if (features.dispersion || (features.shear && phase == water)) mobility[phase] = count++;
+      if (features.dispersion) mobility[phase] = count++;
       solute_fraction[phase] = count;
       count += 2 * features.diffusion;
       for (int c = 0; c < features.components(); ++c) {
@@ -119,13 +122,10 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
   keep(0, cell.unknowns[0]);
   if constexpr (features.thermal) keep(layout.temperature, cell.temperature);
   if constexpr (features.thermal && features.diffusion) keep(layout.temperature + 1, cell.heat_of_exchange);
-  if constexpr (features.shear) {
-    const auto carried =
-        cell.unknowns[features.polymer_component()] * cell.water_thickening / cell.polymer_thickening;
-    keep(layout.thickening, cell.thickening);
-    keep(layout.thickening + 1, cell.cells.polymer.thickening.at(cell.fluid().region, carried)[0]);
-    keep(layout.thickening + 2, mobile_water(cell));
-  }
+  Cell::Spec::for_each_module([&](auto terms) {
+    constexpr int first = FlowLayout(Cell::Spec::features()).of_module[decltype(terms)::slot];
+    terms.describe_flow(cell, [&](int k, const typename Cell::Real& x) { keep(first + k, x); });
+  });
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;

@@ -13,7 +13,7 @@ struct FacesView {
   View<const double> heat_conductance;
   View<const double> diffusive_length;  ///< Porosity times area over distance.
   View<const double> pore_area;
-  View<const double> shear;
+  Array<View<const double>, max_modules> of_modules;  ///< Each `ModuleView::of_flow`.
   Array<double, phase_count> amount_per_mass;
 };
 
@@ -79,24 +79,41 @@ struct FaceFlow {
             lane.any(slot.present && !outwards)};
   }
 
+  /// The face as a module sees it, for the flow of water.
+  template <int module_slot>
+  struct ForModule {
+    const FaceFlow& face;
+    const Drive& drive;
+
+    FLUVIA_FN Real upstream(int number) const {
+      constexpr int first = FlowLayout(Spec::features()).of_module[module_slot];
+      return face.upstream(drive, first + number);
+    }
+    FLUVIA_FN auto pore_area() const { return face.slot.load(face.faces.pore_area); }
+    FLUVIA_FN View<const double> constants() const { return face.faces.of_modules[module_slot]; }
+  };
+
   /// Calls `f(component, flux)` for all that a phase carries.
   template <class F>
   FLUVIA_FN void advect(int phase, F&& f) const {
     constexpr Features features = Spec::features();
     constexpr FlowLayout layout(features);
     const Drive driving = drive(phase);
-    Array<Real, 2> pushing = {driving.value, driving.value};
-    if (features.shear && phase == water) {
-      const Real speed = abs(driving.value) * upstream(driving, layout.mobility[water]) /
-                         max(slot.load(faces.pore_area) * upstream(driving, layout.thickening + 2), 1e-30);
-      for (int k = 0; k < 2; ++k)
-        pushing[k] /= shear_factor(faces.shear, upstream(driving, layout.thickening + k), speed);
+    // The phase has a drive, and so has the component of each module.
+    constexpr int first_of_modules = features.module_component(0);
+    Array<Real, 1 + features.module_count> drives;
+    for (int k = 0; k < drives.size; ++k) drives[k] = driving.value;
+    if (phase == water) {
+      Spec::for_each_module([&](auto terms) {
+        constexpr int module_slot = decltype(terms)::slot;
+        terms.change_drives(ForModule<module_slot>{*this, driving}, drives[0], drives[1 + module_slot]);
+      });
     }
     FLUVIA_UNROLL
     for (int c = 0; c < B; ++c) {
-      if (features.carries(phase, c))
-        f(c, pushing[features.shear && c == features.polymer_component()] *
-                 upstream(driving, layout.carried[phase][c]));
+      if (!features.carries(phase, c)) continue;
+      const bool of_module = c >= first_of_modules && c < features.energy_component();
+      f(c, drives[of_module ? 1 + c - first_of_modules : 0] * upstream(driving, layout.carried[phase][c]));
     }
   }
 

@@ -6,8 +6,8 @@
 namespace fluvia::reservoir {
 
 /// Components whose errors in time are judged together. Fronts of saturation sharpen themselves, whereas what
-/// a step smears of heat or polymer stays smeared.
-enum Cargo : int { fluid_cargo, heat_cargo, polymer_cargo, cargo_count };
+/// a step smears of heat or of a module's component stays smeared.
+enum Cargo : int { fluid_cargo, heat_cargo, module_cargo, cargo_count };
 
 /// What a time step has done to the cells. Rates are those at which a cell's amounts change.
 struct CellChange {

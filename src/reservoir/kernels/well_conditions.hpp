@@ -2,7 +2,6 @@
 
 #include "kernel/launch.hpp"
 #include "reservoir/kernels/wellbore_fluid.hpp"
-#include "reservoir/physics/polymer.hpp"
 
 // What a well's equations take as given: the state of its cells, and the head along a standard well.
 
@@ -52,11 +51,11 @@ struct EvaluateSandfaces {
       for (int k = 0; k < Real::width; ++k) store(x.derivative[k], plane + 1 + cell.first_derivative + k);
     };
     SandfacesView::for_each_number(face, store_number);
-    if constexpr (features.polymer) {
-      const Array<Real, SandfacesView::polymer_numbers> numbers = {
-          cell.mobility[water], cell.water_thickening / cell.thickening, cell.thickening, mobile_water(cell)};
-      for (int k = 0; k < numbers.size; ++k) store_number(numbers[k], SandfacesView::polymer_plane(B, k));
-    }
+    Cell::Spec::for_each_module([&](auto terms) {
+      constexpr int first = Cell::Spec::features().numbers_before(decltype(terms)::slot, module_sandface);
+      terms.describe_sandface(
+          cell, [&](int k, const Real& x) { store_number(x, SandfacesView::module_plane(B, first + k)); });
+    });
     const auto share = [&](Phase carrier, Phase carried) {
       const int c = features.component(carried);
       if (features.hydrocarbons > 0 || !features.has(carried) || !features.carries(carrier, c))

@@ -42,7 +42,7 @@ struct SlotSetting {
   int segment;
   double factor;
   double depth;
-  double pore_area;  ///< Through which the water passes, for its shear.
+  double pore_area;  ///< Through which the water passes.
 };
 
 struct SegmentSetting {
@@ -106,9 +106,8 @@ struct SandfacesView {
 
   FLUVIA_FN static constexpr int first_share(int b) { return (2 + 2 * b) * (b + 1); }
 
-  /// With polymer, these numbers follow the shares.
-  enum PolymerNumber : int { water_mobility, full_mixing, thickening, mobile_saturation, polymer_numbers };
-  FLUVIA_FN static constexpr int polymer_plane(int b, int number) {
+  /// The numbers of modules follow the shares.
+  FLUVIA_FN static constexpr int module_plane(int b, int number) {
     return first_share(b) + 2 + number * (b + 1);
   }
 

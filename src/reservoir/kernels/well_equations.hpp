@@ -9,6 +9,24 @@ namespace fluvia::reservoir {
 /// pressure.
 inline constexpr double barred_crossflow = 1e-9;
 
+/// A connection as a module sees it.
+template <int B>
+struct ModuleConnection {
+  const SandfacesView& sandfaces;
+  int slot;
+  int first_number;
+  int component;  ///< The module's.
+  bool of_injector;
+  double injected_share;  ///< Of that component.
+  double pore_area;
+  View<const double> constants;
+
+  /// One of those that the module has kept of the cell.
+  FLUVIA_FN auto number(int k) const {
+    return sandfaces.number<B>(slot, SandfacesView::module_plane(B, first_number + k));
+  }
+};
+
 /// Linearises the equations of one well into its segments' systems. The wellbore stores nothing: what enters
 /// a segment mixes and leaves at once.
 template <class Spec>
@@ -65,7 +83,8 @@ struct WellEquations {
     const bool barred = !well.crossflow && (drawdown >= 0) != (well.direction > 0);
     const Wide drive = drawdown * (factor * (barred ? barred_crossflow : 1));
     const SegmentState<Wide, B> segment(wells.unknowns, wells.slots[slot].segment, variable);
-    if constexpr (Spec::features().polymer) thicken(slot, drive, face);
+    Spec::for_each_module(
+        [&](auto terms) { terms.change_sandface(for_module(terms.slot, slot), drive, face); });
     if constexpr (Spec::features().hydrocarbons > 0) {
       if (drive < 0) {
         const Wide volume = wellbore_mixture<Spec>(cells, well, face.pressure, segment.fractions).volume;
@@ -127,24 +146,17 @@ struct WellEquations {
   FLUVIA_FN WellTop<Spec, Real, double> top(const State& state) const { return {well, state, injected}; }
 
  private:
-  /// Polymer is fully mixed around an injector, and sheared around any well that moves some.
-  template <class Wide>
-  FLUVIA_FN void thicken(int slot, const Wide& drive, Sandface<Wide, B>& face) const {
-    constexpr int polymer = Spec::features().polymer_component();
-    const auto number = [&](int k) {
-      return wells.sandfaces.number<B>(slot, SandfacesView::polymer_plane(B, k));
-    };
-    const Wide mobility = number(SandfacesView::water_mobility);
-    Wide factor = well.direction < 0 ? number(SandfacesView::full_mixing) : Wide(1);
-    if (Spec::features().shear && (well.direction > 0 || injected[polymer] > 0)) {
-      const Wide moving = drive < 0 ? face.total_mobility + (factor - 1) * mobility : factor * mobility;
-      const Wide speed =
-          abs(drive) * moving / (wells.slots[slot].pore_area * number(SandfacesView::mobile_saturation));
-      factor /= shear_factor(cells.polymer.shear, number(SandfacesView::thickening), speed);
-    }
-    face.total_mobility += (factor - 1) * mobility;
-    face.component_mobility[0] *= factor;
-    face.component_mobility[polymer] *= factor;
+  FLUVIA_FN ModuleConnection<B> for_module(int module_slot, int slot) const {
+    constexpr Features features = Spec::features();
+    const int component = features.module_component(module_slot);
+    return {wells.sandfaces,
+            slot,
+            features.numbers_before(module_slot, module_sandface),
+            component,
+            well.direction < 0,
+            injected[component],
+            wells.slots[slot].pore_area,
+            cells.modules[module_slot].of_flow};
   }
 
   FLUVIA_FN void link_terms(int segment, bool by_own, Rows& of_own, Rows& of_outlet) const {

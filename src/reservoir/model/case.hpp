@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reservoir/model/module.hpp"
 #include "reservoir/model/processes.hpp"
 #include "reservoir/model/properties.hpp"
 #include "reservoir/model/reporting.hpp"
@@ -23,7 +24,7 @@ struct Face {
   double transmissibility = 0;  ///< m³; 0 only where the case has `FaceGeometry`.
 };
 
-/// What heat, diffusion and shear need of a face.
+/// What heat, diffusion and modules need of a face.
 struct FaceGeometry {
   double heat_conductance = 0;  ///< W/K.
   double diffusive_length = 0;  ///< Porosity times area over distance.
@@ -143,12 +144,16 @@ struct Case {
   std::vector<NumericalAquifer> numerical_aquifers;
   std::optional<Thermal> thermal;
   std::optional<Storage> storage;
-  std::optional<Polymer> polymer;
   std::optional<Composition> composition;
   std::vector<Tracer> tracers;
+  std::vector<Module> modules;  ///< By slot.
   Schedule schedule;
   Capacity capacity;
   Reporting reporting;
+
+  /// Wells inject and report solutes: the tracers, and then the component of each module.
+  int solute_of_module(int slot) const { return static_cast<int>(tracers.size()) + slot; }
+  std::size_t solute_count() const { return tracers.size() + modules.size(); }
 };
 
 }  // namespace fluvia::reservoir

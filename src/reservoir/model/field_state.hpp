@@ -37,7 +37,7 @@ struct Connection {
   double factor = 0;  ///< The well index in m³, with WPIMULT applied.
   double depth = 0;
   bool open = true;
-  double shear_area = 0;  ///< Of the cylinder at which polymer is sheared.
+  double shear_area = 0;  ///< Of the cylinder at which the water's speed counts.
   int segment = 0;
   int saturation_region = -1;  ///< -1: the cell's.
   int completion = 0;          ///< Connections that a workover shuts together share a number.

@@ -42,24 +42,6 @@ struct Storage {
   std::vector<double> dispersivity;                  ///< For each cell, or empty.
 };
 
-struct PolymerRock {
-  double dead_pore_space = 0;
-  double residual_resistance = 1;
-  double density = 0;
-  bool desorbs = true;
-  double max_adsorption = 0;
-  Curve adsorption;
-};
-
-struct Polymer {
-  std::vector<Curve> thickening;  ///< By PVT region.
-  std::vector<PolymerRock> rock;  ///< By saturation region.
-  std::vector<double> mixing;     ///< This and the next two are by cell.
-  std::vector<double> greatest_concentration;
-  std::vector<double> initial_concentration;
-  Curve shear;  ///< Along the water's speed, the factor on what the polymer adds to its viscosity; or empty.
-};
-
 /// Its concentration counts per surface volume of its carrier.
 struct Tracer {
   std::string name;

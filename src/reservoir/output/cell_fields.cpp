@@ -18,7 +18,7 @@ formats::VtkArray scaled(const std::string& name, std::vector<double> values, do
 std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings& results) {
   const units::System& unit = model.reporting.units;
   std::vector<formats::VtkArray> fields;
-  const auto add = [&](bool is_present, const char* name, CellField field, double size) {
+  const auto add = [&](bool is_present, const std::string& name, CellField field, double size) {
     if (is_present) fields.push_back(scaled(name, results.cell_values(field, {}), size));
   };
   add(true, "PRESSURE", CellField::pressure, unit.pressure);
@@ -28,7 +28,8 @@ std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings
   add(model.vaporised_oil, "RV", CellField::vaporised_oil, unit.oil_gas_ratio());
   add(model.storage && model.storage->dissolves, "RSW", CellField::dissolved_gas, unit.gas_oil_ratio());
   add(model.storage && model.storage->vaporises, "RVW", CellField::vaporised_oil, unit.oil_gas_ratio());
-  add(model.polymer.has_value(), "POLYMER", CellField::polymer, unit.mass() / unit.liquid_volume);
+  for (int slot = 0; slot < std::ssize(model.modules); ++slot)
+    add(true, model.modules[slot].field_name, field_of_module(slot), unit.mass() / unit.liquid_volume);
   if (model.thermal) {
     std::vector<double> temperatures = results.cell_values(CellField::temperature, {});
     for (double& temperature : temperatures) temperature -= unit.kelvin(0);
@@ -84,19 +85,20 @@ std::map<std::string, std::string> field_units(const Case& model) {
   const units::System& system = model.reporting.units;
   const auto unit = [&](Measure measure) { return result_unit(measure, system).name; };
   const std::string length = std::array{"M", "FT", "CM"}[system_code(system) - 1];
-  return {{"length", length},
-          {"DEPTH", length},
-          {"PORV", unit(Measure::reservoir_volume)},
-          {"PERMX", "MD"},
-          {"PERMY", "MD"},
-          {"PERMZ", "MD"},
-          {"PRESSURE", unit(Measure::pressure)},
-          {"RS", unit(Measure::gas_oil_ratio)},
-          {"RSW", unit(Measure::gas_oil_ratio)},
-          {"RV", unit(Measure::oil_gas_ratio)},
-          {"RVW", unit(Measure::oil_gas_ratio)},
-          {"POLYMER", unit(Measure::concentration)},
-          {"TEMP", unit(Measure::temperature)}};
+  std::map<std::string, std::string> names{{"length", length},
+                                           {"DEPTH", length},
+                                           {"PORV", unit(Measure::reservoir_volume)},
+                                           {"PERMX", "MD"},
+                                           {"PERMY", "MD"},
+                                           {"PERMZ", "MD"},
+                                           {"PRESSURE", unit(Measure::pressure)},
+                                           {"RS", unit(Measure::gas_oil_ratio)},
+                                           {"RSW", unit(Measure::gas_oil_ratio)},
+                                           {"RV", unit(Measure::oil_gas_ratio)},
+                                           {"RVW", unit(Measure::oil_gas_ratio)},
+                                           {"TEMP", unit(Measure::temperature)}};
+  for (const Module& module : model.modules) names[module.field_name] = unit(Measure::concentration);
+  return names;
 }
 
 formats::VtkMesh hexahedra(const Case& model) {

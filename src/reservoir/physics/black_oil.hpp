@@ -3,7 +3,7 @@
 #include "reservoir/physics/cell.hpp"
 
 // The properties of the graph that make the black-oil model. Each function fills the members of a `Cell`
-// that scheme/property_graph.cpp lists for it.
+// that state/property_graph.cpp lists for it.
 
 namespace fluvia::reservoir {
 

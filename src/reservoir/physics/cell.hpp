@@ -4,7 +4,7 @@
 #include "kernel/matrix.hpp"
 #include "reservoir/physics/cubic_eos.hpp"
 #include "reservoir/physics/hysteresis.hpp"
-#include "reservoir/physics/polymer_tables.hpp"
+#include "reservoir/physics/module_view.hpp"
 #include "reservoir/physics/pvt.hpp"
 
 namespace fluvia::reservoir {
@@ -22,7 +22,7 @@ struct MemoryView {
   View<double> scans;
   View<double> ratios;    ///< Rs and Rv at the start of the step.
   View<double> peak_oil;  ///< The greatest oil saturation.
-  View<double> peak_adsorption;
+  Array<View<double>, max_modules> of_modules;
   View<double> dispersion;  ///< In the brine and in the gas, from the flow of the last step; m²/s.
 };
 
@@ -64,7 +64,7 @@ struct CellsView {
   View<const double> rock_heat_capacity;  ///< By volume; empty where `rock_energy` applies.
   Tables<double> rock_energy;             ///< By volume, for each saturation region.
   Array<double, phase_count> diffusivity;
-  PolymerTables polymer;
+  Array<ModuleView, max_modules> modules;
   EosTables eos;
   View<double> flashed;
   View<const double> coefficients;  ///< The named numbers of users' formulas.
@@ -169,10 +169,7 @@ struct Cell {
   PerPhase solute_fraction;  ///< The mass of the other component in a phase.
   PerPhase diffusivity;      ///< Times saturation and density.
   Real heat_of_exchange;     ///< The enthalpy of a mass of gas less that of brine.
-  Real adsorbed_polymer;     ///< Per mass of rock.
-  Real thickening;           ///< The factor on the water's viscosity where the polymer is fully mixed.
-  Real water_thickening;     ///< The factors that water and polymer feel.
-  Real polymer_thickening;
+  Array<Real, Spec::features().numbers_in(module_properties)> of_modules;
   Array<Real, Spec::added_properties> added;
 
   template <class T>

@@ -17,6 +17,19 @@ inline constexpr double energy_scale = 2.5e-9;
 
 enum CurveSet : int { drainage, imbibition };
 
+/// How many modules a model may have at once. Each takes room in the arguments of kernels.
+inline constexpr int max_modules = 2;
+
+/// Where a module keeps numbers of its own.
+enum ModuleRoom : int {
+  module_properties,  ///< In a `Cell`.
+  module_memory,      ///< From one step to the next.
+  module_flow,        ///< For the fluxes through a cell's faces.
+  module_sandface,    ///< For the connections of wells.
+  module_room_count
+};
+using ModuleNumbers = Array<int, module_room_count>;
+
 /// What is fixed for a run. Kernels get it from their `Spec` as a constant, so that every test of it
 /// folds away; the host calls the same physics with a variable.
 struct Features {
@@ -47,20 +60,29 @@ struct Features {
   bool storage;  ///< The oil phase is brine, and the gas is CO2 or hydrogen.
   bool diffusion;
   bool dispersion;
-  bool polymer;
-  bool shear;
+  int module_count;
+  Array<ModuleNumbers, max_modules> module_numbers;
   bool k_values;     ///< Tables give the equilibrium of the hydrocarbons.
   int hydrocarbons;  ///< The components of an equation of state; 0 for black oil.
 
   FLUVIA_FN constexpr bool has(int phase) const { return phases[phase]; }
   FLUVIA_FN constexpr int phase_total() const { return has(water) + has(oil) + has(gas); }
-  /// The components of the fluids come first. Polymer and energy follow, as equations and as unknowns.
+  /// The components of the fluids come first. Those of modules and energy follow, as equations and as
+  /// unknowns.
   FLUVIA_FN constexpr int fluids() const {
     return hydrocarbons > 0 ? has(water) + hydrocarbons : phase_total();
   }
-  FLUVIA_FN constexpr int polymer_component() const { return fluids(); }
-  FLUVIA_FN constexpr int energy_component() const { return fluids() + polymer; }
-  FLUVIA_FN constexpr int components() const { return fluids() + polymer + thermal; }
+  FLUVIA_FN constexpr int module_component(int slot) const { return fluids() + slot; }
+  FLUVIA_FN constexpr int energy_component() const { return fluids() + module_count; }
+  FLUVIA_FN constexpr int components() const { return fluids() + module_count + thermal; }
+  /// How many numbers the modules before a slot keep there, and how many all do.
+  FLUVIA_FN constexpr int numbers_before(int slot, ModuleRoom room) const {
+    int count = 0;
+    for (int earlier = 0; earlier < slot; ++earlier) count += module_numbers[earlier][room];
+    return count;
+  }
+  FLUVIA_FN constexpr int numbers_in(ModuleRoom room) const { return numbers_before(module_count, room); }
+
   /// The equation of an active phase's component.
   FLUVIA_FN constexpr int component(int phase) const {
     return (phase > water && has(water)) + (phase > oil && has(oil));
@@ -82,7 +104,7 @@ struct Features {
   FLUVIA_FN constexpr bool hysteresis() const { return permeability_hysteresis || capillary_hysteresis; }
   /// Whether properties depend on earlier steps.
   FLUVIA_FN constexpr bool remembers() const {
-    return hysteresis() || limited_ratios || hindered_transfer || polymer;
+    return hysteresis() || limited_ratios || hindered_transfer || numbers_in(module_memory) > 0;
   }
 };
 

@@ -27,7 +27,10 @@ template <class Cell, class Keep>
 FLUVIA_FN void remember(const Cell& cell, const MemoryView& target, Keep&& keep) {
   constexpr Features features = Cell::Spec::features();
   const MemoryView& memory = cell.cells.memory;
-  if constexpr (features.polymer) keep(target.peak_adsorption, 0, cell.adsorbed_polymer);
+  Cell::Spec::for_each_module([&](auto terms) {
+    terms.remember(cell,
+                   [&](int plane, const auto& value) { keep(target.of_modules[terms.slot], plane, value); });
+  });
   if constexpr (features.hindered_transfer)
     keep(target.peak_oil, 0, max(cell.load(memory.peak_oil), cell.saturation[oil]));
   if constexpr (features.limited_ratios) {

@@ -54,12 +54,10 @@ FLUVIA_FN void take_limited_step(Cell& cell, const typename Cell::PerComponent& 
     x[features.energy_component()] +=
         clamp(limits.damping * change[features.energy_component()], -most_kelvin, most_kelvin);
   }
-  if constexpr (features.polymer) {
-    constexpr int c = features.polymer_component();
-    const Real greatest = cell.load(cell.cells.polymer.mixing, 1);
-    x[c] =
-        clamp(x[c] + clamp(limits.damping * change[c], -0.5 * greatest, 0.5 * greatest), 0, 1.01 * greatest);
-  }
+  Cell::Spec::for_each_module([&](auto terms) {
+    constexpr int c = Cell::Spec::features().module_component(decltype(terms)::slot);
+    x[c] = terms.updated(cell, limits.damping * change[c]);
+  });
   if constexpr (features.hydrocarbons > 0) return change_composition(cell, change, limits);
 
   Real of_water = 0;

@@ -8,7 +8,6 @@
 #include "base/release.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
-#include "reservoir/discretise/case_features.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/simulation/brine_as_oil.hpp"
 #include "reservoir/simulation/settings.hpp"
@@ -51,7 +50,7 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   }
   if (model.composition)
     names.insert(names.end(), model.composition->names.begin(), model.composition->names.end());
-  if (model.polymer) names.emplace_back("polymer");
+  for (const Module& module : model.modules) names.push_back(module.name);
   if (model.thermal) names.emplace_back("energy");
   const std::vector<double> errors = simulator.balance_errors();
   for (std::size_t c = 0; c < errors.size(); ++c) {
@@ -88,7 +87,7 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   for (const std::string& note : loaded_.notes) session.note(note);
   swapped_ = with_brine_as_oil(model());
   const Case& solved = swapped_ ? *swapped_ : model();
-  const PropertyGraph graph(features_of(solved), properties);
+  const PropertyGraph graph(solved, properties);
   if (print_graph) session.print(graph.describe());
   session.allow_ranks();
   if (!session.start(demand_of(solved), loaded_.files)) return;

@@ -1,5 +1,4 @@
 #include "fluvia/reservoir.hpp"
-#include "reservoir/discretise/case_features.hpp"
 #include "reservoir/simulation/brine_as_oil.hpp"
 #include "reservoir/simulation/deck_run.hpp"
 #include "reservoir/state/property_graph.hpp"
@@ -18,7 +17,7 @@ RunOutcome simulate(const std::filesystem::path& deck, const RunOptions& options
 
 std::string describe_properties(const std::filesystem::path& deck, const std::vector<Property>& properties) {
   const Case model = read_case(deck).model;
-  return PropertyGraph(features_of(with_brine_as_oil(model).value_or(model)), properties).describe();
+  return PropertyGraph(with_brine_as_oil(model).value_or(model), properties).describe();
 }
 
 }  // namespace fluvia::reservoir

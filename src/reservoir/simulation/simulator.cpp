@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "fluvia/error.hpp"
-#include "reservoir/discretise/case_features.hpp"
 #include "reservoir/field/rehearsal.hpp"
 #include "reservoir/model/commands.hpp"
 
@@ -24,7 +23,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
       phases_(phases),
       timeline_(model),
       in_force_(model.schedule.first_state),
-      graph_(features_of(model), options.properties, options.coefficients),
+      graph_(model, options.properties, options.coefficients),
       cells_(device, ranks, model, graph_, state),
       sums_(model, cells_),
       wells_(model, cells_, state),
@@ -267,7 +266,9 @@ std::vector<double> Simulator::answer(std::span<const int> request) const {
 std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features) {
   using enum SampleProperty::Property;
   if (field == CellField::temperature && features.thermal) return {{unknown, features.energy_component()}};
-  if (field == CellField::polymer && features.polymer) return {{unknown, features.polymer_component()}};
+  for (int slot = 0; slot < features.module_count; ++slot) {
+    if (field == field_of_module(slot)) return {{unknown, features.module_component(slot)}};
+  }
   if (field > CellField::pore_volume) return std::nullopt;
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{

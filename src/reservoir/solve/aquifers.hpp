@@ -45,7 +45,7 @@ class Aquifers {
   device::Buffer<double> influx_;
 
   device::Module module_{cells_.device(), "aquifers",
-                         PropertyGraph::headers({"reservoir/kernels/aquifers.hpp"}), cells_.graph().spec()};
+                         cells_.graph().headers({"reservoir/kernels/aquifers.hpp"}), cells_.graph().spec()};
   device::Kernel<AddAquifers> add_{module_};
 };
 

@@ -53,7 +53,7 @@ class Equations {
   run::PhaseTimes& phases_;
   device::Module cell_module_{
       cells_.device(), "properties",
-      PropertyGraph::headers({"reservoir/kernels/fluxes.hpp", "reservoir/kernels/newton.hpp"}),
+      cells_.graph().headers({"reservoir/kernels/fluxes.hpp", "reservoir/kernels/newton.hpp"}),
       cells_.graph().spec()};
   device::Kernel<Accumulate> accumulate_{cell_module_};
   device::Kernel<AddFluxes> add_fluxes_{cell_module_};

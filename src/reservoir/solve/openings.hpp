@@ -50,7 +50,7 @@ class Openings {
   device::Buffer<double> gains_;
 
   device::Module module_{cells_.device(), "openings",
-                         PropertyGraph::headers({"reservoir/kernels/openings.hpp"}), cells_.graph().spec()};
+                         cells_.graph().headers({"reservoir/kernels/openings.hpp"}), cells_.graph().spec()};
   device::Kernel<AddOpenings> add_{module_};
 };
 

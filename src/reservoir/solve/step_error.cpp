@@ -72,8 +72,8 @@ void StepError::measure_cells() {
             .rates = cell_rates_,
             .result = measured_,
             .first_component = {0, features.thermal ? features.energy_component() : 0,
-                                features.polymer ? features.polymer_component() : 0},
-            .component_count = {features.fluids(), features.thermal ? 1 : 0, features.polymer ? 1 : 0},
+                                features.module_count > 0 ? features.module_component(0) : 0},
+            .component_count = {features.fluids(), features.thermal ? 1 : 0, features.module_count},
             .cell_count = cells_.count(),
             .inverse_step = 1 / step_});
   auto numbers = std::bit_cast<std::array<double, sizeof(CellChange) / sizeof(double)>>(measured_.get(0));

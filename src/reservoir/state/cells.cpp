@@ -23,12 +23,14 @@ Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case
   view_.count = domain_.share().places();
   place_constants(model, initial);
   place_processes(model);
+  for (int slot = 0; slot < features().module_count; ++slot)
+    view_.modules[slot] = place_module(model.modules[slot]);
   choose_scales(model, initial);
   place_state(model, initial, state);
   limit_transfer(model.schedule.first_state->transfer, 0);
   if (!hydrocarbons_) return;
-  flash_.emplace(flash_module_.emplace(
-      device, "flash", PropertyGraph::headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
+  flash_.emplace(
+      flash_module_.emplace(device, "flash", graph.headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
   flash();
 }
 
@@ -77,25 +79,25 @@ void Cells::place_processes(const Case& model) {
     view_.eos = pack_eos(*model.composition, model.composition->temperature, n, constants_);
     view_.flashed = flashed_ = {device_, std::size_t{1} * (flashed_fractions + 2 * n) * (n + 1) * count()};
   }
-  if (!model.polymer) return;
-  const Polymer& polymer = *model.polymer;
-  TableBuilder thickening{1};
-  TableBuilder adsorption{1};
-  std::vector<double> rock;
-  std::vector<double> shear;
-  for (const Curve& curve : polymer.thickening) thickening.add(curve.x, {curve.y});
-  for (const PolymerRock& region : polymer.rock) {
-    adsorption.add_with_flat_ends(region.adsorption.x, {region.adsorption.y});
-    rock.insert(rock.end(), {region.dead_pore_space, region.residual_resistance, region.density,
-                             1.0 * region.desorbs, region.max_adsorption});
+}
+
+ModuleView Cells::place_module(const Module& module) {
+  ModuleView view{.of_regions = constants_.keep(module.of_regions),
+                  .of_cells = constants_.keep(renumbered(module.of_cells)),
+                  .of_flow = constants_.keep(module.of_flow),
+                  .amount_scale = module.amount_scale};
+  for (int k = 0; k < std::ssize(module.tables); ++k) {
+    TableBuilder builder{1};
+    for (const Curve& curve : module.tables[k].curves) {
+      if (module.tables[k].flat_ends) {
+        builder.add_with_flat_ends(curve.x, {curve.y});
+      } else {
+        builder.add(curve.x, {curve.y});
+      }
+    }
+    view.tables[k] = builder.keep_in(constants_);
   }
-  for (std::size_t row = 0; row < polymer.shear.x.size(); ++row)
-    shear.insert(shear.end(), {std::log(polymer.shear.x[row]), polymer.shear.y[row]});
-  std::vector<double> mixing = polymer.mixing;
-  mixing.insert(mixing.end(), polymer.greatest_concentration.begin(), polymer.greatest_concentration.end());
-  view_.polymer = {thickening.keep_in(constants_), adsorption.keep_in(constants_),
-                   constants_.keep(rock),          constants_.keep(renumbered(mixing)),
-                   constants_.keep(shear),         1 / std::ranges::max(polymer.greatest_concentration)};
+  return view;
 }
 
 void Cells::choose_scales(const Case& model, const InitialCells& initial) {
@@ -142,17 +144,26 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   const auto zeros = [&](bool wanted, std::size_t planes) {
     return std::vector<double>(wanted ? planes * n : 0);
   };
-  view_.memory = {place("scanning_curves", scans_, zeros(features().hysteresis(), MemoryView::scan_planes)),
-                  place("last_ratios", ratios_, ratios),
-                  place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
-                  place("peak_adsorption", peak_adsorption_, zeros(features().polymer, 1)),
-                  place("dispersion", dispersion_, zeros(features().dispersion, 2))};
+  view_.memory = {
+      .scans = place("scanning_curves", scans_, zeros(features().hysteresis(), MemoryView::scan_planes)),
+      .ratios = place("last_ratios", ratios_, ratios),
+      .peak_oil = place("peak_oil", peak_oil_, zeros(features().hindered_transfer, 1)),
+      .dispersion = place("dispersion", dispersion_, zeros(features().dispersion, 2))};
+  for (int slot = 0; slot < features().module_count; ++slot) {
+    const Module& module = model.modules[slot];
+    if (module.numbers[module_memory] == 0) continue;
+    view_.memory.of_modules[slot] =
+        place(module.memory_name.c_str(), module_memories_[slot], zeros(true, module.numbers[module_memory]));
+  }
   place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
   forget();
 }
 
 void Cells::forget() {
-  for (auto* planes : {&scans_, &peak_oil_, &peak_adsorption_, &dispersion_}) planes->zero();
+  for (auto* planes : {&scans_, &peak_oil_, &dispersion_}) planes->zero();
+  for (auto& planes : module_memories_) {
+    if (planes.size() > 0) planes.zero();
+  }
   if (features().hysteresis())
     scans_.upload(std::vector<double>(count(), 1), std::size_t{MemoryView::least_water} * count());
   ratios_.upload(initial_ratios_);

@@ -82,6 +82,7 @@ class Cells {
  private:
   void place_constants(const Case& model, const InitialCells& initial);
   void place_processes(const Case& model);
+  ModuleView place_module(const Module& module);
   void choose_scales(const Case& model, const InitialCells& initial);
   void place_state(const Case& model, const InitialCells& initial, run::StateSet& state);
 
@@ -101,16 +102,15 @@ class Cells {
   device::Buffer<double> scans_;
   device::Buffer<double> ratios_;
   device::Buffer<double> peak_oil_;
-  device::Buffer<double> peak_adsorption_;
+  std::array<device::Buffer<double>, max_modules> module_memories_;
   device::Buffer<double> dispersion_;
   device::Buffer<double> flash_history_;
   device::Buffer<double> flashed_;
   CellsView view_{};
 
-  device::Module module_{
-      device_, "cells",
-      PropertyGraph::headers({"reservoir/kernels/newton.hpp", "reservoir/kernels/fields.hpp"}),
-      graph_.spec()};
+  device::Module module_{device_, "cells",
+                         graph_.headers({"reservoir/kernels/newton.hpp", "reservoir/kernels/fields.hpp"}),
+                         graph_.spec()};
   device::Kernel<UpdateUnknowns> update_{module_};
   device::Kernel<Remember> remember_{module_};
   device::Kernel<SampleProperty> sample_{module_};

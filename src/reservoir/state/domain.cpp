@@ -119,9 +119,7 @@ void release_cell_arrays(Case& model) {
   for (Tracer& tracer : model.tracers) release(tracer.initial_concentration);
   if (model.thermal) release(model.thermal->rock_heat_capacity);
   if (model.storage) release(model.storage->dispersivity);
-  if (model.polymer)
-    release(model.polymer->initial_concentration, model.polymer->mixing,
-            model.polymer->greatest_concentration);
+  for (Module& module : model.modules) release(module.initial_concentration, module.of_cells);
 }
 
 }  // namespace fluvia::reservoir

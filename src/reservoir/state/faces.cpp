@@ -77,7 +77,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   };
   std::vector<double> heat_conductance = plane_if(features.thermal);
   std::vector<double> diffusive_length = plane_if(features.diffusion);
-  std::vector<double> pore_area = plane_if(features.dispersion || features.shear);
+  std::vector<double> pore_area = plane_if(features.dispersion || features.numbers_in(module_flow) > 0);
   const auto threshold = [&](int from, int to) {
     const std::vector<int>& regions = model.regions.equilibration;
     const auto found = between_regions.find({regions[from], regions[to]});
@@ -106,13 +106,11 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (cells.domain().holds(face)) lay_out(face);
     }
   });
-  view_ = {constants_.keep(std::move(transmissibility)),
-           constants_.keep(std::move(half_head)),
-           constants_.keep(std::move(thresholds)),
-           constants_.keep(std::move(heat_conductance)),
-           constants_.keep(std::move(diffusive_length)),
-           constants_.keep(std::move(pore_area)),
-           cells.view().polymer.shear};
+  view_ = {constants_.keep(std::move(transmissibility)), constants_.keep(std::move(half_head)),
+           constants_.keep(std::move(thresholds)),       constants_.keep(std::move(heat_conductance)),
+           constants_.keep(std::move(diffusive_length)), constants_.keep(std::move(pore_area))};
+  for (int slot = 0; slot < features.module_count; ++slot)
+    view_.of_modules[slot] = cells.view().modules[slot].of_flow;
   for (const Phase phase : {oil, gas}) {
     if (features.diffusion)
       view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);

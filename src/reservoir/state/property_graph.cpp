@@ -71,10 +71,11 @@ std::string curve_source(const Property& property) {
 
 }  // namespace
 
-PropertyGraph::PropertyGraph(const Features& features, const std::vector<Property>& properties,
+PropertyGraph::PropertyGraph(const Case& model, const std::vector<Property>& properties,
                              std::vector<Coefficient> coefficients)
-    : features_(features), coefficients_(std::move(coefficients)) {
+    : features_(features_of(model)), coefficients_(std::move(coefficients)) {
   add_built_in();
+  for (const Module& module : model.modules) add_module(module);
   add_users(properties);
   sort();
 }
@@ -106,20 +107,21 @@ void PropertyGraph::add_built_in() {
             (uses_others ? Names{"water_relative_permeability", "gas_relative_permeability"} : Names{}));
   }
   add(kind + "densities", each("density"), each("shrinkage") + ratios);
-  Names resistances =
-      each("relative_permeability") + each("viscosity") + Names{"transmissibility_multiplier"};
-  if (features_.polymer) {
-    add("polymer_solution", {"polymer_solution"}, {});
-    add("polymer_amounts", {"polymer_amounts"},
-        {"polymer_solution", "water_shrinkage", "water_saturation", "pore_volume"});
-    resistances.emplace_back("polymer_solution");
-  }
-  add(features_.polymer ? "polymer_mobilities" : "mobilities", each("mobility"), resistances);
+  add("mobilities", each("mobility"),
+      each("relative_permeability") + each("viscosity") + Names{"transmissibility_multiplier"});
   add(kind + "contents", {"contents"}, each("shrinkage") + ratios);
   add("concentrations", {"concentrations"}, each("saturation") + Names{"contents"});
   if (features_.thermal)
     add("energies", {"energies"}, each("saturation") + each("shrinkage") + Names{"pore_volume"});
   if (features_.diffusion) add("diffusivities", {"diffusivities"}, each("saturation") + each("density"));
+}
+
+void PropertyGraph::add_module(const Module& module) {
+  const std::string terms = fmt::format(fmt::runtime(module.terms), module_terms_.size());
+  module_terms_.push_back(terms);
+  module_headers_.push_back(module.header);
+  for (const PropertyStep& step : module.steps)
+    nodes_.push_back({step.outputs, step.inputs, fmt::format("  {}::{}(cell);\n", terms, step.function)});
 }
 
 void PropertyGraph::add_users(const std::vector<Property>& properties) {
@@ -188,11 +190,11 @@ void PropertyGraph::sort() {
       throw InputError("the property " + join(nodes_[n].outputs, ", ") + " depends on itself");
     if (marks[n] == placed) return;
     marks[n] = open;
-    const int replaced = providers.at(nodes_[n].outputs.front()).front();
-    if (replaced != n) place(replaced);
+    const std::vector<int>& rivals = providers.at(nodes_[n].outputs.front());
+    for (auto earlier = rivals.begin(); *earlier != n; ++earlier) place(*earlier);
     for (const std::string& input : nodes_[n].inputs) {
       const int provider = providers.at(input).back();
-      if (provider != n || replaced == n) place(provider);
+      if (provider != n || rivals.front() == n) place(provider);
     }
     marks[n] = placed;
     sorted.push_back(nodes_[n]);
@@ -213,6 +215,8 @@ std::string PropertyGraph::describe() const {
 std::string PropertyGraph::spec() const {
   std::string statements;
   for (const Node& node : nodes_) statements += node.code;
+  std::string visits;
+  for (const std::string& terms : module_terms_) visits += fmt::format("    visit({}{{}});\n", terms);
   return fmt::format(
       "namespace reservoir {{\nstruct Model {{\n"
       "  using Scalar = double;\n"
@@ -220,15 +224,18 @@ std::string PropertyGraph::spec() const {
       "  static constexpr int added_properties = {};\n"
       "  FLUVIA_FN static constexpr Features features() {{\n{}  }}\n"
       "  template <class Cell>\n  FLUVIA_FN static void evaluate(Cell& cell) {{\n{}  }}\n"
+      "  template <class Visit>\n"
+      "  FLUVIA_FN static void for_each_module([[maybe_unused]] const Visit& visit) {{\n{}  }}\n"
       "}};\n}}\nstruct Spec : reservoir::Model {{}};",
-      features_.components(), added_, features_source(features_), statements);
+      features_.components(), added_, features_source(features_), statements, visits);
 }
 
-std::vector<std::string> PropertyGraph::headers(std::vector<std::string> of_kernels) {
+std::vector<std::string> PropertyGraph::headers(std::vector<std::string> of_kernels) const {
   return std::move(of_kernels) +
          Names{"reservoir/physics/analytic_curves.hpp", "reservoir/physics/black_oil.hpp",
                "reservoir/physics/compositional.hpp", "reservoir/physics/heat_and_diffusion.hpp",
-               "reservoir/physics/polymer.hpp"};
+               "reservoir/physics/rock_properties.hpp"} +
+         module_headers_;
 }
 
 }  // namespace fluvia::reservoir

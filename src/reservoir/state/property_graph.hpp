@@ -5,7 +5,7 @@
 
 #include <array>
 #include "fluvia/reservoir.hpp"
-#include "reservoir/physics/features.hpp"
+#include "reservoir/model/case.hpp"
 
 namespace fluvia::reservoir {
 
@@ -21,7 +21,7 @@ struct Coefficient {
 class PropertyGraph {
  public:
   /// Throws InputError if one of the user's `properties` is faulty.
-  explicit PropertyGraph(const Features& features, const std::vector<Property>& properties = {},
+  explicit PropertyGraph(const Case& model, const std::vector<Property>& properties = {},
                          std::vector<Coefficient> coefficients = {});
 
   const Features& features() const { return features_; }
@@ -30,7 +30,7 @@ class PropertyGraph {
 
   /// The `Spec` of the reservoir's kernels, and the headers that it needs beside a module's own.
   std::string spec() const;
-  static std::vector<std::string> headers(std::vector<std::string> of_kernels);
+  std::vector<std::string> headers(std::vector<std::string> of_kernels) const;
 
  private:
   struct Node {
@@ -40,12 +40,15 @@ class PropertyGraph {
   };
 
   void add_built_in();
+  void add_module(const Module& module);
   void add_users(const std::vector<Property>& properties);
   void sort();
 
   Features features_;
   std::vector<Coefficient> coefficients_;
   std::vector<Node> nodes_;
+  std::vector<std::string> module_terms_;  ///< By slot, as is the next.
+  std::vector<std::string> module_headers_;
   int added_ = 0;
 };
 

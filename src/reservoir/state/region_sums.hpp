@@ -44,7 +44,7 @@ class RegionSums {
   device::Buffer<double> sums_;
   std::vector<Sums> host_sums_;
 
-  device::Module module_{cells_.device(), "regions", PropertyGraph::headers({"reservoir/kernels/fields.hpp"}),
+  device::Module module_{cells_.device(), "regions", cells_.graph().headers({"reservoir/kernels/fields.hpp"}),
                          cells_.graph().spec()};
   device::Kernel<SumBatches> sum_batches_{module_};
   device::Kernel<SumRegions> sum_regions_{module_};

@@ -83,15 +83,23 @@ std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
 
 std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name) {
   if (name.size() < 3 || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RTC")) return std::nullopt;
-  const bool is_polymer = name[0] == 'C' && name.size() == 3 && model.polymer;
-  std::size_t index = 0;
-  while (index < model.tracers.size() && (is_polymer || model.tracers[index].name != name.substr(3))) ++index;
-  if (!is_polymer && (name[0] != 'T' || index == model.tracers.size())) return std::nullopt;
-  const Phase carrier = is_polymer ? water : model.tracers[index].carrier;
   const char kind = name[2];
-  const Measure measure = kind == 'C'  ? (is_polymer ? Measure::concentration : Measure::none)
-                          : is_polymer ? (kind == 'R' ? Measure::mass_rate : Measure::mass)
-                                       : surface_measure(phase_letters[carrier], kind == 'R');
+  const auto module = std::ranges::find(model.modules, name[0], &Module::letter);
+  const auto tracer = std::ranges::find(model.tracers, name.substr(3), &Tracer::name);
+  int index = 0;
+  Phase carrier = water;
+  Measure measure = Measure::none;
+  if (name.size() == 3 && module != model.modules.end()) {
+    index = model.solute_of_module(static_cast<int>(module - model.modules.begin()));
+    measure = kind == 'R' ? Measure::mass_rate : Measure::mass;
+    if (kind == 'C') measure = Measure::concentration;
+  } else if (name[0] == 'T' && tracer != model.tracers.end()) {
+    index = static_cast<int>(tracer - model.tracers.begin());
+    carrier = tracer->carrier;
+    if (kind != 'C') measure = surface_measure(phase_letters[carrier], kind == 'R');
+  } else {
+    return std::nullopt;
+  }
   return Quantity<Streams>{measure, [=, produced = name[1] == 'P'](const Streams& streams) {
                              const Solute& solute = streams.solutes[index];
                              if (kind == 'T') return produced ? solute.produced_total : solute.injected_total;
@@ -234,7 +242,11 @@ std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name)
                                           name);
 }
 
-std::optional<CellQuantity> cell_quantity(const std::string& name) {
+std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& name) {
+  for (int slot = 0; slot < std::ssize(model.modules); ++slot) {
+    if (model.modules[slot].block_vector == name)
+      return CellQuantity{Measure::concentration, field_of_module(slot)};
+  }
   static const auto table = [] {
     std::map<std::string, CellQuantity> all{{"PR", {Measure::pressure, CellField::pressure}},
                                             {"OPR", {Measure::pressure, CellField::pressure}},
@@ -244,7 +256,6 @@ std::optional<CellQuantity> cell_quantity(const std::string& name) {
                                             {"RV", {Measure::oil_gas_ratio, CellField::vaporised_oil}},
                                             {"TEMP", {Measure::temperature, CellField::temperature}},
                                             {"TCNFHEA", {Measure::temperature, CellField::temperature}},
-                                            {"CCN", {Measure::concentration, CellField::polymer}},
                                             {"RPV", {Measure::reservoir_volume, CellField::pore_volume}}};
     for (const Phase phase : {water, oil, gas}) {
       const std::string letter(1, phase_letters[phase]);

@@ -25,7 +25,7 @@ struct CellQuantity {
 
 /// Rates, totals and ratios, such as OPR, WITH and GOR.
 std::optional<Quantity<Streams>> stream_quantity(const std::string& name);
-/// Those of polymer, such as CPR, and of tracers, such as TPT with the name.
+/// Those of modules, such as CPR, and of tracers, such as TPT with the name.
 std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name);
 std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name);
 std::optional<Quantity<GroupResult>> group_quantity(const std::string& name);
@@ -35,7 +35,7 @@ std::optional<Quantity<RegionResult>> region_quantity(const std::string& name);
 std::optional<Quantity<ConnectionResult>> connection_quantity(const std::string& name);
 /// QR, QT and QP.
 std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name);
-std::optional<CellQuantity> cell_quantity(const std::string& name);
+std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& name);
 /// Those that have no owner, by their whole mnemonic, such as TCPU.
 std::optional<Quantity<Readings, Case>> run_quantity(const std::string& name);
 

@@ -25,18 +25,13 @@ struct Stream {
   Flows total;
 };
 
-/// A tracer, in its concentration times surface volume, or polymer, in mass.
+/// A tracer, in its concentration times surface volume, or a module's component, in mass.
 struct Solute {
   double produced_rate = 0;
   double produced_total = 0;
   double injected_rate = 0;
   double injected_total = 0;
 };
-
-/// The tracers, and then any polymer.
-inline std::size_t solute_count(const Case& model) {
-  return model.tracers.size() + model.polymer.has_value();
-}
 
 struct Streams {
   Stream produced;
@@ -96,14 +91,19 @@ struct AquiferResult {
 };
 
 // clang-format off
-enum class CellField {
+enum class CellField : int {
   pressure, water_pressure, gas_pressure, water_saturation, oil_saturation, gas_saturation, dissolved_gas,
   vaporised_oil, water_relative_permeability, oil_relative_permeability, gas_relative_permeability,
   water_density, oil_density, gas_density, water_viscosity, oil_viscosity, gas_viscosity,
   water_shrinkage, oil_shrinkage, gas_shrinkage,  // 1 / B
-  pore_volume, temperature, polymer,
+  pore_volume, temperature,
+  of_first_module,  // Its concentration; those of the other slots follow.
 };
 // clang-format on
+
+inline CellField field_of_module(int slot) {
+  return CellField{static_cast<int>(CellField::of_first_module) + slot};
+}
 
 struct Readings {
   int step = 0;          ///< Report steps finished; 0 is the initial state.

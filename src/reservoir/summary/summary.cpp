@@ -307,7 +307,7 @@ bool Summary::add_aquifers(const SummaryRequest& request) {
 }
 
 bool Summary::add_block(const SummaryRequest& request) {
-  const auto quantity = cell_quantity(request.mnemonic.substr(1));
+  const auto quantity = cell_quantity(model_, request.mnemonic.substr(1));
   if (!quantity) return false;
   const std::vector<int>& active = model_.grid.cartesian_index;
   const auto cell = std::ranges::lower_bound(active, request.cell);

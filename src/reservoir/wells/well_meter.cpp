@@ -18,8 +18,9 @@ WellReading WellMeter::read(const WellGauge& gauge, const Voidage& voidage) cons
     reading.reservoir[oil] = moles * (1 - state.vapour_fraction) * state.liquid_volume;
     reading.reservoir[gas] = moles * state.vapour_fraction * state.vapour_volume;
   }
-  if (features.polymer)
-    reading.polymer_rate = report.rate[features.polymer_component()] / cells.view().polymer.amount_scale;
+  for (int slot = 0; slot < features.module_count; ++slot)
+    reading.module_rates[slot] =
+        report.rate[features.module_component(slot)] / cells.view().modules[slot].amount_scale;
   if (gauge.lift_table >= 0 && report.mode != no_flow) {
     const double below = gauge.well->reference_depth - lift.tables()[gauge.lift_table].datum_depth;
     reading.tubing_head_pressure =

@@ -17,7 +17,7 @@ struct WellGauge {
 struct WellReading {
   Rates surface{};
   Rates reservoir{};
-  double polymer_rate = 0;
+  std::array<double, max_modules> module_rates{};  ///< The mass of each module's component.
   double tubing_head_pressure = 0;
 };
 

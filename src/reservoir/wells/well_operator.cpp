@@ -124,12 +124,18 @@ void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
     return;
   }
   const CellsView& view = cells_.view();
-  const auto given = well.concentrations.find(static_cast<int>(model_.tracers.size()));
-  const double polymer = setting.phase == water && given != well.concentrations.end()
-                             ? given->second * view.polymer.amount_scale / view.amount_scale[water]
-                             : 0;
-  setting.stream[features.component(setting.phase)] = 1 / (1 + polymer);
-  if (features.polymer) setting.stream[features.polymer_component()] = polymer / (1 + polymer);
+  // The components of modules come with an amount of water.
+  std::array<double, max_modules> added{};
+  double total = 1;
+  for (int slot = 0; slot < features.module_count && setting.phase == water; ++slot) {
+    const auto given = well.concentrations.find(model_.solute_of_module(slot));
+    if (given == well.concentrations.end()) continue;
+    added[slot] = given->second * view.modules[slot].amount_scale / view.amount_scale[water];
+    total += added[slot];
+  }
+  setting.stream[features.component(setting.phase)] = 1 / total;
+  for (int slot = 0; slot < features.module_count; ++slot)
+    setting.stream[features.module_component(slot)] = added[slot] / total;
 }
 
 void WellOperator::set_limit(int index, Control control, double limit, const Rates& weights) {
@@ -378,7 +384,7 @@ void WellOperator::describe_wells(bool with_potentials) {
     WellResult& result = wells_[w];
     result.status = statuses_[w];
     result.potential = potential[w];
-    result.solutes.resize(solute_count(model_));
+    result.solutes.resize(model_.solute_count());
     for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
       result.connections.push_back({layout_.cell_of(slot)});
     if (result.status != WellStatus::shut) describe_flows(w, connections, result);
@@ -398,9 +404,10 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   flows.surface = reading.surface;
   flows.reservoir = reading.reservoir;
   result.tubing_head_pressure = reading.tubing_head_pressure;
-  if (model_.polymer)
-    (well.producer ? result.solutes.back().produced_rate : result.solutes.back().injected_rate) =
-        reading.polymer_rate;
+  for (int slot = 0; slot < cells_.features().module_count; ++slot) {
+    Solute& solute = result.solutes[model_.solute_of_module(slot)];
+    (well.producer ? solute.produced_rate : solute.injected_rate) = reading.module_rates[slot];
+  }
   if (well.history)
     (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
 

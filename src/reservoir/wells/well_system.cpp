@@ -43,8 +43,7 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   trial_modes_ = {device, wells};
   heads_ = zeros(slots);
   top_densities_ = zeros(wells);
-  sandfaces_ = zeros(slots * (SandfacesView::polymer_plane(
-                                 b, cells.features().polymer ? SandfacesView::polymer_numbers : 0)));
+  sandfaces_ = zeros(slots * SandfacesView::module_plane(b, cells.features().numbers_in(module_sandface)));
   segment_systems_ = {device, segments, static_cast<std::size_t>(segment_system_bytes(b))};
   connection_systems_ = {device, slots, static_cast<std::size_t>(connection_system_bytes(b))};
   reports_ = {device, wells};
@@ -52,9 +51,10 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   list_perforated_cells();
   for (int slot = 0; slot < layout.slot_count(); ++slot) {
     const int cell = layout.cell_of(slot);
-    sites_.push_back({model.regions.pvt[cell], model.grid.depth[cell],
-                      model.polymer ? model.grid.pore_volume[cell] / model.grid.bulk_volume[cell] : 0,
-                      model.initial.temperature.empty() ? 0 : model.initial.temperature[cell]});
+    sites_.push_back(
+        {model.regions.pvt[cell], model.grid.depth[cell],
+         !model.modules.empty() ? model.grid.pore_volume[cell] / model.grid.bulk_volume[cell] : 0,
+         model.initial.temperature.empty() ? 0 : model.initial.temperature[cell]});
   }
   state.add("well_unknowns", unknowns_, share_.of_segments());
   state.add("well_modes", modes_, share_.of_wells());

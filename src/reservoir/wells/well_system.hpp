@@ -117,7 +117,7 @@ class WellSystem final : public linalg::Border {
   device::Buffer<double> connection_reports_;
 
   device::Module conditions_{cells_.device(), "sandfaces",
-                             PropertyGraph::headers({"reservoir/kernels/well_conditions.hpp",
+                             cells_.graph().headers({"reservoir/kernels/well_conditions.hpp",
                                                      "reservoir/kernels/well_coupling.hpp"}),
                              cells_.graph().spec()};
   device::Kernel<EvaluateSandfaces> evaluate_sandfaces_{conditions_};
@@ -128,7 +128,7 @@ class WellSystem final : public linalg::Border {
   device::Kernel<AddWellResponse<float>> add_pressure_response_{conditions_};
   device::Kernel<FormWellPressureEntries> form_pressure_entries_{conditions_};
   device::Module solver_{cells_.device(), "wells",
-                         PropertyGraph::headers({"reservoir/kernels/well_solver.hpp"}),
+                         cells_.graph().headers({"reservoir/kernels/well_solver.hpp"}),
                          cells_.graph().spec()};
   device::Kernel<SolveWells> solve_{solver_};
 };

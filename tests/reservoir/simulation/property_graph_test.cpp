@@ -1,12 +1,13 @@
 #include "reservoir/state/property_graph.hpp"
 
+#include "reservoir/simulation/decks.hpp"
 #include "support/support.hpp"
 
 namespace fluvia::reservoir {
 namespace {
 
 std::string describe(const std::vector<Property>& properties) {
-  return PropertyGraph({.phases = {true, true, false}}, properties).describe();
+  return PropertyGraph(case_of(RowDeck{.schedule = "TSTEP\n1 /"}.text()), properties).describe();
 }
 
 TEST(PropertyGraph, PutsEachPropertyAfterItsInputs) {

@@ -1,6 +1,7 @@
 #include "reservoir/deck/schedule/command_keywords.hpp"
 
 #include <algorithm>
+#include "reservoir/deck/module_reader.hpp"
 
 namespace fluvia::reservoir {
 
@@ -11,6 +12,8 @@ const CommandKeywords& command_keywords() {
          {connection_keywords(), segment_keywords(), well_control_keywords(), inflow_keywords(),
           group_keywords(), lift_table_keywords(), rule_keywords()})
       rows.insert(rows.end(), part.begin(), part.end());
+    for (const ModuleReader& module : known_modules())
+      rows.insert(rows.end(), module.commands.begin(), module.commands.end());
     return rows;
   }();
   return all;

@@ -27,15 +27,6 @@ Command read_injection_temperature(const Items& record, const ReadContext&) {
   return SetInjectionTemperature{.wells = record.wells(), .temperature = read_temperature(record)};
 }
 
-Command read_injected_polymer(const Items& record, const ReadContext& context) {
-  const double concentration = record.non_negative("concentration");
-  if (concentration > std::ranges::min(context.model.polymer->greatest_concentration) * (1 + 1e-9))
-    record.fail("concentration", "exceeds PLYMAX");
-  return SetConcentration{.wells = record.wells(),
-                          .solute = static_cast<int>(context.model.tracers.size()),
-                          .concentration = concentration};
-}
-
 Command read_injected_tracer(const Items& record, const ReadContext& context) {
   const std::vector<Tracer>& tracers = context.model.tracers;
   const auto tracer = std::ranges::find(tracers, record.word("tracer"), &Tracer::name);
@@ -89,9 +80,6 @@ Command read_boundary(const Items& record, const ReadContext& context) {
   return SetBoundary{.faces = record.integer("faces"), .condition = condition};
 }
 
-double as_concentration(double value, const units::System& unit) {
-  return value * unit.mass() / unit.liquid_volume;
-}
 double as_mass_rate(double value, const units::System& unit) { return value * unit.mass() / unit.time; }
 double as_power(double value, const units::System& unit) { return value * unit.energy() / unit.time; }
 double as_mass_flux(double value, const units::System& unit) {
@@ -104,7 +92,6 @@ CommandKeywords inflow_keywords() {
   // clang-format off
   return {
       {"WTEMP", {{"wells"}, {"temperature", as::temperature}}, read_injection_temperature},
-      {"WPOLYMER", {{"wells"}, {"concentration", as_concentration, 0}, only("salt", 0)}, read_injected_polymer},
       {"WTRACER", {{"wells"}, {"tracer"}, {"concentration", as::number, 0}}, read_injected_tracer},
       {"WELLSTRE", {{"stream"}, {"mole_fractions"}}, read_stream},
       {"WINJGAS", {{"wells"}, {"origin"}, {"stream"}}, read_injected_gas},

@@ -36,7 +36,7 @@ class Tracers {
   device::Buffer<double> values_;
 
   device::Module module_{cells_.device(), "tracers",
-                         PropertyGraph::headers({"reservoir/kernels/tracers.hpp"}), cells_.graph().spec()};
+                         cells_.graph().headers({"reservoir/kernels/tracers.hpp"}), cells_.graph().spec()};
   device::Kernel<AssembleTracer> assemble_{module_};
   device::Kernel<ExchangeTracer> exchange_{module_};
 };

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "reservoir/model/curve.hpp"
+#include "reservoir/physics/features.hpp"
+
+namespace fluvia::reservoir {
+
+/// A step in the evaluation of a cell. One whose first output another has given runs after that, and may
+/// change it.
+struct PropertyStep {
+  std::string function;  ///< It takes the cell.
+  std::vector<std::string> outputs;
+  std::vector<std::string> inputs;
+};
+
+/// Optional physics that adds one component, which water carries. Its unknown is its mass in a surface volume
+/// of water. docs/extending.md tells how to write one.
+struct Module {
+  struct Table {
+    std::vector<Curve> curves;  ///< One for each region.
+    bool flat_ends = false;     ///< Else the end pieces go on.
+  };
+
+  std::string name;  ///< Of the component, in lower case.
+
+  // Its device code.
+  std::string header;
+  std::string terms;                ///< The struct of its terms, in which `{}` stands for its slot.
+  std::vector<PropertyStep> steps;  ///< Their functions are members of that.
+  ModuleNumbers numbers{};
+
+  // These become its `ModuleView`. Planes are in the case's order.
+  std::array<Table, 2> tables;
+  std::vector<double> of_regions;
+  std::vector<double> of_cells;
+  std::vector<double> of_flow;
+  double amount_scale = 1;
+
+  std::vector<double> initial_concentration;
+  std::string memory_name;  ///< In checkpoints, for the planes that cells remember. They start at zero.
+
+  // Its results.
+  char letter = 0;           ///< In the vectors of wells and groups: the C of WCPR.
+  std::string block_vector;  ///< Without the B.
+  std::string field_name;
+  std::string beyond_adjoint;  ///< What it has that the adjoint does not cover, if anything.
+};
+
+}  // namespace fluvia::reservoir

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reservoir/deck/module_reader.hpp"
+
+namespace fluvia::reservoir {
+
+/// A polymer that thickens water, sticks to the rock and thins under shear.
+ModuleReader polymer_reader();
+
+}  // namespace fluvia::reservoir
