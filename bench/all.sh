@@ -36,5 +36,7 @@ section CFD
 ./cfd.py --shape tet --cells 16 $(program --pyfr pyfr)
 section MHD
 ./mhd.py $(program --dpecho dpecho)
+section Growth
+./growth.py
 section "Two ranks"
 ./ranks.py

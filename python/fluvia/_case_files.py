@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -26,16 +27,26 @@ def as_floats(values: ArrayLike) -> Array:
 
 
 def write_series(file: Path, series: pd.Series[float]) -> str:
-    """Write a series as CSV, and return the file's name. Durations count in seconds, and dates stay dates."""
+    """Write a series as CSV, and return the file's name. Durations count in seconds, and dates stay dates.
+
+    A unit in brackets counts, in the name of the series and in that of its index.
+    """
     index = series.index.to_timestamp() if isinstance(series.index, pd.PeriodIndex) else series.index
+    name = file.stem + _unit_in(series.name)
     if index.inferred_type in ("datetime64", "datetime", "date"):
         stamps = pd.to_datetime(index, utc=True).strftime("%Y-%m-%dT%H:%M:%S.%f")
         if not np.isfinite(as_floats(series)).all():
             raise InputError(f"{file.stem} has values that are not finite")
-        pd.DataFrame({"t": stamps, file.stem: as_floats(series)}).to_csv(file, index=False)
+        pd.DataFrame({"t": stamps, name: as_floats(series)}).to_csv(file, index=False)
         return file.name
-    times = index.total_seconds() if isinstance(index, pd.TimedeltaIndex) else index
-    return write_table(file, {"t": times, file.stem: series})
+    if isinstance(index, pd.TimedeltaIndex):
+        return write_table(file, {"t (s)": index.total_seconds(), name: series})
+    return write_table(file, {"t" + _unit_in(index.name): index, name: series})
+
+
+def _unit_in(name: object) -> str:
+    found = re.search(r"[(\[][^()\[\]]+[)\]]$", name) if isinstance(name, str) else None
+    return f" {found[0]}" if found else ""
 
 
 def write_table(file: Path, columns: Mapping[str, ArrayLike]) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from . import _core
-from ._case_files import write_case, write_table
+from ._case_files import as_floats, write_case, write_table
 from ._core import InputError
 from ._launch import Launch, Options
 from ._result import FieldResult
@@ -55,7 +55,7 @@ def solve(
     """Run a case from its sections. An initial value may be an array over the centres of the cells."""
     launch = Launch(options)
     start = dict(initial or {})
-    columns = {name: np.asarray(start.pop(name)) for name in list(start) if np.ndim(start[name]) > 0}
+    columns = {name: as_floats(start.pop(name)) for name in list(start) if np.ndim(start[name]) > 0}
     for name, values in columns.items():
         if values.shape != tuple(np.atleast_1d(grid.get("cells", ()))):
             raise InputError(

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _result
-from ._case_files import write_case, write_table
+from ._case_files import as_floats, write_case, write_table
 from ._core import InputError
 from ._launch import Launch, Options
 from ._types import Array, PathLike, Section
@@ -128,6 +128,7 @@ def solve(
     events: Sequence[Section] = (),
     drivers: Mapping[str, pd.Series[float] | Section] | None = None,
     start: float | None = None,
+    time: Section | None = None,
     method: str | None = None,
     rtol: float | None = None,
     atol: float | Mapping[str, float] | None = None,
@@ -137,6 +138,7 @@ def solve(
 
     The arrays of `parameters` and `initial` are broadcast together, and each element is a run. New values of
     them cost no compilation; `constants` are compiled in. `times` are those of the result's `series`.
+    A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`.
     """
     launch = Launch(options)
     folder = launch.scratch.path
@@ -151,9 +153,7 @@ def solve(
     for name in initial.keys() & parameters.keys():
         raise InputError(f'"{name}" is both an initial value and a parameter')
     formulas = {name: value for name, value in initial.items() if isinstance(value, str)}
-    values = {
-        name: np.asarray(x, float) for name, x in {**parameters, **initial}.items() if name not in formulas
-    }
+    values = {name: as_floats(x) for name, x in {**parameters, **initial}.items() if name not in formulas}
     arrays = {name: array for name, array in values.items() if array.ndim > 0}
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
@@ -170,7 +170,7 @@ def solve(
         "sweep": sweep | {name: [value] for name, value in values.items() if value.ndim == 0},
         "drivers": {n: d if isinstance(d, Mapping) else {"file": d} for n, d in (drivers or {}).items()},
         "events": list(events) or None,
-        "time": {"start": start, "end": end},
+        "time": {"start": start, **(time or {}), "end": end},
         "solver": {"method": method, "rtol": rtol, "atol": atol},
         "output": {
             "format": "hdf5",

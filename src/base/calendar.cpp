@@ -55,13 +55,17 @@ std::string Date::text() const { return fmt::format("{:04}-{:02}-{:02}", year, m
 std::optional<double> parse_time_stamp(std::string_view text) {
   if (text.size() < 8 || text.size() > 40) return {};
   static const std::regex form(
-      R"((?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d?)\.(\d\d?)\.(\d{4})))"
+      R"((?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d?)(\.\d\d?\.|[- ][A-Za-z]{3,9}[- ])(\d{4})))"
       R"((?:[T ] *(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)?)");
   std::match_results<std::string_view::const_iterator> parts;
   if (!std::regex_match(text.begin(), text.end(), parts, form)) return {};
   const auto number = [&](int part) { return parse_number(parts.str(part)).value_or(0); };
   const auto whole = [&](int part) { return static_cast<int>(number(part)); };
-  const Date day = parts[1].matched ? Date{whole(1), whole(2), whole(3)} : Date{whole(6), whole(5), whole(4)};
+  Date day{whole(1), whole(2), whole(3)};
+  if (parts[5].matched) {
+    const std::string month = parts.str(5).substr(1, parts.length(5) - 2);
+    day = {whole(6), month_number(month).value_or(parse_integer(month).value_or(0)), whole(4)};
+  }
   if (!day.exists() || number(7) > 24 || number(8) >= 60 || number(9) >= 61) return {};
   const double zone = (parts.str(10) == "-" ? -1 : 1) * (3600 * number(11) + 60 * number(12));
   return day.seconds_since(Date{}) + 3600 * number(7) + 60 * number(8) + number(9) - zone;

@@ -9,10 +9,6 @@ namespace fluvia {
 /// The bytes of a file. Throws InputError, with the system's reason, if it cannot be read.
 std::string read_file(const std::filesystem::path& path);
 
-/// The same for a text in UTF-8, or in UTF-16 with its mark. The result is UTF-8, without a byte-order mark
-/// and with lines that end in \n or \r\n.
-std::string read_text(const std::filesystem::path& path);
-
 /// The file that `name` means, relative to `folder`. A name from Windows may have backslashes, and another
 /// letter case than the file. The result need not exist.
 std::filesystem::path find_file(const std::filesystem::path& folder, std::string name);

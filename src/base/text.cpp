@@ -26,21 +26,26 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-}  // namespace
-
-std::optional<double> parse_number(std::string_view text) {
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
   constexpr std::string_view typeset_minus = "−";
   if (text.starts_with(typeset_minus))
-    return parse_number("-" + std::string(text.substr(typeset_minus.size())));
+    return parse_whole_text<Number>("-" + std::string(text.substr(typeset_minus.size())));
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
+  Number value = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (failure != std::errc() || !std::isfinite(value)) return {};
   const std::size_t used = end - text.data();
   if (used == text.size()) return value;
   if (text[used] != 'D' && text[used] != 'd') return {};
-  return parse_number(std::string(text).replace(used, 1, "e"));
+  return parse_whole_text<Number>(std::string(text).replace(used, 1, "e"));
 }
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text) { return parse_whole_text<double>(text); }
+
+std::optional<long long> parse_integer(std::string_view text) { return parse_whole_text<long long>(text); }
 
 std::string to_upper(std::string_view text) {
   std::string result(text);

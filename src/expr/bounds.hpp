@@ -30,7 +30,10 @@ struct Range {
 class Bounds {
  public:
   /// Variables that are not listed keep their values.
-  explicit Bounds(const std::vector<std::pair<Expr, Range>>& variables);
+  explicit Bounds(const std::vector<std::pair<Expr, Range>>& variables = {});
+
+  /// Lists a variable that no formula so far has used.
+  void add(Expr variable, const Range& range) { ranges_[variable.id()] = range; }
 
   Range of(Expr formula);
   /// Whether a truth value, or a `floor` or a `ceil`, may take more than one value.

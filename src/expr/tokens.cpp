@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
+
+#include "base/text.hpp"
 
 namespace fluvia::expr {
 namespace {
@@ -21,6 +22,21 @@ constexpr std::pair<std::string_view, std::string_view> symbols[] = {
 
 bool is_digit(std::string_view text, std::size_t at) {
   return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
+}
+
+/// Digits, a point and more digits, and an exponent.
+std::size_t number_length(std::string_view text) {
+  const auto after_digits = [&](std::size_t at) {
+    while (is_digit(text, at)) ++at;
+    return at;
+  };
+  const auto is_one_of = [&](std::size_t at, std::string_view letters) {
+    return at < text.size() && letters.find(text[at]) != std::string_view::npos;
+  };
+  std::size_t end = after_digits(0);
+  if (is_one_of(end, ".")) end = after_digits(end + 1);
+  const std::size_t exponent = is_one_of(end + 1, "+-") ? end + 2 : end + 1;
+  return is_one_of(end, "eEdD") && is_digit(text, exponent) ? after_digits(exponent) : end;
 }
 
 const std::pair<std::string_view, std::string_view>* symbol_at(std::string_view text) {
@@ -51,11 +67,12 @@ std::vector<Token> tokenize(std::string_view text, const Location& start) {
     if (text[0] == '#') {
       length = std::min(text.find('\n'), text.size());
     } else if (is_digit(text, 0) || (text[0] == '.' && is_digit(text, 1))) {
-      const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), token.value);
-      length = end - text.data();
+      length = number_length(text);
       token.kind = Kind::number;
       token.text = text.substr(0, length);
-      if (failure != std::errc()) throw InputError(here, token.text + " is beyond the range of numbers");
+      const auto value = parse_number(token.text);
+      if (!value) throw InputError(here, token.text + " is beyond the range of numbers");
+      token.value = *value;
     } else if (const auto* symbol = symbol_at(text)) {
       length = symbol->first.size();
       token.text = symbol->second;

@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::formats {
@@ -108,8 +109,7 @@ class AsciiGridReader {
 std::vector<double> read_ascii_grid_values(const std::filesystem::path& path, int columns, int rows) {
   AsciiGridReader reader(path, columns, rows);
   std::ifstream stream(path, std::ios::binary);
-  for (std::string line; std::getline(stream, line);)
-    reader.read_line(std::string_view(line).substr(line.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+  for (std::string line; std::getline(stream, line);) reader.read_line(plain_spacing(line));
   return reader.finish();
 }
 

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/calendar.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace fluvia::formats {
 namespace {

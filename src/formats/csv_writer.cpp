@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "base/text.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::formats {
@@ -50,9 +51,7 @@ CsvWriter& CsvWriter::text(std::string_view value) {
   const bool quoted = value.find_first_of(",;\t\"\r\n") != std::string_view::npos;
   if (quoted) pending_ += '"';
   // A spreadsheet would run such a name as a formula.
-  if (value.starts_with('=') ||
-      (value.find_first_of("+-@") == 0 && value.find_first_of("(|!") != std::string_view::npos))
-    pending_ += '\'';
+  if (value.find_first_of("=+-@\t\r") == 0 && !parse_number(value)) pending_ += '\'';
   for (const char letter : value) pending_.append(letter == '"' ? 2 : 1, letter);
   if (quoted) pending_ += '"';
   return *this;

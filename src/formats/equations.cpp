@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "expr/tokens.hpp"
 
 namespace fluvia::formats {

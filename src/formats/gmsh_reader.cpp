@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "base/files.hpp"
+#include "base/text_file.hpp"
 #include "formats/mesh_file.hpp"
 #include "formats/word_reader.hpp"
 
@@ -58,9 +60,16 @@ std::map<int, ElementType> element_types() {
   return types;
 }
 
+/// A binary mesh as it is, and a mesh in text decoded. The former has a binary 1 after its version's line.
+std::string gmsh_bytes(const std::filesystem::path& path) {
+  std::string bytes = read_file(path);
+  if (bytes.find(std::string_view("\n\1\0\0\0", 5)) != std::string::npos) return bytes;
+  return read_text(path);
+}
+
 class GmshReader {
  public:
-  explicit GmshReader(const std::filesystem::path& path) : words_(path) {}
+  explicit GmshReader(const std::filesystem::path& path) : words_(path, gmsh_bytes(path), false) {}
 
   MeshFile read() {
     while (!words_.at_end()) {

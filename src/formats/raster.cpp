@@ -62,8 +62,12 @@ Raster read_raster(const std::filesystem::path& path) {
   const Location where{path.string()};
   const Gdal::Owned file(
       gdal.GDALOpenEx(path.c_str(), Gdal::open_raster_verbosely, nullptr, nullptr, nullptr), gdal.GDALClose);
-  if (!file)
-    throw InputError(where, fmt::format("cannot read this as a raster: {}", gdal.CPLGetLastErrorMsg()));
+  if (!file) {
+    const bool is_text = to_lower(path.extension().string()) == ".asc";
+    throw InputError(
+        where, fmt::format("cannot read this as a raster: {}{}", gdal.CPLGetLastErrorMsg(),
+                           is_text ? " An ASCII grid starts with ncols, and is not saved as UTF-16." : ""));
+  }
   if (const int bands = gdal.GDALGetRasterCount(file.get()); bands != 1) {
     throw InputError(where,
                      fmt::format("the raster has {} bands; save one, as with gdal_translate -b 1", bands));

@@ -7,14 +7,10 @@
 
 #include "base/calendar.hpp"
 #include "base/text.hpp"
+#include "formats/unit_names.hpp"
 
 namespace fluvia::formats {
 namespace {
-
-struct NamedUnit {
-  std::string name;
-  Unit unit;
-};
 
 std::string column_name(const CsvTable& table, int column) {
   return column < std::ssize(table.header()) ? table.header()[column] : "";
@@ -25,8 +21,22 @@ int timeliness(const std::string& name) {
   const std::string word = name.substr(0, name.find_first_of(" _(["));
   const std::string plain = to_lower(word);
   if (word == "t" || plain == "time" || plain == "seconds") return 2;
-  const auto unit = parse_unit(name);
-  return plain.size() > 2 && plain != "min" && unit && unit->measures(0, 1) ? 1 : 0;
+  return plain.size() > 2 && plain != "min" && starts_with_everyday_unit(name) && unit_factor(name, "s") ? 1
+                                                                                                         : 0;
+}
+
+std::string without_unit(const std::string& name) {
+  return std::string(trim(std::string_view(name).substr(0, name.find_last_of("(["))));
+}
+
+/// The column of that name, with a unit in brackets or without.
+int column_named(const CsvTable& table, const std::string& name) {
+  const auto has_name = [&](const std::string& other) {
+    return to_lower(without_unit(other)) == to_lower(name);
+  };
+  if (table.find_column(name) || std::ranges::count_if(table.header(), has_name) != 1)
+    return table.column(name);
+  return static_cast<int>(std::ranges::find_if(table.header(), has_name) - table.header().begin());
 }
 
 /// pandas and R number the rows in a first column without a name.
@@ -50,40 +60,38 @@ std::string_view bracketed(std::string_view name) {
   return trim(name.substr(open + 1, name.find_first_of(")]", open) - open - 1));
 }
 
-/// The longest run of last words that is a unit like `wanted`, as in `rain_mm_per_day` or `Q cfs`.
-std::optional<NamedUnit> unit_in_ending(const std::string& name, const Unit& wanted) {
+/// The longest run of last words that is a unit like `wanted`, as in `rain_mm_per_day`, `Q_l_s` or `Q cfs`.
+std::string unit_in_ending(const std::string& name, std::string_view wanted) {
   for (std::size_t start = name.size() > 100 ? name.size() - 100 : 0; start < name.size(); ++start) {
-    if (start > 0 && std::string_view(" _.").find(name[start - 1]) == std::string_view::npos) continue;
-    const auto unit = parse_unit(name.substr(start));
-    if (unit && unit->measures(wanted.length, wanted.time)) return NamedUnit{name.substr(start), *unit};
+    if (start > 0 && std::string_view(" _./").find(name[start - 1]) == std::string_view::npos) continue;
+    std::string words = name.substr(start);
+    if (!starts_with_everyday_unit(words)) continue;
+    if (unit_factor(words, wanted)) return words;
+    const std::size_t gap = words.find_last_of("_.");
+    if (gap != std::string::npos && unit_factor(words.replace(gap, 1, "/"), wanted)) return words;
   }
   return {};
 }
 
 /// A unit like `wanted` that a title gives in brackets or after "in".
-std::optional<NamedUnit> unit_in_title(const std::string& title, const Unit& wanted) {
+std::string unit_in_title(const std::string& title, std::string_view wanted) {
   for (std::size_t at = 0; at < title.size(); ++at) {
     const bool after_in = at >= 4 && title.compare(at - 4, 4, " in ") == 0;
     if (!after_in && !(at > 0 && (title[at - 1] == '(' || title[at - 1] == '['))) continue;
     std::string words = title.substr(at, 40);
-    words = words.substr(0, words.find_first_of(")],;\t\r\n"));
+    words = words.substr(0, words.find_first_of(")],;\t\n"));
     if (words.ends_with('.')) words.pop_back();
-    const auto unit = parse_leading_unit(words);
-    if (unit && unit->measures(wanted.length, wanted.time)) return NamedUnit{words, *unit};
+    if (starts_with_everyday_unit(words) && leading_unit_factor(words, wanted)) return words;
   }
   return {};
 }
 
-const char* kind_of(const Unit& unit) {
-  if (unit.measures(0, 1)) return "time, such as s, min, h or d";
-  if (unit.measures(1, 0)) return "length, such as m, cm or ft";
-  return unit.measures(1, -1) ? "rate, such as mm/h or in/day" : "discharge, such as m3/s, l/s or cfs";
-}
+bool is_rate_of_rain(std::string_view unit) { return unit.starts_with("mm/"); }
 
 }  // namespace
 
 SeriesTable::SeriesTable(const std::filesystem::path& path, const std::string& column, Values kind)
-    : table_(path) {
+    : table_(path), kind_(kind) {
   if (table_.rows() == 0) throw InputError(table_.header_location(), "the series has no rows");
   bool units_row = table_.rows() > 1 && !table_.header().empty();
   for (int k = 0; k < table_.columns(); ++k) {
@@ -92,16 +100,16 @@ SeriesTable::SeriesTable(const std::filesystem::path& path, const std::string& c
     units_row = units_row && !starts_with_digit && !table_.is_number(0, k);
   }
   first_row_ = units_row ? 1 : 0;
-  choose_columns(column, kind);
+  choose_columns(column);
 }
 
 bool SeriesTable::has_stamps(int column) const {
   return parse_time_stamp(table_.text(first_row_, column)).has_value();
 }
 
-void SeriesTable::choose_columns(const std::string& column, Values kind) {
+void SeriesTable::choose_columns(const std::string& column) {
   std::vector<int> columns;
-  const int named = column.empty() ? -1 : table_.column(column);
+  const int named = column.empty() ? -1 : column_named(table_, column);
   for (int k = starts_with_index(table_) ? 1 : 0; k < table_.columns(); ++k) {
     if (k != named) columns.push_back(k);
   }
@@ -118,16 +126,24 @@ void SeriesTable::choose_columns(const std::string& column, Values kind) {
       time_of_day_ = k;
   }
   if (time_of_day_) std::erase(columns, *time_of_day_);
-  if (kind == Values::numbers && columns.size() > 1)
+  if (kind_ != Values::text && columns.size() > 1)
     std::erase_if(columns, [&](int k) { return !table_.has_numbers(k); });
-  if (named < 0 && columns.size() != 1)
+  if (named >= 0) columns = {named};
+  if (columns.empty() || (columns.size() > 1 && kind_ != Values::measurements))
     throw InputError(location(0),
                      fmt::format("a series has two columns, time and value, not {}", columns.size() + 1));
-  value_ = named < 0 ? columns[0] : named;
+  columns_ = columns;
+  value_ = columns[0];
 }
 
+bool SeriesTable::names_time() const { return has_dates() || timeliness(column_name(table_, time_)) > 0; }
+
+std::string SeriesTable::time_unit() const { return has_dates() ? "" : unit_of(time_, "s"); }
+
+std::string SeriesTable::name() const { return without_unit(column_name(table_, value_)); }
+
 std::vector<double> SeriesTable::rising(std::vector<double> times) const {
-  for (int row = 1; row < rows(); ++row) {
+  for (int row = 1; row < rows() && kind_ != Values::measurements; ++row) {
     if (times[row] > times[row - 1]) continue;
     throw InputError(location(row),
                      fmt::format("times must rise, but {} follows {}", table_.text(first_row_ + row, time_),
@@ -138,10 +154,6 @@ std::vector<double> SeriesTable::rising(std::vector<double> times) const {
 
 std::vector<double> SeriesTable::times() const {
   const std::string_view first = table_.text(first_row_, time_);
-  if (has_stamps(time_))
-    throw InputError(
-        location(0),
-        fmt::format("\"{}\" is a date; count the times from the start, in the model's unit", first));
   if (std::ranges::count(first, '/') == 2)
     throw InputError(
         location(0),
@@ -163,71 +175,78 @@ std::vector<double> SeriesTable::stamps() const {
   return rising(all);
 }
 
-std::vector<double> SeriesTable::seconds(CaseStart& start) {
-  if (!has_stamps(time_)) {
+std::vector<double> SeriesTable::times_in(std::string_view wanted, CaseStart& start) {
+  if (!has_dates()) {
     std::vector<double> all = times();
-    const double factor = conversion(time_, {.time = 1});
+    const double factor = conversion(time_, wanted);
     for (double& time : all) time *= factor;
     return all;
   }
   std::vector<double> all = stamps();
   if (!start.seconds) {
-    start = {all.front(), location(0).file};
+    start.seconds = all.front();
+    start.taken_from = location(0).file;
     notes_.push_back(fmt::format("{}: time 0 is its first time stamp, {}", start.taken_from,
                                  table_.text(first_row_, time_)));
   }
   if (!start.taken_from.empty() && all.front() != *start.seconds) {
-    throw InputError(
-        location(0),
-        fmt::format("this series starts at another moment than {}; say in time.start when the run does",
-                    start.taken_from));
+    throw InputError(location(0),
+                     fmt::format("this series starts at another moment than {}; say in {} when the run does",
+                                 start.taken_from, start.key));
   }
-  for (double& time : all) time -= *start.seconds;
+  const double seconds = unit_factor(wanted, "s").value_or(1);
+  for (double& time : all) time = (time - *start.seconds) / seconds;
   return all;
 }
 
-std::vector<double> SeriesTable::values_in(const Unit& wanted) {
+std::vector<double> SeriesTable::values_in(std::string_view wanted) {
   std::vector<double> all = values();
-  const double factor = conversion(value_, wanted);
+  const double factor = factor_to(wanted);
   for (double& value : all) value *= factor;
   return all;
 }
 
-double SeriesTable::conversion(int column, const Unit& wanted) {
+/// A unit in brackets or in the row of units counts whatever it is. Other words count if they are like
+/// `wanted`.
+std::string SeriesTable::unit_of(int column, std::string_view wanted) const {
   const std::string name = column_name(table_, column);
-  std::string_view stated = first_row_ > 0 ? table_.text(0, column) : "";
-  if (!bracketed(stated).empty()) stated = bracketed(stated);
-  if (stated.empty()) stated = bracketed(name);
-  const auto refuse = [&](std::string_view unit, std::string_view what) {
-    return InputError(table_.header_location(),
-                      fmt::format("\"{}\" in the column \"{}\" {}", unit, name, what));
-  };
-  std::optional<NamedUnit> found;
-  if (stated.empty()) {
-    found = unit_in_ending(name, wanted);
-    if (found && to_lower(found->name) == "in")
-      throw refuse("in", "may mean inches or not; put the unit in brackets");
-    if (!found && wanted.measures(1, -1)) found = unit_in_ending(name, {.length = 1});
-    if (!found) found = unit_in_title(table_.title(), wanted);
-    if (!found) return 1;
-  } else if (const auto unit = parse_leading_unit(stated)) {
-    found = {std::string(stated), *unit};
+  const std::string_view below = first_row_ > 0 ? table_.text(0, column) : "";
+  for (const std::string_view stated : {bracketed(below), below, bracketed(name)}) {
+    if (!stated.empty()) return std::string(stated);
   }
-  if (found && wanted.measures(1, -1) && found->unit.measures(1, 0))
-    throw refuse(found->name,
-                 "is a depth, which could fall before or after its time; give a rate, such as mm/h");
-  if (!found || !found->unit.measures(wanted.length, wanted.time))
-    throw refuse(found ? found->name : stated, fmt::format("is no unit of {}", kind_of(wanted)));
-  const double factor = found->unit.size / wanted.size;
-  if (std::abs(factor - 1) < 1e-12) return 1;
-  notes_.push_back(fmt::format("{}: its {} are converted from {}", location(0).file,
-                               column == time_ ? "times" : "values", found->name));
-  return factor;
+  // The name of a measurement ends in that of a well.
+  if (kind_ == Values::measurements && column != time_) return {};
+  // A lone letter names a quantity: h is a height, and L a level.
+  std::string found = column != time_ && name.size() == 1 ? "" : unit_in_ending(name, wanted);
+  if (found.empty() && is_rate_of_rain(wanted)) found = unit_in_ending(name, "mm");
+  if (to_lower(found) == "in") {
+    throw InputError(
+        header_location(),
+        fmt::format("\"in\" in the column \"{}\" may mean inches or not; put the unit in brackets", name));
+  }
+  return found.empty() ? unit_in_title(table_.title(), wanted) : found;
 }
 
-Series read_series(const std::filesystem::path& path, const std::string& column) {
-  const SeriesTable table(path, column);
-  return {table.times(), table.values()};
+double SeriesTable::conversion(int column, std::string_view wanted) {
+  const std::string unit = unit_of(column, wanted);
+  if (unit.empty() || (unit == "-" && wanted == "1")) return 1;
+  auto factor = leading_unit_factor(unit, wanted);
+  // A kilogram of water on a square metre is a millimetre deep.
+  if (!factor && is_rate_of_rain(wanted))
+    factor = unit_factor(unit, fmt::format("kg/m2{}", wanted.substr(2)));
+  if (!factor) {
+    const bool is_depth = is_rate_of_rain(wanted) && leading_unit_factor(unit, "mm");
+    const std::string fault =
+        is_depth ? "is a depth, which could fall before or after its time; give a rate, such as mm/h"
+                 : fmt::format("is no unit that can be converted to {}", wanted);
+    throw InputError(header_location(),
+                     fmt::format("\"{}\" in the column \"{}\" {}", unit, column_name(table_, column), fault));
+  }
+  if (std::abs(*factor - 1) < 1e-12) return 1;
+  const std::string values = kind_ == Values::measurements ? "values of " + name() : "values";
+  notes_.push_back(fmt::format("{}: its {} are converted from {}", location(0).file,
+                               column == time_ ? "times" : values, unit));
+  return *factor;
 }
 
 }  // namespace fluvia::formats

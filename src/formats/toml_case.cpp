@@ -10,6 +10,7 @@
 #include "base/calendar.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace fluvia::formats {
 

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "base/text_file.hpp"
 #include "formats/mesh_file.hpp"
 #include "formats/word_reader.hpp"
 
@@ -9,6 +10,8 @@ namespace fluvia::formats {
 namespace {
 
 using NodeIndex = std::unordered_map<long long, int>;
+
+WordReader triangle_words(const std::filesystem::path& path) { return {path, read_text(path), true}; }
 
 void require_end(WordReader& words) {
   if (!words.at_end()) words.fail("the file holds more rows than its first line announces");
@@ -84,9 +87,9 @@ std::vector<std::filesystem::path> triangle_files(const std::filesystem::path& p
 MeshFile read_triangle(const std::filesystem::path& path) {
   const std::vector<std::filesystem::path> files = triangle_files(path);
   MeshFile mesh;
-  const NodeIndex index = read_nodes(WordReader(files[0], true), mesh);
-  read_triangles(WordReader(files[1], true), index, mesh);
-  if (files.size() > 2) read_edges(WordReader(files[2], true), files[2].extension() == ".poly", index, mesh);
+  const NodeIndex index = read_nodes(triangle_words(files[0]), mesh);
+  read_triangles(triangle_words(files[1]), index, mesh);
+  if (files.size() > 2) read_edges(triangle_words(files[2]), files[2].extension() == ".poly", index, mesh);
   return mesh;
 }
 

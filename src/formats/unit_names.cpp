@@ -1,100 +1,113 @@
 #include "formats/unit_names.hpp"
 
-#include <fmt/core.h>
+#include <udunits2.h>
 
-#include <cmath>
+#include <memory>
+#include <mutex>
 #include <regex>
+#include <string>
 
 #include "base/text.hpp"
-#include "base/units.hpp"
+#include "fluvia/error.hpp"
 
 namespace fluvia::formats {
 namespace {
 
-struct UnitName {
-  std::string_view spellings;  ///< Those of three letters or more take a plural s.
-  Unit unit;
-};
+constexpr std::size_t longest_unit = 100;
 
-constexpr double survey_foot = 1200. / 3937;
-
-constexpr UnitName unit_names[] = {
-    {"m meter metre", {1, 1}},
-    {"km kilometer kilometre", {1e3, 1}},
-    {"dm decimeter decimetre", {0.1, 1}},
-    {"cm centimeter centimetre", {1e-2, 1}},
-    {"mm millimeter millimetre", {1e-3, 1}},
-    {"in inch inches", {units::inch, 1}},
-    {"ft foot feet", {units::foot, 1}},
-    {"usft", {survey_foot, 1}},
-    {"yd yard", {3 * units::foot, 1}},
-    {"l liter litre", {1e-3, 3}},
-    {"kg", {1e-3, 3}},
-    {"s sec second", {1, 0, 1}},
-    {"ms millisecond", {1e-3, 0, 1}},
-    {"min minute", {60, 0, 1}},
-    {"h hr hrs hour", {units::hour, 0, 1}},
-    {"d day", {units::day, 0, 1}},
-    {"wk week", {7 * units::day, 0, 1}},
-    {"yr year", {365.25 * units::day, 0, 1}},
-    {"kn kt kts knot", {1852 / units::hour, 1, -1}},
-    {"cfs cusec", {units::cubic_foot, 3, -1}},
-    {"cms cumec", {1, 3, -1}},
-};
-
-std::optional<Unit> simple_unit(const std::string& word) {
-  for (const UnitName& name : unit_names) {
-    if (fmt::format(" {} ", name.spellings).find(" " + word + " ") != std::string::npos) return name.unit;
-  }
-  if (word.size() > 3 && word.ends_with('s')) return simple_unit(word.substr(0, word.size() - 1));
-  return {};
+/// The words of hydrologists, surveyors and reservoir engineers, in terms that UDUNITS knows.
+std::string in_standard_terms(std::string_view text) {
+  const auto any_case = [](const char* pattern) { return std::regex(pattern, std::regex::icase); };
+  static const std::pair<std::regex, const char*> jargon[] = {
+      {std::regex("_"), " "},
+      {std::regex(R"( \d+$)"), ""},  // The year of a datum is no factor.
+      {std::regex("⁻¹"), "-1"},
+      {std::regex(R"(\bM[Ll]\b)"), "megaliter"},
+      {any_case(R"(\binternational )"), ""},
+      {any_case(R"(\b(cubic|cu) +([a-z]+))"), "$2^3"},
+      {any_case(R"(\bu\.?s\.?[ -]?(survey )?(ft|foot|feet)\b|\b(ft|foot|feet)[ -]?\(?us\b\)?)"),
+       "US_survey_foot"},
+      {any_case(R"(\bm(asl|amsl|aod|od|ahd)\b)"), "m"},  // Metres above a datum.
+      {any_case(R"(\b(hr|min|yr|kt)s\b)"), "$1"},
+      {any_case(R"(\bwks?\b)"), "week"},
+      {any_case(R"(\bkn\b)"), "knot"},
+      {any_case(R"(\b(cfs|cusecs?)\b)"), "(ft3/s)"},
+      {any_case(R"(\b(cms|cumecs?|m3s(?!-))\b)"), "(m3/s)"},
+      {any_case(R"(\bgpm\b)"), "(gallon/min)"},
+      {any_case(R"(\bmgd\b)"), "(1e6 gallon/day)"},
+      {any_case(R"(\bmm(stb|bbl|scf)\b)"), "(1e6 $1)"},  // In the oil field, M is a thousand.
+      {any_case(R"(\bm(stb|bbl|scf)\b)"), "(1e3 $1)"},
+      {any_case(R"(\b(stb|rb)\b)"), "bbl"},
+      {any_case(R"(\bscf\b)"), "ft3"},
+      {any_case(R"(\b[sr]m(3|³))"), "m3"},
+      {any_case(R"(\b[sr]cc\b)"), "cm3"},
+      {any_case(R"(\b(bar)s?a\b|\b(psi|atm)a\b)"), "$1$2"}};
+  std::string standard(trim(text));
+  for (const auto& [pattern, term] : jargon) standard = std::regex_replace(standard, pattern, term);
+  return standard;
 }
 
-/// In lower case, with one spelling of each power, of a quotient and of the survey foot.
-std::string normalised_unit(std::string_view text) {
-  static const std::pair<std::regex, const char*> spellings[] = {
-      {std::regex("_"), " "},
-      {std::regex("²|\xB2"), "2"},  // The single bytes are those of Excel on Windows.
-      {std::regex("³|\xB3"), "3"},
-      {std::regex("⁻¹"), "-1"},
-      {std::regex(R"(\bper\b)"), "/"},
-      {std::regex(R"(\b(cubic|cu) +([a-z]+))"), "$2^3"},
-      {std::regex(R"(\^|\*\*|international )"), ""},
-      {std::regex(R"(\bu\.?s\.?[ -]?(survey )?(ft|foot|feet)\b|\b(ft|foot|feet)[ -]?\(?us\b\)?)"), "usft"}};
-  std::string plain = to_lower(text);
-  for (const auto& [pattern, spelling] : spellings) plain = std::regex_replace(plain, pattern, spelling);
-  return plain;
+ut_system* unit_database() {
+  static ut_system* const database = [] {
+    ut_set_error_message_handler(ut_ignore);
+    return ut_read_xml(nullptr);
+  }();
+  if (database == nullptr) {
+    throw Error(
+        "the database of UDUNITS-2, which converts units, is not installed; install it (on Debian: apt "
+        "install "
+        "libudunits2-data) or set UDUNITS2_XML_PATH to the path of udunits2.xml");
+  }
+  return database;
+}
+
+std::optional<double> standard_factor(const std::string& from, const std::string& to) {
+  static std::mutex turn;  // The library's parser has global state.
+  const std::lock_guard lock(turn);
+  using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
+  using Converter = std::unique_ptr<cv_converter, decltype(&cv_free)>;
+  const Unit source(ut_parse(unit_database(), from.c_str(), UT_UTF8), ut_free);
+  const Unit target(ut_parse(unit_database(), to.c_str(), UT_UTF8), ut_free);
+  const Converter converter(ut_get_converter(source.get(), target.get()), cv_free);
+  if (!converter || cv_convert_double(converter.get(), 0) != 0) return {};
+  return cv_convert_double(converter.get(), 1);
 }
 
 }  // namespace
 
-std::optional<Unit> parse_unit(std::string_view text) {
-  constexpr std::size_t longest = 100;
-  if (text.size() > longest) return {};
-  static const std::regex factor(R"(^[ .*]*(/?) *([a-z]+)(-?\d)? *)");
-  std::string rest = normalised_unit(trim(text));
-  if (rest.empty()) return {};
-  Unit product;
-  for (std::smatch found; std::regex_search(rest, found, factor); rest = found.suffix()) {
-    const auto unit = simple_unit(found.str(2));
-    if (!unit) return {};
-    const int power = (found.length(1) > 0 ? -1 : 1) * (found.length(3) > 0 ? std::stoi(found.str(3)) : 1);
-    product = {product.size * std::pow(unit->size, power), product.length + power * unit->length,
-               product.time + power * unit->time};
-  }
-  if (!rest.empty()) return {};
-  return product;
+std::optional<double> unit_factor(std::string_view from, std::string_view to) {
+  if (trim(from).empty() || from.size() > longest_unit) return {};
+  if (from == to) return 1;
+  const std::string source = in_standard_terms(from);
+  const std::string target = in_standard_terms(to);
+  // Letter case tells mega from milli, so it is dropped only if the units make no sense with it.
+  if (const auto factor = standard_factor(source, target)) return factor;
+  if (const auto factor = standard_factor(source, to_lower(target))) return factor;
+  return standard_factor(to_lower(source), to_lower(target));
 }
 
-std::optional<Unit> parse_leading_unit(std::string_view text) {
-  const std::string plain = to_lower(trim(text.substr(0, 100)));
-  for (const char* metres_above_datum : {"masl", "mamsl", "maod", "mod", "mahd"}) {
-    if (plain == metres_above_datum) return Unit{1, 1};
-  }
-  for (std::size_t end = plain.size(); end > 0 && end != std::string::npos; end = plain.rfind(' ', end - 1)) {
-    if (const auto unit = parse_unit(plain.substr(0, end))) return unit;
-  }
-  return {};
+std::optional<double> leading_unit_factor(std::string_view from, std::string_view to) {
+  from = trim(from.substr(0, longest_unit));
+  if (const auto factor = unit_factor(from, to)) return factor;
+  // The words that are dropped name a datum or a place. None may divide, as in `mm per step`.
+  static const std::regex divides(R"(/|\bper\b|[a-z]-\d\b)", std::regex::icase);
+  const std::size_t blank = from.rfind(' ');
+  if (blank == std::string_view::npos || std::regex_search(std::string(from.substr(blank)), divides))
+    return {};
+  return leading_unit_factor(from.substr(0, blank), to);
+}
+
+bool starts_with_everyday_unit(std::string_view text) {
+  static const std::regex word(
+      "^([cdkm]?m|(centi|deci|kilo|milli)?met(er|re)|in|inch|inches|ft|foot|feet|usft|yd|yard|m?l|lit(er|re)|"
+      "kg|"
+      "cubic|cu|cfs|cusec|cms|cumec|gpm|mgd|m?s|sec|(milli)?second|min|minute|h|hr|hour|d|day|wk|week|yr|"
+      "year)"
+      "s?(?![a-z])");
+  const std::string plain = to_lower(text.substr(0, longest_unit));
+  std::smatch found;
+  if (!std::regex_search(plain, found, word)) return false;
+  return found.length(1) > 1 || found.length(0) == 1;  // A letter takes no plural: Hs is the height of waves.
 }
 
 }  // namespace fluvia::formats

@@ -3,22 +3,19 @@
 #include <optional>
 #include <string_view>
 
+// Units as data files name them: `ft`, `US survey foot`, `mm/hr`, `m s-1`, `m³/s`, `cfs`, `Mscf/d`. UDUNITS-2
+// reads them. Its database is loaded when two units first differ.
+
 namespace fluvia::formats {
 
-/// A unit made of lengths and times.
-struct Unit {
-  double size = 1;  ///< In SI units.
-  int length = 0;   ///< The power of the metre.
-  int time = 0;     ///< The power of the second.
+/// How many of the unit `to` make one `from`. Empty if either is unknown, or if no factor relates them.
+std::optional<double> unit_factor(std::string_view from, std::string_view to);
 
-  bool measures(int of_length, int of_time) const { return length == of_length && time == of_time; }
-};
+/// The same where further words may follow `from`, as in `m above sea level`.
+std::optional<double> leading_unit_factor(std::string_view from, std::string_view to);
 
-/// Reads a unit as data files name it: `ft`, `US survey foot`, `mm/hr`, `m s-1`, `m³/s`, `cfs`. A mass over
-/// an area, as in `kg m-2 s-1`, is a depth of water. Empty if the text is no such unit.
-std::optional<Unit> parse_unit(std::string_view text);
-
-/// The same for a unit that further words may follow, as in `m above sea level`.
-std::optional<Unit> parse_leading_unit(std::string_view text);
+/// Whether a text starts with a unit that people put into a name without brackets, as in `rain_mm_per_day`.
+/// Other words may be units by chance: a `dam` is ten metres.
+bool starts_with_everyday_unit(std::string_view text);
 
 }  // namespace fluvia::formats

@@ -3,10 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace fluvia::formats {
@@ -14,22 +11,10 @@ namespace {
 
 bool is_space(char byte) { return static_cast<unsigned char>(byte) <= ' '; }
 
-template <class T>
-bool parse(std::string_view text, T& value) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return fault == std::errc() && end == text.data() + text.size();
-}
-
 }  // namespace
 
-WordReader::WordReader(const std::filesystem::path& path, bool comments)
-    : file_(path.string()),
-      bytes_(read_file(path)),
-      at_(bytes_.starts_with("\xef\xbb\xbf") ? 3 : 0),
-      comments_(comments) {
-  if (bytes_.find('\n') == std::string::npos) std::ranges::replace(bytes_, '\r', '\n');
-}
+WordReader::WordReader(const std::filesystem::path& path, std::string bytes, bool comments)
+    : file_(path.string()), bytes_(std::move(bytes)), comments_(comments) {}
 
 bool WordReader::at_end() {
   while (at_ < bytes_.size()) {
@@ -60,19 +45,16 @@ std::string_view WordReader::rest_of_line() {
 
 long long WordReader::integer() {
   const std::string_view text = word();
-  long long value = 0;
-  if (!parse(text, value))
-    fail(fmt::format("\"{}\" stands where a whole number belongs", text.substr(0, 40)));
-  return value;
+  const auto value = parse_integer(text);
+  if (!value) fail(fmt::format("\"{}\" stands where a whole number belongs", text.substr(0, 40)));
+  return *value;
 }
 
 double WordReader::real() {
   const std::string_view text = word();
-  double value = 0;
-  if (!parse(text, value) || !std::isfinite(value)) {
-    fail(fmt::format("\"{}\" stands where a number belongs", text.substr(0, 40)));
-  }
-  return value;
+  const auto value = parse_number(text);
+  if (!value) fail(fmt::format("\"{}\" stands where a number belongs", text.substr(0, 40)));
+  return *value;
 }
 
 void WordReader::skip_past(std::string_view text) {

@@ -14,7 +14,7 @@ namespace fluvia::formats {
 class WordReader {
  public:
   /// With `comments`, the rest of a line after `#` is white space.
-  explicit WordReader(const std::filesystem::path& path, bool comments = false);
+  WordReader(const std::filesystem::path& path, std::string bytes, bool comments);
 
   bool at_end();
   std::string_view word();

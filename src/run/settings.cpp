@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/text.hpp"
@@ -14,12 +13,11 @@ namespace {
 
 template <class T>
 T parse(const std::string& key, const std::string& text, const char* kind, T lowest, T highest) {
-  T value{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size() || !(value >= lowest && value <= highest)) {
+  const std::optional<double> value = parse_number(text);
+  if (!value || *value < lowest || *value > highest || static_cast<T>(*value) != *value) {
     throw InputError(fmt::format("--set {}={}: give {} from {} to {}", key, text, kind, lowest, highest));
   }
-  return value;
+  return static_cast<T>(*value);
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ def test_a_field_on_another_grid_is_resampled_or_refused(folder):
         ('[rain]\nmm_per_hour = "negative.csv"', "negative.csv:3: rain.mm_per_hour cannot be negative"),
         (
             '[rain]\nmm_per_hour = "moons.csv"',
-            'moons.csv:1: "moons" in the column "t (moons)" is no unit of time',
+            'moons.csv:1: "moons" in the column "t (moons)" is no unit that can be converted to s',
         ),
         ('[boundary]\nwest = { level = "negative.csv" }', "negative.csv:3: -9999 seems to mean no data"),
         ('[rain]\nmm_per_hour = "12.5"', "a number takes no quotes"),

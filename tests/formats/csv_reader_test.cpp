@@ -9,6 +9,16 @@ namespace {
 
 using testing::fails_with;
 
+struct Series {
+  std::vector<double> times;
+  std::vector<double> values;
+};
+
+Series read_series(const std::filesystem::path& path, const std::string& column = "") {
+  const SeriesTable table(path, column);
+  return {table.times(), table.values()};
+}
+
 class CsvReader : public ::testing::Test {
  protected:
   std::filesystem::path file(const std::string& text) {
@@ -56,7 +66,6 @@ TEST_F(CsvReader, RefusesWhatIsAmbiguousOrBroken) {
       {"t,q,h\n0,1,2\n", {"table.csv:2", "two columns"}},
       {"0,high\nend\n", {"table.csv:2", "no rows"}},
       {"t;q\n0;950\n1;1.200\n", {"table.csv:3", "thousands"}},
-      {"t,q\n2024-05-01,1\n", {"table.csv:2", "is a date"}},
       {"t,q\n05/01/2024,1\n", {"table.csv:2", "day or the month"}},
       {"\n", {"no table"}}};
   for (const auto& fault : cases) {
@@ -88,25 +97,31 @@ TEST_F(CsvReader, ConvertsTheUnitsAndTheDatesOfASeries) {
                            "# t (d) Q (ft^3/s)\n0 0\n0.5 10\n", "Q_in,t_min\n0,0\n0.283168466,720\n",
                            "when,Q (m\xB3/h)\n2024-02-28 18:00,0\n2024-02-29T08:00:00+02:00,1019.406477\n",
                            "2024/05/01 00:00 0\n2024/05/01 12:00 0.283168466\n",
+                           "date,Q_l_s\n31-Dec-2023 18:00,0\n1 JAN 2024 06:00,283.168466\n",
+                           "TIME (HRS),Q_100_CFS\n0,0\n12,10\n",
                            "Datum;Zeit;Q\n31.12.2023;18:00;0\n01.01.2024;06:00;0,283168466\n"}) {
     SeriesTable table(file(text));
     CaseStart start;
-    EXPECT_EQ(table.seconds(start), (std::vector{0.0, 43200.0})) << text;
-    EXPECT_NEAR(table.values_in({.length = 3, .time = -1})[1], 0.283168466, 1e-9) << text;
+    EXPECT_EQ(table.times_in("s", start), (std::vector{0.0, 43200.0})) << text;
+    EXPECT_NEAR(table.values_in("m3/s")[1], 0.283168466, 1e-9) << text;
+  }
+}
+
+TEST_F(CsvReader, TakesNoWordOfANameForARareUnit) {
+  for (const char* name : {"level_dam", "Hm", "L", "stage at chain", "Zm"}) {
+    EXPECT_EQ(SeriesTable(file(std::string("t,") + name + "\n0,2\n")).values_in("m")[0], 2) << name;
   }
 }
 
 TEST_F(CsvReader, RefusesAUnitThatIsUnknownOrOfAnotherKind) {
-  const std::pair<const char*, const char*> cases[] = {{"t,rain (drops)\n0,1\n", "\"drops\""},
-                                                       {"t,rain (cfs)\n0,1\n", "no unit of rate"},
-                                                       {"t,rain (mm)\n0,1\n", "is a depth"},
-                                                       {"t,rain_mm\n0,1\n", "is a depth"}};
+  const std::pair<const char*, const char*> cases[] = {
+      {"t,rain (drops)\n0,1\n", "\"drops\""},
+      {"t,rain (cfs)\n0,1\n", "no unit that can be converted to mm/h"},
+      {"t,rain (mm)\n0,1\n", "is a depth"},
+      {"t,rain_mm\n0,1\n", "is a depth"}};
   for (const auto& fault : cases) {
-    EXPECT_TRUE(fails_with(
-        [&] {
-          SeriesTable(file(fault.first)).values_in({1, 1, -1});
-        },
-        {"table.csv:1", fault.second}));
+    EXPECT_TRUE(
+        fails_with([&] { SeriesTable(file(fault.first)).values_in("mm/h"); }, {"table.csv:1", fault.second}));
   }
 }
 

@@ -50,7 +50,7 @@ TEST_F(RoundTrip, CsvKeepsNamesAndEveryBit) {
 TEST_F(RoundTrip, ANameIsNoFormulaInASpreadsheet) {
   const auto file = folder_.path() / "table.csv";
   CsvWriter(file, {"=1+1", "@SUM(A1)", "-2+cmd|x!y", "-12", "+3km"}).flush();
-  EXPECT_EQ(read_file(file), "'=1+1,'@SUM(A1),'-2+cmd|x!y,-12,+3km\n");
+  EXPECT_EQ(read_file(file), "'=1+1,'@SUM(A1),'-2+cmd|x!y,-12,'+3km\n");
 }
 
 TEST_F(RoundTrip, VtkKeepsNamesAndEveryBit) {

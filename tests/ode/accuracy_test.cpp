@@ -159,5 +159,17 @@ TEST(OdeFailures, NameTheVariableAndTheTerm) {
   EXPECT_TRUE(names(text, {"level changes fastest", "model.txt:1"})) << text;
 }
 
+TEST(OdeFailures, NameTheSwitchThatARunSticksTo) {
+  const Case block = case_of("dx = v\ndv = -x - friction\nfriction = 0.3 * sign(v)",
+                             "initial = {x = 1, v = 0}\ntime.end = 9");
+  for (const double speed : {1e-9, 0.0, -1e-9}) {
+    const std::string text = diagnose(block, 0, Status::too_many_steps, 7, std::array{0.2, speed});
+    EXPECT_TRUE(text.starts_with("the solution sticks to a switch in friction (model.txt:3")) << text;
+  }
+  // Where the spring is stronger than the friction, the block merely turns round.
+  EXPECT_EQ(diagnose(block, 0, Status::too_many_steps, 3, std::array{-0.4, -1e-9}).find("sticks"),
+            std::string::npos);
+}
+
 }  // namespace
 }  // namespace fluvia::ode

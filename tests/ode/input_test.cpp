@@ -23,9 +23,10 @@ std::vector<double> first_rates(const Case& problem) {
 TEST(Equations, ReadAsPeopleTypeThem) {
   for (const char* text :
        {"dx = x*y\ndy = 1 - x", "# old\rdx = x*y\rdy = 1 - x\r",
-        "\xEF\xBB\xBF# a title\r\n\r\ndx\t= x*y;\r\ndy = 1 - x  # caf\xE9\r\n",
-        "dx/dt = x*y\ndy / dt = 1 − x\n", "x' = delta\ny' = 1 - x\ndelta = x*y",
-        "dx = (x *\n\n  y)\ndy = 1 \\\n  - where(x\n >= 2, x, 0)", "dx = x*y\ndy = 1 - dx/y"}) {
+        "\xEF\xBB\xBF# a title\r\n\r\ndx\t= x*y;\r\ndy = 1 - x  # café\r\n",
+        "dx = x*y\ndy = 1.0D0 - x  # caf\xE9\n", "dx/dt = x*y\ndy / dt = 1 − x\n",
+        "x' = delta\ny' = 1 - x\ndelta = x*y", "dx = (x *\n\n  y)\ndy = 1 \\\n  - where(x\n >= 2, x, 0)",
+        "dx = x*y\ndy = 1 - dx/y"}) {
     EXPECT_EQ(first_rates(case_of(text, plain)), (std::vector<double>{6, -1})) << text;
   }
 }

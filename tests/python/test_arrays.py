@@ -158,3 +158,19 @@ def test_a_flood_takes_a_masked_terrain_and_a_storm_over_a_time_index(cpu, start
     )
     np.testing.assert_allclose(result.field("depth"), np.where(np.eye(4), np.nan, 0.01), rtol=1e-6)
     assert list(result.peaks["id"]) == ["# 1"]
+
+
+def test_a_driver_over_dates_takes_the_models_units(cpu):
+    feed = pd.Series([0.0, 2000.0], index=pd.to_datetime(["2024-05-01", "2024-05-03"]), name="feed (mg)")
+    drivers = {"feed": {"file": feed, "unit": "g", "interpolation": "linear"}}
+    result = fluvia.ode.solve(
+        "dx = feed", initial={"x": 0}, drivers=drivers, time={"unit": "day"}, end=2, **cpu
+    )
+    assert result.final["x"] == pytest.approx(2)
+
+
+def test_a_masked_value_is_no_parameter():
+    with pytest.raises(fluvia.InputError, match="k has values that are not finite"):
+        fluvia.ode.solve(
+            "dx = k", initial={"x": 0}, parameters={"k": np.ma.masked_equal([1, -999], -999)}, end=1
+        )

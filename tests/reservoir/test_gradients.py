@@ -188,6 +188,36 @@ def test_the_mismatch_to_a_spreadsheet_between_time_steps(study, tmp_path):
     assert objective_of(out) == pytest.approx(expected, rel=1e-12)
 
 
+def test_observations_may_have_dates_units_and_gaps(study, tmp_path):
+    objective = MISMATCH + '\nobservations = "seen.csv"'
+    (tmp_path / "seen.csv").write_text("TIME,WBHP:I,WWPR:P\n50,231.5,\n140,,72\n")
+    clean = objective_of(study(HISTORY, objective, EVERY_KIND[:1]))
+    start = np.datetime64("2030-01-01")
+    table = f"DATE,wbhp: i (MPa),WWPR:P [Sm3/h],FOPT,remark\n{start + 140},-999.25,3,1,late\n"
+    (tmp_path / "seen.csv").write_text(f"{table}{start},20,0,0,\n{start + 50},23.15,NaN,1,\n")
+    dated = HISTORY.replace("RUNSPEC\n", "RUNSPEC\nSTART\n1 JAN 2030 /\n")
+    out = study(dated, objective, EVERY_KIND[:1], out="typed")
+    assert objective_of(out) == pytest.approx(clean, rel=1e-12)
+    assert "out of the match: FOPT" in (out / "run.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (
+            "TIME,WBHP:I,WBHP:PP",
+            'seen.csv:1: the column "WBHP:PP" is no summary vector of this deck; did you',
+        ),
+        ("TIME,WBHP:I,WBHP:P (m)", "no unit that can be converted to BARSA"),
+        ("TIME,WBHP:I,WBHP:I (bar)", "two columns hold WBHP:I"),
+        ("FOPT,WBHP:I,WBHP:P", "need a column TIME"),
+    ],
+)
+def test_an_observation_that_matches_nothing_is_refused(study, tmp_path, header, message):
+    (tmp_path / "seen.csv").write_text(f"{header}\n50,230,190\n")
+    assert message in study(HISTORY, MISMATCH + '\nobservations = "seen.csv"', EVERY_KIND[:1], status=2)
+
+
 def test_states_on_disk_give_the_same_gradient_which_resinsight_can_read(study):
     in_memory = study(HISTORY, MISMATCH, ['arrays = "PERMX"'])
     on_disk = study(HISTORY, MISMATCH, ['arrays = "PERMX"'], "--set=adjoint.memory_mb=0.005", out="disk")

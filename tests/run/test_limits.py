@@ -108,6 +108,10 @@ GROWING = {
     "definitions": lambda n, _: batch(
         "dx = a0\n" + "".join(f"a{k} = sin(a{k + 1})\n" for k in range(n // 4)) + f"a{n // 4} = x"
     ),
+    "equations": lambda n, _: batch(
+        "dx = 1\n" + "".join(f"dy{k} = -a{k} * y{k}\n" for k in range(n // 10)),
+        "".join(f"initial.y{k} = 1\nparameters.a{k} = {k}\n" for k in range(n // 10)),
+    ),
     "runs": lambda n, _: batch("dx = k", 'sweep.table = "t.csv"', **{"t.csv": "k\n" + "1.5\n" * 10 * n}),
     "raster": lambda n, _: raster(n // 100, 1000, "1.5 " * 10 * n),
     "triangles": lambda n, folder: mesh(box(n, folder)),

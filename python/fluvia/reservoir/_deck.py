@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
+from .._case_files import as_floats
 from .._core import InputError
 from .._launch import Launch, Options
 from .._types import Array, PathLike
@@ -49,7 +50,7 @@ def check_shape(name: str, values: ArrayLike, shape: tuple[int, ...]) -> None:
 
 def array_keyword(name: str, values: ArrayLike, shape: tuple[int, ...]) -> str:
     """An array as a deck has it. NaN leaves a value to its default."""
-    array = np.asarray(values, float)
+    array = as_floats(values)
     if array.ndim == 0:
         return f"{name}\n{np.prod(shape)}*{array.item():.17g} /\n"
     check_shape(name, array, shape)

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace fluvia::cfd {
 namespace {

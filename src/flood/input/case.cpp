@@ -15,7 +15,7 @@ double Schedule::next(double time) const {
   if (every == 0) return first;
   // A multiple is rounded to the decimal that the user means: 3 x 0.1 is 0.3.
   for (double count = std::floor(time / every);; ++count) {
-    const double multiple = std::stod(fmt::format("{:.14g}", count * every));
+    const double multiple = parse_number(fmt::format("{:.14g}", count * every)).value_or(INFINITY);
     if (multiple > time) return std::min(first, multiple);
   }
 }

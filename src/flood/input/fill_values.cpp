@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "formats/fill_marks.hpp"
+
 namespace fluvia::flood {
 namespace {
 
@@ -15,19 +17,12 @@ namespace {
 
 }  // namespace
 
-bool is_fill_mark(double value) {
-  constexpr std::array marks = {-999.0,   -999.9,   -999.99, -9999.0, -9999.9, -99999.0, -999999.0,
-                                -32767.0, -32768.0, 9999.0,  99999.0, 32767.0, 65535.0};
-  return std::abs(value) > 1e19 ||
-         std::ranges::any_of(marks, [&](double mark) { return std::abs(value - mark) < 1e-4; });
-}
-
 void refuse_fill_values(const std::vector<double>& heights, double unit, const Location& where) {
   constexpr double deepest = -12000;
   constexpr double highest = 9000;
   for (const double height : heights) {
     // In a small unit, the marks are ordinary heights too.
-    const bool marked = unit > 0.2 && height / unit < -9000 && is_fill_mark(height / unit);
+    const bool marked = unit > 0.2 && height / unit < -9000 && formats::is_fill_mark(height / unit);
     if (marked || height < deepest || height > highest) refuse_mark(height / unit, where);
   }
 }
@@ -43,7 +38,7 @@ void check_cliffs(const formats::Raster& dem, double unit, const Location& where
   const auto compare = [&](int cell, int other) {
     if (!(std::abs(dem.values[cell] - dem.values[other]) > steepest)) return;
     for (const int end : {cell, other}) {
-      if (is_fill_mark(dem.values[end] / unit)) refuse_mark(dem.values[end] / unit, where);
+      if (formats::is_fill_mark(dem.values[end] / unit)) refuse_mark(dem.values[end] / unit, where);
     }
     if (!cliff) cliff = {cell, other};
   };

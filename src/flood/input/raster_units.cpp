@@ -6,10 +6,7 @@
 
 namespace fluvia::flood {
 
-std::optional<double> height_unit(const std::string& name) {
-  const auto unit = formats::parse_leading_unit(name);
-  return unit && unit->measures(1, 0) ? std::optional(unit->size) : std::nullopt;
-}
+std::optional<double> height_unit(const std::string& name) { return formats::leading_unit_factor(name, "m"); }
 
 double conversion_factor(const formats::Raster& raster, const FieldRules& rules, const Location& where) {
   if (rules.measure == FieldRules::anything || raster.unit.empty()) return 1;
@@ -23,10 +20,14 @@ double conversion_factor(const formats::Raster& raster, const FieldRules& rules,
     if (!metres) throw refuse("length such as m, cm or ft");
     return *metres / rules.unit;
   }
-  const auto unit = formats::parse_unit(raster.unit);
-  if (unit && unit->measures(1, -1)) return unit->size / rules.unit;
+  if (const auto speed = formats::unit_factor(raster.unit, "m/s")) return *speed / rules.unit;
   if (rules.measure == FieldRules::speed) throw refuse("speed such as m/s or ft/s");
-  if (unit && unit->measures(1, 0) && rules.period > 0) return unit->size / rules.period / rules.unit;
+  // A tonne of water on a square metre is a metre deep.
+  if (const auto rate = formats::unit_factor(raster.unit, "tonne m-2 s-1")) return *rate / rules.unit;
+  for (const char* metre : {"m", "tonne m-2"}) {
+    const auto depth = formats::unit_factor(raster.unit, metre);
+    if (depth && rules.period > 0) return *depth / rules.period / rules.unit;
+  }
   throw refuse("rate of rain such as mm/h or in/day");
 }
 

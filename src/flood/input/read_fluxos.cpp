@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "flood/input/read_case.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/soils.hpp"
@@ -20,15 +21,14 @@ using Json = nlohmann::ordered_json;
 using std::filesystem::path;
 
 std::optional<int> whole_number(const std::string& text) {
-  int value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return failure == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  const auto value = parse_integer(text);
+  return value && std::in_range<int>(*value) ? std::optional(static_cast<int>(*value)) : std::nullopt;
 }
 
 /// The settings of a modset.json, by dotted name. It remembers which were asked for.
 class Modset {
  public:
-  explicit Modset(const path& file) : file_(file), text_(read_file(file)) {
+  explicit Modset(const path& file) : file_(file), text_(read_text(file)) {
     try {
       root_ = Json::parse(text_, nullptr, true, true);
     } catch (const Json::parse_error& error) {

@@ -5,9 +5,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "flood/input/fill_values.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/soils.hpp"
+#include "formats/fill_marks.hpp"
 
 namespace fluvia::flood {
 namespace {
@@ -16,22 +16,22 @@ constexpr double mm_per_hour = 1e-3 / 3600;
 
 /// What a series measures. Its numbers are in `unit` unless its table names another.
 struct SeriesRules {
-  std::optional<formats::Unit> unit;  ///< None for a concentration, which may have any.
+  std::string_view unit;  ///< Empty for a concentration, which may have any.
   bool signed_values = false;
 };
 
-constexpr formats::Unit series_metres{.length = 1};
-constexpr formats::Unit series_discharge{.length = 3, .time = -1};
+constexpr std::string_view series_metres = "m";
+constexpr std::string_view series_discharge = "m3/s";
 
 void check_values(const formats::SeriesTable& table, const TomlValue& key, const SeriesRules& rules) {
   const std::vector<double> written = table.values();
-  const bool height = rules.unit && rules.unit->measures(1, 0);
+  const bool height = rules.unit == series_metres;
   for (int row = 0; row < table.rows(); ++row) {
     const double value = written[row];
     if (value < 0 && !rules.signed_values)
       throw InputError(table.location(row),
                        fmt::format("{} cannot be negative, but is {}", key.name(), value));
-    if (is_fill_mark(value) && (value < 0 || height || value > 1e19))
+    if (formats::is_fill_mark(value) && (value < 0 || height || value > 1e19))
       throw InputError(table.location(row),
                        fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
   }
@@ -45,9 +45,9 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const Ser
   const std::filesystem::path file = value.path();
   model.files.push_back(file);
   formats::SeriesTable table(file);
-  std::vector<double> times = table.seconds(model.calendar);
+  std::vector<double> times = table.times_in("s", model.calendar);
   check_values(table, value, rules);
-  std::vector<double> values = rules.unit ? table.values_in(*rules.unit) : table.values();
+  std::vector<double> values = rules.unit.empty() ? table.values() : table.values_in(rules.unit);
   std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   if (times.front() > 0 && values.front() != 0) {
     model.notes.push_back(fmt::format("{} starts at {} s; its first value, {}, holds until then",
@@ -219,7 +219,7 @@ void check_rain_maps(Case& model) {
 std::vector<RainMap> read_rain_maps(const std::filesystem::path& list, Case& model) {
   model.files.push_back(list);
   formats::SeriesTable table(list, "", formats::SeriesTable::Values::text);
-  const std::vector<double> times = table.seconds(model.calendar);
+  const std::vector<double> times = table.times_in("s", model.calendar);
   std::ranges::copy(table.notes(), std::back_inserter(model.notes));
   std::vector<RainMap> maps;
   for (int row = 0; row < table.rows(); ++row) {
@@ -308,7 +308,8 @@ void read_rain(const TomlValue& section, Case& model) {
     rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
     rain.rate = unit;
   } else {
-    rain.rate = read_series(rate, section, {formats::Unit{unit, 1, -1}}, model).scaled(unit);
+    rain.rate =
+        read_series(rate, section, {rate.key() == "mm_per_day" ? "mm/day" : "mm/h"}, model).scaled(unit);
   }
   if (const TomlValue pattern = section["pattern"]) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");

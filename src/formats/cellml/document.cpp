@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "base/files.hpp"
@@ -48,7 +47,7 @@ Document::Document(const std::filesystem::path& path, const Document* importer)
     fail(model(), "this is CellML 2; export the model as CellML 1.0 or 1.1");
   }
   for (const pugi::xml_node import : elements(model(), "import")) {
-    const std::filesystem::path file = path.parent_path() / attribute(import, "href");
+    const std::filesystem::path file = find_file(path.parent_path(), attribute(import, "href"));
     if (!std::filesystem::is_regular_file(file)) {
       fail(import, fmt::format("cannot import \"{}\", which must be a file on this machine",
                                attribute(import, "href")));
@@ -70,14 +69,9 @@ void Document::fail(pugi::xml_node node, const std::string& what) const {
 }
 
 double Document::number(pugi::xml_node node, std::string_view text) const {
-  text = trim(text);
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) {
-    fail(node, fmt::format("\"{}\" is not a number", text));
-  }
-  return value;
+  const auto value = parse_number(trim(text));
+  if (!value) fail(node, fmt::format("\"{}\" is not a number", trim(text)));
+  return *value;
 }
 
 }  // namespace fluvia::formats::cellml

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -23,21 +22,6 @@ std::optional<Section> section_named(std::string_view name) {
   const auto found = std::find(section_names.begin() + 1, section_names.end(), name);
   if (found == section_names.end()) return std::nullopt;
   return static_cast<Section>(found - section_names.begin());
-}
-
-std::optional<double> to_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, failure] = std::from_chars(text.data(), end, value);
-  if (failure != std::errc{} || !std::isfinite(value)) return std::nullopt;
-  if (stop == end) return value;
-  if (*stop != 'D' && *stop != 'd') return std::nullopt;
-  std::array<char, 64> copy{};
-  if (text.size() > copy.size()) return std::nullopt;
-  text.copy(copy.data(), text.size());
-  copy[stop - text.data()] = 'e';
-  return to_number({copy.data(), text.size()});
 }
 
 Record::Record(std::string keyword, Location where, std::vector<std::optional<std::string>> items)
@@ -59,7 +43,7 @@ std::string Record::word(int item, std::string_view fallback) const {
 }
 
 double Record::number(int item) const {
-  const std::optional<double> value = to_number(text(item));
+  const std::optional<double> value = parse_number(text(item));
   if (!value) fail(fmt::format("item {} must be a number, not \"{}\"", item, text(item)));
   return *value;
 }

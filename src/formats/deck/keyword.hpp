@@ -16,9 +16,6 @@ enum class Section { none, runspec, grid, edit, props, regions, solution, summar
 std::string_view section_name(Section section);
 std::optional<Section> section_named(std::string_view name);
 
-/// The number that all of `text` spells, Fortran's `1.0D-3` included.
-std::optional<double> to_number(std::string_view text);
-
 /// The items up to a slash. They count from 1, as in the format's manuals. An accessor without a fallback
 /// throws if the item is defaulted. A record remembers which items were read, so that none goes unnoticed.
 class Record {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <iterator>
 #include <limits>
 #include <sstream>
@@ -30,7 +29,7 @@ struct Repeated {
 /// A number, or a repeat such as `3*` or `3*0.5`.
 bool is_numeric(std::string_view word) {
   const std::size_t star = word.find_first_not_of("0123456789");
-  return to_number(word) || (star != std::string_view::npos && star > 0 && word[star] == '*');
+  return parse_number(word) || (star != std::string_view::npos && star > 0 && word[star] == '*');
 }
 
 /// The words of a line, up to its first slash.
@@ -51,7 +50,7 @@ bool reads_as_data(std::string_view line, Shape shape) {
     const auto is_lower = [](char letter) { return std::islower(static_cast<unsigned char>(letter)) != 0; };
     const bool has_prose = words.size() > 1 && is_letter(words[1].front()) &&
                            !month_number(to_upper(words[1])) && std::ranges::any_of(words[1], is_lower);
-    return !has_prose || !to_number(words.front()) || line.ends_with('/');
+    return !has_prose || !parse_number(words.front()) || line.ends_with('/');
   }
   if (shape == Shape::tables || shape == Shape::rows)
     return line.ends_with('/') && std::ranges::any_of(words, is_numeric);
@@ -175,9 +174,11 @@ class Parser {
     }
   }
 
+  /// Only what starts like a number goes on with the data. A keyword behind a stray sign would be lost in it.
   bool more_data() {
     const Kind kind = scanner_.peek();
-    return kind == Kind::slash || (kind == Kind::bare && !at_word() && scanner_.bare().front() != '=');
+    if (kind != Kind::bare) return kind == Kind::slash;
+    return scanner_.bare().find_first_of("0123456789+-.*") == 0 || parse_number(scanner_.bare());
   }
 
   [[noreturn]] void lacks_slash(const Location& start, bool is_empty) {
@@ -193,8 +194,7 @@ class Parser {
     const std::size_t star = token.find_first_not_of("0123456789");
     if (star == std::string_view::npos || token[star] != '*') return std::nullopt;
     if (star == 0) return token.size() == 1 ? std::optional(Repeated{1, {}}) : std::nullopt;
-    std::int64_t count = 0;
-    std::from_chars(token.data(), token.data() + star, count);
+    const std::int64_t count = parse_integer(token.substr(0, star)).value_or(0);
     if (count < 1 || count > max_repeat_count) {
       throw InputError(scanner_.where(), fmt::format("{}: the repeat count in {} must be from 1 to {}",
                                                      keyword_.name, token, max_repeat_count));
@@ -251,14 +251,14 @@ class Parser {
     for (Kind kind = scanner_.peek(); kind != Kind::slash; kind = scanner_.peek()) {
       if (kind == Kind::end || at_lone_keyword()) lacks_slash(numbers.where(), numbers.empty());
       const std::string_view token = kind == Kind::quoted ? scanner_.take_quoted() : scanner_.take_bare();
-      if (const std::optional<double> value = to_number(token)) {
+      if (const std::optional<double> value = parse_number(token)) {
         numbers.append(*value);
         continue;
       }
       const std::optional<Repeated> repeated = split_repeat(token);
       const std::optional<double> value = !repeated                 ? std::nullopt
                                           : repeated->value.empty() ? std::numeric_limits<double>::quiet_NaN()
-                                                                    : to_number(repeated->value);
+                                                                    : parse_number(repeated->value);
       if (!value) {
         throw InputError(scanner_.where(),
                          fmt::format("{}: \"{}\" is not a number", keyword_.name, token.substr(0, 40)));

@@ -7,6 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 
 namespace fluvia::deck {
 namespace {
@@ -35,7 +36,7 @@ Scanner::Scanner(const std::filesystem::path& main_file) : folder_(main_file.par
 void Scanner::open(const std::filesystem::path& path) {
   auto file = std::make_unique<File>();
   file->name = path.lexically_normal().string();
-  file->text = read_text(path);
+  file->text = read_text(path, CodePage::latin_1);
   file->identity = std::filesystem::canonical(path);
   file->at = file->text.data();
   for (const File* outer = file_.get(); outer != nullptr; outer = outer->parent.get()) {
@@ -227,9 +228,8 @@ std::filesystem::path Scanner::resolve(std::string name, const Location& where) 
     const auto found = aliases_.find(alias);
     if (found == aliases_.end()) throw InputError(where, fmt::format("PATHS defines no alias \"{}\"", alias));
     name.replace(dollar, alias.size() + 1, found->second);
-    std::ranges::replace(name, '\\', '/');
   }
-  return folder_ / name;
+  return find_file(folder_, name);
 }
 
 }  // namespace fluvia::deck

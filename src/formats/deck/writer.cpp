@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <cmath>
 
+#include "base/text.hpp"
+
 namespace fluvia::deck {
 
 namespace {
@@ -10,9 +12,9 @@ namespace {
 std::string record_text(const Record& record) {
   std::string text;
   for (int item = 1; item <= record.size(); ++item) {
-    text += !record.has(item)              ? " 1*"
-            : to_number(record.text(item)) ? " " + record.text(item)
-                                           : " '" + record.text(item) + "'";
+    text += !record.has(item)                 ? " 1*"
+            : parse_number(record.text(item)) ? " " + record.text(item)
+                                              : " '" + record.text(item) + "'";
   }
   return text + " /\n";
 }

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
-#include <charconv>
 #include <set>
 #include <sstream>
 
-#include "base/files.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "mhd/input/read_case.hpp"
 
 namespace fluvia::mhd {
@@ -34,13 +33,9 @@ class Parameters {
   double number(const std::string& key, double fallback) {
     const std::string word = text(key);
     if (!entries_.contains(key)) return fallback;
-    double value = 0;
-    const char* last = word.data() + word.size();
-    const auto [end, failure] = std::from_chars(word.data() + (word.starts_with('+') ? 1 : 0), last, value);
-    if (failure != std::errc() || end != last || !std::isfinite(value)) {
-      fail(key, fmt::format("must be followed by a space and one number, not \"{}\"", word));
-    }
-    return value;
+    const auto value = parse_number(word);
+    if (!value) fail(key, fmt::format("must be followed by a space and one number, not \"{}\"", word));
+    return *value;
   }
 
   double positive(const std::string& key, double fallback) {

@@ -45,14 +45,13 @@ struct Model {
   std::vector<Event> events;
   /// Every name as it was written, to explain a failure. Named numbers are still variables there.
   std::vector<expr::Scope::Meaning> terms;
-  std::vector<std::pair<expr::Expr, expr::Expr>> constants;  ///< Those variables, and their values.
-  double epsilon = 0;                                        ///< Of the precision.
+  std::vector<std::pair<expr::Expr, expr::Expr>>
+      constants;       ///< Those variables as they were made, and their values.
+  double epsilon = 0;  ///< Of the precision.
 
   /// Formulas as they were written, made fit to run: with the limit of each removable 0 / 0, and then the
   /// values of the named numbers.
-  std::vector<expr::Expr> finished(const std::vector<expr::Expr>& written) const {
-    return substitute(with_limits(written, constants, epsilon), constants);
-  }
+  std::vector<expr::Expr> finished(const std::vector<expr::Expr>& written) const;
   expr::Expr finished(expr::Expr written) const { return finished(std::vector{written})[0]; }
 
   expr::Expr time() const { return graph->variable("t"); }

@@ -7,20 +7,69 @@
 #include <functional>
 #include <limits>
 
-#include "formats/series.hpp"
+#include "formats/fill_marks.hpp"
+#include "formats/unit_names.hpp"
 #include "ode/input/spline.hpp"
 
 namespace fluvia::ode {
 namespace {
 
-using formats::Series;
 using formats::TomlValue;
 
-Series read_points(const TomlValue& entry, std::vector<std::filesystem::path>& files) {
-  if (entry["file"]) {
-    if (entry["times"] || entry["values"]) entry.fail("takes a file, or times and values, but not both");
-    return formats::read_series(files.emplace_back(entry["file"].path()), entry["column"].text(""));
+struct Series {
+  std::vector<double> times;  ///< Strictly ascending, and at least one.
+  std::vector<double> values;
+};
+
+/// A model's values may be of any size, so a mark for missing data must also lie far from the others.
+void refuse_fill_marks(const formats::SeriesTable& table, const std::vector<double>& values) {
+  double largest = -1;
+  for (const double value : values) {
+    if (!formats::is_fill_mark(value)) largest = std::max(largest, std::abs(value));
   }
+  for (int row = 0; row < table.rows() && largest >= 0; ++row) {
+    const double value = values[row];
+    const bool stands_out = std::abs(value) > 1e19 ? std::abs(value) > 1e30 : -value > 2 * largest;
+    if (formats::is_fill_mark(value) && stands_out)
+      throw InputError(table.location(row),
+                       fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
+  }
+}
+
+/// The times in the model's unit. If the case names none, it is that of the first table that does.
+std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
+                                std::vector<std::string>& notes) {
+  if (clock.is_named) return table.times_in(clock.unit, clock.start);
+  const std::string remedy = R"(name the model's unit of time in time.unit, such as "s" or "day")";
+  if (table.has_dates()) throw InputError(table.location(0), "the times are dates; " + remedy);
+  const std::string unit = table.time_unit();
+  if (unit.empty()) return table.times();
+  if (clock.unit.empty()) {
+    clock.unit = unit;
+    notes.push_back(
+        fmt::format("{}: its times are in {}, which is taken for the model's unit; if it is not, {}",
+                    table.location(0).file, unit, remedy));
+  }
+  if (std::abs(formats::unit_factor(unit, clock.unit).value_or(0) - 1) > 1e-12) {
+    throw InputError(
+        table.header_location(),
+        fmt::format("these times are in {}, and another driver's in {}; {}", unit, clock.unit, remedy));
+  }
+  return table.times();
+}
+
+Series read_table(const TomlValue& entry, DriverClock& clock, DriverSources sources) {
+  const bool bare = entry.is_text();
+  sources.files.push_back(bare ? entry.path() : entry["file"].path());
+  formats::SeriesTable table(sources.files.back(), bare ? "" : entry["column"].text(""));
+  Series series{model_times(table, clock, sources.notes), table.values()};
+  refuse_fill_marks(table, series.values);
+  if (!bare && entry["unit"]) series.values = table.values_in(entry["unit"].text());
+  std::ranges::copy(table.notes(), std::back_inserter(sources.notes));
+  return series;
+}
+
+Series read_points(const TomlValue& entry) {
   Series series{entry["times"].numbers(), entry["values"].numbers()};
   if (series.times.empty() || series.times.size() != series.values.size()) {
     entry.fail(fmt::format("has {} times and {} values", series.times.size(), series.values.size()));
@@ -92,23 +141,33 @@ double overshoot(const std::vector<Piece>& pieces, const Series& series) {
 
 }  // namespace
 
-Driver read_driver(const TomlValue& entry, std::vector<std::filesystem::path>& files,
-                   std::vector<std::string>& notes) {
+DriverClock read_clock(const TomlValue& time) {
+  DriverClock clock{
+      .unit = time["unit"].text(""), .is_named = time["unit"].exists(), .start = {.key = "time.date"}};
+  if (clock.is_named && !formats::unit_factor(clock.unit, "s"))
+    time["unit"].fail("must be a unit of time, such as s, ms, h or day");
+  if (time["date"]) clock.start.seconds = time["date"].time_stamp();
+  return clock;
+}
+
+Driver read_driver(const TomlValue& entry, DriverClock& clock, DriverSources sources) {
   std::string interpolation = "monotone";
   bool periodic = false;
   Series series;
   if (entry.is_text()) {
-    series = formats::read_series(files.emplace_back(entry.path()));
+    series = read_table(entry, clock, sources);
   } else {
-    entry.allow_only({"file", "column", "times", "values", "interpolation", "periodic", "period"});
+    entry.allow_only({"file", "column", "unit", "times", "values", "interpolation", "periodic", "period"});
     interpolation = entry["interpolation"].choice({"monotone", "cubic", "linear", "step"}, interpolation);
     periodic = entry["periodic"].boolean(entry["period"].exists());
-    series = read_points(entry, files);
+    if (entry["file"] && (entry["times"] || entry["values"]))
+      entry.fail("takes a file, or times and values, but not both");
+    series = entry["file"] ? read_table(entry, clock, sources) : read_points(entry);
     if (periodic) close_cycle(series, entry, interpolation == "step");
   }
   std::vector<Piece> pieces = pieces_of(series, interpolation, periodic);
   if (const double beyond = overshoot(pieces, series); beyond > 0.1) {
-    notes.push_back(
+    sources.notes.push_back(
         fmt::format("{}: the spline of {} leaves the range of its data by {:.3g} times that range; "
                     "interpolation = \"monotone\" stays within it",
                     entry.location().text(), entry.key(), beyond));

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/series.hpp"
 #include "formats/toml_case.hpp"
 #include "ode/kernels/layout.hpp"
 
@@ -21,8 +22,23 @@ struct Driver {
   double last_time = 0;
 };
 
-/// Reads one entry of `[drivers]`. It adds to `files` and `notes`.
-Driver read_driver(const formats::TomlValue& entry, std::vector<std::filesystem::path>& files,
-                   std::vector<std::string>& notes);
+/// How the times of tables become the model's.
+struct DriverClock {
+  std::string unit;       ///< The model's unit of time; empty while it is unknown.
+  bool is_named = false;  ///< Whether the case names it, and not a table.
+  formats::CaseStart start;
+};
+
+/// Reads `unit` and `date` of `[time]`.
+DriverClock read_clock(const formats::TomlValue& time);
+
+/// The lists that a driver's file, and the notes on it, are added to.
+struct DriverSources {
+  std::vector<std::filesystem::path>& files;
+  std::vector<std::string>& notes;
+};
+
+/// Reads one entry of `[drivers]`.
+Driver read_driver(const formats::TomlValue& entry, DriverClock& clock, DriverSources sources);
 
 }  // namespace fluvia::ode

@@ -26,11 +26,14 @@ std::vector<double> read_atol(const TomlValue& value, const Model& model, double
   std::vector<double> atol(model.states.size(), value.is_table() ? fallback : value.positive(fallback));
   if (!value.is_table()) return atol;
   std::vector<std::string> names;
-  for (const State& state : model.states) names.push_back(state.name);
+  std::map<std::string, std::size_t> places;
+  for (const State& state : model.states) {
+    places[state.name] = names.size();
+    names.push_back(state.name);
+  }
   for (const auto& [name, entry] : named_values(value)) {
-    const auto found = std::ranges::find(names, name);
-    if (found == names.end()) entry.fail("is no state" + suggestion(name, names));
-    atol[found - names.begin()] = entry.positive();
+    if (!places.contains(name)) entry.fail("is no state" + suggestion(name, names));
+    atol[places[name]] = entry.positive();
   }
   return atol;
 }
@@ -136,7 +139,7 @@ Case read_case(const std::filesystem::path& path, const std::map<std::string, st
       single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   expr::Scope scope = read_model(root, result);
 
-  const TomlValue time = root["time"].allow_only({"start", "end", "settle"});
+  const TomlValue time = root["time"].allow_only({"start", "end", "settle", "unit", "date"});
   result.start = time["start"].number(0);
   result.end = time["end"].number();
   if (result.end <= result.start) time["end"].fail(fmt::format("must lie after the start, {}", result.start));

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
+#include <unordered_map>
 
 #include "base/text.hpp"
 #include "formats/cellml.hpp"
@@ -48,10 +50,19 @@ std::vector<Equation> equations_in(const TomlValue& table) {
   return equations;
 }
 
-const Equation* find(const std::vector<Equation>& equations, const std::string& name) {
-  const auto found = std::ranges::find(equations, name, &Equation::name);
-  return found != equations.end() ? &*found : nullptr;
-}
+/// The first of some equations with each name. They must not move while it is in use.
+class EquationIndex {
+ public:
+  explicit EquationIndex(const std::vector<Equation>& equations) {
+    for (const Equation& line : equations) lines_.emplace(line.name, &line);
+  }
+
+  bool has(const std::string& name) const { return lines_.contains(name); }
+  const Equation* find(const std::string& name) const { return has(name) ? lines_.at(name) : nullptr; }
+
+ private:
+  std::unordered_map<std::string, const Equation*> lines_;
+};
 
 class ModelReader {
  public:
@@ -91,15 +102,12 @@ class ModelReader {
   /// The case may give such a line another value.
   static bool is_constant(const Equation& line) { return names_in(line.formula, line.where).empty(); }
 
-  bool is_swept(const std::string& name) const { return std::ranges::count(model_.sweep.names(), name) > 0; }
+  bool is_swept(const std::string& name) const { return model_.sweep.place_of(name).has_value(); }
   bool is_given(const std::string& name) const {
-    return is_swept(name) || find(parameters_, name) != nullptr || root_["drivers"][name].exists();
+    return is_swept(name) || parameter_lines_.has(name) || root_["drivers"][name].exists();
   }
 
-  Expr swept(const std::string& name) const {
-    const auto& names = model_.sweep.names();
-    return model_.input(static_cast<int>(std::ranges::find(names, name) - names.begin()));
-  }
+  Expr swept(const std::string& name) const { return model_.input(model_.sweep.place_of(name).value()); }
 
   /// A named number stays a variable until `Model::finished`, or a 0 / 0 that it causes would be folded to
   /// NaN.
@@ -143,32 +151,37 @@ class ModelReader {
     return {names.begin(), names.end()};
   }
 
-  /// Whether a line that could be a rate, or an event's condition, uses `name` or a definition that does.
-  bool drives_model(const std::string& name) const {
+  /// The names that the lines which could be rates use, or an event's condition, directly or by a definition.
+  /// A line's use of its own name does not count.
+  std::set<std::string> driving_names() const {
     std::set<std::string> reached;
+    std::vector<std::string> pending;
     const auto reach = [&](const Equation& line) {
-      if (line.name != name) reached.merge(names_in(line.formula, line.where));
+      for (const std::string& name : names_in(line.formula, line.where)) {
+        if (name != line.name && reached.insert(name).second) pending.push_back(name);
+      }
     };
     std::ranges::for_each(text_.rates, reach);
     for (const Equation& line : text_.definitions) {
       const std::string state = line.name.substr(1);
-      if (line.name.starts_with('d') && (is_swept(state) || find(initial_, state) != nullptr)) reach(line);
+      if (line.name.starts_with('d') && (is_swept(state) || initial_lines_.has(state))) reach(line);
     }
     for (const TomlValue& event : root_["events"].items())
-      reached.merge(names_in(event["when"].text(""), event["when"].location()));
-    for (std::size_t known = 0; known != reached.size();) {
-      known = reached.size();
-      for (const Equation& line : text_.definitions) {
-        if (reached.contains(line.name)) reach(line);
-      }
+      reach({"", event["when"].text(""), event["when"].location()});
+    const EquationIndex definition_lines(text_.definitions);
+    while (!pending.empty()) {
+      const Equation* line = definition_lines.find(pending.back());
+      pending.pop_back();
+      if (line != nullptr) reach(*line);
     }
-    return reached.contains(name);
+    return reached;
   }
 
   /// Decides on a line `dT = ...` whose `T` is only swept, and so could be a state or a parameter. A rate is
   /// there for its own sake, whereas a difference such as `T - 20` is there to be used.
   bool is_rate_of_swept(const Equation& line) {
-    if (!drives_model(line.name)) return true;
+    if (!driving_) driving_ = driving_names();
+    if (!driving_->contains(line.name)) return true;
     const std::string name = line.name.substr(1);
     const std::string remedy =
         fmt::format("for a rate, write {}' or give {} a value in [initial]", name, name);
@@ -192,15 +205,15 @@ class ModelReader {
       const std::string state = line.name.substr(1);
       const bool free = state != "t" && !is_given(state) && !defined.contains(state);
       const bool has_start =
-          find(initial_, state) != nullptr || (is_swept(state) && find(parameters_, state) == nullptr &&
-                                               line.name.starts_with('d') && is_rate_of_swept(line));
+          initial_lines_.has(state) || (is_swept(state) && !parameter_lines_.has(state) &&
+                                        line.name.starts_with('d') && is_rate_of_swept(line));
       if (line.name.starts_with('d') && (has_start || (free && used_.contains(state)))) {
         text_.rates.push_back({state, line.formula, line.where});
         continue;
       }
       others.push_back(line);
       if (!line.name.starts_with('d') || state.empty() || state == "t" || used_.contains(line.name)) continue;
-      if (find(parameters_, state) != nullptr) {
+      if (parameter_lines_.has(state)) {
         throw InputError(
             line.where,
             fmt::format("{} is a rate, so {} belongs in [initial], not in [parameters]", line.name, state));
@@ -221,8 +234,9 @@ class ModelReader {
       model_.states.push_back({rate.name, variable});
       names.push_back(rate.name);
     }
+    const EquationIndex rate_lines(text_.rates);
     for (const Equation& line : initial_) {
-      if (find(text_.rates, line.name) != nullptr) continue;
+      if (rate_lines.has(line.name)) continue;
       throw InputError(line.where,
                        fmt::format("\"{}\" has an initial value, but the model gives no rate for it{}",
                                    line.name, suggestion(line.name, names)));
@@ -230,12 +244,13 @@ class ModelReader {
   }
 
   void bind_drivers() {
+    DriverClock clock = read_clock(root_["time"]);
     for (const TomlValue& entry : root_["drivers"].entries()) {
       if (!used_.contains(entry.key())) {
         entry.fail("is used by no equation" + suggestion(entry.key(), {used_.begin(), used_.end()}));
       }
       const int origin = model_.driver_input(static_cast<int>(model_.drivers.size()));
-      model_.drivers.push_back(read_driver(entry, result_.files, result_.notes));
+      model_.drivers.push_back(read_driver(entry, clock, {result_.files, result_.notes}));
       const Expr offset = model_.time() - model_.input(origin);
       Expr value = model_.input(origin + 4);
       for (int k = 3; k > 0; --k) value = value * offset + model_.input(origin + k);
@@ -244,14 +259,18 @@ class ModelReader {
   }
 
   void bind_parameters() {
+    const EquationIndex rate_lines(text_.rates);
+    const EquationIndex definition_lines(text_.definitions);
+    int suggestions_left = 10;  // Each looks through all names.
     for (const std::string& name : model_.sweep.names()) {
-      if (find(text_.rates, name) == nullptr) scope_.bind(name, swept(name), root_["sweep"].location());
+      if (!rate_lines.has(name)) scope_.bind(name, swept(name), root_["sweep"].location());
     }
     for (const Equation& line : parameters_) {
       if (!is_swept(line.name)) define(line);
-      if (used_.contains(line.name) || find(text_.definitions, line.name) != nullptr) continue;
-      const std::string remark = fmt::format("no equation uses the parameter \"{}\"{}", line.name,
-                                             suggestion(line.name, sweepable_names()));
+      if (used_.contains(line.name) || definition_lines.has(line.name)) continue;
+      const std::string remark =
+          fmt::format("no equation uses the parameter \"{}\"{}", line.name,
+                      suggestions_left-- > 0 ? suggestion(line.name, sweepable_names()) : "");
       if (cellml_) throw InputError(line.where, remark);
       result_.notes.push_back(line.where.text() + ": " + remark);
     }
@@ -262,21 +281,25 @@ class ModelReader {
     for (const State& state : model_.states) rates.push_back(as_number(scope_.get("d" + state.name)));
     rates = model_.finished(rates);
     auto rate = rates.begin();
+    const EquationIndex rate_lines(text_.rates);
+    const EquationIndex default_lines(text_.initial_values);
+    std::set<int> state_ids;
+    for (const State& state : model_.states) state_ids.insert(state.variable.id());
     for (State& state : model_.states) {
       state.rate = *rate++;
       if (is_swept(state.name)) {
         state.initial = swept(state.name);
         continue;
       }
-      const Equation* line = find(initial_, state.name);
-      if (line == nullptr) line = find(text_.initial_values, state.name);
+      const Equation* line = initial_lines_.find(state.name);
+      if (line == nullptr) line = default_lines.find(state.name);
       if (line == nullptr) {
-        throw InputError(find(text_.rates, state.name)->where,
+        throw InputError(rate_lines.find(state.name)->where,
                          fmt::format("the state \"{}\" has no value in [initial]", state.name));
       }
       state.initial = model_.finished(scope_.parse(line->formula, line->where));
       for (const Expr node : expr::nodes_of({state.initial})) {
-        if (std::ranges::count(model_.states, node, &State::variable) > 0) {
+        if (state_ids.contains(node.id())) {
           throw InputError(line->where, "an initial value may use parameters, but no state");
         }
       }
@@ -318,9 +341,12 @@ class ModelReader {
   expr::Scope scope_;
   std::vector<Equation> parameters_;
   std::vector<Equation> initial_;
+  EquationIndex parameter_lines_{parameters_};
+  EquationIndex initial_lines_{initial_};
   formats::Equations text_;
   bool cellml_ = false;
   std::set<std::string> used_;
+  std::optional<std::set<std::string>> driving_;
 };
 
 }  // namespace

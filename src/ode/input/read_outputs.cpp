@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <set>
 
 #include "ode/input/named_values.hpp"
 
@@ -130,8 +131,9 @@ Outputs read_outputs(const TomlValue& root, const Model& model, expr::Scope& sco
   const TomlValue section = root["output"].allow_only({"save", "every", "times", "format", "final"});
   Outputs outputs{.hdf5 = section["format"].choice({"csv", "hdf5"}, "csv") == "hdf5",
                   .finals = section["final"].boolean(true)};
+  std::set<std::string> listed = {"t"};
   for (const TomlValue& item : section["save"].items()) {
-    if (std::ranges::count(outputs.saved, item.text(), &Quantity::name) > 0 || item.text() == "t") continue;
+    if (!listed.insert(item.text()).second) continue;
     outputs.saved.push_back({item.text(), model.finished(scope.get(item.text(), item.location()))});
   }
   if (!section["save"] && (section["every"] || section["times"])) {

@@ -35,7 +35,7 @@ Sweep::Axis read_axis(const formats::TomlValue& value) {
 /// The known name that a column's header means: in this letter case or else in any.
 std::string meaning_of(const std::string& header, const std::vector<std::string>& known,
                        const Location& where) {
-  if (std::ranges::count(known, header) > 0) return header;
+  if (std::ranges::binary_search(known, header)) return header;
   std::vector<std::string> alike;
   std::ranges::copy_if(known, std::back_inserter(alike),
                        [&](const std::string& name) { return to_lower(name) == to_lower(header); });
@@ -81,13 +81,18 @@ void add_table(Sweep& sweep, const std::filesystem::path& path, const std::vecto
 
 void Sweep::add(const std::vector<std::string>& names, Axis axis, const Location& where) {
   for (const std::string& name : names) {
-    if (std::ranges::count(names_, name) > 0)
+    if (!places_.emplace(name, width()).second)
       throw InputError(where, fmt::format("\"{}\" is swept twice", name));
     names_.push_back(name);
   }
   if (axis.count > max_runs / runs_) throw InputError(where, "the sweep has more than 10^12 runs");
   runs_ *= axis.count;
   axes_.push_back(std::move(axis));
+}
+
+std::optional<int> Sweep::place_of(const std::string& name) const {
+  const auto found = places_.find(name);
+  return found != places_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 double Sweep::Axis::value(long long point, int name) const {
@@ -121,7 +126,7 @@ Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::strin
   for (const auto& [name, value] : named_values(section)) {
     if (name == "table" && value.is_text()) {
       add_table(sweep, files.emplace_back(value.path()), known, notes);
-    } else if (std::ranges::count(known, name) == 0) {
+    } else if (!std::ranges::binary_search(known, name)) {
       value.fail("is no parameter or state of the model" + suggestion(name, known));
     } else {
       sweep.add({name}, read_axis(value), value.location());

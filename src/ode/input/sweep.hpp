@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,8 @@ class Sweep {
   void add(const std::vector<std::string>& names, Axis axis, const Location& where);
 
   const std::vector<std::string>& names() const { return names_; }
+  /// Where a name stands in `names`, if it is swept.
+  std::optional<int> place_of(const std::string& name) const;
   int width() const { return static_cast<int>(names_.size()); }
   long long runs() const { return runs_; }
   const std::vector<Axis>& axes() const { return axes_; }
@@ -35,11 +39,12 @@ class Sweep {
 
  private:
   std::vector<std::string> names_;
+  std::map<std::string, int> places_;
   std::vector<Axis> axes_;
   long long runs_ = 1;
 };
 
-/// Reads `[sweep]`, which may vary the names in `known`. It adds to `files` and `notes`.
+/// Reads `[sweep]`, which may vary the sorted names in `known`. It adds to `files` and `notes`.
 Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::string>& known,
                  std::vector<std::filesystem::path>& files, std::vector<std::string>& notes);
 

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "expr/bounds.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -37,7 +38,10 @@ class Examiner {
     std::vector<Expr> formulas;
     for (const Term& term : terms_) formulas.push_back(term.formula);
     formulas = with_limits(formulas, model_.constants, model_.epsilon);
-    for (std::size_t k = 0; k < terms_.size(); ++k) terms_[k].formula = formulas[k];
+    for (std::size_t k = 0; k < terms_.size(); ++k) {
+      terms_[k].formula = formulas[k];
+      places_[terms_[k].name] = k;
+    }
     nodes_ = nodes_of(formulas);
     for (const auto& [variable, value] : model_.constants) values_[variable.id()] = *value.value();
     for (int k = 0; k < model_.sweep.width(); ++k)
@@ -61,8 +65,32 @@ class Examiner {
   }
 
   double value(Expr node) const { return values_.at(node.id()); }
-  const Term& rate_of(const State& state) const {
-    return *std::ranges::find(terms_, "d" + state.name, &Term::name);
+  const Term& rate_of(const State& state) const { return terms_[places_.at("d" + state.name)]; }
+
+  std::vector<double> rates() const {
+    std::vector<double> all;
+    for (const State& state : model_.states) all.push_back(value(rate_of(state).formula));
+    return all;
+  }
+
+  std::vector<Expr> comparisons() const {
+    std::vector<Expr> found;
+    std::ranges::copy_if(nodes_, std::back_inserter(found),
+                         [](Expr node) { return expr::jumps(node.op()) && gives_truth(node.op()); });
+    return found;
+  }
+
+  /// The term that was completed first among those that use a node.
+  const Term& term_with(Expr node) const {
+    std::set<int> users = {node.id()};
+    for (const Expr other : nodes_) {
+      for (int i = 0; i < other.arity(); ++i) {
+        if (users.contains(other.operand(i).id())) users.insert(other.id());
+      }
+    }
+    return *std::ranges::min_element(terms_, {}, [&](const Term& term) {
+      return users.contains(term.formula.id()) ? term.formula.id() : std::numeric_limits<int>::max();
+    });
   }
 
   /// Follows a rate that is not finite down to the operation at which that begins.
@@ -132,6 +160,7 @@ class Examiner {
   const Case& problem_;
   const Model& model_;
   std::vector<Term> terms_;
+  std::map<std::string, std::size_t> places_;  ///< Of the terms, by name.
   std::vector<Expr> nodes_;
   std::map<int, double> values_;
 };
@@ -151,6 +180,50 @@ std::string find_spoilt_rate(Examiner& examiner, const Case& problem, double tim
   return {};
 }
 
+/// Whether a run slides along a switch: it is about to cross, and the rates beyond drive it straight back.
+std::string find_sliding(Examiner& examiner, const Case& problem, double time,
+                         std::span<const double> state) {
+  constexpr std::size_t most_tried = 8;
+  const double span = problem.end - problem.start;
+  const double soon = 1e-5 * span;
+  const double instant = 1e-9 * span;
+  const std::vector<Expr> switches = examiner.comparisons();
+  const auto margin = [&](Expr node) {
+    return examiner.value(node.operand(0)) - examiner.value(node.operand(1));
+  };
+  // This takes a step of Euler's method, and leaves the examiner at its end.
+  const auto advance = [&](double from, std::vector<double> point, double step) {
+    examiner.evaluate(from, point);
+    const std::vector<double> rates = examiner.rates();
+    for (std::size_t i = 0; i < point.size(); ++i) point[i] += step * rates[i];
+    examiner.evaluate(from + step, point);
+    return point;
+  };
+  const std::vector<double> here(state.begin(), state.end());
+  advance(time, here, 0);
+  std::vector<double> margins;
+  std::ranges::transform(switches, std::back_inserter(margins), margin);
+  advance(time, here, instant);
+  std::vector<std::pair<std::size_t, double>> near;  // A switch, and the rate of its margin.
+  for (std::size_t k = 0; k < switches.size() && near.size() < most_tried; ++k) {
+    const double rate = (margin(switches[k]) - margins[k]) / instant;
+    if (rate * margins[k] <= 0 && std::abs(margins[k]) < soon * std::abs(rate)) near.emplace_back(k, rate);
+  }
+  for (const auto& [k, rate] : near) {
+    const double step = 2 * std::abs(margins[k] / rate) + instant;
+    const std::vector<double> beyond = advance(time, here, step);
+    const double before = margin(switches[k]);
+    advance(time + step, beyond, instant);
+    if (!((margin(switches[k]) - before) * rate < 0)) continue;
+    const Term& term = examiner.term_with(switches[k]);
+    return fmt::format(
+        "the solution sticks to a switch in {} ({}), which flips without end, as dry friction does at rest. "
+        "Smooth it, as with tanh(v / 1e-4) for sign(v), or let events switch between sticking and slipping",
+        term.name, place_of(term));
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string diagnose(const Case& problem, long long run, Status status, double time,
@@ -164,11 +237,12 @@ std::string diagnose(const Case& problem, long long run, Status status, double t
   }
   Examiner examiner(problem, run);
   examiner.evaluate(time, state);
-  std::vector<double> rates;
-  for (const State& each : states) rates.push_back(examiner.value(examiner.rate_of(each).formula));
+  const std::vector<double> rates = examiner.rates();
   if (status == Status::not_finite) {
     if (std::string text = find_spoilt_rate(examiner, problem, time, state, rates); !text.empty())
       return text;
+  } else if (std::string text = find_sliding(examiner, problem, time, state); !text.empty()) {
+    return text;
   }
   const auto pace = [&](std::size_t i) {
     return std::abs(rates[i]) / (std::abs(state[i]) + problem.stepping.atol[i]);

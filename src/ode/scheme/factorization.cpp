@@ -65,13 +65,20 @@ std::optional<std::vector<Pivot>> plan(const Pattern& pattern, bool fill, double
       left[j].rows.insert(i);
     }
   }
-  const auto cost = [](const auto& entry) { return entry.second.rows.size() * entry.second.columns.size(); };
+  // With fill, the cheapest pivot comes next, and the first of those that cost the same.
+  const auto cost = [&](int k) { return left[k].rows.size() * left[k].columns.size(); };
+  const auto rank = [&](int k) { return std::pair(fill ? cost(k) : 0, k); };
+  std::set<std::pair<std::size_t, int>> queue;
+  for (int k = 0; k < std::ssize(pattern); ++k) queue.insert(rank(k));
   std::vector<Pivot> pivots;
-  while (!left.empty()) {
-    const auto next = fill ? std::ranges::min_element(left, {}, cost) : left.begin();
-    budget -= static_cast<double>(cost(*next));
+  while (!queue.empty()) {
+    const int next = queue.extract(queue.begin()).value().second;
+    budget -= static_cast<double>(cost(next));
     if (budget < 0) return {};
     const Pivot& pivot = pivots.emplace_back(left.extract(next).mapped());
+    std::set<int> touched = pivot.rows;
+    touched.insert(pivot.columns.begin(), pivot.columns.end());
+    for (const int k : touched) queue.erase(rank(k));
     for (const int j : pivot.columns) left[j].rows.erase(pivot.index);
     for (const int i : pivot.rows) {
       left[i].columns.erase(pivot.index);
@@ -81,6 +88,7 @@ std::optional<std::vector<Pivot>> plan(const Pattern& pattern, bool fill, double
         left[j].rows.insert(i);
       }
     }
+    for (const int k : touched) queue.insert(rank(k));
   }
   return pivots;
 }
@@ -90,15 +98,15 @@ using Sparse = std::map<std::pair<int, int>, T>;
 
 Sparse<Expr> jacobian_on(const Pattern& pattern, const std::vector<Expr>& rates,
                          const std::vector<Expr>& states) {
+  std::vector<std::vector<int>> rows_of(states.size());
+  for (int i = 0; i < std::ssize(rates); ++i) {
+    for (const int j : pattern[i]) rows_of[j].push_back(i);
+  }
   Sparse<Expr> jacobian;
   for (int j = 0; j < std::ssize(states); ++j) {
-    std::vector<int> rows;
+    const std::vector<int>& rows = rows_of[j];
     std::vector<Expr> formulas;
-    for (int i = 0; i < std::ssize(rates); ++i) {
-      if (!pattern[i].contains(j)) continue;
-      rows.push_back(i);
-      formulas.push_back(rates[i]);
-    }
+    for (const int i : rows) formulas.push_back(rates[i]);
     formulas = derivatives(formulas, states[j]);
     for (std::size_t k = 0; k < rows.size(); ++k) jacobian[{rows[k], j}] = formulas[k];
   }

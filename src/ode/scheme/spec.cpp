@@ -182,6 +182,8 @@ std::string channels(const Case& problem, const SmoothModel& smooth) {
     flow.emplace_back(velocity, model.graph->variable(fmt::format("ddy[{}]", i)));
   }
   Formulas formulas = smooth.summarised;
+  const Formulas slopes = derivatives_along(formulas, flow);
+  const std::array by_order = {slopes, derivatives_along(slopes, flow)};
   Rows rows;
   for (int v = 0; v < std::ssize(formulas); ++v) rows.push_back({1.0 * v, 0});
   int highest = 0;
@@ -189,11 +191,9 @@ std::string channels(const Case& problem, const SmoothModel& smooth) {
     const Summary& summary = problem.outputs.summaries.variables[v];
     const std::array wanted = {asks_for(summary, Statistic::dxdt_min, Statistic::dxdt_max),
                                asks_for(summary, Statistic::d2xdt2_min, Statistic::d2xdt2_max)};
-    Expr formula = smooth.summarised[v];
     for (int order = 1; order <= 2; ++order) {
-      formula = derivatives_along({formula}, flow)[0];
       if (!wanted[order - 1]) continue;
-      formulas.push_back(formula);
+      formulas.push_back(by_order[order - 1][v]);
       rows.push_back({1.0 * v, 1.0 * order});
       highest = std::max(highest, order);
     }
@@ -208,9 +208,13 @@ std::string channels(const Case& problem, const SmoothModel& smooth) {
 /// How far the states' tolerances leave a formula open.
 Expr noise_of(Expr formula, const Model& model) {
   Expr noise = model.graph->constant(0);
-  for (int i = 0; i < std::ssize(model.states); ++i) {
-    noise = noise + abs(derivative(formula, model.states[i].variable)) *
-                        model.graph->variable(fmt::format("tolerance[{}]", i));
+  for (const Expr node : expr::nodes_of({formula})) {
+    // The states' variables were made in order.
+    const auto state = std::ranges::lower_bound(model.states, node.id(), {},
+                                                [](const State& other) { return other.variable.id(); });
+    if (state == model.states.end() || !(state->variable == node)) continue;
+    noise = noise + abs(derivative(formula, node)) *
+                        model.graph->variable(fmt::format("tolerance[{}]", state - model.states.begin()));
   }
   return noise;
 }

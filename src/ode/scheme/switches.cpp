@@ -1,6 +1,7 @@
 #include "ode/scheme/switches.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "expr/bounds.hpp"
@@ -93,12 +94,14 @@ SmoothModel hold_switches(const Case& problem) {
   smooth.may_switch = may_jump(time_switches, model.time(), model.graph->variable("until"));
 
   std::unordered_set<int> switching;
+  std::unordered_map<int, int> places;  // Among the state switches, by id.
   for (const Expr node : plain_nodes_of(formulas)) {
     const std::optional<Expr> found = switch_at(node);
     // A moving state equals a number for an instant at most.
     if (!found || (of_state.contains(node.id()) && node.op() == Op::equal)) continue;
     switching.insert(node.id());
-    if (!of_state.contains(node.id()) || std::ranges::count(smooth.state_switches, *found) > 0) continue;
+    if (!of_state.contains(node.id()) || !places.emplace(found->id(), smooth.state_switches.size()).second)
+      continue;
     smooth.loose.push_back(0 < model.input(model.inputs() + 2 * static_cast<int>(smooth.loose.size()) + 1));
     smooth.state_switches.push_back(*found);
   }
@@ -107,9 +110,8 @@ SmoothModel hold_switches(const Case& problem) {
   formulas = rewrite(formulas, [&](Expr node, Expr rebuilt) {
     if (of_state.contains(node.id())) {
       if (!switching.contains(node.id())) return rebuilt;
-      const auto k =
-          std::ranges::find(smooth.state_switches, *switch_at(node)) - smooth.state_switches.begin();
-      return holding(rebuilt, model.input(model.inputs() + 2 * static_cast<int>(k)), smooth.loose[k]);
+      const int k = places.at(switch_at(node)->id());
+      return holding(rebuilt, model.input(model.inputs() + 2 * k), smooth.loose[k]);
     }
     const bool is_held = of_time.contains(node.id()) ? expr::jumps(node.op()) && switching.contains(node.id())
                                                      : is_costly(node.op()) || node.op() == Op::limit;

@@ -69,38 +69,36 @@ class SignalTable {
 
   Range range(Expr formula) {
     const Expr seen = at("first", formula);
-    return bounds().of(seen);
+    return bounds_.of(seen);
   }
 
   Expr may_change(Expr formula) {
     const Expr seen = at("first", formula);
-    return bounds().may_change(seen);
+    return bounds_.may_change(seen);
   }
 
   /// Of the formula's slope times the length of the part.
   Range slope_range(Expr formula) {
     const Expr seen = at("first", formula);
     std::vector<std::pair<Expr, Expr>> direction;
-    for (int k = 0; k < std::ssize(list_); ++k) direction.emplace_back(input("first", k), input("least", k));
-    return bounds().of(expr::derivatives_along({seen}, direction)[0]);
+    for (const Expr node : expr::nodes_of({seen})) {
+      if (slopes_.contains(node.id())) direction.emplace_back(node, slopes_.at(node.id()));
+    }
+    return bounds_.of(expr::derivatives_along({seen}, direction)[0]);
   }
 
  private:
   Expr input(const char* array, int k) const { return graph_.variable(fmt::format("{}[{}]", array, k)); }
 
   int index_of(Expr signal) {
-    const auto index = std::ranges::find(list_, signal) - list_.begin();
-    if (index == std::ssize(list_)) list_.push_back(signal);
-    return static_cast<int>(index);
-  }
-
-  expr::Bounds bounds() const {
-    std::vector<std::pair<Expr, Range>> ranges;
-    for (int k = 0; k < std::ssize(list_); ++k) {
-      ranges.push_back({input("first", k), {input("low", k), input("high", k)}});
-      ranges.push_back({input("least", k), {input("least", k), input("most", k)}});
-    }
-    return expr::Bounds(ranges);
+    const auto [entry, added] = places_.try_emplace(signal.id(), static_cast<int>(list_.size()));
+    const int k = entry->second;
+    if (!added) return k;
+    list_.push_back(signal);
+    bounds_.add(input("first", k), {input("low", k), input("high", k)});
+    bounds_.add(input("least", k), {input("least", k), input("most", k)});
+    slopes_[input("first", k).id()] = input("least", k);
+    return k;
   }
 
   Dependence classify(Expr node) const {
@@ -127,6 +125,9 @@ class SignalTable {
   expr::Graph& graph_;
   std::map<int, Dependence> known_;
   std::vector<Expr> list_;
+  std::map<int, int> places_;   ///< In the list, by a signal's id.
+  std::map<int, Expr> slopes_;  ///< By the id of a signal's first value.
+  expr::Bounds bounds_;
 };
 
 /// What a jump happens at: a comparison's difference, or the argument of `floor` or `ceil`.

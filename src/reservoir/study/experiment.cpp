@@ -34,7 +34,8 @@ Experiment::Experiment(const std::filesystem::path& deck, const Plan& plan,
                        const std::vector<std::string>& allow, run::Settings& settings, Accuracy accuracy)
     : space_(deck, plan.parameters, {.allow = allow, .grid_changes = settings.text("grid.changes")}),
       files_(space_.original().files),
-      objective_(plan.objective(space_.original().model, files_)),
+      notes_(space_.original().notes),
+      objective_(plan.objective(space_.original().model, files_, notes_)),
       method_(simulator_options(settings, defaults_for(accuracy))),
       linear_reduction_(settings.number(
           "adjoint.reduction", std::array{1e-4, 1e-6, 1e-10}[static_cast<int>(accuracy)], 1e-14, 0.1)),

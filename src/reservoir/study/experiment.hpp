@@ -24,6 +24,7 @@ class Experiment {
 
   const ParameterSpace& space() const { return space_; }
   const std::vector<std::filesystem::path>& files() const { return files_; }
+  const std::vector<std::string>& notes() const { return notes_; }
   device::Demand demand() const;
 
   struct Place {
@@ -47,6 +48,7 @@ class Experiment {
 
   ParameterSpace space_;
   std::vector<std::filesystem::path> files_;
+  std::vector<std::string> notes_;
   Objective objective_;
   SimulatorOptions method_;
   double linear_reduction_;

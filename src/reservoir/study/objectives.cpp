@@ -5,9 +5,10 @@
 #include <cmath>
 #include <map>
 
-#include "formats/csv_reader.hpp"
+#include "base/text.hpp"
 #include "kernel/dual.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
+#include "reservoir/study/observations.hpp"
 
 namespace fluvia::reservoir {
 
@@ -104,19 +105,12 @@ struct Observation {
   double error;
 };
 
-std::vector<Observation> observed_in_table(const formats::CsvTable& table, const Case& model,
-                                           const std::string& label, double error) {
+std::vector<Observation> observed_in_table(const ObservedTable& table, const std::string& label,
+                                           double error) {
   std::vector<Observation> observations;
-  const std::optional<int> column = table.find_column(label);
-  for (int row = 0; column && row < table.rows(); ++row) {
-    if (table.text(row, *column).empty()) continue;
-    const double day = table.number(row, table.column("TIME"));
-    const double last = model.schedule.periods.back().end / units::day;
-    if (day <= 0 || day > last * (1 + 1e-9))
-      throw InputError(table.location(row),
-                       fmt::format("TIME must be above 0 and at most the deck's {:.8g} days", last));
-    observations.push_back({label, day, table.number(row, *column), error});
-  }
+  if (!table.contains(label)) return observations;
+  for (const Measurement& seen : table.at(label))
+    observations.push_back({label, seen.day, seen.value, error});
   return observations;
 }
 
@@ -142,16 +136,17 @@ std::vector<Observation> observed_in_deck(const Case& model, const SummaryVector
 }
 
 /// The sum of the squares of the differences, each over its error. Curves are linear between time steps.
-Objective read_mismatch(const TomlValue& given, const Case& model,
-                        std::vector<std::filesystem::path>& files) {
+Objective read_mismatch(const TomlValue& given, const Case& model, std::vector<std::filesystem::path>& files,
+                        std::vector<std::string>& notes) {
   given.allow_only({"kind", "goal", "observations", "errors"});
-  std::optional<formats::CsvTable> table;
-  if (given["observations"]) table.emplace(files.emplace_back(given["observations"].path()));
+  std::optional<ObservedTable> table;
+  if (given["observations"])
+    table = read_observations(files.emplace_back(given["observations"].path()), model, notes);
   std::map<std::string, std::vector<Observation>> by_label;
   for (const TomlValue& error : given["errors"].entries()) {
     bool found = false;
     for (const SummaryVector& vector : vectors_of(model, error, error.key())) {
-      auto observations = table ? observed_in_table(*table, model, vector.label, error.positive())
+      auto observations = table ? observed_in_table(*table, vector.label, error.positive())
                                 : observed_in_deck(model, vector, error.positive());
       if (observations.empty()) continue;
       by_label[vector.label] = std::move(observations);
@@ -162,6 +157,12 @@ Objective read_mismatch(const TomlValue& given, const Case& model,
                        : "is no rate, ratio or pressure that WCONHIST or WCONINJH observes");
   }
   if (by_label.empty()) given["errors"].fail("must give the error of an observed vector, such as WBHP = 1");
+  std::vector<std::string> unused;
+  for (const auto& column : table.value_or(ObservedTable())) {
+    if (!by_label.contains(column.first) && !column.second.empty()) unused.push_back(column.first);
+  }
+  if (!unused.empty())
+    notes.push_back("objective.errors leaves these observations out of the match: " + join(unused, ", "));
   Objective objective;
   for (const auto& entry : by_label) objective.vectors.push_back(entry.first);
   objective.evaluate = [by_label](const Response& response, Curves& slopes) {
@@ -187,10 +188,10 @@ Objective read_mismatch(const TomlValue& given, const Case& model,
 
 std::vector<std::string> objective_kinds() { return {"mismatch", "npv", "final", "integral"}; }
 
-Objective read_objective(const TomlValue& given, const Case& model,
-                         std::vector<std::filesystem::path>& files) {
+Objective read_objective(const TomlValue& given, const Case& model, std::vector<std::filesystem::path>& files,
+                         std::vector<std::string>& notes) {
   const std::string kind = given["kind"].choice(objective_kinds());
-  if (kind == "mismatch") return read_mismatch(given, model, files);
+  if (kind == "mismatch") return read_mismatch(given, model, files, notes);
   return kind == "npv" ? read_present_value(given, model) : read_plain(given, model, kind == "integral");
 }
 

@@ -57,8 +57,9 @@ Plan read_plan(const std::filesystem::path& study) {
   for (const TomlValue& given : root["properties"].entries())
     plan.properties.push_back({given.key(), given.formula()});
   const TomlValue objective = root["objective"];
-  plan.objective = [objective](const Case& model, std::vector<std::filesystem::path>& files) {
-    return read_objective(objective, model, files);
+  plan.objective = [objective](const Case& model, std::vector<std::filesystem::path>& files,
+                               std::vector<std::string>& notes) {
+    return read_objective(objective, model, files, notes);
   };
   const bool is_mismatch = objective["kind"].choice(objective_kinds()) == "mismatch";
   plan.maximize =

@@ -12,8 +12,10 @@ namespace fluvia::reservoir {
 /// What a study asks for.
 struct Plan {
   std::vector<Parameters> parameters;
-  /// It gets the deck's model, and may add to the files that the study has read.
-  std::function<Objective(const Case& model, std::vector<std::filesystem::path>& files)> objective;
+  /// It gets the deck's model, and may add to the files that the study has read, and to its notes.
+  std::function<Objective(const Case& model, std::vector<std::filesystem::path>& files,
+                          std::vector<std::string>& notes)>
+      objective;
   std::vector<Property> properties;
   bool maximize = false;
   double taylor_step = 0;  ///< 0: no Taylor test.

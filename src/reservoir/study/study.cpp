@@ -10,7 +10,7 @@ struct Study::Parts {
         experiment(deck, plan, options.allow, settings,
                    plan.taylor_step > 0 ? Accuracy::exact : Accuracy::smooth) {
     settings.require_all_taken();
-    for (const std::string& note : experiment.space().original().notes) {
+    for (const std::string& note : experiment.notes()) {
       if (options.on_message) options.on_message("note: " + note);
     }
     device = device::open_device(options.device, options.threads, experiment.demand());
@@ -25,7 +25,7 @@ struct Study::Parts {
 Study::Study(const std::filesystem::path& deck, const std::vector<Parameters>& parameters,
              Objective objective, const RunOptions& options, const std::vector<Property>& properties)
     : parts_(std::make_unique<Parts>(
-          deck, Plan{parameters, [&](const Case&, auto&) { return std::move(objective); }, properties},
+          deck, Plan{parameters, [&](const Case&, auto&, auto&) { return std::move(objective); }, properties},
           options)) {}
 
 Study::Study(const std::filesystem::path& deck, const std::filesystem::path& study, const RunOptions& options)

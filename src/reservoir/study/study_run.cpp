@@ -25,7 +25,7 @@ StudyRun::StudyRun(run::Session& session, const std::filesystem::path& deck,
 
   session.print(fmt::format("{} parameters on {} active cells", space().labels().size(),
                             space().original().model.grid.cell_count()));
-  for (const std::string& note : space().original().notes) session.note(note);
+  for (const std::string& note : experiment_.notes()) session.note(note);
 }
 
 bool StudyRun::start() {

@@ -1,9 +1,9 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <set>
 
+#include "base/text.hpp"
 #include "formats/raster.hpp"
 #include "formats/vtk_reader.hpp"
 #include "run/report/content.hpp"
@@ -130,7 +130,7 @@ Atlas raster_atlas(const Run& run) {
     const std::size_t split = stem.rfind('_');
     double time = timeless;
     if (stem.ends_with('s') && split != std::string::npos)
-      std::from_chars(&stem[split + 1], &stem.back(), time);
+      time = parse_number(stem.substr(split + 1, stem.size() - split - 2)).value_or(timeless);
     if (time == timeless || is_output_time(time))
       maps[time == timeless ? stem : stem.substr(0, split)][time] = file;
   }

@@ -1,9 +1,10 @@
 #include "run/report/table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <fstream>
+
+#include "base/text.hpp"
 
 namespace fluvia::run::report {
 namespace {
@@ -23,11 +24,7 @@ void split(const std::string& line, std::vector<std::string>& cells) {
   }
 }
 
-double to_number(const std::string& text) {
-  double value = NAN;
-  const char* const end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? value : NAN;
-}
+double to_number(const std::string& text) { return parse_number(text).value_or(NAN); }
 
 class Reader {
  public:

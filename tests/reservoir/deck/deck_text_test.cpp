@@ -44,16 +44,29 @@ void expect_the_sample(const Case& model, double tolerance = 0) {
 
 TEST(DeckText, FormsThatUsersSaveGiveTheCleanResult) {
   const std::string clean = SampleDeck{}.text();
-  for (const std::string& text :
-       {replaced(clean, "\n", "\r\n"), replaced(clean, "\n", "\r"), replaced(clean, " ", "\t"),
-        "\xEF\xBB\xBF" + clean, replaced(clean, "GRID\n", "GRID\n-- Bl\xE5 sand, it's / here\n"),
-        to_lower(clean), replaced(clean, "/\n", "/ that's all, 1 2 3\n"), replaced(clean, "4E-5", "4.0D-5"),
-        replaced(clean, "6*0.25", "0.25 2*0.25\n .25 2*2.5e-1"), replaced(clean, "4* 50", "3* 1* 50"),
-        clean.substr(0, clean.size() - 1), replaced(clean, "6*50 /\n", "6*50 /\n/\n"),
-        replaced(clean, "1100 /\n", "1100 /\n/\n"), replaced(clean, " P ", " 'P' "),
-        replaced(clean, "PROPS\n", "PROPS =========\nSKIP\nNONSENSE 1\nENDSKIP\n"), clean + "END\nanything",
-        replaced(clean, "OIL\nWATER", "TITLE\n\nOIL\nWATER"),
-        replaced(clean, "REGIONS\n", "REGIONS\nEQUALS\n FIPZONE 1 /\n/\n")}) {
+  for (const std::string& text : {replaced(clean, "\n", "\r\n"),
+                                  replaced(clean, "\n", "\r"),
+                                  replaced(clean, " ", "\t"),
+                                  "\xEF\xBB\xBF" + clean,
+                                  replaced(clean, "GRID\n", "GRID\n-- Bl\xE5 sand, it's / here\n"),
+                                  replaced(clean, "ROCK\n", "\uFEFFROCK\n"),
+                                  replaced(clean, "\n", "\n\u00A0"),
+                                  replaced(clean, "\n", "\u200B\n"),
+                                  replaced(clean, "WCONPROD\n", "-- pasted\rWCONPROD\r"),
+                                  replaced(clean, "GRID\n", "GRID\n-- \x81\x8D\x90\n"),
+                                  to_lower(clean),
+                                  replaced(clean, "/\n", "/ that's all, 1 2 3\n"),
+                                  replaced(clean, "4E-5", "4.0D-5"),
+                                  replaced(clean, "6*0.25", "0.25 2*0.25\n .25 2*2.5e-1"),
+                                  replaced(clean, "4* 50", "3* 1* 50"),
+                                  clean.substr(0, clean.size() - 1),
+                                  replaced(clean, "6*50 /\n", "6*50 /\n/\n"),
+                                  replaced(clean, "1100 /\n", "1100 /\n/\n"),
+                                  replaced(clean, " P ", " 'P' "),
+                                  replaced(clean, "PROPS\n", "PROPS =========\nSKIP\nNONSENSE 1\nENDSKIP\n"),
+                                  clean + "END\nanything",
+                                  replaced(clean, "OIL\nWATER", "TITLE\n\nOIL\nWATER"),
+                                  replaced(clean, "REGIONS\n", "REGIONS\nEQUALS\n FIPZONE 1 /\n/\n")}) {
     SCOPED_TRACE(text);
     expect_the_sample(load_text(text).model);
   }
@@ -67,7 +80,7 @@ TEST(DeckText, IncludesNestAndAreRelativeToTheMainFile) {
   write_file(folder.path() / "parts/rock/rock.inc", deck.grid);
   write_file(folder.path() / "parts/rows.inc", "0.3 0 0.7 1*\n");
   deck.runspec += "PATHS\n ROCK 'parts/rock' /\n/\n";
-  deck.grid = "INCLUDE\n 'parts\\grid.inc' /\n";
+  deck.grid = "INCLUDE\n 'Parts\\Grid.INC' /\n";
   deck.curves = replaced(deck.curves, " 0.3 0 0.7 1*\n", "INCLUDE\n parts/rows.inc /\n");
   write_file(folder.path() / "A.DATA", deck.text());
   const auto read = [&] { return read_case(folder.path() / "A.DATA"); };
@@ -78,6 +91,13 @@ TEST(DeckText, IncludesNestAndAreRelativeToTheMainFile) {
   EXPECT_TRUE(fails_with(read, {"cycle", "A.DATA:", "grid.inc:2", "rock.inc:2"}));
   std::filesystem::remove(folder.path() / "parts/rock/rock.inc");
   EXPECT_TRUE(fails_with(read, {"cannot find", "rock.inc", "A.DATA:", "grid.inc:2"}));
+}
+
+TEST(DeckText, AKeywordBehindAStraySignIsNotLostInTheDataBeforeIt) {
+  for (const std::string sign : {"•", "#", "?"}) {
+    EXPECT_TRUE(fails_with([&] { load_text(replaced(SampleDeck{}.text(), "ROCK\n", sign + "ROCK\n")); },
+                           {"expected a keyword", sign + "ROCK"}));
+  }
 }
 
 TEST(DeckText, AForgottenSlashIsAnErrorAtItsRecord) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "reservoir/model/names.hpp"
 
 namespace fluvia::reservoir {
@@ -12,7 +13,7 @@ void FieldRequests::read(const deck::Record& record) {
   std::ranges::replace(text, '=', ' ');
   const std::vector<std::string> tokens = words(text);
   const auto number_at = [&](std::size_t at) {
-    return at < tokens.size() ? deck::to_number(tokens[at]) : std::nullopt;
+    return at < tokens.size() ? parse_number(tokens[at]) : std::nullopt;
   };
   // The old form gives numbers by position.
   const auto option = [&](const std::string& name, std::size_t position) -> std::optional<int> {
