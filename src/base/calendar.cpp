@@ -52,23 +52,49 @@ double Date::seconds_since(const Date& earlier) const {
 
 std::string Date::text() const { return fmt::format("{:04}-{:02}-{:02}", year, month, day); }
 
-std::optional<double> parse_time_stamp(std::string_view text) {
+std::optional<double> parse_time_stamp(std::string_view text, DateOrder order) {
   if (text.size() < 8 || text.size() > 40) return {};
   static const std::regex form(
-      R"((?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d?)(\.\d\d?\.|[- ][A-Za-z]{3,9}[- ])(\d{4})))"
-      R"((?:[T ] *(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:Z|UTC|([-+])(\d\d):?(\d\d)?)?)?)");
+      R"((?:(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d?)([-./ ])(\d\d?|[A-Za-z]{3,9})\5(\d{4})))"
+      R"((?:[T ] *(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:Z|UTC|([AP])M|([-+])(\d\d):?(\d\d)?)?)?)");
+  enum Part {
+    year = 1,
+    month,
+    day,
+    first,
+    mark,
+    second,
+    last,
+    hours,
+    minutes,
+    seconds,
+    half_day,
+    sign,
+    zone_hours,
+    zone_minutes
+  };
   std::match_results<std::string_view::const_iterator> parts;
   if (!std::regex_match(text.begin(), text.end(), parts, form)) return {};
-  const auto number = [&](int part) { return parse_number(parts.str(part)).value_or(0); };
-  const auto whole = [&](int part) { return static_cast<int>(number(part)); };
-  Date day{whole(1), whole(2), whole(3)};
-  if (parts[5].matched) {
-    const std::string month = parts.str(5).substr(1, parts.length(5) - 2);
-    day = {whole(6), month_number(month).value_or(parse_integer(month).value_or(0)), whole(4)};
+  const auto number = [&](Part part) { return parse_number(parts.str(part)).value_or(0); };
+  const auto whole = [&](Part part) { return static_cast<int>(number(part)); };
+  Date date{whole(year), whole(month), whole(day)};
+  if (parts[first].matched) {
+    const std::optional<int> named = month_number(parts.str(second));
+    date = {whole(last), named.value_or(whole(second)), whole(first)};
+    const bool is_open = !named && parts.str(mark) != ".";
+    if (is_open && (order == DateOrder::unknown || parts.str(mark) == " ")) return {};
+    if (is_open && order == DateOrder::month_first) std::swap(date.month, date.day);
   }
-  if (!day.exists() || number(7) > 24 || number(8) >= 60 || number(9) >= 61) return {};
-  const double zone = (parts.str(10) == "-" ? -1 : 1) * (3600 * number(11) + 60 * number(12));
-  return day.seconds_since(Date{}) + 3600 * number(7) + 60 * number(8) + number(9) - zone;
+  if (!date.exists() || number(hours) > 24 || number(minutes) >= 60 || number(seconds) >= 61) return {};
+  const int hour =
+      parts[half_day].matched ? whole(hours) % 12 + (parts.str(half_day) == "P" ? 12 : 0) : whole(hours);
+  const double zone =
+      (parts.str(sign) == "-" ? -1 : 1) * (3600 * number(zone_hours) + 60 * number(zone_minutes));
+  return date.seconds_since(Date{}) + 3600 * hour + 60 * number(minutes) + number(seconds) - zone;
+}
+
+bool is_time_stamp(std::string_view text) {
+  return parse_time_stamp(text, DateOrder::day_first) || parse_time_stamp(text, DateOrder::month_first);
 }
 
 std::optional<int> month_number(std::string_view name) {

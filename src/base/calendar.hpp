@@ -25,9 +25,15 @@ struct Date {
   bool operator==(const Date&) const = default;
 };
 
+/// How to read a date such as `01/05/2024`.
+enum class DateOrder { unknown, day_first, month_first };
+
 /// The seconds from 1970 to a time stamp such as `2024-05-01`, `2024-05-01T06:30:00+02:00`, `2024/05/01
 /// 06:30`, `01.05.2024 06:30` or `1-May-2024`. One without a zone counts as UTC.
-std::optional<double> parse_time_stamp(std::string_view text);
+std::optional<double> parse_time_stamp(std::string_view text, DateOrder order = DateOrder::unknown);
+
+/// Whether a text is a time stamp in either order.
+bool is_time_stamp(std::string_view text);
 
 /// 1 to 12 for a month's English name or its first three letters, in any case. JLY is July, and the
 /// Norwegian and German MAI, OKT and DES are known too.

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <regex>
 
 #include "base/calendar.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "formats/unit_names.hpp"
 
 namespace fluvia::formats {
 namespace {
@@ -25,7 +27,7 @@ std::optional<double> to_number(std::string_view cell) {
 /// Beside other cells, a time stamp counts too.
 int count_numbers(std::span<const std::string_view> cells) {
   return static_cast<int>(std::ranges::count_if(cells, [&](std::string_view cell) {
-    return to_number(cell).has_value() || (cells.size() > 1 && parse_time_stamp(cell).has_value());
+    return to_number(cell).has_value() || (cells.size() > 1 && is_time_stamp(cell));
   }));
 }
 
@@ -68,7 +70,7 @@ bool joins_words(std::string_view cell, std::string_view rest) {
   if (rest.starts_with('(') || rest.starts_with('[') ||
       cell.find_last_of("([") + 1 > cell.find_last_of(")]") + 1)
     return true;
-  return rest.substr(0, 3).find(':') != npos && parse_time_stamp(cell).has_value();
+  return rest.substr(0, 3).find(':') != npos && is_time_stamp(cell);
 }
 
 /// The first `count` lines.
@@ -231,6 +233,14 @@ int CsvTable::column(std::string_view name) const {
   throw InputError(header_location(), fmt::format("no column is named \"{}\": {}", name, seen));
 }
 
+int CsvTable::column_with_any_unit(std::string_view name) const {
+  const auto has_name = [&](const std::string& other) {
+    return to_lower(without_unit(other)) == to_lower(name);
+  };
+  if (find_column(name) || std::ranges::count_if(header_, has_name) != 1) return column(name);
+  return static_cast<int>(std::ranges::find_if(header_, has_name) - header_.begin());
+}
+
 std::string_view CsvTable::text(int row, int column) const {
   return column < rows_[row].width ? cells(rows_[row])[column] : std::string_view();
 }
@@ -243,6 +253,12 @@ double CsvTable::number(int row, int column) const {
   const std::string name =
       column < std::ssize(header_) ? '"' + header_[column] + '"' : std::to_string(column + 1);
   if (cell.empty()) throw InputError(location(row), fmt::format("column {} has no value", name));
+  static const std::regex grouped("[-+]?\\d{1,3}(([,.' ]|\u00a0|\u202f)\\d{3})+([.,]\\d+)?");
+  if (!value && cell.size() < 40 && std::regex_match(cell.begin(), cell.end(), grouped)) {
+    throw InputError(
+        location(row),
+        fmt::format("\"{}\" in column {} has its thousands marked; write it without", cell, name));
+  }
   throw InputError(location(row),
                    fmt::format("\"{}\" in column {} {}", cell, name,
                                value ? "could be a decimal or have its thousands marked; use one "

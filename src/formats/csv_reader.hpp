@@ -34,6 +34,8 @@ class CsvTable {
   std::optional<int> find_column(std::string_view name) const;
   /// The same, for a column that must be there.
   int column(std::string_view name) const;
+  /// The same, where a unit in brackets may follow the name. The caller must heed that unit.
+  int column_with_any_unit(std::string_view name) const;
 
   std::string_view text(int row, int column) const;
   /// A finite number.

@@ -21,22 +21,8 @@ int timeliness(const std::string& name) {
   const std::string word = name.substr(0, name.find_first_of(" _(["));
   const std::string plain = to_lower(word);
   if (word == "t" || plain == "time" || plain == "seconds") return 2;
-  return plain.size() > 2 && plain != "min" && starts_with_everyday_unit(name) && unit_factor(name, "s") ? 1
-                                                                                                         : 0;
-}
-
-std::string without_unit(const std::string& name) {
-  return std::string(trim(std::string_view(name).substr(0, name.find_last_of("(["))));
-}
-
-/// The column of that name, with a unit in brackets or without.
-int column_named(const CsvTable& table, const std::string& name) {
-  const auto has_name = [&](const std::string& other) {
-    return to_lower(without_unit(other)) == to_lower(name);
-  };
-  if (table.find_column(name) || std::ranges::count_if(table.header(), has_name) != 1)
-    return table.column(name);
-  return static_cast<int>(std::ranges::find_if(table.header(), has_name) - table.header().begin());
+  if (plain.size() <= 2 || plain == "min" || !starts_with_everyday_unit(name)) return 0;
+  return unit_factor(name, "s") ? 1 : 0;
 }
 
 /// pandas and R number the rows in a first column without a name.
@@ -51,13 +37,6 @@ bool starts_with_index(const CsvTable& table) {
     if (!table.is_number(row, 0) || table.number(row, 0) != table.number(0, 0) + row) return false;
   }
   return true;
-}
-
-/// The text in the last brackets.
-std::string_view bracketed(std::string_view name) {
-  const std::size_t open = name.find_last_of("([");
-  if (open == std::string_view::npos) return {};
-  return trim(name.substr(open + 1, name.find_first_of(")]", open) - open - 1));
 }
 
 /// The longest run of last words that is a unit like `wanted`, as in `rain_mm_per_day`, `Q_l_s` or `Q cfs`.
@@ -103,13 +82,11 @@ SeriesTable::SeriesTable(const std::filesystem::path& path, const std::string& c
   choose_columns(column);
 }
 
-bool SeriesTable::has_stamps(int column) const {
-  return parse_time_stamp(table_.text(first_row_, column)).has_value();
-}
+bool SeriesTable::has_stamps(int column) const { return is_time_stamp(table_.text(first_row_, column)); }
 
 void SeriesTable::choose_columns(const std::string& column) {
   std::vector<int> columns;
-  const int named = column.empty() ? -1 : column_named(table_, column);
+  const int named = column.empty() ? -1 : table_.column_with_any_unit(column);
   for (int k = starts_with_index(table_) ? 1 : 0; k < table_.columns(); ++k) {
     if (k != named) columns.push_back(k);
   }
@@ -121,13 +98,17 @@ void SeriesTable::choose_columns(const std::string& column) {
   });
   std::erase(columns, time_);
   for (const int k : columns) {
-    if (parse_time_stamp(fmt::format("{} {}", table_.text(first_row_, time_), table_.text(first_row_, k))) &&
+    if (is_time_stamp(fmt::format("{} {}", table_.text(first_row_, time_), table_.text(first_row_, k))) &&
         !table_.text(first_row_, k).empty() && has_stamps(time_))
       time_of_day_ = k;
   }
   if (time_of_day_) std::erase(columns, *time_of_day_);
-  if (kind_ != Values::text && columns.size() > 1)
-    std::erase_if(columns, [&](int k) { return !table_.has_numbers(k); });
+  const auto is_remark = [&](int k) {
+    const bool is_label =
+        kind_ == Values::measurements && column_name(table_, k).find(':') != std::string::npos;
+    return !is_label && !table_.has_numbers(k);
+  };
+  if (kind_ != Values::text && columns.size() > 1) std::erase_if(columns, is_remark);
   if (named >= 0) columns = {named};
   if (columns.empty() || (columns.size() > 1 && kind_ != Values::measurements))
     throw InputError(location(0),
@@ -140,7 +121,7 @@ bool SeriesTable::names_time() const { return has_dates() || timeliness(column_n
 
 std::string SeriesTable::time_unit() const { return has_dates() ? "" : unit_of(time_, "s"); }
 
-std::string SeriesTable::name() const { return without_unit(column_name(table_, value_)); }
+std::string SeriesTable::name() const { return std::string(without_unit(column_name(table_, value_))); }
 
 std::vector<double> SeriesTable::rising(std::vector<double> times) const {
   for (int row = 1; row < rows() && kind_ != Values::measurements; ++row) {
@@ -152,32 +133,58 @@ std::vector<double> SeriesTable::rising(std::vector<double> times) const {
   return times;
 }
 
-std::vector<double> SeriesTable::times() const {
-  const std::string_view first = table_.text(first_row_, time_);
-  if (std::ranges::count(first, '/') == 2)
+std::vector<double> SeriesTable::times() const { return rising(table_.numbers(time_, first_row_)); }
+
+std::string SeriesTable::stamp(int row) const {
+  const std::string date(table_.text(first_row_ + row, time_));
+  return time_of_day_ ? fmt::format("{} {}", date, table_.text(first_row_ + row, *time_of_day_)) : date;
+}
+
+/// Dates such as 01/05/2024 are read in the order that fits them all, if only one does.
+std::vector<double> SeriesTable::stamps() const {
+  const auto readable = [&](DateOrder order) {
+    std::vector<double> all;
+    for (int row = 0; row < rows(); ++row) {
+      const auto moment = parse_time_stamp(stamp(row), order);
+      if (!moment) break;
+      all.push_back(*moment);
+    }
+    return all;
+  };
+  std::vector<double> all = readable(DateOrder::unknown);
+  if (std::ssize(all) == rows()) return rising(all);
+  all = readable(DateOrder::day_first);
+  const std::vector<double> other = readable(DateOrder::month_first);
+  if (other.size() > all.size()) all = other;
+  if (const int row = static_cast<int>(all.size()); row < rows())
+    throw InputError(location(row), fmt::format("\"{}\" is no date like 2024-05-01 06:30", stamp(row)));
+  if (other.size() == all.size() && other != all) {
     throw InputError(
         location(0),
         fmt::format("in \"{}\" the day or the month could come first; write dates like 2024-05-01 06:30",
-                    first));
-  return rising(table_.numbers(time_, first_row_));
-}
-
-std::vector<double> SeriesTable::stamps() const {
-  std::vector<double> all;
-  for (int row = first_row_; row < table_.rows(); ++row) {
-    std::string stamp(table_.text(row, time_));
-    if (time_of_day_) stamp.append(" ").append(table_.text(row, *time_of_day_));
-    const auto moment = parse_time_stamp(stamp);
-    if (!moment)
-      throw InputError(table_.location(row), fmt::format("\"{}\" is no date like 2024-05-01 06:30", stamp));
-    all.push_back(*moment);
+                    stamp(0)));
   }
   return rising(all);
+}
+
+/// A spreadsheet saves a date without its format as the days since 1900, with the time of day as a fraction.
+void SeriesTable::refuse_day_numbers(const std::vector<double>& times) const {
+  constexpr double year_1970 = 25569;
+  constexpr double year_2100 = 73051;
+  const auto [first, last] = std::ranges::minmax(times);
+  if (first < year_1970 || last > year_2100 || last > 1.2 * first || !time_unit().empty()) return;
+  if (std::ranges::all_of(times, [](double time) { return time == std::floor(time); }) &&
+      to_lower(column_name(table_, time_)).find("date") == std::string::npos)
+    return;
+  throw InputError(location(0), fmt::format("{} may be a spreadsheet's number for a date; save it like "
+                                            "2024-05-01 06:30, or name its unit, as in \"time (s)\"",
+                                            stamp(0)));
 }
 
 std::vector<double> SeriesTable::times_in(std::string_view wanted, CaseStart& start) {
   if (!has_dates()) {
     std::vector<double> all = times();
+    if (kind_ != Values::measurements) refuse_day_numbers(all);
     const double factor = conversion(time_, wanted);
     for (double& time : all) time *= factor;
     return all;
@@ -212,7 +219,7 @@ std::string SeriesTable::unit_of(int column, std::string_view wanted) const {
   const std::string name = column_name(table_, column);
   const std::string_view below = first_row_ > 0 ? table_.text(0, column) : "";
   for (const std::string_view stated : {bracketed(below), below, bracketed(name)}) {
-    if (!stated.empty()) return std::string(stated);
+    if (!stated.empty() && stated != "-") return std::string(stated);
   }
   // The name of a measurement ends in that of a well.
   if (kind_ == Values::measurements && column != time_) return {};
@@ -229,7 +236,7 @@ std::string SeriesTable::unit_of(int column, std::string_view wanted) const {
 
 double SeriesTable::conversion(int column, std::string_view wanted) {
   const std::string unit = unit_of(column, wanted);
-  if (unit.empty() || (unit == "-" && wanted == "1")) return 1;
+  if (unit.empty()) return 1;
   auto factor = leading_unit_factor(unit, wanted);
   // A kilogram of water on a square metre is a millimetre deep.
   if (!factor && is_rate_of_rain(wanted))

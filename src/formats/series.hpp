@@ -62,7 +62,9 @@ class SeriesTable {
  private:
   void choose_columns(const std::string& column);
   bool has_stamps(int column) const;
+  std::string stamp(int row) const;
   std::vector<double> stamps() const;
+  void refuse_day_numbers(const std::vector<double>& times) const;
   std::vector<double> rising(std::vector<double> times) const;
   std::string unit_of(int column, std::string_view wanted) const;
   double conversion(int column, std::string_view wanted);

@@ -238,7 +238,7 @@ std::string TomlValue::choice(const std::vector<std::string>& choices) const {
 }
 
 std::filesystem::path TomlValue::path() const {
-  require(is_text(), "a file name in quotes");
+  require(is_text() && !node_->text.empty(), "a file name in quotes");
   std::filesystem::path file = find_file(std::filesystem::path(root_->where.file).parent_path(), node_->text);
   std::error_code ignored;
   if (!std::filesystem::exists(file, ignored)) {

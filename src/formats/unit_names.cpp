@@ -110,4 +110,12 @@ bool starts_with_everyday_unit(std::string_view text) {
   return found.length(1) > 1 || found.length(0) == 1;  // A letter takes no plural: Hs is the height of waves.
 }
 
+std::string_view bracketed(std::string_view name) {
+  const std::size_t open = name.find_last_of("([");
+  if (open == std::string_view::npos) return {};
+  return trim(name.substr(open + 1, name.find_first_of(")]", open) - open - 1));
+}
+
+std::string_view without_unit(std::string_view name) { return trim(name.substr(0, name.find_last_of("(["))); }
+
 }  // namespace fluvia::formats

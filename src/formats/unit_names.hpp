@@ -18,4 +18,8 @@ std::optional<double> leading_unit_factor(std::string_view from, std::string_vie
 /// Other words may be units by chance: a `dam` is ten metres.
 bool starts_with_everyday_unit(std::string_view text);
 
+/// The parts of a name such as `Q (cfs)`: what is in its last brackets, and what is before them.
+std::string_view bracketed(std::string_view name);
+std::string_view without_unit(std::string_view name);
+
 }  // namespace fluvia::formats

@@ -52,3 +52,10 @@ def test_names_come_back_as_utf8_and_as_no_formula(pond):
     for file in "peaks.csv", "gauges.csv":
         assert "Brücke" in (pond.out / file).read_text(encoding="utf-8")
     assert [row["id"] for row in pond.table("peaks.csv")] == names[:3] + ["'" + name for name in names[3:]]
+
+
+def test_the_coordinates_of_gauges_may_name_their_unit(pond):
+    pond.ascii("dem.asc", [[1, 2], [3, 4]], "xllcorner 0\nyllcorner 0\ncellsize 10")
+    pond.write("gauges.csv", "id,X (km),Y [m]\na,0.015,5\n")
+    pond.run(POND + '[gauges]\nfile = "gauges.csv"')
+    assert float(pond.table("peaks.csv")[0]["max_level"]) == 4

@@ -66,7 +66,7 @@ TEST_F(CsvReader, RefusesWhatIsAmbiguousOrBroken) {
       {"t,q,h\n0,1,2\n", {"table.csv:2", "two columns"}},
       {"0,high\nend\n", {"table.csv:2", "no rows"}},
       {"t;q\n0;950\n1;1.200\n", {"table.csv:3", "thousands"}},
-      {"t,q\n05/01/2024,1\n", {"table.csv:2", "day or the month"}},
+      {"t,q\n0,\"1,234.5\"\n", {"table.csv:2", "thousands"}},
       {"\n", {"no table"}}};
   for (const auto& fault : cases) {
     EXPECT_TRUE(fails_with([&] { read_series(file(fault.first)); }, fault.second)) << fault.first;
@@ -91,19 +91,33 @@ TEST_F(CsvReader, KeepsNamesThatStartWithAHashIfAsked) {
 
 TEST_F(CsvReader, ConvertsTheUnitsAndTheDatesOfASeries) {
   // Each is 10 cubic feet a second, until half a day has passed.
-  for (const char* text : {"time (h),Q (cfs)\n0,0\n12,10\n", "day,flow_cfs\n0,0\n0.5,10\n",
-                           "t [mins];Q [l/s]\n0;0\n720;283,168466\n", "t,q\nhours,ft³/s\n0,0\n12,10\n",
-                           "Time in hours, flow in cubic feet per second\nt,q\n0,0\n12,10\n",
-                           "# t (d) Q (ft^3/s)\n0 0\n0.5 10\n", "Q_in,t_min\n0,0\n0.283168466,720\n",
-                           "when,Q (m\xB3/h)\n2024-02-28 18:00,0\n2024-02-29T08:00:00+02:00,1019.406477\n",
-                           "2024/05/01 00:00 0\n2024/05/01 12:00 0.283168466\n",
-                           "date,Q_l_s\n31-Dec-2023 18:00,0\n1 JAN 2024 06:00,283.168466\n",
-                           "TIME (HRS),Q_100_CFS\n0,0\n12,10\n",
-                           "Datum;Zeit;Q\n31.12.2023;18:00;0\n01.01.2024;06:00;0,283168466\n"}) {
+  for (const char* text :
+       {"time (h),Q (cfs)\n0,0\n12,10\n", "day,flow_cfs\n0,0\n0.5,10\n",
+        "t [mins];Q [l/s]\n0;0\n720;283,168466\n", "t,q\nhours,ft³/s\n0,0\n12,10\n",
+        "Time in hours, flow in cubic feet per second\nt,q\n0,0\n12,10\n",
+        "# t (d) Q (ft^3/s)\n0 0\n0.5 10\n", "Q_in,t_min\n0,0\n0.283168466,720\n",
+        "when,Q (m\xB3/h)\n2024-02-28 18:00,0\n2024-02-29T08:00:00+02:00,1019.406477\n",
+        "2024/05/01 00:00 0\n2024/05/01 12:00 0.283168466\n",
+        "date,Q_l_s\n31-Dec-2023 18:00,0\n1 JAN 2024 06:00,283.168466\n", "t,Q\n-,cfs\n0,0\n43200,10\n",
+        "t,Q (cfs)\n12/05/2024 18:00,0\n13/05/2024 06:00,10\n",
+        "t,Q (cfs)\n5/13/2024 12:30 AM,0\n5/13/2024 12:30 PM,10\n", "TIME (HRS),Q_100_CFS\n0,0\n12,10\n",
+        "Datum;Zeit;Q\n31.12.2023;18:00;0\n01.01.2024;06:00;0,283168466\n"}) {
     SeriesTable table(file(text));
     CaseStart start;
     EXPECT_EQ(table.times_in("s", start), (std::vector{0.0, 43200.0})) << text;
     EXPECT_NEAR(table.values_in("m3/s")[1], 0.283168466, 1e-9) << text;
+  }
+}
+
+TEST_F(CsvReader, RefusesDatesThatCouldBeReadTwoWays) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"t,q\n05/01/2024,1\n05/02/2024,1\n", "day or the month"},
+      {"t,q\n45413.25,1\n45413.5,1\n", "a spreadsheet's number"},
+      {"Date,q\n45413,1\n45414,1\n", "a spreadsheet's number"}};
+  for (const auto& fault : cases) {
+    CaseStart start;
+    EXPECT_TRUE(fails_with([&] { SeriesTable(file(fault.first)).times_in("s", start); },
+                           {"table.csv:2", fault.second}));
   }
 }
 

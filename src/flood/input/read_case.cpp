@@ -10,6 +10,7 @@
 #include "flood/input/sections.hpp"
 #include "flood/input/terrain_files.hpp"
 #include "formats/csv_reader.hpp"
+#include "formats/unit_names.hpp"
 
 namespace fluvia::flood {
 namespace {
@@ -111,6 +112,19 @@ void read_steady_state(const TomlValue& section, Case& model) {
                   .after = section["after"].non_negative(settled)};
 }
 
+/// What turns a column of coordinates into the unit of the case's system.
+double coordinate_factor(const formats::CsvTable& table, int column, const Case& model) {
+  const std::string_view unit = formats::bracketed(table.header()[column]);
+  if (unit.empty()) return 1;
+  const formats::CoordinateSystem& system = model.terrain.frame.coordinates;
+  const auto size = formats::leading_unit_factor(unit, system.in_degrees ? "degree" : "m");
+  if (!size)
+    throw InputError(table.header_location(),
+                     fmt::format("\"{}\" is no unit of the case's coordinates", unit));
+  const double factor = system.in_degrees ? *size : *size / system.metres_per_unit;
+  return std::abs(factor - 1) < 1e-5 ? 1 : factor;  // A foot is that of the system, be it the survey foot.
+}
+
 void read_gauges(const TomlValue& section, Case& model) {
   section.allow_only({"file", "every", "arrival_depth"});
   OutputOptions& output = model.output;
@@ -120,15 +134,17 @@ void read_gauges(const TomlValue& section, Case& model) {
   model.files.push_back(section["file"].path());
   const formats::CsvTable table(model.files.back(), formats::CsvTable::Hashes::names);
   const int id = table.column("id");
-  const int x = table.column("x");
-  const int y = table.column("y");
+  const int x = table.column_with_any_unit("x");
+  const int y = table.column_with_any_unit("y");
+  const Point scale{coordinate_factor(table, x, model), coordinate_factor(table, y, model)};
   std::set<std::string> seen;
   for (int row = 0; row < table.rows(); ++row) {
     const std::string name(table.text(row, id));
+    if (name.empty()) throw InputError(table.location(row), "this gauge has no id");
     if (!seen.insert(name).second) {
       throw InputError(table.location(row), fmt::format("two gauges are named \"{}\"", name));
     }
-    const Point point{table.number(row, x), table.number(row, y)};
+    const Point point{scale.x * table.number(row, x), scale.y * table.number(row, y)};
     model.gauges.push_back({name, locate(model.terrain, point, "gauge " + name, table.location(row))});
   }
 }
