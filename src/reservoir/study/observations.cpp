@@ -73,7 +73,7 @@ ObservedTable read_observations(const std::filesystem::path& path, const Case& m
                                 std::vector<std::string>& notes) {
   formats::SeriesTable table(path, "", formats::SeriesTable::Values::measurements);
   const std::vector<double> days = observed_days(table, model);
-  const double last_day = model.schedule.periods.back().end / units::day;
+  const double last_day = model.schedule.end() / units::day;
   VectorFinder finder(model);
   ObservedTable observed;
   int marks = 0;
