@@ -220,6 +220,25 @@ void read_planes(hid_t dataset, std::size_t count, const StateSet::Entry& entry)
   store(entry, bytes);
 }
 
+void read_relocated(hid_t dataset, std::size_t count, const StateSet::Entry& entry,
+                    const std::vector<int>& sources) {
+  // An empty array has nothing to move. One that the solver fills later stays empty.
+  if (count == 0) return;
+  const std::size_t size = entry.element_bytes;
+  std::vector<std::byte> stored(count * size);
+  checked(H5Dread(dataset, type_of(entry), H5S_ALL, H5S_ALL, H5P_DEFAULT, stored.data()));
+  if (entry.resize) entry.resize(entry.share != nullptr ? entry.share->places() : sources.size());
+  if (bytes_of(entry) == 0) return;
+  std::vector<std::byte> bytes = fetch(entry);
+  for (int place = 0; place * size < bytes.size(); ++place) {
+    const int item = entry.share != nullptr ? entry.share->item(place) : place;
+    const int source = item < 0 ? -1 : sources.at(item);
+    if (source >= static_cast<int>(count)) throw hdf5::Failure{};
+    if (source >= 0) std::memcpy(&bytes[place * size], &stored[source * size], size);
+  }
+  store(entry, bytes);
+}
+
 bool has_dataset(hid_t file, const std::string& name) {
   return !name.empty() && checked(H5Lexists(file, name.c_str(), H5P_DEFAULT)) > 0;
 }
@@ -229,6 +248,8 @@ void read_entry(hid_t file, StateSet::Entry entry, int rank = 0) {
   if (entry.if_absent && !has_dataset(file, entry.name)) return entry.if_absent();
   const Handle dataset(H5Dopen2(file, name_of(entry, rank).c_str(), H5P_DEFAULT));
   const std::size_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset))));
+  if (const auto sources = entry.sources ? entry.sources() : std::nullopt)
+    return read_relocated(dataset, count, entry, *sources);
   if (entry.spread == Spread::shared) return read_planes(dataset, count, entry);
   if (entry.resize) entry.resize(count);
   if (count * entry.element_bytes != bytes_of(entry)) throw hdf5::Failure{};

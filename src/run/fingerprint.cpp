@@ -89,11 +89,14 @@ Fingerprint::Changes Fingerprint::changes_since(const Fingerprint& earlier, cons
     (is_free ? changes.allowed : changes.barred)
         .push_back(fmt::format("{} was {} and is {}", name, before, now));
   }
+  // Where the keys and the past say all, the text may be spread over the files in any way.
+  std::vector<std::string>& of_list =
+      !job.files.empty() && job.free_files == job.files ? changes.allowed : changes.barred;
   for (std::size_t k = 0; k < std::max(files.size(), earlier.files.size()); ++k) {
     if (k >= files.size()) {
-      changes.barred.push_back(earlier.files[k].name + " is no longer read");
+      of_list.push_back(earlier.files[k].name + " is no longer read");
     } else if (k >= earlier.files.size()) {
-      changes.barred.push_back(files[k].name + " was not read before");
+      of_list.push_back(files[k].name + " was not read before");
     } else if (files[k].checksum != earlier.files[k].checksum) {
       const bool renamed = files[k].name != earlier.files[k].name;
       (files[k].is_free ? changes.allowed : changes.barred)

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -26,6 +28,10 @@ class StateSet {
     own      ///< Each has its own, which only a run on as many ranks gets back.
   };
 
+  /// For each element of a whole array, its place in the checkpoint's, or -1 for one that stays as it is.
+  /// Empty if the two are laid out alike.
+  using Sources = std::function<std::optional<std::vector<int>>()>;
+
   struct Entry {
     std::string name;
     bool real = false;
@@ -40,6 +46,7 @@ class StateSet {
     const comm::Share* share = nullptr;
     std::function<void()> if_absent;  ///< Empty if a checkpoint must have the entry.
     std::string former_name;          ///< That in older checkpoints, if it was another.
+    Sources sources;                  ///< Empty if its layout never changes.
   };
 
   template <class T>
@@ -97,6 +104,13 @@ class StateSet {
   /// Older checkpoints lack the entry added last. With those it stays as it is.
   void mark_as_later() {
     entries_.back().if_absent = [] {};
+  }
+
+  /// The entry of that name may be laid out otherwise in a checkpoint. `sources` is called once the entries
+  /// before it have been read.
+  void relocate(const std::string& name, Sources sources) {
+    entries_.at(std::ranges::find(entries_, name, &Entry::name) - entries_.begin()).sources =
+        std::move(sources);
   }
 
   /// Older checkpoints have another name for the entry added last.

@@ -36,6 +36,14 @@ const std::string& Record::text(int item) const {
   return *items_[item - 1];
 }
 
+std::string Record::given_items() const {
+  std::string text;
+  for (int item = 1; item <= size(); ++item) {
+    if (has(item)) text += fmt::format("{}={}\n", item, *items_[item - 1]);
+  }
+  return text;
+}
+
 std::string Record::word(int item) const { return to_upper(text(item)); }
 
 std::string Record::word(int item, std::string_view fallback) const {

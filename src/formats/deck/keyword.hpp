@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +30,9 @@ class Record {
   int size() const { return static_cast<int>(items_.size()); }
   bool has(int item) const { return item <= size() && items_[item - 1].has_value(); }
   bool was_read(int item) const { return read_[item - 1]; }
+
+  /// Each item that has a value, with its position. They do not count as read.
+  std::string given_items() const;
 
   /// As typed, without quotes.
   const std::string& text(int item) const;
@@ -72,6 +77,11 @@ class Numbers {
 
   /// All the values, with NaN for each default.
   std::vector<double> expand() const;
+
+  /// The values and the repeats as they are held, for a checksum.
+  std::array<std::span<const std::byte>, 2> bytes() const {
+    return {std::as_bytes(std::span(values_)), std::as_bytes(std::span(repeats_))};
+  }
 
   void append(double value) { values_.push_back(value); }
   void append(double value, std::int64_t count);

@@ -7,6 +7,7 @@
 #include "base/memory.hpp"
 #include "base/text.hpp"
 #include "reservoir/deck/audit.hpp"
+#include "reservoir/deck/checksums.hpp"
 #include "reservoir/deck/keywords.hpp"
 #include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_aquifers.hpp"
@@ -184,6 +185,7 @@ LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& optio
 
 LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options) {
   LoadedDeck loaded;
+  if (options.checksums) loaded.checksums = checksums_of_model(parsed.keywords);
   Source source = source_of(std::move(parsed), options, loaded.files);
   Audit audit(source);
   try {

@@ -20,6 +20,7 @@ struct ReadOptions {
   /// If given, a file with a GRID section that continues the deck's.
   std::filesystem::path grid_changes;
   KeptArrays arrays;  ///< The keys of those to keep.
+  bool checksums = false;
   /// Is told, as soon as that is known, how many active cells there are at least. It may refuse so many.
   std::function<void(std::size_t cells)> foresee_cells = [](std::size_t) {};
 };
@@ -29,6 +30,7 @@ struct LoadedDeck {
   std::vector<std::string> notes;            ///< For the user: what was skipped, waived or removed.
   std::vector<std::filesystem::path> files;  ///< The deck and all that it includes.
   KeptArrays arrays;
+  std::map<std::string, std::uint32_t> checksums;  ///< Those of `checksums_of_model`, if they are asked for.
 };
 
 LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& options = {});

@@ -25,7 +25,8 @@ bool is_changed_for_flow(int index, const FieldState& field, const FieldState& b
 
 }  // namespace
 
-Closures::Closures(const Case& model, const WellLayout& layout, run::StateSet& state)
+Closures::Closures(const Case& model, const WellLayout& layout, const StoredLayout& stored,
+                   run::StateSet& state)
     : schedule_(model.schedule),
       layout_(layout),
       reasons_(layout.well_count()),
@@ -40,6 +41,10 @@ Closures::Closures(const Case& model, const WellLayout& layout, run::StateSet& s
   state.add_later("connections_worked_over", worked_over_, worked_over_);
   state.add_later("well_closing_revisions", stored_well_counts_, {});
   state.add_later("connection_closing_revisions", stored_slot_counts_, {});
+  for (const char* name :
+       {"well_closing_reasons", "well_closing_times", "well_test_attempts", "well_closing_overruled"})
+    state.relocate(name, stored.sources({.per_well = 1}));
+  state.relocate("connections_worked_over", stored.sources({.per_slot = 1}));
 }
 
 void Closures::overrule(const Effects& effects) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reservoir/field/rates.hpp"
+#include "reservoir/field/stored_layout.hpp"
 #include "reservoir/field/timeline.hpp"
 #include "reservoir/field/well_layout.hpp"
 #include "run/state_set.hpp"
@@ -17,7 +18,7 @@ class Closures {
  public:
   enum Reason : int { none, physical, economic, group };
 
-  Closures(const Case& model, const WellLayout& layout, run::StateSet& state);
+  Closures(const Case& model, const WellLayout& layout, const StoredLayout& stored, run::StateSet& state);
 
   WellStatus status(int index, const Well& well) const;
   /// Those that flow unless the well is shut, from the heel to the toe.

@@ -5,11 +5,12 @@
 
 namespace fluvia::reservoir {
 
-GuideRates::GuideRates(const Case& model, run::StateSet& state)
+GuideRates::GuideRates(const Case& model, const StoredLayout& stored, run::StateSet& state)
     : scales_(model.scales),
       well_count_(model.schedule.well_names.size()),
       values_(well_count_ + model.schedule.group_names.size()) {
   state.add("guide_rates", values_);
+  state.relocate("guide_rates", stored.sources({.per_well = 1, .per_group = 1}));
   state.add("guide_rates_updated", updated_);
 }
 

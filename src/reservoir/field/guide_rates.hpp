@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "reservoir/field/rates.hpp"
+#include "reservoir/field/stored_layout.hpp"
 #include "reservoir/model/case.hpp"
 #include "run/state_set.hpp"
 
@@ -18,7 +19,7 @@ struct Guide {
 /// The guide rates that the deck gives, or that follow from potentials by the formula of GUIDERAT.
 class GuideRates {
  public:
-  GuideRates(const Case& model, run::StateSet& state);
+  GuideRates(const Case& model, const StoredLayout& stored, run::StateSet& state);
 
   /// Takes the potential of each well, which is zero for one that is not open.
   void update(const FieldState& field, double time, const std::vector<Rates>& potentials);

@@ -31,7 +31,7 @@ void add_to_group(GroupResult& group, const WellResult& well, bool producer, dou
 
 }  // namespace
 
-Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state)
+Ledger::Ledger(const Case& model, const WellLayout& layout, const StoredLayout& stored, run::StateSet& state)
     : group_count_(model.schedule.group_names.size()),
       solute_count_(model.solute_count()),
       totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
@@ -41,6 +41,12 @@ Ledger::Ledger(const Case& model, const WellLayout& layout, run::StateSet& state
   state.add("well_totals", totals_);
   state.add_later("gas_consumed", gas_consumed_, gas_consumed_);
   state.add_later("gas_imported", gas_imported_, gas_imported_);
+  for (const char* name : {"gas_consumed", "gas_imported"})
+    state.relocate(name, stored.sources({.per_group = 1}));
+  const auto of_streams = static_cast<int>(numbers_in_streams + 2 * solute_count_);
+  state.relocate(
+      "well_totals",
+      stored.sources({.per_well = of_streams, .per_slot = 2 * phase_count, .per_group = of_streams}));
 }
 
 std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std::vector<WellResult>& wells) {
@@ -80,7 +86,7 @@ std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std:
   for (int g = 0; g < std::ssize(groups); ++g) {
     integrate_streams(groups[g], step > 0 && field.groups[g] ? step * uptime(field, g) : 0);
   }
-  book_gas_use(field, step, groups);
+  if (!field.groups.empty()) book_gas_use(field, step, groups);  // The field is empty before the first step.
   return groups;
 }
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "reservoir/field/stored_layout.hpp"
 #include "reservoir/field/well_layout.hpp"
 #include "reservoir/summary/readings.hpp"
 #include "run/state_set.hpp"
@@ -11,7 +12,7 @@ namespace fluvia::reservoir {
 /// Sums the rates of wells up the tree of groups, and integrates all rates in time.
 class Ledger {
  public:
-  Ledger(const Case& model, const WellLayout& layout, run::StateSet& state);
+  Ledger(const Case& model, const WellLayout& layout, const StoredLayout& stored, run::StateSet& state);
 
   /// Takes wells with their rates, which have held for `step`. Fills in their totals and returns the groups.
   std::vector<GroupResult> book(const FieldState& field, double step, std::vector<WellResult>& wells);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
@@ -18,6 +19,7 @@ struct Schedule {
   std::vector<double> report_times;  ///< In seconds since the start.
   /// In order, each dated at the start of a report step. Copies of a case share them.
   std::shared_ptr<const std::vector<DatedCommand>> commands;
+  std::vector<std::uint32_t> checksums;  ///< Of the keywords that gave the commands of each report step.
 
   // `rehearse` finds the rest.
   std::vector<std::string> well_names;  ///< In the order of their definition.

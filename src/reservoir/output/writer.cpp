@@ -3,67 +3,73 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/background.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "fluvia/error.hpp"
-#include "formats/csv_writer.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
+#include "reservoir/output/summary_files.hpp"
 
 namespace fluvia::reservoir {
 namespace {
 
-/// Times that differ by less are the same report time.
-constexpr double time_tolerance = 1e-12;
+constexpr std::array eclipse_endings{".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".UNRST"};
 
-int steps_until(const Case& model, double time) {
-  const std::vector<double>& times = model.schedule.report_times;
-  return static_cast<int>(std::ranges::upper_bound(times, time * (1 + time_tolerance)) - times.begin());
+/// Whether a run writes the fields after that many report steps, even if it does not end there.
+bool has_fields(const Case& model, const WriterOptions& options, int step) {
+  if (options.fields == "all") return true;
+  return options.fields == "deck" && (step == 0 || model.reporting.fields_wanted[step - 1]);
 }
 
-/// The size of the header and the first rows of an earlier run's table.
-long long bytes_of_rows(const std::filesystem::path& path, int rows) {
-  const std::string text = read_file(path);
-  std::size_t end = 0;
-  for (int line = 0; line <= rows; ++line) {
-    end = text.find('\n', end) + 1;
-    if (end == 0)
-      throw InputError({path.string()},
-                       "rows from before the checkpoint are missing; run again with --force");
+/// Release 0.1 kept no count, and its settings cannot have changed.
+WriterProgress recounted(const Case& model, const WriterOptions& options, int reports) {
+  WriterProgress progress;
+  for (int step = 0; step <= reports; ++step) {
+    if (!has_fields(model, options, step)) continue;
+    progress.restart_frames += options.eclipse;
+    progress.vtk_frames += options.vtk;
+    progress.last_framed_step = step;
   }
-  return static_cast<long long>(end);
+  return progress;
+}
+
+/// The ECLIPSE files of a run that goes on take the name of the deck that now runs.
+void rename_eclipse_files(run::Folder& folder, const std::string& name) {
+  folder.rename([&](const std::string& file) {
+    const std::string ending = std::filesystem::path(file).extension();
+    return std::ranges::count(eclipse_endings, ending) > 0 ? name + ending : file;
+  });
 }
 
 }  // namespace
 
 struct Writer::Files {
-  Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options);
+  Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options,
+        WriterProgress& the_progress, int reports);
 
-  /// Whether a run that nothing stops writes the fields after that many report steps.
-  bool has_fields(int step) const {
-    if (options.fields == "none") return false;
-    if (options.fields == "all" || step == model.schedule.step_count()) return true;
-    const std::vector<bool>& wanted = model.reporting.fields_wanted;
-    return options.fields == "deck" && (step == 0 || (step <= std::ssize(wanted) && wanted[step - 1]));
+  /// Whether the run has written that file before its checkpoint.
+  bool holds(const std::string& name) const {
+    return std::ranges::count(earlier_files, name) > 0 && std::filesystem::exists(folder.path() / name);
   }
-
-  void open_eclipse_files(int frames);
-  void open_vtk_files(int frames);
+  /// A file that the settings no longer ask for is only cut back to the checkpoint.
+  void open_eclipse_files();
+  void open_vtk_files();
   void write_vtk_grid();
-  void write_row(const Readings& results);
-  void write_fields(const Readings& results, int step);
+  /// Unless the table has that time already.
+  void add_row(const Readings& results) {
+    if (results.time > std::exchange(last_row_time, results.time)) rows.add_row(results);
+  }
+  void write_fields(const Readings& results);
   void write_frame(const Readings& results, int step, const formats::VtkData& data);
 
   const Case& model;
   run::Folder& folder;
   WriterOptions options;
+  WriterProgress& progress;
+  std::vector<std::string> earlier_files;
   Summary summary;
-  int rows = 0;
-  std::optional<double> last_time;
-  std::optional<formats::CsvWriter> table;
-  std::optional<formats::EclipseFile> vectors;
+  SummaryFiles rows;
+  double last_row_time;
   std::optional<formats::EclipseFile> restart;
   std::optional<formats::VtuWriter> frame_writer;
   std::optional<formats::VtkSeries> series;
@@ -71,48 +77,44 @@ struct Writer::Files {
   Background background{options.overlap ? 5 : 0};
 };
 
-Writer::Files::Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options)
+Writer::Files::Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options,
+                     WriterProgress& the_progress, int reports)
     : model(the_model),
       folder(the_folder),
       options(the_options),
+      progress(the_progress),
+      earlier_files(folder.names()),
       summary(model),
-      last_time(options.resume_time) {
-  const std::vector<std::string> choices{"deck", "all", "last", "none"};
-  if (std::ranges::count(choices, options.fields) == 0) {
-    throw InputError(
-        fmt::format("output.fields is \"{}\", but must be one of {}", options.fields, join(choices, ", ")));
-  }
-  int frames = 0;
-  if (options.resume_time) {
-    rows = steps_until(model, *options.resume_time);
-    for (int step = 0; step <= rows; ++step) frames += has_fields(step);
-  }
-  std::vector<std::string> columns;
-  for (const SummaryVector& vector : summary.vectors()) columns.push_back(vector.label);
-  const std::filesystem::path path = folder.table("summary.csv");
-  table.emplace(path, columns, rows > 0 ? std::optional(bytes_of_rows(path, rows)) : std::nullopt);
-  // A case that a program has put together may have no mesh to draw.
-  if (options.eclipse && model.reporting.mesh) open_eclipse_files(frames);
-  if (options.vtk && model.reporting.mesh && options.fields != "none") open_vtk_files(frames);
+      rows(model, summary, folder, reports),
+      last_row_time(reports > 0 ? model.schedule.report_times[reports - 1] : 0) {
+  open_eclipse_files();
+  open_vtk_files();
 }
 
-void Writer::Files::open_eclipse_files(int frames) {
-  if (!options.resume_time) {
+void Writer::Files::open_eclipse_files() {
+  const std::string& name = options.name;
+  if (options.eclipse && !holds(name + ".INIT"))
     background.start([this] { write_grid_files(folder, options.name, model); });
-    write_summary_index(folder.file(options.name + ".SMSPEC"), model, summary);
-  }
-  vectors.emplace(folder.file(options.name + ".UNSMRY"), "SEQHDR", rows);
-  if (options.fields != "none") restart.emplace(folder.file(options.name + ".UNRST"), "SEQNUM", frames);
+  if (options.eclipse || holds(name + ".UNSMRY")) rows.write_eclipse_files(name, options.eclipse);
+  const bool has_frames = options.eclipse && options.fields != "none";
+  if (has_frames || holds(name + ".UNRST"))
+    restart.emplace(folder.file(name + ".UNRST"), "SEQNUM", progress.restart_frames);
+  if (!has_frames) restart.reset();
 }
 
-void Writer::Files::open_vtk_files(int frames) {
-  series.emplace(folder.file("fields.pvd"), frames);
-  background.start([this] { write_vtk_grid(); });
+void Writer::Files::open_vtk_files() {
+  const bool has_frames = options.vtk && options.fields != "none";
+  if (has_frames || holds("fields.pvd")) series.emplace(folder.file("fields.pvd"), progress.vtk_frames);
+  if (has_frames) {
+    background.start([this] { write_vtk_grid(); });
+  } else {
+    series.reset();
+  }
 }
 
 void Writer::Files::write_vtk_grid() {
   frame_writer.emplace(hexahedra(model), formats::VtkEncoding::compressed_single);
-  if (options.resume_time) return;
+  if (holds("grid.vtu")) return;
   formats::VtkData data{static_fields(model), {}};
   for (const auto& [name, numbers] : region_fields(model))
     data.cells.push_back({name, {numbers.begin(), numbers.end()}});
@@ -120,18 +122,11 @@ void Writer::Files::write_vtk_grid() {
   frame_writer->write(folder.file("grid.vtu"), data);
 }
 
-void Writer::Files::write_row(const Readings& results) {
-  const std::vector<double> values = summary.values(results);
-  table->number(results.time / units::day);
-  for (const double value : std::span(values).subspan(1)) table->number(value);
-  table->end_row();
-  table->flush();
-  ++rows;
-  if (vectors) append_summary(*vectors, rows, values);
-}
-
-void Writer::Files::write_fields(const Readings& results, int step) {
+void Writer::Files::write_fields(const Readings& results) {
   if (!restart && !series) return;
+  const int step = progress.last_framed_step = rows.rows();
+  progress.restart_frames += restart.has_value();
+  progress.vtk_frames += series.has_value();
   formats::VtkData data{solution_fields(model, results), {}};
   background.start([this, results, step, data = std::move(data)] { write_frame(results, step, data); });
 }
@@ -153,8 +148,14 @@ std::vector<std::string> result_names(const WriterOptions& options) {
   return names;
 }
 
-Writer::Writer(const Case& model, run::Folder& folder, const WriterOptions& options)
-    : files_(std::make_unique<Files>(model, folder, options)) {}
+Writer::Writer(const Case& model, run::Folder& folder, const WriterOptions& options, WriterProgress& progress,
+               std::optional<int> resumed_reports) {
+  if (resumed_reports) {
+    rename_eclipse_files(folder, options.name);
+    if (progress.restart_frames < 0) progress = recounted(model, options, *resumed_reports);
+  }
+  files_ = std::make_unique<Files>(model, folder, options, progress, resumed_reports.value_or(0));
+}
 
 Writer::~Writer() = default;
 
@@ -164,11 +165,16 @@ std::vector<std::string> Writer::notes() const { return files_->summary.notes();
 
 bool Writer::needs_potentials() const { return files_->summary.needs_potentials(); }
 
+bool Writer::has_new_columns() const { return files_->rows.has_new_columns(); }
+
 void Writer::write(const Readings& results) {
-  if (files_->last_time && results.time <= *files_->last_time) return;
-  files_->last_time = results.time;
-  if (results.time > 0) files_->write_row(results);
-  if (results.last || files_->has_fields(files_->rows)) files_->write_fields(results, files_->rows);
+  files_->add_row(results);
+  if (has_fields(files_->model, files_->options, results.step)) files_->write_fields(results);
+}
+
+void Writer::write_last(const Readings& results) {
+  files_->add_row(results);
+  if (files_->progress.last_framed_step < files_->rows.rows()) files_->write_fields(results);
 }
 
 void Writer::after_grid_files(std::function<void()> action) { files_->background.start(std::move(action)); }

@@ -20,8 +20,13 @@ struct WriterOptions {
   bool vtk = true;
   bool eclipse = true;
   bool overlap = false;  ///< Whether another thread writes the cell fields, while the run goes on.
-  /// On resuming, the time of the checkpoint: what was written after it is dropped.
-  std::optional<double> resume_time;
+};
+
+/// How far the files have come. A checkpoint holds this, and a run that goes on drops what lies beyond.
+struct WriterProgress {
+  int restart_frames = 0;  ///< -1, as is the next, in a checkpoint of release 0.1.
+  int vtk_frames = 0;
+  int last_framed_step = -1;  ///< The number of report steps before the last frame.
 };
 
 /// The names of the result files, but for the frames.
@@ -30,7 +35,9 @@ std::vector<std::string> result_names(const WriterOptions& options);
 /// Writes all result files of a run.
 class Writer {
  public:
-  Writer(const Case& model, run::Folder& folder, const WriterOptions& options);
+  /// `resumed_reports` is the number of report steps before the checkpoint, if the run goes on from one.
+  Writer(const Case& model, run::Folder& folder, const WriterOptions& options, WriterProgress& progress,
+         std::optional<int> resumed_reports);
   ~Writer();
 
   const Summary& summary() const;
@@ -39,8 +46,13 @@ class Writer {
   /// Whether a summary vector needs well potentials, which cost time.
   bool needs_potentials() const;
 
+  /// Whether the rows before the checkpoint have got other columns, so that a new checkpoint is due at once.
+  bool has_new_columns() const;
+
   /// Called for the initial state and for each report time.
   void write(const Readings& results);
+  /// Writes the row and the frame of the time at which the run ends or stops, unless `write` has.
+  void write_last(const Readings& results);
   /// Does `action`, perhaps later and on another thread, once the case's arrays over cells have been written.
   void after_grid_files(std::function<void()> action);
   /// Returns once all is written. It then survives a kill, and the case may change.

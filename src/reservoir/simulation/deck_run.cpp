@@ -10,6 +10,7 @@
 #include "fluvia/error.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/simulation/brine_as_oil.hpp"
+#include "reservoir/simulation/job.hpp"
 #include "reservoir/simulation/settings.hpp"
 #include "reservoir/state/demand.hpp"
 #include "reservoir/summary/summary.hpp"
@@ -62,23 +63,6 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   }
 }
 
-std::map<std::string, std::string> keys_of(const std::vector<Property>& properties) {
-  std::map<std::string, std::string> keys;
-  for (const auto& [name, definition] : properties) {
-    std::string& text = keys["the property " + name];
-    if (const auto* corey = std::get_if<Corey>(&definition)) {
-      text += fmt::format("Corey({}, {}, {}, {})", corey->residual, corey->full, corey->end_point,
-                          corey->exponent);
-    } else if (const auto* let = std::get_if<Let>(&definition)) {
-      text += fmt::format("Let({}, {}, {}, {}, {}, {})", let->residual, let->full, let->end_point, let->l,
-                          let->e, let->t);
-    } else {
-      text += std::get<std::string>(definition);
-    }
-  }
-  return keys;
-}
-
 /// Frees what only the set-up and the files of the grid need. The root keeps the rest for its output.
 void release_static_arrays(Case& model) {
   Grid& grid = model.grid;
@@ -100,6 +84,7 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
     const auto timer = session.phases()("input");
     ReadOptions reading = read_options(session.settings(), session.options().allow);
     reading.foresee_cells = [&](std::size_t cells) { session.require_room(least_demand(cells)); };
+    reading.checksums = true;
     loaded_ = read_case(deck, reading);
   }
   session.print(describe(model()));
@@ -110,13 +95,11 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
   if (print_graph) session.print(graph.describe());
   session.allow_ranks();
   output.name = deck.stem().string();
-  if (!session.start({.demand = demand_of(solved),
-                      .files = loaded_.files,
-                      .keys = keys_of(properties),
-                      .free_keys = {"newton.*", "step.*", "linear.reduction", "linear.max_iterations",
-                                    "properties.print"},
-                      .results = result_names(output)}))
-    return;
+  run::Job job = job_of(loaded_, properties);
+  job.demand = demand_of(solved);
+  job.results = result_names(output);
+  if (!session.ranks().root()) job.past = {};  // The others free the grid that it needs.
+  if (!session.start(job)) return;
 
   const auto timer = session.phases()("setup");
   simulator_ = std::make_unique<Simulator>(session.device(), solved, method, session.state(),
@@ -139,19 +122,23 @@ DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
 
 DeckRun::~DeckRun() = default;
 
-void DeckRun::open_output(WriterOptions& output) {
-  session_.state().add_later("events", events_, {});
+void DeckRun::open_output(const WriterOptions& output) {
+  run::StateSet& state = session_.state();
+  state.add_later("events", events_, {});
+  state.add_later("restart_frames", progress_.restart_frames, -1);
+  state.add_later("vtk_frames", progress_.vtk_frames, -1);
+  state.add_later("last_framed_step", progress_.last_framed_step, -1);
+  std::optional<int> resumed_reports;
   const bool resumed = session_.resume();
   if (resumed) {
     for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
       session_.note(&events_[at]);
     simulator_->take_up_state();
-    const int reports = simulator_->results().step;
-    output.resume_time = reports > 0 ? model().schedule.report_times[reports - 1] : 0;
+    resumed_reports = simulator_->results().step;
   }
   const auto timer = session_.phases()("output");
   session_.ranks().on_root([&] {
-    writer_ = std::make_unique<Writer>(model(), session_.folder(), output);
+    writer_ = std::make_unique<Writer>(model(), session_.folder(), output, progress_, resumed_reports);
     for (const std::string& note : writer_->notes()) session_.note(note);
     for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
     for (const SummaryVector& vector : summary().vectors())
@@ -159,9 +146,13 @@ void DeckRun::open_output(WriterOptions& output) {
     session_.set_unit("TIME", "DAYS");
   });
   with_potentials_ = session_.ranks().any(writer_ && writer_->needs_potentials());
-  if (!resumed) write(false);
+  if (!resumed) write(&Writer::write);
   first_step_ = session_.steps();
   stopping_ = should_stop();
+  if (session_.ranks().any(writer_ && writer_->has_new_columns()) && !simulator_->finished()) {
+    settle_output();
+    session_.checkpoint();
+  }
 }
 
 bool DeckRun::over() const { return !simulator_ || stopping_ || simulator_->finished(); }
@@ -191,7 +182,7 @@ void DeckRun::step(double latest) {
   }
   session_.count_step(time() / model().schedule.end(), [&] { return date_of(model(), time()); });
   stopping_ = should_stop();
-  if (at_report_time()) write(stopping_);
+  if (at_report_time()) write(&Writer::write);
   if (stopping_ || !session_.checkpoint_due()) return;
   settle_output();
   session_.checkpoint();
@@ -204,10 +195,9 @@ Readings DeckRun::results() {
   return results;
 }
 
-void DeckRun::write(bool last) {
-  Readings now = results();
-  now.last |= last;
-  simulator_->serve([&] { writer_->write(now); });
+void DeckRun::write(void (Writer::*how)(const Readings&)) {
+  const Readings now = results();
+  simulator_->serve([&] { (*writer_.*how)(now); });
 }
 
 void DeckRun::settle_output() {
@@ -218,9 +208,14 @@ void DeckRun::close() {
   if (!simulator_) return;
   const auto timer = session_.phases()("output");
   settle_output();
-  if (!simulator_->finished()) session_.stop();
-  // A resumed run drops this row and frame, so they come after the checkpoint.
-  if (!simulator_->finished() && session_.steps() > first_step_) write(true);
+  if (simulator_->finished()) {
+    session_.checkpoint_at_end(time() / model().scales.time);
+  } else {
+    session_.stop();
+  }
+  // A run that goes on drops this row and frame, so they come after the checkpoint. A checkpoint has no
+  // rates, so a new row needs a step.
+  if (at_report_time() || session_.steps() > first_step_) write(&Writer::write_last);
   settle_output();
   record_figures(session_, *simulator_, model());
 }

@@ -38,19 +38,20 @@ class DeckRun {
   const Summary& summary() const { return writer_->summary(); }
   /// Takes effect with the next step. The schedule must not have ended.
   void change_well(const WellChange& change);
-  /// Records the figures and, before the end of the schedule, writes the present state and a checkpoint.
+  /// Writes a checkpoint and the present state, and records the figures.
   void close();
 
  private:
-  void open_output(WriterOptions& output);
+  void open_output(const WriterOptions& output);
   bool should_stop();
-  void write(bool last);
+  void write(void (Writer::*how)(const Readings&));
   void settle_output();
 
   run::Session& session_;
   LoadedDeck loaded_;
   std::optional<Case> swapped_;  ///< What is solved in the model's place, for gas stored in brine.
   std::unique_ptr<Simulator> simulator_;
+  WriterProgress progress_;
   std::unique_ptr<Writer> writer_;  ///< On the root alone.
   std::vector<char>
       events_;  ///< The notes of the run so far, each ended by a zero, which a resumed run repeats.

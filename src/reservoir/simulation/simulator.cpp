@@ -35,6 +35,9 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
       tracers_(model.tracers.empty() ? nullptr : std::make_unique<Tracers>(model, cells_, equations_, state)),
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
+  const StoredLayout& stored = wells_.stored_layout();
+  state.relocate("step_well_flows", stored.sources({.per_well = cells_.features().components()}));
+  state.relocate("step_well_strains", stored.sources({.per_well = 1, .per_group = 1}));
   state.add("time", time_);
   state.add("period", current_step_);
   state.add("reports", reports_);
@@ -55,6 +58,8 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
 }
 
 void Simulator::take_up_state() {
+  // Each well has a row in the pressure matrix, so other wells need another multigrid.
+  if (wells_.stored_layout().take_up()) newton_.linear_solver().history().setup_values.clear();
   if (steps_ > 0) {
     Effects past;
     while (timeline_.step() < current_step_) past.append(timeline_.advance());
@@ -233,11 +238,7 @@ void Simulator::end_step(double step, bool with_potentials) {
 }
 
 Readings Simulator::results() {
-  Readings results{.step = reports_,
-                   .current_step = current_step_,
-                   .last = finished(),
-                   .time = time_,
-                   .in_force = in_force_};
+  Readings results{.step = reports_, .current_step = current_step_, .time = time_, .in_force = in_force_};
   wells_.report(results);
   results.field = sums_.describe(sums_.field());
   results.initial_field = initial_field_;

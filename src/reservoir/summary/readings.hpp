@@ -122,7 +122,6 @@ inline CellField field_of_module(int slot) {
 struct Readings {
   int step = 0;          ///< Report steps finished; 0 is the initial state.
   int current_step = 0;  ///< The report step, from 0, in which the last time step lay.
-  bool last = false;     ///< The run stops here, perhaps early and inside a report step.
   double time = 0;
   std::shared_ptr<const FieldState> in_force;  ///< What held in the last time step.
   std::vector<WellResult> wells;

@@ -5,9 +5,11 @@
 
 namespace fluvia::reservoir {
 
-Separators::Separators(const Case& model, const Cells& cells, run::StateSet& state)
+Separators::Separators(const Case& model, const Cells& cells, const StoredLayout& stored,
+                       run::StateSet& state)
     : cells_(cells), yields_(2 * model.schedule.well_names.size() * cells.features().hydrocarbons) {
   state.add("separator_yields", yields_);
+  state.relocate("separator_yields", stored.sources({.per_well = 2 * cells.features().hydrocarbons}));
   if (yields_.empty()) return;
   const Hydrocarbons& hydrocarbons = *cells.hydrocarbons();
   const auto initial = hydrocarbons.separate(

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "reservoir/field/rates.hpp"
+#include "reservoir/field/stored_layout.hpp"
 #include "reservoir/kernels/well_data.hpp"
 #include "reservoir/state/cells.hpp"
 
@@ -12,7 +13,7 @@ namespace fluvia::reservoir {
 /// well's stream, and lags behind it.
 class Separators {
  public:
-  Separators(const Case& model, const Cells& cells, run::StateSet& state);
+  Separators(const Case& model, const Cells& cells, const StoredLayout& stored, run::StateSet& state);
 
   /// The surface volume of each phase that an amount of each component gives.
   PerPhase<Amounts> yields(int well, bool producer) const;

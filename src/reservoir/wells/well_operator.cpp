@@ -29,15 +29,20 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
     : model_(model),
       cells_(cells),
       layout_(model),
+      stored_(model, layout_, state),
       lift_(model.capacity),
-      system_(model, cells, layout_, lift_, state),
-      separators_(model, cells, state),
-      closures_(model, layout_, state),
-      guides_(model, state),
-      ledger_(model, layout_, state),
+      system_(model, cells, layout_, lift_, stored_, state),
+      separators_(model, cells, stored_, state),
+      closures_(model, layout_, stored_, state),
+      guides_(model, stored_, state),
+      ledger_(model, layout_, stored_, state),
       highest_water_cuts_(layout_.well_count()),
+      stopped_(layout_.well_count()),
       statuses_(layout_.well_count(), WellStatus::shut) {
   state.add("highest_water_cuts", highest_water_cuts_);
+  state.add_later("wells_stopped", stopped_, stopped_);
+  for (const char* name : {"highest_water_cuts", "wells_stopped"})
+    state.relocate(name, stored_.sources({.per_well = 1}));
   state.add("run_ends", ends_run_);
 }
 
@@ -346,6 +351,7 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   add_tracers(wells_);
   groups_ = ledger_.book(*field_, step, wells_);
   for (int w = 0; w < layout_.well_count(); ++w) {
+    stopped_[w] = statuses_[w] == WellStatus::stopped;
     const Rates& rates = wells_[w].produced.rate.surface;
     if (rates[water] > 0)
       highest_water_cuts_[w] = std::max(highest_water_cuts_[w], rates[water] / rate_of(liquid_rate, rates));
@@ -429,10 +435,22 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   flows.vaporised_oil *= well.producer && inflow[oil] > 0 ? flows.surface[oil] / inflow[oil] : 0;
 }
 
+void WellOperator::recall_statuses() {
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    WellResult& well = wells_[w];
+    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot) {
+      if (!system_.is_open(slot)) continue;
+      well.connections[slot - layout_.first_slot(w)].open = true;
+      well.status = stopped_[w] != 0 ? WellStatus::stopped : WellStatus::open;
+    }
+  }
+}
+
 void WellOperator::report(Readings& results) {
   if (field_ == nullptr) {
     describe_wells(false);
     groups_ = ledger_.book({}, 0, wells_);
+    recall_statuses();
   }
   results.wells = wells_;
   results.groups = groups_;

@@ -24,6 +24,7 @@ class WellOperator {
 
   /// After a checkpoint: what held in the last step.
   void take_up(std::shared_ptr<const FieldState> field) { last_field_ = std::move(field); }
+  StoredLayout& stored_layout() { return stored_; }
   Closures& closures() { return closures_; }
   /// Once for each step, however often that is cut. Returns whether a command or a test has changed the
   /// wells.
@@ -86,12 +87,15 @@ class WellOperator {
 
   std::vector<Rates> potentials();
   void describe_wells(bool with_potentials);
+  /// What was open in the step before a checkpoint.
+  void recall_statuses();
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
   void close_dead_wells(const std::vector<int>& candidates, double time);
 
   const Case& model_;
   const Cells& cells_;
   WellLayout layout_;
+  StoredLayout stored_;
   LiftTables lift_;
   WellSystem system_;
   Separators separators_;
@@ -99,6 +103,8 @@ class WellOperator {
   GuideRates guides_;
   Ledger ledger_;
   std::vector<double> highest_water_cuts_;
+  std::vector<int>
+      stopped_;  ///< For each well, whether it stood open to the reservoir alone in the last step.
   int ends_run_ = 0;
 
   std::shared_ptr<const FieldState> field_;       ///< Null before the first step.

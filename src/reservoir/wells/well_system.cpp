@@ -6,14 +6,13 @@
 namespace fluvia::reservoir {
 
 WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& layout,
-                       const LiftTables& lift, run::StateSet& state)
+                       const LiftTables& lift, const StoredLayout& stored, run::StateSet& state)
     : model_(model),
       cells_(cells),
       all_(layout),
       share_(cells.domain(), layout, cells.features().components() + 1,
              sizeof(ConnectionReport) / sizeof(double)),
       layout_(share_.layout()),
-      open_(layout.slot_count()),
       constants_(&cells.device()),
       slot_starts_(constants_.keep(layout_.slot_starts())),
       lift_{constants_.keep(lift.tables()), constants_.keep(lift.pool())},
@@ -62,6 +61,11 @@ WellSystem::WellSystem(const Case& model, const Cells& cells, const WellLayout& 
   state.add("well_modes", modes_, share_.of_wells());
   state.add("connection_reports", connection_reports_, share_.of_slots());
   state.add("connection_roles", roles_);
+  state.relocate("well_unknowns", stored.sources({.per_segment = b + 1}));
+  state.relocate("well_modes", stored.sources({.per_well = 1}));
+  state.relocate("connection_reports",
+                 stored.sources({.per_slot = sizeof(ConnectionReport) / sizeof(double)}));
+  state.relocate("connection_roles", stored.sources({.per_slot = 1}));
 }
 
 void WellSystem::list_perforated_cells() {
@@ -117,12 +121,13 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
   const std::size_t placed = share_.owns(index) ? open.size() : 0;
   place_well(index, well, std::span(open).first(placed), index_multiplier);
 
-  std::fill(open_.begin() + all_.first_slot(index), open_.begin() + all_.end_slot(index), false);
-  for (const Connection* connection : open) open_[all_.slot_of(index, *connection)] = true;
+  std::vector<bool> is_used(all_.end_slot(index) - all_.first_slot(index));
+  for (const Connection* connection : open)
+    is_used[all_.slot_of(index, *connection) - all_.first_slot(index)] = true;
   const int role = 4 * segment_count + (well.producer ? phase_count : well.phase);
   bool changed = false;
   for (int slot = all_.first_slot(index); slot < all_.end_slot(index); ++slot) {
-    const int now = is_open(slot) ? role : 0;
+    const int now = is_used[slot - all_.first_slot(index)] ? role : 0;
     changed |= std::exchange(roles_[slot], now) != now;
   }
   if (changed) fresh_wells_.push_back(index);

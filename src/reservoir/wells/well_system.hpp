@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "linalg/border.hpp"
+#include "reservoir/field/stored_layout.hpp"
 #include "reservoir/kernels/well_conditions.hpp"
 #include "reservoir/kernels/well_coupling.hpp"
 #include "reservoir/kernels/well_solver.hpp"
@@ -20,7 +21,7 @@ class WellSystem final : public linalg::Border {
   static constexpr unsigned all_limits = (1U << control_count) - 1;
 
   WellSystem(const Case& model, const Cells& cells, const WellLayout& layout, const LiftTables& lift,
-             run::StateSet& state);
+             const StoredLayout& stored, run::StateSet& state);
 
   /// Gives a well its geometry and the connections that flow; none for a shut one. Returns its setting,
   /// whose limits are the caller's to fill. `upload_geometry` must follow.
@@ -28,7 +29,7 @@ class WellSystem final : public linalg::Border {
                        double index_multiplier);
   WellSetting& setting(int well) { return host_settings_[well]; }
   const WellSetting& setting(int well) const { return host_settings_[well]; }
-  bool is_open(int slot) const { return open_[slot]; }
+  bool is_open(int slot) const { return roles_[slot] != 0; }
   /// Returns whether a well starts afresh.
   bool upload_geometry();
   /// The next solve starts the well anew, full of its own stream.
@@ -81,7 +82,6 @@ class WellSystem final : public linalg::Border {
   WellShare share_;
   const WellLayout& layout_;  ///< On the device.
   std::vector<Site> sites_;
-  std::vector<bool> open_;
   ArrayStore constants_;
   View<const int> slot_cells_;
   View<const int> slot_starts_;

@@ -78,7 +78,8 @@ TEST(Commands, OnlyOneOnItsStatusOverrulesAClosure) {
     const Case model = changed_after_a_step(change);
     const WellLayout layout(model);
     run::StateSet state;
-    Closures closures(model, layout, state);
+    const StoredLayout stored(model, layout, state);
+    Closures closures(model, layout, stored, state);
     Timeline timeline(model);
     closures.overrule(timeline.advance());
     closures.work_over(0, *timeline.state()->wells[0], 2, false, 0, "");

@@ -18,7 +18,8 @@ Case field_with(const std::string& groups) {
 void expect_gas_rates(const std::string& groups, double produced, double injected) {
   const Case model = field_with(groups);
   run::StateSet state;
-  const GuideRates guides(model, state);
+  const StoredLayout stored(model, WellLayout(model), state);
+  const GuideRates guides(model, stored, state);
   const Rates production{0, 10 / day, 1000 / day};
   const Rates injection{0, 0, 600 / day};
   std::vector<Offer> offers{{.rates = production, .potential = production},
@@ -55,7 +56,9 @@ TEST(GasSales, ALimitOnProductionGivesWayToTheLeastSales) {
 TEST(GasSales, TheSummaryTellsWhereTheGasWent) {
   const Case model = field_with("GCONSUMP\nPLANT -0.1 30 /\n/\nGEFAC\nPLANT 0.5 /\n/");
   run::StateSet state;
-  Ledger ledger(model, WellLayout(model), state);
+  const WellLayout layout(model);
+  const StoredLayout stored(model, layout, state);
+  Ledger ledger(model, layout, stored, state);
   std::vector<WellResult> wells(2);
   for (WellResult& well : wells) well.status = WellStatus::open;
   wells[0].produced.rate.surface[gas] = 1000 / day;

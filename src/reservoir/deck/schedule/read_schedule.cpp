@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstdio>
 #include <set>
+#include <sstream>
+#include <utility>
 
+#include "base/text.hpp"
+#include "reservoir/deck/checksums.hpp"
 #include "reservoir/deck/schedule/command_keywords.hpp"
 #include "reservoir/deck/schedule/field_requests.hpp"
 #include "reservoir/deck/tables.hpp"
@@ -15,6 +18,22 @@ namespace fluvia::reservoir {
 namespace {
 
 constexpr std::size_t max_report_steps = 1'000'000;
+
+/// In seconds, from hours and minutes, and perhaps seconds.
+double read_time_of_day(const Record& record, int item) {
+  const auto fail = [&] {
+    record.fail(fmt::format("item {} must be a time of day, such as 13:30:00", item));
+  };
+  std::vector<double> parts;
+  std::istringstream text(record.text(item));
+  for (std::string part; std::getline(text, part, ':');) {
+    parts.push_back(parse_number(trim(part)).value_or(-1));
+    if (parts.back() < 0) fail();
+  }
+  if (parts.size() != 2 && parts.size() != 3) fail();
+  parts.resize(3);
+  return parts[2] + (parts[0] * units::hour + parts[1] * 60);
+}
 
 /// Reads the keywords in order, and keeps the time at which they stand.
 class ScheduleReader {
@@ -45,7 +64,10 @@ class ScheduleReader {
 
  private:
   void add_commands(const Keyword& keyword) {
-    for (DatedCommand& dated : read_commands({.source = source_, .model = model_, .keyword = keyword})) {
+    std::vector<DatedCommand> commands =
+        read_commands({.source = source_, .model = model_, .keyword = keyword});
+    if (!commands.empty()) checksum_ = checksum_after(checksum_, keyword);
+    for (DatedCommand& dated : commands) {
       const bool tunes = std::holds_alternative<SetTuning>(dated.command) ||
                          std::holds_alternative<SetNextStep>(dated.command);
       if (tunes && !tuning_) {
@@ -67,6 +89,7 @@ class ScheduleReader {
     if (!(time > time_)) throw InputError(where, "each report time must come after the one before it");
     time_ = time;
     model_.schedule.report_times.push_back(time);
+    model_.schedule.checksums.push_back(std::exchange(checksum_, 0));
     model_.reporting.fields_wanted.push_back(requests_.advance(start_.after(time)));
   }
 
@@ -76,6 +99,7 @@ class ScheduleReader {
   Date start_;
   FieldRequests requests_;
   double time_ = 0;
+  std::uint32_t checksum_ = 0;  ///< Of the keywords since then.
   std::vector<DatedCommand> commands_;
 };
 
@@ -133,14 +157,7 @@ Date read_date(const Record& record) {
   const std::optional<int> month = month_number(record.word(2, "JAN"));
   if (!month) record.fail(fmt::format("\"{}\" is not a month", record.text(2)));
   Date date{record.integer(3), *month, record.integer(1, 1)};
-  if (record.has(4)) {
-    int hours = 0;
-    int minutes = 0;
-    if (std::sscanf(record.text(4).c_str(), "%2d:%2d:%lf", &hours, &minutes, &date.seconds) < 2) {
-      record.fail("item 4 must be a time of day, such as 13:30:00");
-    }
-    date.seconds += hours * units::hour + minutes * 60;
-  }
+  if (record.has(4)) date.seconds = read_time_of_day(record, 4);
   if (!date.exists()) record.fail("there is no such date");
   return date;
 }

@@ -1,0 +1,86 @@
+#include "reservoir/simulation/job.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "reservoir/field/timeline.hpp"
+#include "reservoir/summary/summary.hpp"
+
+namespace fluvia::reservoir {
+namespace {
+
+std::string text_of(const Property& property) {
+  if (const auto* corey = std::get_if<Corey>(&property.definition))
+    return fmt::format("Corey({}, {}, {}, {})", corey->residual, corey->full, corey->end_point,
+                       corey->exponent);
+  if (const auto* let = std::get_if<Let>(&property.definition))
+    return fmt::format("Let({}, {}, {}, {}, {}, {})", let->residual, let->full, let->end_point, let->l,
+                       let->e, let->t);
+  return std::get<std::string>(property.definition);
+}
+
+/// Whether a vector's well, connection or group is defined. Until then its values are zero.
+bool has_owner(const SummaryVector& vector, const Case& model, const FieldState& field) {
+  const Schedule& schedule = model.schedule;
+  if (vector.name.empty()) return true;
+  if (vector.mnemonic[0] == 'G')
+    return field
+               .groups[std::ranges::find(schedule.group_names, vector.name) - schedule.group_names.begin()] !=
+           nullptr;
+  const Well* const well = field.wells[schedule.well_numbers.at(vector.name)].get();
+  if (well == nullptr || vector.mnemonic[0] != 'C') return well != nullptr;
+  return std::ranges::any_of(well->connections, [&](const Connection& connection) {
+    return model.grid.cartesian_index[connection.cell] == vector.number - 1;
+  });
+}
+
+/// `time` is in the deck's unit.
+std::map<std::string, std::string> past_of(const Case& model, double time) {
+  const Schedule& schedule = model.schedule;
+  Timeline timeline(model);
+  std::string steps;
+  double start = 0;
+  for (int step = 0; step < schedule.step_count() && start < time; ++step) {
+    timeline.advance();
+    start = schedule.report_times[step] / model.scales.time;
+    // The step in which the time lies may still end anywhere.
+    steps += fmt::format("{} to {}\n", schedule.checksums[step], start <= time ? start : unlimited);
+  }
+  const Summary summary(model);
+  std::set<std::string> labels;
+  for (const SummaryVector& vector : summary.vectors()) {
+    if (has_owner(vector, model, *timeline.state())) labels.insert(vector.label);
+  }
+  return {{"the schedule", steps},
+          {"the list of summary vectors", join({labels.begin(), labels.end()}, " ")}};
+}
+
+}  // namespace
+
+run::Job job_of(const LoadedDeck& deck, const std::vector<Property>& properties) {
+  const Case& model = deck.model;
+  run::Job job{.files = deck.files,
+               .free_keys = {"newton.*", "step.*", "linear.reduction", "linear.max_iterations", "output.*",
+                             "tuning", "properties.print"},
+               .free_files = deck.files,
+               .past = [&model](double time) { return past_of(model, time); },
+               .end = model.schedule.end() / model.scales.time};
+  for (const auto& [name, checksum] : deck.checksums)
+    job.keys[name] = fmt::format("checksum {:08x}", checksum);
+  for (const Property& property : properties) job.keys["the property " + property.name] += text_of(property);
+
+  // Cells keep a memory for these from the start, but only if the schedule ever needs it.
+  const Capacity& needs = model.capacity;
+  const bool dissolves = model.dissolved_gas || (model.storage && model.storage->dissolves);
+  const bool vaporises = model.vaporised_oil || (model.storage && model.storage->vaporises);
+  if ((dissolves && needs.limits_dissolution) || (vaporises && needs.limits_vaporisation))
+    job.keys["DRSDT or DRVDT"] = "in the schedule";
+  if ((dissolves && needs.hinders_dissolution) || (vaporises && needs.hinders_vaporisation))
+    job.keys["VAPPARS"] = "in the schedule";
+  return job;
+}
+
+}  // namespace fluvia::reservoir
