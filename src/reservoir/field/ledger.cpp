@@ -87,7 +87,7 @@ std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std:
 void Ledger::book_gas_use(const FieldState& field, double step, std::vector<GroupResult>& groups) {
   const std::vector<GasAccount> accounts =
       gas_accounts(field, [&](int g) { return uptime(field, g) * groups[g].produced.rate.surface[gas]; });
-  for (int g = 0; g < std::ssize(groups); ++g) {
+  for (int g = 0; g < std::ssize(accounts); ++g) {
     if (!field.groups[g]) continue;
     const auto flow = [&](double mean_rate, double& total) {
       total += step * mean_rate;

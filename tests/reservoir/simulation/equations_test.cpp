@@ -82,7 +82,7 @@ TEST_P(EquationsTest, NewtonsMethodNeitherAllocatesNorMovesArrays) {
   simulator.set_step_length(day);
   const device::Counters before = device().counters();
   const long long linear_before = simulator.newton().linear_iterations();
-  const NewtonResult result = simulator.newton().solve({}, 0, [](const Imbalance&) { return true; });
+  const NewtonResult result = simulator.newton().solve({}, 0, [](const Imbalance&) { return BookEntry(); });
   ASSERT_TRUE(result.converged);
   const device::Counters& after = device().counters();
   EXPECT_EQ(after.allocations, before.allocations);
