@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "device/open_device.hpp"
+#include "fluvia/error.hpp"
 #include "reservoir/simulation/decks.hpp"
 #include "support/support.hpp"
 
