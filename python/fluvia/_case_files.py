@@ -22,6 +22,8 @@ Converter = Callable[[str, Any], Any]
 
 def as_floats(values: ArrayLike) -> Array:
     """An array of floats, with NaN where a masked array is masked."""
+    if isinstance(values, int | float):  # This is many times quicker.
+        return np.array(values, float)
     filled: Array = np.ma.asarray(values, float).filled(np.nan)
     return filled
 

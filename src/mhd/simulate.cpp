@@ -11,12 +11,12 @@
 namespace fluvia::mhd {
 namespace {
 
-bool is_of_dpecho(const std::filesystem::path& file) { return to_lower(file.extension().string()) == ".par"; }
-
-Case read(const std::filesystem::path& file, const Overrides& overrides, run::Session& session) {
+Case read(const std::filesystem::path& file, run::Session& session) {
   const auto timer = session.phases()("input");
-  Case model = is_of_dpecho(file) ? read_dpecho_case(file, overrides)
-                                  : read_case(formats::read_toml_case(file, overrides));
+  const Overrides overrides = session.settings().take_rest();
+  Case model = to_lower(file.extension().string()) == ".par"
+                   ? read_dpecho_case(file, overrides)
+                   : read_case(formats::read_toml_case(file, overrides));
   const Numerics& numerics = model.numerics;
   session.print(
       fmt::format("{} MHD on {} x {} x {} cells, metric {}, to t = {:.6g}: {}, derivatives of order {}, RK{}",
@@ -28,18 +28,15 @@ Case read(const std::filesystem::path& file, const Overrides& overrides, run::Se
   return model;
 }
 
-run::Job job_of(const std::filesystem::path& file, const Overrides& overrides, const Case& model,
-                const device::Demand& demand) {
+run::Job job_of(const std::filesystem::path& file, const Case& model, const device::Demand& demand) {
   run::Job job{.demand = demand,
                .files = {file},
+               .case_file = file,
+               .keys = model.keys,
                .free_keys = {"time.*", "scheme.*", "output.*", "precision"},
                .end = model.end,
                .results = result_names(model)};
   if (!model.initial.table.file.empty()) job.files.push_back(model.initial.table.file);
-  if (!is_of_dpecho(file)) {
-    job.case_file = file;
-    job.keys = formats::read_toml_case(file, overrides).flattened();
-  }
   // The field is free of divergence only as this order measures it.
   job.keys["the order of derivatives"] = std::to_string(model.numerics.derivative_order);
   return job;
@@ -102,15 +99,14 @@ void report(const Case& model, const Solver& solver, device::Precision precision
 }
 
 void run_case(const std::filesystem::path& file, run::Session& session) {
-  const Overrides overrides = session.settings().take_rest();
-  const Case model = read(file, overrides, session);
+  const Case model = read(file, session);
   const device::Precision precision = session.precision(
       model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
   session.allow_ranks();
   const device::Demand demand = Solver::demand(model, precision, session.ranks());
   session.require_room(demand);
   session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
-  if (!session.start(job_of(file, overrides, model, demand))) return;
+  if (!session.start(job_of(file, model, demand))) return;
 
   const auto setting_up = session.phases()("setup");
   Solver solver(model, session.device(), precision, session.state(), session.ranks());

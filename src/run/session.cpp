@@ -18,13 +18,6 @@
 namespace fluvia::run {
 namespace {
 
-/// A signal may cut a step as long as this short, and with it all work since the last checkpoint. So such
-/// steps get as many checkpoints as a small share of the time pays for.
-constexpr double long_step_seconds = 0.5;
-constexpr double share_for_checkpoints = 0.01;
-/// Until a checkpoint has been timed: the bytes of a run's memory whose state is written in a second.
-constexpr double guessed_checkpoint_rate = 1e9;
-
 long long peak_memory_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
@@ -37,7 +30,8 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
     : options_(options),
       settings_(options.settings),
       folder_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
-      checkpoint_seconds_(settings_.number("checkpoint.seconds", 600, 0, 1e9)),
+      checkpoint_timer_(settings_.number("checkpoint.seconds", 600, 0, 1e9),
+                        !options.settings.contains("checkpoint.seconds")),
       checkpoint_at_end_(settings_.flag("checkpoint.at_end", true)),
       profile_(settings_.flag("profile", false)),
       report_(settings_.flag("report", true)),
@@ -198,7 +192,6 @@ bool Session::start(const Job& job) {
   started_ = true;
   listen(true);
   past_ = job.past;
-  checkpoint_cost_ = static_cast<double>(job.demand.bytes) / guessed_checkpoint_rate;
   take_up_device();
   // Until its checkpoint has been read, a run that is resumed keeps its record.
   if (takeover_.kind == Takeover::Kind::resumed) return true;
@@ -234,7 +227,7 @@ void Session::take_up_device() {
 }
 
 bool Session::resume() {
-  step_began_ = working_seconds();
+  checkpoint_timer_.start(working_seconds(), static_cast<double>(device_->counters().bytes_held));
   if (takeover_.kind == Takeover::Kind::afresh) {
     if (options_.resume) note("no checkpoint yet, so the run starts afresh");
     return false;
@@ -248,6 +241,7 @@ bool Session::resume() {
   for (const std::string& change : takeover_.changes) note(change + " from here on");
   ranks_.on_root([&] {
     write_record();
+    std::filesystem::remove(folder_.path() / report_name);
     folder_.keep_first(takeover_.files);
   });
   return true;
@@ -263,13 +257,8 @@ long long Session::steps_allowed() const {
 }
 
 bool Session::should_stop(double time) {
-  const double unsaved = since_checkpoint_.seconds();
-  const bool long_step = working_seconds() - step_began_ > long_step_seconds;
-  step_began_ = working_seconds();
   time_ = time;
-  const bool due =
-      unsaved >= checkpoint_seconds_ || (long_step && !options_.settings.contains("checkpoint.seconds") &&
-                                         share_for_checkpoints * unsaved >= checkpoint_cost_);
+  const bool due = checkpoint_timer_.due_after_step(working_seconds());
   std::array<double, 2> news = {signals_ ? static_cast<double>(signals_->received()) : 0, due ? 1.0 : 0.0};
   ranks_.max(news);
   signal_ = static_cast<int>(news[0]);
@@ -287,7 +276,7 @@ void Session::begin_ending() {
 
 void Session::checkpoint() {
   const auto timer = phases_("checkpoints");
-  const Stopwatch clock;
+  const double began = working_seconds();
   const Interruptible never([] { return false; });
   const auto reprieve = signals_ ? signals_->reprieve() : std::unique_lock<std::mutex>();
   const Ledger ledger{.input = record_.fingerprint,
@@ -295,10 +284,8 @@ void Session::checkpoint() {
                       .time = time_,
                       .past = checksums_of_past(past_, time_)};
   ledger.write(folder_.path() / checkpoint_name, state_, ranks_);
-  checkpoint_cost_ = clock.seconds();
+  checkpoint_timer_.count_checkpoint(began, working_seconds());
   checkpoint_due_ = false;
-  since_checkpoint_ = {};
-  step_began_ = working_seconds();
 }
 
 void Session::stop() {

@@ -10,6 +10,7 @@
 #include "comm/communicator.hpp"
 #include "device/open_device.hpp"
 #include "fluvia/run.hpp"
+#include "run/checkpoint_timer.hpp"
 #include "run/folder.hpp"
 #include "run/phase_times.hpp"
 #include "run/progress.hpp"
@@ -129,14 +130,13 @@ class Session {
   std::optional<StopSignals> signals_;
   Folder folder_;
   Takeover takeover_;
-  double checkpoint_seconds_;
+  CheckpointTimer checkpoint_timer_;
   bool checkpoint_at_end_;
   bool profile_;
   bool report_;
   std::string algorithms_;
   Workers workers_;
   Stopwatch clock_;
-  Stopwatch since_checkpoint_;
   Progress progress_;
   Record record_;
   std::unique_ptr<device::Device> device_;
@@ -144,8 +144,6 @@ class Session {
   StateSet state_;
   Job::Past past_;
   double time_ = 0;  ///< Where the run stood at the last `should_stop`.
-  double step_began_ = 0;
-  double checkpoint_cost_ = 0;  ///< In seconds.
   long long steps_ = 0;
   long long resumed_steps_ = 0;
   int signal_ = 0;

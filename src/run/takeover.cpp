@@ -67,6 +67,17 @@ bool is_finished(const Folder& folder, const Job& job, const Fingerprint& input)
                  "It has left no checkpoint to go on from, so run it again with --force");
 }
 
+/// A run that ended before its first checkpoint starts afresh, but its results give way only to the same
+/// case.
+void require_same_case(const Folder& folder, const Job& job, const Fingerprint& input) {
+  const std::optional<Record> record = Record::read(folder.path() / record_name);
+  if (!record) return;
+  const Fingerprint::Changes changes = compare(input, record->fingerprint, job);
+  if (changes.barred.empty()) return;
+  refuse_changes(folder.path(), "this run began", changes.barred,
+                 "Restore them, or start again with --force in place of --resume");
+}
+
 void require_leave_to_write(const Folder& folder, const RunOptions& options) {
   if (options.force || folder.empty() || (options.resume && folder.holds_run())) return;
   throw InputError({folder.path().string()},
@@ -95,6 +106,7 @@ Takeover plan_takeover(const Folder& folder, const RunOptions& options, const Jo
                        "--from names the output folder; to go on there, give --resume");
     takeover = from_checkpoint(options.from, Takeover::Kind::branched, job, input);
   }
+  if (options.resume && takeover.kind != Takeover::Kind::resumed) require_same_case(folder, job, input);
   folder.require_free(job);
   return takeover;
 }

@@ -142,6 +142,35 @@ TEST_F(Doubling, ChecksWithoutWritingAndRejectsBadSettings) {
   EXPECT_TRUE(fails_with([&] { run(); }, {"1,5", "a number"}));
 }
 
+TEST_F(Doubling, KeepsTheResultsOfAnotherCaseThatHasNoCheckpoint) {
+  EXPECT_THROW(run([](long long step) { step == 6 ? throw Error("not a number") : 0; }), Error);
+  const std::string rows = read_file(options.out / "values.csv");
+  options.resume = true;
+  write_file(input, "2");
+  EXPECT_TRUE(fails_with([&] { run(); }, {"input.txt differs", "--force"}));
+  EXPECT_EQ(read_file(options.out / "values.csv"), rows);
+  write_file(input, "1");
+  expect_resume_to_finish();
+}
+
+TEST(CheckpointTimer, GuardsLongStepsWithOneHundredthOfTheTime) {
+  const auto checkpoints_in_an_hour = [](double step, bool guards) {
+    CheckpointTimer timer(600, guards);
+    timer.start(0, 1e9);
+    int count = 0;
+    for (double now = step; now < 3650; now += step) {
+      if (!timer.due_after_step(now)) continue;
+      timer.count_checkpoint(now, now + 1);
+      now += 1;
+      ++count;
+    }
+    return count;
+  };
+  EXPECT_EQ(checkpoints_in_an_hour(0.25, true), 6);
+  EXPECT_EQ(checkpoints_in_an_hour(2, false), 6);
+  EXPECT_EQ(checkpoints_in_an_hour(2, true), 36);
+}
+
 TEST(Checkpoint, MovesBetweenOrderingsOfTheCells) {
   const TemporaryFolder folder;
   const auto device = device::open_device("cpu");

@@ -128,3 +128,17 @@ def test_a_search_goes_on_with_more_evaluations(example):
     assert "Evaluation 1:" not in case.run("out", "--resume")
     case.run("whole")
     assert case.results("out") == case.results("whole")
+
+
+def test_a_par_file_may_be_given_more_steps(fluvia, tmp_path):
+    def run(out, steps, *options, cells=4, status=0):
+        (tmp_path / "c.par").write_text(f"problem Blastwave\nMx {cells}\nMy 4\nMz 4\ntOut 1\nnStep {steps}\n")
+        command = ["mhd", tmp_path / "c.par", "--out", tmp_path / out, "--device=cpu", "--threads=1"]
+        return fluvia(*command, *options, status=status)
+
+    run("out", 1)
+    assert "grid.cells was" in run("out", 2, "--resume", cells=8, status=2).stderr
+    assert "resuming after step 1" in run("out", 2, "--resume").stdout
+    run("whole", 2)
+    for name in "history.csv", "rho_0001.dat":
+        assert (tmp_path / "out" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()

@@ -134,6 +134,7 @@ Case read_case(const TomlValue& root) {
   read_limits(root["limits"], scope, model);
   read_time(root["time"], scope, model);
   read_output(root["output"], model);
+  model.keys = root.flattened();
   return model;
 }
 
