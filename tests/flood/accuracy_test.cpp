@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numbers>
+#include <random>
 
 #include "flood/cases.hpp"
 #include "support/support.hpp"
@@ -221,6 +222,22 @@ TEST_P(Accuracy, NeitherThreadsNorSleepingTilesChangeTheAnswer) {
 
 TEST(FloodPhysics, TheInverseCubeRootIsExactToItsStatedDigits) {
   for (double x = 1e-20; x < 1e20; x *= 1.37) EXPECT_NEAR(inverse_cube_root(x) * std::cbrt(x), 1, 1e-10);
+}
+
+TEST(FloodStability, ARippleDiesOutInALakeOverExtremelyRoughGround) {
+  const auto cpu = device::open_device("cpu", 1);
+  for (const Cells kind : both_kinds) {
+    for (const double highest : {-0.01, 5.0}) {
+      std::mt19937 random(1);
+      const auto between = [&](double low, double high) { return std::lerp(low, high, random() * 0x1p-32); };
+      Case model = rectangle(kind, 12, 12, {12, 12}, [&](double, double) { return between(-10, highest); });
+      for (int cell = 0; cell < model.terrain.cells(); ++cell) {
+        if (kind == Cells::triangles) model.terrain.bed[cell] = model.terrain.mesh.bed(cell);
+        model.depth.values.push_back(std::max(between(-1e-6, 1e-6) - model.terrain.bed[cell], 0.0));
+      }
+      EXPECT_LT(largest(Simulation(model, *cpu).until(200)[Quantity::max_speed]), 1e-4) << highest;
+    }
+  }
 }
 
 }  // namespace

@@ -89,7 +89,8 @@ struct RasterStep {
     const Water<Real> front = step.load(cell, stride);
     Water<Real> behind = water - back;
     Water<Real> ahead = front - water;
-    if (cell.any(min(back.depth, front.depth) < 0)) {
+    // The depth beyond a boundary is negative.
+    if (cell.any(2 * min(back.depth, front.depth) < max(water.depth, 0))) {
       const auto mend = [&](Water<Real>& lost, const Real& beyond, const Water<Real>& other,
                             const Real& inner) {
         const Real bed = select(shares_sheet(water.depth, inner), other.level - other.depth, 0);
@@ -99,6 +100,8 @@ struct RasterStep {
       };
       mend(behind, back.depth, ahead, front.depth);
       mend(ahead, front.depth, behind, back.depth);
+      discount_wall(behind, walled_depth(-behind.depth, -behind.level), water.depth);
+      discount_wall(ahead, walled_depth(ahead.depth, ahead.level), water.depth);
     }
     const Real limit = select(water.depth > dry_depth<Real>(),
                               steepness_limit(water.depth, max(abs(behind.level), abs(ahead.level))), 0);

@@ -64,7 +64,7 @@ struct TrianglePredict {
   struct Surroundings {
     bool wet;  ///< Whether any lane is, and needs slopes.
     Water<Array<Real, faces>> rise;
-    Real limit, shallowest;
+    Real limit, shallowest, walled;
   };
 
   /// The differences to the neighbours. A dry one has no velocity to offer, nor a level above this one. One
@@ -77,6 +77,7 @@ struct TrianglePredict {
     Water<Array<Real, faces>> rise;
     Real steepest = 0;
     Real shallowest = water.depth;
+    Real walled = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < faces; ++face) {
       cell.prefetch(cells.neighbours, face * cells.stored + TriangleCells::columns);
@@ -100,9 +101,10 @@ struct TrianglePredict {
       }
       steepest = max(steepest, unevenness);
       shallowest = min(shallowest, depth);
+      walled = max(walled, walled_depth(depth - water.depth, level));
     }
     return {true, rise, select(water.depth > dry_depth<Real>(), steepness_limit(water.depth, steepest), 0),
-            shallowest};
+            shallowest, walled};
   }
 
   /// The limited slopes in x and y.
@@ -112,15 +114,21 @@ struct TrianglePredict {
     cells.prefetch<faces>(cell, cells.weight_x, cells.weight_y, cells.normal_x, cells.normal_y, cells.reaches,
                           cells.bed_rises);
     cells.prefetch<1>(cell, cells.areas);
-    const auto& [wet, rise, limit, shallowest] = around;
+    const auto& [wet, rise, limit, shallowest, walled] = around;
     const Water<Real> water = step.load(cell);
     Slope<Real> depth = limited(cell, rise.depth, limit, water.depth);
     Slope<Real> level =
         limited(cell, rise.level, limit, water.depth, beyond(cell, rise, water.depth, shallowest));
-    follow_ground(cell, rise, water.depth, depth, level);
     const Real speed = abs(water.u) + abs(water.v);
-    const Slope<Real> u = limited(cell, rise.u, limit, speed);
-    const Slope<Real> v = limited(cell, rise.v, limit, speed);
+    Slope<Real> u = limited(cell, rise.u, limit, speed);
+    Slope<Real> v = limited(cell, rise.v, limit, speed);
+    if (cell.any(20 * walled > water.depth)) {
+      const Real kept = slopes_kept(water, walled, step.gravity.as<typename Lane::Scalar>());
+      level = {{kept * level[0], kept * level[1]}};
+      u = {{kept * u[0], kept * u[1]}};
+      v = {{kept * v[0], kept * v[1]}};
+    }
+    follow_ground(cell, rise, water.depth, depth, level);
     return {{{depth[0], level[0], u[0], v[0]}, {depth[1], level[1], u[1], v[1]}}};
   }
 

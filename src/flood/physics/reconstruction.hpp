@@ -41,6 +41,34 @@ FLUVIA_FN void remove_false_dams(Water<Real>& change, const Real& depth, const R
   change.level -= needed - change.depth;
 }
 
+/// How much of a cell's depth the higher bed of a neighbour walls off, given the `rise` to that neighbour.
+/// Slopes taken across such a wall drive the whole depth, of which only a part can pass. That feeds energy
+/// into eddies, until a lake over rough ground is in motion.
+template <class Real>
+FLUVIA_FN Real walled_depth(const Real& depth_rise, const Real& level_rise) {
+  return min(-depth_rise, level_rise - depth_rise);
+}
+
+/// On a raster, the differences in level and velocity count less once a wall takes over half the depth.
+template <class Real>
+FLUVIA_FN void discount_wall(Water<Real>& difference, const Real& walled, const Real& depth) {
+  const Real open = select(2 * walled > depth, max(2 * (depth - walled) / nonzero(depth), 0), 1);
+  difference = {difference.depth, open * difference.level, open * difference.u, open * difference.v};
+}
+
+/// The share of its slopes in level and velocity that a triangle keeps. Its eddies are hardly damped, so it
+/// loses them between walls of 5% and 20% of the depth. Water with a Froude number above 0.2 keeps them all,
+/// since its own flow carries the eddies off.
+template <class Real>
+FLUVIA_FN Real slopes_kept(const Water<Real>& water, const Real& walled, ScalarOf<Real> gravity) {
+  using Scalar = ScalarOf<Real>;
+  const Real per_depth = 1 / nonzero(water.depth);
+  const Real froude_squared = (square(water.u) + square(water.v)) * per_depth * (1 / gravity);
+  const Real open = (Scalar(0.2F) - walled * per_depth) * Scalar(1 / 0.15F);
+  const Real swift = (froude_squared - Scalar(0.01F)) * Scalar(1 / 0.03F);
+  return select(20 * walled > water.depth, clamp(max(open, swift), 0, 1), 1);
+}
+
 /// An interval around 0.
 template <class Real>
 struct Range {
