@@ -76,8 +76,8 @@ void read_formulas(std::string_view bytes) {
 void read_table(std::string_view bytes) {
   formats::SeriesTable table(saved("table.csv", bytes));
   formats::CaseStart start;
-  table.seconds(start);
-  table.values_in({.length = 3, .time = -1});
+  table.times_in("s", start);
+  table.values_in("m3/s");
 }
 
 const std::map<std::string, void (*)(std::string_view)> targets{
