@@ -8,7 +8,7 @@ foreach(solver reservoir flood ode cfd mhd)
   target_sources(fluvia_library PRIVATE $<TARGET_OBJECTS:fluvia_${solver}>)
   target_link_libraries(fluvia_library PRIVATE fluvia_${solver})
 endforeach()
-target_sources(fluvia_library PRIVATE $<TARGET_OBJECTS:fluvia_base>)
+target_sources(fluvia_library PRIVATE $<TARGET_OBJECTS:fluvia_base> $<TARGET_OBJECTS:fluvia_run>)
 target_include_directories(fluvia_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(fluvia_library PUBLIC cxx_std_20)

@@ -11,7 +11,8 @@ namespace fluvia {
 
 /// The options of the command line, which docs/command-line.md describes.
 struct RunOptions {
-  std::filesystem::path out;  ///< Empty: a folder named after the input.
+  /// If it is empty, `simulate` names a folder after the input, and a `Simulation` writes no files.
+  std::filesystem::path out;
   std::string device = "auto";
   int threads = 0;  ///< 0: all that the process may use.
   bool force = false;
@@ -37,6 +38,8 @@ struct RunOptions {
 
   /// The folder of a run whose last checkpoint, and whose results up to there, this run starts from.
   std::filesystem::path from;
+  /// Whether a reservoir's VTK files and a flood's GeoTIFFs keep double precision, at twice the size.
+  bool exact_fields = false;
 };
 
 /// How a run ended. A run that fails throws instead.

@@ -48,10 +48,10 @@ nb::tuple solve_batch(ResidentBatch& batch, const Numbers& swept) {
 void bind_batch(nb::module_& module) {
   nb::class_<ResidentBatch>(module, "ResidentBatch")
       .def("__init__",
-           [](ResidentBatch* batch, const path& file, nb::handle launch) {
+           [](ResidentBatch* batch, nb::handle model, nb::handle launch) {
              const RunOptions given = options_of(launch);
              new (batch) ResidentBatch(
-                 file, {.device = given.device, .threads = given.threads, .precision = given.precision});
+                 keys_of(model), {.device = given.device, .threads = given.threads, .precision = given.precision});
            })
       .def("names", [](const ResidentBatch& batch) { return batch.problem().model.sweep.names(); })
       .def("numbers_of_a_run",

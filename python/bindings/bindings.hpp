@@ -15,7 +15,8 @@
 #include <vector>
 
 #include "base/interruption.hpp"
-#include "fluvia/reservoir.hpp"
+#include "base/stopwatch.hpp"
+#include "fluvia/solvers.hpp"
 
 // fluvia/_core.pyi describes the module. The package's Python code is its only user.
 
@@ -36,6 +37,8 @@ nb::object array_of(std::vector<T> values) {
   return nb::cast(nb::ndarray<nb::numpy, T>(held->data(), {held->size()}, owner));
 }
 
+inline nb::object array_of(NumberArray array) { return array_of(std::move(array.values)).attr("reshape")(array.shape); }
+
 /// A name from a user's file need not be UTF-8.
 inline nb::str text_of(std::string_view bytes) {
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
@@ -48,17 +51,33 @@ void take(nb::handle owner, const char* attribute, T& value) {
 
 /// From a `fluvia._launch.Launch`, which must outlive them. Their callbacks take the GIL.
 RunOptions options_of(nb::handle launch);
+/// For work without the GIL. It throws what a handler of a signal raises, and asks 20 times a second at most.
+void run_signal_handlers_now_and_then(Stopwatch& since_asked);
 /// While the result lives, work without the GIL gives way to what a handler of a signal raises, as on Ctrl-C.
 Interruptible raising_signals();
 /// SIGTERM ends the process once the last run has stopped. Until then, a thread whose run it has stopped must
 /// not go on as if that had finished.
 void exit_if_terminated(int signal);
-std::vector<reservoir::Property> properties_of(nb::handle launch);
+
+// From the Python objects of `fluvia._keys` and `fluvia.reservoir`.
+CaseKeys keys_of(nb::handle model);
+cfd::Model cfd_model_of(nb::handle model);
+reservoir::Model reservoir_model_of(nb::handle model);
+reservoir::Instruction reservoir_instruction_of(nb::handle given);
+
+template <class Model>
+Model model_of(nb::handle given) {
+  Model model;
+  static_cast<CaseKeys&>(model) = keys_of(given);
+  return model;
+}
 
 void bind_runs(nb::module_& module);
 void bind_batch(nb::module_& module);
 void bind_files(nb::module_& module);
-void bind_reservoir(nb::module_& module);
+void bind_decks(nb::module_& module);
+void bind_results(nb::module_& module);
+void bind_simulations(nb::module_& module);
 void bind_study(nb::module_& module);
 
 }  // namespace fluvia::python

@@ -1,6 +1,4 @@
 #include "bindings.hpp"
-#include "formats/csv_writer.hpp"
-#include "formats/raster.hpp"
 #include "formats/vtk_reader.hpp"
 #include "run/folder.hpp"
 #include "run/report/content.hpp"
@@ -9,16 +7,6 @@ namespace fluvia::python {
 namespace {
 
 namespace report = run::report;
-
-void write_table(const path& file, const std::vector<std::string>& names,
-                 const nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>& rows) {
-  formats::CsvWriter table(file, names);
-  for (std::size_t row = 0; row < rows.shape(0); ++row) {
-    for (std::size_t column = 0; column < rows.shape(1); ++column) table.number(rows(row, column));
-    table.end_row();
-  }
-  table.flush();
-}
 
 nb::list charts(const path& folder) {
   nb::list list;
@@ -61,25 +49,11 @@ void bind_atlas(nb::module_& module) {
 }  // namespace
 
 void bind_files(nb::module_& module) {
-  module.def("write_table", write_table);
-  module.def("read_raster", [](const path& file) {
-    formats::Raster raster = formats::read_raster(file);
-    return nb::make_tuple(array_of(std::move(raster.values)), raster.grid.columns);
-  });
   module.def("vtk_series", [](const path& index) {
     nb::list frames;
     for (const formats::VtkFrame& frame : formats::read_vtk_series(index))
       frames.append(nb::make_tuple(frame.time, frame.file));
     return frames;
-  });
-  module.def("vtk_names", [](const path& file) {
-    nb::list names;
-    for (const auto& array : formats::VtuFile(file).fields()) names.append(text_of(array.name));
-    return names;
-  });
-  module.def("vtk_field", [](const path& file, const std::string& name) {
-    formats::VtkArray array = formats::VtuFile(file).field(name);
-    return nb::make_tuple(array_of(std::move(array.values)), array.components);
   });
   module.def("vtk_points", [](const path& file) { return array_of(formats::VtuFile(file).mesh().points); });
   module.def("result_files", [](const path& folder) {

@@ -45,7 +45,9 @@ void bind(nb::module_& module) {
   bind_runs(module);
   bind_batch(module);
   bind_files(module);
-  bind_reservoir(module);
+  bind_decks(module);
+  bind_results(module);
+  bind_simulations(module);
   bind_study(module);
 }
 

@@ -1,9 +1,7 @@
 #include <csignal>
 
-#include "base/stopwatch.hpp"
 #include "bindings.hpp"
 #include "fluvia/adjoint.hpp"
-#include "fluvia/solvers.hpp"
 
 namespace fluvia::python {
 namespace {
@@ -64,20 +62,12 @@ void run_watched(nb::handle launch, const Run& run) {
   exit_if_terminated(outcome.signal);
 }
 
-template <class Curve>
-Curve curve_of(nb::handle given) {
-  Curve curve;
-  take(given, "residual", curve.residual);
-  if (!nb::getattr(given, "full").is_none()) take(given, "full", curve.full);
-  take(given, "end_point", curve.end_point);
-  return curve;
-}
-
 }  // namespace
 
 RunOptions options_of(nb::handle launch) {
   RunOptions options;
-  take(launch, "out", options.out);
+  if (!launch.attr("out").is_none()) take(launch, "out", options.out);
+  take(launch, "in_scratch", options.exact_fields);
   if (!launch.attr("start_from").is_none()) take(launch, "start_from", options.from);
   take(launch, "device", options.device);
   take(launch, "threads", options.threads);
@@ -102,11 +92,15 @@ RunOptions options_of(nb::handle launch) {
   return options;
 }
 
+void run_signal_handlers_now_and_then(Stopwatch& since_asked) {
+  if (since_asked.seconds() < seconds_between_handlers || std::uncaught_exceptions() > 0) return;
+  since_asked = {};
+  run_signal_handlers();
+}
+
 Interruptible raising_signals() {
   return Interruptible([since_asked = Stopwatch()]() mutable {
-    if (since_asked.seconds() < seconds_between_handlers || std::uncaught_exceptions() > 0) return false;
-    since_asked = {};
-    run_signal_handlers();
+    run_signal_handlers_now_and_then(since_asked);
     return false;
   });
 }
@@ -117,50 +111,24 @@ void exit_if_terminated(int signal) {
   throw nb::python_error();
 }
 
-std::vector<reservoir::Property> properties_of(nb::handle launch) {
-  std::vector<reservoir::Property> properties;
-  for (const auto [name, given] : nb::cast<nb::dict>(launch.attr("properties"))) {
-    auto& definition = properties.emplace_back(reservoir::Property{nb::cast<std::string>(name)}).definition;
-    if (nb::isinstance<nb::str>(given)) {
-      definition = nb::cast<std::string>(given);
-    } else if (nb::hasattr(given, "exponent")) {
-      auto corey = curve_of<reservoir::Corey>(given);
-      take(given, "exponent", corey.exponent);
-      definition = corey;
-    } else {
-      auto let = curve_of<reservoir::Let>(given);
-      take(given, "L", let.l);
-      take(given, "E", let.e);
-      take(given, "T", let.t);
-      definition = let;
-    }
-  }
-  return properties;
-}
-
 void bind_runs(nb::module_& module) {
-  const auto add = [&](const char* name, RunOutcome (*simulate)(const path&, const RunOptions&)) {
-    module.def(name, [simulate](const path& file, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { return simulate(file, options); });
+  const auto add = [&](const char* name, auto model_from) {
+    module.def(name, [=](nb::handle given, nb::handle launch) {
+      const auto model = model_from(given);
+      run_watched(launch, [&](const RunOptions& options) { return simulate(model, options); });
     });
   };
-  const auto add_pair = [&](const char* name,
-                            RunOutcome (*simulate)(const path&, const path&, const RunOptions&)) {
-    module.def(name, [simulate](const path& first, const path& second, nb::handle launch) {
-      run_watched(launch, [&](const RunOptions& options) { return simulate(first, second, options); });
+  add("reservoir", reservoir_model_of);
+  add("flood", model_of<flood::Model>);
+  add("ode", model_of<ode::Model>);
+  add("mhd", model_of<mhd::Model>);
+  add("cfd", cfd_model_of);
+  for (const auto& [name, command] : {std::pair("gradient", &reservoir::gradient), std::pair("optimize", &reservoir::optimize)}) {
+    module.def(name, [run_study = command](nb::handle given, const path& study, nb::handle launch) {
+      const reservoir::Model model = reservoir_model_of(given);
+      run_watched(launch, [&](const RunOptions& options) { return run_study(model, study, options); });
     });
-  };
-  add("flood", flood::simulate);
-  add("ode", ode::simulate);
-  add("mhd", mhd::simulate);
-  add_pair("cfd", cfd::simulate);
-  add_pair("gradient", reservoir::gradient);
-  add_pair("optimize", reservoir::optimize);
-  module.def("reservoir", [](const path& deck, nb::handle launch) {
-    const std::vector<reservoir::Property> properties = properties_of(launch);
-    run_watched(launch,
-                [&](const RunOptions& options) { return reservoir::simulate(deck, options, properties); });
-  });
+  }
 }
 
 }  // namespace fluvia::python

@@ -30,21 +30,22 @@ nb::tuple to_python(const Response& response) {
 /// A study for one thread at a time. Python's objective comes with each evaluation, so that it holds none.
 class Evaluator {
  public:
-  Evaluator(const path& deck, nb::handle launch, const path& file) {
+  Evaluator(nb::handle deck, nb::handle launch, const path& file) {
+    const Model model = reservoir_model_of(deck);
     const RunOptions options = options_of(launch);
     const nb::gil_scoped_release release;
-    study_.emplace(deck, file, options);
+    study_.emplace(model, file, options);
   }
 
-  Evaluator(const path& deck, nb::handle launch, const nb::list& given,
+  Evaluator(nb::handle deck, nb::handle launch, const nb::list& given,
             const std::vector<std::string>& vectors) {
     const RunOptions options = options_of(launch);
-    const std::vector<Property> properties = properties_of(launch);
+    const Model model = reservoir_model_of(deck);
     std::vector<Parameters> parameters;
     for (const nb::handle each : given) parameters.push_back(parameters_of(each));
     const auto objective = [this](const Response& response, Curves& slopes) { return ask(response, slopes); };
     const nb::gil_scoped_release release;
-    study_.emplace(deck, parameters, Objective{vectors, objective}, options, properties);
+    study_.emplace(model, parameters, Objective{vectors, objective}, options);
   }
 
   const Study& study() const { return *study_; }
@@ -82,8 +83,8 @@ class Evaluator {
 
 void bind_study(nb::module_& module) {
   nb::class_<Evaluator>(module, "Evaluator")
-      .def(nb::init<const path&, nb::handle, const path&>(), nb::keep_alive<1, 3>())
-      .def(nb::init<const path&, nb::handle, const nb::list&, const std::vector<std::string>&>(),
+      .def(nb::init<nb::handle, nb::handle, const path&>(), nb::keep_alive<1, 3>())
+      .def(nb::init<nb::handle, nb::handle, const nb::list&, const std::vector<std::string>&>(),
            nb::keep_alive<1, 3>())
       .def("evaluate", &Evaluator::evaluate)
       .def("parameters",

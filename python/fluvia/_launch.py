@@ -10,12 +10,12 @@ import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 import numpy as np
 import tomli_w
 
-from ._core import Error, InputError, release_threads
+from ._core import InputError, release_threads
 from ._types import PathLike
 
 if TYPE_CHECKING:
@@ -24,12 +24,15 @@ if TYPE_CHECKING:
 # A child has none of its parent's threads, and OpenMP would wait for them for ever.
 os.register_at_fork(before=release_threads)
 
+RESULTS = "results"
+"""The folder of a run within a scratch one."""
+
 
 class Options(TypedDict, total=False):
     """The options of the command line, as keywords."""
 
     out: PathLike
-    """Where the results go. By default that is a scratch folder, which lasts as long as the result."""
+    """Where the results go. By default a `Simulation` keeps them in memory, and a whole run in a scratch folder."""
     device: str
     threads: int
     force: bool
@@ -66,14 +69,10 @@ class Scratch:
         files = filter(Path.is_file, self.path.rglob("*"))
         return Scratch, ({file.relative_to(self.path): file.read_bytes() for file in files},)
 
-    @contextmanager
-    def hidden(self) -> Iterator[None]:
-        """Leave the folder out of the messages of errors."""
-        try:
-            yield
-        except Error as error:
-            error.args = (str(error).replace(f"{self.path}/", ""),)
-            raise
+
+def split_options(arguments: dict[str, Any]) -> Options:
+    """Take the options out of the keywords of a call, and leave those of the model."""
+    return cast(Options, {name: arguments.pop(name) for name in arguments.keys() & Options.__annotations__})
 
 
 def setting_text(value: Any) -> str:
@@ -93,12 +92,15 @@ def setting_text(value: Any) -> str:
 class Launch:
     """One run, as the compiled module reads it."""
 
-    def __init__(self, options: Options, properties: Mapping[str, object] | None = None) -> None:
+    def __init__(self, options: Options, *, needs_folder: bool = True) -> None:
+        """A run that needs a folder and is given no `out` gets a scratch one."""
         for name in options.keys() - Options.__annotations__.keys():
             raise TypeError(f"unknown option {name!r}; the options are {', '.join(Options.__annotations__)}")
-        self.scratch = Scratch()
-        self.out = Path(options.get("out", self.scratch.path / "results")).absolute()
-        self.in_scratch = "out" not in options
+        self.in_scratch = needs_folder and "out" not in options
+        self.scratch = Scratch() if self.in_scratch else None
+        self.out = Path(options["out"]).absolute() if "out" in options else None
+        if self.scratch:
+            self.out = self.scratch.path / RESULTS
         earlier: Any = options.get("start_from")
         self.start_from = None if earlier is None else Path(getattr(earlier, "folder", earlier))
         self.device = options.get("device", "auto")
@@ -111,9 +113,6 @@ class Launch:
         allow = options.get("allow", ())
         self.allow = [allow] if isinstance(allow, str) else list(allow)
         self.settings = {key: setting_text(value) for key, value in options.get("settings", {}).items()}
-        self.properties = dict(properties or {})
-        self.source: object = None
-        """Whatever holds the input files."""
         self.log: list[str] = []
         self._progress = options.get("progress", True)
         self._drawn = 0
@@ -127,8 +126,7 @@ class Launch:
     @contextmanager
     def running(self) -> Iterator[None]:
         try:
-            with self.scratch.hidden():
-                yield
+            yield
         finally:
             self._draw("")
 
@@ -136,7 +134,7 @@ class Launch:
         self.log.append(line)
         if line.startswith("note: ") and self._progress is not False:
             self._draw("")
-            print(line.replace(f"{self.scratch.path}/", ""), file=sys.stderr)
+            print(line, file=sys.stderr)
 
     def on_progress(self, fraction: float, line: str) -> None:
         if callable(self._progress):

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ._core import InputError
-from ._types import PathLike
+from ._types import Array, PathLike
+
+Corners = NDArray[np.int32]
 
 # Gmsh's numbers for the kinds of element, by dimension and corners.
 KINDS = {(1, 2): 1, (2, 3): 2, (2, 4): 3, (3, 4): 4, (3, 8): 5, (3, 6): 6, (3, 5): 7}
@@ -58,17 +60,15 @@ class Mesh:
             cells = cells[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         return cls(np.column_stack([grid.ravel() for grid in grids]), cells, boundaries, len(axes))
 
-    def write(self, file: PathLike) -> Path:
-        """Write the mesh in Gmsh's format 2.2."""
+    def _arrays(self) -> tuple[Array, Corners, dict[str, Corners]]:
+        """The points in space, the cells and the boundaries."""
         points = np.asarray(self.points, float)
         if points.ndim != 2 or points.shape[1] not in (2, 3):
             raise InputError(
                 f"the points have the shape {points.shape}; give a row of 2 or 3 numbers for each"
             )
-        groups = [("fluid", self.dimension, self.cells)]
-        groups += [(name, self.dimension - 1, faces) for name, faces in self.boundaries.items()]
-        names, elements = [], []
-        for tag, (name, dimension, given) in enumerate(groups, 1):
+
+        def checked(name: str, dimension: int, given: ArrayLike) -> Corners:
             corners = np.asarray(given)
             if (
                 corners.ndim != 2
@@ -78,12 +78,23 @@ class Mesh:
                 raise InputError(f"{name}: give rows of whole numbers, the corners of cells in {dimension}D")
             if corners.size and not 0 <= corners.min() <= corners.max() < len(points):
                 raise InputError(f"{name}: the points count from 0 to {len(points) - 1}")
+            return np.ascontiguousarray(corners, np.int32)
+
+        faces = {name: checked(name, self.dimension - 1, given) for name, given in self.boundaries.items()}
+        in_space = np.ascontiguousarray(np.pad(points, [(0, 0), (0, 3 - points.shape[1])]))
+        return in_space, checked("fluid", self.dimension, self.cells), faces
+
+    def write(self, file: PathLike) -> Path:
+        """Write the mesh in Gmsh's format 2.2."""
+        points, cells, faces = self._arrays()
+        groups = [("fluid", self.dimension, cells)]
+        groups += [(name, self.dimension - 1, corners) for name, corners in faces.items()]
+        names, elements = [], []
+        for tag, (name, dimension, corners) in enumerate(groups, 1):
             names.append(f'{dimension} {tag} "{name}"')
             kind = f"{KINDS[dimension, corners.shape[1]]} 2 {tag} {tag} "
             elements += [kind + " ".join(map(str, row)) for row in (corners + 1).tolist()]
-        nodes = [
-            " ".join(map(repr, row)) for row in np.pad(points, [(0, 0), (0, 3 - points.shape[1])]).tolist()
-        ]
+        nodes = [" ".join(map(repr, row)) for row in points.tolist()]
         text = "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n"
         for title, rows in ("PhysicalNames", names), ("Nodes", nodes), ("Elements", elements):
             lines = rows if rows is names else [f"{number} {row}" for number, row in enumerate(rows, 1)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,7 +12,7 @@ import pandas as pd
 
 from . import _core
 from ._core import InputError
-from ._launch import Launch
+from ._launch import RESULTS, Launch, Scratch
 from ._types import Array, PathLike, pick
 
 if TYPE_CHECKING:
@@ -24,47 +23,58 @@ T = TypeVar("T")
 
 
 class Result:
-    """The folder that a run has written, from Python or from the command line."""
+    """The results of a run: in the folder that Python or the command has written, or in memory."""
 
-    def __init__(self, source: PathLike | Launch) -> None:
-        self._scratch = source.scratch if isinstance(source, Launch) and source.in_scratch else None
+    def __init__(self, source: PathLike | Launch, held: _core.Results | None = None) -> None:
+        """`held` are those of a simulation that has had no folder."""
+        self._held = held
+        self._scratch = source.scratch if isinstance(source, Launch) else None
         self._out = source.out if isinstance(source, Launch) else Path(source).absolute()
         self.log = source.log if isinstance(source, Launch) else []
         """The lines that the command would have printed."""
-        self.record: dict[str, Any] = json.loads((self.folder / "run.json").read_bytes())
+        self.record: dict[str, Any] = json.loads(held.record() if held else (self.folder / "run.json").read_bytes())
         """The content of run.json."""
         self.units: dict[str, str] = self.record.get("units", {})
         """Of fields and columns. Those of ode, cfd and mhd are the case's own, and are not listed."""
 
     def __repr__(self) -> str:
-        return f"<{self.record['solver']} run, {self.record['status']}, in {self.folder}>"
+        return f"<{self.record['solver']} run, {self.record['status']}, in {'memory' if self._held else self.folder}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A result that was given no `out` takes its files along."""
+        if vars(self).get("_held"):
+            self._write_scratch()
+        return {name: None if name == "_held" else x for name, x in vars(self).items() if name != "_listings"}
 
     @property
     def folder(self) -> Path:
-        """A result that was given no `out` takes its files along when it is pickled."""
-        return self._scratch.path / self._out.name if self._scratch else self._out
+        """Results in memory are written to a scratch folder when this is first asked for."""
+        if self._out and not self._scratch:
+            return self._out
+        return self._write_scratch().path / RESULTS
 
     @property
     def report(self) -> Path:
         return self.folder / "report.html"
 
     def save(self, folder: PathLike) -> Path:
-        """Copy the result files into a new folder."""
+        """Write the result files into a new folder."""
         Path(folder).mkdir(parents=True)
-        for name in (*self._names, "run.json", "checkpoint.h5", "report.html"):
-            if (self.folder / name).exists():
-                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(self.folder / name, Path(folder, name))
+        self._content.save(Path(folder))
         return Path(folder)
 
     def table(self, name: str) -> pd.DataFrame:
         """One of the CSV files, by its name without the ending. `attrs["units"]` has the columns' units."""
-        files = {name.removesuffix(".csv"): self.folder / name for name in self._named(".csv")}
-        frame = pd.read_csv(
-            pick(files, name, "table"),
-            converters={"id": str, "parameter": str},
-            encoding_errors="replace",
-        )
+        if self._held:
+            frame = pd.DataFrame({column: _narrowed(x) for column, x in self._held.table(name).items()})
+        else:
+            files = {name.removesuffix(".csv"): self.folder / name for name in self._named(".csv")}
+            frame = pd.read_csv(
+                pick(files, name, "table"),
+                converters={"id": str, "parameter": str},
+                encoding_errors="replace",
+                float_precision="round_trip",
+            )
         quantities = {column: column.split(":")[0] for column in frame.columns}
         frame.attrs["units"] = {c: self.units[q] for c, q in quantities.items() if q in self.units}
         return frame
@@ -74,6 +84,17 @@ class Result:
         from . import _plots
 
         return _plots.charts(self.folder, names)
+
+    def _write_scratch(self) -> Scratch:
+        if not self._scratch:
+            scratch = Scratch()
+            self._content.save(scratch.path / RESULTS)
+            self._scratch = scratch
+        return self._scratch
+
+    @property
+    def _content(self) -> _core.Results:
+        return self._held or self._listing("content", lambda: _core.Results.open(self.folder))
 
     @property
     def _names(self) -> set[str]:
@@ -94,17 +115,23 @@ class Result:
         return self._listing(ending, lambda: sorted(name for name in self._names if name.endswith(ending)))
 
 
+def _narrowed(column: Array | list[str]) -> Any:
+    """Whole numbers become integers, as they do when pandas reads a file."""
+    if isinstance(column, list) or not (np.abs(column) < 1e15).all() or (column % 1).any():
+        return column
+    return column.astype(np.int64)
+
+
 class FieldResult(Result):
     """A result with fields in space. A `frame` is an index into `times`."""
 
     @property
     def times(self) -> Array:
-        return np.array([time for time, _ in self._frames()])
+        return self._content.times()
 
     def field(self, name: str, frame: int = -1) -> Array:
         """A value, or a row of components, for each cell or point."""
-        values, components = _core.vtk_field(pick(self._files(frame), name, "field"), name)
-        return values.reshape(-1, components) if components > 1 else values
+        return self._content.field(name, frame)
 
     def plot_field(
         self, name: str, frame: int = -1, *, view: int = 0, axes: Axes | None = None, **style: Any
@@ -118,10 +145,9 @@ class FieldResult(Result):
         """The cells with all their fields, as a PyVista data set."""
         import pyvista
 
-        first, *others = dict.fromkeys(self._files(frame).values())
-        mesh = pyvista.read(first)
-        for file in others:
-            mesh.cell_data.update(pyvista.read(file).cell_data)
+        mesh = pyvista.read(self._frames()[frame][1])
+        for name in self._names & {"grid.vtu", "maxima.vtu"}:
+            mesh.cell_data.update(pyvista.read(self.folder / name).cell_data)
         return mesh
 
     def view(self, name: str, frame: int = -1, *, z_scale: float = 1, **style: Any) -> Any:
@@ -139,12 +165,3 @@ class FieldResult(Result):
         if not frames:
             raise InputError(f"{self.folder}: this run has written no fields for VTK")
         return frames
-
-    def _files(self, frame: int) -> dict[str, Path]:
-        """The file that holds each field."""
-        timeless = [self.folder / name for name in ("grid.vtu", "maxima.vtu") if name in self._names]
-        files = [self._frames()[frame][1], *timeless]
-        return {name: file for file in files for name in _core.vtk_names(file)}
-
-    def _shape(self) -> tuple[int, ...]:
-        return tuple(self.record["counts"][f"cells_{axis}"] for axis in "ijk")

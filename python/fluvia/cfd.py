@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _core
+from . import _core, _simulation
+from ._keys import KeyedModel
 from ._launch import Launch, Options
 from ._mesh import Mesh
 from ._result import FieldResult
@@ -26,35 +27,62 @@ class Result(FieldResult):
         return _core.vtk_points(self._frames()[-1][1]).reshape(-1, 3)
 
 
-def run(mesh: PathLike, case: PathLike, **options: Unpack[Options]) -> Result:
-    """Run a Gmsh mesh with a configuration in PyFR's format."""
-    return _run(Path(mesh), Path(case), Launch(options))
-
-
-def solve(mesh: Mesh | PathLike, sections: Mapping[str, Section], **options: Unpack[Options]) -> Result:
-    """Run a mesh with a configuration that is given as its sections.
+class Model(KeyedModel):
+    """A mesh, with a configuration that is given as its sections. A key is SECTION.KEY, as in "solver.order".
 
     Point sets that are not named are Gauss's, and without a writer the first and the last state are written.
     """
+
+    def __init__(self, mesh: Mesh | PathLike, sections: Mapping[str, Section]) -> None:
+        given = {name: dict(keys) for name, keys in sections.items()}
+        if isinstance(mesh, Mesh):
+            shapes = _SHAPES.get((mesh.dimension, np.shape(mesh.cells)[-1]), "").split()
+            for shape in shapes[:1]:
+                given.setdefault(f"solver-elements-{shape}", {}).setdefault("soln-pts", _POINTS[shape])
+            for shape in shapes[1:]:
+                given.setdefault(f"solver-interfaces-{shape}", {}).setdefault("flux-pts", _POINTS[shape])
+        super().__init__({f"{name}.{key}": x for name, keys in given.items() for key, x in keys.items()})
+        self.mesh = mesh if isinstance(mesh, Mesh) else Path(mesh)
+
+    def _leaf(self, key: str, value: Any) -> Any:
+        return value.tolist() if isinstance(value, np.ndarray) else value
+
+    def _plain(self) -> dict[str, Any]:
+        keys = super()._plain()
+        if self.file or any(key.startswith("soln-plugin-writer") for key in keys):
+            return keys
+        start, end = (keys.get(f"solver-time-integrator.{key}", x) for key, x in (("tstart", 0), ("tend", 1)))
+        span = float(end) - float(start)
+        return keys | {"soln-plugin-writer.dt-out": span, "soln-plugin-writer.basename": "state-{n}"}
+
+
+def read(mesh: PathLike, case: PathLike) -> Model:
+    """The model of a Gmsh mesh and a configuration in PyFR's format."""
+    model = Model._from_file(case)
+    model.mesh = Path(mesh)
+    return model
+
+
+def run(mesh: Model | PathLike, case: PathLike | None = None, **options: Unpack[Options]) -> Result:
+    """Run a model, or a mesh with a configuration, to its end."""
+    if isinstance(mesh, Model) != (case is None):
+        raise TypeError("give a model, or the files of a mesh and a configuration")
     launch = Launch(options)
-    given = {name: dict(keys) for name, keys in sections.items()}
-    if isinstance(mesh, Mesh):
-        corners = np.shape(mesh.cells)[-1]
-        for shape in _SHAPES.get((mesh.dimension, corners), "").split()[:1]:
-            given.setdefault(f"solver-elements-{shape}", {}).setdefault("soln-pts", _POINTS[shape])
-        for shape in _SHAPES.get((mesh.dimension, corners), "").split()[1:]:
-            given.setdefault(f"solver-interfaces-{shape}", {}).setdefault("flux-pts", _POINTS[shape])
-        mesh = mesh.write(launch.scratch.path / "mesh.msh")
-    if not any(name.startswith("soln-plugin-writer") for name in given):
-        time = given.get("solver-time-integrator", {})
-        span = float(time.get("tend", 1)) - float(time.get("tstart", 0))
-        given["soln-plugin-writer"] = {"dt-out": span, "basename": "state-{n}"}
-    lines = []
-    for name, keys in given.items():
-        lines += [f"[{name}]", *(f"{key} = {_text(value)}" for key, value in keys.items())]
-    case = launch.scratch.path / "case.ini"
-    case.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    return _run(Path(mesh), case, launch)
+    with launch.running():
+        _core.cfd(mesh if isinstance(mesh, Model) else read(mesh, case or ""), launch)
+    return Result(launch)
+
+
+def solve(mesh: Mesh | PathLike, sections: Mapping[str, Section], **options: Unpack[Options]) -> Result:
+    """Make a `Model`, and run it."""
+    return run(Model(mesh, sections), **options)
+
+
+class Simulation(_simulation.Simulation[Result]):
+    """Its values are "mass" and "mass_lost". The field "Points" says where the others are."""
+
+    def __init__(self, model: Model, **options: Unpack[Options]) -> None:
+        super().__init__(_core.Stepper.cfd, model, options, Result)
 
 
 # By dimension and corners: the element, then its faces.
@@ -71,15 +99,3 @@ _POINTS = dict.fromkeys(["line", "quad", "hex", "pyr"], "gauss-legendre") | {
     "tet": "shunn-ham",
     "pri": "williams-shunn~gauss-legendre",
 }
-
-
-def _text(value: object) -> str:
-    if isinstance(value, np.ndarray | list | tuple):
-        return str(np.asarray(value).tolist())
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def _run(mesh: Path, case: Path, launch: Launch) -> Result:
-    with launch.running():
-        _core.cfd(mesh, case, launch)
-    return Result(launch)

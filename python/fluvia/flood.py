@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,19 +12,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from . import _core
-from ._case_files import as_floats, write_case, write_table
+from . import _core, _simulation
 from ._core import InputError
-from ._launch import Launch, Options
+from ._keys import KeyedModel, Table, as_floats
+from ._launch import Launch, Options, split_options
 from ._mesh import Mesh
 from ._result import FieldResult
-from ._types import Array, PathLike, Section, pick
+from ._types import PathLike, Section
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_FIELD = re.compile(r"terrain\..*|initial\..*|rain\.(mm_.*|pattern)|infiltration\.map|solute\.\d+\.initial")
-_NODATA = -3e38
+_FIELD = re.compile(r"terrain\.(dem|manning)|initial\..*|rain\.(mm_.*|pattern)|infiltration\.map|solute\.\d+\.initial")
 
 
 class Result(FieldResult):
@@ -42,117 +41,119 @@ class Result(FieldResult):
     def balance(self) -> pd.DataFrame:
         return self.table("balance")
 
-    @property
-    def times(self) -> Array:
-        return np.unique(self.balance["t"].to_numpy(float))
 
-    def field(self, name: str, frame: int = -1) -> Array:
-        if self._on_mesh():
-            return super().field(name, frame)
-        maps = self._listing("maps", self._read_maps)
-        time = round(float(self._listing("times", lambda: self.times)[frame]), 6)
-        values, columns = _core.read_raster(pick(maps.get(None, {}) | maps.get(time, {}), name, "map"))
-        return values.reshape(-1, columns)[::-1]
-
-    def _read_maps(self) -> dict[float | None, dict[str, Path]]:
-        """By time, which the maxima lack, and by name."""
-        maps: dict[float | None, dict[str, Path]] = {}
-        for file in (self.folder / own for own in self._named(".tif")):
-            timed = re.fullmatch(r"(.*)_([\d.]+)s", file.stem)
-            maps.setdefault(float(timed[2]) if timed else None, {})[timed[1] if timed else file.stem] = file
-        return maps
-
-    def _on_mesh(self) -> bool:
-        return "cells_i" not in self.record["counts"] or not self._named(".tif")
-
-
-def run(case: PathLike, **options: Unpack[Options]) -> Result:
-    """Run a case file, or the modset.json of FLUXOS."""
-    return _run(Path(case), Launch(options))
-
-
-def solve(
-    terrain: ArrayLike | Mesh | Path,
-    *,
-    manning: ArrayLike | Path,
-    end: float,
-    cell_size: float | tuple[float, float] | None = None,
-    origin: tuple[float, float] = (0, 0),
-    crs: str | None = None,
-    initial: Section | None = None,
-    boundary: Section | None = None,
-    inflow: Sequence[Section] = (),
-    rain: Section | None = None,
-    infiltration: Section | None = None,
-    solute: Sequence[Section] = (),
-    gauges: Mapping[str, tuple[float, float]] | None = None,
-    gauge_every: float | None = None,
-    output: Section | None = None,
-    scheme: Section | None = None,
-    physics: Section | None = None,
-    time: Section | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Run a flood over a raster of the bed, or over triangles. The mappings are the case file's sections.
+class Model(KeyedModel):
+    """A flood over a raster of the bed, or over triangles. The mappings are the case file's sections.
 
     A raster's first row is the northern one, NaN or a mask is no data, and `origin` is its south-western
     corner. Any field may be an array like the terrain, and any series a pandas Series over seconds, durations
     or dates.
     """
-    launch = Launch(options)
-    folder = launch.scratch.path
-    ground: dict[str, object]
-    if isinstance(terrain, Mesh):
-        ground, shape = {"mesh": terrain.write(folder / "terrain.msh").name}, np.shape(terrain.cells)[:1]
-    elif isinstance(terrain, Path):
-        ground, shape = (
-            {"mesh" if terrain.suffix in (".msh", ".node") else "dem": str(terrain.absolute())},
-            None,
-        )
-    else:
-        ground, shape = {"dem": terrain}, np.shape(terrain)
-        if cell_size is None or len(shape) != 2:
+
+    def __init__(
+        self,
+        terrain: ArrayLike | Mesh | Path,
+        *,
+        manning: ArrayLike | Path,
+        end: float,
+        cell_size: float | tuple[float, float] | None = None,
+        origin: tuple[float, float] = (0, 0),
+        crs: str | None = None,
+        initial: Section | None = None,
+        boundary: Section | None = None,
+        inflow: Sequence[Section] = (),
+        rain: Section | None = None,
+        infiltration: Section | None = None,
+        solute: Sequence[Section] = (),
+        gauges: Mapping[str, tuple[float, float]] | None = None,
+        gauge_every: float | None = None,
+        output: Section | None = None,
+        scheme: Section | None = None,
+        physics: Section | None = None,
+        time: Section | None = None,
+    ) -> None:
+        ground: dict[str, object]
+        if isinstance(terrain, Mesh) or (isinstance(terrain, Path) and terrain.suffix in (".msh", ".node")):
+            ground = {"mesh": terrain}
+        elif isinstance(terrain, Path):
+            ground = {"dem": terrain}
+        elif cell_size is None or np.ndim(terrain) != 2:
             raise InputError("a raster of the terrain needs two dimensions and a cell_size")
+        else:
+            ground = {"dem": terrain, "cell_size": cell_size, "origin": origin}
+        sections = {
+            "terrain": {**ground, "manning": manning, "crs": crs},
+            "time": {**(time or {}), "end": end},
+            "physics": physics,
+            "initial": initial,
+            "boundary": boundary,
+            "inflow": list(inflow) or None,
+            "rain": rain,
+            "infiltration": infiltration,
+            "solute": list(solute) or None,
+            "gauges": {"file": _points_table(gauges), "every": gauge_every} if gauges else None,
+            "output": {"formats": ["geotiff", "vtk"], **(output or {})},
+            "scheme": scheme,
+        }
+        super().__init__(sections)
 
-    def convert(key: str, value: Any) -> Any:
-        if not _FIELD.fullmatch(key) or np.ndim(value) == 0:
-            return value
-        values = as_floats(value)
-        if values.shape != shape:
-            raise InputError(f"{key} has the shape {values.shape}, but the terrain has {shape or 'no array'}")
-        if isinstance(terrain, Mesh):
-            return write_table(folder / f"{key}.csv", {"cell": np.arange(len(values)) + 1, "value": values})
-        return _write_raster(folder / f"{key}.asc", values, origin, np.broadcast_to(cell_size or 0, 2))
-
-    if gauges:
-        points = pd.DataFrame.from_dict(dict(gauges), orient="index", columns=["x", "y"])
-        points.to_csv(folder / "gauges.csv", index_label="id", quoting=csv.QUOTE_NONNUMERIC)
-    sections = {
-        "terrain": {**ground, "manning": manning, "crs": crs},
-        "time": {**(time or {}), "end": end},
-        "physics": physics,
-        "initial": initial,
-        "boundary": boundary,
-        "inflow": list(inflow) or None,
-        "rain": rain,
-        "infiltration": infiltration,
-        "solute": list(solute) or None,
-        "gauges": {"file": "gauges.csv", "every": gauge_every} if gauges else None,
-        "output": {"formats": ["geotiff", "vtk"], **(output or {})},
-        "scheme": scheme,
-    }
-    return _run(write_case(folder, sections, convert), launch)
+    def _leaf(self, key: str, value: Any) -> Any:
+        return as_floats(value) if _FIELD.fullmatch(key) and np.ndim(value) > 0 else value
 
 
-def _run(case: Path, launch: Launch) -> Result:
+def _points_table(points: Mapping[str, tuple[float, float]]) -> Table:
+    x, y = as_floats(list(points.values())).T.copy()
+    return Table({"id": list(map(str, points)), "x": x, "y": y})
+
+
+def read(case: PathLike) -> Model:
+    """The model of a case file, or of the modset.json of FLUXOS."""
+    return Model._from_file(case)
+
+
+def run(case: Model | PathLike, **options: Unpack[Options]) -> Result:
+    """Run a model or a file to its end."""
+    launch = Launch(options)
     with launch.running():
-        _core.flood(case, launch)
+        _core.flood(case if isinstance(case, Model) else read(case), launch)
     return Result(launch)
 
 
-def _write_raster(file: Path, values: Array, origin: tuple[float, float], sizes: Array) -> str:
-    keys = ("nrows", "ncols", "xllcorner", "yllcorner", "dx", "dy", "nodata_value")
-    numbers = (*values.shape, *origin, *sizes, _NODATA)
-    header = "\n".join(f"{key} {number:.17g}" for key, number in zip(keys, numbers, strict=True))
-    np.savetxt(file, np.where(np.isnan(values), _NODATA, values), "%.17g", header=header, comments="")
-    return file.name
+def solve(terrain: ArrayLike | Mesh | Path, **arguments: Any) -> Result:
+    """Make a `Model` of the arguments that are no options, and run it."""
+    options = split_options(arguments)
+    return run(Model(terrain, **arguments), **options)
+
+
+@dataclass(frozen=True)
+class SetBoundary:
+    """Give the one value that is of the boundary's kind."""
+
+    side: str
+    _: KW_ONLY
+    discharge: float | None = None
+    depth: float | None = None
+    level: float | None = None
+
+
+@dataclass(frozen=True)
+class SetInflow:
+    number: int
+    """Among the case's inflows, from 0."""
+    discharge: float
+
+
+@dataclass(frozen=True)
+class SetRain:
+    mm_per_hour: float
+
+
+class Simulation(_simulation.Simulation[Result]):
+    """Its values are "stored", the volume of water, and those of each gauge, such as "level:bridge"."""
+
+    def __init__(self, case: Model | PathLike, **options: Unpack[Options]) -> None:
+        super().__init__(_core.Stepper.flood, case if isinstance(case, Model) else read(case), options, Result)
+
+    def apply(self, instruction: SetBoundary | SetInflow | SetRain) -> None:
+        """Hold a value from now on, in place of the case's number or series."""
+        self._stepper.apply_to_flood(instruction)

@@ -7,8 +7,7 @@ import os
 import pickle
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,10 +15,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from . import _core, _result
-from ._case_files import as_floats, write_case, write_table
+from . import _core, _result, _simulation
 from ._core import InputError
-from ._launch import Launch, Options
+from ._keys import KeyedModel, Table, as_floats
+from ._launch import Launch, Options, split_options
 from ._resident import borrowed
 from ._types import Array, PathLike, Section
 
@@ -36,8 +35,10 @@ _MOST_NUMBERS_IN_MEMORY = 1_000_000
 class Result(_result.Result):
     """Each array has the shape of the batch, then an axis of times or windows. What a run lacks is NaN."""
 
-    def __init__(self, source: PathLike | Launch, shape: tuple[int, ...] | None = None) -> None:
-        super().__init__(source)
+    def __init__(
+        self, source: PathLike | Launch, held: _core.Results | None = None, *, shape: tuple[int, ...] | None = None
+    ) -> None:
+        super().__init__(source, held)
         self._runs: int = self.record["counts"]["runs"]
         self._shape = shape if shape is not None and np.prod(shape) == self._runs else (self._runs,)
 
@@ -82,7 +83,7 @@ class Result(_result.Result):
 
     @cached_property
     def _groups(self) -> _Groups:
-        if "results.h5" in self._names:
+        if not self._held and "results.h5" in self._names:
             return _grouped(self._read_hdf5())
         groups = _grouped({})
         self._read_tables(groups)
@@ -102,7 +103,8 @@ class Result(_result.Result):
 
     def _read_tables(self, groups: _Groups) -> None:
         swept = self.record["counts"]["swept_names"]
-        if "final.csv" in self._names:
+        tables = self._content.table_names()
+        if "final" in tables:
             table = self.table("final")
             groups[""]["status"] = table["status"].to_numpy(str)
             for k, name in enumerate(table.columns[2:]):
@@ -110,7 +112,7 @@ class Result(_result.Result):
                 key = state if k < swept and state in table else name
                 groups["sweep" if k < swept else "final"][key] = table[name].to_numpy()
         for group, axis, skipped in ("series", "t", 1), ("summaries", "from", 1 + swept):
-            if f"{group}.csv" not in self._names:
+            if group not in tables:
                 continue
             table = self.table(group)
             for name in table.columns[skipped:].drop([axis, "to"], errors="ignore"):
@@ -121,154 +123,167 @@ class Result(_result.Result):
                 groups[group][name], groups["times"][axis] = wide.to_numpy(), wide.columns.to_numpy(float)
 
 
-def run(case: PathLike, **options: Unpack[Options]) -> Result:
-    """Run a case file."""
-    return _run(Path(case), Launch(options))
-
-
-def solve(
-    equations: str | Path,
-    *,
-    end: float,
-    initial: Mapping[str, ArrayLike | str] | None = None,
-    parameters: Mapping[str, ArrayLike] | None = None,
-    constants: Mapping[str, float | str] | None = None,
-    times: ArrayLike | None = None,
-    save: Sequence[str] | None = None,
-    summaries: Section | None = None,
-    events: Sequence[Section] = (),
-    drivers: Mapping[str, pd.Series[float] | Section] | None = None,
-    start: float | None = None,
-    time: Section | None = None,
-    method: str | None = None,
-    rtol: float | None = None,
-    atol: float | Mapping[str, float] | None = None,
-    **options: Unpack[Options],
-) -> Result:
-    """Integrate equations, given as text or as the Path of a text or CellML file.
+class Model(KeyedModel):
+    """Equations, given as text or as the Path of a text or CellML file, with the values to integrate them for.
 
     The arrays of `parameters` and `initial` are broadcast together, and each element is a run. New values of
     them cost no compilation; `constants` are compiled in. `times` are those of the result's `series`.
     A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`.
     """
-    initial, parameters = initial or {}, parameters or {}
-    for name in initial.keys() & parameters.keys():
-        raise InputError(f'"{name}" is both an initial value and a parameter')
-    formulas = {name: value for name, value in initial.items() if isinstance(value, str)}
-    values = {name: as_floats(x) for name, x in {**parameters, **initial}.items() if name not in formulas}
-    arrays = {name: array for name, array in values.items() if array.ndim > 0}
-    try:
-        shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
-    except ValueError:
-        shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
-        raise InputError(f"these shapes cannot be broadcast together: {shapes}") from None
-    names = [*arrays, *(name for name in values if name not in arrays)]
-    swept = np.empty((*shape, len(names)))
-    for k, name in enumerate(names):
-        swept[..., k] = values[name]
-    sections = {
-        # The sweep gives the values. These entries tell which names are parameters, and which are states.
-        "parameters": dict.fromkeys(parameters, 0.0) | dict(constants or {}),
-        "initial": dict.fromkeys(initial, 0.0) | formulas,
-        "sweep": dict.fromkeys(name for name in values if name not in arrays),
-        "drivers": {n: d if isinstance(d, Mapping) else {"file": d} for n, d in (drivers or {}).items()},
-        "events": list(events) or None,
-        "time": {"start": start, **(time or {}), "end": end},
-        "solver": {"method": method, "rtol": rtol, "atol": atol},
-        "output": {
-            "format": "hdf5",
-            "save": save,
-            "times": None if times is None else np.asarray(times, float),
-        },
-        "summaries": summaries,
-    }
-    batch = _Batch(equations, sections, names, swept, options)
-    return batch.solve_in_memory() or batch.solve_in_files()
 
+    _shape: tuple[int, ...] | None = None
+    """That of the batch, unless a file gives its runs."""
 
-@dataclass
-class _Batch:
-    """The arguments of `solve`."""
-
-    equations: str | Path
-    sections: dict[str, Any]
-    """Their "sweep" only names those of `names` that are the same in all runs."""
-    names: list[str]
-    swept: Array
-    """It has the shape of the batch, and then an axis of `names`."""
-    options: Options
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return self.swept.shape[:-1]
-
-    def solve_in_files(self) -> Result:
-        launch = Launch(self.options)
-        return _run(self._write(launch.scratch.path), launch, self.shape)
-
-    def solve_in_memory(self) -> Result | None:
-        """Solve a small batch that reads and writes no file of the user's, and keep it compiled."""
-        sources = [driver.get("file") for driver in self.sections["drivers"].values()]
-        progress = self.options.get("progress", True)
-        if (
-            any(isinstance(source, str | os.PathLike) for source in sources)
-            or not isinstance(self.equations, str)
-            or not self.options.keys() <= {"device", "threads", "precision", "progress"}
-            or callable(progress)
-            or not 0 < math.prod(self.shape) <= _MOST_RUNS_IN_MEMORY
-            or not np.isfinite(self.swept).all()
-        ):
-            return None
+    def __init__(
+        self,
+        equations: str | Path,
+        *,
+        end: float,
+        initial: Mapping[str, ArrayLike | str] | None = None,
+        parameters: Mapping[str, ArrayLike] | None = None,
+        constants: Mapping[str, float | str] | None = None,
+        times: ArrayLike | None = None,
+        save: Sequence[str] | None = None,
+        summaries: Section | None = None,
+        events: Sequence[Section] = (),
+        drivers: Mapping[str, pd.Series[float] | Section] | None = None,
+        start: float | None = None,
+        time: Section | None = None,
+        method: str | None = None,
+        rtol: float | None = None,
+        atol: float | Mapping[str, float] | None = None,
+    ) -> None:
+        initial, parameters = initial or {}, parameters or {}
+        for name in initial.keys() & parameters.keys():
+            raise InputError(f'"{name}" is both an initial value and a parameter')
+        formulas = {name: value for name, value in initial.items() if isinstance(value, str)}
+        values = {name: as_floats(x) for name, x in {**parameters, **initial}.items() if name not in formulas}
+        arrays = {name: array for name, array in values.items() if array.ndim > 0}
         try:
-            arguments = pickle.dumps((self.equations, self.sections, self.names, self.shape, self.options))
-        except (pickle.PicklingError, TypeError, AttributeError):
+            shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+        except ValueError:
+            shapes = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+            raise InputError(f"these shapes cannot be broadcast together: {shapes}") from None
+        runs = {name: np.broadcast_to(array, shape).flatten() for name, array in arrays.items()}
+        sweep = {"table": Table(dict(runs))} if runs else {}
+        sections = {
+            "model": _source_of(equations),
+            # The sweep gives the values. These entries tell which names are parameters, and which are states.
+            "parameters": dict.fromkeys(parameters, 0.0) | dict(constants or {}),
+            "initial": dict.fromkeys(initial, 0.0) | formulas,
+            "sweep": sweep | {name: float(x) for name, x in values.items() if name not in arrays},
+            "drivers": {n: d if isinstance(d, Mapping) else {"file": d} for n, d in (drivers or {}).items()},
+            "events": list(events) or None,
+            "time": {"start": start, **(time or {}), "end": end},
+            "solver": {"method": method, "rtol": rtol, "atol": atol},
+            "output": {
+                "format": "hdf5",
+                "save": save,
+                "times": None if times is None else np.asarray(times, float),
+            },
+            "summaries": summaries,
+        }
+        super().__init__(sections)
+        self._shape = shape
+
+
+def _source_of(equations: str | Path) -> dict[str, str | Path]:
+    if isinstance(equations, str):
+        return {"text": equations}
+    return {"cellml" if equations.suffix in (".cellml", ".xml") else "equations": equations}
+
+
+def read(case: PathLike) -> Model:
+    """The model of a case file."""
+    return Model._from_file(case)
+
+
+def run(case: Model | PathLike, **options: Unpack[Options]) -> Result:
+    """Run a model or a case file."""
+    model = case if isinstance(case, Model) else read(case)
+    launch = Launch(options)
+    with launch.running():
+        _core.ode(model, launch)
+    return Result(launch, shape=model._shape)
+
+
+def solve(equations: str | Path, **arguments: Any) -> Result:
+    """Make a `Model` of the arguments that are no options, and run it. A small batch stays compiled in memory."""
+    options = split_options(arguments)
+    model = Model(equations, **arguments)
+    return _solve_in_memory(model, options) or run(model, **options)
+
+
+class Simulation(_simulation.Simulation[Result]):
+    """A step solves the next chunk of runs, and takes no duration. Its values are "runs" and "failed_runs"."""
+
+    def __init__(self, case: Model | PathLike, **options: Unpack[Options]) -> None:
+        model = case if isinstance(case, Model) else read(case)
+        super().__init__(_core.Stepper.ode, model, options, partial(Result, shape=model._shape))
+
+
+def _solve_in_memory(model: Model, options: Options) -> Result | None:
+    """Solve a small batch that reads and writes no file of the user's, and keep it compiled."""
+    keys, shape = model._keys, model._shape or ()
+    runs = math.prod(shape)
+    progress = options.get("progress", True)
+    if (
+        any(isinstance(driver.get("file"), str | os.PathLike) for driver in keys["drivers"].values())
+        or "text" not in keys["model"]
+        or not options.keys() <= {"device", "threads", "precision", "progress"}
+        or callable(progress)
+        or not 0 < runs <= _MOST_RUNS_IN_MEMORY
+    ):
+        return None
+    columns: dict[str, Any] = {}
+    for name, values in keys["sweep"].items():
+        columns |= values.columns if isinstance(values, Table) else {name: values}
+    swept = np.empty((runs, len(columns)))
+    for k, values in enumerate(columns.values()):
+        swept[:, k] = values
+    if not np.isfinite(swept).all():
+        return None
+    try:
+        compiled_in = pickle.dumps((keys | {"sweep": list(columns)}, shape, options))
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return None
+
+    def compile_batch() -> _core.ResidentBatch | None:
+        resident = _core.ResidentBatch(model, Launch(options, needs_folder=False))
+        is_small = runs * resident.numbers_of_a_run() <= _MOST_NUMBERS_IN_MEMORY
+        return resident if is_small and resident.names() == list(columns) else None
+
+    with borrowed(compiled_in, compile_batch) as resident:
+        if resident is None:
             return None
-        with borrowed(arguments, self._resident) as resident:
-            if resident is None:
-                return None
-            statuses, arrays, notes = resident.solve(self.swept.ravel())
-        if progress is not False:
-            for note in notes:
-                print("note:", note, file=sys.stderr)
-        return _HeldResult(arguments, self.swept, {"status": np.array(statuses), **arrays})
-
-    def _resident(self) -> _core.ResidentBatch | None:
-        launch = Launch(self.options)
-        with launch.running():
-            resident = _core.ResidentBatch(self._write(launch.scratch.path), launch)
-        is_small = math.prod(self.shape) * resident.numbers_of_a_run() <= _MOST_NUMBERS_IN_MEMORY
-        return resident if is_small and resident.names() == self.names else None
-
-    def _write(self, folder: Path) -> Path:
-        if isinstance(self.equations, Path):
-            kind = "cellml" if self.equations.suffix in (".cellml", ".xml") else "equations"
-            model = {kind: str(self.equations.absolute())}
-        else:
-            (folder / "equations.txt").write_text(self.equations, encoding="utf-8")
-            model = {"equations": "equations.txt"}
-        columns = {name: self.swept[..., k].ravel() for k, name in enumerate(self.names)}
-        scalars = {name: list(columns.pop(name)[:1]) for name in self.sections["sweep"]}
-        table = {"table": write_table(folder / "runs.csv", columns)} if columns else {}
-        return write_case(folder, {"model": model, **self.sections, "sweep": table | scalars})
+        statuses, arrays, notes = resident.solve(swept.ravel())
+    if progress is not False:
+        for note in notes:
+            print("note:", note, file=sys.stderr)
+    return _ResidentResult(compiled_in, keys["sweep"], shape, {"status": np.array(statuses), **arrays})
 
 
-class _HeldResult(Result):
-    """A result in memory. It is solved again, into files, when those or its record are first asked for."""
+class _ResidentResult(Result):
+    """Arrays in memory. The batch is solved again, into files, when those or its record are first asked for."""
 
-    def __init__(self, arguments: bytes, swept: Array, arrays: dict[str, NDArray[Any]]) -> None:
-        self._arguments, self._swept = arguments, swept
-        self._shape, self._runs = swept.shape[:-1], len(arrays["status"])
+    def __init__(
+        self, compiled_in: bytes, sweep: Section, shape: tuple[int, ...], arrays: dict[str, NDArray[Any]]
+    ) -> None:
+        self._compiled_in, self._sweep = compiled_in, sweep
+        self._shape, self._runs = shape, len(arrays["status"])
         self._groups = _grouped(arrays)
 
     def __repr__(self) -> str:
         return "<ode run, finished, in memory>"
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("record", "units", "log", "_scratch", "_out"):
+        if name not in ("record", "units", "log", "_held", "_scratch", "_out"):
             raise AttributeError(f"'Result' object has no attribute {name!r}")
-        equations, sections, names, _, options = pickle.loads(self._arguments)
-        batch = _Batch(equations, sections, names, self._swept, options | {"progress": False})
-        vars(self).update(vars(batch.solve_in_files()))
+        keys, shape, options = pickle.loads(self._compiled_in)
+        model = Model.__new__(Model)
+        KeyedModel.__init__(model, keys | {"sweep": self._sweep})
+        model._shape = shape
+        vars(self).update(vars(run(model, **options | {"progress": False})))
         return vars(self)[name]
 
 

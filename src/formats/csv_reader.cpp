@@ -83,8 +83,39 @@ std::string_view first_lines(std::string_view text, int count) {
 
 }  // namespace
 
-CsvTable::CsvTable(const std::filesystem::path& path, Hashes hashes)
-    : file_(path.string()), bytes_(read_text(path)), separator_(separator_of(bytes_)) {
+CsvTable::CsvTable(const TableSource& source, Hashes hashes) : file_(source.name.string()) {
+  if (source.held) {
+    take(*source.held);
+  } else {
+    read(source.name, hashes);
+  }
+}
+
+void CsvTable::take(const DataTable& table) {
+  columns_ = static_cast<int>(table.columns.size());
+  if (columns_ == 0) throw InputError({file_}, "the table has no columns");
+  const std::size_t length = table.columns[0].size();
+  for (const DataColumn& column : table.columns) {
+    header_.push_back(column.name);
+    if (column.size() != length) throw InputError({file_}, "the table's columns differ in length");
+    if (!std::ranges::all_of(column.numbers, [](double value) { return std::isfinite(value); }))
+      throw InputError({file_}, column.name + " has values that are not finite");
+  }
+  std::vector<std::size_t> starts = {0};
+  for (std::size_t row = 0; row < length; ++row) {
+    rows_.push_back({.line = static_cast<int>(row) + 1, .width = columns_, .first_cell = row * columns_});
+    for (const DataColumn& column : table.columns) {
+      bytes_ += column.texts.empty() ? fmt::format("{}", column.numbers[row]) : column.texts.at(row);
+      starts.push_back(bytes_.size());
+    }
+  }
+  for (std::size_t k = 1; k < starts.size(); ++k)
+    cells_.push_back(std::string_view(bytes_).substr(starts[k - 1], starts[k] - starts[k - 1]));
+}
+
+void CsvTable::read(const std::filesystem::path& path, Hashes hashes) {
+  bytes_ = read_text(path);
+  separator_ = separator_of(bytes_);
   constexpr int longest_title = 200;  // In lines.
   const std::string top(first_lines(bytes_, longest_title));
   split(hashes);

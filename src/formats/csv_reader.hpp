@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fluvia/error.hpp"
+#include "formats/table_source.hpp"
 
 namespace fluvia::formats {
 
@@ -19,7 +20,9 @@ class CsvTable {
   /// With `names`, a row such as `#1,5,5` is data: it has no blank after the #, and two numbers.
   enum class Hashes { comments, names };
 
-  explicit CsvTable(const std::filesystem::path& path, Hashes hashes = Hashes::comments);
+  explicit CsvTable(const std::filesystem::path& path, Hashes hashes = Hashes::comments) : CsvTable(TableSource{path, nullptr}, hashes) {}
+  /// The rows of a program's table count as lines from 1.
+  explicit CsvTable(const TableSource& source, Hashes hashes = Hashes::comments);
   CsvTable(const CsvTable&) = delete;
   CsvTable& operator=(const CsvTable&) = delete;
 
@@ -55,6 +58,8 @@ class CsvTable {
   };
 
   std::span<const std::string_view> cells(const Row& row) const;
+  void read(const std::filesystem::path& path, Hashes hashes);
+  void take(const DataTable& table);
   void split(Hashes hashes);
   void take_header();
   void take_commented_header(std::string_view above);

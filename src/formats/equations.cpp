@@ -41,10 +41,16 @@ Equation& start_equation(Equations& equations, const std::string& line, std::siz
 }  // namespace
 
 Equations read_equations(const std::filesystem::path& path) {
-  Equations equations{.files = {path}};
+  Equations equations = parse_equations(read_text(path), path.string());
+  equations.files = {path};
+  return equations;
+}
+
+Equations parse_equations(const std::string& text, const std::string& name) {
+  Equations equations;
   Equation* open = nullptr;
-  std::istringstream lines(read_text(path));
-  Location where{path.string(), 1, 1};
+  std::istringstream lines(text);
+  Location where{name, 1, 1};
   for (std::string line; std::getline(lines, line); ++where.line) {
     line.erase(std::min(line.find('#'), line.size()));
     line.erase(line.find_last_not_of(" \t\r;\\") + 1);
@@ -57,7 +63,7 @@ Equations read_equations(const std::filesystem::path& path) {
       throw InputError(where, "expected an equation, such as \"dx = -x\"; a comment starts with #");
     }
   }
-  if (open == nullptr) throw InputError({path.string()}, "the file holds no equation");
+  if (open == nullptr) throw InputError({name}, "it holds no equation");
   return equations;
 }
 

@@ -26,5 +26,7 @@ struct Equations {
 /// Reads a file of `name = formula` lines. `dx/dt` and `x'` give rates. A plain `dx` is among the
 /// definitions, since only the caller knows whether `x` is a state.
 Equations read_equations(const std::filesystem::path& path);
+/// The same from a text, which errors call by `name`.
+Equations parse_equations(const std::string& text, const std::string& name);
 
 }  // namespace fluvia::formats

@@ -8,6 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "fluvia/data.hpp"
+#include "fluvia/error.hpp"
+
 namespace fluvia::formats {
 
 enum class ElementShape { point, line, triangle, quadrilateral, tetrahedron, hexahedron, prism, pyramid };
@@ -53,6 +56,9 @@ struct MeshFile {
 /// Reads Gmsh's formats 2.2 and 4.1, as text or binary. An element that format 2.2 repeats for each of
 /// its physical groups comes once.
 MeshFile read_gmsh(const std::filesystem::path& path);
+
+/// A program's mesh, as if it had been read. Its cells are the group "fluid".
+MeshFile mesh_from_arrays(const MeshArrays& arrays, const Location& where);
 
 /// The files of a mesh made by Shewchuk's Triangle: .node, .ele and, if there is one, .edge or else .poly.
 /// `path` is any of them, or their common stem.

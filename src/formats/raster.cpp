@@ -126,8 +126,8 @@ Raster read_raster(const std::filesystem::path& path) {
 
 void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
                    const CoordinateSystem& coordinates, std::span<const double> values,
-                   const std::string& unit) {
-  constexpr float nodata = -9999;
+                   const std::string& unit, bool exact) {
+  constexpr double nodata = -9999;
   const Gdal& gdal = Gdal::get();
   const std::filesystem::path partial = path.string() + ".partial";
   const Gdal::Owned reference = coordinates.definition.empty()
@@ -137,7 +137,7 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
   const std::array<const char*, 5> options = {"COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=16",
                                               "BIGTIFF=IF_SAFER", nullptr};
   Gdal::Owned file(gdal.GDALCreate(gdal.GDALGetDriverByName("GTiff"), partial.c_str(), grid.columns,
-                                   grid.rows, 1, Gdal::float32, options.data()),
+                                   grid.rows, 1, exact ? Gdal::float64 : Gdal::float32, options.data()),
                    gdal.GDALClose);
   bool written = file != nullptr;
   if (written) {
@@ -147,12 +147,12 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
     const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
     gdal.GDALSetRasterNoDataValue(band, nodata);
     gdal.GDALSetRasterUnitType(band, unit.c_str());
-    std::vector<float> row(grid.columns);
+    std::vector<double> row(grid.columns);
     for (int line = 0; line < grid.rows && written; ++line) {
       std::ranges::transform(values.subspan(std::size_t(grid.rows - 1 - line) * row.size(), row.size()),
-                             row.begin(), [](double v) { return std::isnan(v) ? nodata : float(v); });
+                             row.begin(), [](double v) { return std::isnan(v) ? nodata : v; });
       written = gdal.GDALRasterIO(band, Gdal::write, 0, line, grid.columns, 1, row.data(), grid.columns, 1,
-                                  Gdal::float32, 0, 0) == 0;
+                                  Gdal::float64, 0, 0) == 0;
     }
     file.reset();
   }

@@ -69,8 +69,8 @@ bool is_rate_of_rain(std::string_view unit) { return unit.starts_with("mm/"); }
 
 }  // namespace
 
-SeriesTable::SeriesTable(const std::filesystem::path& path, const std::string& column, Values kind)
-    : table_(path), kind_(kind) {
+SeriesTable::SeriesTable(const TableSource& source, const std::string& column, Values kind)
+    : table_(source), kind_(kind) {
   if (table_.rows() == 0) throw InputError(table_.header_location(), "the series has no rows");
   bool units_row = table_.rows() > 1 && !table_.header().empty();
   for (int k = 0; k < table_.columns(); ++k) {

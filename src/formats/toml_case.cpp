@@ -11,11 +11,12 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
+#include "formats/data_checksums.hpp"
 
 namespace fluvia::formats {
 
 struct TomlValue::Node {
-  enum class Kind { table, list, number, text, boolean, date };
+  enum class Kind { table, list, number, text, boolean, date, data };
 
   Kind kind = Kind::table;
   std::string key;
@@ -23,6 +24,9 @@ struct TomlValue::Node {
   double number = 0;
   std::string text;
   std::vector<Node> children;
+  std::shared_ptr<const NumberArray> array;
+  std::shared_ptr<const DataTable> rows;
+  std::shared_ptr<const MeshArrays> mesh;
 };
 
 namespace {
@@ -64,6 +68,36 @@ Node plain(const toml::node& source, std::string_view key, const std::string& fi
   return node;
 }
 
+/// A program's value, whose place is its dotted `name`.
+Node node_of(const KeyValue& value, const std::string& key, const std::string& name) {
+  Node node{.kind = Kind::data, .key = key, .where = {name}};
+  const KeyValue::Content& content = value.content();
+  if (const auto* entries = std::get_if<KeyValue::Section>(&content)) {
+    node.kind = Kind::table;
+    for (const auto& [inner, entry] : *entries) node.children.push_back(node_of(entry, inner, fmt::format("{}.{}", name, inner)));
+  } else if (const auto* items = std::get_if<KeyValue::List>(&content)) {
+    node.kind = Kind::list;
+    for (const KeyValue& item : *items)
+      node.children.push_back(node_of(item, key, fmt::format("{}[{}]", name, node.children.size())));
+  } else if (const auto* text = std::get_if<std::string>(&content)) {
+    node.kind = Kind::text;
+    node.text = *text;
+  } else if (const auto* truth = std::get_if<bool>(&content)) {
+    node.kind = Kind::boolean;
+    node.number = *truth;
+  } else if (const auto* number = std::get_if<double>(&content)) {
+    node.kind = Kind::number;
+    node.number = *number;
+  } else if (const auto* array = std::get_if<std::shared_ptr<const NumberArray>>(&content)) {
+    node.array = *array;
+  } else if (const auto* rows = std::get_if<std::shared_ptr<const DataTable>>(&content)) {
+    node.rows = *rows;
+  } else {
+    node.mesh = std::get<std::shared_ptr<const MeshArrays>>(content);
+  }
+  return node;
+}
+
 Node override_value(const std::string& text, const std::string& origin) {
   try {
     return plain(*toml::parse("value = " + text).get("value"), "", origin, false);
@@ -93,7 +127,10 @@ std::string describe(const Node& node) {
     case Kind::number: return fmt::format("{}", node.number);
     case Kind::text: return fmt::format("the text \"{}\"", node.text);
     case Kind::boolean: return node.number != 0 ? "true" : "false";
-    default: return "a date";
+    case Kind::date: return "a date";
+    default:
+      if (node.array) return checksum_text(*node.array);
+      return node.rows ? checksum_text(*node.rows) : checksum_text(*node.mesh);
   }
 }
 
@@ -103,7 +140,7 @@ std::string leaf_text(const Node& node, const std::filesystem::path& folder) {
     for (const Node& item : node.children) items.push_back(leaf_text(item, folder));
     return "[" + join(items, ", ") + "]";
   }
-  if (node.kind == Kind::number || node.kind == Kind::boolean) return describe(node);
+  if (node.kind != Kind::text && node.kind != Kind::date) return describe(node);
   std::error_code ignored;
   const bool is_file = node.text.find('.') != std::string::npos &&
                        std::filesystem::is_regular_file(find_file(folder, node.text), ignored);
@@ -126,10 +163,7 @@ void flatten(const Node& node, const std::string& name, const std::filesystem::p
   }
 }
 
-}  // namespace
-
-TomlValue read_toml_case(const std::filesystem::path& path,
-                         const std::map<std::string, std::string>& overrides) {
+Node parse_case_file(const std::filesystem::path& path) {
   Node root;
   try {
     root = plain(toml::parse(read_text(path)), "", path.string(), true);
@@ -141,14 +175,21 @@ TomlValue read_toml_case(const std::filesystem::path& path,
                      what + (escape ? "; write a path with / or in 'single quotes'" : ""));
   }
   root.where = {path.string()};
-  return TomlValue::overridden(std::move(root), overrides);
+  return root;
 }
 
-TomlValue toml_overrides(const std::map<std::string, std::string>& overrides) {
-  return TomlValue::overridden(plain(toml::table(), "", "--set", false), overrides);
+}  // namespace
+
+TomlValue read_toml_case(const CaseKeys& keys, const std::map<std::string, std::string>& overrides) {
+  return TomlValue::changed(keys.file.empty() ? Node() : parse_case_file(keys.file), keys.changes, overrides);
 }
 
-TomlValue TomlValue::overridden(Node root, const std::map<std::string, std::string>& overrides) {
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides, const KeyValue::Section& changes) {
+  return TomlValue::changed({.where = {"--set"}}, changes, overrides);
+}
+
+TomlValue TomlValue::changed(Node root, const KeyValue::Section& changes, const std::map<std::string, std::string>& overrides) {
+  for (const auto& [key, change] : changes) apply_override(root, key, node_of(change, key, key));
   for (const auto& [key, text] : overrides) apply_override(root, key, override_value(text, "--set " + key));
   TomlValue value;
   value.root_ = std::make_shared<const Node>(std::move(root));
@@ -160,8 +201,11 @@ TomlValue TomlValue::overridden(Node root, const std::map<std::string, std::stri
 bool TomlValue::exists() const { return node_ != nullptr; }
 bool TomlValue::is_number() const { return exists() && node_->kind == Kind::number; }
 bool TomlValue::is_text() const { return exists() && node_->kind == Kind::text; }
-bool TomlValue::is_list() const { return exists() && node_->kind == Kind::list; }
+bool TomlValue::is_list() const { return exists() && (node_->kind == Kind::list || (node_->array && node_->array->shape.size() == 1)); }
 bool TomlValue::is_table() const { return exists() && node_->kind == Kind::table; }
+const NumberArray* TomlValue::array() const { return exists() ? node_->array.get() : nullptr; }
+const MeshArrays* TomlValue::mesh() const { return exists() ? node_->mesh.get() : nullptr; }
+bool TomlValue::has_rows() const { return is_text() || (exists() && node_->rows); }
 
 Location TomlValue::location() const { return {location_.file, location_.line}; }
 
@@ -169,7 +213,10 @@ Location TomlValue::text_location() const {
   return {location_.file, location_.line, location_.column + (is_text() && location_.column > 0)};
 }
 
-void TomlValue::fail(const std::string& what) const { throw InputError(location(), name_ + " " + what); }
+void TomlValue::fail(const std::string& what) const {
+  const bool names_its_place = location_.line == 0 && name_.starts_with(location_.file);
+  throw InputError(names_its_place ? Location() : location(), name_ + " " + what);
+}
 
 void TomlValue::require(bool holds, const std::string& kind) const {
   if (!exists()) fail("is missing; it must be " + kind);
@@ -209,7 +256,13 @@ std::vector<TomlValue> TomlValue::items() const {
   if (!exists()) return {};
   if (!is_list()) return {*this};
   std::vector<TomlValue> result;
-  for (const Node& item : node_->children) result.push_back(child(&item, key_, name_));
+  std::shared_ptr<Node> made;
+  if (node_->array) {
+    made = std::make_shared<Node>();
+    for (const double value : node_->array->values)
+      made->children.push_back({.kind = Kind::number, .where = location_, .number = value});
+  }
+  for (const Node& item : (made ? *made : *node_).children) result.emplace_back(child(&item, key_, name_)).list_ = made;
   return result;
 }
 
@@ -282,6 +335,11 @@ std::filesystem::path TomlValue::path() const {
                      is_number ? "; a number takes no quotes" : ""));
   }
   return file;
+}
+
+TableSource TomlValue::rows() const {
+  if (exists() && node_->rows) return {.name = location_.file, .held = node_->rows};
+  return {.name = path()};
 }
 
 double TomlValue::time_stamp() const {

@@ -8,12 +8,15 @@
 #include <vector>
 
 #include "fluvia/error.hpp"
+#include "fluvia/keys.hpp"
+#include "formats/table_source.hpp"
 
 namespace fluvia::formats {
 
-/// A value in a case file, or the absence of one. Every fault is an InputError with file and line.
+/// A value of a case, or the absence of one. Every fault is an InputError with file and line, or with the key that a
+/// program has set.
 ///
-///     const TomlValue root = read_toml_case(path, overrides);
+///     const TomlValue root = read_toml_case(keys, overrides);
 ///     root.allow_only({"terrain", "time"});
 ///     const TomlValue time = root["time"].allow_only({"end", "cfl"});
 ///     const double end = time["end"].positive();      // required
@@ -29,6 +32,11 @@ class TomlValue {
   bool is_text() const;
   bool is_list() const;
   bool is_table() const;
+  /// What a program has given in place of a file; else null. An array of one axis is a list too.
+  const NumberArray* array() const;
+  const MeshArrays* mesh() const;
+  /// Whether `rows` may be called.
+  bool has_rows() const;
 
   /// The last part of the name, and the whole of it, such as "time.end".
   const std::string& key() const { return key_; }
@@ -64,6 +72,8 @@ class TomlValue {
   std::string choice(const std::vector<std::string>& choices) const;
   /// A file that exists, named relative to the case file.
   std::filesystem::path path() const;
+  /// Such a file, or a program's table.
+  TableSource rows() const;
   /// A date and time, in quotes or not, as seconds from 1970.
   double time_stamp() const;
   /// A text as it is, or a number as text that reads back exactly.
@@ -83,25 +93,26 @@ class TomlValue {
   }
 
  private:
-  friend TomlValue read_toml_case(const std::filesystem::path&, const std::map<std::string, std::string>&);
-  friend TomlValue toml_overrides(const std::map<std::string, std::string>&);
+  friend TomlValue read_toml_case(const CaseKeys&, const std::map<std::string, std::string>&);
+  friend TomlValue toml_overrides(const std::map<std::string, std::string>&, const KeyValue::Section&);
 
-  static TomlValue overridden(Node root, const std::map<std::string, std::string>& overrides);
+  static TomlValue changed(Node root, const KeyValue::Section& changes, const std::map<std::string, std::string>& overrides);
   TomlValue child(const Node* node, const std::string& key, const std::string& name) const;
   void require(bool holds, const std::string& kind) const;
 
   std::shared_ptr<const Node> root_;
+  std::shared_ptr<const Node> list_;  ///< Holds the node, if that was made from an array.
   const Node* node_ = nullptr;
   Location location_;
   std::string key_;
   std::string name_;
 };
 
-/// Reads a case file. `overrides` are those of `--set`: a dotted key, and a TOML value or bare text.
-TomlValue read_toml_case(const std::filesystem::path& path,
+/// Reads a case, or the file at a path. `overrides` are those of `--set`: a dotted key, and a TOML value or bare text.
+TomlValue read_toml_case(const CaseKeys& keys,
                          const std::map<std::string, std::string>& overrides = {});
 
-/// The overrides alone, for a case that comes in another program's format.
-TomlValue toml_overrides(const std::map<std::string, std::string>& overrides);
+/// The overrides alone, after a program's `changes`, for a case that comes in another program's format.
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides, const KeyValue::Section& changes = {});
 
 }  // namespace fluvia::formats

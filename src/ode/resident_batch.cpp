@@ -7,9 +7,9 @@
 
 namespace fluvia::ode {
 
-ResidentBatch::ResidentBatch(const std::filesystem::path& case_file, RunOptions options)
+ResidentBatch::ResidentBatch(const CaseKeys& keys, RunOptions options)
     : options_(std::move(options)),
-      problem_(read_case(case_file, {}, run::precision_of(options_))),
+      problem_(read_case(keys, {}, run::precision_of(options_))),
       datasets_(datasets_of(problem_)) {}
 
 const Chunk& ResidentBatch::solve(std::span<const double> swept) {

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "fluvia/keys.hpp"
 #include "fluvia/run.hpp"
 #include "ode/output/datasets.hpp"
 #include "ode/scheme/batch_solver.hpp"
@@ -18,7 +18,7 @@ namespace fluvia::ode {
 class ResidentBatch {
  public:
   /// Reads the case. Of the options, the device, the threads and the precision count.
-  ResidentBatch(const std::filesystem::path& case_file, RunOptions options);
+  ResidentBatch(const CaseKeys& keys, RunOptions options);
 
   const Case& problem() const { return problem_; }
   const std::vector<Dataset>& datasets() const { return datasets_; }

@@ -29,10 +29,6 @@ hid_t type_of(const StateSet::Entry& entry) {
   return entry.element_bytes == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;
 }
 
-std::size_t bytes_of(const StateSet::Entry& entry) {
-  return entry.memory != nullptr ? entry.memory->bytes() : entry.host_bytes().size();
-}
-
 /// Moves elements between the solver's order and the input's.
 void reorder(const StateSet::Entry& entry, std::vector<std::byte>& bytes, bool to_input_order) {
   if (entry.order.empty()) return;
@@ -45,18 +41,6 @@ void reorder(const StateSet::Entry& entry, std::vector<std::byte>& bytes, bool t
       std::memcpy(&bytes[to_input_order ? input : solver], &before[to_input_order ? solver : input], size);
     }
   }
-}
-
-std::vector<std::byte> fetch(const StateSet::Entry& entry) {
-  if (entry.memory == nullptr) return {entry.host_bytes().begin(), entry.host_bytes().end()};
-  std::vector<std::byte> bytes(entry.memory->bytes());
-  entry.memory->read(bytes.data(), 0, entry.memory->size());
-  return bytes;
-}
-
-void store(const StateSet::Entry& entry, const std::vector<std::byte>& bytes) {
-  if (entry.memory != nullptr) return entry.memory->write(bytes.data(), 0, entry.memory->size());
-  std::ranges::copy(bytes, entry.host_bytes().begin());
 }
 
 /// Calls `work` with a value of a type that is as wide as the entry's elements.
@@ -105,7 +89,7 @@ class Writer {
   }
 
   void write(const StateSet::Entry& entry) {
-    std::vector<std::byte> bytes = fetch(entry);
+    std::vector<std::byte> bytes = entry.fetch();
     if (entry.spread == Spread::shared) return write_planes(entry, bytes);
     reorder(entry, bytes, true);
     if (entry.spread == Spread::summed) {
@@ -205,8 +189,8 @@ void read_planes(hid_t dataset, std::size_t count, const StateSet::Entry& entry)
   const std::size_t size = entry.element_bytes;
   const std::size_t planes = count / share.whole();
   if (entry.resize) entry.resize(planes * share.places());
-  if (count % share.whole() != 0 || planes * share.places() * size != bytes_of(entry)) throw hdf5::Failure{};
-  std::vector<std::byte> bytes = fetch(entry);
+  if (count % share.whole() != 0 || planes * share.places() * size != entry.bytes()) throw hdf5::Failure{};
+  std::vector<std::byte> bytes = entry.fetch();
   std::vector<std::byte> stretch((high - low) * size);
   for (std::size_t plane = 0; plane < planes; ++plane) {
     const Slab slab(dataset, plane * share.whole() + low, high - low);
@@ -217,7 +201,7 @@ void read_planes(hid_t dataset, std::size_t count, const StateSet::Entry& entry)
                   size);
     }
   }
-  store(entry, bytes);
+  entry.store(bytes);
 }
 
 void read_relocated(hid_t dataset, std::size_t count, const StateSet::Entry& entry,
@@ -228,15 +212,15 @@ void read_relocated(hid_t dataset, std::size_t count, const StateSet::Entry& ent
   std::vector<std::byte> stored(count * size);
   checked(H5Dread(dataset, type_of(entry), H5S_ALL, H5S_ALL, H5P_DEFAULT, stored.data()));
   if (entry.resize) entry.resize(entry.share != nullptr ? entry.share->places() : sources.size());
-  if (bytes_of(entry) == 0) return;
-  std::vector<std::byte> bytes = fetch(entry);
+  if (entry.bytes() == 0) return;
+  std::vector<std::byte> bytes = entry.fetch();
   for (int place = 0; place * size < bytes.size(); ++place) {
     const int item = entry.share != nullptr ? entry.share->item(place) : place;
     const int source = item < 0 ? -1 : sources.at(item);
     if (source >= static_cast<int>(count)) throw hdf5::Failure{};
     if (source >= 0) std::memcpy(&bytes[place * size], &stored[source * size], size);
   }
-  store(entry, bytes);
+  entry.store(bytes);
 }
 
 bool has_dataset(hid_t file, const std::string& name) {
@@ -252,14 +236,14 @@ void read_entry(hid_t file, StateSet::Entry entry, int rank = 0) {
     return read_relocated(dataset, count, entry, *sources);
   if (entry.spread == Spread::shared) return read_planes(dataset, count, entry);
   if (entry.resize) entry.resize(count);
-  if (count * entry.element_bytes != bytes_of(entry)) throw hdf5::Failure{};
+  if (count * entry.element_bytes != entry.bytes()) throw hdf5::Failure{};
   if (count == 0) return;
-  std::vector<std::byte> bytes(bytes_of(entry));
+  std::vector<std::byte> bytes(entry.bytes());
   if (entry.spread != Spread::summed || rank == 0) {
     checked(H5Dread(dataset, type_of(entry), H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()));
   }
   reorder(entry, bytes, false);
-  store(entry, bytes);
+  entry.store(bytes);
 }
 
 struct Header {

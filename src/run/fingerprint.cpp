@@ -75,7 +75,6 @@ Fingerprint Fingerprint::of(const Job& job, const std::map<std::string, std::str
 
 Fingerprint::Changes Fingerprint::changes_since(const Fingerprint& earlier, const Job& job) const {
   Changes changes;
-  if (earlier.departed) changes.barred.emplace_back("a program changed the run while it went");
   std::set<std::string> names;
   for (const Fingerprint* print : {this, &earlier}) {
     for (const auto& key : print->keys) names.insert(key.first);

@@ -35,7 +35,6 @@ struct Fingerprint {
 
   std::vector<File> files;
   std::map<std::string, std::string> keys;  ///< A long value is cut short, and ends with its checksum.
-  bool departed = false;                    ///< A program has changed the run in a way that no input holds.
   long long whole = 0;                      ///< The one checksum that release 0.1 knew.
 
   /// `settings` are those of `--set` that shape the answer, and `precision` is that of `--precision`.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 
 #include "base/files.hpp"
@@ -20,7 +21,9 @@ std::string spaced(std::string name) {
 
 }  // namespace
 
-void Record::write(const std::filesystem::path& file) const {
+void Record::write(const std::filesystem::path& file) const { write_file(file, text()); }
+
+std::string Record::text() const {
   using Json = nlohmann::ordered_json;
   Json json = {{"status", status},
                {"version", version()},
@@ -44,7 +47,7 @@ void Record::write(const std::filesystem::path& file) const {
   if (!error.empty()) json["error"] = error;
   json["inputs"] = nlohmann::json(fingerprint);
   if (files) json["files"] = *files;
-  write_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::optional<Record> Record::read(const std::filesystem::path& file) {
@@ -56,6 +59,11 @@ std::optional<Record> Record::read(const std::filesystem::path& file) {
                   .input = json.at("input"),
                   .fingerprint = json.value("inputs", Fingerprint{.whole = json.at("input_fingerprint")})};
     json.at("settings").get_to(record.settings);
+    record.counts = json.value("counts", record.counts);
+    record.units = json.value("units", record.units);
+    record.notes = json.value("notes", record.notes);
+    const nlohmann::json figures = json.value("figures", nlohmann::json::object());
+    for (const auto& [name, figure] : figures.items()) record.figures[name] = figure.is_number() ? figure.get<double>() : NAN;
     if (json.contains("files")) record.files = json["files"].get<std::vector<std::string>>();
     return record;
   } catch (const nlohmann::json::exception&) {

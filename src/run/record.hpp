@@ -33,8 +33,9 @@ struct Record {
   std::vector<std::string> notes;
   std::optional<std::vector<std::string>> files;  ///< The run's own. Release 0.1 kept no list.
 
+  std::string text() const;
   void write(const std::filesystem::path& file) const;
-  /// What `file` says of the status, the input and the files. None if it is not the record of a run.
+  /// What `file` says, but for the device and the costs. None if it is not the record of a run.
   static std::optional<Record> read(const std::filesystem::path& file);
   /// Changes the status in `file` from "running" to "stopped", if it can.
   static void mark_as_stopped(const std::filesystem::path& file) noexcept;

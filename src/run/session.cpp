@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <limits>
+#include <utility>
 
 #include "base/interruption.hpp"
 #include "base/memory.hpp"
@@ -30,6 +31,7 @@ Session::Session(const std::string& solver, const std::filesystem::path& input, 
     : options_(options),
       settings_(options.settings),
       folder_(options.out.empty() ? std::filesystem::path(input.stem().string() + "-results") : options.out),
+      destination_{.folder = &folder_, .exact_fields = options.exact_fields},
       checkpoint_timer_(settings_.number("checkpoint.seconds", 600, 0, 1e9),
                         !options.settings.contains("checkpoint.seconds")),
       checkpoint_at_end_(settings_.flag("checkpoint.at_end", true)),
@@ -79,8 +81,15 @@ RunOutcome Session::give_up() {
   return {folder_.path(), signal_};
 }
 
+void Session::keep_in_memory(const Session* parent) {
+  if (options_.resume || !options_.from.empty() || !ranks_.alone())
+    throw InputError("to resume, to start from a folder or to use several ranks, a simulation needs an output folder");
+  destination_.folder = nullptr;
+  parent_ = parent;
+}
+
 void Session::listen(bool listening) {
-  if (!listening) return signals_.reset();
+  if (!listening || in_memory()) return signals_.reset();
   signals_.emplace(options_, [record = folder_.path() / record_name] { Record::mark_as_stopped(record); });
 }
 
@@ -107,6 +116,7 @@ RunOutcome Session::finish() {
     write_record();
     write_report();
   });
+  if (in_memory()) return {};
   print(fmt::format("\n{}\n\n{} in {}", record_.table(),
                     stopped ? "Stopped; --resume goes on. Results so far are" : "Finished. Results are",
                     folder_.path().string()));
@@ -114,7 +124,7 @@ RunOutcome Session::finish() {
 }
 
 void Session::write_report() {
-  if (!report_ || !comm::Communicator::speaks()) return;
+  if (!report_ || in_memory() || !comm::Communicator::speaks()) return;
   try {
     report::write(folder_.path());
   } catch (const Error& failure) {
@@ -194,7 +204,7 @@ bool Session::start(const Job& job) {
   past_ = job.past;
   take_up_device();
   // Until its checkpoint has been read, a run that is resumed keeps its record.
-  if (takeover_.kind == Takeover::Kind::resumed) return true;
+  if (takeover_.kind == Takeover::Kind::resumed || in_memory()) return true;
   owns_record_ = true;
   // In this order, a kill never leaves a record or a checkpoint that speaks of files which are gone.
   ranks_.on_root([&] {
@@ -209,8 +219,17 @@ bool Session::start(const Job& job) {
 
 void Session::take_folder(const Job& job) {
   record_.fingerprint = Fingerprint::of(job, settings_of_the_answer(), options_.precision.value_or(""));
+  if (in_memory()) return require_input_of_parent(job);
   folder_.hold(record_.solver, job);
   takeover_ = plan_takeover(folder_, options_, job, record_.fingerprint);
+}
+
+void Session::require_input_of_parent(const Job& job) const {
+  if (parent_ == nullptr) return;
+  Fingerprint::Changes changes = record_.fingerprint.changes_since(parent_->record_.fingerprint, job);
+  changes.barred.insert(changes.barred.end(), changes.allowed.begin(), changes.allowed.end());
+  if (!changes.barred.empty())
+    throw InputError("a run cannot be forked once its input has changed: " + join(changes.barred, "; "));
 }
 
 void Session::take_up_device() {
@@ -228,6 +247,12 @@ void Session::take_up_device() {
 
 bool Session::resume() {
   checkpoint_timer_.start(working_seconds(), static_cast<double>(device_->counters().bytes_held));
+  if (const Session* const parent = std::exchange(parent_, nullptr)) {
+    state_.copy_from(parent->state_);
+    destination_.recording = parent->destination_.recording;
+    resumed_steps_ = steps_;
+    return true;
+  }
   if (takeover_.kind == Takeover::Kind::afresh) {
     if (options_.resume) note("no checkpoint yet, so the run starts afresh");
     return false;
@@ -247,8 +272,7 @@ bool Session::resume() {
   return true;
 }
 
-void Session::count_step(double fraction, const std::function<std::string()>& label, long long steps) {
-  steps_ += steps;
+void Session::show_progress(double fraction, const std::function<std::string()>& label) {
   if (ranks_.root()) progress_.update(fraction, label);
 }
 
@@ -258,7 +282,7 @@ long long Session::steps_allowed() const {
 
 bool Session::should_stop(double time) {
   time_ = time;
-  const bool due = checkpoint_timer_.due_after_step(working_seconds());
+  const bool due = !in_memory() && checkpoint_timer_.due_after_step(working_seconds());
   std::array<double, 2> news = {signals_ ? static_cast<double>(signals_->received()) : 0, due ? 1.0 : 0.0};
   ranks_.max(news);
   signal_ = static_cast<int>(news[0]);
@@ -274,7 +298,13 @@ void Session::begin_ending() {
   if (signals_) signals_->stand_down();
 }
 
+void Session::checkpoint(double time) {
+  time_ = time;
+  checkpoint();
+}
+
 void Session::checkpoint() {
+  if (in_memory()) return;
   const auto timer = phases_("checkpoints");
   const double began = working_seconds();
   const Interruptible never([] { return false; });
@@ -295,10 +325,9 @@ void Session::stop() {
 }
 
 void Session::checkpoint_at_end(double time) {
-  time_ = time;
   begin_ending();
   try {
-    if (checkpoint_at_end_) checkpoint();
+    if (checkpoint_at_end_) checkpoint(time);
   } catch (const Error& failure) {
     note(fmt::format("the run cannot be extended from its end: {}", failure.what()));
   }
@@ -317,7 +346,7 @@ void Session::write_record() {
   record_.counts["kernel_launches"] = static_cast<long long>(device_->counters().launches);
   record_.counts["host_waits"] = static_cast<long long>(device_->counters().host_waits);
   record_.files = folder_.names();
-  record_.write(folder_.path() / record_name);
+  if (!in_memory()) record_.write(folder_.path() / record_name);
 }
 
 }  // namespace fluvia::run

@@ -11,7 +11,7 @@
 #include "device/open_device.hpp"
 #include "fluvia/run.hpp"
 #include "run/checkpoint_timer.hpp"
-#include "run/folder.hpp"
+#include "run/destination.hpp"
 #include "run/phase_times.hpp"
 #include "run/progress.hpp"
 #include "run/record.hpp"
@@ -23,16 +23,15 @@
 namespace fluvia::run {
 
 /// What every solver's run shares: settings, the device, the output folder, progress, checkpoints and
-/// run.json. A solver's body reads like this:
+/// run.json. A solver opens its run like this, and a `Driver` does the rest:
 ///
 ///     const Case model = read(..., session.settings());
 ///     session.print(description);
 ///     if (!session.start({.demand = ..., .files = model.files})) return;  // --check
 ///     Solver solver(session.device(), model, session.state());
-///     Output output(session.folder(), session.resume());
-///     drive(session, {.position = ..., .step = ...});
+///     Output output(session.destination(), session.resume());
 ///
-/// Every rank runs the body and makes the same calls. Only the root prints and writes.
+/// Every rank makes the same calls. Only the root prints and writes.
 class Session {
  public:
   /// Runs `body`, then writes run.json, also if it throws, and prints the closing table.
@@ -43,8 +42,10 @@ class Session {
   Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
   RunOutcome finish();
   void fail(const std::exception& failure);
-  /// The caller has changed the run in a way that its input does not hold, so that it cannot be resumed.
-  void depart_from_input() { record_.fingerprint.departed = true; }
+  /// Call before `start`. The run then has no folder, no checkpoints and no signals. With a `parent`, `resume` takes
+  /// up that session's state and results.
+  void keep_in_memory(const Session* parent);
+  const Record& record() const { return record_; }
   /// Whether signals are the run's, as they are from `start` on. A caller takes them back between steps.
   void listen(bool listening);
   /// The signal that the run stops for, or 0.
@@ -57,7 +58,8 @@ class Session {
   PhaseTimes& phases() { return phases_; }
   StateSet& state() { return state_; }
   device::Device& device() { return *device_; }
-  /// Each result file gets its place from this.
+  Destination& destination() { return destination_; }
+  /// For a run that is never kept in memory. Each result file gets its place from this.
   Folder& folder() { return folder_; }
   /// The host's threads, for reading and setting up.
   const Workers& workers() const { return workers_; }
@@ -84,8 +86,7 @@ class Session {
   void require_room(const device::Demand& demand) const;
 
   /// Call once the input is read and the settings are taken. It returns false if there is nothing to run, as
-  /// under
-  /// `--check`; otherwise it has the device and holds the output folder.
+  /// under `--check`; otherwise it has the device and holds the output folder.
   bool start(const Job& job);
 
   /// Under `--resume` or `--from`, fills the state set from the checkpoint, and removes the files that came
@@ -93,7 +94,8 @@ class Session {
   bool resume();
 
   /// `fraction` is the share of the whole run that is done, and `label` says where it stands.
-  void count_step(double fraction, const std::function<std::string()>& label, long long steps = 1);
+  void show_progress(double fraction, const std::function<std::string()>& label);
+  void count_steps(long long steps) { steps_ += steps; }
   long long steps() const { return steps_; }
   /// How many more steps `--steps` allows.
   long long steps_allowed() const;
@@ -104,6 +106,8 @@ class Session {
   bool checkpoint_due() const { return checkpoint_due_; }
   /// Output files must be flushed first, so that they hold all that came before the checkpoint.
   void checkpoint();
+  /// The same, at another time than that of the last `should_stop`.
+  void checkpoint(double time);
   /// Ends a run early, with a checkpoint.
   void stop();
   /// The checkpoint of a run that has finished, from which it can be extended.
@@ -112,7 +116,9 @@ class Session {
  private:
   /// Under `--check` there may be none.
   std::unique_ptr<device::Device> open_device(device::Demand demand) const;
+  bool in_memory() const { return destination_.folder == nullptr; }
   void take_folder(const Job& job);
+  void require_input_of_parent(const Job& job) const;
   void take_up_device();
   /// Whether an exception ends a step that a signal has cut short.
   bool is_interruption();
@@ -129,6 +135,8 @@ class Session {
   /// It outlives the folder's lock, since it may pass on a signal that ends the process.
   std::optional<StopSignals> signals_;
   Folder folder_;
+  Destination destination_;
+  const Session* parent_ = nullptr;  ///< Until `resume`.
   Takeover takeover_;
   CheckpointTimer checkpoint_timer_;
   bool checkpoint_at_end_;

@@ -47,6 +47,11 @@ class StateSet {
     std::function<void()> if_absent;  ///< Empty if a checkpoint must have the entry.
     std::string former_name;          ///< That in older checkpoints, if it was another.
     Sources sources;                  ///< Empty if its layout never changes.
+
+    std::size_t bytes() const { return memory != nullptr ? memory->bytes() : host_bytes().size(); }
+    /// This rank's part, as the solver holds it.
+    std::vector<std::byte> fetch() const;
+    void store(const std::vector<std::byte>& content) const;
   };
 
   template <class T>
@@ -124,6 +129,18 @@ class StateSet {
   }
 
   const std::vector<Entry>& entries() const { return entries_; }
+
+  /// Takes the content of the state of the same case, on the same kind of device.
+  void copy_from(const StateSet& other) const;
+
+  /// Lets `change` edit this rank's part of an entry, for a migration.
+  template <class T, class Change>
+  void edit(const std::string& name, const Change& change) const {
+    const Entry& entry = *std::ranges::find(entries_, name, &Entry::name);
+    std::vector<std::byte> content = entry.fetch();
+    change(std::span(reinterpret_cast<T*>(content.data()), content.size() / sizeof(T)));
+    entry.store(content);
+  }
 
  private:
   template <class T>

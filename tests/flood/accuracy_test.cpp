@@ -28,7 +28,7 @@ class Accuracy : public ::testing::TestWithParam<Cells> {
     model.u = field(model, [&](double x, double y) { return 1 - (y - 5) * bump(x, y); });
     model.v = field(model, [&](double x, double y) { return (x - 5) * bump(x, y); });
     model.boundaries = {side(model, 0, BoundaryKind::discharge, 10), side(model, 1, BoundaryKind::depth, 1)};
-    Simulation run(model, *cpu);
+    TestRun run(model, *cpu);
     return run.error(run.until(1)[Quantity::v], [&](double x, double y) { return (x - 6) * bump(x - 1, y); });
   }
 };
@@ -52,7 +52,7 @@ TEST_P(Accuracy, RoesFluxFollowsRittersSolutionThroughItsSonicPoint) {
   Case model = rectangle(GetParam(), 200, 2, {100, 1}, flat);
   model.numerics.flux = RiemannSolver::roe;
   model.depth = field(model, [](double x, double) { return x < 40; });
-  Simulation burst(model, *cpu);
+  TestRun burst(model, *cpu);
   EXPECT_LT(burst.error(burst.until(8)[Quantity::depth],
                         [](double x, double) {
                           const double c = std::sqrt(g);
@@ -77,7 +77,7 @@ TEST_P(Accuracy, AGaussianPlumeDriftsSpreadsAndDecays) {
     model.solutes = {{"dye", field(model, plume(0)), dispersion, decay}};
     model.boundaries = {side(model, 0, BoundaryKind::discharge, 20),
                         side(model, 1, BoundaryKind::depth, 0.5)};
-    Simulation run(model, *cpu);
+    TestRun run(model, *cpu);
     return run.error(run.until(20).concentration(0), plume(20));
   };
   const double fine = error(96);
@@ -90,7 +90,7 @@ TEST_P(Accuracy, ARiverSettlesAtManningsNormalDepthAndLeavesUndisturbed) {
   model.manning = {0.03};
   model.boundaries = {side(model, 0, BoundaryKind::discharge, 40), side(model, 1, BoundaryKind::outflow)};
   model.steady = {.per_second = 1e-9, .after = 1500};
-  Simulation river(model, *cpu);
+  TestRun river(model, *cpu);
   EXPECT_LT(river.error(river.until(2e4)[Quantity::depth],
                         [](double, double) { return std::pow(0.03 / std::sqrt(0.004), 0.6); }),
             2e-4);
@@ -111,7 +111,7 @@ TEST_P(Accuracy, EddiesEvenOutAShearAtTheirViscosity) {
     model.numerics.courant = 0.5;
     model.depth = {1};
     model.u = field(model, [](double, double y) { return 2 + 0.02 * std::cos(wavenumber * y); });
-    const std::vector<double> u = Simulation(model, *cpu).until(30)[Quantity::u];
+    const std::vector<double> u = TestRun(model, *cpu).until(30)[Quantity::u];
     const double slowed = 1 / (1 + resistance * 2 * 30);
     double found = 0;
     double initial = 0;
@@ -132,7 +132,7 @@ TEST_P(Accuracy, RainRunsOffAPlaneAsAKinematicWave) {
   model.manning = {0.03};
   model.rain.rate = 2e-5;
   model.boundaries = {side(model, 1, BoundaryKind::outflow)};
-  Simulation slope(model, *cpu);
+  TestRun slope(model, *cpu);
   EXPECT_LT(slope.error(slope.until(3000)[Quantity::depth],
                         [](double x, double) { return std::pow(0.03 * 2e-5 * x / std::sqrt(0.05), 0.6); }),
             0.03);
@@ -143,7 +143,7 @@ TEST_P(Accuracy, ADischargeEntersInTheChannel) {
                          [](double x, double y) { return 0.3 * std::abs(y - 20) - 0.01 * x; });
   model.manning = {0.03};
   model.boundaries = {side(model, 0, BoundaryKind::discharge, 5), side(model, 1, BoundaryKind::outflow)};
-  Simulation valley(model, *cpu);
+  TestRun valley(model, *cpu);
   const std::vector<double> deepest = valley.until(100)[Quantity::max_depth];
   EXPECT_EQ(deepest[*model.terrain.cell_at({0.5, 5})], 0);
   EXPECT_NEAR(valley.solver.balances()(Balances::water, Balances::boundary_in), 500, 1e-9);
@@ -159,7 +159,7 @@ TEST_P(Accuracy, AWaveMadeAtALevelBoundaryTravelsAtItsCelerity) {
   model.depth = {1};
   model.boundaries = {
       side(model, 0, BoundaryKind::level, {times, levels, TimeSeries::Interpolation::linear})};
-  Simulation tank(model, *cpu);
+  TestRun tank(model, *cpu);
   EXPECT_LT(tank.error(tank.until(25)[Quantity::u],
                        [&](double x, double) { return std::sqrt(g) * wave(25 - x / std::sqrt(g)); }),
             0.02);
@@ -169,10 +169,10 @@ TEST_P(Accuracy, PondedWaterInfiltratesByHortonsAndGreenAndAmptsLaws) {
   Case model = rectangle(GetParam(), 2, 2, {100, 100}, flat);
   model.depth = {1};
   model.infiltration = {InfiltrationLaw::horton, {{1, {1e-5, 5e-5, 1e-3}}}};
-  EXPECT_NEAR(Simulation(model, *cpu).until(3600)[Quantity::depth][0],
+  EXPECT_NEAR(TestRun(model, *cpu).until(3600)[Quantity::depth][0],
               1 - 1e-5 * 3600 - 4e-5 / 1e-3 * (1 - std::exp(-3.6)), 1e-9);
   model.infiltration = {InfiltrationLaw::green_ampt, {{1, {1e-5, 0.04}}}};
-  const double taken = 1 - Simulation(model, *cpu).until(3600)[Quantity::depth][0];
+  const double taken = 1 - TestRun(model, *cpu).until(3600)[Quantity::depth][0];
   EXPECT_NEAR(taken - 0.04 * std::log1p(taken / 0.04), 1e-5 * 3600, 1e-5);
 }
 
@@ -182,7 +182,7 @@ TEST_P(Accuracy, HortonsCapacityFollowsTheWaterThatWentIn) {
   const auto ponded = [](double time) { return 1e-6 * time + 1.9e-5 / 1e-3 * (1 - std::exp(-1e-3 * time)); };
   // An hour of drizzle brings what ponded water would in 200 s.
   model.rain.rate = {{0, 3600}, {ponded(200) / 3600, 1e-4}, TimeSeries::Interpolation::step};
-  EXPECT_NEAR(Simulation(model, *cpu).until(3600 + 1800)[Quantity::infiltrated][0] / ponded(2000), 1, 1e-3);
+  EXPECT_NEAR(TestRun(model, *cpu).until(3600 + 1800)[Quantity::infiltrated][0] / ponded(2000), 1, 1e-3);
 }
 
 TEST_P(Accuracy, ALakeIsNotSteadyUntilItSpillsWhatComesIn) {
@@ -191,7 +191,7 @@ TEST_P(Accuracy, ALakeIsNotSteadyUntilItSpillsWhatComesIn) {
   model.depth = field(model, [](double x, double) { return x > 160 ? 0 : 0.98; });
   model.boundaries = {side(model, 0, BoundaryKind::discharge, 0.1), side(model, 1, BoundaryKind::depth, 0)};
   model.steady = {.per_second = 1e-4, .after = 100};
-  Simulation lake(model, *cpu);
+  TestRun lake(model, *cpu);
   ASSERT_TRUE(lake.until(5e4).solver.steady());
   const double stored = lake.solver.stored()[0];
   const double time = lake.solver.time();
@@ -203,7 +203,7 @@ TEST_P(Accuracy, ASuddenInflowOnDryGroundSpreadsAsItComes) {
   Case model = rectangle(GetParam(), 40, 40, {80, 80}, flat);
   model.manning = {0.03};
   model.inflows = {{{*model.terrain.cell_at({41, 41})}, {{0, 100}, {0, 5}, TimeSeries::Interpolation::step}}};
-  Simulation spring(model, *cpu);
+  TestRun spring(model, *cpu);
   EXPECT_LT(largest(spring.until(200)[Quantity::max_depth]), 1.5);
   EXPECT_NEAR(spring.solver.stored()[0], 500, 1e-9);
 }
@@ -213,9 +213,9 @@ TEST_P(Accuracy, NeitherThreadsNorSleepingTilesChangeTheAnswer) {
       rectangle(GetParam(), 130, 80, {130, 80}, [](double x, double y) { return 0.1 * std::sin(x + y); });
   model.depth = field(model, [](double x, double y) { return std::hypot(x - 45, y - 36) < 8 ? 3 : 0; });
   const auto two_threads = device::open_device("cpu", 2);
-  const std::vector<double> depth = Simulation(model, *two_threads).until(6)[Quantity::depth];
+  const std::vector<double> depth = TestRun(model, *two_threads).until(6)[Quantity::depth];
   model.rain.rate = 1e-300;  // Keeps every tile awake.
-  const std::vector<double> awake = Simulation(model, *cpu).until(6)[Quantity::depth];
+  const std::vector<double> awake = TestRun(model, *cpu).until(6)[Quantity::depth];
   EXPECT_GT(depth[*model.terrain.cell_at({65, 52})], 0.01);
   for (std::size_t cell = 0; cell < depth.size(); ++cell) ASSERT_NEAR(depth[cell], awake[cell], 1e-12);
 }
@@ -235,7 +235,7 @@ TEST(FloodStability, ARippleDiesOutInALakeOverExtremelyRoughGround) {
         if (kind == Cells::triangles) model.terrain.bed[cell] = model.terrain.mesh.bed(cell);
         model.depth.values.push_back(std::max(between(-1e-6, 1e-6) - model.terrain.bed[cell], 0.0));
       }
-      EXPECT_LT(largest(Simulation(model, *cpu).until(200)[Quantity::max_speed]), 1e-4) << highest;
+      EXPECT_LT(largest(TestRun(model, *cpu).until(200)[Quantity::max_speed]), 1e-4) << highest;
     }
   }
 }

@@ -68,7 +68,7 @@ Boundary side(const Case& model, int which, BoundaryKind kind, const TimeSeries&
   return boundary;
 }
 
-Simulation::Simulation(Case of, device::Device& device, device::Precision precision)
+TestRun::TestRun(Case of, device::Device& device, device::Precision precision)
     : model([&] {
         of.rain.concentrations.resize(of.solutes.size());
         return std::move(of);
@@ -77,12 +77,12 @@ Simulation::Simulation(Case of, device::Device& device, device::Precision precis
   solver.start();
 }
 
-Simulation& Simulation::until(double time) {
+TestRun& TestRun::until(double time) {
   while (solver.time() < time && !solver.steady()) solver.step(time);
   return *this;
 }
 
-double Simulation::error(const std::vector<double>& values, const Function& exact) const {
+double TestRun::error(const std::vector<double>& values, const Function& exact) const {
   const Field expected = field(model, exact);
   double missed = 0;
   double whole = 0;
@@ -93,7 +93,7 @@ double Simulation::error(const std::vector<double>& values, const Function& exac
   return missed / whole;
 }
 
-double Simulation::imbalance(int quantity) const {
+double TestRun::imbalance(int quantity) const {
   const Balances balances = solver.balances();
   return std::abs(solver.stored()[quantity] - balances.expected(quantity)) / balances.supplied(quantity);
 }

@@ -21,11 +21,11 @@ Field field(const Case& model, const Function& value);
 Boundary side(const Case& model, int which, BoundaryKind kind, const TimeSeries& value = 0);
 
 /// A solver that has started.
-class Simulation {
+class TestRun {
  public:
-  Simulation(Case of, device::Device& device, device::Precision precision = device::Precision::double_);
+  TestRun(Case of, device::Device& device, device::Precision precision = device::Precision::double_);
 
-  Simulation& until(double time);
+  TestRun& until(double time);
   std::vector<double> operator[](Quantity quantity) const { return solver.download(solver.view(quantity)); }
   std::vector<double> concentration(int solute) const {
     return solver.download(solver.concentration(solute));

@@ -43,7 +43,7 @@ TEST_P(Flood, ALakeOverRoughPartlyDryGroundStaysAtRest) {
     model.depth = field(model, [](double x, double y) { return std::max(50.4 - rough(x, y), 0.0); });
     model.boundaries = {side(model, 1, BoundaryKind::level, 50.4)};
     ASSERT_GT(std::ranges::count(model.depth.values, 0.0), model.terrain.cells() / 4);
-    Simulation lake(model, device());
+    TestRun lake(model, device());
     lake.until(3);
     EXPECT_LT(lake.error(lake[Quantity::depth],
                          [](double x, double y) { return std::max(50.4 - rough(x, y), 0.0); }),
@@ -59,14 +59,14 @@ TEST_P(Flood, ADamBreakOnADryBedFollowsRittersSolution) {
   for (const Cells kind : both_kinds) {
     Case model = rectangle(kind, 200, 2, {100, 1}, [](double, double) { return 0; });
     model.depth = field(model, [](double x, double) { return x < 40; });
-    Simulation burst(model, device());
+    TestRun burst(model, device());
     EXPECT_LT(burst.error(burst.until(8)[Quantity::depth], ritter), 0.005);
   }
 }
 
 TEST_P(Flood, WaterAndSolutesBalanceAndStayBoundedAsCellsWetAndDry) {
   for (const Cells kind : both_kinds) {
-    Simulation storm(catchment(kind), device());
+    TestRun storm(catchment(kind), device());
     for (const double time : {2, 5, 12}) {
       const std::vector<double> depth = storm.until(time)[Quantity::depth];
       const std::vector<double> even = storm.concentration(0);
@@ -91,8 +91,8 @@ TEST_P(Flood, WaterAndSolutesBalanceAndStayBoundedAsCellsWetAndDry) {
 
 TEST_P(Flood, SinglePrecisionFollowsDouble) {
   for (const Cells kind : both_kinds) {
-    Simulation single(catchment(kind), device(), device::Precision::single);
-    Simulation full(catchment(kind), device());
+    TestRun single(catchment(kind), device(), device::Precision::single);
+    TestRun full(catchment(kind), device());
     single.until(4);
     full.until(4);
     for (int quantity = 0; quantity < 4; ++quantity) {
@@ -106,7 +106,7 @@ TEST_P(Flood, AStepAllocatesNothingAndMovesOnlyScalars) {
   Case model = rectangle(Cells::raster, 70, 30, {70, 30}, rough);
   model.depth = {1};
   model.steady = {.per_second = 1e-9};
-  Simulation run(model, device());
+  TestRun run(model, device());
   const device::Counters before = device().counters();
   for (int step = 0; step < 101; ++step) run.solver.step(100);
   EXPECT_FALSE(run.solver.steady());

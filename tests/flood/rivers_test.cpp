@@ -36,7 +36,7 @@ class Rivers : public ::testing::TestWithParam<std::tuple<Cells, int>> {
   }
 
   /// The largest difference of the level from `exact`, in cells with more than 0.5 m of water.
-  double level_error(const Simulation& run, const Function& exact) const {
+  double level_error(const TestRun& run, const Function& exact) const {
     const std::vector<double> depth = run[Quantity::depth];
     const Field wanted = field(run.model, turned(exact));
     std::vector<double> errors;
@@ -47,7 +47,7 @@ class Rivers : public ::testing::TestWithParam<std::tuple<Cells, int>> {
   }
 
   /// The mean outflow between two times.
-  static double outflow(Simulation& run, double from, double to) {
+  static double outflow(TestRun& run, double from, double to) {
     const auto lost = [&](double time) {
       return run.until(time).solver.balances()(Balances::water, Balances::boundary_out);
     };
@@ -98,7 +98,7 @@ TEST_P(Rivers, AnOvertoppedLeveePassesWhatABroadCrestedWeirDoes) {
     model.manning = {0.002};
     model.boundaries = {side(model, inlet(), BoundaryKind::level, 2.3),
                         side(model, outlet(), BoundaryKind::depth, 0)};
-    Simulation weir(model, *cpu);
+    TestRun weir(model, *cpu);
     EXPECT_NEAR(outflow(weir, 300, 600) / (16 * 1.705 * std::pow(0.3, 1.5)), 1, 0.1) << crest_width;
   }
 }
@@ -114,7 +114,7 @@ TEST_P(Rivers, AnOutflowKeepsTheNormalDepthOverNoisyGround) {
     model.mixing = 0;
     model.boundaries = {side(model, inlet(), BoundaryKind::discharge, river_discharge()),
                         side(model, outlet(), BoundaryKind::outflow)};
-    EXPECT_LT(level_error(Simulation(model, *cpu).until(3000), river_level), 0.15);
+    EXPECT_LT(level_error(TestRun(model, *cpu).until(3000), river_level), 0.15);
   }
 }
 
@@ -123,7 +123,7 @@ TEST_P(Rivers, ADepthAtAnOutletIsOneLevelAboveItsLowestPoint) {
   model.manning = {river_n};
   model.boundaries = {side(model, inlet(), BoundaryKind::discharge, river_discharge()),
                       side(model, outlet(), BoundaryKind::depth, river_depth)};
-  EXPECT_LT(level_error(Simulation(model, *cpu).until(2000), river_level), 0.1);
+  EXPECT_LT(level_error(TestRun(model, *cpu).until(2000), river_level), 0.1);
 }
 
 TEST_P(Rivers, TwoLevelsDriveManningsDischarge) {
@@ -131,7 +131,7 @@ TEST_P(Rivers, TwoLevelsDriveManningsDischarge) {
   model.manning = {river_n};
   model.boundaries = {side(model, inlet(), BoundaryKind::level, river_level(0, 0)),
                       side(model, outlet(), BoundaryKind::level, river_level(400, 0))};
-  Simulation river(model, *cpu);
+  TestRun river(model, *cpu);
   EXPECT_NEAR(outflow(river, 2000, 2500) / river_discharge(), 1, 0.06);
 }
 
@@ -139,7 +139,7 @@ TEST_P(Rivers, ALevelOverFlatGroundSuppliesWhatALakeDoes) {
   Case model = reach(40, 2, {40, 4}, [](double, double) { return 0; });
   model.boundaries = {side(model, inlet(), BoundaryKind::level, 1),
                       side(model, outlet(), BoundaryKind::depth, 0)};
-  Simulation spill(model, *cpu);
+  TestRun spill(model, *cpu);
   EXPECT_NEAR(outflow(spill, 200, 250) / (4 * 1.705), 1, 0.04);  // A broad-crested weir's.
 }
 
@@ -152,7 +152,7 @@ TEST_P(Rivers, FlatGroundDrainsThroughAnOutflowAsOverAFreeOverfall) {
   // On a level bed, 3/13 h^(13/3) - 3/4 hc³ h^(4/3) grows upstream by n² q² a metre, from the critical depth
   // hc.
   constexpr double depth_at_inlet = 1.157;
-  const std::vector<double> depth = Simulation(model, *cpu).until(3000)[Quantity::depth];
+  const std::vector<double> depth = TestRun(model, *cpu).until(3000)[Quantity::depth];
   EXPECT_NEAR(largest(depth), depth_at_inlet, 0.04);
 }
 
@@ -162,7 +162,7 @@ TEST_P(Rivers, AWaveLeavesALakeThroughAnOutflowAndTheLakeStays) {
   model.depth =
       field(model, turned([](double along, double) { return 2 + 0.2 * std::exp(-square(along / 40)); }));
   model.boundaries = {side(model, outlet(), BoundaryKind::outflow)};
-  EXPECT_LT(level_error(Simulation(model, *cpu).until(130), [](double, double) { return 2; }), 0.002);
+  EXPECT_LT(level_error(TestRun(model, *cpu).until(130), [](double, double) { return 2; }), 0.002);
 }
 
 TEST_P(Rivers, AnOutflowPassesAFlowThatCrossesItAtAnAngle) {
@@ -180,7 +180,7 @@ TEST_P(Rivers, AnOutflowPassesAFlowThatCrossesItAtAnAngle) {
                       side(model, flank, BoundaryKind::discharge, 200 * 0.8 * speed),
                       side(model, outlet(), BoundaryKind::outflow),
                       side(model, flank + 1, BoundaryKind::outflow)};
-  const std::vector<double> depth = Simulation(model, *cpu).until(15)[Quantity::depth];
+  const std::vector<double> depth = TestRun(model, *cpu).until(15)[Quantity::depth];
   const Field near_corner = field(model, turned([](double x, double y) { return x > 120 && y > 120; }));
   for (int cell = 0; cell < std::ssize(depth); ++cell) {
     if (near_corner[cell] == 0) continue;
@@ -200,7 +200,7 @@ TEST(RiverCrests, ALineOfNodesHoldsWaterAndSolutesBackUpToItsHeight) {
   model.manning = {0.03};
   model.solutes = {{"dye", field(model, [](double x, double) { return x < 50; }), 1}};
   const auto cpu = device::open_device("cpu", 1);
-  Simulation lakes(model, *cpu);
+  TestRun lakes(model, *cpu);
   EXPECT_LT(largest(lakes.until(100)[Quantity::max_speed]), 1e-12);
   EXPECT_LT(lakes.error(lakes.concentration(0), [](double x, double) { return x < 50; }), 1e-12);
 }

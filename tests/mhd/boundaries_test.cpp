@@ -23,7 +23,7 @@ Case newtonian_sphere(Overrides keys) {
 }
 
 TEST_F(MhdOnCpu, OutflowRoundABlackHoleAdmitsNoGas) {
-  Simulation flow(case_of({{"physics.metric", "schwarzschild"},
+  TestRun flow(case_of({{"physics.metric", "schwarzschild"},
                            {"physics.gamma", "4/3"},
                            {"problem.name", "michel"},
                            {"grid.cells", "64"},
@@ -40,7 +40,7 @@ TEST_F(MhdOnCpu, OutflowRoundABlackHoleAdmitsNoGas) {
 
 TEST_F(MhdOnCpu, FixedSidesHoldTheField) {
   // The stream carries the field of the side x < 0 into the grid.
-  Simulation stream(case_of({{"grid.cells", "50"},
+  TestRun stream(case_of({{"grid.cells", "50"},
                              {"grid.boundary.x", R"(["fixed", "outflow"])"},
                              {"initial.rho", "1"},
                              {"initial.p", "0.01"},
@@ -56,7 +56,7 @@ TEST_F(MhdOnCpu, FixedSidesHoldTheField) {
 
 TEST_F(MhdOnCpu, AFieldAlongThePolarAxisConverges) {
   const auto error = [&](int cells) {
-    Simulation shell(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
+    TestRun shell(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
                                        {"grid.x", "[1, 2]"},
                                        {"grid.boundary", R"({x = "fixed", y = "axis"})"},
                                        {"initial.Az", "0.5 * (x*sin(y))**2"}}),
@@ -69,7 +69,7 @@ TEST_F(MhdOnCpu, AFieldAlongThePolarAxisConverges) {
 }
 
 TEST_F(MhdOnCpu, GasRestsInASphereFromItsCentre) {
-  Simulation ball(
+  TestRun ball(
       newtonian_sphere({{"grid.cells", "[12, 8]"}, {"grid.x", "[0, 1]"}, {"grid.boundary", "outflow"}}),
       device());
   EXPECT_LT(largest_gap(ball.until(0.5)[Quantity::p], 1), 1e-13);
@@ -82,7 +82,7 @@ TEST_F(MhdOnCpu, GasRestsInASphereFromItsCentre) {
 
 TEST_F(MhdOnCpu, AFieldThroughTheCentreOfASphereConverges) {
   const auto error = [&](int cells) {
-    Simulation ball(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
+    TestRun ball(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
                                       {"grid.x", "[0, 1]"},
                                       {"grid.boundary", "fixed"},
                                       {"initial.Az", "0.5 * (x*sin(y))**2"}}),
@@ -97,7 +97,7 @@ TEST_F(MhdOnCpu, AFieldThroughTheCentreOfASphereConverges) {
 TEST_F(MhdOnCpu, AScrewPinchConvergesOnItsAxis) {
   // B_phi = r, with the pressure that balances it: p + Bz^2 / 2 + r^2 is constant.
   const auto drift = [&](int cells) {
-    Simulation pinch(case_of({{"physics.equations", "newtonian"},
+    TestRun pinch(case_of({{"physics.equations", "newtonian"},
                               {"physics.metric", "formulas"},
                               {"metric.gyy", "x**2"},
                               {"grid.cells", std::to_string(cells)},

@@ -22,17 +22,17 @@ class MhdOnCpu : public ::testing::Test {
 
 inline const Overrides unit_box = {{"grid.x", "[0, 1]"}, {"grid.y", "[0, 1]"}, {"grid.z", "[0, 1]"}};
 
-struct Simulation {
+struct TestRun {
   Case model;
   run::StateSet state;
   Solver solver;
 
-  Simulation(Case of, device::Device& device, device::Precision precision = device::Precision::double_)
+  TestRun(Case of, device::Device& device, device::Precision precision = device::Precision::double_)
       : model(std::move(of)), solver(model, device, precision, state) {
     solver.start();
   }
 
-  Simulation& until(double time) {
+  TestRun& until(double time) {
     while (solver.time() < time) solver.step(time);
     return *this;
   }

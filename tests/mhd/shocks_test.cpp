@@ -23,7 +23,7 @@ double plateau_error(const std::vector<double>& values, int first, int end, doub
 }
 
 TEST_F(MhdOnCpu, AStrongFastShockLeavesNoRinging) {
-  Simulation tube(tube_of(0.8,
+  TestRun tube(tube_of(0.8,
                           {{"rho", {1, 11.5912764477456}},
                            {"p", {0.5, 43.900894950318}},
                            {"vx", {0.992277876713668, 0.440462790658685}},
@@ -38,7 +38,7 @@ TEST_F(MhdOnCpu, AStrongFastShockLeavesNoRinging) {
 }
 
 TEST_F(MhdOnCpu, ASlowlyMovingShockKeepsItsSpeed) {
-  Simulation tube(tube_of(0.8,
+  TestRun tube(tube_of(0.8,
                           {{"rho", {1, 6.11398990221355}},
                            {"p", {1, 30.9815154571969}},
                            {"vx", {0.98058067569092, 0.610015404464419}},
@@ -53,7 +53,7 @@ TEST_F(MhdOnCpu, ASlowlyMovingShockKeepsItsSpeed) {
 }
 
 TEST_F(MhdOnCpu, ColdGasThatHitsAWallHasAnEvenPressure) {
-  Simulation stream(case_of({{"physics.gamma", "4/3"},
+  TestRun stream(case_of({{"physics.gamma", "4/3"},
                              {"grid.cells", "200"},
                              {"grid.boundary.x", R"(["reflecting", "outflow"])"},
                              {"initial.rho", "1"},
@@ -68,7 +68,7 @@ TEST_F(MhdOnCpu, ColdGasThatHitsAWallHasAnEvenPressure) {
 
 TEST_F(MhdOnCpu, CollidingFlowsHaveTheirExactPlateau) {
   // Problem 4 of Balsara, ApJS 132 (2001) 83, by the exact solver of Giacomazzo and Rezzolla (2006).
-  Simulation tube(tube_of(0.5,
+  TestRun tube(tube_of(0.5,
                           {{"rho", {1, 1}},
                            {"p", {0.1, 0.1}},
                            {"vx", {0.999, -0.999}},

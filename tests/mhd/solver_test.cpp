@@ -26,7 +26,7 @@ Case alfven_wave(const std::string& cells, Overrides keys = {}) {
 /// The error in vz of the diagonal wave, whose speed is (3 - sqrt 5) / 2 (Del Zanna et al. 2007).
 double diagonal_wave_error(device::Device& device, int n, double time, const std::string& cfl) {
   const std::string count = to_string(n);
-  Simulation wave(alfven_wave("[" + count + "," + count + "," + count + "]", {{"scheme.cfl", cfl}}), device);
+  TestRun wave(alfven_wave("[" + count + "," + count + "," + count + "]", {{"scheme.cfl", cfl}}), device);
   const double speed = (3 - std::sqrt(5.0)) / 2;
   std::vector<double> exact;
   for (int cell = 0; cell < n * n * n; ++cell) {
@@ -53,7 +53,7 @@ TEST_P(Mhd, TheAlfvenWaveTravelsAtItsSpeed) {
 
 TEST_P(Mhd, ABlastBetweenWallsKeepsItsMassEnergyAndDivergence) {
   // The field passes through the walls of x, and runs along those of y.
-  Simulation blast(case_of({{"grid.cells", "[13, 10, 6]"},
+  TestRun blast(case_of({{"grid.cells", "[13, 10, 6]"},
                             {"grid.boundary", R"({x = "reflecting", y = "reflecting", z = "periodic"})"},
                             {"initial.rho", "1"},
                             {"initial.p", "where(x*x + y*y + (z - 0.5)**2 < 0.2, 10, 1)"},
@@ -76,7 +76,7 @@ TEST_P(Mhd, ABlastBetweenWallsKeepsItsMassEnergyAndDivergence) {
 }
 
 TEST_P(Mhd, AMagnetisedTorusKeepsItsDivergenceAndAccountsForItsMass) {
-  Simulation disc(torus("[30, 20]", {{"problem.beta", "10"}}), device());
+  TestRun disc(torus("[30, 20]", {{"problem.beta", "10"}}), device());
   EXPECT_NEAR(std::ranges::max(disc[Quantity::p]) / std::ranges::max(disc[Quantity::magnetic_pressure]), 10,
               1e-6);
   disc.until(2);
@@ -90,7 +90,7 @@ TEST_P(Mhd, AMagnetisedTorusKeepsItsDivergenceAndAccountsForItsMass) {
 
 TEST_P(Mhd, ACellThatFailsIsRedoneAndNoEnergyIsAdded) {
   // The field holds a thousand times the heat.
-  Simulation blast(case_of({{"grid.cells", "[14, 14, 4]"},
+  TestRun blast(case_of({{"grid.cells", "[14, 14, 4]"},
                             {"grid.boundary", "periodic"},
                             {"initial.rho", "1"},
                             {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.03, 10, 0.003)"},
@@ -114,7 +114,7 @@ TEST_F(MhdOnCpu, TheAlfvenWaveConvergesAtFifthOrder) {
 
 TEST_F(MhdOnCpu, ARelativisticShockTubeHasItsExactPlateau) {
   // Problem 1 of Marti and Mueller, Living Rev. Relativ. 6 (2003) 7.
-  Simulation tube(case_of({{"grid.cells", "400"},
+  TestRun tube(case_of({{"grid.cells", "400"},
                            {"grid.boundary", "outflow"},
                            {"initial.rho", "where(x < 0.5, 10, 1)"},
                            {"initial.p", "where(x < 0.5, 40/3, 1e-6)"}},
@@ -127,7 +127,7 @@ TEST_F(MhdOnCpu, ARelativisticShockTubeHasItsExactPlateau) {
 }
 
 TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
-  Simulation stream(case_of({{"grid.cells", "200"},
+  TestRun stream(case_of({{"grid.cells", "200"},
                              {"grid.boundary.x", R"(["reflecting", "fixed"])"},
                              {"initial.rho", "1"},
                              {"initial.p", "1e-4"},
@@ -141,7 +141,7 @@ TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
 }
 
 TEST_F(MhdOnCpu, AFieldAlongAWallStaysAtRestDespiteRounding) {
-  Simulation still(case_of({{"grid.cells", "20"},
+  TestRun still(case_of({{"grid.cells", "20"},
                             {"grid.boundary", "reflecting"},
                             {"initial.rho", "1"},
                             {"initial.p", "1"},
@@ -153,7 +153,7 @@ TEST_F(MhdOnCpu, AFieldAlongAWallStaysAtRestDespiteRounding) {
 }
 
 TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
-  Simulation parting(case_of({{"grid.cells", "100"},
+  TestRun parting(case_of({{"grid.cells", "100"},
                               {"grid.boundary", "outflow"},
                               {"initial.rho", "1"},
                               {"initial.p", "1e-3"},
@@ -177,7 +177,7 @@ TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
 
 TEST_F(MhdOnCpu, MichelAccretionHoldsItsProfileWithConvergingError) {
   const auto error = [&](int cells) {
-    Simulation flow(case_of({{"physics.metric", "schwarzschild"},
+    TestRun flow(case_of({{"physics.metric", "schwarzschild"},
                              {"physics.gamma", "4/3"},
                              {"problem.name", "michel"},
                              {"problem.field", "5"},
@@ -199,7 +199,7 @@ TEST_F(MhdOnCpu, MichelAccretionHoldsItsProfileWithConvergingError) {
 
 TEST_F(MhdOnCpu, AnUnmagnetisedTorusStaysInEquilibrium) {
   const auto drift = [&](const std::string& cells) {
-    Simulation disc(torus(cells), device());
+    TestRun disc(torus(cells), device());
     const std::vector<double> analytic = disc[Quantity::rho];
     return relative_l1(disc.until(30)[Quantity::rho], analytic);
   };
@@ -210,7 +210,7 @@ TEST_F(MhdOnCpu, AnUnmagnetisedTorusStaysInEquilibrium) {
 
 TEST_F(MhdOnCpu, AWaveInAMetricOfFormulasIsTheFlatOneInOtherCoordinates) {
   // The flat coordinate is s = x + sin(2 pi x) / (10 pi), and proper time runs at half the rate of t.
-  Simulation wave(case_of({{"physics.metric", "formulas"},
+  TestRun wave(case_of({{"physics.metric", "formulas"},
                            {"physics.gamma", "4/3"},
                            {"grid.cells", "64"},
                            {"grid.boundary", "periodic"},
@@ -244,13 +244,13 @@ TEST_F(MhdOnCpu, NewtonianFlowRunsInSinglePrecisionWithAnotherScheme) {
                             {"scheme.derivative_order", "4"},
                             {"scheme.runge_kutta", "2"},
                             {"scheme.cfl", "0.4"}};
-  Simulation wave(alfven_wave("[32, 24]", scheme), device(), device::Precision::single);
+  TestRun wave(alfven_wave("[32, 24]", scheme), device(), device::Precision::single);
   const std::vector<double> start = wave[Quantity::Bz];
   EXPECT_LT(relative_l1(wave.until(std::sqrt(0.5))[Quantity::Bz], start), 1e-3) << "one period at unit speed";
 
   Overrides keys = scheme;
   keys.insert({{"problem.name", "orszag_tang"}, {"grid.cells", "[40, 40]"}, {"grid.boundary", "periodic"}});
-  Simulation vortex(case_of(keys, unit_box), device(), device::Precision::single);
+  TestRun vortex(case_of(keys, unit_box), device(), device::Precision::single);
   const double energy = vortex.solver.integrals().energy;
   EXPECT_NEAR(energy, 5 / (8 * pi) + 25 / (72 * pi) + 1 / (8 * pi), 1e-5);
   const std::vector<double> rho = vortex.until(0.5)[Quantity::rho];
@@ -267,7 +267,7 @@ TEST_F(MhdOnCpu, NewtonianFlowRunsInSinglePrecisionWithAnotherScheme) {
                {"initial.rho", "1"},
                {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.01, 1000, 0.1)"},
                {"initial.Bx", "28.2095"}});
-  Simulation blast(case_of(keys, unit_box), device(), device::Precision::single);
+  TestRun blast(case_of(keys, unit_box), device(), device::Precision::single);
   const double first = blast.solver.integrals().energy;
   EXPECT_NEAR(blast.until(0.01).solver.integrals().energy, first, 0.001 * 79);
 }

@@ -84,7 +84,7 @@ didle = 1e6 * ((t + 0.1) * (t + 0.1) - t * t - 0.2 * t - 0.01)
 /// The rate of `x`, in a model with the swept name `V`.
 double rate_at(const std::string& equations, double value) {
   const Case problem = case_of(equations, "initial.x = 0\nsweep.V = [0]\ntime.end = 1");
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   return expr::Evaluator({model.states[0].rate}, {model.input(0), model.time()})(std::array{value, 2.0})[0];
 }
 

@@ -37,7 +37,7 @@ class Doubling : public ::testing::Test {
         value.upload(std::vector{2 * value.get(0)});
         csv.number(value.get(0)).end_row();
         bytes = csv.flush();
-        session.count_step(0.1 * session.steps(), [] { return ""; });
+        session.count_steps(1);
         after_step(session.steps());
         if (session.should_stop(session.steps())) return session.stop();
         if (session.checkpoint_due()) session.checkpoint();

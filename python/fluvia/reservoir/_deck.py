@@ -1,18 +1,18 @@
-"""A deck, with changes to its grid's arrays and to its properties."""
+"""A deck, with changes to its arrays, its schedule and its properties."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
-from .._case_files import as_floats
 from .._core import InputError
-from .._launch import Launch, Options
+from .._keys import as_floats
 from .._types import Array, PathLike
 
 
@@ -41,73 +41,105 @@ class Let:
     T: float = 2
 
 
-def check_shape(name: str, values: ArrayLike, shape: tuple[int, ...]) -> None:
-    """Allow a number, or an array with every axis: NumPy would stretch a map along the wrong one."""
+@dataclass(frozen=True)
+class SetTarget:
+    """Changes limits of wells, as WELTARG does. `math.inf` lifts a limit."""
+
+    wells: str
+    """A name, a pattern or a list."""
+    _: KW_ONLY
+    oil_rate: float | None = None
+    water_rate: float | None = None
+    gas_rate: float | None = None
+    liquid_rate: float | None = None
+    reservoir_rate: float | None = None
+    bhp: float | None = None
+    thp: float | None = None
+
+
+@dataclass(frozen=True)
+class SetStatus:
+    """Acts as WELOPEN does."""
+
+    wells: str
+    status: Literal["open", "stopped", "shut"]
+
+
+Instruction = SetTarget | SetStatus | str
+"""A text holds keywords of the SCHEDULE section."""
+
+
+@dataclass
+class Schedule:
+    """What a model adds to the schedule of its deck."""
+
+    entries: list[tuple[float, Instruction]] = field(default_factory=list)
+
+    def add(self, day: float, instruction: Instruction) -> None:
+        """It acts after the deck's keywords of that day, which becomes a report time if it is none."""
+        self.entries.append((float(day), instruction))
+
+
+@dataclass
+class Addition:
+    """Keywords at the end of a section. With `numbers`, the text is the name of the keyword that takes those."""
+
+    section: str
+    origin: str
+    """The argument that an error names."""
+    text: str
+    numbers: Array | None = None
+    has_lines: bool = False
+
+
+def in_deck_order(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array:
+    """Take a number, or an array with every axis: NumPy would stretch a map along the wrong one."""
     own = np.shape(values)
     if own and (len(own) != len(shape) or any(n not in (1, m) for n, m in zip(own, shape, strict=True))):
         raise InputError(f"{name} has the shape {own}, but the grid has {shape}")
-
-
-def array_keyword(name: str, values: ArrayLike, shape: tuple[int, ...]) -> str:
-    """An array as a deck has it. NaN leaves a value to its default."""
-    array = as_floats(values)
-    if array.ndim == 0:
-        return f"{name}\n{np.prod(shape)}*{array.item():.17g} /\n"
-    check_shape(name, array, shape)
-    words = "\n".join(map(repr, np.broadcast_to(array, shape).ravel("F").tolist())) + "\n"
-    return f"{name}\n" + words.replace("nan", "1*").replace(".0\n", "\n") + "/\n"
+    return np.broadcast_to(as_floats(values), shape).flatten("F")
 
 
 class Deck:
     """A deck in the ECLIPSE format. Its files are never changed.
 
-    `deck["PERMX"]` is an array of the GRID section. An array that is assigned takes effect at the end of that
-    section, so what the deck has copied from it keeps the old values.
+    `deck["PERMX"]` is an array of any section, as the deck gives or computes it when it is first asked for. A change
+    takes effect at the end of that section, so what the deck has copied from the array keeps the old values.
     """
 
-    def __init__(self, path: PathLike) -> None:
-        self.path = Path(path).absolute()
+    def __init__(self, path: PathLike | None) -> None:
+        self.path = None if path is None else Path(path).absolute()
         self.properties: dict[str, str | Corey | Let] = {}
         """Replacements for the cells' properties, by the names of docs/reservoir.md."""
+        self.schedule = Schedule()
+        self._additions: list[Addition] = []
         self._arrays: dict[str, Array] = {}
         self._unchanged: dict[str, Array] = {}
 
     @cached_property
     def shape(self) -> tuple[int, ...]:
-        return tuple(_core.grid_arrays(self.path, [])[0])
+        return tuple(_core.deck_dimensions(self))
 
     def __getitem__(self, name: str) -> Array:
         """The array itself: a change in place counts."""
         name = name.upper()
         if name not in self._arrays:
-            shape, found = _core.grid_arrays(self.path, [name])
-            if name not in found or found[name].size != np.prod(shape):
-                raise InputError(f"{self.path}: the GRID section gives no {name} for each cell")
-            self._arrays[name] = found[name].reshape(shape, order="F")
+            self._arrays[name] = _core.deck_array(self, name).reshape(self.shape, order="F")
             self._unchanged[name] = self._arrays[name].copy()
         return self._arrays[name]
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        if not name.replace("-", "").isalnum():
-            raise InputError(f'"{name}" is not the name of an array')
-        check_shape(name, values, self.shape)
-        self._arrays[name.upper()] = np.array(np.broadcast_to(values, self.shape), float)
+        _core.home_of_array(name.upper())  # It refuses a name that is no array's.
+        self._arrays[name.upper()] = in_deck_order(name, values, self.shape).reshape(self.shape, order="F")
 
-    def _changes(self) -> str:
-        return "".join(
-            array_keyword(name, values, values.shape)
+    def _changes(self) -> dict[str, Array]:
+        """The arrays in the deck's order, with NaN where they are as they were."""
+        changes = {
+            name: np.where(values == self._unchanged.get(name, np.nan), np.nan, values).flatten("F")
             for name, values in self._arrays.items()
-            if not np.array_equal(values, self._unchanged.get(name, ()), equal_nan=True)
-        )
+        }
+        return {name: values for name, values in changes.items() if not np.isnan(values).all()}
 
 
-def launch_of(given: Deck | PathLike, options: Options) -> tuple[Path, Launch]:
-    """The main file, and a launch that carries the deck's changes."""
-    deck = given if isinstance(given, Deck) else Deck(given)
-    launch = Launch(options, deck.properties)
-    launch.source = deck
-    if changes := deck._changes():
-        file = launch.scratch.path / "changes.inc"
-        file.write_text("GRID\nENDBOX\n" + changes)
-        launch.settings["grid.changes"] = str(file)
-    return deck.path, launch
+def deck_of(given: Deck | PathLike) -> Deck:
+    return given if isinstance(given, Deck) else Deck(given)

@@ -1,4 +1,4 @@
-"""A reservoir from a few objects. It becomes a deck, which is checked and run like any other."""
+"""A reservoir from a few objects. They become keywords, which are checked and run like those of any deck."""
 
 from __future__ import annotations
 
@@ -12,10 +12,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _core
 from .._core import InputError
-from .._launch import Scratch
 from .._types import Array, PathLike
-from ._deck import Corey, Deck, array_keyword
+from ._deck import Addition, Corey, Deck, in_deck_order
 
 Item = str | float | None
 Phase = Literal["water", "oil", "gas"]
@@ -45,6 +45,21 @@ def table(name: str, rows: ArrayLike, columns: int) -> str:
     return f"{name}\n" + "".join(f"{words(row)}\n" for row in array) + "/\n"
 
 
+def grid_array(name: str, origin: str, values: ArrayLike, shape: tuple[int, ...]) -> Addition:
+    return Addition("GRID", origin, name, in_deck_order(origin, values, shape))
+
+
+def addition_text(addition: Addition) -> str:
+    """As a deck has it. NaN leaves a value to its default."""
+    if addition.numbers is None:
+        return addition.text
+    numbers = addition.numbers
+    if (numbers == numbers[0]).all():
+        return f"{addition.text}\n{len(numbers)}*{numbers[0]:.17g} /\n"
+    lines = "\n".join(map(repr, numbers.tolist())) + "\n"
+    return f"{addition.text}\n" + lines.replace("nan", "1*").replace(".0\n", "\n") + "/\n"
+
+
 @dataclass
 class Grid:
     """Blocks."""
@@ -56,11 +71,13 @@ class Grid:
     """The depth of the first layer's top: a number, or an array by i and j."""
     active: ArrayLike | None = None
 
-    def text(self) -> str:
+    def additions(self) -> list[Addition]:
         axes = zip(("DXV", "DYV", "DZV"), self.size, self.shape, strict=True)
-        text = "".join(array_keyword(name, size, (cells,)) for name, size, cells in axes)
-        text += array_keyword("TOPS", self.top, self.shape[:2])
-        return text if self.active is None else text + array_keyword("ACTNUM", self.active, self.shape)
+        arrays = [grid_array(name, "grid.size", size, (cells,)) for name, size, cells in axes]
+        arrays.append(grid_array("TOPS", "grid.top", self.top, self.shape[:2]))
+        if self.active is not None:
+            arrays.append(grid_array("ACTNUM", "grid.active", self.active, self.shape))
+        return arrays
 
 
 @dataclass
@@ -71,6 +88,14 @@ class Rock:
     vertical_permeability: ArrayLike | None = None
     """By default the same."""
     compressibility: float = 0
+
+    def additions(self, shape: tuple[int, int, int], pressure: float) -> list[Addition]:
+        vertical = "permeability" if self.vertical_permeability is None else "vertical_permeability"
+        members = {"PORO": "porosity", "PERMX": "permeability", "PERMY": "permeability", "PERMZ": vertical}
+        return [
+            *(grid_array(name, f"rock.{member}", getattr(self, member), shape) for name, member in members.items()),
+            Addition("PROPS", "rock.compressibility", record("ROCK", pressure, self.compressibility)),
+        ]
 
 
 @dataclass
@@ -262,46 +287,48 @@ class Model(Deck):
         steps = np.diff(np.atleast_1d(np.asarray(days, float)), prepend=0)
         if steps.size == 0 or not all(0 < step < math.inf for step in steps):
             raise InputError("days are the report times: positive and rising")
-        texts = dict.fromkeys(SECTIONS, "")
         phases = "OIL\nWATER\n" + "GAS\n" * bool(fluid.gas) + "DISGAS\n" * isinstance(fluid.oil, LiveOil)
-        texts["RUNSPEC"] = f"{record('DIMENS', *grid.shape)}{phases}{units.upper()}\n"
-        texts["RUNSPEC"] += record("START", start.day, MONTHS[start.month - 1], start.year)
-        vertical = rock.permeability if rock.vertical_permeability is None else rock.vertical_permeability
-        arrays = {
-            "PORO": rock.porosity,
-            "PERMX": rock.permeability,
-            "PERMY": rock.permeability,
-            "PERMZ": vertical,
-        }
-        texts["GRID"] = grid.text() + "".join(array_keyword(n, x, grid.shape) for n, x in arrays.items())
-        texts["PROPS"] = fluid.text(initial.pressure) + record("ROCK", initial.pressure, rock.compressibility)
-        texts["SOLUTION"] = (
-            initial.text(float(np.min(np.asarray(grid.top))), fluid.oil) + "RPTRST\nBASIC=2 /\n"
-        )
-        texts["SUMMARY"] = "".join(f"{name}\n" + "/\n" * (name[0] in "WGR") for name in summary)
-        texts["SCHEDULE"] = "".join(well_text(well, grid) for well in wells)
+        top = float(np.min(np.asarray(grid.top)))
+        super().__init__(None)
+        self._additions = [
+            Addition("RUNSPEC", "grid.shape", record("DIMENS", *grid.shape)),
+            Addition("RUNSPEC", "fluid", phases),
+            Addition("RUNSPEC", "units", f"{units.upper()}\n"),
+            Addition("RUNSPEC", "start", record("START", start.day, MONTHS[start.month - 1], start.year)),
+            *grid.additions(),
+            Addition("PROPS", "fluid", fluid.text(initial.pressure)),
+            *rock.additions(grid.shape, initial.pressure),
+            Addition("SOLUTION", "initial", initial.text(top, fluid.oil)),
+            Addition("SOLUTION", "days", "RPTRST\nBASIC=2 /\n"),
+            Addition("SUMMARY", "summary", "".join(f"{name}\n" + "/\n" * (name[0] in "WGR") for name in summary)),
+            *(Addition("SCHEDULE", f"wells[{k}]", well_text(well, grid)) for k, well in enumerate(wells)),
+        ]
         for section, text in (keywords or {}).items():
-            if section.upper() not in texts:
+            if section.upper() not in SECTIONS:
                 raise InputError(f'there is no section "{section}"; there are: {", ".join(SECTIONS)}')
-            texts[section.upper()] += text + "\n"
-        texts["SCHEDULE"] += record("TSTEP", *steps)
-        self._scratch = Scratch()
-        super().__init__(self._scratch.path / "MODEL.DATA")
-        self._texts = texts
-        self.write(self.path)
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        """A model from a pickle has its deck in another folder."""
-        vars(self).update(state)
-        self.path = self._scratch.path / self.path.name
+            self._additions.append(Addition(section.upper(), f'keywords["{section}"]', text + "\n", has_lines=True))
+        self._additions.append(Addition("SCHEDULE", "days", record("TSTEP", *steps)))
 
     def write(self, file: PathLike) -> Path:
-        """Write the deck, with the arrays that were assigned, for the command or another simulator."""
-        texts = self._texts | {"GRID": self._texts["GRID"] + self._changes()}
+        """Write the deck, with the changes to its arrays and its schedule, for the command or another simulator."""
+        additions, changes = list(self._additions), self._changes()
+        given = ["PRESSURE", "SWAT"] + [n for n, phase in (("SGAS", "GAS"), ("RS", "DISGAS")) if self._has(phase)]
+        if changes.keys() & set(given):  # The arrays take the place of the equilibrium.
+            additions = [addition for addition in additions if addition.origin != "initial"]
+            changes |= {name: _core.deck_array(self, name) for name in given}
+        for name, values in changes.items():
+            section = _core.home_of_array(name)
+            additions += [Addition(section, name, "ENDBOX\n"), Addition(section, name, name, values)]
+        texts = {name: "".join(addition_text(a) for a in additions if a.section == name) for name in SECTIONS}
+        if self.schedule.entries:
+            texts["SCHEDULE"] = _core.schedule_text(self)
         Path(file).write_text(
             "".join(f"{name}\n{text}\n" for name, text in texts.items() if text), encoding="utf-8"
         )
         return Path(file)
+
+    def _has(self, switch: str) -> bool:
+        return any(switch in a.text.split() for a in self._additions if a.section == "RUNSPEC")
 
 
 def well_text(well: Producer | Injector, grid: Grid) -> str:

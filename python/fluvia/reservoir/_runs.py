@@ -2,30 +2,18 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .. import _core
-from .._core import InputError
-from .._launch import Options
+from .. import _core, _simulation
+from .._launch import Launch, Options
 from .._result import FieldResult
-from .._types import Array, PathLike, pick
-from ._deck import Deck, launch_of
+from .._types import Array, PathLike
+from ._deck import Deck, Instruction, SetStatus, SetTarget, deck_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-
-def on_grid(values: Array, cells: NDArray[Any], shape: Sequence[int]) -> Array:
-    whole = np.full(math.prod(shape), np.nan)
-    whole[cells] = values
-    return whole.reshape(shape, order="F")
 
 
 class Result(FieldResult):
@@ -37,91 +25,48 @@ class Result(FieldResult):
         return self.table("summary").set_index("TIME")
 
     def field(self, name: str, frame: int = -1) -> Array:
-        return on_grid(super().field(name.upper(), frame), self._cells, self._shape())
-
-    @cached_property
-    def _cells(self) -> NDArray[Any]:
-        indices = [_core.vtk_field(self.folder / "grid.vtu", axis)[0].astype(int) - 1 for axis in "IJK"]
-        return np.asarray(np.ravel_multi_index(indices, self._shape(), order="F"))
+        return super().field(name.upper(), frame).T
 
 
 def run(deck: Deck | PathLike, **options: Unpack[Options]) -> Result:
     """Run a deck or a `Model` to the end of its schedule."""
-    path, launch = launch_of(deck, options)
+    launch = Launch(options)
     with launch.running():
-        _core.reservoir(path, launch)
+        _core.reservoir(deck_of(deck), launch)
     return Result(launch)
 
 
-class Simulation:
-    """A run that you step, and whose wells you may change between steps. Ctrl-C leaves it ready to go on."""
+class Simulation(_simulation.Simulation[Result]):
+    """Its values are the summary vectors, such as "WOPR:P1", and its time is in days."""
 
     def __init__(self, deck: Deck | PathLike, **options: Unpack[Options]) -> None:
-        path, self._launch = launch_of(deck, options)
-        with self._launch.running():
-            self._stepper = _core.Stepper(path, self._launch)
+        super().__init__(_core.Stepper.reservoir, deck_of(deck), options, Result)
 
     @property
     def days(self) -> float:
-        return self._stepper.days()
-
-    @property
-    def finished(self) -> bool:
-        return self._stepper.over()
+        return self.time
 
     @property
     def summary(self) -> dict[str, float]:
-        """The present value of each summary vector, such as "WOPR:P1"."""
-        return self._stepper.summary()
+        return self.values
 
     def field(self, name: str) -> Array:
-        shape, cells = self._stepper.grid()
-        return on_grid(pick(self._stepper.fields(), name.upper(), "field"), cells, shape)
+        return super().field(name.upper()).T
 
     def step(self, days: float | None = None) -> dict[str, float]:
         """Go on by so many days, or else to the next report time, and return the summary there."""
-        if days is not None and not days > 0:
-            raise InputError("days must be positive")
-        target = math.inf if days is None else self.days + days
-        with self._launch.running():
-            self._stepper.step(target)
-            while not self.finished and self.days < target * (1 - 1e-12):
-                if days is None and self._stepper.at_report_time():
-                    break
-                self._stepper.step(target)
-        return self.summary
+        return super().step(days)
+
+    def apply(self, *instructions: Instruction) -> None:
+        """They act together, after the deck's keywords of the present time."""
+        self._stepper.apply_to_reservoir(instructions)
 
     def control(
-        self,
-        well: str,
-        *,
-        status: Literal["open", "stopped", "shut"] | None = None,
-        bhp: float | None = None,
-        thp: float | None = None,
-        oil_rate: float | None = None,
-        water_rate: float | None = None,
-        gas_rate: float | None = None,
-        liquid_rate: float | None = None,
-        reservoir_rate: float | None = None,
+        self, well: str, *, status: Literal["open", "stopped", "shut"] | None = None, **limits: float | None
     ) -> None:
-        """Change a well as WELTARG and WELOPEN would now. `math.inf` lifts a limit."""
-        if self.finished:
-            return
-        limits = {
-            "bhp": bhp,
-            "thp": thp,
-            "oil_rate": oil_rate,
-            "water_rate": water_rate,
-            "gas_rate": gas_rate,
-            "liquid_rate": liquid_rate,
-            "reservoir_rate": reservoir_rate,
-        }
-        self._stepper.change_well(
-            well, {name: float(x) for name, x in limits.items() if x is not None}, status
-        )
+        """Apply the `limits` of a `SetTarget`, and a status, unless the run has ended."""
+        if not self.finished:
+            self.apply(SetTarget(well, **limits), *([SetStatus(well, status)] if status else []))
 
     def close(self) -> Result:
-        """End the run where it stands, and return its results."""
-        with self._launch.running():
-            self._stepper.close()
-        return Result(self._launch)
+        return self.finish()

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from .._core import InputError
-from .._launch import Options
+from .._launch import Launch, Options
 from .._result import Result
 from .._types import Array, PathLike, pick
-from ._deck import Deck, launch_of
+from ._deck import Deck, deck_of
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -79,18 +79,18 @@ class Study:
     ) -> None:
         for name in options.keys() - {"device", "threads", "allow", "settings", "progress"}:
             raise TypeError(f"a study has no option {name!r}")
-        path, self._launch = launch_of(deck, options)
+        model, self._launch = deck_of(deck), Launch(options, needs_folder=False)
         self._objective = objective
         with self._launch.running():
             if not isinstance(parameters, str | os.PathLike):
                 if objective is None or not vectors:
                     raise InputError("these parameters need an objective, and the vectors that it uses")
                 names = [vectors] if isinstance(vectors, str) else list(vectors)
-                self._evaluator = _core.Evaluator(path, self._launch, list(parameters), names)
-            elif objective or vectors or self._launch.properties:
+                self._evaluator = _core.Evaluator(model, self._launch, list(parameters), names)
+            elif objective or vectors or model.properties:
                 raise InputError("a study file has its own objective and properties")
             else:
-                self._evaluator = _core.Evaluator(path, self._launch, Path(parameters))
+                self._evaluator = _core.Evaluator(model, self._launch, Path(parameters))
         self.labels, self.start, lower, upper = self._evaluator.parameters()
         self.bounds = np.column_stack([lower, upper])
         self.curves: Curves | None = None
@@ -155,9 +155,9 @@ def optimize(deck: Deck | PathLike, study: PathLike, **options: Unpack[Options])
 
 
 def _run(command: Callable[..., None], deck: Deck | PathLike, study: PathLike, options: Options) -> Result:
-    path, launch = launch_of(deck, options)
-    if launch.properties:
+    model, launch = deck_of(deck), Launch(options)
+    if model.properties:
         raise InputError("a study file has its own properties")
     with launch.running():
-        command(path, Path(study), launch)
+        command(model, Path(study), launch)
     return Result(launch)

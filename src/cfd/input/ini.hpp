@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "fluvia/error.hpp"
+#include "fluvia/keys.hpp"
 
 namespace fluvia::cfd {
 
@@ -63,7 +64,7 @@ class Section {
 class Ini {
  public:
   /// `overrides` maps `section.key` to a value.
-  Ini(const std::filesystem::path& path, const std::map<std::string, std::string>& overrides);
+  Ini(const CaseKeys& keys, const std::map<std::string, std::string>& overrides);
 
   /// An empty section if the file has none of that name.
   Section& operator[](const std::string& name);
@@ -76,6 +77,7 @@ class Ini {
 
  private:
   Section& find_or_add(const std::string& name);
+  void set(const std::string& name, const std::string& value, const Location& where);
   void parse(std::string_view text);
   void add_line(std::string_view line, const Location& where);
 

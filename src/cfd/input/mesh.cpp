@@ -131,11 +131,10 @@ std::string Mesh::describe(const ElementGroup& group, int element) const {
                      describe(nodes[group.element(element)[0]]));
 }
 
-Mesh read_mesh(const std::filesystem::path& path) {
-  if (path.extension() == ".pyfrm")
-    throw InputError({path.string()}, "give the Gmsh file that this was imported from");
-  const formats::MeshFile file = formats::read_gmsh(path);
-  Mesh mesh{.file = path.string(), .nodes = file.nodes};
+namespace {
+
+Mesh mesh_of(const formats::MeshFile& file, const std::string& name) {
+  Mesh mesh{.file = name, .nodes = file.nodes};
   for (const auto& block : file.blocks) mesh.dimension = std::max(mesh.dimension, block.type.dimension());
   if (mesh.dimension < 2) {
     throw InputError(
@@ -152,5 +151,15 @@ Mesh read_mesh(const std::filesystem::path& path) {
   connect(mesh, file);
   return mesh;
 }
+
+}  // namespace
+
+Mesh read_mesh(const std::filesystem::path& path) {
+  if (path.extension() == ".pyfrm")
+    throw InputError({path.string()}, "give the Gmsh file that this was imported from");
+  return mesh_of(formats::read_gmsh(path), path.string());
+}
+
+Mesh read_mesh(const MeshArrays& arrays) { return mesh_of(formats::mesh_from_arrays(arrays, {"mesh"}), "mesh"); }
 
 }  // namespace fluvia::cfd

@@ -54,6 +54,7 @@ struct Mesh {
 };
 
 Mesh read_mesh(const std::filesystem::path& path);
+Mesh read_mesh(const MeshArrays& arrays);
 
 /// Fills the neighbours and the boundaries of a mesh from the file's elements of one dimension less.
 void connect(Mesh& mesh, const formats::MeshFile& file);

@@ -139,14 +139,14 @@ expr::Expr read_formula(Section& section, const std::string& key, expr::Scope& s
   return expr::as_number(scope.parse(section.text(key, fallback), section.where(key)));
 }
 
-Case read_case(const std::filesystem::path& mesh, const std::filesystem::path& configuration,
+Case read_case(const Model& given,
                const std::map<std::string, std::string>& overrides) {
-  Ini ini(configuration, overrides);
+  Ini ini(given.configuration, overrides);
   Case model;
   read_physics(ini, model);
   read_shock_capturing(ini, model);
   model.timing = read_timing(ini["solver-time-integrator"]);
-  model.mesh = read_mesh(mesh);
+  model.mesh = std::visit([](const auto& mesh) { return read_mesh(mesh); }, given.mesh);
   make_variables(model);
   refuse_hiding_constants(ini["constants"], model);
   expr::Scope scope = make_scope(ini, model, false);

@@ -35,7 +35,7 @@ Points halved_pyramid(int order) {
 
 }  // namespace
 
-Cells::Cells(const Case& model, const MeshShare& share) : ranks_(share.ranks) {
+Cells::Cells(const Case& model, const MeshShare& share, bool keeps_points) : ranks_(share.ranks) {
   formats::VtkMesh mesh;
   std::size_t first = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
@@ -59,6 +59,7 @@ Cells::Cells(const Case& model, const MeshShare& share) : ranks_(share.ranks) {
   }
   stretches_ = ranks_.gather(std::move(stretches_));
   mesh.points = gather(std::move(mesh.points), 3);
+  if (keeps_points) points_ = mesh.points;
   if (!ranks_.root()) return;
   writer_ = std::make_unique<formats::VtuWriter>(mesh, model.single_precision
                                                            ? formats::VtkEncoding::compressed_single
@@ -77,9 +78,13 @@ std::vector<double> Cells::gather(std::vector<double> values, int components) co
   return ordered;
 }
 
-void Cells::write(const std::filesystem::path& file, formats::VtkData data) {
+formats::VtkData Cells::gather(formats::VtkData data) const {
   for (formats::VtkArray& array : data.points)
     array.values = gather(std::move(array.values), array.components);
+  return data;
+}
+
+void Cells::write(const std::filesystem::path& file, const formats::VtkData& data) {
   ranks_.on_root([&] { writer_->write(file, data); });
 }
 

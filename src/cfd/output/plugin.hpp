@@ -3,18 +3,18 @@
 #include <memory>
 
 #include "cfd/scheme/stepper.hpp"
-#include "run/folder.hpp"
+#include "run/destination.hpp"
 
 namespace fluvia::cfd {
 
 /// What a plugin looks at.
-struct Simulation {
+struct Scene {
   const Case& model;
   const MeshShare& share;
   Solver& solver;
   const Stepper& stepper;
   run::StateSet& state;
-  run::Folder& folder;
+  run::Destination& destination;
 };
 
 /// One output of a run. Its constructor adds to the state set what it must remember, which the checkpoint
@@ -37,7 +37,13 @@ class Plugin {
 
 using Plugins = std::vector<std::unique_ptr<Plugin>>;
 
-void add_table_plugins(Plugins& plugins, const Simulation& simulation);
-void add_field_plugins(Plugins& plugins, const Simulation& simulation);
+void add_table_plugins(Plugins& plugins, const Scene& scene);
+void add_field_plugins(Plugins& plugins, const Scene& scene);
+
+/// What a snapshot would hold, and the "Points" that it is at.
+run::Fields present_fields(const Scene& scene);
+
+/// Writes the series of a run that was kept in memory.
+void save_series(const Case& model, const MeshShare& share, const run::Recording& recording, run::Folder& folder);
 
 }  // namespace fluvia::cfd

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/data.hpp"
 #include "cfd/output/cells.hpp"
 #include "cfd/output/fields.hpp"
 #include "cfd/output/plugin.hpp"
@@ -9,12 +10,53 @@ namespace {
 
 using Field = Solver::Field;
 
+  formats::VtkData flow_data(const Scene& scene, const Cells& cells, Field field) {
+  const Case& model = scene.model;
+  const double now = scene.stepper.time();
+    Solver& solver = scene.solver;
+    const int n = model.variable_count();
+    const int dimension = model.mesh.dimension;
+    formats::VtkData data{.points = {{"Density", {}}, {"Velocity", {}, 3}, {"Pressure", {}}}};
+    for (int v = 0; field == Field::gradient && v < n; ++v)
+      data.points.push_back({"grad_" + model.primitive_names()[v], {}, 3});
+    const auto append = [&](int array, const double* values) {
+      formats::VtkArray& to = data.points[array];
+      for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
+    };
+    solver.require_finite(now);
+    solver.prepare(field, now);
+    std::vector<double> row;
+    for (int g = 0; g < std::ssize(model.groups); ++g) {
+      const Dense& to_points = cells.to_points(g);
+      solver.visit(field, g, [&](int, const Dense& values) {
+        const Dense at_points = to_points * values;
+        for (int p = 0; p < at_points.rows; ++p) {
+          to_named_order(model, at_points.row(p), true, row);
+          append(0, row.data());
+          append(1, &row[1]);
+          append(2, &row[n - 1]);
+          for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
+        }
+      });
+    }
+    return data;
+  }
+
+run::Fields as_fields(formats::VtkData data) {
+  run::Fields fields;
+  for (formats::VtkArray& array : data.points) {
+    std::vector<int> shape = shape_on({static_cast<int>(array.values.size() / array.components)}, array.values.size());
+    fields.emplace_back(array.name, NumberArray{std::move(array.values), std::move(shape)});
+  }
+  return fields;
+}
+
 /// VTK files at even intervals, with their index.
 class Series : public Plugin {
  public:
-  Series(const Simulation& simulation, const SeriesRequest& request, double start)
-      : simulation_(simulation), model_(simulation.model), request_(request), start_(start) {
-    simulation.state.add_later(request.name + "_frames", frames_, 0);
+  Series(const Scene& scene, const SeriesRequest& request, double start)
+      : scene_(scene), model_(scene.model), request_(request), start_(start) {
+    scene.state.add_later(request.name + "_frames", frames_, 0);
   }
 
   void open(bool resumed) override {
@@ -22,8 +64,8 @@ class Series : public Plugin {
     if (resumed)
       intervals_ =
           static_cast<int>(std::max(0.0, std::floor((now() + slack() - start_) / request_.interval) + 1));
-    if (simulation_.share.ranks.root())
-      index_.emplace(simulation_.folder.file(request_.name + ".pvd"), frames_);
+    if (scene_.share.ranks.root() && folder() != nullptr)
+      index_.emplace(folder()->file(request_.name + ".pvd"), frames_);
   }
 
   double next_time() const override {
@@ -32,7 +74,8 @@ class Series : public Plugin {
   }
 
  protected:
-  double now() const { return simulation_.stepper.time(); }
+  run::Folder* folder() const { return scene_.destination.folder; }
+  double now() const { return scene_.stepper.time(); }
   /// Times as near as this are the same but for round-off.
   double slack() const { return 1e-5 * std::min(model_.timing.step, request_.interval); }
 
@@ -43,17 +86,23 @@ class Series : public Plugin {
     return true;
   }
 
-  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, simulation_.share); }
+  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, scene_.share); }
 
   void write(formats::VtkData data) {
     const std::string file = request_.file(now(), frames_);
-    cells().write(simulation_.folder.file(file), std::move(data));
+    data = cells().gather(std::move(data));
+    if (folder() == nullptr) {
+      scene_.destination.recording.add_frame(now(), as_fields(std::move(data)), file, request_.name);
+      ++frames_;
+      return;
+    }
+    cells().write(folder()->file(file), data);
     if (!index_) return;
     index_->add(now(), file);
     frames_ = index_->frames();
   }
 
-  const Simulation& simulation_;
+  const Scene& scene_;
   const Case& model_;
   const SeriesRequest& request_;
 
@@ -67,63 +116,40 @@ class Series : public Plugin {
 
 class Snapshots final : public Series {
  public:
-  Snapshots(const Simulation& simulation, const SnapshotRequest& request)
-      : Series(simulation, request.series, simulation.model.timing.start),
+  Snapshots(const Scene& scene, const SnapshotRequest& request)
+      : Series(scene, request.series, scene.model.timing.start),
         field_(request.gradients ? Field::gradient : Field::solution) {}
 
   void observe() override {
-    if (take_due()) write(fields());
+    if (take_due()) write(flow_data(scene_, cells(), field_));
   }
 
-  void stop() override { cells().write(simulation_.folder.file(request_.name + "-stopped.vtu"), fields()); }
+  void stop() override {
+    formats::VtkData data = flow_data(scene_, cells(), field_);
+    if (folder() != nullptr) {
+      cells().write(folder()->file(request_.name + "-stopped.vtu"), cells().gather(std::move(data)));
+    } else if (scene_.destination.recording.series.at(request_.name).back().time < now()) {
+      write(std::move(data));
+    }
+  }
 
  private:
-  formats::VtkData fields() {
-    Solver& solver = simulation_.solver;
-    const int n = model_.variable_count();
-    const int dimension = model_.mesh.dimension;
-    formats::VtkData data{.points = {{"Density", {}}, {"Velocity", {}, 3}, {"Pressure", {}}}};
-    for (int v = 0; field_ == Field::gradient && v < n; ++v)
-      data.points.push_back({"grad_" + model_.primitive_names()[v], {}, 3});
-    const auto append = [&](int array, const double* values) {
-      formats::VtkArray& to = data.points[array];
-      for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
-    };
-    solver.require_finite(now());
-    solver.prepare(field_, now());
-    std::vector<double> row;
-    for (int g = 0; g < std::ssize(model_.groups); ++g) {
-      const Dense& to_points = cells().to_points(g);
-      solver.visit(field_, g, [&](int, const Dense& values) {
-        const Dense at_points = to_points * values;
-        for (int p = 0; p < at_points.rows; ++p) {
-          to_named_order(model_, at_points.row(p), true, row);
-          append(0, row.data());
-          append(1, &row[1]);
-          append(2, &row[n - 1]);
-          for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
-        }
-      });
-    }
-    return data;
-  }
-
   Field field_;
 };
 
 /// Of an array with `width` values at each solution point, element after element.
-comm::Share point_share(const Simulation& simulation, int width) {
-  const Case& model = simulation.model;
-  const int whole = whole_length(model, simulation.share.whole_points * width);
+comm::Share point_share(const Scene& scene, int width) {
+  const Case& model = scene.model;
+  const int whole = whole_length(model, scene.share.whole_points * width);
   comm::Share share(static_cast<int>(model.point_count()) * width, whole);
   int place = 0;
   int first = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
     const int each = model.groups[g].operators.basis.size() * width;
-    for (const int origin : simulation.share.groups[g].origins) {
+    for (const int origin : scene.share.groups[g].origins) {
       for (int k = 0; k < each; ++k) share.own(place++, first + origin * each + k);
     }
-    first += simulation.share.groups[g].whole * each;
+    first += scene.share.groups[g].whole * each;
   }
   return share;
 }
@@ -131,19 +157,19 @@ comm::Share point_share(const Simulation& simulation, int width) {
 /// Means over time by the trapezoidal rule, with variances by the update of West, Commun. ACM 22 (1979) 532.
 class Averages final : public Series {
  public:
-  Averages(const Simulation& simulation, const AverageRequest& request)
-      : Series(simulation, request.series, std::max(request.start, simulation.model.timing.start)),
+  Averages(const Scene& scene, const AverageRequest& request)
+      : Series(scene, request.series, std::max(request.start, scene.model.timing.start)),
         wanted_(request),
         formulas_(model_, request.averaged.formulas),
-        share_(point_share(simulation, static_cast<int>(request.means.size()))) {
+        share_(point_share(scene, static_cast<int>(request.means.size()))) {
     for (const auto& [name, array] :
          {std::pair{"_last", &last_}, {"_means", &means_}, {"_spreads", &spreads_}}) {
       array->resize(share_.places());
-      simulation.state.add(request_.name + name, *array, share_);
-      simulation.state.mark_as_later();
+      scene.state.add(request_.name + name, *array, share_);
+      scene.state.mark_as_later();
     }
-    simulation.state.add_later(request_.name + "_time", last_time_, double{NAN});
-    simulation.state.add_later(request_.name + "_duration", duration_, 0.0);
+    scene.state.add_later(request_.name + "_time", last_time_, double{NAN});
+    scene.state.add_later(request_.name + "_duration", duration_, 0.0);
   }
 
   /// Means that join a run after their time to start begin at once.
@@ -155,7 +181,7 @@ class Averages final : public Series {
   void observe() override {
     const bool started = !std::isnan(last_time_);
     const bool due = take_due();
-    if (!due && (!started || simulation_.stepper.steps() % wanted_.every != 0)) return;
+    if (!due && (!started || scene_.stepper.steps() % wanted_.every != 0)) return;
     accumulate(started ? (now() - last_time_) / 2 : 0);
     if (!due || !started) return;
     write(fields());
@@ -166,7 +192,7 @@ class Averages final : public Series {
 
  private:
   void accumulate(double weight) {
-    simulation_.solver.prepare(formulas_.field(), now());
+    scene_.solver.prepare(formulas_.field(), now());
     std::size_t k = 0;
     const auto include = [&](double value, double total) {
       const double change = value - means_[k];
@@ -175,7 +201,7 @@ class Averages final : public Series {
     };
     for (int g = 0; g < std::ssize(model_.groups); ++g) {
       const Mapping::Sites sites = model_.groups[g].mapping.sites(model_.groups[g].operators.basis.nodes());
-      simulation_.solver.visit(formulas_.field(), g, [&](int element, const Dense& values) {
+      scene_.solver.visit(formulas_.field(), g, [&](int element, const Dense& values) {
         const Dense results = formulas_(
             values, Mapping::positions(sites, model_.mesh.coordinates(model_.mesh.groups[g], element)),
             now());
@@ -231,12 +257,34 @@ class Averages final : public Series {
 
 }  // namespace
 
-void add_field_plugins(Plugins& plugins, const Simulation& simulation) {
-  const Requests& requests = simulation.model.requests;
+void add_field_plugins(Plugins& plugins, const Scene& scene) {
+  const Requests& requests = scene.model.requests;
   for (const auto& request : requests.snapshots)
-    plugins.push_back(std::make_unique<Snapshots>(simulation, request));
+    plugins.push_back(std::make_unique<Snapshots>(scene, request));
   for (const auto& request : requests.averages)
-    plugins.push_back(std::make_unique<Averages>(simulation, request));
+    plugins.push_back(std::make_unique<Averages>(scene, request));
+}
+
+run::Fields present_fields(const Scene& scene) {
+  const Cells cells(scene.model, scene.share, true);
+  formats::VtkData data = cells.gather(flow_data(scene, cells, Field::solution));
+  data.points.push_back({"Points", cells.points(), 3});
+  return as_fields(std::move(data));
+}
+
+void save_series(const Case& model, const MeshShare& share, const run::Recording& recording, run::Folder& folder) {
+  Cells cells(model, share);
+  for (const auto& [name, frames] : recording.series) {
+    formats::VtkSeries index(folder.file(name + ".pvd"));
+    for (const run::Frame& frame : frames) {
+      formats::VtkData data;
+      for (const auto& [field, array] : *frame.fields)
+        data.points.push_back({field, array.values, static_cast<int>(array.values.size() / array.shape[0])});
+      const auto file = std::any_cast<std::string>(frame.context);
+      cells.write(folder.file(file), data);
+      index.add(frame.time, file);
+    }
+  }
 }
 
 }  // namespace fluvia::cfd

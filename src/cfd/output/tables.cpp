@@ -2,7 +2,6 @@
 
 #include "cfd/output/fields.hpp"
 #include "cfd/output/plugin.hpp"
-#include "formats/csv_writer.hpp"
 
 namespace fluvia::cfd {
 namespace {
@@ -19,31 +18,32 @@ Names chain(std::initializer_list<Names> lists) {
 /// A CSV file that gains rows every so many steps.
 class Table : public Plugin {
  public:
-  Table(const Simulation& simulation, const TableRequest& request, Names columns)
-      : simulation_(simulation),
-        model_(simulation.model),
-        solver_(simulation.solver),
-        ranks_(simulation.share.ranks),
+  Table(const Scene& scene, const TableRequest& request, Names columns)
+      : scene_(scene),
+        model_(scene.model),
+        solver_(scene.solver),
+        ranks_(scene.share.ranks),
         request_(request),
         columns_(std::move(columns)) {
-    const std::size_t place = simulation.state.entries().size();
-    simulation.state.add_later(request.name + "_bytes", bytes_, 0LL);
-    simulation.state.mark_as_renamed("bytes_" + std::to_string(place));
+    const std::size_t place = scene.state.entries().size();
+    scene.state.add_later(request.name + "_bytes", bytes_, 0LL);
+    scene.state.mark_as_renamed("bytes_" + std::to_string(place));
   }
 
   void open(bool) override {
     if (!ranks_.root()) return;
-    const std::filesystem::path file = simulation_.folder.table(request_.file);
-    // Release 0.1 wrote wherever the case said.
-    const std::filesystem::path earlier = simulation_.folder.path() / request_.given_file;
-    if (bytes_ > 0 && !std::filesystem::exists(file) && std::filesystem::exists(earlier))
-      std::filesystem::copy_file(earlier, file);
-    csv_.emplace(file, request_.header ? columns_ : Names(), bytes_);
+    if (run::Folder* const folder = scene_.destination.folder; folder != nullptr && bytes_ > 0) {
+      // Release 0.1 wrote wherever the case said.
+      const std::filesystem::path earlier = folder->path() / request_.given_file;
+      const std::filesystem::path file = folder->file(request_.file);
+      if (!std::filesystem::exists(file) && std::filesystem::exists(earlier)) std::filesystem::copy_file(earlier, file);
+    }
+    csv_ = scene_.destination.growing_table(request_.file, columns_, bytes_, request_.header);
   }
 
   void observe() override {
-    if (simulation_.stepper.steps() % request_.every != 0) return;
-    write(simulation_.stepper.time());
+    if (scene_.stepper.steps() % request_.every != 0) return;
+    write(scene_.stepper.time());
     flush();
   }
 
@@ -61,11 +61,11 @@ class Table : public Plugin {
     csv_->end_row();
   }
 
-  const Simulation& simulation_;
+  const Scene& scene_;
   const Case& model_;
   Solver& solver_;
   comm::Communicator ranks_;
-  std::optional<formats::CsvWriter> csv_;  ///< On the root.
+  std::optional<run::TableWriter> csv_;  ///< On the root.
 
  private:
   const TableRequest& request_;
@@ -101,8 +101,8 @@ class Sums {
 
 class Integrals final : public Table {
  public:
-  Integrals(const Simulation& simulation, const IntegralRequest& request)
-      : Table(simulation, request.table, chain({{"t"}, request.integrands.names})),
+  Integrals(const Scene& scene, const IntegralRequest& request)
+      : Table(scene, request.table, chain({{"t"}, request.integrands.names})),
         request_(request),
         integrands_(model_, request.integrands.formulas) {}
 
@@ -134,8 +134,8 @@ class Integrals final : public Table {
 
 class Samples final : public Table {
  public:
-  Samples(const Simulation& simulation, const SampleRequest& request)
-      : Table(simulation, request.table, columns(simulation.model, request)), request_(request) {
+  Samples(const Scene& scene, const SampleRequest& request)
+      : Table(scene, request.table, columns(scene.model, request)), request_(request) {
     for (const Probe& probe : request.probes)
       weights_.push_back(model_.groups[probe.group].operators.basis.at({probe.within}));
   }
@@ -181,11 +181,11 @@ class Samples final : public Table {
 
 class Forces final : public Table {
  public:
-  Forces(const Simulation& simulation, const ForceRequest& request)
-      : Table(simulation, request.table,
+  Forces(const Scene& scene, const ForceRequest& request)
+      : Table(scene, request.table,
               chain({{"t"},
-                     columns(simulation.model, request, "p"),
-                     simulation.model.viscous ? columns(simulation.model, request, "v") : Names{}})),
+                     columns(scene.model, request, "p"),
+                     scene.model.viscous ? columns(scene.model, request, "v") : Names{}})),
         request_(request) {
     for (int g = 0; g < std::ssize(model_.groups); ++g) {
       for (int face = 0; face < model_.mesh.groups[g].topology->face_count(); ++face) add_patch(g, face);
@@ -280,13 +280,13 @@ class Forces final : public Table {
 
 class Residuals final : public Table {
  public:
-  Residuals(const Simulation& simulation, const ResidualRequest& request)
-      : Table(simulation, request.table, chain({{"t"}, simulation.model.conserved_names()})),
+  Residuals(const Scene& scene, const ResidualRequest& request)
+      : Table(scene, request.table, chain({{"t"}, scene.model.conserved_names()})),
         norm_(request.norm) {}
 
  private:
   void write(double time) override {
-    if (simulation_.stepper.steps() == 0) return;
+    if (scene_.stepper.steps() == 0) return;
     solver_.prepare(Field::rate, time);
     Sums sums(model_.variable_count(), norm_);
     for (int g = 0; g < std::ssize(model_.groups); ++g) {
@@ -302,13 +302,13 @@ class Residuals final : public Table {
 
 class StepLog final : public Table {
  public:
-  StepLog(const Simulation& simulation, const TableRequest& request)
-      : Table(simulation, request, {"n", "t", "dt", "action", "error"}) {}
+  StepLog(const Scene& scene, const TableRequest& request)
+      : Table(scene, request, {"n", "t", "dt", "action", "error"}) {}
 
  private:
   void write(double) override {
     if (!csv_) return;
-    const Stepper& stepper = simulation_.stepper;
+    const Stepper& stepper = scene_.stepper;
     long long number = stepper.steps() + stepper.rejections() - std::ssize(stepper.attempts());
     for (const Stepper::Attempt& attempt : stepper.attempts()) {
       csv_->integer(number++)
@@ -322,18 +322,18 @@ class StepLog final : public Table {
 
 }  // namespace
 
-void add_table_plugins(Plugins& plugins, const Simulation& simulation) {
-  const Requests& requests = simulation.model.requests;
+void add_table_plugins(Plugins& plugins, const Scene& scene) {
+  const Requests& requests = scene.model.requests;
   for (const auto& request : requests.integrals)
-    plugins.push_back(std::make_unique<Integrals>(simulation, request));
+    plugins.push_back(std::make_unique<Integrals>(scene, request));
   for (const auto& request : requests.samples)
-    plugins.push_back(std::make_unique<Samples>(simulation, request));
+    plugins.push_back(std::make_unique<Samples>(scene, request));
   for (const auto& request : requests.forces)
-    plugins.push_back(std::make_unique<Forces>(simulation, request));
+    plugins.push_back(std::make_unique<Forces>(scene, request));
   for (const auto& request : requests.residuals)
-    plugins.push_back(std::make_unique<Residuals>(simulation, request));
+    plugins.push_back(std::make_unique<Residuals>(scene, request));
   for (const auto& request : requests.step_logs)
-    plugins.push_back(std::make_unique<StepLog>(simulation, request));
+    plugins.push_back(std::make_unique<StepLog>(scene, request));
 }
 
 }  // namespace fluvia::cfd

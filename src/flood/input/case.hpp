@@ -41,6 +41,7 @@ struct Boundary {
   std::vector<Face> faces;
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
   SoftStart soft_start;
+  bool is_overfall = false;   ///< Whether the case gives it a depth of 0 throughout.
 };
 
 struct Inflow {
@@ -54,6 +55,7 @@ struct RainMap {
   double start = 0;
   std::filesystem::path file;
   FieldRules rules;
+  Field given;  ///< In place of the file.
 };
 
 struct Rain {
@@ -114,7 +116,7 @@ struct Numerics {
 
 struct SeriesFile {
   std::string key;
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< Empty for a program's table.
   TimeSeries series;
 };
 
@@ -123,6 +125,7 @@ struct Case {
   std::vector<std::filesystem::path> raster_parts;  ///< See `formats::Raster::parts`.
   std::vector<SeriesFile> series_files;
   std::vector<std::string> notes;
+  std::map<std::string, std::string> keys;  ///< All the values of the case, as text.
 
   Terrain terrain;
   Field manning;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/data.hpp"
 #include "base/text.hpp"
 #include "flood/input/fill_values.hpp"
 #include "flood/input/metric_frame.hpp"
@@ -112,23 +113,42 @@ std::vector<double> RasterSampler::sample(const formats::Raster& raster, const p
   return values;
 }
 
-Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector<std::string>& notes) {
-  Field field;
-  if (to_lower(file.extension().string()) == ".csv") {
-    field.values = read_cell_table(file, terrain_);
-  } else {
-    formats::Raster raster = formats::read_raster(file);
-    parts_ = raster.parts;
-    convert_values(raster, rules, terrain_.frame, file, notes);
-    field.values = sample(raster, file);
-    const std::string source =
-        reprojected_
-            ? "reprojected from " +
-                  (raster.coordinates.known() ? raster.coordinates : terrain_.frame.coordinates).name
-            : fmt::format("resampled from cells of {:.6g} x {:.6g} m", raster.grid.dx, raster.grid.dy);
-    if (!pixels_.empty())
-      notes.push_back(fmt::format("{}: {}, by the value at each centre", file.string(), source));
+std::vector<double> RasterSampler::convert(formats::Raster raster, const path& file, const FieldRules& rules,
+                                           std::vector<std::string>& notes) {
+  parts_ = raster.parts;
+  convert_values(raster, rules, terrain_.frame, file, notes);
+  std::vector<double> values = sample(raster, file);
+  if (reprojected_) {
+    const auto& system = raster.coordinates.known() ? raster.coordinates : terrain_.frame.coordinates;
+    notes.push_back(fmt::format("{}: reprojected from {}, by the value at each centre", file.string(), system.name));
+  } else if (!pixels_.empty()) {
+    notes.push_back(fmt::format("{}: resampled from cells of {:.6g} x {:.6g} m, by the value at each centre", file.string(),
+                                raster.grid.dx, raster.grid.dy));
   }
+  return values;
+}
+
+Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector<std::string>& notes) {
+  if (to_lower(file.extension().string()) == ".csv") return checked(read_cell_table(file, terrain_), file, rules, notes);
+  return checked(convert(formats::read_raster(file), file, rules, notes), file, rules, notes);
+}
+
+Field RasterSampler::take(const NumberArray& array, const std::string& name, const FieldRules& rules,
+                          std::vector<std::string>& notes) {
+  formats::Raster raster = terrain_.frame.dem;
+  const int cells = terrain_.grid ? raster.grid.cells() : terrain_.cells();
+  const std::vector<int> shape = terrain_.grid ? std::vector{raster.grid.rows, raster.grid.columns} : std::vector{cells};
+  if (std::ssize(array.values) != cells || (array.shape != shape && array.shape.size() != 1))
+    throw InputError(fmt::format("{} has the shape {}, but the terrain has {}", name, shape_text(array.shape), shape_text(shape)));
+  if (!terrain_.grid) return checked(array.values, name, rules, notes);
+  raster.values = array.values;
+  reverse_rows(raster.values, raster.grid.rows);
+  return checked(convert(std::move(raster), name, rules, notes), name, rules, notes);
+}
+
+Field RasterSampler::checked(std::vector<double> values, const path& file, const FieldRules& rules,
+                             std::vector<std::string>& notes) const {
+  Field field{.values = std::move(values)};
   int gaps = 0;
   for (int cell = 0; cell < terrain_.cells(); ++cell) {
     double& value = field.values[cell];
@@ -142,6 +162,8 @@ Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector
       throw InputError({file.string()},
                        fmt::format("the value {:.7g} in {} seems to mean no data; declare it so", value,
                                    terrain_.describe(cell)));
+    } else if (std::isinf(value)) {
+      throw InputError({file.string()}, fmt::format("the value in {} is infinite", terrain_.describe(cell)));
     } else if (value < 0 && !rules.signed_values) {
       throw InputError({file.string()},
                        fmt::format("the value {} in {} is negative", value, terrain_.describe(cell)));

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/data.hpp"
 #include "base/text.hpp"
 #include "flood/input/raster_units.hpp"
 #include "flood/input/sections.hpp"
 #include "flood/input/terrain_files.hpp"
+#include "flood/input/triangle_mesh.hpp"
 #include "formats/csv_reader.hpp"
 #include "formats/unit_names.hpp"
 
@@ -19,7 +21,7 @@ namespace {
 void check_manning(const TomlValue& given, Case& model) {
   double least = INFINITY;
   double most = 0;
-  bool whole = given.is_text();
+  bool whole = !given.is_number();
   for (int cell = 0; cell < model.terrain.cells(); ++cell) {
     if (!model.terrain.active(cell)) continue;
     const double n = model.manning[cell];
@@ -50,20 +52,54 @@ TerrainOptions read_terrain_options(const TomlValue& section) {
   return options;
 }
 
+/// A program's array has its northern row first, and two more keys to place it.
+Dem dem_of(const TomlValue& section, Case& model) {
+  const NumberArray* const array = section["dem"].array();
+  if (array == nullptr) {
+    for (const TomlValue& key : {section["cell_size"], section["origin"]}) {
+      if (key) key.fail("places a program's array; a file says itself where it lies");
+    }
+    return read_dem(section["dem"].path(), model);
+  }
+  const std::vector<int>& shape = array->shape;
+  if (shape.size() != 2 || array->values.empty() || std::ssize(array->values) != 1LL * shape[0] * shape[1])
+    section["dem"].fail(fmt::format("needs rows and columns, but has the shape {}", shape_text(shape)));
+  if (std::ranges::any_of(array->values, [](double z) { return std::isinf(z); })) section["dem"].fail("has infinite values");
+  const std::vector<double> sizes = section["cell_size"].numbers();
+  if (sizes.empty() || sizes.size() > 2 || std::ranges::min(sizes) <= 0)
+    section["cell_size"].fail("must be a number above 0, or two");
+  const std::vector<double> origin = section["origin"] ? section["origin"].numbers() : std::vector{0.0, 0.0};
+  if (origin.size() != 2) section["origin"].fail("must be the x and the y of the south-western corner");
+  const formats::RasterGrid grid{.columns = shape[1], .rows = shape[0], .west = origin[0], .south = origin[1], .dx = sizes.front(), .dy = sizes.back()};
+  Dem dem{.raster = {.grid = grid, .values = array->values}, .name = section["dem"].name()};
+  reverse_rows(dem.raster.values, grid.rows);
+  return dem;
+}
+
+/// Returns the name of its file or key.
+std::filesystem::path take_mesh(const TomlValue& mesh, Case& model) {
+  if (const MeshArrays* const arrays = mesh.mesh()) {
+    model.terrain.mesh = connect_triangles(formats::mesh_from_arrays(*arrays, {mesh.name()}), {mesh.name()});
+    return mesh.name();
+  }
+  std::filesystem::path file = mesh.path();
+  read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
+  return file;
+}
+
 void read_terrain(const TomlValue& section, Case& model) {
-  section.allow_only({"dem", "mesh", "manning", "crs", "elevation_unit"});
+  section.allow_only({"dem", "mesh", "manning", "crs", "elevation_unit", "cell_size", "origin"});
   const TerrainOptions options = read_terrain_options(section);
   if (section["mesh"]) {
-    const std::filesystem::path file = section["mesh"].path();
-    read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
+    const std::filesystem::path name = take_mesh(section["mesh"], model);
     if (section["dem"]) {
-      drape_mesh(section["dem"].path(), options, model);
+      drape_mesh(dem_of(section, model), options, model);
     } else {
-      settle_mesh(file, options, model);
+      settle_mesh(name, options, model);
     }
   } else {
     if (!section["dem"]) section.fail("needs a dem or a mesh");
-    read_dem(section["dem"].path(), options, model);
+    take_dem(dem_of(section, model), options, model);
   }
   if (!section["manning"])
     section.fail("needs manning, Manning's n: a number (0 for no friction) or a raster");
@@ -131,8 +167,9 @@ void read_gauges(const TomlValue& section, Case& model) {
   output.gauges = section["every"] ? Schedule{section["every"].positive()} : output.maps;
   output.arrival_depth = section["arrival_depth"].non_negative(output.arrival_depth);
   if (!section["file"] && !section["every"]) return;
-  model.files.push_back(section["file"].path());
-  const formats::CsvTable table(model.files.back(), formats::CsvTable::Hashes::names);
+  const formats::TableSource source = section["file"].rows();
+  source.list_in(model.files);
+  const formats::CsvTable table(source, formats::CsvTable::Hashes::names);
   const int id = table.column("id");
   const int x = table.column_with_any_unit("x");
   const int y = table.column_with_any_unit("y");
@@ -153,6 +190,8 @@ void read_gauges(const TomlValue& section, Case& model) {
 
 Field read_field(const TomlValue& value, const FieldRules& rules, Case& model) {
   if (value.is_text()) return read_field(value.path(), rules, model);
+  if (const NumberArray* const array = value.array())
+    return RasterSampler(model.terrain).take(*array, value.name(), rules, model.notes);
   return {rules.signed_values ? value.number(0) : value.non_negative(0)};
 }
 
@@ -180,11 +219,12 @@ void read_output(const TomlValue& section, OutputOptions& output) {
   output.flooded_depth = section["flooded_depth"].non_negative(output.flooded_depth);
 }
 
-Case read_case(const std::filesystem::path& file, const Overrides& overrides) {
-  const TomlValue root = formats::read_toml_case(file, overrides);
+Case read_case(const CaseKeys& keys, const Overrides& overrides) {
+  const TomlValue root = formats::read_toml_case(keys, overrides);
   root.allow_only({"terrain", "physics", "initial", "solute", "boundary", "inflow", "rain", "infiltration",
                    "time", "scheme", "output", "gauges"});
-  Case model{.files = {file}};
+  Case model{.keys = root.flattened()};
+  if (!keys.file.empty()) model.files = {keys.file};
   const TomlValue time = root["time"].allow_only({"start", "end", "steady"});
   if (time["start"]) model.calendar.seconds = time["start"].time_stamp();
   model.end = time["end"].positive();

@@ -120,7 +120,7 @@ class Modset {
 double read_terrain(Modset& modset, Case& model) {
   Terrain& terrain = model.terrain;
   const path dem = modset.file("DEM_FILE");
-  read_dem(dem, {}, model);
+  take_dem(read_dem(dem, model), {}, model);
   const double cell_size = terrain.grid->dx;
   const double roughness = modset.non_negative("ROUGNESS_HEIGHT");
   const std::string type = to_lower(modset.get<std::string>("MESH_TYPE", "regular"));
@@ -138,7 +138,7 @@ double read_terrain(Modset& modset, Case& model) {
     read_mesh(mesh, triangle, model);
     from_dem = triangle || std::ranges::all_of(terrain.mesh.elevations, [](double z) { return z == 0; });
     if (from_dem) {
-      drape_mesh(dem, options, model);
+      drape_mesh(read_dem(dem, model), options, model);
     } else {
       settle_mesh(mesh, options, model);
     }
@@ -297,9 +297,9 @@ void read_restart(Modset& modset, Case& model) {
 
 }  // namespace
 
-Case read_fluxos_case(const path& file, const Overrides& overrides) {
-  Modset modset(file);
-  Case model{.files = {file}, .gravity = 9.80665};
+Case read_fluxos_case(const CaseKeys& keys, const Overrides& overrides) {
+  Modset modset(keys.file);
+  Case model{.files = {keys.file}, .gravity = 9.80665};
   const double cell_size = read_terrain(modset, model);
   if (modset.get<bool>("EXTERNAL_MODULES.ADE_TRANSPORT.STATUS", false)) {
     model.solutes = {{"solute", {}, modset.non_negative("EXTERNAL_MODULES.ADE_TRANSPORT.D_COEF")}};
@@ -317,7 +317,8 @@ Case read_fluxos_case(const path& file, const Overrides& overrides) {
   output.flooded_depth = modset.non_negative("OUTPUT.H_MIN_TO_PRINT", output.flooded_depth);
   output.vtk = !model.terrain.grid;
 
-  const TomlValue settings = formats::toml_overrides(overrides).allow_only({"scheme", "output", "time"});
+  const TomlValue settings = formats::toml_overrides(overrides, keys.changes).allow_only({"scheme", "output", "time"});
+  model.keys = settings.flattened();
   read_scheme(settings["scheme"], model.numerics);
   read_output(settings["output"], output);
   model.end = settings["time"].allow_only({"end"})["end"].positive(model.end);

@@ -37,14 +37,15 @@ void check_values(const formats::SeriesTable& table, const TomlValue& key, const
   }
 }
 
-/// A number or a file of times and values. `owner` is the table that may say how to interpolate.
+/// A number, or a table of times and values. `owner` is the table that may say how to interpolate.
 TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const SeriesRules& rules,
                        Case& model) {
   const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
-  if (!value.is_text()) return rules.signed_values ? value.number() : value.non_negative();
-  const std::filesystem::path file = value.path();
-  model.files.push_back(file);
-  formats::SeriesTable table(file);
+  if (!value.has_rows()) return rules.signed_values ? value.number() : value.non_negative();
+  const formats::TableSource source = value.rows();
+  const std::filesystem::path& file = source.name;
+  source.list_in(model.files);
+  formats::SeriesTable table(source);
   std::vector<double> times = table.times_in("s", model.calendar);
   check_values(table, value, rules);
   std::vector<double> values = rules.unit.empty() ? table.values() : table.values_in(rules.unit);
@@ -59,7 +60,7 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const Ser
   }
   using enum TimeSeries::Interpolation;
   const TimeSeries series(std::move(times), std::move(values), stepped ? step : linear);
-  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = file, .series = series})
+  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = source.held ? "" : file, .series = series})
       .series;
 }
 
@@ -153,6 +154,7 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
         .unit = boundary.kind == BoundaryKind::discharge ? series_discharge : series_metres,
         .signed_values = boundary.kind != BoundaryKind::depth};
     boundary.value = read_series(value, condition, rules, model);
+    boundary.is_overfall = boundary.kind == BoundaryKind::depth && boundary.value.highest(0, model.end) <= 0;
   }
   boundary.concentrations = read_concentrations(condition, model);
   clip(condition, model.terrain, boundary.faces);
@@ -188,10 +190,15 @@ FieldRules rain_rules(double unit, double period) {
 }
 
 bool names_raster(const TomlValue& value) {
-  if (!value.is_text()) return false;
+  if (!value.is_text()) return value.array() != nullptr;
   const std::string ending = to_lower(value.path().extension().string());
   return std::ranges::count(std::array{".tif", ".tiff", ".asc", ".vrt", ".img", ".nc", ".bil", ".flt"},
                             ending) > 0;
+}
+
+RainMap lasting_map(const TomlValue& value, const FieldRules& rules, Case& model) {
+  if (value.array() != nullptr) return {.rules = rules, .given = read_field(value, rules, model)};
+  return {.file = value.path(), .rules = rules};
 }
 
 /// 1 mm/h while the maps last. The last lasts as long as the one before it.
@@ -215,6 +222,7 @@ void check_rain_maps(Case& model) {
   RasterSampler sampler(model.terrain);
   std::set<std::string> kinds;
   for (const RainMap& map : model.rain.maps) {
+    if (map.file.empty()) continue;
     model.files.push_back(map.file);
     std::vector<std::string> notes;
     sampler.read(map.file, map.rules, notes);
@@ -317,7 +325,7 @@ void read_rain(const TomlValue& section, Case& model) {
     rain.maps = read_rain_maps(rate.path(), model);
     rain.rate = rate_of_maps(rain.maps, rate.path().string(), model);
   } else if (names_raster(rate)) {
-    rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
+    rain.maps = {lasting_map(rate, rain_rules(unit, 1e-3 / unit), model)};
     rain.rate = unit;
   } else {
     rain.rate =
@@ -325,7 +333,7 @@ void read_rain(const TomlValue& section, Case& model) {
   }
   if (const TomlValue pattern = section["pattern"]) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");
-    rain.maps = {{0, pattern.path()}};
+    rain.maps = {lasting_map(pattern, {}, model)};
   }
   check_rain_maps(model);
 }
@@ -341,7 +349,9 @@ void read_infiltration(const TomlValue& section, Case& model) {
     return;
   }
   section.allow_only({"model", "map", "soil"});
-  infiltration.ids = read_field(section["map"].path(), {.without_data = -1}, model);
+  const TomlValue map = section["map"];
+  const FieldRules rules{.without_data = -1};
+  infiltration.ids = map.array() != nullptr ? read_field(map, rules, model) : read_field(map.path(), rules, model);
   if (!section["soil"]) section.fail("has a map, and needs an [[infiltration.soil]] for each of its ids");
   for (const TomlValue& soil : section["soil"].items()) {
     const int id = static_cast<int>(soil["id"].integer(0));

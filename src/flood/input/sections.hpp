@@ -10,7 +10,7 @@ namespace fluvia::flood {
 
 using formats::TomlValue;
 
-/// A number or a file.
+/// A number, a file or an array.
 Field read_field(const TomlValue& value, const FieldRules& rules, Case& model);
 
 void read_boundaries(const TomlValue& section, Case& model);

@@ -30,10 +30,7 @@ void convert_heights(std::vector<double>& heights, std::optional<double> named,
       named ? "" : ", those of its coordinates; if they have another, give terrain.elevation_unit"));
 }
 
-formats::Raster read_elevations(const path& file, const TerrainOptions& options, Case& model) {
-  formats::Raster raster = formats::read_raster(file);
-  model.files.push_back(file);
-  model.raster_parts.insert(model.raster_parts.end(), raster.parts.begin(), raster.parts.end());
+formats::Raster in_metres(formats::Raster raster, const path& file, const TerrainOptions& options, Case& model) {
   const Location where{file.string()};
   std::optional<double> unit = options.height_unit;
   if (!unit && !raster.unit.empty()) unit = conversion_factor(raster, {.measure = FieldRules::height}, where);
@@ -100,9 +97,18 @@ double interpolate(const formats::Raster& raster, const Point& at) {
 
 }  // namespace
 
-void read_dem(const path& file, const TerrainOptions& options, Case& model) {
+Dem read_dem(const path& file, Case& model) {
+  formats::Raster raster = formats::read_raster(file);
+  model.files.push_back(file);
+  model.raster_parts.insert(model.raster_parts.end(), raster.parts.begin(), raster.parts.end());
+  return {.raster = std::move(raster), .name = file};
+}
+
+void take_dem(Dem source, const TerrainOptions& options, Case& model) {
   Terrain& terrain = model.terrain;
-  formats::Raster dem = read_elevations(file, options, model);
+  const path& file = source.name;
+  formats::Raster dem = in_metres(std::move(source.raster), file, options, model);
+  terrain.frame.dem = {.grid = dem.grid, .coordinates = dem.coordinates};
   const formats::CoordinateSystem& given =
       options.coordinates.known() ? options.coordinates : dem.coordinates;
   try {
@@ -141,8 +147,9 @@ void settle_mesh(const path& file, const TerrainOptions& options, Case& model) {
   find_ridges(terrain);
 }
 
-void drape_mesh(const path& file, const TerrainOptions& options, Case& model) {
-  formats::Raster dem = read_elevations(file, options, model);
+void drape_mesh(Dem source, const TerrainOptions& options, Case& model) {
+  const path& file = source.name;
+  formats::Raster dem = in_metres(std::move(source.raster), file, options, model);
   if (options.zero_is_nodata) std::ranges::replace(dem.values, 0.0, NAN);
   Terrain& terrain = model.terrain;
   TriangleMesh& mesh = terrain.mesh;

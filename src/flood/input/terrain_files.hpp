@@ -16,7 +16,16 @@ struct TerrainOptions {
   bool zero_is_nodata = false;        ///< In a DEM under a mesh.
 };
 
-void read_dem(const std::filesystem::path& file, const TerrainOptions& options, Case& model);
+/// Elevations as they are given, with the name of their file or key.
+struct Dem {
+  formats::Raster raster;
+  std::filesystem::path name;
+};
+
+Dem read_dem(const std::filesystem::path& file, Case& model);
+
+/// Makes its cells the terrain.
+void take_dem(Dem source, const TerrainOptions& options, Case& model);
 
 /// A mesh of Gmsh or Triangle, as its file has it. Call one of the next two after it.
 void read_mesh(const std::filesystem::path& file, bool triangle_format, Case& model);
@@ -26,6 +35,6 @@ void settle_mesh(const std::filesystem::path& file, const TerrainOptions& option
 
 /// Takes the nodes' z, and the crests between them, from a raster. Triangles that reach where it has no data
 /// become inactive.
-void drape_mesh(const std::filesystem::path& dem, const TerrainOptions& options, Case& model);
+void drape_mesh(Dem source, const TerrainOptions& options, Case& model);
 
 }  // namespace fluvia::flood

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "flood/output/units.hpp"
+
 namespace fluvia::flood {
 namespace {
 
@@ -64,16 +66,16 @@ formats::VtkMesh vtk_mesh(const Terrain& terrain) {
 }
 
 std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<double>& values) {
+  const auto width = static_cast<int>(values.size() / terrain.cells());
   std::vector<double> kept;
-  for (int cell = 0; cell < terrain.cells(); ++cell) {
-    if (terrain.active(cell)) kept.push_back(values[cell]);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (terrain.active(static_cast<int>(k / width))) kept.push_back(values[k]);
   }
   return kept;
 }
 
-MapWriter::MapWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames)
-    : model_(model), solver_(solver), folder_(folder) {
-  if (!solver.ranks().root()) return;
+MapWriter::MapWriter(const Case& model, run::Folder& folder, int kept_frames, bool exact)
+    : model_(model), folder_(folder), exact_(exact) {
   if (model.terrain.grid) {
     grid_ = *model.terrain.grid;
   } else if (model.output.geotiff) {
@@ -114,73 +116,31 @@ void MapWriter::rasterize_mesh() {
   }
 }
 
-void MapWriter::add(const std::string& name, const std::string& ending, const std::vector<double>& values,
-                    const std::string& unit) {
-  if (!solver_.ranks().root()) return;
+void MapWriter::write(const Maps& maps, const std::string& ending, const std::string& vtk_file) {
   const Terrain& terrain = model_.terrain;
-  if (model_.output.vtk) data_.cells.push_back({name, of_active_cells(terrain, values)});
-  if (!model_.output.geotiff) return;
-  std::vector<double> pixels;
-  for (const int cell : pixel_cells_) pixels.push_back(cell < 0 ? NAN : values[cell]);
-  formats::write_geotiff(folder_.file(name + ending + ".tif"), grid_, terrain.coordinates,
-                         terrain.grid ? values : pixels, unit);
+  std::map<std::string, std::string> units = result_units();
+  formats::VtkData data;
+  maps([&](const std::string& name, const std::vector<double>& values) {
+    const auto components = static_cast<int>(values.size() / terrain.cells());
+    if (model_.output.vtk) data.cells.push_back({name, of_active_cells(terrain, values), components});
+    if (!model_.output.geotiff || components > 1) return;
+    std::vector<double> pixels;
+    for (const int cell : pixel_cells_) pixels.push_back(cell < 0 ? NAN : values[cell]);
+    formats::write_geotiff(folder_.file(name + ending + ".tif"), grid_, terrain.coordinates,
+                           terrain.grid ? values : pixels, units[name], exact_);
+  });
+  if (!model_.output.vtk) return;
+  data.cells.push_back({"bed", of_active_cells(terrain, terrain.bed)});
+  formats::write_vtu(folder_.file(vtk_file), mesh_, data);
 }
 
-void MapWriter::write_vtk(const std::string& file) {
-  data_.cells.push_back({"bed", of_active_cells(model_.terrain, model_.terrain.bed)});
-  formats::write_vtu(folder_.file(file), mesh_, std::exchange(data_, {}));
+void MapWriter::write_frame(double time, const Maps& maps) {
+  const std::string ending = "_" + time_label(time, model_.end);
+  const std::string vtk_file = "flood" + ending + ".vtu";
+  write(maps, ending, vtk_file);
+  if (model_.output.vtk) series_->add(time, vtk_file);
 }
 
-void MapWriter::write_frame() {
-  if (!model_.output.geotiff && !model_.output.vtk) return;
-  const Terrain& terrain = model_.terrain;
-  const std::string ending = "_" + time_label(solver_.time(), model_.end);
-  const std::vector<double> depth = solver_.download(solver_.view(Quantity::depth));
-  const auto where_flooded = [&](std::vector<double> values) {
-    for (int cell = 0; cell < std::ssize(depth); ++cell) {
-      if (!(depth[cell] > model_.output.flooded_depth)) values[cell] = NAN;
-    }
-    return values;
-  };
-  add("depth", ending, depth, "m");
-  std::vector<double> values(depth.size());
-  std::ranges::transform(depth, terrain.bed, values.begin(), std::plus());
-  add("level", ending, where_flooded(std::move(values)), "m");
-  values = solver_.download(solver_.view(Quantity::u));
-  {
-    const std::vector<double> v = solver_.download(solver_.view(Quantity::v));
-    formats::VtkArray velocity{"velocity", {}, 3};
-    for (int cell = 0; cell < std::ssize(depth); ++cell) {
-      if (model_.output.vtk && terrain.active(cell)) {
-        velocity.values.insert(velocity.values.end(), {values[cell], v[cell], 0});
-      }
-      values[cell] = std::sqrt(square(values[cell]) + square(v[cell]));
-    }
-    if (writes_vtk()) data_.cells.push_back(std::move(velocity));
-  }
-  add("speed", ending, where_flooded(std::move(values)), "m/s");
-  for (int s = 0; s < std::ssize(model_.solutes); ++s) {
-    add("concentration_" + model_.solutes[s].name, ending,
-        where_flooded(solver_.download(solver_.concentration(s))), "");
-  }
-  if (!writes_vtk()) return;
-  const std::string file = "flood" + ending + ".vtu";
-  write_vtk(file);
-  series_->add(solver_.time(), file);
-}
-
-void MapWriter::write_maxima() {
-  if (!model_.output.geotiff && !model_.output.vtk) return;
-  const auto record = [&](Quantity quantity) { return solver_.download(solver_.view(quantity)); };
-  add("max_depth", "", record(Quantity::max_depth), "m");
-  add("max_speed", "", record(Quantity::max_speed), "m/s");
-  add("max_hazard", "", record(Quantity::max_hazard), "m2/s");
-  std::vector<double> arrival = record(Quantity::arrival);
-  std::ranges::replace(arrival, -1.0, NAN);
-  add("arrival_time", "", arrival, "s");
-  if (model_.infiltration.law != InfiltrationLaw::none)
-    add("infiltrated", "", record(Quantity::infiltrated), "m");
-  if (writes_vtk()) write_vtk("maxima.vtu");
-}
+void MapWriter::write_maxima(const Maps& maps) { write(maps, "", "maxima.vtu"); }
 
 }  // namespace fluvia::flood

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "flood/scheme/solver.hpp"
+#include "flood/output/map_values.hpp"
 #include "formats/vtk_writer.hpp"
 #include "run/folder.hpp"
 
@@ -9,35 +9,31 @@ namespace fluvia::flood {
 /// The active cells, in their order, with their corners at the bed.
 formats::VtkMesh vtk_mesh(const Terrain& terrain);
 
-/// Keeps the values of the active cells.
+/// Keeps the value, or the row of values, of each active cell.
 std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<double>& values);
 
-/// GeoTIFF and VTK files of the water at one time, and of its maxima.
+/// GeoTIFF and VTK files of the water at one time, and of its maxima. The root alone has one.
 class MapWriter {
  public:
-  /// `kept_frames` is an earlier result of `frames`.
-  MapWriter(const Case& model, const Solver& solver, run::Folder& folder, int kept_frames);
+  /// `kept_frames` is an earlier result of `frames`. With `exact`, GeoTIFFs keep double precision.
+  MapWriter(const Case& model, run::Folder& folder, int kept_frames, bool exact);
 
-  void write_frame();
-  void write_maxima();
+  void write_frame(double time, const Maps& maps);
+  void write_maxima(const Maps& maps);
   int frames() const { return series_ ? series_->frames() : 0; }
 
  private:
-  bool writes_vtk() const { return series_ && model_.output.vtk; }
   void rasterize_mesh();
-  /// Writes a GeoTIFF at once, and keeps the values for the next VTK file.
-  void add(const std::string& name, const std::string& ending, const std::vector<double>& values,
-           const std::string& unit);
-  void write_vtk(const std::string& file);
+  /// Writes each GeoTIFF, whose name gets the `ending`, and then the VTK file.
+  void write(const Maps& maps, const std::string& ending, const std::string& vtk_file);
 
   const Case& model_;
-  const Solver& solver_;
   run::Folder& folder_;
+  bool exact_;
   formats::RasterGrid grid_;
   std::vector<int> pixel_cells_;  ///< The triangle under each pixel, or -1.
   formats::VtkMesh mesh_;
-  formats::VtkData data_;
-  std::optional<formats::VtkSeries> series_;  ///< On the root, if VTK files are or were wanted.
+  std::optional<formats::VtkSeries> series_;  ///< If VTK files are or were wanted.
 };
 
 }  // namespace fluvia::flood

@@ -1,6 +1,12 @@
 #include "flood/output/output.hpp"
 
 namespace fluvia::flood {
+namespace {
+
+/// The other ranks take part in making each map, which hands their cells to the root.
+void hand_to_root(const std::string&, const std::vector<double>&) {}
+
+}  // namespace
 
 void OutputMarks::enter(run::StateSet& state) {
   state.add("gauge_bytes", gauge_bytes);
@@ -24,20 +30,27 @@ std::vector<std::string> result_names(const Case& model) {
   return names;
 }
 
-Output::Output(const Case& model, const Solver& solver, run::Folder& folder,
+void save_maps(const Case& model, const run::Recording& recording, run::Folder& folder) {
+  MapWriter writer(model, folder, 0, true);
+  for (const run::Frame& frame : recording.frames()) writer.write_frame(frame.time, maps_of(model.terrain, *frame.fields));
+  writer.write_maxima(maps_of(model.terrain, *recording.timeless));
+}
+
+Output::Output(const Case& model, const Solver& solver, run::Destination& destination,
                const std::optional<OutputMarks>& kept)
     : model_(model),
       solver_(solver),
-      maps_(model, solver, folder, kept ? kept->frames : 0),
-      balance_(model, solver, folder, kept ? std::optional(kept->balance_bytes) : std::nullopt),
+      destination_(destination),
+      balance_(model, solver, destination, kept ? kept->balance_bytes : 0),
       next_maps_(model.output.maps.next(solver.time())),
       next_gauges_(model.gauges.empty() ? INFINITY : model.output.gauges.next(solver.time())),
       last_maps_(kept ? kept->last_maps : NAN),
       last_gauges_(kept ? kept->last_gauges : NAN) {
-  if (model.output.fluxos) fluxos_.emplace(model, solver, folder, kept ? kept->fluxos_frames : 0);
-  if (!model.gauges.empty()) {
-    gauges_.emplace(model, solver, folder, kept ? std::optional(kept->gauge_bytes) : std::nullopt);
+  if (run::Folder* const folder = destination.folder) {
+    if (solver.ranks().root()) maps_.emplace(model, *folder, kept ? kept->frames : 0, destination.exact_fields);
+    if (model.output.fluxos) fluxos_.emplace(model, solver, *folder, kept ? kept->fluxos_frames : 0);
   }
+  if (!model.gauges.empty()) gauges_.emplace(model, solver, destination, kept ? kept->gauge_bytes : 0);
   if (kept) return;
   if (model.output.gauges.starts_at_zero()) write_gauges();
   if (model.output.maps.starts_at_zero()) {
@@ -52,8 +65,16 @@ void Output::write_maps() {
   next_maps_ = model_.output.maps.next(last_maps_);
   balance_.write_rows();
   flush();
-  maps_.write_frame();
   if (fluxos_) fluxos_->write_frame();
+  if (!wants_maps()) return;
+  const Maps maps = present_maps(model_, solver_, model_.output.vtk);
+  if (maps_) {
+    maps_->write_frame(last_maps_, maps);
+  } else if (destination_.folder == nullptr) {
+    destination_.recording.add_frame(last_maps_, fields_of(model_.terrain, maps));
+  } else {
+    maps(hand_to_root);
+  }
 }
 
 void Output::write_gauges() {
@@ -73,13 +94,21 @@ void Output::finish() {
   if (last_maps_ != solver_.time()) write_maps();
   if (gauges_) gauges_->write_peaks();
   flush();
-  maps_.write_maxima();
+  if (!wants_maps()) return;
+  const Maps maps = summary_maps(model_, solver_);
+  if (maps_) {
+    maps_->write_maxima(maps);
+  } else if (destination_.folder == nullptr) {
+    destination_.recording.timeless = std::make_shared<const run::Fields>(fields_of(model_.terrain, maps));
+  } else {
+    maps(hand_to_root);
+  }
 }
 
 OutputMarks Output::flush() {
   return {.gauge_bytes = gauges_ ? gauges_->flush() : 0,
           .balance_bytes = balance_.flush(),
-          .frames = maps_.frames(),
+          .frames = maps_ ? maps_->frames() : 0,
           .fluxos_frames = fluxos_ ? fluxos_->frames() : 0,
           .last_maps = last_maps_,
           .last_gauges = last_gauges_};

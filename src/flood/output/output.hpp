@@ -21,27 +21,34 @@ struct OutputMarks {
 /// The names of a case's result files, but for the frames.
 std::vector<std::string> result_names(const Case& model);
 
+/// Writes the maps of a run that was kept in memory.
+void save_maps(const Case& model, const run::Recording& recording, run::Folder& folder);
+
 /// Writes each result when it is due. All ranks make the same calls, and the root writes.
 class Output {
  public:
   /// A resumed run cuts its files back to `kept`.
-  Output(const Case& model, const Solver& solver, run::Folder& folder,
+  Output(const Case& model, const Solver& solver, run::Destination& destination,
          const std::optional<OutputMarks>& kept);
 
   /// When something is next due, or the end.
   double next_time() const { return std::min({next_maps_, next_gauges_, model_.end}); }
+  double next_maps_time() const { return std::min(next_maps_, model_.end); }
+  std::map<std::string, double> gauge_values() const { return gauges_ ? gauges_->values() : std::map<std::string, double>(); }
   void write_due();
   /// Writes all that has not been written for the solver's time, and the maxima.
   void finish();
   OutputMarks flush();
 
  private:
+  bool wants_maps() const { return model_.output.geotiff || model_.output.vtk; }
   void write_maps();
   void write_gauges();
 
   const Case& model_;
   const Solver& solver_;
-  MapWriter maps_;
+  run::Destination& destination_;
+  std::optional<MapWriter> maps_;
   std::optional<FluxosWriter> fluxos_;
   std::optional<GaugeTables> gauges_;
   BalanceTable balance_;

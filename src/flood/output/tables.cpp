@@ -17,24 +17,42 @@ std::vector<std::string> gauge_columns(const Case& model) {
 
 }  // namespace
 
-GaugeTables::GaugeTables(const Case& model, const Solver& solver, run::Folder& folder,
-                         std::optional<long long> kept_bytes)
-    : model_(model), solver_(solver), folder_(folder), probe_(solver.probe(gauge_cells(model))) {
-  if (solver.ranks().root()) rows_.emplace(folder.table("gauges.csv"), gauge_columns(model), kept_bytes);
+GaugeTables::GaugeTables(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes)
+    : model_(model), solver_(solver), destination_(destination), probe_(solver.probe(gauge_cells(model))) {
+  if (solver.ranks().root()) rows_ = destination.growing_table("gauges.csv", gauge_columns(model), kept_bytes);
 }
 
-void GaugeTables::write_rows() {
+std::vector<std::vector<double>> GaugeTables::readings() const {
   const std::vector<double> depths = probe_(solver_.view(Quantity::depth));
   std::vector<std::vector<double>> others = {probe_(solver_.view(Quantity::u)),
                                              probe_(solver_.view(Quantity::v))};
   for (int s = 0; s < std::ssize(model_.solutes); ++s) others.push_back(probe_(solver_.concentration(s)));
-  if (!rows_) return;
-  for (std::size_t k = 0; k < depths.size(); ++k) {
-    const Gauge& gauge = model_.gauges[k];
+  std::vector<std::vector<double>> rows;
+  for (std::size_t k = 0; rows_ && k < depths.size(); ++k) {
     const bool wet = depths[k] > dry_depth<double>();
     const double depth = wet ? depths[k] : 0;
-    rows_->number(solver_.time()).text(gauge.id).number(model_.terrain.bed[gauge.cell] + depth).number(depth);
-    for (const std::vector<double>& values : others) rows_->number(wet ? values[k] : 0);
+    rows.push_back({model_.terrain.bed[model_.gauges[k].cell] + depth, depth});
+    for (const std::vector<double>& values : others) rows.back().push_back(wet ? values[k] : 0);
+  }
+  return rows;
+}
+
+std::map<std::string, double> GaugeTables::values() const {
+  const std::vector<std::string> columns = gauge_columns(model_);
+  const std::vector<std::vector<double>> rows = readings();
+  std::map<std::string, double> named;
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    const auto names = std::span(columns).last(rows[k].size());
+    for (std::size_t column = 0; column < names.size(); ++column) named[names[column] + ":" + model_.gauges[k].id] = rows[k][column];
+  }
+  return named;
+}
+
+void GaugeTables::write_rows() {
+  const std::vector<std::vector<double>> rows = readings();
+  for (std::size_t k = 0; rows_ && k < rows.size(); ++k) {
+    rows_->number(solver_.time()).text(model_.gauges[k].id);
+    for (const double value : rows[k]) rows_->number(value);
     rows_->end_row();
   }
 }
@@ -43,7 +61,7 @@ void GaugeTables::write_peaks() const {
   const std::vector<double> depths = probe_(solver_.view(Quantity::max_depth));
   const std::vector<double> arrivals = probe_(solver_.view(Quantity::arrival));
   if (!rows_) return;
-  formats::CsvWriter peaks(folder_.file("peaks.csv"), {"id", "max_level", "max_depth", "arrival_time"});
+  run::TableWriter peaks = destination_.whole_table("peaks.csv", {"id", "max_level", "max_depth", "arrival_time"});
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
     peaks.text(gauge.id).number(model_.terrain.bed[gauge.cell] + depths[k]).number(depths[k]);
@@ -52,12 +70,10 @@ void GaugeTables::write_peaks() const {
   peaks.flush();
 }
 
-BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Folder& folder,
-                           std::optional<long long> kept_bytes)
+BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes)
     : model_(model), solver_(solver) {
   if (!solver.ranks().root()) return;
-  rows_.emplace(folder.table("balance.csv"),
-                std::vector<std::string>{"t", "quantity", "stored", "initial", "rain", "inflow",
+  rows_ = destination.growing_table("balance.csv", {"t", "quantity", "stored", "initial", "rain", "inflow",
                                          "boundary_in", "boundary_out", "infiltrated", "decayed", "error"},
                 kept_bytes);
 }

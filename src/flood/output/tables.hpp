@@ -1,8 +1,7 @@
 #pragma once
 
 #include "flood/scheme/solver.hpp"
-#include "formats/csv_writer.hpp"
-#include "run/folder.hpp"
+#include "run/destination.hpp"
 
 namespace fluvia::flood {
 
@@ -10,19 +9,23 @@ namespace fluvia::flood {
 class GaugeTables {
  public:
   /// `kept_bytes` is an earlier result of `flush`.
-  GaugeTables(const Case& model, const Solver& solver, run::Folder& folder,
-              std::optional<long long> kept_bytes);
+  GaugeTables(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes);
 
+  /// As the columns of gauges.csv have them, by names such as "depth:bridge".
+  std::map<std::string, double> values() const;
   void write_rows();
   void write_peaks() const;
   long long flush() { return rows_ ? rows_->flush() : 0; }
 
  private:
+  /// For each gauge, what follows its id in a row.
+  std::vector<std::vector<double>> readings() const;
+
   const Case& model_;
   const Solver& solver_;
-  run::Folder& folder_;
+  run::Destination& destination_;
   Probe probe_;
-  std::optional<formats::CsvWriter> rows_;  ///< On the root.
+  std::optional<run::TableWriter> rows_;  ///< On the root.
 };
 
 /// How well the water or a solute balances.
@@ -41,8 +44,7 @@ std::vector<Closure> closures_of(const Case& model, const Solver& solver);
 /// balance.csv.
 class BalanceTable {
  public:
-  BalanceTable(const Case& model, const Solver& solver, run::Folder& folder,
-               std::optional<long long> kept_bytes);
+  BalanceTable(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes);
 
   void write_rows();
   long long flush() { return rows_ ? rows_->flush() : 0; }
@@ -50,7 +52,7 @@ class BalanceTable {
  private:
   const Case& model_;
   const Solver& solver_;
-  std::optional<formats::CsvWriter> rows_;  ///< On the root.
+  std::optional<run::TableWriter> rows_;  ///< On the root.
 };
 
 }  // namespace fluvia::flood

@@ -52,7 +52,8 @@ double Sources::load_rain_map(double time) {
     std::array<double, 2> totals{};
     layout_.ranks().on_root([&] {
       std::vector<std::string> given_before;
-      pattern = rain_sampler_.read(maps[current].file, maps[current].rules, given_before);
+      const RainMap& map = maps[current];
+      pattern = map.file.empty() ? map.given : rain_sampler_.read(map.file, map.rules, given_before);
       long double area = 0;
       for (int cell = 0; cell < terrain.cells(); ++cell) area += pattern[cell] * terrain.area(cell);
       totals = {std::ranges::max(pattern.values), static_cast<double>(area)};

@@ -65,10 +65,10 @@ bool reads_as_data(std::string_view line, Shape shape) {
 
 class Parser {
  public:
-  Parser(const std::filesystem::path& path, const Grammar& grammar) : scanner_(path), grammar_(grammar) {}
+  Parser(Scanner scanner, Section section, const Grammar& grammar) : scanner_(std::move(scanner)), grammar_(grammar), section_(section) {}
 
   Deck parse() {
-    Deck deck;
+    Deck deck{.name = scanner_.where().file};
     while (find_keyword()) {
       keyword_ = {.where = scanner_.where()};
       keyword_.name = to_upper(scanner_.take_bare());
@@ -271,7 +271,7 @@ class Parser {
 
   Scanner scanner_;
   const Grammar& grammar_;
-  Section section_ = Section::none;
+  Section section_;
   Keyword keyword_;
   std::string previous_;
   std::vector<std::string> notes_;
@@ -280,7 +280,11 @@ class Parser {
 }  // namespace
 
 Deck parse(const std::filesystem::path& path, const Grammar& grammar) {
-  return Parser(path, grammar).parse();
+  return Parser(Scanner(path), Section::none, grammar).parse();
+}
+
+Deck parse_text(std::string text, const Location& origin, Section section, const Grammar& grammar) {
+  return Parser(Scanner(std::move(text), origin), section, grammar).parse();
 }
 
 }  // namespace fluvia::deck

@@ -38,11 +38,14 @@ using Grammar = std::function<Syntax(const std::string& name, Section section)>;
 
 struct Deck {
   std::vector<Keyword> keywords;  ///< In order, section names included.
+  std::string name;               ///< For messages: the main file's.
   std::vector<std::filesystem::path> files;
   std::vector<std::string> notes;  ///< For the user: text that might have been meant as data.
 };
 
 /// Reads a deck up to END. INCLUDE, PATHS, SKIP, ENDINC, ECHO and NOECHO act here and are not returned.
 Deck parse(const std::filesystem::path& path, const Grammar& grammar);
+/// The same for a text that stands in a section. Errors name `origin`, and a line too if that has one.
+Deck parse_text(std::string text, const Location& origin, Section section, const Grammar& grammar);
 
 }  // namespace fluvia::deck

@@ -33,6 +33,13 @@ Scanner::Scanner(const std::filesystem::path& main_file) : folder_(main_file.par
   open(main_file);
 }
 
+Scanner::Scanner(std::string text, const Location& origin) : file_(std::make_unique<File>()) {
+  file_->name = origin.file;
+  file_->text = std::move(text);
+  file_->at = file_->text.data();
+  file_->has_lines = origin.line > 0;
+}
+
 void Scanner::open(const std::filesystem::path& path) {
   auto file = std::make_unique<File>();
   file->name = path.lexically_normal().string();

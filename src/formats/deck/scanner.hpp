@@ -21,6 +21,8 @@ class Scanner {
   enum class Kind { end, slash, quoted, bare };
 
   explicit Scanner(const std::filesystem::path& main_file);
+  /// Its includes are relative to the working folder. Its lines count only if `origin` has a line, the first.
+  Scanner(std::string text, const Location& origin);
 
   /// Moves to the next token and tells its kind, without taking it.
   Kind peek();
@@ -44,7 +46,7 @@ class Scanner {
   /// The next line that is not blank.
   std::string_view take_line();
 
-  Location where() const { return {file_->name, file_->line}; }
+  Location where() const { return {file_->name, file_->has_lines ? file_->line : 0}; }
   void define_alias(const std::string& alias, const std::string& folder) { aliases_[alias] = folder; }
   /// The file that a deck means by `name`: aliases are expanded, and it is relative to the main file.
   std::filesystem::path resolve(std::string name, const Location& where) const;
@@ -58,6 +60,7 @@ class Scanner {
     std::string text;
     const char* at = nullptr;
     int line = 1;
+    bool has_lines = true;
     std::unique_ptr<File> parent;
     int depth = 0;
 

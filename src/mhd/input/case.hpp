@@ -112,8 +112,8 @@ struct Case {
   std::optional<long long> steps;  ///< The run ends after so many, if it has not reached `end`.
   OutputPlan output;
   std::vector<std::string> notes;
-  std::map<std::string, std::string>
-      keys;  ///< All the values of the case, or those that a .par file stands for.
+  /// All the values of the case, or those that a .par file stands for.
+  std::map<std::string, std::string> keys;
 
   long long cells() const { return 1LL * axes[0].cells * axes[1].cells * axes[2].cells; }
 };

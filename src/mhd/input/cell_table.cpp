@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/data.hpp"
 #include "base/text.hpp"
 #include "formats/csv_reader.hpp"
 #include "mhd/input/case.hpp"
@@ -42,9 +43,10 @@ double CellTable::sample(int column, const std::array<Axis, 3>& axes,
   return sum;
 }
 
-CellTable read_cell_table(const std::filesystem::path& file, const std::vector<std::string>& known,
+CellTable read_cell_table(const formats::TableSource& source, const std::vector<std::string>& known,
                           const std::array<Axis, 3>& axes, expr::Graph& graph) {
-  const formats::CsvTable table(file);
+  const std::filesystem::path& file = source.name;
+  const formats::CsvTable table(source);
   if (table.header().empty())
     throw InputError({file.string(), 1}, "the table needs a header, with some of " + join(known, ", "));
   if (table.rows() != 1LL * axes[0].cells * axes[1].cells * axes[2].cells) {
@@ -59,10 +61,12 @@ CellTable read_cell_table(const std::filesystem::path& file, const std::vector<s
     check_centres(table, *column, axes[axis], stride);
     read[*column] = true;
   }
-  CellTable cells{file};
+  CellTable cells;
+  source.list_in(cells.files);
   for (const std::string& name : known) {
     const auto column = table.find_column(name);
     if (!column) continue;
+    cells.origins.push_back({file.string()});
     cells.names.push_back(name);
     cells.variables.push_back(graph.variable("table_" + name));
     cells.columns.push_back(table.numbers(*column));
@@ -75,6 +79,22 @@ CellTable read_cell_table(const std::filesystem::path& file, const std::vector<s
                      fmt::format("unknown column \"{}\"{}", name, suggestion(name, known)));
   }
   return cells;
+}
+
+void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph, CellTable& table) {
+  const NumberArray& array = *value.array();
+  std::vector<int> given(array.shape.rbegin(), array.shape.rend());
+  std::vector<int> grid = {axes[0].cells, axes[1].cells, axes[2].cells};
+  for (std::vector<int>* shape : {&given, &grid}) std::erase(*shape, 1);
+  if (std::ssize(array.values) != 1LL * axes[0].cells * axes[1].cells * axes[2].cells || (given.size() > 1 && given != grid))
+    value.fail(fmt::format("has {} cells along the axes from x on, but the grid has {}", shape_text(given), shape_text(grid)));
+  if (!std::ranges::all_of(array.values, [](double number) { return std::isfinite(number); }))
+    value.fail("has values that are not finite");
+  if (std::ranges::count(table.names, value.key()) > 0) value.fail("is a column of the table too; give one");
+  table.origins.push_back(value.location());
+  table.names.push_back(value.key());
+  table.variables.push_back(graph.variable("table_" + value.key()));
+  table.columns.push_back(array.values);
 }
 
 }  // namespace fluvia::mhd

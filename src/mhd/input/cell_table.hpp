@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "expr/graph.hpp"
+#include "formats/toml_case.hpp"
 
 namespace fluvia::mhd {
 
@@ -13,7 +14,8 @@ struct Axis;
 
 /// Initial values at the centres of the cells, with x changing fastest, as in final.csv.
 struct CellTable {
-  std::filesystem::path file;
+  std::vector<std::filesystem::path> files;
+  std::vector<Location> origins;  ///< Of each column.
   std::vector<std::string> names;
   std::vector<expr::Expr> variables;  ///< They stand for the columns in formulas.
   std::vector<std::vector<double>> columns;
@@ -24,7 +26,10 @@ struct CellTable {
 };
 
 /// `known` lists the columns that it may have, beside the coordinates, which are checked.
-CellTable read_cell_table(const std::filesystem::path& file, const std::vector<std::string>& known,
+CellTable read_cell_table(const formats::TableSource& source, const std::vector<std::string>& known,
                           const std::array<Axis, 3>& axes, expr::Graph& graph);
+
+/// Adds a program's array, of the shape {z, y, x}, as the column that its key names.
+void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph, CellTable& table);
 
 }  // namespace fluvia::mhd

@@ -13,7 +13,7 @@ using Overrides = std::map<std::string, std::string>;
 
 Case read_case(const formats::TomlValue& root);
 
-/// Reads a parameter file of DPEcho. The overrides are keys of a case file.
-Case read_dpecho_case(const std::filesystem::path& file, Overrides overrides = {});
+/// Reads a parameter file of DPEcho. The changes and the overrides are keys of a case file.
+Case read_dpecho_case(const CaseKeys& source, Overrides overrides = {});
 
 }  // namespace fluvia::mhd

@@ -141,7 +141,8 @@ void translate_problem(Parameters& given, const std::array<double, 3>& size, Ove
 
 }  // namespace
 
-Case read_dpecho_case(const std::filesystem::path& file, Overrides overrides) {
+Case read_dpecho_case(const CaseKeys& source, Overrides overrides) {
+  const std::filesystem::path& file = source.file;
   Parameters given(file);
   Overrides keys = {{"physics.gamma", digits(4.0 / 3)}, {"output.formats", "bov"}};
   std::vector<std::string> notes;
@@ -152,8 +153,10 @@ Case read_dpecho_case(const std::filesystem::path& file, Overrides overrides) {
   if (overrides.contains("grid.boundary")) {
     std::erase_if(keys, [](const auto& key) { return key.first.starts_with("grid.boundary."); });
   }
+  for (const auto& change : source.changes)
+    std::erase_if(keys, [&](const auto& key) { return (key.first + ".").starts_with(change.first + "."); });
   overrides.merge(keys);
-  Case model = read_case(formats::toml_overrides(overrides));
+  Case model = read_case(formats::toml_overrides(overrides, source.changes));
   if (model.steps == 0) notes.emplace_back("nStep is 0, so only the initial state is written");
   if (const auto skipped = given.skipped()) notes.push_back(*skipped);
   model.notes.insert(model.notes.end(), notes.begin(), notes.end());

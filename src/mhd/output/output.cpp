@@ -50,11 +50,29 @@ std::vector<std::string> result_names(const Case& model) {
   return names;
 }
 
-Output::Output(const Case& model, const Solver& solver, run::Folder& folder,
+std::map<std::string, double> history_values(const Solver& solver, long long step) {
+  std::map<std::string, double> values;
+  for (const HistoryColumn& column : history_row(solver.time(), step, solver.integrals(), solver.ledger()))
+    values[column.name] = column.value;
+  return values;
+}
+
+void save_snapshots(const Case& model, const run::Recording& recording, run::Folder& folder) {
+  formats::VtuWriter writer(vtk_mesh(model), formats::VtkEncoding::compressed);
+  formats::VtkSeries series(folder.file("mhd.pvd"));
+  for (const run::Frame& frame : recording.frames()) {
+    const std::string file = fmt::format("mhd_{:04}.vtu", series.frames());
+    writer.write(folder.file(file), vtk_data(*frame.fields));
+    series.add(frame.time, file);
+  }
+}
+
+Output::Output(const Case& model, const Solver& solver, run::Destination& destination,
                const std::optional<OutputMarks>& kept)
     : model_(model),
       solver_(solver),
-      folder_(folder),
+      destination_(destination),
+      folder_(destination.folder),
       marks_(kept.value_or(OutputMarks())),
       slack_(1e-12 * model.end) {
   std::vector<std::string> names;
@@ -64,10 +82,11 @@ Output::Output(const Case& model, const Solver& solver, run::Folder& folder,
   const bool has_snapshot = marks_.last_snapshot >= solver.time();
   next_snapshot_ = snapshot_from(has_snapshot ? solver.time() + slack_ : solver.time() - slack_);
   solver.ranks().on_root([&] {
-    history_ = formats::CsvWriter(folder_.table("history.csv"), names, marks_.history_bytes);
+    history_ = destination.growing_table("history.csv", names, marks_.history_bytes);
+    if (folder_ == nullptr) return;
     const int listed =
         marks_.listed_frames == INT_MAX ? (model.output.vtk ? marks_.frames : 0) : marks_.listed_frames;
-    if (model.output.vtk || listed > 0) series_.emplace(folder_.file("mhd.pvd"), listed);
+    if (model.output.vtk || listed > 0) series_.emplace(folder_->file("mhd.pvd"), listed);
   });
 }
 
@@ -92,7 +111,7 @@ void Output::finish(long long step) {
   write_history(step);
   if (marks_.last_snapshot != solver_.time()) write_snapshot();
   write_repairs();
-  if (model_.output.csv) write_table(folder_.file("final.csv"), model_, solver_);
+  if (model_.output.csv) write_table(destination_, model_, solver_);
 }
 
 formats::VtuWriter& Output::vtu() {
@@ -101,27 +120,31 @@ formats::VtuWriter& Output::vtu() {
 
 void Output::write_repairs() {
   const Ledger& ledger = solver_.ledger();
-  if (ledger.floors + ledger.ceilings + ledger.failures == 0) return;
-  if (model_.output.bov) write_brick(folder_, "repairs", "repairs", Quantity::repairs, model_, solver_);
+  if (ledger.floors + ledger.ceilings + ledger.failures == 0 || folder_ == nullptr) return;
+  if (model_.output.bov) write_brick(*folder_, "repairs", "repairs", Quantity::repairs, model_, solver_);
   if (!model_.output.vtk) return;
   formats::VtkData data;
   data.cells.push_back({"repairs", solver_.values(Quantity::repairs)});
-  solver_.ranks().on_root([&] { vtu().write(folder_.file("repairs.vtu"), data); });
+  solver_.ranks().on_root([&] { vtu().write(folder_->file("repairs.vtu"), data); });
 }
 
 void Output::write_snapshot() {
   const std::string label = fmt::format("{:04}", marks_.frames++);
+  marks_.last_snapshot = solver_.time();
+  next_snapshot_ = snapshot_from(solver_.time() + slack_);
+  if (folder_ == nullptr) {
+    if (model_.output.vtk || model_.output.bov) destination_.recording.add_frame(solver_.time(), snapshot_fields(model_, solver_));
+    return;
+  }
   if (model_.output.vtk) {
-    const formats::VtkData data = vtk_data(solver_);
+    const formats::VtkData data = vtk_data(snapshot_fields(model_, solver_));
     solver_.ranks().on_root([&] {
       const std::string file = "mhd_" + label + ".vtu";
-      vtu().write(folder_.file(file), data);
+      vtu().write(folder_->file(file), data);
       series_->add(solver_.time(), file);
     });
   }
-  if (model_.output.bov) write_bricks(folder_, label, model_, solver_);
-  marks_.last_snapshot = solver_.time();
-  next_snapshot_ = snapshot_from(solver_.time() + slack_);
+  if (model_.output.bov) write_bricks(*folder_, label, model_, solver_);
 }
 
 void Output::write_history(long long step) {

@@ -2,7 +2,6 @@
 
 #include <climits>
 
-#include "formats/csv_writer.hpp"
 #include "mhd/output/snapshots.hpp"
 
 namespace fluvia::mhd {
@@ -29,11 +28,17 @@ struct OutputMarks {
 /// The names of a case's result files, but for the frames.
 std::vector<std::string> result_names(const Case& model);
 
+/// The columns of history.csv, as they stand.
+std::map<std::string, double> history_values(const Solver& solver, long long step);
+
+/// Writes the snapshots of a run that was kept in memory, for VTK.
+void save_snapshots(const Case& model, const run::Recording& recording, run::Folder& folder);
+
 /// Writes each result when it is due. All ranks call it, and the root has the files.
 class Output {
  public:
   /// A resumed run cuts its files back to `kept`.
-  Output(const Case& model, const Solver& solver, run::Folder& folder,
+  Output(const Case& model, const Solver& solver, run::Destination& destination,
          const std::optional<OutputMarks>& kept);
 
   /// When a snapshot is next due, or the end.
@@ -54,8 +59,9 @@ class Output {
 
   const Case& model_;
   const Solver& solver_;
-  run::Folder& folder_;
-  std::optional<formats::CsvWriter> history_;
+  run::Destination& destination_;
+  run::Folder* folder_;  ///< Null for a run in memory.
+  std::optional<run::TableWriter> history_;
   std::optional<formats::VtkSeries> series_;
   std::optional<formats::VtuWriter> vtu_;
   OutputMarks marks_;

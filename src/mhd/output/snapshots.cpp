@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
-#include "formats/csv_writer.hpp"
 
 namespace fluvia::mhd {
 namespace {
@@ -60,11 +59,17 @@ formats::VtkMesh vtk_mesh(const Case& model) {
   return mesh;
 }
 
-formats::VtkData vtk_data(const Solver& solver) {
+run::Fields snapshot_fields(const Case& model, const Solver& solver) {
+  const Index cells = cell_counts(model);
+  run::Fields fields;
+  for (int k = 0; k < std::ssize(quantity_names); ++k)
+    fields.emplace_back(quantity_names[k], NumberArray{solver.values(static_cast<Quantity>(k)), {cells[2], cells[1], cells[0]}});
+  return fields;
+}
+
+formats::VtkData vtk_data(run::Fields fields) {
   formats::VtkData data;
-  for (int k = 0; k < std::ssize(quantity_names); ++k) {
-    data.cells.push_back({quantity_names[k], solver.values(static_cast<Quantity>(k))});
-  }
+  for (auto& [name, array] : fields) data.cells.push_back({name, std::move(array.values)});
   return data;
 }
 
@@ -90,7 +95,7 @@ void write_bricks(run::Folder& folder, const std::string& label, const Case& mod
   }
 }
 
-void write_table(const std::filesystem::path& file, const Case& model, const Solver& solver) {
+void write_table(run::Destination& destination, const Case& model, const Solver& solver) {
   std::vector<std::string> names(axis_names.begin(), axis_names.end());
   std::vector<std::vector<double>> columns;
   for (int k = 0; k <= static_cast<int>(Quantity::Bz); ++k) {
@@ -98,7 +103,7 @@ void write_table(const std::filesystem::path& file, const Case& model, const Sol
     columns.push_back(solver.values(static_cast<Quantity>(k)));
   }
   if (!solver.ranks().root()) return;
-  formats::CsvWriter table(file, names);
+  run::TableWriter table = destination.whole_table("final.csv", names);
   std::size_t row = 0;
   for_each_index(cell_counts(model), [&](const Index& cell) {
     for (int axis = 0; axis < 3; ++axis) table.number(model.axes[axis].at(cell[axis] + 0.5));

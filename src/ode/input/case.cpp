@@ -4,7 +4,7 @@
 
 namespace fluvia::ode {
 
-std::vector<expr::Expr> Model::finished(const std::vector<expr::Expr>& written) const {
+std::vector<expr::Expr> Dynamics::finished(const std::vector<expr::Expr>& written) const {
   std::vector<std::pair<expr::Expr, expr::Expr>> used;
   for (const expr::Expr node : expr::nodes_of(written)) {
     const auto found = std::ranges::lower_bound(constants, node.id(), {},

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,7 +38,7 @@ struct Event {
 
 /// The equations. Their formulas read `t`, the states `y[i]` and the inputs `p[k]`: the swept values, then
 /// the origin and the coefficients of each driver's present piece.
-struct Model {
+struct Dynamics {
   std::unique_ptr<expr::Graph> graph = std::make_unique<expr::Graph>();
   std::vector<State> states;
   Sweep sweep;
@@ -113,7 +114,7 @@ struct Outputs {
 
 /// A checked case. Its numbers are in the model's own units.
 struct Case {
-  Model model;
+  Dynamics model;
   double start = 0;
   double end = 0;
   device::Precision precision = device::Precision::double_;
@@ -122,6 +123,7 @@ struct Case {
   int chunk_runs = 0;  ///< 0 to choose by memory and time.
   std::vector<std::filesystem::path> files;
   std::vector<std::string> notes;
+  std::map<std::string, std::string> keys;  ///< All its values, as text.
 };
 
 }  // namespace fluvia::ode

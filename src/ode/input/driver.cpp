@@ -59,9 +59,10 @@ std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
 }
 
 Series read_table(const TomlValue& entry, DriverClock& clock, DriverSources sources) {
-  const bool bare = entry.is_text();
-  sources.files.push_back(bare ? entry.path() : entry["file"].path());
-  formats::SeriesTable table(sources.files.back(), bare ? "" : entry["column"].text(""));
+  const bool bare = entry.has_rows();
+  const formats::TableSource source = bare ? entry.rows() : entry["file"].rows();
+  source.list_in(sources.files);
+  formats::SeriesTable table(source, bare ? "" : entry["column"].text(""));
   Series series{model_times(table, clock, sources.notes), table.values()};
   refuse_fill_marks(table, series.values);
   if (!bare && entry["unit"]) series.values = table.values_in(entry["unit"].text());
@@ -154,7 +155,7 @@ Driver read_driver(const TomlValue& entry, DriverClock& clock, DriverSources sou
   std::string interpolation = "monotone";
   bool periodic = false;
   Series series;
-  if (entry.is_text()) {
+  if (entry.has_rows()) {
     series = read_table(entry, clock, sources);
   } else {
     entry.allow_only({"file", "column", "unit", "times", "values", "interpolation", "periodic", "period"});

@@ -22,7 +22,7 @@ Enum read_enum(const TomlValue& value, const std::vector<std::string>& names) {
   return static_cast<Enum>(std::ranges::find(names, value.choice(names, names[0])) - names.begin());
 }
 
-std::vector<double> read_atol(const TomlValue& value, const Model& model, double fallback) {
+std::vector<double> read_atol(const TomlValue& value, const Dynamics& model, double fallback) {
   std::vector<double> atol(model.states.size(), value.is_table() ? fallback : value.positive(fallback));
   if (!value.is_table()) return atol;
   std::vector<std::string> names;
@@ -123,12 +123,14 @@ void note_short_drivers(Case& result) {
 
 }  // namespace
 
-Case read_case(const std::filesystem::path& path, const std::map<std::string, std::string>& overrides,
+Case read_case(const CaseKeys& keys, const std::map<std::string, std::string>& overrides,
                std::optional<device::Precision> precision) {
-  const TomlValue root = formats::read_toml_case(path, overrides);
+  const TomlValue root = formats::read_toml_case(keys, overrides);
   root.allow_only({"model", "parameters", "initial", "sweep", "drivers", "events", "time", "solver", "output",
                    "summaries"});
-  Case result{.files = {path}};
+  Case result;
+  result.keys = root.flattened();
+  if (!keys.file.empty()) result.files = {keys.file};
   const TomlValue solver =
       root["solver"].allow_only({"method", "rtol", "atol", "controller", "step", "first_step", "min_step",
                                  "max_step", "max_steps", "linear_solver", "precision", "chunk"});

@@ -81,7 +81,7 @@ class ModelReader {
     if (!cellml_) recognise_rates();
     if (text_.rates.empty()) {
       throw InputError(
-          {text_.files[0].string()},
+          {text_.files.empty() ? "equations" : text_.files[0].string()},
           "the model has no state; one needs a line \"dx = ...\" and a value for x in [initial]");
     }
     scope_.bind("t", model_.time());
@@ -109,7 +109,7 @@ class ModelReader {
 
   Expr swept(const std::string& name) const { return model_.input(model_.sweep.place_of(name).value()); }
 
-  /// A named number stays a variable until `Model::finished`, or a 0 / 0 that it causes would be folded to
+  /// A named number stays a variable until `Dynamics::finished`, or a 0 / 0 that it causes would be folded to
   /// NaN.
   void define(const Equation& line) {
     if (!is_constant(line)) return scope_.define(line.name, line.formula, line.where);
@@ -119,11 +119,16 @@ class ModelReader {
   }
 
   void read_text() {
-    const TomlValue section = root_["model"].allow_only({"equations", "cellml"});
+    const TomlValue section = root_["model"].allow_only({"equations", "text", "cellml"});
+    if (section.entries().size() != 1) section.fail("needs one of equations, text and cellml");
     cellml_ = section["cellml"].exists();
-    if (cellml_ == section["equations"].exists()) section.fail("needs one of equations and cellml");
-    text_ = cellml_ ? formats::read_cellml(section["cellml"].path())
-                    : formats::read_equations(section["equations"].path());
+    if (cellml_) {
+      text_ = formats::read_cellml(section["cellml"].path());
+    } else if (section["text"]) {
+      text_ = formats::parse_equations(section["text"].text(), "equations");
+    } else {
+      text_ = formats::read_equations(section["equations"].path());
+    }
     result_.files.insert(result_.files.end(), text_.files.begin(), text_.files.end());
   }
 
@@ -337,7 +342,7 @@ class ModelReader {
 
   const TomlValue& root_;
   Case& result_;
-  Model& model_;
+  Dynamics& model_;
   expr::Scope scope_;
   std::vector<Equation> parameters_;
   std::vector<Equation> initial_;

@@ -54,7 +54,7 @@ std::vector<double> read_save_times(const TomlValue& section, double first, doub
   return times;
 }
 
-Summary read_summary(const NamedValue& entry, const Model& model, expr::Scope& scope) {
+Summary read_summary(const NamedValue& entry, const Dynamics& model, expr::Scope& scope) {
   Summary summary{{entry.name, model.finished(as_number(scope.get(entry.name, entry.value.location())))}};
   for (const TomlValue& item : entry.value.items()) {
     const auto found = std::ranges::find(statistic_names, item.choice(statistic_names));
@@ -65,7 +65,7 @@ Summary read_summary(const NamedValue& entry, const Model& model, expr::Scope& s
   return summary;
 }
 
-Summaries read_summaries(const TomlValue& section, const Model& model, expr::Scope& scope, double first,
+Summaries read_summaries(const TomlValue& section, const Dynamics& model, expr::Scope& scope, double first,
                          double end) {
   Summaries summaries{.start = first, .end = end};
   if (!section) return summaries;
@@ -126,7 +126,7 @@ double grid_time(double start, double interval, long long count) {
   return std::round(time * scale) / scale + 0.0;
 }
 
-Outputs read_outputs(const TomlValue& root, const Model& model, expr::Scope& scope, double first,
+Outputs read_outputs(const TomlValue& root, const Dynamics& model, expr::Scope& scope, double first,
                      double end) {
   const TomlValue section = root["output"].allow_only({"save", "every", "times", "format", "final"});
   Outputs outputs{.hdf5 = section["format"].choice({"csv", "hdf5"}, "csv") == "hdf5",

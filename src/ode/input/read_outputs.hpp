@@ -7,7 +7,7 @@
 namespace fluvia::ode {
 
 /// Reads `[output]` and `[summaries]`, for samples from `first` to `end`.
-Outputs read_outputs(const formats::TomlValue& root, const Model& model, expr::Scope& scope, double first,
+Outputs read_outputs(const formats::TomlValue& root, const Dynamics& model, expr::Scope& scope, double first,
                      double end);
 
 /// Drops the samples after `end`.

@@ -48,9 +48,10 @@ std::string meaning_of(const std::string& header, const std::vector<std::string>
                                       suggestion(header, known)));
 }
 
-void add_table(Sweep& sweep, const std::filesystem::path& path, const std::vector<std::string>& known,
+void add_table(Sweep& sweep, const formats::TableSource& source, const std::vector<std::string>& known,
                std::vector<std::string>& notes) {
-  const formats::CsvTable table(path);
+  const std::filesystem::path& path = source.name;
+  const formats::CsvTable table(source);
   if (table.header().empty() || table.rows() == 0) {
     throw InputError({path.string(), 1}, "a table of runs needs a header of names, and a row for each run");
   }
@@ -132,8 +133,9 @@ Sweep read_sweep(const formats::TomlValue& section, const std::vector<std::strin
                  std::vector<std::filesystem::path>& files, std::vector<std::string>& notes) {
   Sweep sweep;
   for (const auto& [name, value] : named_values(section)) {
-    if (name == "table" && value.is_text()) {
-      add_table(sweep, files.emplace_back(value.path()), known, notes);
+    if (name == "table" && value.has_rows()) {
+      value.rows().list_in(files);
+      add_table(sweep, value.rows(), known, notes);
     } else if (!std::ranges::binary_search(known, name)) {
       value.fail("is no parameter or state of the model" + suggestion(name, known));
     } else {

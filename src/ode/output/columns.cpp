@@ -11,7 +11,7 @@ const char* status_name(Status status) {
   return names.at(static_cast<int>(status));
 }
 
-std::vector<std::string> swept_columns(const Model& model) {
+std::vector<std::string> swept_columns(const Dynamics& model) {
   std::vector<std::string> names = model.sweep.names();
   for (std::string& name : names) {
     if (std::ranges::count(model.states, name, &State::name) > 0) name += "_initial";
@@ -19,7 +19,7 @@ std::vector<std::string> swept_columns(const Model& model) {
   return names;
 }
 
-std::vector<FinalEntry> final_entries(const Model& model) {
+std::vector<FinalEntry> final_entries(const Dynamics& model) {
   using enum FinalEntry::Kind;
   std::vector<FinalEntry> entries;
   int column = FinalColumn::events + 2 * static_cast<int>(model.events.size());

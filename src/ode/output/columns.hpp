@@ -19,9 +19,9 @@ struct FinalEntry {
 };
 
 /// The names of the swept values among the final results, where a state's own name is taken.
-std::vector<std::string> swept_columns(const Model& model);
+std::vector<std::string> swept_columns(const Dynamics& model);
 /// The states, then the time reached, the step counts and the events.
-std::vector<FinalEntry> final_entries(const Model& model);
+std::vector<FinalEntry> final_entries(const Dynamics& model);
 
 /// The time at which a window of the summaries starts, or at which the last one ends.
 double window_edge(const Summaries& summaries, int window);

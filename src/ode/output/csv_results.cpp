@@ -1,14 +1,13 @@
 #include <cmath>
 #include <optional>
 
-#include "formats/csv_writer.hpp"
 #include "ode/output/columns.hpp"
 #include "ode/output/results.hpp"
 
 namespace fluvia::ode {
 namespace {
 
-using formats::CsvWriter;
+using run::TableWriter;
 using Names = std::vector<std::string>;
 
 Names operator+(Names first, const Names& second) {
@@ -17,17 +16,17 @@ Names operator+(Names first, const Names& second) {
 }
 
 /// The kernel marks what does not exist as infinite.
-void write_optional(CsvWriter& file, double value) { std::isinf(value) ? file.text("") : file.number(value); }
+void write_optional(TableWriter& file, double value) { std::isinf(value) ? file.text("") : file.number(value); }
 
-class CsvResults final : public Results {
+class CsvResults final : public ChunkWriter {
  public:
-  CsvResults(const Case& problem, run::Folder& folder, const std::vector<long long>& marks)
+  CsvResults(const Case& problem, run::Destination& destination, const std::vector<long long>& marks)
       : sweep_(problem.model.sweep),
         outputs_(problem.outputs),
         entries_(final_entries(problem.model)),
         summary_columns_(outputs_.summaries.columns()) {
     const auto open = [&](int file, const char* name, const Names& columns) {
-      files_[file].emplace(folder.table(name), columns, marks.empty() ? 0 : marks.at(file));
+      files_[file] = destination.growing_table(name, columns, marks.empty() ? 0 : marks.at(file));
     };
     Names final_names = Names{"run", "status"} + swept_columns(problem.model);
     for (const FinalEntry& entry : entries_) final_names.push_back(entry.name);
@@ -60,7 +59,7 @@ class CsvResults final : public Results {
  private:
   enum : int { finals, series, summaries, file_count };
 
-  void write_finals(CsvWriter& file, const Chunk& chunk, int run) const {
+  void write_finals(TableWriter& file, const Chunk& chunk, int run) const {
     file.integer(chunk.first_run + run).text(status_name(chunk.status(run)));
     for (const auto& column : swept_) file.number(column[run]);
     for (const FinalEntry& entry : entries_) {
@@ -74,7 +73,7 @@ class CsvResults final : public Results {
     file.end_row();
   }
 
-  void write_series(CsvWriter& file, const Chunk& chunk, int run) const {
+  void write_series(TableWriter& file, const Chunk& chunk, int run) const {
     const std::size_t width = outputs_.saved.size();
     const auto samples = static_cast<int>(chunk.final(run, FinalColumn::samples));
     for (int sample = 0; sample < samples; ++sample) {
@@ -85,7 +84,7 @@ class CsvResults final : public Results {
   }
 
   /// Without windows every run has a row, empty if it failed.
-  void write_summaries(CsvWriter& file, const Chunk& chunk, int run) const {
+  void write_summaries(TableWriter& file, const Chunk& chunk, int run) const {
     const Summaries& wanted = outputs_.summaries;
     const std::size_t width = summary_columns_.size();
     const auto windows = static_cast<int>(chunk.final(run, FinalColumn::windows));
@@ -105,7 +104,7 @@ class CsvResults final : public Results {
   std::vector<std::vector<double>> swept_;  ///< Of the chunk in hand: [name][run].
   std::vector<FinalEntry> entries_;
   Names summary_columns_;
-  std::array<std::optional<CsvWriter>, file_count> files_;
+  std::array<std::optional<TableWriter>, file_count> files_;
 };
 
 }  // namespace
@@ -119,9 +118,9 @@ std::vector<std::string> result_names(const Outputs& outputs) {
   return names;
 }
 
-std::unique_ptr<Results> open_csv_results(const Case& problem, run::Folder& folder,
+std::unique_ptr<ChunkWriter> open_csv_results(const Case& problem, run::Destination& destination,
                                           const std::vector<long long>& marks) {
-  return std::make_unique<CsvResults>(problem, folder, marks);
+  return std::make_unique<CsvResults>(problem, destination, marks);
 }
 
 }  // namespace fluvia::ode

@@ -32,7 +32,7 @@ void add_sweep(const Sweep& sweep, std::vector<Dataset>& datasets) {
   }
 }
 
-void add_finals(const Model& model, std::vector<Dataset>& datasets) {
+void add_finals(const Dynamics& model, std::vector<Dataset>& datasets) {
   for (const FinalEntry& entry : final_entries(model)) {
     const auto fill = [column = entry.column](const Chunk& chunk, std::vector<double>& values) {
       values.resize(chunk.runs);

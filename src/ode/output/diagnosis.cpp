@@ -158,7 +158,7 @@ class Examiner {
   }
 
   const Case& problem_;
-  const Model& model_;
+  const Dynamics& model_;
   std::vector<Term> terms_;
   std::map<std::string, std::size_t> places_;  ///< Of the terms, by name.
   std::vector<Expr> nodes_;

@@ -22,7 +22,7 @@ using run::hdf5::Handle;
 
 /// Every dataset is laid out in full when the file is made. Later writes then change no structure, and
 /// the file stays readable however the program ends.
-class Hdf5Results final : public Results {
+class Hdf5Results final : public ChunkWriter {
  public:
   Hdf5Results(const Case& problem, const std::filesystem::path& path, bool resume)
       : path_(path),
@@ -136,7 +136,7 @@ class Hdf5Results final : public Results {
 
 }  // namespace
 
-std::unique_ptr<Results> open_hdf5_results(const Case& problem, run::Folder& folder,
+std::unique_ptr<ChunkWriter> open_hdf5_results(const Case& problem, run::Folder& folder,
                                            const std::vector<long long>& marks) {
   run::hdf5::start_library();
   const std::filesystem::path path = folder.file("results.h5");

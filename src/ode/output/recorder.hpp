@@ -36,7 +36,7 @@ struct Tally {
 class Recorder {
  public:
   /// Only the root has `results`.
-  Recorder(const comm::Communicator& ranks, Results* results, Tally& tally, bool spare_thread)
+  Recorder(const comm::Communicator& ranks, ChunkWriter* results, Tally& tally, bool spare_thread)
       : ranks_(ranks), results_(results), tally_(tally), writer_(spare_thread ? 1 : 0) {}
 
   /// Takes each rank's share of the next `runs` runs, and returns their accepted steps. `chunk` is left with
@@ -47,7 +47,7 @@ class Recorder {
 
  private:
   const comm::Communicator& ranks_;
-  Results* results_;
+  ChunkWriter* results_;
   Tally& tally_;
   Chunk being_written_;
   Background writer_;

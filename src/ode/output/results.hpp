@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "ode/scheme/chunk.hpp"
-#include "run/folder.hpp"
+#include "run/destination.hpp"
 
 namespace fluvia::ode {
 
-/// The files of a batch's results, which take its chunks in order.
-class Results {
+/// Takes a batch's chunks in order, into its results.
+class ChunkWriter {
  public:
-  virtual ~Results() = default;
+  virtual ~ChunkWriter() = default;
 
   virtual void write(const Chunk& chunk) = 0;
   /// Hands all to the system, and returns the marks from which the files can be continued.
@@ -22,9 +22,9 @@ class Results {
 std::vector<std::string> result_names(const Outputs& outputs);
 
 /// These continue the files from `marks`, or start new ones if there are none.
-std::unique_ptr<Results> open_csv_results(const Case& problem, run::Folder& folder,
+std::unique_ptr<ChunkWriter> open_csv_results(const Case& problem, run::Destination& destination,
                                           const std::vector<long long>& marks);
-std::unique_ptr<Results> open_hdf5_results(const Case& problem, run::Folder& folder,
+std::unique_ptr<ChunkWriter> open_hdf5_results(const Case& problem, run::Folder& folder,
                                            const std::vector<long long>& marks);
 
 }  // namespace fluvia::ode

@@ -10,7 +10,7 @@
 namespace fluvia::ode {
 namespace {
 
-std::vector<double> all_pieces(const Model& model) {
+std::vector<double> all_pieces(const Dynamics& model) {
   std::vector<double> values;
   for (const Driver& driver : model.drivers) {
     for (const Piece& piece : driver.pieces) values.insert(values.end(), piece.begin(), piece.end());

@@ -76,7 +76,7 @@ std::string method_tables(const Method& method) {
 }
 
 std::string linear_algebra(const Case& problem, const Method& method, const Formulas& rates) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   Formulas states;
   std::vector<std::pair<Expr, Expr>> direction;
   for (const State& state : model.states) {
@@ -116,7 +116,7 @@ std::string drivers(const Case& problem) {
   return constant("drivers", rows.size()) + table("Drivers", rows);
 }
 
-std::string events(const Model& model) {
+std::string events(const Dynamics& model) {
   Formulas conditions;
   Row stops;
   Formulas after;
@@ -138,7 +138,7 @@ std::string events(const Model& model) {
 }
 
 std::string watched(const Case& problem, const SmoothModel& smooth) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   const Watch watch = plan_watch(problem, smooth);
   // A signal is linear, so the same function of a change gives its change, but for the constant term.
   std::vector<std::pair<Expr, Expr>> change = {{model.time(), model.time()}};
@@ -174,7 +174,7 @@ bool asks_for(const Summary& summary, Statistic one, Statistic other) {
 
 /// Formulas of the dense output: each variable, and then those of their derivatives that are asked for.
 std::string channels(const Case& problem, const SmoothModel& smooth) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   std::vector<std::pair<Expr, Expr>> flow = {{model.time(), model.graph->constant(1)}};
   for (int i = 0; i < std::ssize(model.states); ++i) {
     const Expr velocity = model.graph->variable(fmt::format("dy[{}]", i));
@@ -206,7 +206,7 @@ std::string channels(const Case& problem, const SmoothModel& smooth) {
 }
 
 /// How far the states' tolerances leave a formula open.
-Expr noise_of(Expr formula, const Model& model) {
+Expr noise_of(Expr formula, const Dynamics& model) {
   Expr noise = model.graph->constant(0);
   for (const Expr node : expr::nodes_of({formula})) {
     // The states' variables were made in order.
@@ -246,7 +246,7 @@ std::string outputs(const Case& problem) {
 }  // namespace
 
 std::string write_spec(const Case& problem, const Method& method, bool hands_over) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   const bool is_explicit = method.family == Family::explicit_;
   const Controller controller =
       problem.stepping.controller.value_or(is_explicit ? Controller::pi : Controller::gustafsson);

@@ -36,7 +36,7 @@ std::optional<Expr> switch_at(Expr node) {
 
 /// The states that are clocks, with a constant rate and no reset, as functions of time. A stimulus may be
 /// timed by one.
-std::vector<std::pair<Expr, Expr>> clocks_of(const Model& model, double start) {
+std::vector<std::pair<Expr, Expr>> clocks_of(const Dynamics& model, double start) {
   std::unordered_set<int> swept;
   for (int k = 0; k < model.sweep.width(); ++k) swept.insert(model.input(k).id());
   const auto changes = [&](Expr node) { return node.op() == Op::variable && !swept.contains(node.id()); };
@@ -67,7 +67,7 @@ bool is_costly(Op op) { return op == Op::divide || op == Op::pow || (op >= Op::s
 }  // namespace
 
 SmoothModel hold_switches(const Case& problem) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   const Summaries& summaries = problem.outputs.summaries;
   std::vector<Expr> states;
   std::vector<Expr> formulas;

@@ -33,7 +33,7 @@ struct Dependence {
 /// Finds the signals that some formulas need, and the ranges of those formulas from the signals'.
 class SignalTable {
  public:
-  explicit SignalTable(const Model& model) : graph_(*model.graph) {
+  explicit SignalTable(const Dynamics& model) : graph_(*model.graph) {
     known_[model.time().id()] = {Dependence::single, model.time()};
     for (const State& state : model.states)
       known_[state.variable.id()] = {Dependence::single, state.variable};
@@ -222,7 +222,7 @@ Expr may_hide_pulse(Expr node, SignalTable& signals) {
 }  // namespace
 
 Watch plan_watch(const Case& problem, const SmoothModel& smooth) {
-  const Model& model = problem.model;
+  const Dynamics& model = problem.model;
   SignalTable signals(model);
   Watch watch{.may_change_twice = model.graph->constant(0), .may_hide_pulse = model.graph->constant(0)};
   for (const Event& event : model.events)

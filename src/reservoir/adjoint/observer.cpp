@@ -4,7 +4,6 @@
 
 #include "reservoir/adjoint/differences.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
-#include "reservoir/simulation/brine_as_oil.hpp"
 
 namespace fluvia::reservoir {
 
@@ -100,7 +99,6 @@ int index_of(const std::vector<std::string>& names, const std::string& name) {
 
 Observer::Observer(const Case& model, const std::vector<std::string>& labels, Simulator& simulator)
     : model_(model),
-      brine_as_oil_(model.storage && model.phases[water]),
       summary_(watched_vectors(model, labels)),
       simulator_(simulator),
       initial_field_(simulator.sums().field()) {
@@ -117,7 +115,6 @@ Observer::Observer(const Case& model, const std::vector<std::string>& labels, Si
 void Observer::record() {
   StepRecord& step =
       steps_.emplace_back(StepRecord{.results = simulator_.results(), .in_force = simulator_.in_force()});
-  if (brine_as_oil_) restore_water(step.results);
   const WellOperator& wells = simulator_.wells();
   for (int w = 0; w < wells.layout().well_count(); ++w)
     step.gauges.push_back(wells.gauge(w, wells.reports()[w]));
@@ -142,15 +139,11 @@ ReportBars Observer::pull_back(int step, const Curves& slopes) {
     if (bar != 0) pull_back_vector(column, bar, record, bars);
   }
   pull_back_ledger(record.results, bars_);
-  // To the wells, giving the phases their names is a swap, and so its own transpose.
-  if (brine_as_oil_) restore_water(bars_);
   for (int w = 0; w < std::ssize(record.gauges); ++w) {
     if (record.gauges[w].well == nullptr) continue;
     pull_back_meter(w, record, bars);
     pull_back_connections(w, bars);
   }
-  if (brine_as_oil_) restore_water(bars_);
-  bars_.cell_values = nullptr;
   return bars;
 }
 
@@ -170,7 +163,6 @@ void Observer::pull_back_vector(std::size_t column, double bar, StepRecord& step
             {all.ordering().renumbered[cells[0]], source->first, source->second, bar / vector.unit.size});
       return std::vector<double>(1);
     };
-    if (brine_as_oil_) restore_water(asking);
     summary_.value(column, asking);
   } else if (owner == 'F' && is_stored) {
     pull_back_sums(step.field, results.field, bars.field, value);
@@ -199,7 +191,6 @@ void Observer::pull_back_sums(Sums& sums, RegionResult& described, Sums& bars, c
   const RegionResult kept = described;
   const auto of_sums = [&] {
     described = simulator_.sums().describe(sums);
-    if (brine_as_oil_) restore_water(described);
     return value();
   };
   add_slopes(sums, bars, of_sums, sums.pore_volume());

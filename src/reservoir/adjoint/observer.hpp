@@ -33,7 +33,6 @@ struct ReportBars {
 /// numbers.
 class Observer {
  public:
-  /// `model` is the deck's; the simulator may solve it with its brine as oil.
   Observer(const Case& model, const std::vector<std::string>& labels, Simulator& simulator);
 
   /// Call after each time step.
@@ -54,7 +53,6 @@ class Observer {
   void pull_back_connections(int well, ReportBars& bars) const;
 
   const Case& model_;
-  bool brine_as_oil_;
   Summary summary_;
   Simulator& simulator_;
   Response response_;

@@ -107,6 +107,12 @@ bool continues_downwards(const std::string& name) {
 
 }  // namespace
 
+std::vector<std::string> CellArrays::known_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, fallback] : known_arrays()) names.push_back(name);
+  return names;
+}
+
 std::vector<double>& CellArrays::operator[](const std::string& name) {
   const auto [at, is_new] = arrays_.try_emplace(name);
   if (is_new) at->second.assign(source_.lattice.size(), known_arrays().at(name));
@@ -232,9 +238,7 @@ bool CellArrays::is_skipped(const Record& record, int item) {
 std::string CellArrays::array_name(const Record& record, int item) const {
   std::string name = record.word(item);
   if (known_arrays().contains(name)) return name;
-  std::vector<std::string> names;
-  for (const auto& [known, fallback] : known_arrays()) names.push_back(known);
-  record.fail(fmt::format("\"{}\" is not a supported array{}", name, suggestion(name, names)));
+  record.fail(fmt::format("\"{}\" is not a supported array{}", name, suggestion(name, known_names())));
 }
 
 std::vector<double>& CellArrays::operand(const Record& record, int item) {

@@ -18,6 +18,8 @@ class CellArrays {
 
   explicit CellArrays(Source& source) : source_(source) {}
 
+  static std::vector<std::string> known_names();
+
   /// Applies a section's keywords in order, for the arrays that pass the filter.
   void read(Section section, const Filter& wanted = {});
 

@@ -64,9 +64,6 @@ void check_combinations(const Source& source, const Case& model) {
          "THERMAL TEMP CO2STORE H2STORE TRACER DISGAS VAPOIL SOURCE BCPROP AQUNUM", "COMPS");
   refuse(model.storage.has_value(), "AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
          "CO2STORE or H2STORE");
-  refuse(model.storage && model.phases[water],
-         "ENDSCALE SATOPTS VFPPROD GCONINJE GCONPROD WECON GECON WPITAB",
-         "the gas-water form of storage; the oil-gas form has it");
   for (const ModuleReader& module : known_modules()) {
     for (const std::string& other : words(module.conflicts))
       refuse(source.find(other) != nullptr, module.switch_keyword, other);

@@ -136,14 +136,13 @@ Case build_case(Source& source, const ReadOptions& options) {
   return model;
 }
 
-Source source_of(deck::Deck parsed, const ReadOptions& options, std::vector<std::filesystem::path>& files) {
+Source source_of(deck::Deck parsed, const ReadOptions& options) {
   Source source;
-  source.file = parsed.files.front().string();
+  source.file = parsed.name;
   source.kept_arrays = options.arrays;
   source.foresee_cells = options.foresee_cells;
   source.keywords = std::move(parsed.keywords);
   source.notes = std::move(parsed.notes);
-  files = std::move(parsed.files);
   for (const std::string& name : options.allow) source.waived.push_back(to_upper(name));
   return source;
 }
@@ -165,18 +164,18 @@ deck::Deck parse_deck(const std::filesystem::path& path, const ReadOptions& opti
   return parsed;
 }
 
-GridArrays read_grid_arrays(const std::filesystem::path& path, const std::vector<std::string>& names,
-                            const ReadOptions& options) {
-  std::vector<std::filesystem::path> files;
-  Source source = source_of(parse_deck(path, options), options, files);
+std::array<int, 3> read_grid_dimensions(deck::Deck parsed) {
+  Source source = source_of(std::move(parsed), {});
+  read_dimensions(source);
+  return source.lattice.dimensions;
+}
+
+std::vector<double> read_grid_array(deck::Deck parsed, const std::string& name) {
+  Source source = source_of(std::move(parsed), {.allow = {"*"}});
   read_dimensions(source);
   CellArrays arrays(source);
   arrays.read(Section::grid);
-  GridArrays result{source.lattice.dimensions, {}};
-  for (const std::string& name : names) {
-    if (arrays.has(name)) result.values[name] = arrays.take(name);
-  }
-  return result;
+  return arrays.take(name);
 }
 
 LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& options) {
@@ -186,7 +185,8 @@ LoadedDeck read_case(const std::filesystem::path& path, const ReadOptions& optio
 LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options) {
   LoadedDeck loaded;
   if (options.checksums) loaded.checksums = checksums_of_model(parsed.keywords);
-  Source source = source_of(std::move(parsed), options, loaded.files);
+  loaded.files = std::move(parsed.files);
+  Source source = source_of(std::move(parsed), options);
   Audit audit(source);
   try {
     loaded.model = build_case(source, options);

@@ -38,13 +38,10 @@ LoadedDeck read_case(const std::filesystem::path& deck, const ReadOptions& optio
 deck::Deck parse_deck(const std::filesystem::path& deck, const ReadOptions& options);
 LoadedDeck read_case(deck::Deck parsed, const ReadOptions& options);
 
-struct GridArrays {
-  std::array<int, 3> dimensions{};
-  std::map<std::string, std::vector<double>> values;  ///< Of all cells, in the deck's units; NaN for none.
-};
+// These two read no more of a deck than they need.
 
-/// Those of the named arrays that the GRID section gives, as its operations leave them.
-GridArrays read_grid_arrays(const std::filesystem::path& deck, const std::vector<std::string>& names,
-                            const ReadOptions& options = {});
+std::array<int, 3> read_grid_dimensions(deck::Deck parsed);
+/// As the operations of the GRID section leave it, over all cells and in the deck's units. NaN is no value.
+std::vector<double> read_grid_array(deck::Deck parsed, const std::string& name);
 
 }  // namespace fluvia::reservoir

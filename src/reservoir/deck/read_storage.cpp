@@ -32,10 +32,14 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
     if (std::ranges::max(storage.dispersivity) == 0) storage.dispersivity.clear();
   }
   if (!model.phases[water]) return;
-  // Brine starts without gas, unless RSVD gives it some.
   const Keyword* const dissolved = source.find("RSVD");
   for (int region = 0; region < std::ssize(model.initial.equilibria); ++region) {
-    model.initial.equilibria[region].dissolved_gas =
+    Equilibrium& equilibrium = model.initial.equilibria[region];
+    // The gas rests on its solvent, which is the water here.
+    equilibrium.gas_contact = equilibrium.water_contact;
+    equilibrium.gas_contact_capillary_pressure = equilibrium.water_contact_capillary_pressure;
+    // Brine starts without gas, unless RSVD gives it some.
+    equilibrium.dissolved_gas =
         dissolved != nullptr
             ? read_tables(*dissolved, region + 1, {unit.length, unit.gas_oil_ratio()}).back().curve(1)
             : Curve{{0}, {0}};

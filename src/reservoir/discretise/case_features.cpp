@@ -51,8 +51,14 @@ Features features_of(const Case& model) {
   for (int phase = 0; phase < phase_count; ++phase) features.phases[phase] = model.phases[phase];
   const bool multiphase = features.phase_total() > 1;
   const bool oil_and_gas = features.has(oil) && features.has(gas);
-  features.dissolved_gas = oil_and_gas && model.dissolved_gas;
-  features.vaporised_oil = oil_and_gas && model.vaporised_oil;
+  features.storage = model.storage.has_value();
+  if (features.solvent() == water) {
+    features.dissolved_gas = model.storage->dissolves;
+    features.vaporised_oil = model.storage->vaporises;
+  } else {
+    features.dissolved_gas = oil_and_gas && model.dissolved_gas;
+    features.vaporised_oil = oil_and_gas && model.vaporised_oil;
+  }
   features.slightly_compressible_oil = properties.pvt.front().slightly_compressible_oil.has_value();
   features.rock_table = !properties.rock.front().pore_volume_multiplier.x.empty();
   features.water_capillarity = multiphase && features.has(water) &&
@@ -72,7 +78,6 @@ Features features_of(const Case& model) {
       all_zero(model.regions.saturation) && (!features.hysteresis() || all_zero(model.regions.imbibition));
   features.thresholds = !model.initial.thresholds.empty();
   features.thermal = model.thermal.has_value();
-  features.storage = model.storage.has_value();
   features.dispersion = model.storage && !model.storage->dispersivity.empty();
   features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
   for (const Module& module : model.modules)

@@ -13,14 +13,14 @@ FluidColumn::FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid
       gravity_(gravity),
       top_(top),
       spacing_(std::max(bottom - top, 1.0) / intervals) {
-  // Without a table, oil and gas are saturated at their contact, whose pressure depends a little on that in
+  // Without a table, gas and its solvent are saturated at their contact, whose pressure depends a little on that in
   // turn.
   contact_pressure_.fill(equilibrium.datum_pressure);
   const bool mixing = fluid.features.dissolved_gas || fluid.features.vaporised_oil;
   for (int pass = mixing && equilibrium.datum_depth != equilibrium.gas_contact ? 4 : 1; pass > 0; --pass) {
     integrate_all();
     if (pass == 1) break;
-    for (const Phase phase : {oil, gas}) contact_pressure_[phase] = pressure(phase, equilibrium.gas_contact);
+    for (const Phase phase : {fluid.features.solvent(), gas}) contact_pressure_[phase] = pressure(phase, equilibrium.gas_contact);
   }
 }
 
@@ -97,13 +97,13 @@ double FluidColumn::pressure(Phase phase, double depth) const {
 }
 
 double FluidColumn::ratio(Phase phase, double depth, double pressure) const {
-  if (phase == water) return 0;
+  if (phase != gas && phase != fluid_.features.solvent()) return 0;
   const auto saturated = [&](double p) {
-    return phase == oil ? fluid_at(depth).saturated_dissolved_gas(p)
+    return phase != gas ? fluid_at(depth).saturated_dissolved_gas(p)
                         : fluid_at(depth).saturated_vaporised_oil(p);
   };
-  const Curve& ratios = phase == oil ? equilibrium_.dissolved_gas : equilibrium_.vaporised_oil;
-  const Curve& saturation_pressures = phase == oil ? equilibrium_.bubble_point : equilibrium_.dew_point;
+  const Curve& ratios = phase != gas ? equilibrium_.dissolved_gas : equilibrium_.vaporised_oil;
+  const Curve& saturation_pressures = phase != gas ? equilibrium_.bubble_point : equilibrium_.dew_point;
   if (!ratios.x.empty()) return std::min(value_at(ratios, depth), saturated(pressure));
   const double limit =
       saturation_pressures.x.empty() ? contact_pressure_[phase] : value_at(saturation_pressures, depth);

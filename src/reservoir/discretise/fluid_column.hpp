@@ -17,7 +17,7 @@ class FluidColumn {
               double bottom, std::function<double(double, double)> mixture_density = {});
 
   double pressure(Phase phase, double depth) const;
-  /// Rs of oil, or Rv of gas, away from the other phase.
+  /// Rs of the solvent, or Rv of gas, away from the other phase.
   double ratio(Phase phase, double depth, double pressure) const;
 
  private:

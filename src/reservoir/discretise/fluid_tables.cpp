@@ -171,7 +171,9 @@ FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore&
   std::vector<PvtRegion> regions = model.properties.pvt;
   if (model.storage) {
     const BrineAndGas fluids(*model.storage);
-    regions[0].surface_density = {0, fluids.surface_brine_density(), fluids.surface_gas_density()};
+    regions[0].surface_density = {};
+    regions[0].surface_density[features.solvent()] = fluids.surface_brine_density();
+    regions[0].surface_density[gas] = fluids.surface_gas_density();
   }
   for (PvtRegion& region : regions) extend_to_vacuum(region.wet_gas);
   Column constants;

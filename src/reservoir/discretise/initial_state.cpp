@@ -16,6 +16,7 @@ namespace {
 constexpr double least_room = 1e-7;
 
 Meaning meaning_of(const Features& features, double water, double gas) {
+  if (!features.has_water_unknown()) water = 0;
   if (1 - water <= least_room) return gas_saturation_unknown;
   if (features.dissolved_gas && gas <= 0) return dissolved_gas_unknown;
   if (features.vaporised_oil && water + gas >= 1 - 1e-12) return vaporised_oil_unknown;
@@ -24,7 +25,7 @@ Meaning meaning_of(const Features& features, double water, double gas) {
 
 struct Point {
   double pressure = 0;
-  double water = 0;
+  double water = 0;  ///< Unless it is the solvent.
   double gas = 0;
 };
 
@@ -57,7 +58,7 @@ class CapillaryBalance {
     const Gaps gaps = gaps_at(column, depth);
     Point point{gaps.reference, features_.phase_total() == 1 && features_.has(water) ? 1.0 : 0.0};
     if (has_water_zone()) {
-      point.water = flat(water_capillary_pressure, swl, swu)
+      point.water = water_gap(end(swl)) == water_gap(end(swu))
                         ? end(depth < equilibrium_.water_contact ? swl : swu)
                         : crossing(end(swl), end(swu), [&](double s) { return water_gap(s) - gaps.water; });
     }
@@ -90,20 +91,17 @@ class CapillaryBalance {
   struct Gaps {
     double reference;
     double water;  ///< The reference phase's pressure less the water's.
-    double gas;    ///< The gas's less the oil's.
+    double gas;    ///< The gas's less the solvent's.
   };
 
-  bool has_water_zone() const { return features_.has(water) && features_.phase_total() > 1; }
+  bool has_water_zone() const { return features_.has_water_unknown(); }
   bool has_gas_zone() const {
-    return features_.has(oil) && features_.has(gas) && features_.hydrocarbons == 0;
+    return features_.has_gas_unknown() && features_.hydrocarbons == 0;
   }
   double end(EndPoint point) const { return curves_.end_point(point); }
   double water_gap(double saturation) const { return curves_(water_capillary_pressure, saturation); }
-  double gas_gap(double saturation) const { return curves_(gas_capillary_pressure, saturation); }
-
-  bool flat(RockCurve curve, EndPoint low, EndPoint high) const {
-    return !(curve == water_capillary_pressure ? features_.water_capillarity : features_.gas_capillarity) ||
-           curves_(curve, end(low)) == curves_(curve, end(high));
+  double gas_gap(double saturation) const {
+    return features_.solvent() == water ? water_gap(1 - saturation) : curves_(gas_capillary_pressure, saturation);
   }
 
   Gaps gaps_at(const FluidColumn& column, double depth) const {
@@ -115,7 +113,7 @@ class CapillaryBalance {
   /// Adds the gas, and takes the pressure from a phase that is mobile.
   Point with_gas(Point point, const Gaps& gaps, double depth, bool water_may_move) const {
     if (has_gas_zone()) {
-      point.gas = flat(gas_capillary_pressure, sgl, sgu)
+      point.gas = gas_gap(end(sgl)) == gas_gap(end(sgu))
                       ? end(depth < equilibrium_.gas_contact ? sgu : sgl)
                       : crossing(end(sgl), end(sgu), [&](double s) { return gaps.gas - gas_gap(s); });
     }
@@ -185,11 +183,11 @@ void equilibrate(const Case& model, const Features& features, const FluidTables&
             ? Point{column.pressure(water, grid.depth[cell]), 1}
             : balance_cell(model, {model, features, rocks, cells.end_points, cell}, column, cell);
     cells.pressure[cell] = point.pressure;
-    cells.water_saturation[cell] = point.water;
+    cells.water_saturation[cell] = features.solvent() == water ? 1 - point.gas : point.water;
     cells.gas_saturation[cell] = point.gas;
     if (features.dissolved_gas)
       cells.dissolved_gas[cell] =
-          point.gas > 0 ? unlimited : column.ratio(oil, grid.depth[cell], point.pressure);
+          point.gas > 0 ? unlimited : column.ratio(features.solvent(), grid.depth[cell], point.pressure);
     if (features.vaporised_oil) {
       const bool has_oil = point.water + point.gas < 1 - 1e-12;
       cells.vaporised_oil[cell] =
@@ -238,7 +236,7 @@ std::vector<double> initial_unknowns(const Case& model, const Features& features
   const auto append = [&](const std::vector<double>& plane) {
     unknowns.insert(unknowns.end(), plane.begin(), plane.end());
   };
-  if (features.has(water) && features.phase_total() > 1) append(initial.water_saturation);
+  if (features.has_water_unknown()) append(initial.water_saturation);
   if (model.composition) {
     const Hydrocarbons hydrocarbons(*model.composition);
     const std::size_t first = unknowns.size();
@@ -251,7 +249,7 @@ std::vector<double> initial_unknowns(const Case& model, const Features& features
     }
     return unknowns;
   }
-  for (std::size_t cell = 0; features.has(oil) && features.has(gas) && cell < n; ++cell) {
+  for (std::size_t cell = 0; features.has_gas_unknown() && cell < n; ++cell) {
     meanings[cell] = meaning_of(features, initial.water_saturation[cell], initial.gas_saturation[cell]);
     unknowns.push_back(std::array{initial.gas_saturation[cell], initial.dissolved_gas[cell],
                                   initial.vaporised_oil[cell]}[meanings[cell]]);

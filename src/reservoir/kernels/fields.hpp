@@ -55,13 +55,14 @@ struct SampleProperty {
   }
 };
 
-/// The sums over a region. The "hydrocarbon" ones are weighted by the hydrocarbon pore volume.
+/// The sums over a region. The "hydrocarbon" ones are weighted by the volume of gas and its solvent.
 enum RegionSum : int {
   phase_volume_sums = 0,
   free_component_sums = phase_count,
   dissolved_gas_sum = 2 * phase_count,
   vaporised_oil_sum,
   pressure_sum,
+  hydrocarbon_volume_sum,
   hydrocarbon_pressure_sum,
   hydrocarbon_dissolved_gas_sum,
   hydrocarbon_vaporised_oil_sum,
@@ -91,19 +92,21 @@ FLUVIA_FN auto residual_gas_saturation(const Cell& cell) {
 /// Calls `f(sum, term)` for what a cell adds to each `RegionSum`.
 template <class Cell, class F>
 FLUVIA_FN void for_each_term(const Cell& cell, F&& f) {
+  constexpr Phase solvent = Cell::Spec::features().solvent();
   const auto put = [&](int sum, const auto& value) { f(sum, cell.pore_volume * value); };
   for (int phase = 0; phase < phase_count; ++phase) {
     put(phase_volume_sums + phase, cell.saturation[phase]);
     put(free_component_sums + phase, cell.saturation[phase] * cell.shrinkage[phase]);
   }
-  put(dissolved_gas_sum, cell.saturation[oil] * cell.shrinkage[oil] * cell.dissolved_gas);
+  put(dissolved_gas_sum, cell.saturation[solvent] * cell.shrinkage[solvent] * cell.dissolved_gas);
   put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);
   put(pressure_sum, cell.unknowns[0]);
   const auto mobile = cell.relative_permeability[gas] > default_negligible_permeability;
   put(immobile_gas_sum, select(mobile, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
   put(residual_gas_sum, min(cell.saturation[gas], residual_gas_saturation(cell)) * cell.shrinkage[gas]);
   for (int c = 0; c < Cell::Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
-  const auto hydrocarbon = cell.saturation[oil] + cell.saturation[gas];
+  const auto hydrocarbon = cell.saturation[solvent] + cell.saturation[gas];
+  put(hydrocarbon_volume_sum, hydrocarbon);
   put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
   put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);
   put(hydrocarbon_vaporised_oil_sum, hydrocarbon * cell.vaporised_oil);

@@ -133,9 +133,10 @@ struct FaceFlow {
     }
     if constexpr (features.diffusion) {
       // The solvent moves against the solute, so this much gas leaves and as much brine comes.
-      const Real mass = diffusion(layout.solute_fraction[oil]) - diffusion(layout.solute_fraction[gas]);
+      constexpr Phase brine = features.solvent();
+      const Real mass = diffusion(layout.solute_fraction[brine]) - diffusion(layout.solute_fraction[gas]);
       flux[features.component(gas)] += faces.amount_per_mass[gas] * mass;
-      flux[features.component(oil)] -= faces.amount_per_mass[oil] * mass;
+      flux[features.component(brine)] -= faces.amount_per_mass[brine] * mass;
       if constexpr (features.thermal) {
         flux[features.energy_component()] +=
             0.5 * energy_scale * mass * (own(layout.temperature + 1) + beyond(layout.temperature + 1));
@@ -211,7 +212,8 @@ struct MeasureDispersion {
     if constexpr (Spec::features().dispersion) {
       constexpr FlowLayout layout(Spec::features());
       FLUVIA_UNROLL
-      for (int phase = oil; phase <= gas; ++phase) {
+      for (int phase = 0; phase < phase_count; ++phase) {
+        if (!Spec::features().has(phase)) continue;
         typename Lane::Real speed = 0;
         pattern.for_each_slot(lane, [&](const auto& slot) {
           const FaceFlow<Spec, Lane> face{flow, faces, lane, slot};
@@ -219,7 +221,7 @@ struct MeasureDispersion {
           speed = max(speed, abs(drive.value.value) * face.upstream(drive, layout.mobility[phase]).value /
                                  max(slot.load(faces.pore_area), 1e-30));
         });
-        lane.store(dispersion, lane.load(dispersivity) * speed, (phase - oil) * pattern.rows);
+        lane.store(dispersion, lane.load(dispersivity) * speed, Spec::features().component(phase) * pattern.rows);
       }
     }
   }

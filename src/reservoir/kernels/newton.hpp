@@ -79,7 +79,7 @@ struct UpdateUnknowns {
     if constexpr (features.dissolved_gas || features.vaporised_oil) {
       switch_unknown(cell, select(lane.load(cells.meanings) >= just_switched, 1e-5, 0.0));
       lane.store(cells.meanings, select(cell.meaning != before, cell.meaning + just_switched, cell.meaning));
-    } else if constexpr (features.has(oil) && features.has(gas) && features.hydrocarbons == 0) {
+    } else if constexpr (features.has_gas_unknown() && features.hydrocarbons == 0) {
       switch_unknown(cell, 0);
     }
     for (int k = 0; k < B; ++k) way[k] += (cell.unknowns[k] - start[k]) * (k == 0 ? 1 / pressure_unit : 1);

@@ -63,7 +63,7 @@ struct EvaluateSandfaces {
       return cell.mobility[carrier].value * cell.content[carrier][c].value /
              max(face.component_mobility[c].value, 1e-300);
     };
-    store(share(oil, gas), SandfacesView::first_share(B));
+    store(share(features.solvent(), gas), SandfacesView::first_share(B));
     store(share(gas, oil), SandfacesView::first_share(B) + 1);
   }
 };

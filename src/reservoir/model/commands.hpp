@@ -81,7 +81,7 @@ struct Connect {
   double equivalent_radius = 0;
 };
 
-struct SetStatus {
+struct SetWellStatus {
   std::string wells;
   WellStatus status = WellStatus::open;
 };
@@ -185,7 +185,7 @@ struct SetHistoryControl {
 };
 
 /// Changes one limit, and leaves the others.
-struct SetTarget {
+struct SetLimit {
   std::string wells;
   Control control = oil_rate;
   std::optional<double> value;  ///< Empty lifts the limit.
@@ -361,9 +361,9 @@ struct SetNextStep {
 };
 
 using Command =
-    std::variant<DefineWell, Connect, SetStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables,
+    std::variant<DefineWell, Connect, SetWellStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables,
                  SetIndexTable, SetCompletion, SetConnectionOrder, EditWellList, DefineSegments,
-                 AttachConnection, FitDevice, SetControl, SetHistory, SetHistoryControl, SetTarget,
+                 AttachConnection, FitDevice, SetControl, SetHistory, SetHistoryControl, SetLimit,
                  ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate, SetGroupMembership,
                  SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature, SetConcentration,
                  DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,

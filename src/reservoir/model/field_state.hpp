@@ -20,6 +20,9 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 using Limits = std::array<std::optional<double>, control_count>;
 
 /// The deck's name of each `Control`.
+/// A deck cannot say `unlimited`, and gives this or more.
+inline constexpr double no_limit_in_deck = 1e20;
+
 inline const std::vector<std::string> control_names{"WRAT", "ORAT", "GRAT", "LRAT",
                                                     "RESV", "BHP",  "THP",  "GRUP"};
 

@@ -32,7 +32,7 @@ struct Thermal {
   std::vector<double> rock_heat_capacity;  ///< By volume, for each cell.
 };
 
-/// CO2STORE or H2STORE. Brine is the water phase if the case has one, and else the oil phase.
+/// CO2STORE or H2STORE. Brine is the water phase if the case has one. Else the deck calls it oil.
 struct Storage {
   bool hydrogen = false;
   double molality = 0;     ///< Of NaCl.

@@ -1,6 +1,7 @@
 #include "reservoir/output/cell_fields.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "reservoir/model/mesh.hpp"
 #include "reservoir/summary/measures.hpp"
@@ -79,6 +80,17 @@ std::vector<formats::VtkArray> index_fields(const Case& model) {
     for (int axis = 0; axis < 3; ++axis) fields[axis].values.push_back(position[axis] + 1);
   }
   return fields;
+}
+
+run::Fields on_whole_grid(const Case& model, const std::vector<formats::VtkArray>& fields) {
+  const auto [nx, ny, nz] = model.grid.dimensions;
+  run::Fields whole;
+  for (const formats::VtkArray& field : fields) {
+    NumberArray array{.values = std::vector<double>(std::size_t{1} * nx * ny * nz, NAN), .shape = {nz, ny, nx}};
+    for (std::size_t cell = 0; cell < field.values.size(); ++cell) array.values[model.grid.cartesian_index[cell]] = field.values[cell];
+    whole.emplace_back(field.name, std::move(array));
+  }
+  return whole;
 }
 
 std::map<std::string, std::string> field_units(const Case& model) {

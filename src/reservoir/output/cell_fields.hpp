@@ -6,6 +6,7 @@
 
 #include "formats/vtk_writer.hpp"
 #include "reservoir/summary/readings.hpp"
+#include "run/recording.hpp"
 
 namespace fluvia::reservoir {
 
@@ -26,5 +27,8 @@ std::map<std::string, std::string> field_units(const Case& model);
 
 /// The active cells as hexahedra in the deck's unit of length, with z upwards.
 formats::VtkMesh hexahedra(const Case& model);
+
+/// From the active cells to the whole grid, as `Results` shows it.
+run::Fields on_whole_grid(const Case& model, const std::vector<formats::VtkArray>& fields);
 
 }  // namespace fluvia::reservoir

@@ -15,17 +15,11 @@ namespace {
 
 constexpr std::array eclipse_endings{".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".UNRST"};
 
-/// Whether a run writes the fields after that many report steps, even if it does not end there.
-bool has_fields(const Case& model, const WriterOptions& options, int step) {
-  if (options.fields == "all") return true;
-  return options.fields == "deck" && (step == 0 || model.reporting.fields_wanted[step - 1]);
-}
-
 /// Release 0.1 kept no count, and its settings cannot have changed.
-WriterProgress recounted(const Case& model, const WriterOptions& options, int reports) {
+WriterProgress recounted(const Case& model, const OutputOptions& options, int reports) {
   WriterProgress progress;
   for (int step = 0; step <= reports; ++step) {
-    if (!has_fields(model, options, step)) continue;
+    if (!options.has_fields(model, step)) continue;
     progress.restart_frames += options.eclipse;
     progress.vtk_frames += options.vtk;
     progress.last_framed_step = step;
@@ -44,7 +38,7 @@ void rename_eclipse_files(run::Folder& folder, const std::string& name) {
 }  // namespace
 
 struct Writer::Files {
-  Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options,
+  Files(const Case& the_model, const Summary& summary, run::Folder& the_folder, const OutputOptions& the_options,
         WriterProgress& the_progress, int reports);
 
   /// Whether the run has written that file before its checkpoint.
@@ -64,10 +58,9 @@ struct Writer::Files {
 
   const Case& model;
   run::Folder& folder;
-  WriterOptions options;
+  OutputOptions options;
   WriterProgress& progress;
   std::vector<std::string> earlier_files;
-  Summary summary;
   SummaryFiles rows;
   double last_row_time;
   std::optional<formats::EclipseFile> restart;
@@ -77,14 +70,13 @@ struct Writer::Files {
   Background background{options.overlap ? 5 : 0};
 };
 
-Writer::Files::Files(const Case& the_model, run::Folder& the_folder, const WriterOptions& the_options,
+Writer::Files::Files(const Case& the_model, const Summary& summary, run::Folder& the_folder, const OutputOptions& the_options,
                      WriterProgress& the_progress, int reports)
     : model(the_model),
       folder(the_folder),
       options(the_options),
       progress(the_progress),
       earlier_files(folder.names()),
-      summary(model),
       rows(model, summary, folder, reports),
       last_row_time(reports > 0 ? model.schedule.report_times[reports - 1] : 0) {
   open_eclipse_files();
@@ -113,7 +105,7 @@ void Writer::Files::open_vtk_files() {
 }
 
 void Writer::Files::write_vtk_grid() {
-  frame_writer.emplace(hexahedra(model), formats::VtkEncoding::compressed_single);
+  frame_writer.emplace(hexahedra(model), options.exact ? formats::VtkEncoding::compressed : formats::VtkEncoding::compressed_single);
   if (holds("grid.vtu")) return;
   formats::VtkData data{static_fields(model), {}};
   for (const auto& [name, numbers] : region_fields(model))
@@ -139,7 +131,7 @@ void Writer::Files::write_frame(const Readings& results, int step, const formats
   series->add(results.time / units::day, name);
 }
 
-std::vector<std::string> result_names(const WriterOptions& options) {
+std::vector<std::string> result_names(const OutputOptions& options) {
   std::vector<std::string> names = {"summary.csv"};
   if (options.vtk && options.fields != "none") names.insert(names.end(), {"grid.vtu", "fields.pvd"});
   if (!options.eclipse) return names;
@@ -148,33 +140,31 @@ std::vector<std::string> result_names(const WriterOptions& options) {
   return names;
 }
 
-Writer::Writer(const Case& model, run::Folder& folder, const WriterOptions& options, WriterProgress& progress,
+Writer::Writer(const Case& model, const Summary& summary, run::Folder& folder, const OutputOptions& options, WriterProgress& progress,
                std::optional<int> resumed_reports) {
   if (resumed_reports) {
     rename_eclipse_files(folder, options.name);
     if (progress.restart_frames < 0) progress = recounted(model, options, *resumed_reports);
   }
-  files_ = std::make_unique<Files>(model, folder, options, progress, resumed_reports.value_or(0));
+  files_ = std::make_unique<Files>(model, summary, folder, options, progress, resumed_reports.value_or(0));
 }
 
 Writer::~Writer() = default;
-
-const Summary& Writer::summary() const { return files_->summary; }
-
-std::vector<std::string> Writer::notes() const { return files_->summary.notes(); }
-
-bool Writer::needs_potentials() const { return files_->summary.needs_potentials(); }
 
 bool Writer::has_new_columns() const { return files_->rows.has_new_columns(); }
 
 void Writer::write(const Readings& results) {
   files_->add_row(results);
-  if (has_fields(files_->model, files_->options, results.step)) files_->write_fields(results);
+  if (files_->options.has_fields(files_->model, results.step)) files_->write_fields(results);
 }
 
 void Writer::write_last(const Readings& results) {
   files_->add_row(results);
   if (files_->progress.last_framed_step < files_->rows.rows()) files_->write_fields(results);
+}
+
+void Writer::write_frame(const Readings& results, int rows, const formats::VtkData& data) {
+  files_->write_frame(results, rows, data);
 }
 
 void Writer::after_grid_files(std::function<void()> action) { files_->background.start(std::move(action)); }

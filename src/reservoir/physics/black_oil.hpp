@@ -13,15 +13,15 @@ FLUVIA_FN void saturations(Cell& cell) {
   using Real = typename Cell::Real;
   auto& s = cell.saturation;
   for (int phase = 0; phase < phase_count; ++phase) s[phase] = Real(0);
-  if constexpr (features.has(water) && features.phase_total() > 1) s[water] = cell.unknowns[1];
-  if constexpr (features.has(oil) && features.has(gas)) s[gas] = cell.unknowns[features.fluids() - 1];
+  if constexpr (features.has_water_unknown()) s[water] = cell.unknowns[1];
+  if constexpr (features.has_gas_unknown()) s[gas] = cell.unknowns[features.fluids() - 1];
   if constexpr (features.dissolved_gas) s[gas] = select(cell.meaning == dissolved_gas_unknown, 0, s[gas]);
   if constexpr (features.vaporised_oil)
     s[gas] = select(cell.meaning == vaporised_oil_unknown, 1 - s[water], s[gas]);
   s[features.reference_phase()] = 1 - s[water] - s[gas];
 }
 
-/// The most that oil and gas can hold of each other in this step.
+/// The most that the solvent and gas can hold of each other in this step.
 template <class Cell>
 FLUVIA_FN void ratio_limits(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
@@ -31,7 +31,7 @@ FLUVIA_FN void ratio_limits(Cell& cell) {
   auto& rv = cell.vaporised_oil_limit = cell.fluid().saturated_vaporised_oil(cell.pressure[gas]);
   if constexpr (features.hindered_transfer) {
     const auto peak = cell.load(cell.cells.memory.peak_oil);
-    const auto& oil_saturation = cell.saturation[oil];
+    const auto& oil_saturation = cell.saturation[features.solvent()];
     const auto left = select(peak > 0.01 && oil_saturation < peak, max(oil_saturation / peak, 1e-30), 1);
     if (limits.dissolution_exponent > 0) rs *= max(pow(left, limits.dissolution_exponent), 1e-3);
     if (limits.vaporisation_exponent > 0) rv *= max(pow(left, limits.vaporisation_exponent), 1e-3);
@@ -57,8 +57,7 @@ FLUVIA_FN void ratios(Cell& cell) {
 
 template <Phase phase, class Cell>
 FLUVIA_FN void phase_fluid(Cell& cell) {
-  const auto fluid = cell.fluid().template at<phase>(cell.pressure[phase],
-                                                     phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+  const auto fluid = cell.fluid().template at<phase>(cell.pressure[phase], cell.ratio(phase));
   cell.shrinkage[phase] = fluid.shrinkage;
   cell.viscosity[phase] = fluid.viscosity;
 }
@@ -67,14 +66,14 @@ template <class Cell>
 FLUVIA_FN void densities(Cell& cell) {
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!Cell::Spec::features().has(phase)) continue;
-    cell.density[phase] = cell.fluid().density(phase, cell.shrinkage[phase],
-                                               phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+    cell.density[phase] = cell.fluid().density(phase, cell.shrinkage[phase], cell.ratio(phase));
   }
 }
 
 template <class Cell>
 FLUVIA_FN void contents(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
+  constexpr Phase solvent = features.solvent();
   const auto& scale = cell.cells.amount_scale;
   const auto volumes = partial_volumes(features, cell.shrinkage, cell.dissolved_gas, cell.vaporised_oil);
   for (int phase = 0; phase < phase_count; ++phase) {
@@ -83,10 +82,10 @@ FLUVIA_FN void contents(Cell& cell) {
     cell.partial_volume[features.component(phase)] = volumes[phase] / scale[phase];
   }
   if constexpr (features.dissolved_gas) {
-    cell.content[oil][features.component(gas)] = scale[gas] * cell.shrinkage[oil] * cell.dissolved_gas;
+    cell.content[solvent][features.component(gas)] = scale[gas] * cell.shrinkage[solvent] * cell.dissolved_gas;
   }
   if constexpr (features.vaporised_oil) {
-    cell.content[gas][features.component(oil)] = scale[oil] * cell.shrinkage[gas] * cell.vaporised_oil;
+    cell.content[gas][features.component(solvent)] = scale[solvent] * cell.shrinkage[gas] * cell.vaporised_oil;
   }
 }
 

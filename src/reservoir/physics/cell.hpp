@@ -9,7 +9,7 @@
 
 namespace fluvia::reservoir {
 
-/// What the last unknown of a cell with oil and gas stands for.
+/// What the last unknown of a cell with gas and its solvent stands for.
 enum Meaning : int { gas_saturation_unknown, dissolved_gas_unknown, vaporised_oil_unknown };
 
 /// Added to a cell's `Meaning` by the update that changed it.
@@ -186,6 +186,9 @@ struct Cell {
       return load(regions);
     }
   }
+
+  /// What a phase holds of another: Rs in the solvent, Rv in gas.
+  FLUVIA_FN const Real& ratio(int phase) const { return phase == gas ? vaporised_oil : dissolved_gas; }
 
   FLUVIA_FN auto fluid() const {
     const auto number = region<Spec::features().single_pvt_region>(cells.pvt_region);

@@ -58,7 +58,7 @@ struct Features {
   bool flow_devices;
   bool tubing;
   bool thermal;
-  bool storage;  ///< The oil phase is brine, and the gas is CO2 or hydrogen.
+  bool storage;  ///< The solvent is brine, and the gas is CO2 or hydrogen.
   bool diffusion;
   bool dispersion;
   int module_count;
@@ -88,17 +88,26 @@ struct Features {
   FLUVIA_FN constexpr int component(int phase) const {
     return (phase > water && has(water)) + (phase > oil && has(oil));
   }
-  /// The phase whose pressure is the first unknown, and whose saturation fills the rest.
-  FLUVIA_FN constexpr Phase reference_phase() const { return has(oil) ? oil : has(gas) ? gas : water; }
+  /// The liquid that may dissolve gas, and vaporise into it. "Oil" in `vaporised_oil` stands for this.
+  FLUVIA_FN constexpr Phase solvent() const { return storage && has(water) ? water : oil; }
+  /// Whether the last of the fluids' unknowns is the saturation of gas, or a ratio in its place.
+  FLUVIA_FN constexpr bool has_gas_unknown() const { return has(solvent()) && has(gas); }
+  /// Whether the second unknown is the saturation of water.
+  FLUVIA_FN constexpr bool has_water_unknown() const { return has(water) && reference_phase() != water; }
+  /// The phase whose saturation fills what the unknowns leave.
+  FLUVIA_FN constexpr Phase reference_phase() const {
+    if (has(solvent())) return solvent();
+    return has(gas) ? gas : water;
+  }
 
   FLUVIA_FN constexpr bool carries(int phase, int c) const {
     if (c >= fluids()) return has(phase) && (phase == water || c == energy_component());
     if (hydrocarbons > 0 && phase != water) return c >= has(water);
-    return has(phase) && (c == component(phase) || (phase == oil && dissolved_gas && c == component(gas)) ||
-                          (phase == gas && vaporised_oil && c == component(oil)));
+    return has(phase) && (c == component(phase) || (phase == solvent() && dissolved_gas && c == component(gas)) ||
+                          (phase == gas && vaporised_oil && c == component(solvent())));
   }
-  /// Whether a phase's pressure differs from the first unknown. Where gas is stored that is the gas's, since
-  /// the brine's falls without bound as the rock dries.
+  /// Whether a phase's pressure differs from the first unknown, which is that of the reference phase. Where
+  /// gas is stored it is the gas's, since the brine's falls without bound as the rock dries.
   FLUVIA_FN constexpr bool capillary(int phase) const {
     return phase == water ? water_capillarity : phase == (storage ? oil : gas) && gas_capillarity;
   }

@@ -30,8 +30,7 @@ FLUVIA_FN void energies(Cell& cell) {
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;
-    const auto enthalpy = cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase],
-                                                phase == oil ? cell.dissolved_gas : cell.vaporised_oil);
+    const auto enthalpy = cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase], cell.ratio(phase));
     cell.content[phase][c] = energy_scale * enthalpy;
     energy += cell.saturation[phase] * (enthalpy - cell.pressure[phase]);
   }
@@ -42,18 +41,19 @@ FLUVIA_FN void energies(Cell& cell) {
 template <class Cell>
 FLUVIA_FN void diffusivities(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
+  constexpr Phase brine = features.solvent();
   const auto fluid = cell.fluid();
   FLUVIA_UNROLL
-  for (int phase = oil; phase <= gas; ++phase) {
-    const auto solute =
-        (phase == oil ? cell.dissolved_gas : cell.vaporised_oil) * fluid.surface_density(oil + gas - phase);
+  for (int phase = 0; phase < phase_count; ++phase) {
+    if (!features.has(phase)) continue;
+    const auto solute = cell.ratio(phase) * fluid.surface_density(phase == gas ? brine : gas);
     cell.solute_fraction[phase] = solute / (solute + fluid.surface_density(phase));
     auto coefficient = cell.saturation[phase] * cell.cells.diffusivity[phase];
-    if constexpr (features.dispersion) coefficient += cell.load(cell.cells.memory.dispersion, phase - oil);
+    if constexpr (features.dispersion) coefficient += cell.load(cell.cells.memory.dispersion, features.component(phase));
     cell.diffusivity[phase] = coefficient * cell.density[phase];
   }
-  cell.heat_of_exchange = fluid.stored(StorageTables::gas_enthalpy, cell.pressure[oil]) -
-                          fluid.stored(StorageTables::brine_enthalpy, cell.pressure[oil]);
+  cell.heat_of_exchange = fluid.stored(StorageTables::gas_enthalpy, cell.pressure[brine]) -
+                          fluid.stored(StorageTables::brine_enthalpy, cell.pressure[brine]);
 }
 
 }  // namespace fluvia::reservoir

@@ -32,7 +32,7 @@ FLUVIA_FN void remember(const Cell& cell, const MemoryView& target, Keep&& keep)
                    [&](int plane, const auto& value) { keep(target.of_modules[terms.slot], plane, value); });
   });
   if constexpr (features.hindered_transfer)
-    keep(target.peak_oil, 0, max(cell.load(memory.peak_oil), cell.saturation[oil]));
+    keep(target.peak_oil, 0, max(cell.load(memory.peak_oil), cell.saturation[features.solvent()]));
   if constexpr (features.limited_ratios) {
     const auto exempt = cell.saturation[gas] <= 1e-7 && cell.cells.limits.only_with_free_gas != 0;
     keep(target.ratios, 0, select(exempt, infinity<double>(), cell.dissolved_gas));

@@ -63,12 +63,12 @@ FLUVIA_FN void take_limited_step(Cell& cell, const typename Cell::PerComponent& 
   Real of_water = 0;
   Real of_gas = 0;
   const auto is_saturation = cell.meaning == gas_saturation_unknown;
-  if constexpr (features.has(water) && last > 0) of_water = change[1];
-  if constexpr (features.has(oil) && features.has(gas)) of_gas = select(is_saturation, change[last], 0);
+  if constexpr (features.has_water_unknown()) of_water = change[1];
+  if constexpr (features.has_gas_unknown()) of_gas = select(is_saturation, change[last], 0);
   const Real largest = max(max(abs(of_water), abs(of_gas)), abs(of_water + of_gas));
   const Real share = min(limits.saturation / largest, limits.damping);
-  if constexpr (features.has(water) && last > 0) x[1] = clamp(x[1] + share * of_water, 0, 1);
-  if constexpr (features.has(oil) && features.has(gas)) {
+  if constexpr (features.has_water_unknown()) x[1] = clamp(x[1] + share * of_water, 0, 1);
+  if constexpr (features.has_gas_unknown()) {
     x[last] =
         select(is_saturation, x[last] + share * of_gas, max(x[last] + limits.damping * change[last], 0));
   }
@@ -81,7 +81,7 @@ FLUVIA_FN void switch_unknown(Cell& cell, const typename Cell::Real& margin) {
   constexpr Features features = Cell::Spec::features();
   using Real = typename Cell::Real;
   Real& x = cell.unknowns[features.fluids() - 1];
-  const Real room = features.has(water) ? 1 - cell.unknowns[1] : Real(1);
+  const Real room = features.has_water_unknown() ? 1 - cell.unknowns[1] : Real(1);
   const auto hydrocarbon = room > 1e-7;  // Without any, a ratio would leave the equations singular.
   const Real wanted = x;
   const auto had_both = cell.meaning == gas_saturation_unknown;

@@ -93,7 +93,7 @@ struct Fluid {
     return features.vaporised_oil ? max(tables.wet_gas.branches.at(region, pressure)[0], 0) : Real(0);
   }
 
-  /// `ratio` is what the phase holds of the other hydrocarbon: Rs in oil, Rv in gas.
+  /// `ratio` is what the phase holds of another: Rs in the solvent, Rv in gas.
   template <Phase phase, class Real>
   FLUVIA_FN PhaseFluid<Real> at(const Real& pressure, const Real& ratio) const {
     if (features.storage) return stored_phase(phase, pressure, ratio);
@@ -114,9 +114,9 @@ struct Fluid {
                  tables.specific_energy.at(region * phase_count + phase, Real(temperature))[0] +
              pressure;
     }
-    const Real of_brine = constant(oil) * stored(StorageTables::brine_enthalpy, pressure);
+    const Real of_brine = constant(features.solvent()) * stored(StorageTables::brine_enthalpy, pressure);
     const Real of_gas = constant(gas) * stored(StorageTables::gas_enthalpy, pressure);
-    return shrinkage * (phase == oil ? of_brine + ratio * of_gas : of_gas + ratio * of_brine);
+    return shrinkage * (phase == gas ? of_gas + ratio * of_brine : of_brine + ratio * of_gas);
   }
 
   /// The enthalpy in a surface volume of one component alone.
@@ -140,8 +140,9 @@ struct Fluid {
 
   template <class Real>
   FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
-    if (phase == oil && features.dissolved_gas) return shrinkage * (constant(oil) + ratio * constant(gas));
-    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(oil));
+    const Phase solvent = features.solvent();
+    if (phase == solvent && features.dissolved_gas) return shrinkage * (constant(solvent) + ratio * constant(gas));
+    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(solvent));
     return shrinkage * constant(phase);
   }
 
@@ -166,11 +167,12 @@ struct Fluid {
   /// Dissolved gas adds its apparent volume to the brine's. Water does not change the density of the gas.
   template <class Real>
   FLUVIA_FN PhaseFluid<Real> stored_phase(int phase, const Real& pressure, const Real& ratio) const {
+    const Phase brine = features.solvent();
     if (phase == gas) {
-      return {stored(StorageTables::gas_density, pressure) / (constant(gas) + ratio * constant(oil)),
+      return {stored(StorageTables::gas_density, pressure) / (constant(gas) + ratio * constant(brine)),
               stored(StorageTables::gas_viscosity, pressure)};
     }
-    return {1 / (constant(oil) / stored(StorageTables::brine_density, pressure) +
+    return {1 / (constant(brine) / stored(StorageTables::brine_density, pressure) +
                  ratio * stored(StorageTables::dissolved_volume, pressure)),
             stored(StorageTables::brine_viscosity, pressure)};
   }
@@ -208,8 +210,10 @@ FLUVIA_FN Array<Real, phase_count> partial_volumes(const Features& features,
     volumes[phase] = features.has(phase) ? 1 / shrinkage[phase] : Real(0);
   if (!features.dissolved_gas && !features.vaporised_oil) return volumes;
   const Real coupling = 1 / (1 - dissolved_gas * vaporised_oil);
-  return {volumes[water], (volumes[oil] - dissolved_gas * volumes[gas]) * coupling,
-          (volumes[gas] - vaporised_oil * volumes[oil]) * coupling};
+  const Real of_solvent = volumes[features.solvent()];
+  volumes[features.solvent()] = (of_solvent - dissolved_gas * volumes[gas]) * coupling;
+  volumes[gas] = (volumes[gas] - vaporised_oil * of_solvent) * coupling;
+  return volumes;
 }
 
 /// Surface volumes of the components, brought to equilibrium at one pressure.
@@ -230,28 +234,34 @@ struct IgnorePhases {
 template <class Region, class Real, class Visit = IgnorePhases>
 FLUVIA_FN Mixture<Real> mix(const Fluid<Region>& fluid, const Real& pressure,
                             const Array<Real, phase_count>& surface, const Visit& visit = {}) {
+  const Features& features = fluid.features;
+  const Phase solvent = features.solvent();
+  const Real& liquid = surface[solvent];
   const Real most_gas = fluid.saturated_dissolved_gas(pressure);
-  const Real most_oil = fluid.saturated_vaporised_oil(pressure);
-  const Real rs = select(surface[gas] < most_gas * surface[oil], surface[gas] / surface[oil], most_gas);
-  const Real rv = select(surface[oil] < most_oil * surface[gas], surface[oil] / surface[gas], most_oil);
+  const Real most_liquid = fluid.saturated_vaporised_oil(pressure);
+  const Real rs = select(surface[gas] < most_gas * liquid, surface[gas] / liquid, most_gas);
+  const Real rv = select(liquid < most_liquid * surface[gas], liquid / surface[gas], most_liquid);
+  const Real coupling = 1 / (1 - rs * rv);
   Mixture<Real> sum{Real(0), Real(0), Real(0)};
-  const auto add = [&](int phase, const Real& free, const PhaseFluid<Real>& properties) {
+  const auto add = [&](int phase, const PhaseFluid<Real>& properties) {
+    Real free = surface[phase];
+    Real mass(fluid.surface_density(phase));
+    if (phase == solvent) {
+      free = (liquid - rv * surface[gas]) * coupling;
+      mass += rs * fluid.surface_density(gas);
+    } else if (phase == gas) {
+      free = (surface[gas] - rs * liquid) * coupling;
+      mass += rv * fluid.surface_density(solvent);
+    }
     const Real volume = free / properties.shrinkage;
     sum.volume += volume;
     sum.density += surface[phase] * fluid.surface_density(phase);
     sum.viscosity += volume * properties.viscosity;
-    Real mass(fluid.surface_density(phase));
-    if (phase == oil) mass += rs * fluid.surface_density(gas);
-    if (phase == gas) mass += rv * fluid.surface_density(oil);
     visit(phase, Mixture<Real>{volume, mass * properties.shrinkage, properties.viscosity});
   };
-  const Real coupling = 1 / (1 - rs * rv);
-  const Features& features = fluid.features;
-  if (features.has(water)) add(water, surface[water], fluid.template at<water>(pressure, rs));
-  if (features.has(oil))
-    add(oil, (surface[oil] - rv * surface[gas]) * coupling, fluid.template at<oil>(pressure, rs));
-  if (features.has(gas))
-    add(gas, (surface[gas] - rs * surface[oil]) * coupling, fluid.template at<gas>(pressure, rv));
+  if (features.has(water)) add(water, fluid.template at<water>(pressure, rs));
+  if (features.has(oil)) add(oil, fluid.template at<oil>(pressure, rs));
+  if (features.has(gas)) add(gas, fluid.template at<gas>(pressure, rv));
   return {sum.volume, sum.density / sum.volume, sum.viscosity / sum.volume};
 }
 

@@ -4,7 +4,7 @@
 #include "reservoir/physics/three_phase_oil.hpp"
 
 // The properties of the graph that belong to the rock. Each function fills the members of a `Cell` that
-// scheme/property_graph.cpp lists for it.
+// state/property_graph.cpp lists for it.
 
 namespace fluvia::reservoir {
 

@@ -8,8 +8,10 @@
 #include "base/release.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
+#include "reservoir/deck/model_keywords.hpp"
+#include "reservoir/deck/schedule/late_commands.hpp"
 #include "reservoir/output/cell_fields.hpp"
-#include "reservoir/simulation/brine_as_oil.hpp"
+#include "reservoir/output/keeper.hpp"
 #include "reservoir/simulation/job.hpp"
 #include "reservoir/simulation/settings.hpp"
 #include "reservoir/state/demand.hpp"
@@ -36,8 +38,6 @@ std::string date_of(const Case& model, double time) {
 }
 
 void record_figures(run::Session& session, Simulator& simulator, const Case& model) {
-  for (int axis = 0; axis < 3; ++axis)
-    session.set_count(fmt::format("cells_{}", "ijk"[axis]), model.grid.dimensions[axis]);
   session.set_count("newton_iterations", simulator.newton().iterations());
   session.set_count("linear_iterations", simulator.newton().linear_iterations());
   session.set_count("multigrid_setups", simulator.newton().multigrid_setups());
@@ -71,163 +71,161 @@ void release_static_arrays(Case& model) {
 
 }  // namespace
 
-DeckRun::DeckRun(run::Session& session, const std::filesystem::path& deck,
-                 const std::vector<Property>& properties)
-    : session_(session) {
+DeckRun::DeckRun(run::Session& session, const Model& given)
+    : session_(session),
+      method_(simulator_options(session.settings())),
+      output_options_(output_options(session.settings())),
+      is_changed_(is_changed(given)) {
   if (session.precision() != device::Precision::double_)
     throw InputError("--precision: the reservoir solver works in double precision");
-  SimulatorOptions method = simulator_options(session.settings());
-  method.properties = properties;
-  WriterOptions output = writer_options(session.settings());
+  method_.properties = given.properties;
+  output_options_.name = name_of(given).stem().string();
+  output_options_.exact = session.options().exact_fields;
   const bool print_graph = session.settings().flag("properties.print", false);
   {
     const auto timer = session.phases()("input");
     ReadOptions reading = read_options(session.settings(), session.options().allow);
     reading.foresee_cells = [&](std::size_t cells) { session.require_room(least_demand(cells)); };
     reading.checksums = true;
-    loaded_ = read_case(deck, reading);
+    loaded_ = std::make_shared<LoadedDeck>(read_case(keywords_of(given, reading), reading));
   }
   session.print(describe(model()));
-  for (const std::string& note : loaded_.notes) session.note(note);
-  swapped_ = with_brine_as_oil(model());
-  const Case& solved = swapped_ ? *swapped_ : model();
-  const PropertyGraph graph(solved, properties);
+  for (const std::string& note : loaded_->notes) session.note(note);
+  const PropertyGraph graph(model(), given.properties);
   if (print_graph) session.print(graph.describe());
-  session.allow_ranks();
-  output.name = deck.stem().string();
-  run::Job job = job_of(loaded_, properties);
-  job.demand = demand_of(solved);
-  job.results = result_names(output);
-  if (!session.ranks().root()) job.past = {};  // The others free the grid that it needs.
-  if (!session.start(job)) return;
-
-  const auto timer = session.phases()("setup");
-  simulator_ = std::make_unique<Simulator>(session.device(), solved, method, session.state(),
-                                           session.phases(), session.ranks());
-  if (!session.ranks().root()) {
-    release_cell_arrays(loaded_.model);
-    if (swapped_) release_cell_arrays(*swapped_);
-  }
-  // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
-  output.overlap = session.has_spare_thread() && session.device().traits().massively_parallel;
-  open_output(output);
-  if (swapped_) release_static_arrays(*swapped_);
-  const auto release_model = [this] { release_static_arrays(loaded_.model); };
-  if (writer_) {
-    writer_->after_grid_files(release_model);
-  } else {
-    release_model();
-  }
 }
 
-DeckRun::~DeckRun() = default;
+bool DeckRun::start() {
+  session_.allow_ranks();
+  run::Job job = job_of(*loaded_, method_.properties);
+  job.demand = demand_of(model());
+  job.results = result_names(output_options_);
+  job.has_program_data = is_changed_;
+  if (is_changed_) job.keys[whole_schedule_key] = whole_schedule(model().schedule);
+  if (!session_.ranks().root()) job.past = {};  // The others free the grid that it needs.
+  if (!session_.start(job)) return false;
 
-void DeckRun::open_output(const WriterOptions& output) {
+  const auto timer = session_.phases()("setup");
+  for (int axis = 0; axis < 3; ++axis)
+    session_.set_count(fmt::format("cells_{}", "ijk"[axis]), model().grid.dimensions[axis]);
+  simulator_ = std::make_unique<Simulator>(session_.device(), model(), method_, session_.state(), session_.phases(), session_.ranks());
+  if (!session_.ranks().root()) {
+    release_cell_arrays(loaded_->model);
+    release_static_arrays(loaded_->model);
+  }
+  const std::optional<int> resumed_reports = resume();
+  const auto writing = session_.phases()("output");
+  session_.ranks().on_root([&] { open_output(resumed_reports); });
+  with_potentials_ = session_.ranks().any(summary_ && summary_->needs_potentials());
+  has_rewritten_files_ = session_.ranks().any(has_rewritten_files_);
+  if (!resumed_reports) write(&Output::write);
+  first_step_ = session_.steps();
+  return true;
+}
+
+std::optional<int> DeckRun::resume() {
   run::StateSet& state = session_.state();
+  journal_ = std::make_unique<Journal>(state);
   state.add_later("events", events_, {});
   state.add_later("restart_frames", progress_.restart_frames, -1);
   state.add_later("vtk_frames", progress_.vtk_frames, -1);
   state.add_later("last_framed_step", progress_.last_framed_step, -1);
-  std::optional<int> resumed_reports;
-  const bool resumed = session_.resume();
-  if (resumed) {
-    for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
-      session_.note(&events_[at]);
-    simulator_->take_up_state();
-    resumed_reports = simulator_->results().step;
-  }
-  const auto timer = session_.phases()("output");
-  session_.ranks().on_root([&] {
-    writer_ = std::make_unique<Writer>(model(), session_.folder(), output, progress_, resumed_reports);
-    for (const std::string& note : writer_->notes()) session_.note(note);
-    for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
-    for (const SummaryVector& vector : summary().vectors())
-      session_.set_unit(vector.mnemonic, vector.unit.name);
-    session_.set_unit("TIME", "DAYS");
-  });
-  with_potentials_ = session_.ranks().any(writer_ && writer_->needs_potentials());
-  if (!resumed) write(&Writer::write);
-  first_step_ = session_.steps();
-  stopping_ = should_stop();
-  if (session_.ranks().any(writer_ && writer_->has_new_columns()) && !simulator_->finished()) {
-    settle_output();
-    session_.checkpoint();
-  }
+  if (!session_.resume()) return std::nullopt;
+  for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1) session_.note(&events_[at]);
+  simulator_->take_up_state(journal_->entries(model(), session_.options().allow));
+  return simulator_->reports();
 }
 
-bool DeckRun::over() const { return !simulator_ || stopping_ || simulator_->finished(); }
+void DeckRun::open_output(std::optional<int> resumed_reports) {
+  summary_ = std::make_unique<Summary>(model());
+  for (const std::string& note : summary_->notes()) session_.note(note);
+  for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
+  for (const SummaryVector& vector : summary_->vectors()) session_.set_unit(vector.mnemonic, vector.unit.name);
+  session_.set_unit("TIME", "DAYS");
 
-bool DeckRun::at_report_time() const { return simulator_->at_report_time(); }
-
-double DeckRun::time() const { return simulator_->time(); }
-
-bool DeckRun::should_stop() {
-  return !simulator_->finished() && session_.should_stop(time() / model().scales.time);
+  run::Destination& destination = session_.destination();
+  if (destination.folder == nullptr) {
+    output_ = std::make_unique<Keeper>(std::shared_ptr<const Case>(loaded_, &model()), *summary_, destination, output_options_);
+    return;
+  }
+  // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
+  output_options_.overlap = session_.has_spare_thread() && session_.device().traits().massively_parallel;
+  auto writer = std::make_unique<Writer>(model(), *summary_, *destination.folder, output_options_, progress_, resumed_reports);
+  writer->after_grid_files([this] { release_static_arrays(loaded_->model); });
+  has_rewritten_files_ = writer->has_new_columns();
+  output_ = std::move(writer);
 }
 
-void DeckRun::step(double latest) {
-  const double until = session_.options().until.value_or(unlimited) * model().scales.time;
+void DeckRun::apply(const std::vector<Instruction>& instructions) {
+  std::vector<Keyword> keywords;
+  for (const Instruction& instruction : instructions) std::ranges::move(keywords_of(instruction), std::back_inserter(keywords));
+  const std::vector<DatedCommand> commands = read_late_commands(keywords, model(), session_.options().allow);
+  require_fitting_limits(commands, model(), simulator_->upcoming());
+  simulator_->apply(commands);
+  journal_->add(simulator_->reports(), simulator_->time(), keywords);
+}
+
+run::Position DeckRun::position() const {
+  return {.time = simulator_->time() / model().scales.time,
+          .fraction = simulator_->time() / model().schedule.end(),
+          .finished = simulator_->finished()};
+}
+
+std::string DeckRun::label() const { return date_of(model(), simulator_->time()); }
+
+long long DeckRun::step(double latest) {
   try {
     const auto timer = session_.phases()("other");
-    simulator_->step(std::min(latest, until), with_potentials_);
+    simulator_->step(latest * model().scales.time, with_potentials_);
   } catch (const Error&) {
     record_figures(session_, *simulator_, model());
     throw;
   }
-  const auto timer = session_.phases()("output");
+  return 1;
+}
+
+void DeckRun::write_due() {
+  if (simulator_->at_report_time()) write(&Output::write);
   for (const std::string& event : simulator_->take_events()) {
-    const std::string line = date_of(model(), time()) + ": " + event;
-    session_.note(line);
+    const std::string line = label() + ": " + event;
     events_.insert(events_.end(), line.c_str(), line.c_str() + line.size() + 1);
+    session_.note(line);
   }
-  session_.count_step(time() / model().schedule.end(), [&] { return date_of(model(), time()); });
-  stopping_ = should_stop();
-  if (at_report_time()) write(&Writer::write);
-  if (stopping_ || !session_.checkpoint_due()) return;
-  settle_output();
-  session_.checkpoint();
 }
 
 Readings DeckRun::results() {
   Readings results = simulator_->results();
-  if (swapped_) restore_water(results);
   results.wall_seconds = session_.wall_seconds();
   return results;
 }
 
-void DeckRun::write(void (Writer::*how)(const Readings&)) {
+void DeckRun::write(void (Output::*how)(const Readings&)) {
   const Readings now = results();
-  simulator_->serve([&] { (*writer_.*how)(now); });
+  simulator_->serve([&] { (*output_.*how)(now); });
 }
 
-void DeckRun::settle_output() {
-  if (writer_) writer_->settle();
+void DeckRun::flush() {
+  if (output_) output_->settle();
 }
 
-void DeckRun::close() {
-  if (!simulator_) return;
-  const auto timer = session_.phases()("output");
-  settle_output();
-  if (simulator_->finished()) {
-    session_.checkpoint_at_end(time() / model().scales.time);
-  } else {
-    session_.stop();
-  }
-  // A run that goes on drops this row and frame, so they come after the checkpoint. A checkpoint has no
-  // rates, so a new row needs a step.
-  if (at_report_time() || session_.steps() > first_step_) write(&Writer::write_last);
-  settle_output();
+void DeckRun::end(bool) {
+  // A checkpoint has no rates, so a new row needs a step.
+  if (simulator_->at_report_time() || session_.steps() > first_step_) write(&Output::write_last);
+  flush();
   record_figures(session_, *simulator_, model());
 }
 
-void DeckRun::change_well(const WellChange& change) {
-  if (swapped_) {
-    const FieldState field = with_water_restored(simulator_->upcoming());
-    simulator_->apply(with_brine_as_oil(commands_for(change, model(), field)));
-  } else {
-    simulator_->apply(commands_for(change, model(), simulator_->upcoming()));
-  }
-  session_.depart_from_input();
+double DeckRun::next_output_time() const {
+  return model().schedule.report_times[simulator_->reports()] / model().scales.time;
 }
+
+std::map<std::string, double> DeckRun::values() {
+  const std::vector<double> row = summary_->values(results());
+  std::map<std::string, double> named;
+  for (std::size_t k = 0; k < row.size(); ++k) named[summary_->vectors()[k].label] = row[k];
+  return named;
+}
+
+run::Fields DeckRun::fields() { return on_whole_grid(model(), solution_fields(model(), results())); }
 
 }  // namespace fluvia::reservoir

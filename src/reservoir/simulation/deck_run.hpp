@@ -1,63 +1,62 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "fluvia/reservoir.hpp"
 #include "reservoir/deck/read_case.hpp"
-#include "reservoir/field/well_change.hpp"
 #include "reservoir/output/writer.hpp"
-
-namespace fluvia::run {
-class Session;
-}
+#include "reservoir/simulation/journal.hpp"
+#include "run/solver_run.hpp"
 
 namespace fluvia::reservoir {
 
-class Simulator;
-
-/// A deck on its way through a session, with its result files, one time step at a time.
-class DeckRun {
+/// A model on its way through a session, with its results.
+class DeckRun final : public run::SolverRun {
  public:
-  DeckRun(run::Session& session, const std::filesystem::path& deck, const std::vector<Property>& properties);
-  ~DeckRun();
+  DeckRun(run::Session& session, const Model& given);
+  /// False if there is nothing to run.
+  bool start();
+  /// They take effect with the next step. The schedule must not have ended.
+  void apply(const std::vector<Instruction>& instructions);
 
-  const Case& model() const { return loaded_.model; }
-  /// False if there is nothing to run, as under `--check`. Then only `over` and `close` may be called.
-  bool started() const { return simulator_ != nullptr; }
-  /// Whether the schedule has ended, or the session wants to stop.
-  bool over() const;
-  bool at_report_time() const;
-  double time() const;
-
-  /// One time step, which ends at `latest` if not before.
-  void step(double latest = unlimited);
-  Readings results();
-  const Summary& summary() const { return writer_->summary(); }
-  /// Takes effect with the next step. The schedule must not have ended.
-  void change_well(const WellChange& change);
-  /// Writes a checkpoint and the present state, and records the figures.
-  void close();
+  run::Position position() const override;
+  std::string label() const override;
+  long long step(double latest) override;
+  void write_due() override;
+  void flush() override;
+  void end(bool stopped) override;
+  bool has_rewritten_files() const override { return has_rewritten_files_; }
+  double time_unit() const override { return units::day / model().scales.time; }
+  double next_output_time() const override;
+  std::map<std::string, double> values() override;
+  run::Fields fields() override;
 
  private:
-  void open_output(const WriterOptions& output);
-  bool should_stop();
-  void write(void (Writer::*how)(const Readings&));
-  void settle_output();
+  const Case& model() const { return loaded_->model; }
+  /// Returns the number of report steps before the checkpoint, if there is one.
+  std::optional<int> resume();
+  void open_output(std::optional<int> resumed_reports);
+  Readings results();
+  void write(void (Output::*how)(const Readings&));
 
   run::Session& session_;
-  LoadedDeck loaded_;
-  std::optional<Case> swapped_;  ///< What is solved in the model's place, for gas stored in brine.
+  SimulatorOptions method_;
+  OutputOptions output_options_;
+  bool is_changed_;
+  std::shared_ptr<LoadedDeck> loaded_;  ///< Results in memory keep it, to be saved.
   std::unique_ptr<Simulator> simulator_;
+  std::unique_ptr<Journal> journal_;
   WriterProgress progress_;
-  std::unique_ptr<Writer> writer_;  ///< On the root alone.
-  std::vector<char>
-      events_;  ///< The notes of the run so far, each ended by a zero, which a resumed run repeats.
+  /// These two are on the root alone.
+  std::unique_ptr<Summary> summary_;
+  std::unique_ptr<Output> output_;
+  /// The notes of the run so far, each ended by a zero, which a resumed run repeats.
+  std::vector<char> events_;
   bool with_potentials_ = false;
+  bool has_rewritten_files_ = false;
   long long first_step_ = 0;
-  bool stopping_ = false;
 };
 
 }  // namespace fluvia::reservoir

@@ -60,17 +60,34 @@ std::map<std::string, std::string> past_of(const Case& model, double time) {
 
 }  // namespace
 
+std::map<std::string, std::string> keys_of(const std::vector<Property>& properties) {
+  std::map<std::string, std::string> keys;
+  for (const Property& property : properties) keys["the property " + property.name] += text_of(property);
+  return keys;
+}
+
+std::map<std::string, std::string> keys_of(const LoadedDeck& deck) {
+  std::map<std::string, std::string> keys;
+  for (const auto& [name, checksum] : deck.checksums) keys[name] = fmt::format("checksum {:08x}", checksum);
+  return keys;
+}
+
+std::string whole_schedule(const Schedule& schedule) {
+  std::string text = fmt::format("{} report steps", schedule.step_count());
+  for (int step = 0; step < schedule.step_count(); ++step) text += fmt::format("\n{} {}", schedule.checksums[step], schedule.report_times[step]);
+  return text;
+}
+
 run::Job job_of(const LoadedDeck& deck, const std::vector<Property>& properties) {
   const Case& model = deck.model;
   run::Job job{.files = deck.files,
                .free_keys = {"newton.*", "step.*", "linear.reduction", "linear.max_iterations", "output.*",
-                             "tuning", "properties.print"},
+                             "tuning", "properties.print", whole_schedule_key},
                .free_files = deck.files,
                .past = [&model](double time) { return past_of(model, time); },
                .end = model.schedule.end() / model.scales.time};
-  for (const auto& [name, checksum] : deck.checksums)
-    job.keys[name] = fmt::format("checksum {:08x}", checksum);
-  for (const Property& property : properties) job.keys["the property " + property.name] += text_of(property);
+  job.keys = keys_of(deck);
+  job.keys.merge(keys_of(properties));
 
   // Cells keep a memory for these from the start, but only if the schedule ever needs it.
   const Capacity& needs = model.capacity;

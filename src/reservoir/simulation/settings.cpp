@@ -34,8 +34,8 @@ SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions opt
   return options;
 }
 
-WriterOptions writer_options(run::Settings& settings) {
-  WriterOptions options;
+OutputOptions output_options(run::Settings& settings) {
+  OutputOptions options;
   options.fields = settings.choice("output.fields", {"deck", "all", "last", "none"});
   options.vtk = settings.flag("output.vtk", options.vtk);
   options.eclipse = settings.flag("output.eclipse", options.eclipse);

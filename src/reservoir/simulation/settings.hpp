@@ -9,7 +9,7 @@ namespace fluvia::reservoir {
 
 /// What `--set` says about the numerical method. docs/reservoir.md lists the keys.
 SimulatorOptions simulator_options(run::Settings& settings, SimulatorOptions options = {});
-WriterOptions writer_options(run::Settings& settings);
+OutputOptions output_options(run::Settings& settings);
 ReadOptions read_options(run::Settings& settings, const std::vector<std::string>& allow);
 
 }  // namespace fluvia::reservoir

@@ -6,7 +6,7 @@
 
 #include "fluvia/error.hpp"
 #include "reservoir/field/rehearsal.hpp"
-#include "reservoir/model/commands.hpp"
+#include "reservoir/simulation/migrations.hpp"
 
 namespace fluvia::reservoir {
 
@@ -20,6 +20,7 @@ constexpr int most_crawling_cuts = 200;
 Simulator::Simulator(device::Device& device, const Case& model, const SimulatorOptions& options,
                      run::StateSet& state, run::PhaseTimes& phases, const comm::Communicator& ranks)
     : model_(model),
+      state_(state),
       phases_(phases),
       timeline_(model),
       in_force_(model.schedule.first_state),
@@ -38,6 +39,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   const StoredLayout& stored = wells_.stored_layout();
   state.relocate("step_well_flows", stored.sources({.per_well = cells_.features().components()}));
   state.relocate("step_well_strains", stored.sources({.per_well = 1, .per_group = 1}));
+  state.add_later("has_own_phase_names", has_own_phase_names_, 0);
   state.add("time", time_);
   state.add("period", current_step_);
   state.add("reports", reports_);
@@ -57,16 +59,30 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
     initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
 }
 
-void Simulator::take_up_state() {
-  // Each well has a row in the pressure matrix, so other wells need another multigrid.
-  if (wells_.stored_layout().take_up()) newton_.linear_solver().history().setup_values.clear();
+void Simulator::replay(std::span<const LateCommands> journal) {
+  auto next = journal.begin();
   if (steps_ > 0) {
     Effects past;
-    while (timeline_.step() < current_step_) past.append(timeline_.advance());
+    while (timeline_.step() < current_step_) {
+      past.append(timeline_.advance());
+      for (; next != journal.end() && next->step == timeline_.step() && next->time < time_; ++next) timeline_.apply(next->commands);
+    }
     wells_.closures().take_up(past);
     in_force_ = timeline_.state();
     wells_.take_up(in_force_);
   }
+  // The rest were given for the step to come. What they overruled is in the state already.
+  for (; next != journal.end() && !finished(); ++next) {
+    if (timeline_.step() < next->step) timeline_.advance();
+    timeline_.apply(next->commands);
+  }
+}
+
+void Simulator::take_up_state(std::span<const LateCommands> journal) {
+  if (std::exchange(has_own_phase_names_, 1) == 0) rename_stored_brine(model_, wells_.layout(), state_);
+  // Each well has a row in the pressure matrix, so other wells need another multigrid.
+  if (wells_.stored_layout().take_up()) newton_.linear_solver().history().setup_values.clear();
+  replay(journal);
   cells_.flash();
   cells_.limit_transfer(in_force_->transfer, 0);
   sums_.update();
@@ -291,7 +307,7 @@ std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField fiel
   if (field > CellField::pore_volume) return std::nullopt;
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{
-      {pressure, features.reference_phase()}, {pressure, water}, {pressure, gas},
+      {pressure, features.has(oil) ? oil : gas}, {pressure, water}, {pressure, gas},
       {saturation, water}, {saturation, oil}, {saturation, gas}, {dissolved_gas, 0}, {vaporised_oil, 0},
       {relative_permeability, water}, {relative_permeability, oil}, {relative_permeability, gas},
       {density, water}, {density, oil}, {density, gas}, {viscosity, water}, {viscosity, oil}, {viscosity, gas},

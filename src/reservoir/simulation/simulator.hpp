@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "reservoir/model/commands.hpp"
 #include "reservoir/modules/tracers/tracers.hpp"
 #include "reservoir/solve/newton_solver.hpp"
 #include "reservoir/solve/step_control.hpp"
@@ -19,6 +20,13 @@ struct SimulatorOptions {
   std::vector<Coefficient> coefficients;
 };
 
+/// Commands that a program has given together, at a time in a report step.
+struct LateCommands {
+  int step = 0;
+  double time = 0;
+  std::vector<DatedCommand> commands;
+};
+
 /// The property and the phase that give a field; nothing where that is constant.
 std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField field, const Features& features);
 
@@ -28,8 +36,8 @@ class Simulator {
   Simulator(device::Device& device, const Case& model, const SimulatorOptions& options, run::StateSet& state,
             run::PhaseTimes& phases, const comm::Communicator& ranks = {});
 
-  /// Call after the state set has been filled from a checkpoint.
-  void take_up_state();
+  /// Call after the state set has been filled from a checkpoint, with all that was applied before that.
+  void take_up_state(std::span<const LateCommands> journal = {});
 
   /// Takes one step, which ends at `latest` or the next report time if not before. Throws Error if even the
   /// shortest step fails.
@@ -43,6 +51,8 @@ class Simulator {
   void apply(std::span<const DatedCommand> commands);
 
   double time() const { return time_; }
+  /// The number of report times that have been reached.
+  int reports() const { return reports_; }
   bool at_report_time() const { return reports_ > current_step_; }
   bool finished() const {
     return reports_ == model_.schedule.step_count() || (at_report_time() && wells_.ends_run());
@@ -73,8 +83,9 @@ class Simulator {
 
  private:
   double report_time() const { return model_.schedule.report_times[current_step_]; }
-  /// Solves the equations of one step.
+  void replay(std::span<const LateCommands> journal);
   void set_up_for_ordinary_steps();
+  /// Solves the equations of one step.
   NewtonResult attempt(double step, double extrapolation);
   void end_step(double step, bool with_potentials);
   /// Of each component, the amount in the cells beyond what the books say.
@@ -87,6 +98,7 @@ class Simulator {
   std::vector<double> cell_values(CellField field, std::span<const int> cells) const;
 
   const Case& model_;
+  const run::StateSet& state_;
   run::PhaseTimes& phases_;
   Timeline timeline_;
   std::shared_ptr<const FieldState> in_force_;  ///< In the last time step.
@@ -103,6 +115,7 @@ class Simulator {
   std::unique_ptr<Tracers> tracers_;
   run::Snapshot snapshot_;
 
+  int has_own_phase_names_ = 1;  ///< 0 in a checkpoint of release 0.1.
   double time_ = 0;
   int current_step_ = 0;  ///< The report step of the last time step.
   int reports_ = 0;

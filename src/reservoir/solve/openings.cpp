@@ -40,7 +40,7 @@ void Openings::sample_boundary_cells() {
     const auto pressure = cells_.sample_places(SampleProperty::pressure, phase, listed);
     const auto permeability = cells_.sample_places(SampleProperty::relative_permeability, phase, listed);
     const auto ratio = cells_.sample_places(
-        phase == oil ? SampleProperty::dissolved_gas : SampleProperty::vaporised_oil, 0, listed);
+        phase == gas ? SampleProperty::vaporised_oil : SampleProperty::dissolved_gas, 0, listed);
     for (std::size_t k = 0; k < sites_.size(); ++k) {
       sites_[k].first_unknown = first_unknown[k];
       sites_[k].pressure[phase] = pressure[k];
@@ -84,8 +84,8 @@ Opening Openings::boundary(const Site& site, const BoundaryCondition& given) con
         (given.kind == free ? site.relative_permeability[phase] : phase == given.phase) / viscosity;
     auto& carried = opening.carried[phase];
     carried[features.component(phase)] = mobility * shrinkage * scale[phase];
-    const int other = oil + gas - phase;
-    if (phase != water && features.has(other))
+    const Phase other = phase == gas ? features.solvent() : gas;
+    if (features.has(other) && features.carries(phase, features.component(other)))
       carried[features.component(other)] = mobility * shrinkage * ratio * scale[other];
     if (features.thermal)
       carried[features.energy_component()] =

@@ -33,7 +33,7 @@ TableRanges::TableRanges(const Case& model, const Cells& cells, run::StateSet& s
   if (model.storage) {
     include({"the table of brine and gas", false, extended}, {StorageTables::least_pressure, 1500e5});
     if (model.thermal) include({"the table of brine and gas", true, extended}, {273.15, 573.15});
-    if (!model.storage->hydrogen && model.dissolved_gas)
+    if (!model.storage->hydrogen && cells.features().dissolved_gas)
       include({"the fit of CO2's solubility", false, extended}, {0, 600e5});
     hottest_at_start_ = std::ranges::max(model.initial.temperature);
   }

@@ -72,8 +72,10 @@ void Cells::place_processes(const Case& model) {
   } else {
     view_.temperature = constants_.keep(renumbered(model.initial.temperature));
   }
-  if (model.storage && model.storage->diffusivity)
-    view_.diffusivity = {0, (*model.storage->diffusivity)[0], (*model.storage->diffusivity)[1]};
+  if (model.storage && model.storage->diffusivity) {
+    view_.diffusivity[features().solvent()] = (*model.storage->diffusivity)[0];
+    view_.diffusivity[gas] = (*model.storage->diffusivity)[1];
+  }
   if (model.composition) {
     const int n = features().hydrocarbons;
     view_.eos = pack_eos(*model.composition, model.composition->temperature, n, constants_);
@@ -112,7 +114,7 @@ void Cells::choose_scales(const Case& model, const InitialCells& initial) {
   for (int cell = 0; cell < whole; ++cell) {
     const Fluid<int> own = fluid(model.regions.pvt[cell]);
     const double p = initial.pressure[cell];
-    if (features().has(water)) scale[water] += 1 / (whole * own.at<water>(p, 0.0).shrinkage);
+    if (features().has(water)) scale[water] += 1 / (whole * own.at<water>(p, initial.dissolved_gas[cell]).shrinkage);
     if (hydrocarbons_) continue;
     if (features().has(oil))
       scale[oil] += 1 / (whole * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);

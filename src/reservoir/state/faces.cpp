@@ -111,7 +111,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
            constants_.keep(std::move(diffusive_length)), constants_.keep(std::move(pore_area))};
   for (int slot = 0; slot < features.module_count; ++slot)
     view_.of_modules[slot] = cells.view().modules[slot].of_flow;
-  for (const Phase phase : {oil, gas}) {
+  for (const Phase phase : {features.solvent(), gas}) {
     if (features.diffusion)
       view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);
   }

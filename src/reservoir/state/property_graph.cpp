@@ -97,9 +97,11 @@ void PropertyGraph::add_built_in() {
   for (const int phase : {water, gas, oil}) {
     if (!features_.has(phase)) continue;
     const std::string& name = phase_names[phase];
+    Names conditions = {name + "_pressure", "temperature"};
+    if (phase == features_.solvent()) conditions.emplace_back("dissolved_gas");
+    if (phase == gas) conditions.emplace_back("vaporised_oil");
     add((flashed && phase != water ? "flashed_fluid<" : "phase_fluid<") + name + ">",
-        {name + "_shrinkage", name + "_viscosity"},
-        Names{name + "_pressure", "temperature"} + (phase == water ? Names{} : Names{ratios[phase - oil]}));
+        {name + "_shrinkage", name + "_viscosity"}, conditions);
     const bool uses_others =
         phase == oil && features_.phase_total() == 3 && features_.three_phase_oil == ThreePhaseOil::stone2;
     add("relative_permeability<" + name + ">", {name + "_relative_permeability"},

@@ -1,6 +1,7 @@
 #include "reservoir/state/region_sums.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fluvia::reservoir {
 
@@ -10,7 +11,7 @@ double Sums::pore_volume() const {
 }
 
 double Sums::hydrocarbon_mean(RegionSum sum, double otherwise) const {
-  const double volume = (*this)[phase_volume_sums + int{oil}] + (*this)[phase_volume_sums + int{gas}];
+  const double volume = (*this)[hydrocarbon_volume_sum];
   return volume > 1e-10 * pore_volume() ? (*this)[sum] / volume : otherwise;
 }
 
@@ -80,6 +81,8 @@ RegionResult RegionSums::describe(const Sums& sums) const {
   RegionResult result = sums.result();
   result.gas_density = cells_.fluid(0).surface_density(gas);
   const Features& features = cells_.features();
+  // Water in gas has no vector of its own.
+  if (features.solvent() == water) result.free[water] += std::exchange(result.vaporised_oil, 0);
   if (features.hydrocarbons == 0) return result;
   const auto first = sums.begin() + amount_sums + features.has(water);
   const Hydrocarbons::Moles amounts(first, first + features.hydrocarbons);

@@ -5,7 +5,7 @@
 
 #include "reservoir/adjoint/backward_sweep.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
-#include "reservoir/simulation/brine_as_oil.hpp"
+#include "reservoir/deck/model_keywords.hpp"
 #include "reservoir/simulation/settings.hpp"
 #include "reservoir/state/demand.hpp"
 
@@ -30,9 +30,9 @@ SimulatorOptions defaults_for(Accuracy accuracy) {
 
 }  // namespace
 
-Experiment::Experiment(const std::filesystem::path& deck, const Plan& plan,
+Experiment::Experiment(const Model& model, const Plan& plan,
                        const std::vector<std::string>& allow, run::Settings& settings, Accuracy accuracy)
-    : space_(deck, plan.parameters, {.allow = allow, .grid_changes = settings.text("grid.changes")}),
+    : space_(model, plan.parameters, {.allow = allow, .grid_changes = settings.text("grid.changes"), .checksums = is_changed(model)}),
       files_(space_.original().files),
       notes_(space_.original().notes),
       objective_(plan.objective(space_.original().model, files_, notes_)),
@@ -41,13 +41,14 @@ Experiment::Experiment(const std::filesystem::path& deck, const Plan& plan,
           "adjoint.reduction", std::array{1e-4, 1e-6, 1e-10}[static_cast<int>(accuracy)], 1e-14, 0.1)),
       memory_budget_(static_cast<std::size_t>(1e6 * settings.number("adjoint.memory_mb", 4000, 0, 1e9))) {
   if (!objective_.evaluate) throw InputError("the objective needs a function");
-  method_.properties = plan.properties;
+  method_.properties = model.properties;
+  method_.properties.insert(method_.properties.end(), plan.properties.begin(), plan.properties.end());
   watched_vectors(space_.original().model, objective_.vectors);
 }
 
 device::Demand Experiment::demand() const {
   device::Demand demand =
-      demand_of(with_brine_as_oil(space_.original().model).value_or(space_.original().model));
+      demand_of(space_.original().model);
   demand.bytes += demand.bytes / 2;  // The transposed solver.
   return demand;
 }
@@ -71,12 +72,12 @@ double Experiment::evaluate(const Place& place, std::span<const double> values, 
   const auto timer = place.phases("input");
   const Variant variant = space_.variant(values);
   const InputSlopes input_slopes = gradient.empty() ? InputSlopes() : space_.slopes(values);
-  const Case& model = variant.solved();
+  const Case& model = variant.model;
 
   const auto setup_timer = place.phases("setup");
   run::StateSet state;
   Simulator simulator(place.device, model, method_for(variant), state, place.phases);
-  Observer observer(variant.loaded.model, objective_.vectors, simulator);
+  Observer observer(model, objective_.vectors, simulator);
   Trajectory trajectory(state, memory_budget_, place.scratch);
   const auto run_timer = place.phases("other");
   const double forward_share = gradient.empty() ? 1 : 0.5;

@@ -19,7 +19,7 @@ enum class Accuracy { usual, smooth, exact };
 /// Runs a deck for values of its parameters, and then its adjoint.
 class Experiment {
  public:
-  Experiment(const std::filesystem::path& deck, const Plan& plan, const std::vector<std::string>& allow,
+  Experiment(const Model& model, const Plan& plan, const std::vector<std::string>& allow,
              run::Settings& settings, Accuracy accuracy);
 
   const ParameterSpace& space() const { return space_; }

@@ -52,10 +52,10 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
 
 }  // namespace
 
-RunOutcome gradient(const std::filesystem::path& deck, const std::filesystem::path& study,
+RunOutcome gradient(const Model& model, const std::filesystem::path& study,
                     const RunOptions& options) {
   return run::Session::execute("gradient", study, options, [&](run::Session& session) {
-    StudyRun run(session, deck, study, false);
+    StudyRun run(session, model, study, false);
     const bool tests = run.plan().taylor_step > 0;
     if (!run.start("gradient", tests ? std::vector<std::string>{"taylor.csv"} : std::vector<std::string>()))
       return;

@@ -52,7 +52,7 @@ class ArrayFamily final : public Family {
         if (knob_of_cell_[cell] >= 0)
           array[at] = array[at] / arrays_.front().second[at] * values[knob_of_cell_[cell]];
       }
-      draft.set_array(key.first, key.second, array);
+      set_array(draft.deck, the_study, key.first, key.second, array);
     }
   }
 
@@ -108,7 +108,7 @@ class FaultFamily final : public Family {
     std::vector<RecordItems> records;
     for (std::size_t k = 0; k < names_.size(); ++k)
       records.push_back({names_[k], fmt::format("{}", values[k])});
-    draft.append(make_keyword(Section::grid, "MULTFLT", records));
+    append_keyword(draft.deck, make_keyword(the_study, Section::grid, "MULTFLT", records));
   }
 
   int knob_at(const Site&, int colour) const override { return colour; }

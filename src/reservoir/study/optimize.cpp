@@ -132,10 +132,10 @@ class Search {
 
 }  // namespace
 
-RunOutcome optimize(const std::filesystem::path& deck, const std::filesystem::path& study,
+RunOutcome optimize(const Model& model, const std::filesystem::path& study,
                     const RunOptions& options) {
   return run::Session::execute("optimize", study, options, [&](run::Session& session) {
-    StudyRun run(session, deck, study, true);
+    StudyRun run(session, model, study, true);
     Search search(session, run);
     std::vector<std::string> results = {"objective.csv"};
     for (const auto& include : run.space().includes(run.space().start())) results.push_back(include.first);

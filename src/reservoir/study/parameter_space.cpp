@@ -6,8 +6,7 @@
 
 #include "base/text.hpp"
 #include "reservoir/deck/keywords.hpp"
-#include "reservoir/discretise/case_features.hpp"
-#include "reservoir/simulation/brine_as_oil.hpp"
+#include "reservoir/deck/model_keywords.hpp"
 
 namespace fluvia::reservoir {
 
@@ -43,24 +42,29 @@ void InputSlopes::pull_back(const Inputs& bars, std::span<double> gradient) cons
   }
 }
 
-ParameterSpace::ParameterSpace(const std::filesystem::path& deck, const std::vector<Parameters>& given,
+ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>& given,
                                ReadOptions options)
-    : options_(std::move(options)), base_{parse_deck(deck, options_)} {
+    : options_(std::move(options)), base_{keywords_of(model, options_)} {
   ReadOptions keeping = options_;
   for (const Parameters& parameters : given) {
     for (std::size_t k = 0; parameters.kind == "arrays" && k < parameters.names.size(); ++k) {
       const Section section = section_of_array(parameters, parameters.names[k]);
       if (!keeping.arrays.try_emplace({section, to_upper(parameters.names[k])}).second)
         throw InputError(parameters.where, parameters.names[k] + " is a parameter twice");
-      if (section == Section::solution) spell_out_equilibrium(parameters);
+      if (section == Section::solution && !spell_out_equilibrium(base_.deck, the_study, options_)) {
+        throw InputError(parameters.where,
+                         "the adjoint does not cover the initial state of this EQUIL, which arrays cannot give; "
+                         "with SWATINIT, make that the parameter");
+      }
       // The reader fills TRANX and its like only for a deck that has something in EDIT.
-      if (section == Section::edit) base_.append(make_keyword(section, "ENDBOX"));
+      if (section == Section::edit) append_keyword(base_.deck, make_keyword(the_study, section, "ENDBOX"));
     }
   }
   original_ = read_case(base_.deck, keeping);
   require_adjoint_covers(original_.model);
   for (const Parameters& parameters : given) add(parameters);
   original_.arrays.clear();
+  options_.checksums = false;
 }
 
 void ParameterSpace::add(const Parameters& given) {
@@ -83,45 +87,6 @@ void ParameterSpace::add(const Parameters& given) {
   labels_.insert(labels_.end(), family->labels().begin(), family->labels().end());
   start_.insert(start_.end(), family->start().begin(), family->start().end());
   members_.push_back({given, std::move(family), first, static_cast<int>(labels_.size())});
-}
-
-/// Replaces EQUIL by the arrays that it gives.
-void ParameterSpace::spell_out_equilibrium(const Parameters& given) {
-  const auto is_equilibrium = [](const Keyword& keyword) { return keyword.name == "EQUIL"; };
-  if (std::ranges::none_of(base_.deck.keywords, is_equilibrium)) return;
-  const Variant before = read(base_);
-  const Case& model = before.loaded.model;
-  const Features features = features_of(before.solved());
-  const InitialCells cells = initial_cells(before.solved());
-  std::erase_if(base_.deck.keywords, is_equilibrium);
-  const auto set = [&](bool wanted, const char* name, const std::vector<double>& values, double unit) {
-    std::vector<double> all(model.reporting.mesh->size(), std::nan(""));
-    for (std::size_t cell = 0; cell < values.size(); ++cell)
-      all[model.grid.cartesian_index[cell]] = values[cell] / unit;
-    if (wanted) base_.set_array(Section::solution, name, all);
-  };
-  const units::System& unit = model.reporting.units;
-  set(true, "PRESSURE", cells.pressure, unit.pressure);
-  set(features.has(water) && features.phase_total() > 1, "SWAT", cells.water_saturation, 1);
-  set(features.has(oil) && features.has(gas), "SGAS", cells.gas_saturation, 1);
-  set(model.dissolved_gas, "RS", cells.dissolved_gas, unit.gas_oil_ratio());
-  set(model.vaporised_oil, "RV", cells.vaporised_oil, unit.oil_gas_ratio());
-
-  const auto numbers_of = [&](const Case& solved) {
-    const InitialCells start = initial_cells(solved);
-    std::vector<int> meanings;
-    std::vector<double> numbers = initial_unknowns(solved, features, start, meanings);
-    for (const auto& more :
-         {start.end_points, features.limited_ratios ? start.ratios() : std::vector<double>()})
-      numbers.insert(numbers.end(), more.begin(), more.end());
-    return numbers;
-  };
-  const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-12 * std::abs(a); };
-  if (!std::ranges::equal(numbers_of(before.solved()), numbers_of(read(base_).solved()), near)) {
-    throw InputError(given.where,
-                     "the adjoint does not cover the initial state of this EQUIL, which arrays cannot give; "
-                     "with SWATINIT, make that the parameter");
-  }
 }
 
 ParameterSpace::KnobValues ParameterSpace::knob_values(std::span<const double> values) const {
@@ -149,9 +114,7 @@ Draft ParameterSpace::draft(const KnobValues& values) const {
 }
 
 Variant ParameterSpace::read(Draft draft) const {
-  Variant variant{read_case(std::move(draft.deck), options_), {}, std::move(draft.coefficients)};
-  variant.with_brine_as_oil = with_brine_as_oil(variant.loaded.model);
-  return variant;
+  return {read_case(std::move(draft.deck), options_).model, std::move(draft.coefficients)};
 }
 
 InputSlopes ParameterSpace::slopes(std::span<const double> values) const {
@@ -191,12 +154,12 @@ bool ParameterSpace::add_slopes(const KnobValues& values, std::size_t member, in
                                           knob.weight * input.change / (2 * step_of(k))});
     acts = true;
   };
-  compare_inputs(before.solved(), after.solved(), keep);
+  compare_inputs(before.model, after.model, keep);
   for (int k = 0; k < std::ssize(before.coefficients); ++k) {
     const double change = after.coefficients[k].value - before.coefficients[k].value;
     if (change == 0) continue;
-    require_free_initial_state(before.solved());
-    for (int cell = 0; cell < before.solved().grid.cell_count(); ++cell)
+    require_free_initial_state(before.model);
+    for (int cell = 0; cell < before.model.grid.cell_count(); ++cell)
       keep({{Input::coefficient, k}, cell, {}, change});
   }
   return acts;

@@ -10,13 +10,10 @@
 
 namespace fluvia::reservoir {
 
-/// The case that the reader makes of a deck, and the one that is solved.
+/// A deck with the parameters at some values.
 struct Variant {
-  LoadedDeck loaded;
-  std::optional<Case> with_brine_as_oil;
+  Case model;
   std::vector<Coefficient> coefficients;
-
-  const Case& solved() const { return with_brine_as_oil ? *with_brine_as_oil : loaded.model; }
 };
 
 /// The derivatives of the simulator's inputs by the parameters.
@@ -37,7 +34,7 @@ struct InputSlopes {
 /// equilibrium.
 class ParameterSpace {
  public:
-  ParameterSpace(const std::filesystem::path& deck, const std::vector<Parameters>& given,
+  ParameterSpace(const Model& model, const std::vector<Parameters>& given,
                  ReadOptions options);
 
   /// The deck as it is.
@@ -67,7 +64,6 @@ class ParameterSpace {
   using KnobValues = std::vector<std::vector<double>>;
 
   void add(const Parameters& given);
-  void spell_out_equilibrium(const Parameters& given);
   KnobValues knob_values(std::span<const double> values) const;
   Draft draft(const KnobValues& values) const;
   Variant read(Draft draft) const;

@@ -5,10 +5,10 @@
 namespace fluvia::reservoir {
 
 struct Study::Parts {
-  Parts(const std::filesystem::path& deck, const Plan& plan, const RunOptions& options)
+  Parts(const Model& model, const Plan& plan, const RunOptions& options)
       : on_progress(options.on_progress),
         settings(options.settings),
-        experiment(deck, plan, options.allow, settings,
+        experiment(model, plan, options.allow, settings,
                    plan.taylor_step > 0 ? Accuracy::exact : Accuracy::smooth) {
     settings.require_all_taken();
     for (const std::string& note : experiment.notes()) {
@@ -23,14 +23,14 @@ struct Study::Parts {
   std::unique_ptr<device::Device> device;
 };
 
-Study::Study(const std::filesystem::path& deck, const std::vector<Parameters>& parameters,
+Study::Study(const Model& model, const std::vector<Parameters>& parameters,
              Objective objective, const RunOptions& options, const std::vector<Property>& properties)
     : parts_(std::make_unique<Parts>(
-          deck, Plan{parameters, [&](const Case&, auto&, auto&) { return std::move(objective); }, properties},
+          model, Plan{parameters, [&](const Case&, auto&, auto&) { return std::move(objective); }, properties},
           options)) {}
 
-Study::Study(const std::filesystem::path& deck, const std::filesystem::path& study, const RunOptions& options)
-    : parts_(std::make_unique<Parts>(deck, read_plan(study), options)) {}
+Study::Study(const Model& model, const std::filesystem::path& study, const RunOptions& options)
+    : parts_(std::make_unique<Parts>(model, read_plan(study), options)) {}
 
 Study::Study(Study&&) noexcept = default;
 Study& Study::operator=(Study&&) noexcept = default;

@@ -5,18 +5,22 @@
 #include "base/text.hpp"
 #include "formats/csv_writer.hpp"
 #include "formats/toml_case.hpp"
+#include "reservoir/deck/model_keywords.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
+#include "reservoir/simulation/job.hpp"
 
 namespace fluvia::reservoir {
 
-StudyRun::StudyRun(run::Session& session, const std::filesystem::path& deck,
+StudyRun::StudyRun(run::Session& session, const Model& model,
                    const std::filesystem::path& study, bool optimizes)
     : session_(session),
-      deck_(deck),
+      name_(name_of(model).stem()),
+      property_keys_(keys_of(model.properties)),
+      is_changed_(is_changed(model)),
       study_(study),
       plan_(read_plan(study)),
-      experiment_(deck, plan_, session.options().allow, session.settings(),
+      experiment_(model, plan_, session.options().allow, session.settings(),
                   optimizes               ? Accuracy::smooth
                   : plan_.taylor_step > 0 ? Accuracy::exact
                                           : Accuracy::usual) {
@@ -37,29 +41,35 @@ bool StudyRun::start(const std::string& stem, std::vector<std::string> results) 
   results.insert(results.end(), {"curves.csv", stem + ".csv"});
   if (std::ranges::any_of(space().members(),
                           [](const auto& member) { return !member.family->cells().empty(); })) {
-    const std::string name = deck_.stem();
-    results.insert(results.end(), {stem + ".vtu", name + ".EGRID", name + ".INIT"});
+    results.insert(results.end(), {stem + ".vtu", name_ + ".EGRID", name_ + ".INIT"});
   }
   // The settings are the solver's, and not keys of the study.
   std::map<std::string, std::string> keys = formats::read_toml_case(study_).flattened();
   keys.merge(session_.settings_of_the_answer());
+  keys.insert(property_keys_.begin(), property_keys_.end());
+  if (is_changed_) {
+    keys.merge(keys_of(space().original()));
+    keys[whole_schedule_key] = whole_schedule(space().original().model.schedule);
+  }
   return session_.start({.demand = experiment_.demand(),
                          .files = files,
                          .case_file = study_,
                          .keys = keys,
                          .free_keys = {"optimize.evaluations", "optimize.tolerance", "adjoint.memory_mb"},
-                         .results = results});
+                         .results = results,
+                         .has_program_data = is_changed_});
 }
 
 double StudyRun::evaluate(std::span<const double> values, std::span<double> gradient, int total) {
   const auto label = [&] { return fmt::format("evaluation {}", session_.steps() + 1); };
   const auto progress = [&](double share) {
     if (session_.should_stop(0)) throw Interrupted();
-    session_.count_step((static_cast<double>(session_.steps()) + share) / total, label, 0);
+    session_.show_progress((static_cast<double>(session_.steps()) + share) / total, label);
   };
   const double value = experiment_.evaluate(
       {session_.device(), session_.phases(), session_.folder().path(), progress}, values, gradient);
-  session_.count_step(static_cast<double>(session_.steps() + 1) / total, label);
+  session_.count_steps(1);
+  session_.show_progress(static_cast<double>(session_.steps()) / total, label);
   for (const auto& [name, count] : experiment_.counts()) session_.set_count(name, count);
   return value;
 }
@@ -102,7 +112,7 @@ void StudyRun::write_parameters(const std::string& stem,
       arrays.back().values[cells[k]] = columns.back().second[member.first + k];
   }
   if (arrays.empty()) return;
-  write_grid_files(session_.folder(), deck_.stem(), model, arrays);
+  write_grid_files(session_.folder(), name_, model, arrays);
   formats::write_vtu(session_.folder().file(stem + ".vtu"), hexahedra(model), {arrays, {}});
 }
 

@@ -14,7 +14,7 @@ class StudyRun {
   /// Thrown out of an evaluation when the session must stop.
   struct Interrupted {};
 
-  StudyRun(run::Session& session, const std::filesystem::path& deck, const std::filesystem::path& study,
+  StudyRun(run::Session& session, const Model& model, const std::filesystem::path& study,
            bool optimizes);
 
   /// As `Session::start`. `stem` is that of `write_parameters`, and `results` are the caller's own files.
@@ -36,7 +36,9 @@ class StudyRun {
 
  private:
   run::Session& session_;
-  std::filesystem::path deck_;
+  std::string name_;
+  std::map<std::string, std::string> property_keys_;
+  bool is_changed_;
   std::filesystem::path study_;
   Plan plan_;
   Experiment experiment_;

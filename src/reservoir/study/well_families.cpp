@@ -46,7 +46,7 @@ class WellIndexFamily final : public Family {
         for (const int coordinate : place.position) items.emplace_back(std::to_string(coordinate + 1));
       }
       if (!records.empty())
-        keyword = keywords.insert(keyword + 1, make_keyword(Section::schedule, "WPIMULT", records));
+        keyword = keywords.insert(keyword + 1, make_keyword(the_study, Section::schedule, "WPIMULT", records));
     }
   }
 
@@ -123,7 +123,7 @@ class ControlFamily final : public Family {
                            fmt::format("{}", target.knob < 0 ? target.value : values[target.knob])});
       if (!records.empty())
         keywords.insert(keywords.begin() + static_cast<std::ptrdiff_t>(places[p]),
-                        make_keyword(Section::schedule, "WELTARG", records));
+                        make_keyword(the_study, Section::schedule, "WELTARG", records));
     }
   }
 

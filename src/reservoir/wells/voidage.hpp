@@ -21,20 +21,23 @@ class Voidage {
     return producer ? weights(region, dissolved_gas_, vaporised_oil_) : weights(region, 0, 0);
   }
 
-  /// The reservoir volume of each phase, where oil and gas hold no more of each other than `rates` offer.
+  /// The reservoir volume of each phase, where gas and its solvent hold no more of each other than `rates` offer.
   Rates volumes(int region, const Rates& rates) const {
-    const double rs = rates[oil] > 0 ? std::min(dissolved_gas_, rates[gas] / rates[oil]) : 0;
-    const double rv = rates[gas] > 0 ? std::min(vaporised_oil_, rates[oil] / rates[gas]) : 0;
+    const Phase solvent = cells_->features().solvent();
+    const double rs = rates[solvent] > 0 ? std::min(dissolved_gas_, rates[gas] / rates[solvent]) : 0;
+    const double rv = rates[gas] > 0 ? std::min(vaporised_oil_, rates[solvent] / rates[gas]) : 0;
     const Array<double, phase_count> b = shrinkages(region, rs, rv);
-    return {rates[water] / b[water], (rates[oil] - rv * rates[gas]) / (b[oil] * (1 - rs * rv)),
-            (rates[gas] - rs * rates[oil]) / (b[gas] * (1 - rs * rv))};
+    Rates volumes{rates[water] / b[water]};
+    volumes[solvent] = (rates[solvent] - rv * rates[gas]) / (b[solvent] * (1 - rs * rv));
+    volumes[gas] = (rates[gas] - rs * rates[solvent]) / (b[gas] * (1 - rs * rv));
+    return volumes;
   }
 
  private:
   Array<double, phase_count> shrinkages(int region, double rs, double rv) const {
     const Fluid<int> fluid = cells_->fluid(region);
     const Features& features = cells_->features();
-    return {features.has(water) ? fluid.at<water>(pressure_, 0.0).shrinkage : 1,
+    return {features.has(water) ? fluid.at<water>(pressure_, rs).shrinkage : 1,
             features.has(oil) && features.hydrocarbons == 0 ? fluid.at<oil>(pressure_, rs).shrinkage : 1,
             features.has(gas) && features.hydrocarbons == 0 ? fluid.at<gas>(pressure_, rv).shrinkage : 1};
   }

@@ -61,11 +61,8 @@ std::vector<Cut> cuts_of(const formats::VtkMesh& mesh, const path& grid_file) {
 
 Atlas mesh_atlas(const Run& run) {
   Atlas atlas;
-  std::vector<path> indexes = run.files_with(".pvd");
-  std::stable_partition(indexes.begin(), indexes.end(),
-                        [](const path& index) { return index.stem() == "writer"; });
   path first;
-  for (const path& index : indexes) {
+  for (const path& index : vtk_indexes(run)) {
     const std::vector<formats::VtkFrame> frames = formats::read_vtk_series(index);
     if (frames.empty()) continue;
     if (first.empty()) first = frames.back().file;
@@ -106,26 +103,8 @@ View raster_view(const formats::RasterGrid& grid, ViewLimits limits) {
   return view;
 }
 
-/// The flood's maps are NAME.tif or NAME_SECONDSs.tif. In a folder of release 0.1, those at times that its
-/// balance lacks are an earlier run's.
 Atlas raster_atlas(const Run& run) {
-  const Table balance = sample_table(run.file("balance.csv"), std::numeric_limits<int>::max());
-  const auto is_output_time = [&](double time) {
-    if (balance.columns.empty()) return false;
-    const auto next = std::ranges::upper_bound(balance.columns[0], time - 1e-5);
-    return next != balance.columns[0].end() && *next < time + 1e-5;
-  };
-  constexpr double timeless = -1;
-  std::map<std::string, std::map<double, path>> maps;
-  for (const path& file : run.files_with(".tif")) {
-    const std::string stem = file.stem().string();
-    const std::size_t split = stem.rfind('_');
-    double time = timeless;
-    if (stem.ends_with('s') && split != std::string::npos)
-      time = parse_number(stem.substr(split + 1, stem.size() - split - 2)).value_or(timeless);
-    if (time == timeless || is_output_time(time))
-      maps[time == timeless ? stem : stem.substr(0, split)][time] = file;
-  }
+  auto maps = flood_maps(run);
   Atlas atlas;
   if (!maps.contains("depth")) return atlas;
   for (const auto& [name, frames] : maps) {
@@ -146,6 +125,33 @@ Atlas raster_atlas(const Run& run) {
 }
 
 }  // namespace
+
+std::vector<path> vtk_indexes(const Run& run) {
+  std::vector<path> indexes = run.files_with(".pvd");
+  std::stable_partition(indexes.begin(), indexes.end(), [](const path& index) { return index.stem() == "writer"; });
+  return indexes;
+}
+
+/// They are NAME.tif or NAME_SECONDSs.tif. In a folder of release 0.1, those at times that the balance lacks are an
+/// earlier run's.
+std::map<std::string, std::map<double, path>> flood_maps(const Run& run) {
+  const Table balance = sample_table(run.file("balance.csv"), std::numeric_limits<int>::max());
+  const std::vector<double> times = balance.columns.empty() ? std::vector<double>() : balance.columns[0];
+  constexpr double rounding = 1e-6;  // Of the seconds in a name.
+  std::map<std::string, std::map<double, path>> maps;
+  for (const path& file : run.files_with(".tif")) {
+    const std::string stem = file.stem().string();
+    const std::size_t split = stem.rfind('_');
+    std::optional<double> named;
+    if (stem.ends_with('s') && split != std::string::npos) named = parse_number(stem.substr(split + 1, stem.size() - split - 2));
+    if (!named) {
+      maps[stem][timeless] = file;
+    } else if (const auto time = std::ranges::upper_bound(times, *named - rounding); time != times.end() && *time < *named + rounding) {
+      maps[stem.substr(0, split)][*time] = file;
+    }
+  }
+  return maps;
+}
 
 Atlas read_atlas(const Run& run) {
   Atlas atlas = mesh_atlas(run);

@@ -103,6 +103,15 @@ inline constexpr int max_map_values = 2'000'000;
 
 Atlas read_atlas(const Run& run);
 
+/// The indexes of the run's VTK series, with the main one first.
+std::vector<std::filesystem::path> vtk_indexes(const Run& run);
+
+/// The time of a map that has none, such as a maximum.
+inline constexpr double timeless = -1;
+
+/// The GeoTIFFs of a flood, by name and time.
+std::map<std::string, std::map<double, std::filesystem::path>> flood_maps(const Run& run);
+
 /// At most `most` of the numbers from 0 to `count` - 1, evenly spread; the last is always among them.
 inline std::vector<int> spread(long long count, long long most) {
   std::vector<int> chosen;

@@ -1,6 +1,7 @@
+#include "reservoir/deck/model_keywords.hpp"
+#include "reservoir/deck/schedule/late_commands.hpp"
 #include "reservoir/field/closures.hpp"
 #include "reservoir/field/rehearsal.hpp"
-#include "reservoir/field/well_change.hpp"
 #include "sample_deck.hpp"
 
 namespace fluvia::testing {
@@ -22,7 +23,7 @@ TEST(Commands, AProgramsTargetActsAsWeltargWould) {
     const Case model = changed_after_a_step(change);
     Timeline timeline(model);
     timeline.advance();
-    timeline.apply(commands_for({.name = "P", .limits = {{oil_rate, 40}}}, model, *timeline.state()));
+    timeline.apply(read_late_commands(keywords_of(SetTarget{.wells = "P", .oil_rate = 40}), model, {}));
     timeline.advance();
     return oil_target(timeline);
   };
@@ -37,7 +38,7 @@ TEST(Commands, OneThatFailsUndoesThoseBeforeIt) {
   timeline.advance();
   const std::vector<DatedCommand> commands{
       {.command = ScaleTarget{.wells = "P", .control = oil_rate, .factor = 2}},
-      {.command = SetStatus{.wells = "Q"}, .origin = {.subject = "a test"}}};
+      {.command = SetWellStatus{.wells = "Q"}, .origin = {.subject = "a test"}}};
   EXPECT_TRUE(fails_with([&] { timeline.apply(commands); }, {"a test", "no well \"Q\""}));
   EXPECT_DOUBLE_EQ(oil_target(timeline), 100);
 }
@@ -67,7 +68,7 @@ TEST(Commands, WhatTheRehearsalHasNotSeenHasNoRoom) {
   timeline.advance();
   EXPECT_EQ(lack_of_capacity(model, *timeline.state()), "");
   timeline.apply(
-      commands_for({.name = "P", .limits = {{tubing_head_pressure, 5}}}, model, *timeline.state()));
+      read_late_commands(keywords_of(SetTarget{.wells = "P", .thp = 5}), model, {}));
   EXPECT_EQ(lack_of_capacity(model, *timeline.state()), "a limit on a tubing-head pressure");
   const DatedCommand elsewhere{.command = Connect{.wells = "P", .column = {1, 0}, .factor = 1}};
   EXPECT_TRUE(fails_with([&] { timeline.apply({&elsewhere, 1}); }, {"no room", "(2, 1, 1)"}));

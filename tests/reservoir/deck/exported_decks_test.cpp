@@ -3,7 +3,6 @@
 
 #include <cmath>
 
-#include "reservoir/simulation/brine_as_oil.hpp"
 #include "sample_deck.hpp"
 
 namespace fluvia::testing {
@@ -156,9 +155,9 @@ TEST(ExportedDecks, AnInjectorsTableIsReadAtItsOwnFlow) {
   deck.wells =
       "VFPINJ\n 1 1000 WAT /\n 0 1000 /\n 50 /\n 1 150 50 /\nWELSPECS\n I G 1 1 1* WATER /\n/\n"
       "COMPDAT\n I 2* 1 3 OPEN 2* 0.2 /\n/\nWCONINJE\n I WATER OPEN THP 3* 80 1 /\n/\n";
-  const FieldState solved = *with_brine_as_oil(deck.read())->schedule.first_state;
-  EXPECT_EQ(solved.wells[0]->phase, oil);
-  EXPECT_EQ(solved.injection_tables.at(1)->flow_kind, oil_rate);
+  const FieldState solved = *deck.read().schedule.first_state;
+  EXPECT_EQ(solved.wells[0]->phase, water);
+  EXPECT_EQ(solved.injection_tables.at(1)->flow_kind, water_rate);
   deck.wells = replaced(deck.wells, "1000 WAT", "1000 GAS");
   EXPECT_TRUE(deck.is_refused({"VFPINJ table 1", "well I does not inject"}));
 }

@@ -16,7 +16,7 @@ TEST_P(AquiferTest, FetkovichsFillsATankExponentially) {
                      .water_saturation = 1,
                      .solution = "AQUFETP\n1 1005 201 5000 1e-3 0.1 1 /\n/\nAQUANCON\n1 1 1 1 1 1 1 I- /\n/",
                      .schedule = "TSTEP\n20 /"};
-  const Readings results = Simulation(device(), deck.text(), strict_options(0.2)).finish();
+  const Readings results = TestRun(device(), deck.text(), strict_options(0.2)).finish();
   const double capacity = 1 / (1 / 2.5 + 1 / 5.0);
   EXPECT_NEAR(results.analytic_aquifers[0].total / (capacity * (1 - std::exp(-0.1 * 20 / capacity))), 1,
               0.005);
@@ -32,7 +32,7 @@ TEST_P(AquiferTest, CarterAndTracysFollowsVanEverdingenAndHurst) {
       .water_saturation = 1,
       .solution = "AQUCT\n1 1005 210 100 0.2 1e-4 1000 10 360 1 1 /\n/\nAQUANCON\n1 1 1 1 1 1 1 J- /\n/",
       .schedule = "TSTEP\n" + std::to_string(100 * time_constant / day) + " /"};
-  const Readings results = Simulation(device(), deck.text(), strict_options(time_constant / day)).finish();
+  const Readings results = TestRun(device(), deck.text(), strict_options(time_constant / day)).finish();
   const double influx_constant = 2 * std::numbers::pi * 10 * 0.2 * 1e-4 * 1000 * 1000;
   EXPECT_NEAR(results.analytic_aquifers[0].total / (influx_constant * 10), 43.13,
               0.02 * 43.13);  // Their table I at 100.

@@ -236,14 +236,14 @@ Case case_of(const std::string& deck) {
   return read_case(folder.path() / "TEST.DATA").model;
 }
 
-Readings Simulation::next_report() {
+Readings TestRun::next_report() {
   do {
     simulator.step(unlimited, true);
   } while (!simulator.at_report_time());
   return simulator.results();
 }
 
-Readings Simulation::finish() {
+Readings TestRun::finish() {
   while (!simulator.finished()) simulator.step(unlimited, true);
   return simulator.results();
 }

@@ -34,8 +34,8 @@ std::string layered_wells();
 Case case_of(const std::string& deck);
 
 /// A simulator with all that it needs.
-struct Simulation {
-  Simulation(device::Device& device, const std::string& deck, const SimulatorOptions& options = {})
+struct TestRun {
+  TestRun(device::Device& device, const std::string& deck, const SimulatorOptions& options = {})
       : model(case_of(deck)), simulator(device, model, options, state, phases) {}
 
   Readings next_report();
@@ -49,7 +49,7 @@ struct Simulation {
 };
 
 /// Runs to the next report time, and holds the Jacobian near there against finite differences.
-void expect_exact_jacobian(Simulation& simulation);
+void expect_exact_jacobian(TestRun& simulation);
 
 /// Tolerances that leave only the error of the discretisation.
 SimulatorOptions strict_options(double longest_step_days = 365);

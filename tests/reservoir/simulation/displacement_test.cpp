@@ -34,7 +34,7 @@ double displacement_error(device::Device& device, int cells) {
   options.properties = {{"water_relative_permeability", Corey{}},
                         {"left_over", "1 - water_saturation"},
                         {"oil_relative_permeability", "left_over ** 2"}};
-  Simulation simulation(device, deck.text(), options);
+  TestRun simulation(device, deck.text(), options);
   simulation.finish();
   const std::vector<double> saturation = simulation.field(CellField::water_saturation);
   double error = 0;
@@ -74,7 +74,7 @@ Readings run_in(device::Device& device, const Units& in) {
       "/\nSCHEDULE\nWELSPECS\nI G 1 1 1* WATER /\nP G 4 1 1* OIL /\n/\nCOMPDAT\n* 2* 1 2 OPEN 2*" +
       f(0.2 / in.length) + "/\n/\nWCONINJE\nI WATER OPEN RATE" + f(80 / in.volume) +
       "/\n/\nWCONPROD\nP OPEN BHP 5*" + f(180 / in.pressure) + "/\n/\nTSTEP\n100 /\n";
-  return Simulation(device, deck, strict_options(5)).finish();
+  return TestRun(device, deck, strict_options(5)).finish();
 }
 
 TEST(UnitSystems, GiveOneAnswer) {

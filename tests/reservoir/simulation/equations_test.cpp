@@ -9,12 +9,12 @@ namespace {
 class EquationsTest : public testing::DeviceTest {};
 
 TEST_P(EquationsTest, TheJacobianMatchesFiniteDifferences) {
-  Simulation simulation(device(), layered_deck(layered_wells() + "TSTEP\n20 20 /"));
+  TestRun simulation(device(), layered_deck(layered_wells() + "TSTEP\n20 20 /"));
   expect_exact_jacobian(simulation);
 }
 
 TEST_P(EquationsTest, ACapillaryColumnBehindAThresholdStaysAtRest) {
-  Simulation simulation(device(), layered_deck(layered_wells() + "WELOPEN\n* SHUT /\n/\nTSTEP\n1000 /"),
+  TestRun simulation(device(), layered_deck(layered_wells() + "WELOPEN\n* SHUT /\n/\nTSTEP\n1000 /"),
                         strict_options());
   const std::vector<double> pressure = simulation.field(CellField::pressure);
   const std::vector<double> water_saturation = simulation.field(CellField::water_saturation);
@@ -35,7 +35,7 @@ TEST_P(EquationsTest, ACapillaryColumnBehindAThresholdStaysAtRest) {
 TEST_P(EquationsTest, EveryComponentIsConserved) {
   SimulatorOptions options = strict_options();
   options.newton.linear.preconditioning = linalg::Preconditioning::cpr;
-  Simulation simulation(device(), layered_deck(layered_wells() + "TSTEP\n60 /"), options);
+  TestRun simulation(device(), layered_deck(layered_wells() + "TSTEP\n60 /"), options);
   const Readings results = simulation.finish();
   EXPECT_GT(results.groups[0].produced.total.surface[oil], 0.02 * results.initial_field.free[oil]);
   for (const double error : simulation.simulator.balance_errors()) EXPECT_NEAR(error, 0, 1e-8);
@@ -49,13 +49,13 @@ TEST_P(EquationsTest, ACheckpointHoldsAllThatCellsAndWellsRemember) {
   const std::string deck =
       layered_deck(layered_wells() + "TSTEP\n40 /\nWELOPEN\nI SHUT /\n/\nTSTEP\n10 50 /");
   const TemporaryFolder folder;
-  Simulation unbroken(device(), deck, options);
+  TestRun unbroken(device(), deck, options);
   unbroken.next_report();
   unbroken.next_report();
   run::write_checkpoint(folder.path() / "state.h5", unbroken.state, 0);
   unbroken.finish();
 
-  Simulation resumed(device(), deck, options);
+  TestRun resumed(device(), deck, options);
   run::read_checkpoint(folder.path() / "state.h5", resumed.state, 0);
   resumed.simulator.take_up_state();
   EXPECT_EQ(resumed.simulator.time(), 50 * day);
@@ -75,7 +75,7 @@ TEST_P(EquationsTest, NewtonsMethodNeitherAllocatesNorMovesArrays) {
                      .schedule =
                          "WELSPECS\nI G 1 1 1* WATER /\n/\nCOMPDAT\nI 2* 1 1 OPEN 1* 100 /\n/\n"
                          "WCONINJE\nI WATER OPEN RATE 5 /\n/\nTSTEP\n1 1 /"};
-  Simulation simulation(device(), deck.text(), options);
+  TestRun simulation(device(), deck.text(), options);
   Simulator& simulator = simulation.simulator;
   simulation.next_report();
   simulator.begin_step();

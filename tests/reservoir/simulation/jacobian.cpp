@@ -36,7 +36,7 @@ std::vector<double> jacobian_times(Simulator& simulator, const std::vector<float
 
 }  // namespace
 
-void expect_exact_jacobian(Simulation& simulation) {
+void expect_exact_jacobian(TestRun& simulation) {
   Simulator& simulator = simulation.simulator;
   simulation.next_report();
   simulator.begin_step();

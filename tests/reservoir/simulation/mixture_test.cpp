@@ -80,7 +80,7 @@ TSTEP
 // The reference device works as a GPU thread does: on one derivative, or a few equations, at a time.
 TEST(LargeMixture, HasAnExactJacobianWhenWorkedInPasses) {
   const auto reference = device::open_device("reference");
-  Simulation simulation(*reference, nine_hydrocarbons);
+  TestRun simulation(*reference, nine_hydrocarbons);
   expect_exact_jacobian(simulation);
 }
 

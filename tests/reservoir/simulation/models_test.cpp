@@ -18,7 +18,7 @@ std::string block(const std::string& runspec, int nx, int nz, double dx) {
       nx, nz, runspec, dx);
 }
 
-void expect_conservation(Simulation& simulation) {
+void expect_conservation(TestRun& simulation) {
   simulation.finish();
   for (const double error : simulation.simulator.balance_errors()) EXPECT_NEAR(error, 0, 1e-7);
 }
@@ -37,7 +37,7 @@ TEST_P(ModelTest, FrontsOfHeatAndTracerFollowOgataAndBanks) {
                            "WELSPECS\nI G 1 1 1* WATER /\n/\nCOMPDAT\nI 2* 1 1 OPEN 1* 100 /\n/\nWCONINJE\nI "
                            "WATER OPEN RATE 10 /\n/\n"
                            "WTEMP\nI 20 /\n/\nWTRACER\nI DYE 1 /\n/\nTSTEP\n300 /\n";
-  Simulation simulation(device(), deck, strict_options(step));
+  TestRun simulation(device(), deck, strict_options(step));
   expect_conservation(simulation);
   const Readings results = simulation.simulator.results();
   EXPECT_NEAR(results.groups[0].solutes[0].injected_total, 3000, 1e-3);
@@ -67,9 +67,9 @@ TEST_P(ModelTest, AGasFloodHasAnExactJacobianAndConservesEachComponent) {
       "WELSPECS\nI G 1 1 1* GAS /\nP G 6 1 1* OIL /\n/\nCOMPDAT\n* 2* 1 2 OPEN 2* 0.2 /\n/\nWELLSTRE\nLEAN "
       "0.9 0.1 /\n/\n"
       "WCONINJE\nI GAS OPEN RATE 3000 1* 400 /\n/\nWINJGAS\nI STREAM LEAN /\n/\n";
-  Simulation at_pressure(device(), deck + "WCONPROD\nP OPEN BHP 5* 140 /\n/\nTSTEP\n40 40 /\n");
+  TestRun at_pressure(device(), deck + "WCONPROD\nP OPEN BHP 5* 140 /\n/\nTSTEP\n40 40 /\n");
   expect_exact_jacobian(at_pressure);
-  Simulation at_rate(device(), deck + "WCONPROD\nP OPEN ORAT 15 4* 20 /\n/\nTSTEP\n60 /\n", strict_options());
+  TestRun at_rate(device(), deck + "WCONPROD\nP OPEN ORAT 15 4* 20 /\n/\nTSTEP\n60 /\n", strict_options());
   expect_conservation(at_rate);
   const Readings results = at_rate.simulator.results();
   EXPECT_NEAR(results.groups[0].produced.total.surface[oil], 900, 0.1);
@@ -91,7 +91,7 @@ std::string storage_deck(const std::string& keyword, const std::string& rate) {
 
 TEST(StoredGas, HydrogenIsConservedAndHardlyDissolves) {
   const auto cpu = device::open_device("cpu", 1);
-  Simulation simulation(*cpu, storage_deck("H2STORE", "50"), strict_options());
+  TestRun simulation(*cpu, storage_deck("H2STORE", "50"), strict_options());
   expect_conservation(simulation);
   const RegionResult field = simulation.simulator.results().field;
   EXPECT_NEAR(field.gas_density * (field.free[gas] + field.dissolved_gas), 1e4, 0.01);
@@ -107,19 +107,19 @@ TEST(StoredGas, HydrogenIsConservedAndHardlyDissolves) {
 TEST(StoredGas, HasAnExactJacobianAndConservesMassAndEnergy) {
   const auto cpu = device::open_device("cpu", 1);
   const std::string deck = storage_deck("CO2STORE", "3000");
-  Simulation conserving(*cpu, deck, strict_options());
+  TestRun conserving(*cpu, deck, strict_options());
   expect_conservation(conserving);
   const RegionResult field = conserving.simulator.results().field;
   EXPECT_NEAR(field.gas_density * (field.free[gas] + field.dissolved_gas), 6e5, 0.1);
   EXPECT_GT(field.dissolved_gas, 0.05 * field.free[gas]);
   EXPECT_GT(conserving.field(CellField::gas_saturation)[0], 0.2);
-  Simulation differentiated(*cpu, deck);
+  TestRun differentiated(*cpu, deck);
   expect_exact_jacobian(differentiated);
 }
 
 TEST(StoredGas, IsTrappedUpToItsResidualSaturation) {
   const auto cpu = device::open_device("cpu", 1);
-  Simulation simulation(*cpu, storage_deck("CO2STORE", "3000"));
+  TestRun simulation(*cpu, storage_deck("CO2STORE", "3000"));
   const RegionResult field = simulation.finish().field;
   const std::vector<double> saturation = simulation.field(CellField::gas_saturation);
   const std::vector<double> shrinkage = simulation.field(CellField::gas_shrinkage);
@@ -137,7 +137,7 @@ TEST(StoredGas, ARunStopsWhereBrineWouldBoil) {
   // Water boils at 86 bar at 300 °C.
   deck.replace(deck.find("1000 50\n1040 52"), 15, "1000 300\n1040 300");
   deck.replace(deck.find("1000 150"), 8, "1000 70");
-  Simulation simulation(*cpu, deck);
+  TestRun simulation(*cpu, deck);
   EXPECT_TRUE(testing::fails_with([&] { simulation.finish(); }, {"cell (1, 1, 1)", "boils below 8"}));
 }
 
@@ -153,7 +153,7 @@ TEST(PolymerFlood, EndsAtThePressureDropOfTheSolution) {
       "WELSPECS\nI G 1 1 1* WATER /\nP G 5 1 1* WATER /\n/\nCOMPDAT\n* 2* 1 1 OPEN 1* 100 /\n/\n"
       "WCONINJE\nI WATER OPEN RATE 50 /\n/\nWCONPROD\nP OPEN BHP 5* 200 /\n/\nWPOLYMER\nI 2 /\n/\nTSTEP\n500 "
       "/\n";
-  Simulation simulation(*cpu, deck, strict_options(10));
+  TestRun simulation(*cpu, deck, strict_options(10));
   expect_conservation(simulation);
   // Darcy's law, with 9 times the viscosity, half of that for shear, and the residual resistance of 1.5.
   const std::vector<double> pressure = simulation.field(CellField::pressure);

@@ -31,7 +31,7 @@ class TimeSteps : public testing::DeviceTest {};
 
 TEST_P(TimeSteps, YearlyReportsFollowAnExponentialDecline) {
   // The time constant is 400 days.
-  Simulation simulation(device(), tank(0.25, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n3*365 /"));
+  TestRun simulation(device(), tank(0.25, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n3*365 /"));
   double rate_error = 0;
   double rates = 0;
   double total_error = 0;
@@ -59,7 +59,7 @@ TEST_F(TankTest, AWellFlowsUntilItReachesItsPressureLimit) {
   for (const double index : {20, 2000}) {
     for (const double tolerance : {0.01, 1.0}) {
       // The plateau lasts for 100 days, and the tank then gives the rest of its 9000 m³ within days.
-      Simulation simulation(*cpu_, tank(index, "WCONPROD\nW OPEN ORAT 90 4* 110 /\n/\nTSTEP\n2*60 /"),
+      TestRun simulation(*cpu_, tank(index, "WCONPROD\nW OPEN ORAT 90 4* 110 /\n/\nTSTEP\n2*60 /"),
                             {.steps = {.tolerance = tolerance}});
       EXPECT_NEAR(oil_total(simulation.next_report()), 5400, 1);
       EXPECT_NEAR(oil_total(simulation.next_report()), 9000, tolerance < 1 ? 45 : 450) << index;
@@ -70,7 +70,7 @@ TEST_F(TankTest, AWellFlowsUntilItReachesItsPressureLimit) {
 TEST_F(TankTest, AWellClosesWhenItReachesAnEconomicLimit) {
   // The rate falls from 25 to 10 m³/day as the tank loses 60 bar.
   for (const char* limit : {"WECON\nW 10 /\n/", "WECON\nW 10 7* POTN /\n/", "GECON\nFIELD 10 /\n/"}) {
-    Simulation simulation(
+    TestRun simulation(
         *cpu_, tank(0.25, fmt::format("WCONPROD\nW OPEN BHP 5* 100 /\n/\n{}\nTSTEP\n1000 /", limit)),
         {.steps = {.tolerance = 1}});
     EXPECT_NEAR(oil_total(simulation.finish()), 6000, 5) << limit;
@@ -79,7 +79,7 @@ TEST_F(TankTest, AWellClosesWhenItReachesAnEconomicLimit) {
 }
 
 TEST_F(TankTest, AWellThatCouldNotFlowTriesAgainWithANewLimit) {
-  Simulation simulation(
+  TestRun simulation(
       *cpu_,
       tank(0.25, "WCONPROD\nW OPEN BHP 5* 260 /\n/\nTSTEP\n2*10 /\nWELTARG\nW BHP 100 /\n/\nTSTEP\n1 /"));
   EXPECT_NEAR(oil_rate_of(simulation.finish()), 25, 0.1);
@@ -89,7 +89,7 @@ TEST_F(TankTest, AWellThatCouldNotFlowTriesAgainWithANewLimit) {
 }
 
 TEST_F(TankTest, TuningAndNextstepBoundTheSteps) {
-  Simulation simulation(*cpu_,
+  TestRun simulation(*cpu_,
                         tank(1,
                              "WCONPROD\nW OPEN ORAT 1 /\n/\nTUNING\n0.5 4 2* 2 /\n/\n/\nTSTEP\n19.5 /\n"
                              "NEXTSTEP\n1 YES /\nTSTEP\n2*3 /"));
@@ -104,7 +104,7 @@ TEST_F(TankTest, TuningAndNextstepBoundTheSteps) {
 TEST_F(TankTest, AHugeCellHidesNoImbalance) {
   std::string deck = layered_deck(layered_wells() + "TSTEP\n6*30 /");
   deck.insert(deck.find("PROPS\n"), "MULTPV\n35*1 1e7 /\n");
-  Simulation simulation(*cpu_, deck);
+  TestRun simulation(*cpu_, deck);
   const Readings end = simulation.finish();
   const auto gas_in = [](const RegionResult& field) { return field.free[gas] + field.dissolved_gas; };
   const double produced = end.groups[0].produced.total.surface[gas];
@@ -114,7 +114,7 @@ TEST_F(TankTest, AHugeCellHidesNoImbalance) {
 }
 
 TEST_F(TankTest, ACellThatLeavesATableIsNamed) {
-  Simulation simulation(*cpu_,
+  TestRun simulation(*cpu_,
                         layered_deck("WELSPECS\nP G 1 1 1* GAS /\n/\nCOMPDAT\nP 2* 1 1 OPEN 2* 0.2 /\n/\n"
                                      "WCONPROD\nP OPEN BHP /\n/\nTSTEP\n3000 /"));
   // The tables start at 40 bar.
@@ -129,7 +129,7 @@ TEST_F(TankTest, ACellThatLeavesATableIsNamed) {
 TEST_F(TankTest, AFailureNamesTheCell) {
   // No step can meet these tolerances.
   const NewtonOptions impossible{.max_iterations = 1, .cell_tolerance = 1e-30, .relaxed_share = 0};
-  Simulation simulation(*cpu_, tank(1, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n1 /"),
+  TestRun simulation(*cpu_, tank(1, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n1 /"),
                         {.newton = impossible});
   EXPECT_TRUE(testing::fails_with([&] { simulation.finish(); },
                                   {"cell (1, 1, 1), at 200 bar", "newton.max_iterations"}));

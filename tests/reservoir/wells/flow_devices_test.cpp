@@ -24,13 +24,13 @@ std::string deck_with(const std::string& devices, double water_saturation = 0) {
 
 WellResult well_with(const std::string& devices, double water_saturation = 0) {
   static const auto cpu = device::open_device("cpu", 1);
-  return Simulation(*cpu, deck_with(devices, water_saturation)).finish().wells[0];
+  return TestRun(*cpu, deck_with(devices, water_saturation)).finish().wells[0];
 }
 
 /// In bar.
 double loss_through(const std::string& devices, double water_saturation = 0) {
-  const double drawdown = 100 / (50 * (water_saturation + (1 - water_saturation) / 2));
-  return 200 - drawdown - well_with(devices, water_saturation).bottom_hole_pressure / bar;
+  const auto pressure = [&](const std::string& fitted) { return well_with(fitted, water_saturation).bottom_hole_pressure; };
+  return (pressure("") - pressure(devices)) / bar;
 }
 
 TEST(FlowDevices, AValveTakesTheVelocityHeadOfItsOpening) {

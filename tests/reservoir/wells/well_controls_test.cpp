@@ -19,7 +19,7 @@ Readings run_wells(const std::string& controls, double water_saturation = 0, int
                          "COMPDAT\nA 2* 1 1 OPEN 1* 2 /\nB 2* 1 1 OPEN 1* 4 /\nC 2* 1 1 OPEN 1* 6 /\n/\n"
                          "WCONPROD\n* OPEN BHP 5* 100 /\n/\n" +
                          controls + "\nTSTEP\n" + std::to_string(reports) + "*1 /"};
-  return Simulation(*cpu, deck.text()).finish();
+  return TestRun(*cpu, deck.text()).finish();
 }
 
 void expect_oil_rates(const Readings& results, const std::array<double, 3>& rates) {

@@ -72,7 +72,7 @@ std::optional<ConnectionChoice> read_choice(const Items& record) {
 Command read_opening(const Items& record, const ReadContext&) {
   const WellStatus status = read_status(record);
   const std::optional<ConnectionChoice> choice = read_choice(record);
-  if (!choice) return SetStatus{.wells = record.wells(), .status = status};
+  if (!choice) return SetWellStatus{.wells = record.wells(), .status = status};
   return SetConnectionStatus{
       .wells = record.wells(), .connections = *choice, .open = status == WellStatus::open};
 }

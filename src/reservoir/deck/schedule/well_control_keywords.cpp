@@ -110,7 +110,9 @@ Command read_target(const Items& record, const ReadContext& context) {
   const auto control = static_cast<Control>(target);
   const double value = record.non_negative("value");
   if (is_factor) return ScaleTarget{.wells = wells, .control = control, .factor = value};
-  return SetTarget{.wells = wells,
+  if (value >= no_limit_in_deck && control != bottom_hole_pressure && context.keyword.name == "WELTARG")
+    return SetLimit{.wells = wells, .control = control};
+  return SetLimit{.wells = wells,
                    .control = control,
                    .value = value * unit_of(context.source.units, control),
                    .takes_control = context.keyword.name == "WELCNTL"};

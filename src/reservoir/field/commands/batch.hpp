@@ -88,7 +88,7 @@ Well settle_well(Batch& batch, WellDefinition& definition);
 // connections.cpp
 void act(Batch& batch, const DefineWell& command);
 void act(Batch& batch, const Connect& command);
-void act(Batch& batch, const SetStatus& command);
+void act(Batch& batch, const SetWellStatus& command);
 void act(Batch& batch, const SetConnectionStatus& command);
 void act(Batch& batch, const ScaleWellIndex& command);
 void act(Batch& batch, const DefineIndexTables& command);
@@ -106,7 +106,7 @@ void act(Batch& batch, const AttachConnection& command);
 void act(Batch& batch, const SetControl& command);
 void act(Batch& batch, const SetHistory& command);
 void act(Batch& batch, const SetHistoryControl& command);
-void act(Batch& batch, const SetTarget& command);
+void act(Batch& batch, const SetLimit& command);
 void act(Batch& batch, const ScaleTarget& command);
 void act(Batch& batch, const SetLiftTable& command);
 void act(Batch& batch, const SetArtificialLift& command);

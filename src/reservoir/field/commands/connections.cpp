@@ -124,7 +124,7 @@ void act(Batch& batch, const Connect& command) {
   }
 }
 
-void act(Batch& batch, const SetStatus& command) {
+void act(Batch& batch, const SetWellStatus& command) {
   for (WellDefinition* well : batch.wells(command.wells)) batch.set_status(*well, command.status);
 }
 

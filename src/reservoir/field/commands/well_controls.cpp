@@ -98,7 +98,7 @@ void act(Batch& batch, const SetHistory& command) {
 
 void act(Batch& batch, const SetHistoryControl& command) { batch.state.history_control = command.control; }
 
-void act(Batch& batch, const SetTarget& command) {
+void act(Batch& batch, const SetLimit& command) {
   if (!(command.value.value_or(0) >= 0)) batch.fail("a limit must be a number, and not negative");
   if (!command.value && command.control == bottom_hole_pressure)
     batch.fail("it needs a limit on its bottom-hole pressure");

@@ -1,22 +1,20 @@
-#include "fluvia/solvers.hpp"
+#include "mhd/mhd_run.hpp"
 
 #include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "mhd/input/read_case.hpp"
-#include "mhd/output/output.hpp"
 #include "mhd/scheme/initial_values.hpp"
-#include "run/drive.hpp"
 
 namespace fluvia::mhd {
 namespace {
 
-Case read(const std::filesystem::path& file, run::Session& session) {
+Case read(const CaseKeys& keys, run::Session& session) {
   const auto timer = session.phases()("input");
   const Overrides overrides = session.settings().take_rest();
-  Case model = to_lower(file.extension().string()) == ".par"
-                   ? read_dpecho_case(file, overrides)
-                   : read_case(formats::read_toml_case(file, overrides));
+  Case model = to_lower(keys.file.extension().string()) == ".par"
+                   ? read_dpecho_case(keys, overrides)
+                   : read_case(formats::read_toml_case(keys, overrides));
   const Numerics& numerics = model.numerics;
   session.print(
       fmt::format("{} MHD on {} x {} x {} cells, metric {}, to t = {:.6g}: {}, derivatives of order {}, RK{}",
@@ -28,15 +26,16 @@ Case read(const std::filesystem::path& file, run::Session& session) {
   return model;
 }
 
-run::Job job_of(const std::filesystem::path& file, const Case& model, const device::Demand& demand) {
+run::Job job_of(const CaseKeys& given, const Case& model, const device::Demand& demand) {
   run::Job job{.demand = demand,
-               .files = {file},
-               .case_file = file,
+               .files = model.initial.table.files,
+               .case_file = given.file,
                .keys = model.keys,
                .free_keys = {"time.*", "scheme.*", "output.*", "precision"},
                .end = model.end,
-               .results = result_names(model)};
-  if (!model.initial.table.file.empty()) job.files.push_back(model.initial.table.file);
+               .results = result_names(model),
+               .has_program_data = !given.changes.empty()};
+  if (!given.file.empty()) job.files.insert(job.files.begin(), given.file);
   // The field is free of divergence only as this order measures it.
   job.keys["the order of derivatives"] = std::to_string(model.numerics.derivative_order);
   return job;
@@ -98,56 +97,71 @@ void report(const Case& model, const Solver& solver, device::Precision precision
   }
 }
 
-void run_case(const std::filesystem::path& file, run::Session& session) {
-  const Case model = read(file, session);
-  const device::Precision precision = session.precision(
-      model.numerics.single_precision ? device::Precision::single : device::Precision::double_);
-  session.allow_ranks();
-  const device::Demand demand = Solver::demand(model, precision, session.ranks());
-  session.require_room(demand);
-  session.ranks().together([&] { InitialValues(model).check(Layout(model, session.ranks())); });
-  if (!session.start(job_of(file, model, demand))) return;
-
-  const auto setting_up = session.phases()("setup");
-  Solver solver(model, session.device(), precision, session.state(), session.ranks());
-  OutputMarks marks;
-  marks.enter(session.state());
-  const bool resumed = session.resume();
-  if (resumed) {
-    solver.resume();
-  } else {
-    solver.start();
-    judge_divergence(solver.integrals().divergence, precision, session);
-  }
-  const auto writing = session.phases()("output");
-  Output output(model, solver, session.folder(), resumed ? std::optional(marks) : std::nullopt);
-  if (!resumed || output.is_snapshot_due()) output.write_due(session.steps());
-
-  const auto position = [&] {
-    const double share_of_steps = model.steps ? (session.steps() + 1.0) / *model.steps : 0;
-    return run::Position{
-        .time = solver.time(),
-        .fraction = std::max(solver.time() / model.end, share_of_steps),
-        .finished = solver.time() >= model.end || (model.steps && session.steps() >= *model.steps)};
-  };
-  const auto step = [&](double latest) {
-    solver.step(std::min(latest, output.next_time()));
-    return 1;
-  };
-  run::drive(session, {.position = position,
-                       .label = [&] { return fmt::format("t = {:.6g}", solver.time()); },
-                       .step = step,
-                       .write_due = [&] { output.write_due(session.steps()); },
-                       .flush = [&] { marks = output.flush(); },
-                       .write_last = [&](bool) { output.finish(session.steps()); }});
-  report(model, solver, precision, session);
-}
-
 }  // namespace
 
-RunOutcome simulate(const std::filesystem::path& case_file, const RunOptions& options) {
-  return run::Session::execute("mhd", case_file, options,
-                               [&](run::Session& session) { run_case(case_file, session); });
+MhdRun::MhdRun(run::Session& session, const Model& model)
+    : session_(session),
+      model_(std::make_shared<const Case>(read(model, session))),
+      precision_(session.precision(model_->numerics.single_precision ? device::Precision::single : device::Precision::double_)) {
+  job_ = job_of(model, *model_, Solver::demand(*model_, precision_, session.ranks()));
 }
+
+bool MhdRun::start() {
+  const comm::Communicator& ranks = session_.ranks();
+  session_.allow_ranks();
+  session_.require_room(job_.demand);
+  ranks.together([&] { InitialValues(*model_).check(Layout(*model_, ranks)); });
+  if (!session_.start(job_)) return false;
+
+  const auto setting_up = session_.phases()("setup");
+  solver_ = std::make_unique<Solver>(*model_, session_.device(), precision_, session_.state(), ranks);
+  marks_.enter(session_.state());
+  const bool resumed = session_.resume();
+  if (resumed) {
+    solver_->resume();
+  } else {
+    solver_->start();
+    judge_divergence(solver_->integrals().divergence, precision_, session_);
+  }
+  const auto writing = session_.phases()("output");
+  run::Destination& destination = session_.destination();
+  output_ = std::make_unique<Output>(*model_, *solver_, destination, resumed ? std::optional(marks_) : std::nullopt);
+  if (!resumed || output_->is_snapshot_due()) write_due();
+  destination.recording.write_fields = [model = model_](const run::Recording& recording, run::Folder& folder) {
+    save_snapshots(*model, recording, folder);
+  };
+  return true;
+}
+
+run::Position MhdRun::position() const {
+  const std::optional<long long>& last_step = model_->steps;
+  const double share_of_steps = last_step ? (session_.steps() + 1.0) / *last_step : 0;
+  return {.time = solver_->time(),
+          .fraction = std::max(solver_->time() / model_->end, share_of_steps),
+          .finished = solver_->time() >= model_->end || (last_step && session_.steps() >= *last_step)};
+}
+
+std::string MhdRun::label() const { return fmt::format("t = {:.6g}", solver_->time()); }
+
+long long MhdRun::step(double latest) {
+  const auto stepping = session_.phases()("steps");
+  solver_->step(std::min(latest, output_->next_time()));
+  return 1;
+}
+
+void MhdRun::write_due() { output_->write_due(session_.steps()); }
+
+void MhdRun::flush() { marks_ = output_->flush(); }
+
+void MhdRun::end(bool) {
+  output_->finish(session_.steps());
+  report(*model_, *solver_, precision_, session_);
+}
+
+double MhdRun::next_output_time() const { return output_->next_time(); }
+
+std::map<std::string, double> MhdRun::values() { return history_values(*solver_, session_.steps()); }
+
+run::Fields MhdRun::fields() { return snapshot_fields(*model_, *solver_); }
 
 }  // namespace fluvia::mhd
