@@ -53,8 +53,8 @@ def chierici(s):
 def test_an_outside_project_adds_a_relative_permeability(own_curve, program, examples, tmp_path, device):
     straight, tabulated = flood_with(lambda s: s - 0.2), flood_with(chierici)
     driver = [examples.parent / "tools/toolchain", "pocl"] if device == "opencl" else []
-    call(*driver, own_curve, straight.path, device, tmp_path / "own")
-    call(*driver, program, "reservoir", tabulated.path, "--device", device, "--out", tmp_path / "table")
+    call(*driver, own_curve, straight.write(tmp_path / "A.DATA"), device, tmp_path / "own")
+    call(*driver, program, "reservoir", tabulated.write(tmp_path / "B.DATA"), "--device", device, "--out", tmp_path / "table")
     found, expected = reservoir.Result(tmp_path / "own"), reservoir.Result(tmp_path / "table")
     assert found.record["device"].startswith(device)
     for name in "FOPT", "WBHP:I":
@@ -64,6 +64,14 @@ def test_an_outside_project_adds_a_relative_permeability(own_curve, program, exa
     # Newton's method is this quick only with the curve's derivative.
     iterations = [result.record["counts"]["newton_iterations"] for result in (found, expected)]
     assert iterations[0] <= 1.1 * iterations[1]
+
+
+def test_an_outside_project_steps_and_forks_a_run(own_curve, tmp_path):
+    deck = flood_with(lambda s: s - 0.2).write(tmp_path / "A.DATA")
+    printed = call(own_curve.with_name("what_if"), deck, "I", tmp_path / "saved").splitlines()[-1]
+    # The injector takes 10 m³ a day for 400 days, unless it is shut after 100.
+    assert [float(word) for word in printed.split()[-2:]] == pytest.approx([4000, 1000])
+    assert reservoir.Result(tmp_path / "saved").summary["FWIT"].iloc[-1] == pytest.approx(1000)
 
 
 def test_the_installed_headers_stand_alone(prefix, tmp_path):

@@ -116,7 +116,7 @@ def test_an_alfven_wave_starts_from_arrays(cpu):
 @pytest.mark.parametrize(
     ("attempt", "message"),
     [
-        (lambda: fluvia.ode.solve("dx = -k * x", initial={"x": 1}, end=1), r'^equations.txt:1:\d+: .*"k"'),
+        (lambda: fluvia.ode.solve("dx = -k * x", initial={"x": 1}, end=1), r'^equations:1:\d+: .*"k"'),
         (
             lambda: fluvia.ode.solve("dx = k", initial={"x": [1, 2]}, parameters={"k": [1, 2, 3]}, end=1),
             r"k \(3,\)",
@@ -134,7 +134,7 @@ def test_an_alfven_wave_starts_from_arrays(cpu):
             '"depth"',
         ),
         (lambda: fluvia.cfd.solve(fluvia.Mesh([[0, 0], [1, 0], [0, 1]], [[1, 2, 3]]), {}), "from 0 to 2"),
-        (lambda: fluvia.mhd.solve(physics={}, grid={"cells": [4]}, initial={"p": [1, 2]}), r"\(2,\)"),
+        (lambda: fluvia.mhd.solve(physics={"equations": "newtonian", "gamma": 2}, grid={"cells": [4], "x": [0, 1], "boundary": "periodic"}, initial={"p": [1, 2]}), r"initial\.p has \(2\) cells"),
     ],
 )
 def test_a_mistake_is_named(attempt, message):

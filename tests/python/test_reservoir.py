@@ -120,7 +120,7 @@ def test_controls_change_between_steps(cpu):
     assert simulation.days == 20
     simulation.control("I", status="open", water_rate=math.inf, bhp=150)
     assert simulation.step()["WBHP:I"] == pytest.approx(150)
-    with pytest.raises(fluvia.InputError, match='there is no well "Q"'):
+    with pytest.raises(fluvia.InputError, match='no well "Q"'):
         simulation.control("Q", bhp=1)
     assert simulation.close().record["status"] == "stopped"
 

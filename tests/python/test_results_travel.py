@@ -67,7 +67,7 @@ def test_a_resume_names_what_has_changed(tmp_path, stop):
         rs.run(model, out=tmp_path, resume=True, **CPU)
     model = model_of(100)
     model["PERMX"] *= 2
-    with pytest.raises(package.InputError, match=r"changes\.inc was not read before"):
+    with pytest.raises(package.InputError, match=r"PERMX in GRID was checksum"):
         rs.run(model, out=tmp_path, resume=True, **CPU)
     assert rs.run(model_of(100), out=tmp_path, resume=True, **CPU).record["status"] == "finished"
 
@@ -92,5 +92,5 @@ def test_a_run_starts_from_a_result():
     assert forecast.balance.equals(whole.balance)
     for frame in range(3):
         assert np.array_equal(forecast.field("depth", frame), whole.field("depth", frame))
-    with pytest.raises(package.InputError, match=r"terrain\.dem\.asc differs"):
+    with pytest.raises(package.InputError, match=r"terrain\.dem was an array"):
         package.flood.solve(np.ones((4, 4)), end=10, start_from=history, **pond)

@@ -24,14 +24,6 @@ struct Solute {
   double decay = 0;       ///< 1/s
 };
 
-/// A depth or a level that starts well above the water inside is lowered at first, by less and less.
-struct SoftStart {
-  double drop = 0;     ///< In metres, at t = 0.
-  double seconds = 0;  ///< Until there is none.
-
-  double at(double time) const { return time < seconds ? drop * (1 - time / seconds) : 0; }
-};
-
 /// Faces that no boundary lists are walls.
 struct Boundary {
   std::string name;
@@ -40,7 +32,6 @@ struct Boundary {
   std::vector<TimeSeries> concentrations;
   std::vector<Face> faces;
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
-  SoftStart soft_start;
   bool is_overfall = false;   ///< Whether the case gives it a depth of 0 throughout.
 };
 

@@ -161,28 +161,19 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
   return boundary;
 }
 
-/// Water that stands above the ground or the water inside is drawn down as it starts to flow. On a level bed
-/// it enters with two thirds of its head (Ritter 1892). It is taken to recover while a wave runs to and fro
-/// over the distance in which friction brakes the surge, or else across the terrain.
-void soften_start(const TomlValue& condition, Boundary& boundary, Case& model) {
+/// A level that is held over lower water sends in a bore, whose crest and reflections stand above that level.
+void note_sudden_start(const TomlValue& condition, const Boundary& boundary, Case& model) {
   constexpr double marked_rise = 0.25;
-  if (boundary.kind != BoundaryKind::level && boundary.kind != BoundaryKind::depth) return;
+  if (boundary.kind != BoundaryKind::level) return;
   const Terrain& terrain = model.terrain;
   const int cell =
       std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; }).cell;
-  const double depth = boundary.value.at(0) - (boundary.kind == BoundaryKind::level ? terrain.bed[cell] : 0);
-  const double rise = depth - model.depth[cell];
+  const double rise = boundary.value.at(0) - terrain.bed[cell] - model.depth[cell];
   if (rise < marked_rise) return;
-  const Extent extent = terrain.extent();
-  const double across = std::max(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
-  const double braking =
-      model.gravity * square(model.manning[cell]) / std::pow(depth, 4. / 3);  // For a metre.
-  const double distance = across / std::max(braking * across, 1.0);
-  boundary.soft_start = {.drop = rise / 3, .seconds = 2 * distance / std::sqrt(model.gravity * depth)};
-  model.notes.push_back(fmt::format(
-      "{} starts {:.3g} m above the water or ground inside, so it is drawn down by a third of that, "
-      "and recovers in {:.3g} s; to avoid that, give initial.level or a rising series",
-      condition.name(), rise, boundary.soft_start.seconds));
+  model.notes.push_back(
+      fmt::format("{} starts {:.3g} m above the water or ground inside, so a surge enters that may "
+                  "rise above it; to avoid that, give initial.level or a rising series",
+                  condition.name(), rise));
 }
 
 FieldRules rain_rules(double unit, double period) {
@@ -292,7 +283,7 @@ void read_boundaries(const TomlValue& section, Case& model) {
         condition.fail(fmt::format("gives a second condition, after {}, to a face of {}", owner->second,
                                    model.terrain.describe(face.cell)));
       }
-      soften_start(condition, boundary, model);
+      note_sudden_start(condition, boundary, model);
       if (boundary.kind != BoundaryKind::wall) model.boundaries.push_back(std::move(boundary));
     }
   }

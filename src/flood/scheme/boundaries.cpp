@@ -225,7 +225,7 @@ void Boundaries::prepare(double from, double to, Step& step) {
       if (std::exchange(sent, value) == value) return;
       buffer.upload(std::vector(part.beds.size(), value), index * values_.size() + part.first_slot);
     };
-    const double value = boundary.value.mean(from, to) - boundary.soft_start.at((from + to) / 2);
+    const double value = boundary.value.mean(from, to);
     if (part.kind == BoundaryKind::discharge && part.cells) {
       values_.upload(unit_discharges(part, value, step.from.depth), part.first_slot);
     } else if (part.kind == BoundaryKind::discharge) {

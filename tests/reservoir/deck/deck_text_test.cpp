@@ -49,7 +49,7 @@ TEST(DeckText, FormsThatUsersSaveGiveTheCleanResult) {
                                   replaced(clean, " ", "\t"),
                                   "\xEF\xBB\xBF" + clean,
                                   replaced(clean, "GRID\n", "GRID\n-- Bl\xE5 sand, it's / here\n"),
-                                  replaced(clean, "ROCK\n", "\uFEFFROCK\n"),
+                                  replaced(clean, "PVTW\n", "\uFEFFPVTW\n"),
                                   replaced(clean, "\n", "\n\u00A0"),
                                   replaced(clean, "\n", "\u200B\n"),
                                   replaced(clean, "WCONPROD\n", "-- pasted\rWCONPROD\r"),
@@ -95,8 +95,8 @@ TEST(DeckText, IncludesNestAndAreRelativeToTheMainFile) {
 
 TEST(DeckText, AKeywordBehindAStraySignIsNotLostInTheDataBeforeIt) {
   for (const std::string sign : {"•", "#", "?"}) {
-    EXPECT_TRUE(fails_with([&] { load_text(replaced(SampleDeck{}.text(), "ROCK\n", sign + "ROCK\n")); },
-                           {"expected a keyword", sign + "ROCK"}));
+    EXPECT_TRUE(fails_with([&] { load_text(replaced(SampleDeck{}.text(), "PVTW\n", sign + "PVTW\n")); },
+                           {"expected a keyword", sign + "PVTW"}));
   }
 }
 

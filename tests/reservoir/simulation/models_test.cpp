@@ -117,6 +117,25 @@ TEST(StoredGas, HasAnExactJacobianAndConservesMassAndEnergy) {
   expect_exact_jacobian(differentiated);
 }
 
+TEST(StoredGas, BrineMayBeCalledWaterOrOil) {
+  const auto cpu = device::open_device("cpu", 1);
+  const std::string as_oil = storage_deck("CO2STORE", "3000");
+  std::string as_water = as_oil;
+  for (const auto& [from, to] : std::map<std::string, std::string>{
+           {"OIL\nGAS\nDISGAS\nVAPOIL", "WATER\nGAS\nDISGASW\nVAPWAT"}, {"SGOF", "SGWFN"}, {"2000 0 0 0 1 /", "0 0 /"}})
+    as_water.replace(as_water.find(from), from.size(), to);
+  TestRun oily(*cpu, as_oil, strict_options());
+  TestRun watery(*cpu, as_water, strict_options());
+  const RegionResult expected = oily.finish().field;
+  const RegionResult found = watery.finish().field;
+  EXPECT_NEAR(found.dissolved_gas / expected.dissolved_gas, 1, 1e-6);
+  EXPECT_NEAR(found.free[water] / (expected.free[oil] + expected.vaporised_oil), 1, 1e-9);
+  EXPECT_NEAR(watery.field(CellField::water_saturation)[0], oily.field(CellField::oil_saturation)[0], 1e-6);
+  EXPECT_NEAR(watery.field(CellField::water_pressure)[0], oily.field(CellField::pressure)[0], 1);
+  TestRun differentiated(*cpu, as_water);
+  expect_exact_jacobian(differentiated);
+}
+
 TEST(StoredGas, IsTrappedUpToItsResidualSaturation) {
   const auto cpu = device::open_device("cpu", 1);
   TestRun simulation(*cpu, storage_deck("CO2STORE", "3000"));

@@ -92,7 +92,7 @@ TEST_F(TankTest, TuningAndNextstepBoundTheSteps) {
   TestRun simulation(*cpu_,
                         tank(1,
                              "WCONPROD\nW OPEN ORAT 1 /\n/\nTUNING\n0.5 4 2* 2 /\n/\n/\nTSTEP\n19.5 /\n"
-                             "NEXTSTEP\n1 YES /\nTSTEP\n2*3 /"));
+                             "NEXTSTEP\n1 YES /\nTSTEP\n2*3 /"), {.steps = {.first = day}});
   std::vector<double> steps;
   while (!simulation.simulator.finished()) {
     simulation.simulator.step();
