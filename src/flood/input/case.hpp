@@ -24,14 +24,6 @@ struct Solute {
   double decay = 0;       ///< 1/s
 };
 
-/// A depth or a level that starts well above the water inside is lowered at first, by less and less.
-struct SoftStart {
-  double drop = 0;     ///< In metres, at t = 0.
-  double seconds = 0;  ///< Until there is none.
-
-  double at(double time) const { return time < seconds ? drop * (1 - time / seconds) : 0; }
-};
-
 /// Faces that no boundary lists are walls.
 struct Boundary {
   std::string name;
@@ -40,7 +32,7 @@ struct Boundary {
   std::vector<TimeSeries> concentrations;
   std::vector<Face> faces;
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
-  SoftStart soft_start;
+  bool is_overfall = false;   ///< Whether the case gives it a depth of 0 throughout.
 };
 
 struct Inflow {
@@ -54,6 +46,7 @@ struct RainMap {
   double start = 0;
   std::filesystem::path file;
   FieldRules rules;
+  Field given;  ///< In place of the file.
 };
 
 struct Rain {
@@ -114,7 +107,7 @@ struct Numerics {
 
 struct SeriesFile {
   std::string key;
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< Empty for a program's table.
   TimeSeries series;
 };
 
@@ -123,6 +116,7 @@ struct Case {
   std::vector<std::filesystem::path> raster_parts;  ///< See `formats::Raster::parts`.
   std::vector<SeriesFile> series_files;
   std::vector<std::string> notes;
+  std::map<std::string, std::string> keys;  ///< All the values of the case, as text.
 
   Terrain terrain;
   Field manning;

@@ -37,14 +37,15 @@ void check_values(const formats::SeriesTable& table, const TomlValue& key, const
   }
 }
 
-/// A number or a file of times and values. `owner` is the table that may say how to interpolate.
+/// A number, or a table of times and values. `owner` is the table that may say how to interpolate.
 TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const SeriesRules& rules,
                        Case& model) {
   const bool stepped = owner["interpolation"].choice({"linear", "step"}, "linear") == "step";
-  if (!value.is_text()) return rules.signed_values ? value.number() : value.non_negative();
-  const std::filesystem::path file = value.path();
-  model.files.push_back(file);
-  formats::SeriesTable table(file);
+  if (!value.has_rows()) return rules.signed_values ? value.number() : value.non_negative();
+  const formats::TableSource source = value.rows();
+  const std::filesystem::path& file = source.name;
+  source.list_in(model.files);
+  formats::SeriesTable table(source);
   std::vector<double> times = table.times_in("s", model.calendar);
   check_values(table, value, rules);
   std::vector<double> values = rules.unit.empty() ? table.values() : table.values_in(rules.unit);
@@ -59,7 +60,7 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const Ser
   }
   using enum TimeSeries::Interpolation;
   const TimeSeries series(std::move(times), std::move(values), stepped ? step : linear);
-  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = file, .series = series})
+  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = source.held ? "" : file, .series = series})
       .series;
 }
 
@@ -153,34 +154,26 @@ Boundary read_condition(const TomlValue& condition, Boundary boundary, Case& mod
         .unit = boundary.kind == BoundaryKind::discharge ? series_discharge : series_metres,
         .signed_values = boundary.kind != BoundaryKind::depth};
     boundary.value = read_series(value, condition, rules, model);
+    boundary.is_overfall = boundary.kind == BoundaryKind::depth && boundary.value.highest(0, model.end) <= 0;
   }
   boundary.concentrations = read_concentrations(condition, model);
   clip(condition, model.terrain, boundary.faces);
   return boundary;
 }
 
-/// Water that stands above the ground or the water inside is drawn down as it starts to flow. On a level bed
-/// it enters with two thirds of its head (Ritter 1892). It is taken to recover while a wave runs to and fro
-/// over the distance in which friction brakes the surge, or else across the terrain.
-void soften_start(const TomlValue& condition, Boundary& boundary, Case& model) {
+/// A level that is held over lower water sends in a bore, whose crest and reflections stand above that level.
+void note_sudden_start(const TomlValue& condition, const Boundary& boundary, Case& model) {
   constexpr double marked_rise = 0.25;
-  if (boundary.kind != BoundaryKind::level && boundary.kind != BoundaryKind::depth) return;
+  if (boundary.kind != BoundaryKind::level) return;
   const Terrain& terrain = model.terrain;
   const int cell =
       std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; }).cell;
-  const double depth = boundary.value.at(0) - (boundary.kind == BoundaryKind::level ? terrain.bed[cell] : 0);
-  const double rise = depth - model.depth[cell];
+  const double rise = boundary.value.at(0) - terrain.bed[cell] - model.depth[cell];
   if (rise < marked_rise) return;
-  const Extent extent = terrain.extent();
-  const double across = std::max(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
-  const double braking =
-      model.gravity * square(model.manning[cell]) / std::pow(depth, 4. / 3);  // For a metre.
-  const double distance = across / std::max(braking * across, 1.0);
-  boundary.soft_start = {.drop = rise / 3, .seconds = 2 * distance / std::sqrt(model.gravity * depth)};
-  model.notes.push_back(fmt::format(
-      "{} starts {:.3g} m above the water or ground inside, so it is drawn down by a third of that, "
-      "and recovers in {:.3g} s; to avoid that, give initial.level or a rising series",
-      condition.name(), rise, boundary.soft_start.seconds));
+  model.notes.push_back(
+      fmt::format("{} starts {:.3g} m above the water or ground inside, so a surge enters that may "
+                  "rise above it; to avoid that, give initial.level or a rising series",
+                  condition.name(), rise));
 }
 
 FieldRules rain_rules(double unit, double period) {
@@ -188,10 +181,15 @@ FieldRules rain_rules(double unit, double period) {
 }
 
 bool names_raster(const TomlValue& value) {
-  if (!value.is_text()) return false;
+  if (!value.is_text()) return value.array() != nullptr;
   const std::string ending = to_lower(value.path().extension().string());
   return std::ranges::count(std::array{".tif", ".tiff", ".asc", ".vrt", ".img", ".nc", ".bil", ".flt"},
                             ending) > 0;
+}
+
+RainMap lasting_map(const TomlValue& value, const FieldRules& rules, Case& model) {
+  if (value.array() != nullptr) return {.rules = rules, .given = read_field(value, rules, model)};
+  return {.file = value.path(), .rules = rules};
 }
 
 /// 1 mm/h while the maps last. The last lasts as long as the one before it.
@@ -215,6 +213,7 @@ void check_rain_maps(Case& model) {
   RasterSampler sampler(model.terrain);
   std::set<std::string> kinds;
   for (const RainMap& map : model.rain.maps) {
+    if (map.file.empty()) continue;
     model.files.push_back(map.file);
     std::vector<std::string> notes;
     sampler.read(map.file, map.rules, notes);
@@ -284,7 +283,7 @@ void read_boundaries(const TomlValue& section, Case& model) {
         condition.fail(fmt::format("gives a second condition, after {}, to a face of {}", owner->second,
                                    model.terrain.describe(face.cell)));
       }
-      soften_start(condition, boundary, model);
+      note_sudden_start(condition, boundary, model);
       if (boundary.kind != BoundaryKind::wall) model.boundaries.push_back(std::move(boundary));
     }
   }
@@ -317,7 +316,7 @@ void read_rain(const TomlValue& section, Case& model) {
     rain.maps = read_rain_maps(rate.path(), model);
     rain.rate = rate_of_maps(rain.maps, rate.path().string(), model);
   } else if (names_raster(rate)) {
-    rain.maps = {{0, rate.path(), rain_rules(unit, 1e-3 / unit)}};
+    rain.maps = {lasting_map(rate, rain_rules(unit, 1e-3 / unit), model)};
     rain.rate = unit;
   } else {
     rain.rate =
@@ -325,7 +324,7 @@ void read_rain(const TomlValue& section, Case& model) {
   }
   if (const TomlValue pattern = section["pattern"]) {
     if (!rain.maps.empty()) pattern.fail("multiplies a number or a series, not rain from rasters");
-    rain.maps = {{0, pattern.path()}};
+    rain.maps = {lasting_map(pattern, {}, model)};
   }
   check_rain_maps(model);
 }
@@ -341,7 +340,9 @@ void read_infiltration(const TomlValue& section, Case& model) {
     return;
   }
   section.allow_only({"model", "map", "soil"});
-  infiltration.ids = read_field(section["map"].path(), {.without_data = -1}, model);
+  const TomlValue map = section["map"];
+  const FieldRules rules{.without_data = -1};
+  infiltration.ids = map.array() != nullptr ? read_field(map, rules, model) : read_field(map.path(), rules, model);
   if (!section["soil"]) section.fail("has a map, and needs an [[infiltration.soil]] for each of its ids");
   for (const TomlValue& soil : section["soil"].items()) {
     const int id = static_cast<int>(soil["id"].integer(0));
