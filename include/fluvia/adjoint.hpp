@@ -49,16 +49,15 @@ struct Objective {
   std::function<double(const Response&, Curves& slopes)> evaluate;
 };
 
-/// An objective as a function of parameters of a model, or of the deck at a path. Later runs take the time steps of the first, which
-/// keeps the function smooth. Of the options, `device`, `threads`, `allow`, `settings` and
-/// `on_message` apply, and `on_progress`, which is called after each step and may throw.
+/// An objective as a function of parameters of a model, or of the deck at a path. Later runs take the time
+/// steps of the first, which keeps the function smooth. Of the options, `device`, `threads`, `allow`,
+/// `settings` and `on_message` apply, and `on_progress`, which is called after each step and may throw.
 class Study {
  public:
   Study(const Model& model, const std::vector<Parameters>& parameters, Objective objective,
         const RunOptions& options = {}, const std::vector<Property>& properties = {});
   /// From a study file, as `fluvia gradient` reads it.
-  Study(const Model& model, const std::filesystem::path& study,
-        const RunOptions& options = {});
+  Study(const Model& model, const std::filesystem::path& study, const RunOptions& options = {});
   Study(Study&&) noexcept;
   Study& operator=(Study&&) noexcept;
   ~Study();
@@ -83,9 +82,7 @@ class Study {
 };
 
 /// Run as `fluvia gradient` and `fluvia optimize` do.
-RunOutcome gradient(const Model& model, const std::filesystem::path& study,
-                    const RunOptions& options = {});
-RunOutcome optimize(const Model& model, const std::filesystem::path& study,
-                    const RunOptions& options = {});
+RunOutcome gradient(const Model& model, const std::filesystem::path& study, const RunOptions& options = {});
+RunOutcome optimize(const Model& model, const std::filesystem::path& study, const RunOptions& options = {});
 
 }  // namespace fluvia::reservoir

@@ -14,7 +14,8 @@ struct Model {
   CaseKeys configuration;
 };
 
-/// Its values are "mass" and "mass_lost". Its fields are "Density", "Velocity" and "Pressure", and the "Points" that they are at.
+/// Its values are "mass" and "mass_lost". Its fields are "Density", "Velocity" and "Pressure", and the
+/// "Points" that they are at.
 class Simulation : public BasicSimulation {
  public:
   /// Throws InputError if the model is at fault.

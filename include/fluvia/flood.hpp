@@ -9,8 +9,8 @@
 
 namespace fluvia::flood {
 
-/// The keys of docs/flood.md, or the modset.json of FLUXOS. An array may stand for a raster or for a table of cells, a
-/// table for a series or for the gauges, and a mesh for `terrain.mesh`.
+/// The keys of docs/flood.md, or the modset.json of FLUXOS. An array may stand for a raster or for a table of
+/// cells, a table for a series or for the gauges, and a mesh for `terrain.mesh`.
 struct Model : CaseKeys {
   using CaseKeys::CaseKeys;
 };
@@ -36,7 +36,8 @@ struct SetRain {
 
 using Instruction = std::variant<SetBoundary, SetInflow, SetRain>;
 
-/// Its values are "stored", the volume of water, and each column of gauges.csv for each gauge, as in "level:bridge".
+/// Its values are "stored", the volume of water, and each column of gauges.csv for each gauge, as in
+/// "level:bridge".
 class Simulation : public BasicSimulation {
  public:
   /// Throws InputError if the model is at fault.

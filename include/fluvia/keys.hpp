@@ -29,7 +29,8 @@ class KeyValue {
   KeyValue(List items) : content_(std::move(items)) {}
   KeyValue(Section entries) : content_(std::move(entries)) {}
   /// A list of numbers, or a value for each cell.
-  KeyValue(const std::vector<double>& numbers) : KeyValue(NumberArray{numbers, {static_cast<int>(numbers.size())}}) {}
+  KeyValue(const std::vector<double>& numbers)
+      : KeyValue(NumberArray{numbers, {static_cast<int>(numbers.size())}}) {}
   KeyValue(NumberArray array) : content_(std::make_shared<const NumberArray>(std::move(array))) {}
   KeyValue(DataTable table) : content_(std::make_shared<const DataTable>(std::move(table))) {}
   KeyValue(MeshArrays mesh) : content_(std::make_shared<const MeshArrays>(std::move(mesh))) {}
@@ -40,13 +41,13 @@ class KeyValue {
   Content content_;
 };
 
-/// The keys of a case: those of a file, if there is one, and then those that are set. The file is read, and all
-/// is checked, when a run starts. An error in a value that was set names its key.
+/// The keys of a case: those of a file, if there is one, and then those that are set. The file is read, and
+/// all is checked, when a run starts. An error in a value that was set names its key.
 struct CaseKeys {
   CaseKeys() = default;
   template <class Path>
-    requires std::constructible_from<std::filesystem::path, Path>
-  CaseKeys(const Path& case_file) : file(case_file) {}
+  requires std::constructible_from<std::filesystem::path, Path> CaseKeys(const Path& case_file)
+      : file(case_file) {}
 
   /// `key` is dotted, as in "terrain.manning". A section replaces the whole of the one before it.
   void set(const std::string& key, KeyValue value) {

@@ -5,7 +5,8 @@
 
 namespace fluvia::mhd {
 
-/// The keys of docs/mhd.md, or a .par file of DPEcho. An initial value may be an array of the shape {z, y, x}.
+/// The keys of docs/mhd.md, or a .par file of DPEcho. An initial value may be an array of the shape {z, y,
+/// x}.
 struct Model : CaseKeys {
   using CaseKeys::CaseKeys;
 };

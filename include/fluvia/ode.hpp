@@ -10,8 +10,8 @@ struct Model : CaseKeys {
   using CaseKeys::CaseKeys;
 };
 
-/// A step solves the next chunk of runs to their end, so it takes no duration, and `time` stays 0. Its values are "runs"
-/// and "failed_runs", so far. It has no fields.
+/// A step solves the next chunk of runs to their end, so it takes no duration, and `time` stays 0. Its values
+/// are "runs" and "failed_runs", so far. It has no fields.
 class Simulation : public BasicSimulation {
  public:
   /// Throws InputError if the model is at fault.

@@ -81,25 +81,25 @@ struct Addition {
   bool has_lines = true;             ///< Whether it names the line of the text too.
 };
 
-/// A deck with changes, in the deck's units. Its files are read, and all is checked, when a run starts. They are never
-/// written. An array has a value for each cell, active or not, with i changing fastest.
+/// A deck with changes, in the deck's units. Its files are read, and all is checked, when a run starts. They
+/// are never written. An array has a value for each cell, active or not, with i changing fastest.
 struct Model {
   Model() = default;
   template <class Path>
-    requires std::constructible_from<std::filesystem::path, Path>
-  Model(const Path& main_file) : deck(main_file) {}
+  requires std::constructible_from<std::filesystem::path, Path> Model(const Path& main_file)
+      : deck(main_file) {}
 
   std::array<int, 3> dimensions() const;
-  /// An array of any section, such as PERMX, TRANX, SWL, SATNUM or PRESSURE, as the model now gives or computes it.
-  /// Throws InputError if it has no such values.
+  /// An array of any section, such as PERMX, TRANX, SWL, SATNUM or PRESSURE, as the model now gives or
+  /// computes it. Throws InputError if it has no such values.
   std::vector<double> array(const std::string& name) const;
   /// The same, kept in `arrays` to be changed in place.
   std::vector<double>& edit_array(const std::string& name);
 
   std::filesystem::path deck;  ///< Without one, the additions are all.
   std::vector<Addition> additions;
-  /// Each takes effect at the end of its section, so what the deck has copied from it stays. NaN leaves a value as it
-  /// is. One of the initial state replaces EQUIL by the state that it gives.
+  /// Each takes effect at the end of its section, so what the deck has copied from it stays. NaN leaves a
+  /// value as it is. One of the initial state replaces EQUIL by the state that it gives.
   std::map<std::string, std::vector<double>> arrays;
   ScheduleChanges schedule;
   std::vector<Property> properties;
@@ -111,8 +111,9 @@ class Simulation : public BasicSimulation {
   /// Throws InputError if the model is at fault.
   explicit Simulation(const Model& model, const RunOptions& options = {});
 
-  /// Takes effect with the next step, after the deck's keywords of the present time. Throws InputError, and changes
-  /// nothing, if it makes no sense or needs a well, a connection or a table that the schedule never names.
+  /// Takes effect with the next step, after the deck's keywords of the present time. Throws InputError, and
+  /// changes nothing, if it makes no sense or needs a well, a connection or a table that the schedule never
+  /// names.
   void apply(const Instruction& instruction) { apply_together({instruction}); }
   /// A well need be whole only after the last.
   void apply_together(const std::vector<Instruction>& instructions);
@@ -123,7 +124,8 @@ class Simulation : public BasicSimulation {
 };
 
 /// Runs a model, or the path of a deck, as `fluvia reservoir` does. `properties` follow the model's own.
-RunOutcome simulate(const Model& model, const RunOptions& options = {}, const std::vector<Property>& properties = {});
+RunOutcome simulate(const Model& model, const RunOptions& options = {},
+                    const std::vector<Property>& properties = {});
 
 /// The properties of the cells in the order of their evaluation, each with what it depends on.
 std::string describe_properties(const Model& model, const std::vector<Property>& properties = {});

@@ -14,11 +14,11 @@ namespace run {
 class ResultSource;
 }
 
-/// The tables and fields of a run of any solver, in memory or in a folder. They never change, and copies share
-/// them. A name or a frame that is not there throws InputError.
+/// The tables and fields of a run of any solver, in memory or in a folder. They never change, and copies
+/// share them. A name or a frame that is not there throws InputError.
 ///
-/// A field has the shape {k, j, i} for a reservoir, {rows from the north, columns} or {triangles} for a flood,
-/// {z, y, x} for MHD, and {points} for CFD. A vector has a last axis of 3. An inactive cell is NaN.
+/// A field has the shape {k, j, i} for a reservoir, {rows from the north, columns} or {triangles} for a
+/// flood, {z, y, x} for MHD, and {points} for CFD. A vector has a last axis of 3. An inactive cell is NaN.
 class Results {
  public:
   /// The results of the run in a folder, which are read when they are asked for.
@@ -45,8 +45,8 @@ class Results {
   /// A negative frame counts from the end. A field that has no time, such as a maximum, is in every frame.
   NumberArray field(const std::string& name, int frame = -1) const;
 
-  /// Writes the files and the report into a folder that is new or empty. Results in memory have no checkpoint,
-  /// and their fields are saved for VTK, as GeoTIFFs and in ECLIPSE's formats, but in no other.
+  /// Writes the files and the report into a folder that is new or empty. Results in memory have no
+  /// checkpoint, and their fields are saved for VTK, as GeoTIFFs and in ECLIPSE's formats, but in no other.
   void save(const std::filesystem::path& folder) const;
 
  private:

@@ -19,12 +19,12 @@ class LiveRun;
 
 /// What the `Simulation` of every solver does: a run that its caller steps, from one thread at a time.
 ///
-/// Without `RunOptions::out` it writes no file, and keeps its results in memory. A step that fails throws Error
-/// and closes the simulation, as `finish` does; any later call throws InputError.
+/// Without `RunOptions::out` it writes no file, and keeps its results in memory. A step that fails throws
+/// Error and closes the simulation, as `finish` does; any later call throws InputError.
 ///
 /// Each solver adds `fork(options)`, which gives a second simulation with the same state and the same results
-/// so far. It keeps the first one's device, threads, precision, `allow` and settings. It needs an `out` of its own
-/// if the first has one, and takes none otherwise.
+/// so far. It keeps the first one's device, threads, precision, `allow` and settings. It needs an `out` of
+/// its own if the first has one, and takes none otherwise.
 class BasicSimulation {
  public:
   BasicSimulation(BasicSimulation&& other) noexcept;
@@ -35,11 +35,12 @@ class BasicSimulation {
   double time() const;
   /// Whether the case has ended, or `steps`, `until` or a signal has stopped it.
   bool finished() const;
-  /// The signal that has stopped it, or 0. Only a simulation with an `out` handles signals, and only in `step`.
+  /// The signal that has stopped it, or 0. Only a simulation with an `out` handles signals, and only in
+  /// `step`.
   int signal() const;
 
-  /// Goes on for `duration`, or else to the next time of output; never beyond the end. `after_each` is called after
-  /// each time step. If that throws, the simulation stays ready to go on.
+  /// Goes on for `duration`, or else to the next time of output; never beyond the end. `after_each` is called
+  /// after each time step. If that throws, the simulation stays ready to go on.
   void step(std::optional<double> duration = {}, const std::function<void()>& after_each = {});
 
   /// The present value of each number that the solver reports, such as "WOPR:P1" or "depth:bridge".

@@ -51,7 +51,8 @@ void bind_batch(nb::module_& module) {
            [](ResidentBatch* batch, nb::handle model, nb::handle launch) {
              const RunOptions given = options_of(launch);
              new (batch) ResidentBatch(
-                 keys_of(model), {.device = given.device, .threads = given.threads, .precision = given.precision});
+                 keys_of(model),
+                 {.device = given.device, .threads = given.threads, .precision = given.precision});
            })
       .def("names", [](const ResidentBatch& batch) { return batch.problem().model.sweep.names(); })
       .def("numbers_of_a_run",

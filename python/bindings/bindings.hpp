@@ -37,7 +37,9 @@ nb::object array_of(std::vector<T> values) {
   return nb::cast(nb::ndarray<nb::numpy, T>(held->data(), {held->size()}, owner));
 }
 
-inline nb::object array_of(NumberArray array) { return array_of(std::move(array.values)).attr("reshape")(array.shape); }
+inline nb::object array_of(NumberArray array) {
+  return array_of(std::move(array.values)).attr("reshape")(array.shape);
+}
 
 /// A name from a user's file need not be UTF-8.
 inline nb::str text_of(std::string_view bytes) {

@@ -53,7 +53,8 @@ reservoir::Instruction reservoir_instruction_of(nb::handle given) {
   const auto wells = nb::cast<std::string>(given.attr("wells"));
   if (nb::hasattr(given, "status")) {
     using enum reservoir::Status;
-    static const std::map<std::string, reservoir::Status> statuses{{"open", open}, {"stopped", stopped}, {"shut", shut}};
+    static const std::map<std::string, reservoir::Status> statuses{
+        {"open", open}, {"stopped", stopped}, {"shut", shut}};
     const auto status = statuses.find(nb::cast<std::string>(given.attr("status")));
     if (status == statuses.end()) throw InputError("a status is open, stopped or shut");
     return reservoir::SetStatus{.wells = wells, .status = status->second};
@@ -74,10 +75,12 @@ reservoir::Model reservoir_model_of(nb::handle given) {
   if (!given.attr("path").is_none()) take(given, "path", model.deck);
   for (const nb::handle addition : given.attr("_additions")) model.additions.push_back(addition_of(addition));
   const nb::object changes = given.attr("_changes")();
-  for (const auto [name, values] : nb::cast<nb::dict>(changes)) model.arrays[nb::cast<std::string>(name)] = vector_of(values);
+  for (const auto [name, values] : nb::cast<nb::dict>(changes))
+    model.arrays[nb::cast<std::string>(name)] = vector_of(values);
   for (const nb::handle entry : given.attr("schedule").attr("entries"))
     model.schedule.add(nb::cast<double>(entry[0]), reservoir_instruction_of(entry[1]));
-  for (const auto [name, definition] : nb::cast<nb::dict>(given.attr("properties"))) model.properties.push_back(property_of(name, definition));
+  for (const auto [name, definition] : nb::cast<nb::dict>(given.attr("properties")))
+    model.properties.push_back(property_of(name, definition));
   return model;
 }
 
@@ -92,8 +95,11 @@ void bind_decks(nb::module_& module) {
     }
     return array_of(std::move(values));
   });
-  module.def("home_of_array", [](const std::string& name) { return std::string(deck::section_name(reservoir::home_of_array(name))); });
-  module.def("schedule_text", [](nb::handle given) { return text_of(reservoir::schedule_text(reservoir_model_of(given))); });
+  module.def("home_of_array", [](const std::string& name) {
+    return std::string(deck::section_name(reservoir::home_of_array(name)));
+  });
+  module.def("schedule_text",
+             [](nb::handle given) { return text_of(reservoir::schedule_text(reservoir_model_of(given))); });
 }
 
 }  // namespace fluvia::python

@@ -7,7 +7,8 @@ using AnyArray = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 
 NumberArray number_array_of(nb::handle given) {
   const auto array = nb::cast<AnyArray>(given);
-  return {.values = {array.data(), array.data() + array.size()}, .shape = {array.shape_ptr(), array.shape_ptr() + array.ndim()}};
+  return {.values = {array.data(), array.data() + array.size()},
+          .shape = {array.shape_ptr(), array.shape_ptr() + array.ndim()}};
 }
 
 DataTable table_of(nb::handle given) {
@@ -25,14 +26,16 @@ DataTable table_of(nb::handle given) {
 
 MeshArrays::Elements elements_of(nb::handle given) {
   const auto corners = nb::cast<nb::ndarray<const int, nb::ndim<2>, nb::c_contig, nb::device::cpu>>(given);
-  return {.corners = {corners.data(), corners.data() + corners.size()}, .corners_of_each = static_cast<int>(corners.shape(1))};
+  return {.corners = {corners.data(), corners.data() + corners.size()},
+          .corners_of_each = static_cast<int>(corners.shape(1))};
 }
 
 MeshArrays mesh_arrays_of(nb::handle given) {
   const nb::object parts = given.attr("_arrays")();
   MeshArrays mesh{.points = number_array_of(parts[0]).values, .cells = elements_of(parts[1])};
   take(given, "dimension", mesh.dimension);
-  for (const auto [name, faces] : nb::cast<nb::dict>(parts[2])) mesh.boundaries.emplace_back(nb::cast<std::string>(name), elements_of(faces));
+  for (const auto [name, faces] : nb::cast<nb::dict>(parts[2]))
+    mesh.boundaries.emplace_back(nb::cast<std::string>(name), elements_of(faces));
   return mesh;
 }
 
@@ -48,7 +51,8 @@ KeyValue value_of(nb::handle given) {
   }
   if (nb::isinstance<nb::dict>(given)) {
     KeyValue::Section entries;
-    for (const auto [key, entry] : nb::cast<nb::dict>(given)) entries.emplace_back(nb::cast<std::string>(key), value_of(entry));
+    for (const auto [key, entry] : nb::cast<nb::dict>(given))
+      entries.emplace_back(nb::cast<std::string>(key), value_of(entry));
     return entries;
   }
   if (nb::hasattr(given, "columns")) return table_of(given);
@@ -62,7 +66,8 @@ CaseKeys keys_of(nb::handle model) {
   CaseKeys keys;
   if (!model.attr("file").is_none()) take(model, "file", keys.file);
   const nb::object changes = model.attr("_plain")();
-  for (const auto [key, value] : nb::cast<nb::dict>(changes)) keys.changes.emplace_back(nb::cast<std::string>(key), value_of(value));
+  for (const auto [key, value] : nb::cast<nb::dict>(changes))
+    keys.changes.emplace_back(nb::cast<std::string>(key), value_of(value));
   return keys;
 }
 

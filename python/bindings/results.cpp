@@ -12,7 +12,8 @@ nb::list texts_of(const std::vector<std::string>& texts) {
 nb::dict columns_of(const Results& results, const std::string& name) {
   nb::dict columns;
   for (DataColumn& column : results.table(name).columns)
-    columns[text_of(column.name)] = column.texts.empty() ? array_of(std::move(column.numbers)) : texts_of(column.texts);
+    columns[text_of(column.name)] =
+        column.texts.empty() ? array_of(std::move(column.numbers)) : texts_of(column.texts);
   return columns;
 }
 
@@ -25,7 +26,8 @@ void bind_results(nb::module_& module) {
       .def("table_names", [](const Results& results) { return texts_of(results.table_names()); })
       .def("table", columns_of)
       .def("times", [](const Results& results) { return array_of(results.times()); })
-      .def("field", [](const Results& results, const std::string& name, int frame) { return array_of(results.field(name, frame)); })
+      .def("field", [](const Results& results, const std::string& name,
+                       int frame) { return array_of(results.field(name, frame)); })
       .def("save", &Results::save, WithoutGil());
 }
 

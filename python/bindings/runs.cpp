@@ -123,7 +123,8 @@ void bind_runs(nb::module_& module) {
   add("ode", model_of<ode::Model>);
   add("mhd", model_of<mhd::Model>);
   add("cfd", cfd_model_of);
-  for (const auto& [name, command] : {std::pair("gradient", &reservoir::gradient), std::pair("optimize", &reservoir::optimize)}) {
+  for (const auto& [name, command] :
+       {std::pair("gradient", &reservoir::gradient), std::pair("optimize", &reservoir::optimize)}) {
     module.def(name, [run_study = command](nb::handle given, const path& study, nb::handle launch) {
       const reservoir::Model model = reservoir_model_of(given);
       run_watched(launch, [&](const RunOptions& options) { return run_study(model, study, options); });

@@ -9,7 +9,8 @@ namespace {
 /// The simulation of any solver, for one thread at a time.
 class Stepper {
  public:
-  using Any = std::variant<reservoir::Simulation, flood::Simulation, ode::Simulation, cfd::Simulation, mhd::Simulation>;
+  using Any = std::variant<reservoir::Simulation, flood::Simulation, ode::Simulation, cfd::Simulation,
+                           mhd::Simulation>;
 
   explicit Stepper(Any simulation) : simulation_(std::move(simulation)) {}
 
@@ -23,7 +24,8 @@ class Stepper {
 
   void step(std::optional<double> duration) {
     const int signal = with([&](BasicSimulation& run) {
-      run.step(duration, [since_asked = Stopwatch()]() mutable { run_signal_handlers_now_and_then(since_asked); });
+      run.step(duration,
+               [since_asked = Stopwatch()]() mutable { run_signal_handlers_now_and_then(since_asked); });
       const int received = run.signal();
       if (received != 0) run.finish();
       return received;
@@ -58,7 +60,8 @@ Stepper* start(nb::handle given, nb::handle launch) {
 void apply_to_reservoir(Stepper& stepper, const nb::tuple& given) {
   std::vector<reservoir::Instruction> instructions;
   for (const nb::handle each : given) instructions.push_back(reservoir_instruction_of(each));
-  stepper.change<reservoir::Simulation>([&](reservoir::Simulation& run) { run.apply_together(instructions); });
+  stepper.change<reservoir::Simulation>(
+      [&](reservoir::Simulation& run) { run.apply_together(instructions); });
 }
 
 void apply_to_flood(Stepper& stepper, nb::handle given) {
@@ -81,7 +84,8 @@ void apply_to_flood(Stepper& stepper, nb::handle given) {
 
 nb::dict values_of(Stepper& stepper) {
   nb::dict values;
-  for (const auto& [name, value] : stepper.with([](BasicSimulation& run) { return run.values(); })) values[text_of(name)] = value;
+  for (const auto& [name, value] : stepper.with([](BasicSimulation& run) { return run.values(); }))
+    values[text_of(name)] = value;
   return values;
 }
 
@@ -101,10 +105,16 @@ void bind_simulations(nb::module_& module) {
       .def("apply_to_reservoir", apply_to_reservoir)
       .def("apply_to_flood", apply_to_flood)
       .def("values", values_of)
-      .def("field", [](Stepper& stepper, const std::string& name) { return array_of(stepper.with([&](BasicSimulation& run) { return run.field(name); })); })
-      .def("time", [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.time(); }); })
-      .def("finished", [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.finished(); }); })
-      .def("finish", [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.finish(); }); });
+      .def("field",
+           [](Stepper& stepper, const std::string& name) {
+             return array_of(stepper.with([&](BasicSimulation& run) { return run.field(name); }));
+           })
+      .def("time",
+           [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.time(); }); })
+      .def("finished",
+           [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.finished(); }); })
+      .def("finish",
+           [](Stepper& stepper) { return stepper.with([](BasicSimulation& run) { return run.finish(); }); });
 }
 
 }  // namespace fluvia::python

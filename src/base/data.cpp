@@ -32,7 +32,8 @@ std::vector<int> shape_on(std::vector<int> grid, std::size_t count) {
 void reverse_rows(std::vector<double>& values, int rows) {
   const std::ptrdiff_t length = std::ssize(values) / rows;
   const auto start = [&](int row) { return values.begin() + row * length; };
-  for (int row = 0; row < rows / 2; ++row) std::swap_ranges(start(row), start(row + 1), start(rows - 1 - row));
+  for (int row = 0; row < rows / 2; ++row)
+    std::swap_ranges(start(row), start(row + 1), start(rows - 1 - row));
 }
 
 void refuse_name(const std::string& kind, const std::string& name, const std::vector<std::string>& known) {

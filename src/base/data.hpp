@@ -17,6 +17,7 @@ std::vector<int> shape_on(std::vector<int> grid, std::size_t count);
 void reverse_rows(std::vector<double>& values, int rows);
 
 /// Throws the InputError for a name that is not among those `known`. `kind` is a word such as "field".
-[[noreturn]] void refuse_name(const std::string& kind, const std::string& name, const std::vector<std::string>& known);
+[[noreturn]] void refuse_name(const std::string& kind, const std::string& name,
+                              const std::vector<std::string>& known);
 
 }  // namespace fluvia

@@ -9,6 +9,7 @@ std::string Location::text() const {
   return place;
 }
 
-InputError::InputError(const Location& where, const std::string& what) : Error(where.file.empty() ? what : where.text() + ": " + what) {}
+InputError::InputError(const Location& where, const std::string& what)
+    : Error(where.file.empty() ? what : where.text() + ": " + what) {}
 
 }  // namespace fluvia

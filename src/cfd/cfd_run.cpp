@@ -56,7 +56,8 @@ run::Job job_of(const Model& given, const Case& model, device::Precision precisi
 CfdRun::CfdRun(run::Session& session, const Model& model)
     : session_(session),
       model_(std::make_shared<Case>(read(model, session))),
-      precision_(session.precision(model_->single_precision ? device::Precision::single : device::Precision::double_)) {
+      precision_(session.precision(model_->single_precision ? device::Precision::single
+                                                            : device::Precision::double_)) {
   job_ = job_of(model, *model_, precision_);
 }
 
@@ -69,7 +70,12 @@ bool CfdRun::start() {
   solver_ = std::make_unique<Solver>(*model_, *share_, session_.device(), precision_, session_.state());
   stepper_ = std::make_unique<Stepper>(model_->timing, *solver_, session_.state());
   initial_mass_ = solver_->mass();
-  scene_ = std::make_unique<Scene>(Scene{.model = *model_, .share = *share_, .solver = *solver_, .stepper = *stepper_, .state = session_.state(), .destination = destination});
+  scene_ = std::make_unique<Scene>(Scene{.model = *model_,
+                                         .share = *share_,
+                                         .solver = *solver_,
+                                         .stepper = *stepper_,
+                                         .state = session_.state(),
+                                         .destination = destination});
   add_table_plugins(plugins_, *scene_);
   add_field_plugins(plugins_, *scene_);
   const bool resumed = session_.resume();
@@ -80,7 +86,8 @@ bool CfdRun::start() {
     plugin->open(resumed);
     if (!resumed) plugin->observe();
   }
-  destination.recording.write_fields = [model = model_, share = share_](const run::Recording& recording, run::Folder& folder) {
+  destination.recording.write_fields = [model = model_, share = share_](const run::Recording& recording,
+                                                                        run::Folder& folder) {
     save_series(*model, *share, recording, folder);
   };
   return true;
@@ -128,7 +135,9 @@ double CfdRun::next_output_time() const {
   return time;
 }
 
-std::map<std::string, double> CfdRun::values() { return {{"mass", solver_->mass()}, {"mass_lost", solver_->mass_lost()}}; }
+std::map<std::string, double> CfdRun::values() {
+  return {{"mass", solver_->mass()}, {"mass_lost", solver_->mass_lost()}};
+}
 
 run::Fields CfdRun::fields() { return present_fields(*scene_); }
 

@@ -6,7 +6,8 @@
 namespace fluvia::cfd {
 
 Simulation::Simulation(const Model& model, const RunOptions& options)
-    : BasicSimulation(std::make_unique<run::LiveRun>("cfd", run::input_name(model.configuration), options, run::opener<CfdRun>(model))) {}
+    : BasicSimulation(std::make_unique<run::LiveRun>("cfd", run::input_name(model.configuration), options,
+                                                     run::opener<CfdRun>(model))) {}
 
 Simulation::Simulation(std::unique_ptr<run::LiveRun> live) : BasicSimulation(std::move(live)) {}
 

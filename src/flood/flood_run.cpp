@@ -79,7 +79,8 @@ void record_layout(const Case& model, run::Session& session) {
 FloodRun::FloodRun(run::Session& session, const Model& model)
     : session_(session),
       model_(std::make_shared<Case>(read(model, session))),
-      precision_(session.precision(model_->numerics.single_precision ? device::Precision::single : device::Precision::double_)) {
+      precision_(session.precision(model_->numerics.single_precision ? device::Precision::single
+                                                                     : device::Precision::double_)) {
   job_ = job_of(model, *model_, precision_);
 }
 
@@ -88,7 +89,8 @@ bool FloodRun::start() {
   if (!session_.start(job_)) return false;
   const auto setting_up = session_.phases()("setup");
   record_layout(*model_, session_);
-  solver_ = std::make_unique<Solver>(*model_, session_.device(), precision_, session_.state(), session_.ranks());
+  solver_ =
+      std::make_unique<Solver>(*model_, session_.device(), precision_, session_.state(), session_.ranks());
   model_->shed(session_.ranks().root());
   marks_.enter(session_.state());
   session_.state().add_later("journal", journal_.held(), {});
@@ -101,8 +103,10 @@ bool FloodRun::start() {
   }
   const auto writing = session_.phases()("output");
   run::Destination& destination = session_.destination();
-  output_ = std::make_unique<Output>(*model_, *solver_, destination, resumed ? std::optional(marks_) : std::nullopt);
-  destination.recording.write_fields = [model = model_](const run::Recording& recording, run::Folder& folder) {
+  output_ = std::make_unique<Output>(*model_, *solver_, destination,
+                                     resumed ? std::optional(marks_) : std::nullopt);
+  destination.recording.write_fields = [model = model_](const run::Recording& recording,
+                                                        run::Folder& folder) {
     save_maps(*model, recording, folder);
   };
   return true;

@@ -6,7 +6,8 @@
 namespace fluvia::flood {
 
 Simulation::Simulation(const Model& model, const RunOptions& options)
-    : BasicSimulation(std::make_unique<run::LiveRun>("flood", run::input_name(model), options, run::opener<FloodRun>(model))) {}
+    : BasicSimulation(std::make_unique<run::LiveRun>("flood", run::input_name(model), options,
+                                                     run::opener<FloodRun>(model))) {}
 
 void Simulation::apply(const Instruction& instruction) { live().changeable<FloodRun>().apply(instruction); }
 

@@ -20,7 +20,8 @@ class CsvTable {
   /// With `names`, a row such as `#1,5,5` is data: it has no blank after the #, and two numbers.
   enum class Hashes { comments, names };
 
-  explicit CsvTable(const std::filesystem::path& path, Hashes hashes = Hashes::comments) : CsvTable(TableSource{path, nullptr}, hashes) {}
+  explicit CsvTable(const std::filesystem::path& path, Hashes hashes = Hashes::comments)
+      : CsvTable(TableSource{path, nullptr}, hashes) {}
   /// The rows of a program's table count as lines from 1.
   explicit CsvTable(const TableSource& source, Hashes hashes = Hashes::comments);
   CsvTable(const CsvTable&) = delete;

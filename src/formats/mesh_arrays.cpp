@@ -22,7 +22,8 @@ MeshFile mesh_from_arrays(const MeshArrays& arrays, const Location& where) {
   if (points.size() % 3 != 0 || !std::ranges::all_of(points, [](double x) { return std::isfinite(x); }))
     throw InputError(where, "each point needs a finite x, y and z");
   MeshFile mesh;
-  for (std::size_t k = 0; k < points.size(); k += 3) mesh.nodes.push_back({points[k], points[k + 1], points[k + 2]});
+  for (std::size_t k = 0; k < points.size(); k += 3)
+    mesh.nodes.push_back({points[k], points[k + 1], points[k + 2]});
 
   long long number = 0;
   const auto add_group = [&](const std::string& name, int dimension, const MeshArrays::Elements& elements) {
@@ -30,10 +31,12 @@ MeshFile mesh_from_arrays(const MeshArrays& arrays, const Location& where) {
       return candidate.dimension() == dimension && candidate.nodes == elements.corners_of_each;
     });
     if (type == straight_elements.end() || elements.corners.size() % type->nodes != 0)
-      throw InputError(where, fmt::format("{}: no cell in {}D has {} corners", name, dimension, elements.corners_of_each));
+      throw InputError(
+          where, fmt::format("{}: no cell in {}D has {} corners", name, dimension, elements.corners_of_each));
     const auto is_point = [&](int corner) { return corner >= 0 && corner < std::ssize(mesh.nodes); };
     if (!std::ranges::all_of(elements.corners, is_point))
-      throw InputError(where, fmt::format("{}: the points count from 0 to {}", name, std::ssize(mesh.nodes) - 1));
+      throw InputError(where,
+                       fmt::format("{}: the points count from 0 to {}", name, std::ssize(mesh.nodes) - 1));
     const std::vector<int> tags = {static_cast<int>(mesh.group_names.size()) + 1};
     mesh.group_names[{dimension, tags[0]}] = name;
     for (std::size_t first = 0; first < elements.corners.size(); first += type->nodes)

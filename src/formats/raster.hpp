@@ -41,7 +41,8 @@ struct Raster {
 /// Reads a raster of one band in any format that GDAL knows, with its scale and offset applied.
 Raster read_raster(const std::filesystem::path& path);
 
-/// Writes a compressed GeoTIFF in one step, in single precision unless it is `exact`. NaN becomes the nodata value, -9999.
+/// Writes a compressed GeoTIFF in one step, in single precision unless it is `exact`. NaN becomes the nodata
+/// value, -9999.
 void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
                    const CoordinateSystem& coordinates, std::span<const double> values,
                    const std::string& unit, bool exact = false);

@@ -27,8 +27,10 @@ class SeriesTable {
 
   /// Without the name of a `column`, only one may hold `numbers` or `text`.
   explicit SeriesTable(const std::filesystem::path& path, const std::string& column = "",
-                       Values kind = Values::numbers) : SeriesTable(TableSource{path, nullptr}, column, kind) {}
-  explicit SeriesTable(const TableSource& source, const std::string& column = "", Values kind = Values::numbers);
+                       Values kind = Values::numbers)
+      : SeriesTable(TableSource{path, nullptr}, column, kind) {}
+  explicit SeriesTable(const TableSource& source, const std::string& column = "",
+                       Values kind = Values::numbers);
 
   int rows() const { return table_.rows() - first_row_; }
   Location location(int row) const { return table_.location(first_row_ + row); }

@@ -74,7 +74,8 @@ Node node_of(const KeyValue& value, const std::string& key, const std::string& n
   const KeyValue::Content& content = value.content();
   if (const auto* entries = std::get_if<KeyValue::Section>(&content)) {
     node.kind = Kind::table;
-    for (const auto& [inner, entry] : *entries) node.children.push_back(node_of(entry, inner, fmt::format("{}.{}", name, inner)));
+    for (const auto& [inner, entry] : *entries)
+      node.children.push_back(node_of(entry, inner, fmt::format("{}.{}", name, inner)));
   } else if (const auto* items = std::get_if<KeyValue::List>(&content)) {
     node.kind = Kind::list;
     for (const KeyValue& item : *items)
@@ -184,11 +185,13 @@ TomlValue read_toml_case(const CaseKeys& keys, const std::map<std::string, std::
   return TomlValue::changed(keys.file.empty() ? Node() : parse_case_file(keys.file), keys.changes, overrides);
 }
 
-TomlValue toml_overrides(const std::map<std::string, std::string>& overrides, const KeyValue::Section& changes) {
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides,
+                         const KeyValue::Section& changes) {
   return TomlValue::changed({.where = {"--set"}}, changes, overrides);
 }
 
-TomlValue TomlValue::changed(Node root, const KeyValue::Section& changes, const std::map<std::string, std::string>& overrides) {
+TomlValue TomlValue::changed(Node root, const KeyValue::Section& changes,
+                             const std::map<std::string, std::string>& overrides) {
   for (const auto& [key, change] : changes) apply_override(root, key, node_of(change, key, key));
   for (const auto& [key, text] : overrides) apply_override(root, key, override_value(text, "--set " + key));
   TomlValue value;
@@ -201,7 +204,9 @@ TomlValue TomlValue::changed(Node root, const KeyValue::Section& changes, const 
 bool TomlValue::exists() const { return node_ != nullptr; }
 bool TomlValue::is_number() const { return exists() && node_->kind == Kind::number; }
 bool TomlValue::is_text() const { return exists() && node_->kind == Kind::text; }
-bool TomlValue::is_list() const { return exists() && (node_->kind == Kind::list || (node_->array && node_->array->shape.size() == 1)); }
+bool TomlValue::is_list() const {
+  return exists() && (node_->kind == Kind::list || (node_->array && node_->array->shape.size() == 1));
+}
 bool TomlValue::is_table() const { return exists() && node_->kind == Kind::table; }
 const NumberArray* TomlValue::array() const { return exists() ? node_->array.get() : nullptr; }
 const MeshArrays* TomlValue::mesh() const { return exists() ? node_->mesh.get() : nullptr; }
@@ -262,7 +267,8 @@ std::vector<TomlValue> TomlValue::items() const {
     for (const double value : node_->array->values)
       made->children.push_back({.kind = Kind::number, .where = location_, .number = value});
   }
-  for (const Node& item : (made ? *made : *node_).children) result.emplace_back(child(&item, key_, name_)).list_ = made;
+  for (const Node& item : (made ? *made : *node_).children)
+    result.emplace_back(child(&item, key_, name_)).list_ = made;
   return result;
 }
 

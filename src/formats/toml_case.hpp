@@ -13,8 +13,8 @@
 
 namespace fluvia::formats {
 
-/// A value of a case, or the absence of one. Every fault is an InputError with file and line, or with the key that a
-/// program has set.
+/// A value of a case, or the absence of one. Every fault is an InputError with file and line, or with the key
+/// that a program has set.
 ///
 ///     const TomlValue root = read_toml_case(keys, overrides);
 ///     root.allow_only({"terrain", "time"});
@@ -96,7 +96,8 @@ class TomlValue {
   friend TomlValue read_toml_case(const CaseKeys&, const std::map<std::string, std::string>&);
   friend TomlValue toml_overrides(const std::map<std::string, std::string>&, const KeyValue::Section&);
 
-  static TomlValue changed(Node root, const KeyValue::Section& changes, const std::map<std::string, std::string>& overrides);
+  static TomlValue changed(Node root, const KeyValue::Section& changes,
+                           const std::map<std::string, std::string>& overrides);
   TomlValue child(const Node* node, const std::string& key, const std::string& name) const;
   void require(bool holds, const std::string& kind) const;
 
@@ -108,11 +109,12 @@ class TomlValue {
   std::string name_;
 };
 
-/// Reads a case, or the file at a path. `overrides` are those of `--set`: a dotted key, and a TOML value or bare text.
-TomlValue read_toml_case(const CaseKeys& keys,
-                         const std::map<std::string, std::string>& overrides = {});
+/// Reads a case, or the file at a path. `overrides` are those of `--set`: a dotted key, and a TOML value or
+/// bare text.
+TomlValue read_toml_case(const CaseKeys& keys, const std::map<std::string, std::string>& overrides = {});
 
 /// The overrides alone, after a program's `changes`, for a case that comes in another program's format.
-TomlValue toml_overrides(const std::map<std::string, std::string>& overrides, const KeyValue::Section& changes = {});
+TomlValue toml_overrides(const std::map<std::string, std::string>& overrides,
+                         const KeyValue::Section& changes = {});
 
 }  // namespace fluvia::formats

@@ -102,7 +102,8 @@ void report(const Case& model, const Solver& solver, device::Precision precision
 MhdRun::MhdRun(run::Session& session, const Model& model)
     : session_(session),
       model_(std::make_shared<const Case>(read(model, session))),
-      precision_(session.precision(model_->numerics.single_precision ? device::Precision::single : device::Precision::double_)) {
+      precision_(session.precision(model_->numerics.single_precision ? device::Precision::single
+                                                                     : device::Precision::double_)) {
   job_ = job_of(model, *model_, Solver::demand(*model_, precision_, session.ranks()));
 }
 
@@ -125,9 +126,11 @@ bool MhdRun::start() {
   }
   const auto writing = session_.phases()("output");
   run::Destination& destination = session_.destination();
-  output_ = std::make_unique<Output>(*model_, *solver_, destination, resumed ? std::optional(marks_) : std::nullopt);
+  output_ = std::make_unique<Output>(*model_, *solver_, destination,
+                                     resumed ? std::optional(marks_) : std::nullopt);
   if (!resumed || output_->is_snapshot_due()) write_due();
-  destination.recording.write_fields = [model = model_](const run::Recording& recording, run::Folder& folder) {
+  destination.recording.write_fields = [model = model_](const run::Recording& recording,
+                                                        run::Folder& folder) {
     save_snapshots(*model, recording, folder);
   };
   return true;

@@ -6,7 +6,8 @@
 namespace fluvia::mhd {
 
 Simulation::Simulation(const Model& model, const RunOptions& options)
-    : BasicSimulation(std::make_unique<run::LiveRun>("mhd", run::input_name(model), options, run::opener<MhdRun>(model))) {}
+    : BasicSimulation(std::make_unique<run::LiveRun>("mhd", run::input_name(model), options,
+                                                     run::opener<MhdRun>(model))) {}
 
 Simulation::Simulation(std::unique_ptr<run::LiveRun> live) : BasicSimulation(std::move(live)) {}
 

@@ -133,7 +133,8 @@ class BatchRun::Chunks {
 };
 
 BatchRun::BatchRun(run::Session& session, const Model& model)
-    : session_(session), problem_(read_case(model, session.settings().take_rest(), run::precision_of(session.options()))) {
+    : session_(session),
+      problem_(read_case(model, session.settings().take_rest(), run::precision_of(session.options()))) {
   if (const std::optional<double> until = session.options().until; until && *until < problem_.end) {
     if (*until <= problem_.start) throw InputError("--until must lie after the start of the runs");
     is_cut_ = true;
@@ -177,10 +178,13 @@ void BatchRun::resume() {
 
 run::Position BatchRun::position() const {
   const long long total = problem_.model.sweep.runs();
-  return {.fraction = static_cast<double>(tally_.runs) / static_cast<double>(total), .finished = tally_.runs == total};
+  return {.fraction = static_cast<double>(tally_.runs) / static_cast<double>(total),
+          .finished = tally_.runs == total};
 }
 
-std::string BatchRun::label() const { return fmt::format("{} of {} runs", tally_.runs, problem_.model.sweep.runs()); }
+std::string BatchRun::label() const {
+  return fmt::format("{} of {} runs", tally_.runs, problem_.model.sweep.runs());
+}
 
 long long BatchRun::step(double) {
   const auto stepping = session_.phases()("steps");
@@ -203,7 +207,8 @@ void BatchRun::end(bool stopped) {
 }
 
 std::map<std::string, double> BatchRun::values() {
-  return {{"runs", static_cast<double>(tally_.runs)}, {"failed_runs", static_cast<double>(tally_.failed_runs)}};
+  return {{"runs", static_cast<double>(tally_.runs)},
+          {"failed_runs", static_cast<double>(tally_.failed_runs)}};
 }
 
 }  // namespace fluvia::ode

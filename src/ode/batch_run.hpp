@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "ode/output/recorder.hpp"
 #include "fluvia/ode.hpp"
+#include "ode/output/recorder.hpp"
 #include "run/session.hpp"
 #include "run/solver_run.hpp"
 

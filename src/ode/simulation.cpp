@@ -6,7 +6,8 @@
 namespace fluvia::ode {
 
 Simulation::Simulation(const Model& model, const RunOptions& options)
-    : BasicSimulation(std::make_unique<run::LiveRun>("ode", run::input_name(model), options, run::opener<BatchRun>(model))) {}
+    : BasicSimulation(std::make_unique<run::LiveRun>("ode", run::input_name(model), options,
+                                                     run::opener<BatchRun>(model))) {}
 
 Simulation::Simulation(std::unique_ptr<run::LiveRun> live) : BasicSimulation(std::move(live)) {}
 

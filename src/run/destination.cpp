@@ -42,8 +42,10 @@ long long TableWriter::flush() {
 
 TableWriter Destination::growing_table(const std::string& name, const std::vector<std::string>& columns,
                                        long long mark, bool with_header) {
-  if (folder == nullptr) return mark > 0 ? TableWriter(recording.tables.at(name)) : whole_table(name, columns);
-  return TableWriter(formats::CsvWriter(folder->table(name), with_header ? columns : std::vector<std::string>(), mark));
+  if (folder == nullptr)
+    return mark > 0 ? TableWriter(recording.tables.at(name)) : whole_table(name, columns);
+  return TableWriter(
+      formats::CsvWriter(folder->table(name), with_header ? columns : std::vector<std::string>(), mark));
 }
 
 TableWriter Destination::whole_table(const std::string& name, const std::vector<std::string>& columns) {

@@ -37,8 +37,8 @@ struct Destination {
   bool exact_fields = false;  ///< See `RunOptions`.
 
   /// A table that grows while the run goes on. A run that is resumed gives the `mark` of its last `flush`.
-  TableWriter growing_table(const std::string& name, const std::vector<std::string>& columns, long long mark = 0,
-                            bool with_header = true);
+  TableWriter growing_table(const std::string& name, const std::vector<std::string>& columns,
+                            long long mark = 0, bool with_header = true);
   /// A table that is written in one go, in place of any earlier one.
   TableWriter whole_table(const std::string& name, const std::vector<std::string>& columns);
 };

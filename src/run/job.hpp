@@ -36,7 +36,8 @@ struct Job {
   double end = INFINITY;  ///< In the unit of `--until`, as the time of `past` is.
   /// The result files whose names are known, so that one in the way is found before the run. Frames are not.
   std::vector<std::string> results;
-  /// Whether a program has given some of the input. Release 0.1 printed that to files, whose checksum is of no use now.
+  /// Whether a program has given some of the input. Release 0.1 printed that to files, whose checksum is of
+  /// no use now.
   bool has_program_data = false;
 };
 

@@ -30,7 +30,8 @@ void LiveRun::require_time_left() const {
 void LiveRun::step(std::optional<double> duration, const std::function<void()>& after_each) {
   require_time_left();
   if (duration && !(*duration > 0)) throw InputError("the duration of a step must be positive");
-  const double target = duration ? run_->position().time + *duration * run_->time_unit() : run_->next_output_time();
+  const double target =
+      duration ? run_->position().time + *duration * run_->time_unit() : run_->next_output_time();
   const double round_off = 1e-13 * std::min(std::abs(target), std::numeric_limits<double>::max());
   inherited_values_.reset();
   do {
@@ -43,7 +44,9 @@ void LiveRun::step(std::optional<double> duration, const std::function<void()>& 
   } while (!over() && run_->position().time < target - round_off);
 }
 
-std::map<std::string, double> LiveRun::values() { return inherited_values_ ? *inherited_values_ : run().values(); }
+std::map<std::string, double> LiveRun::values() {
+  return inherited_values_ ? *inherited_values_ : run().values();
+}
 
 std::unique_ptr<LiveRun> LiveRun::fork(RunOptions options) {
   const RunOptions& own = session_->options();
@@ -70,7 +73,9 @@ Results LiveRun::finish() {
     if (driver_) driver_->end();
     const std::filesystem::path out = session_->finish().out;
     Destination& destination = session_->destination();
-    results = destination.folder != nullptr ? Results::open(out) : held_results(session_->record(), std::move(destination.recording));
+    results = destination.folder != nullptr
+                  ? Results::open(out)
+                  : held_results(session_->record(), std::move(destination.recording));
   });
   close();
   return *results;

@@ -63,7 +63,8 @@ std::optional<Record> Record::read(const std::filesystem::path& file) {
     record.units = json.value("units", record.units);
     record.notes = json.value("notes", record.notes);
     const nlohmann::json figures = json.value("figures", nlohmann::json::object());
-    for (const auto& [name, figure] : figures.items()) record.figures[name] = figure.is_number() ? figure.get<double>() : NAN;
+    for (const auto& [name, figure] : figures.items())
+      record.figures[name] = figure.is_number() ? figure.get<double>() : NAN;
     if (json.contains("files")) record.files = json["files"].get<std::vector<std::string>>();
     return record;
   } catch (const nlohmann::json::exception&) {

@@ -83,7 +83,8 @@ RunOutcome Session::give_up() {
 
 void Session::keep_in_memory(const Session* parent) {
   if (options_.resume || !options_.from.empty() || !ranks_.alone())
-    throw InputError("to resume, to start from a folder or to use several ranks, a simulation needs an output folder");
+    throw InputError(
+        "to resume, to start from a folder or to use several ranks, a simulation needs an output folder");
   destination_.folder = nullptr;
   parent_ = parent;
 }

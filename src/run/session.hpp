@@ -42,8 +42,8 @@ class Session {
   Session(const std::string& solver, const std::filesystem::path& input, const RunOptions& options);
   RunOutcome finish();
   void fail(const std::exception& failure);
-  /// Call before `start`. The run then has no folder, no checkpoints and no signals. With a `parent`, `resume` takes
-  /// up that session's state and results.
+  /// Call before `start`. The run then has no folder, no checkpoints and no signals. With a `parent`,
+  /// `resume` takes up that session's state and results.
   void keep_in_memory(const Session* parent);
   const Record& record() const { return record_; }
   /// Whether signals are the run's, as they are from `start` on. A caller takes them back between steps.

@@ -38,7 +38,9 @@ void BasicSimulation::step(std::optional<double> duration, const std::function<v
 
 std::map<std::string, double> BasicSimulation::values() { return live().values(); }
 double BasicSimulation::value(const std::string& name) { return take_named(values(), "value", name); }
-NumberArray BasicSimulation::field(const std::string& name) { return take_named(live().run().fields(), "field", name); }
+NumberArray BasicSimulation::field(const std::string& name) {
+  return take_named(live().run().fields(), "field", name);
+}
 Results BasicSimulation::finish() { return live().finish(); }
 
 }  // namespace fluvia

@@ -19,7 +19,8 @@ struct Position {
   bool finished = false;
 };
 
-/// A solver with its case and its output, as a `Driver` and a `Simulation` see it. All ranks make the same calls.
+/// A solver with its case and its output, as a `Driver` and a `Simulation` see it. All ranks make the same
+/// calls.
 class SolverRun {
  public:
   virtual ~SolverRun() = default;
@@ -33,8 +34,8 @@ class SolverRun {
   virtual void write_due() {}
   /// Brings the results, and what the state set says of them, up to date for a checkpoint.
   virtual void flush() = 0;
-  /// Writes what only the end of a run, or a stop, calls for, and gives the session its figures. A run that goes
-  /// on from here drops that.
+  /// Writes what only the end of a run, or a stop, calls for, and gives the session its figures. A run that
+  /// goes on from here drops that.
   virtual void end(bool stopped) = 0;
   /// Whether the finished run could go on, and so leaves a checkpoint.
   virtual bool is_extendable() const { return true; }
@@ -55,9 +56,12 @@ class SolverRun {
 using Opener = std::function<std::unique_ptr<SolverRun>(Session&)>;
 
 /// What the record and the default output folder are named after.
-inline std::filesystem::path input_name(const CaseKeys& keys) { return keys.file.empty() ? "model" : keys.file; }
+inline std::filesystem::path input_name(const CaseKeys& keys) {
+  return keys.file.empty() ? "model" : keys.file;
+}
 
-/// An opener for a `Run` whose constructor reads the model, and whose `start` says if there is anything to run.
+/// An opener for a `Run` whose constructor reads the model, and whose `start` says if there is anything to
+/// run.
 template <class Run, class Model>
 Opener opener(Model model) {
   return [model = std::move(model)](Session& session) -> std::unique_ptr<SolverRun> {

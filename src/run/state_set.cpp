@@ -24,7 +24,8 @@ void StateSet::copy_from(const StateSet& other) const {
     const Entry& entry = entries_[k];
     const std::vector<std::byte> content = other.entries_.at(k).fetch();
     if (entry.resize) entry.resize(content.size() / entry.element_bytes);
-    if (entry.bytes() != content.size()) throw Error("the two runs lay out \"" + entry.name + "\" differently");
+    if (entry.bytes() != content.size())
+      throw Error("the two runs lay out \"" + entry.name + "\" differently");
     if (!content.empty()) entry.store(content);
   }
 }

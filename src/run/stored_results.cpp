@@ -18,7 +18,8 @@ namespace {
 using FieldFiles = std::map<std::string, std::filesystem::path>;
 
 DataColumn read_column(const formats::CsvTable& table, int number) {
-  DataColumn column{.name = number < std::ssize(table.header()) ? table.header()[number] : std::to_string(number)};
+  DataColumn column{.name = number < std::ssize(table.header()) ? table.header()[number]
+                                                                : std::to_string(number)};
   bool is_text = column.name == "id" || column.name == "parameter";
   for (int row = 0; row < table.rows() && !is_text; ++row) {
     const bool is_number = table.is_number(row, number);
@@ -46,14 +47,16 @@ class StoredResults final : public ResultSource {
 
   std::vector<std::string> table_files() const override {
     std::vector<std::string> files;
-    std::ranges::copy_if(run_.files, std::back_inserter(files), [](const std::string& name) { return name.ends_with(".csv"); });
+    std::ranges::copy_if(run_.files, std::back_inserter(files),
+                         [](const std::string& name) { return name.ends_with(".csv"); });
     return files;
   }
 
   DataTable table(const std::string& file) const override {
     const formats::CsvTable rows(run_.folder / file, formats::CsvTable::Hashes::names);
     DataTable result;
-    for (int column = 0; column < rows.columns(); ++column) result.columns.push_back(read_column(rows, column));
+    for (int column = 0; column < rows.columns(); ++column)
+      result.columns.push_back(read_column(rows, column));
     return result;
   }
 
@@ -79,9 +82,11 @@ class StoredResults final : public ResultSource {
   }
 
   void save(Folder& folder) const override {
-    for (const std::string& name : run_.files) std::filesystem::copy_file(run_.folder / name, folder.file(name));
+    for (const std::string& name : run_.files)
+      std::filesystem::copy_file(run_.folder / name, folder.file(name));
     for (const char* name : {checkpoint_name, report_name, record_name}) {
-      if (std::filesystem::exists(run_.folder / name)) std::filesystem::copy_file(run_.folder / name, folder.path() / name);
+      if (std::filesystem::exists(run_.folder / name))
+        std::filesystem::copy_file(run_.folder / name, folder.path() / name);
     }
   }
 
@@ -89,7 +94,8 @@ class StoredResults final : public ResultSource {
   void list_rasters() {
     std::map<double, FieldFiles> by_time;
     for (const auto& [name, files] : report::flood_maps(run_)) {
-      for (const auto& [time, file] : files) (time == report::timeless ? timeless_maps_ : by_time[time])[name] = file;
+      for (const auto& [time, file] : files)
+        (time == report::timeless ? timeless_maps_ : by_time[time])[name] = file;
     }
     for (auto& [time, files] : by_time) {
       times_.push_back(time);
@@ -112,7 +118,8 @@ class StoredResults final : public ResultSource {
       files.insert(maps_.at(frame).begin(), maps_.at(frame).end());
       return files;
     }
-    for (const std::filesystem::path& file : {frame >= 0 ? vtk_frames_[frame] : "", run_.file("grid.vtu"), run_.file("maxima.vtu")}) {
+    for (const std::filesystem::path& file :
+         {frame >= 0 ? vtk_frames_[frame] : "", run_.file("grid.vtu"), run_.file("maxima.vtu")}) {
       if (file.empty()) continue;
       for (const formats::VtuFile::Array& array : formats::VtuFile(file).fields()) files[array.name] = file;
     }
@@ -154,7 +161,8 @@ namespace fluvia {
 Results Results::open(const std::filesystem::path& folder) {
   std::optional<run::Record> record = run::Record::read(folder / run::record_name);
   if (!record) throw InputError({folder.string()}, "this folder holds no run");
-  return Results(std::make_shared<const run::StoredResults>(std::move(*record), std::filesystem::absolute(folder)));
+  return Results(
+      std::make_shared<const run::StoredResults>(std::move(*record), std::filesystem::absolute(folder)));
 }
 
 }  // namespace fluvia

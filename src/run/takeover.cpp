@@ -14,7 +14,8 @@ namespace {
 Fingerprint::Changes compare(const Fingerprint& now, const Fingerprint& earlier, const Job& job) {
   if (!earlier.keys.empty()) return now.changes_since(earlier, job);
   if (now.whole == earlier.whole) return {};
-  if (job.has_program_data) return {.allowed = {"the model, of which release 0.1 kept no details, counts as it now is"}};
+  if (job.has_program_data)
+    return {.allowed = {"the model, of which release 0.1 kept no details, counts as it now is"}};
   return {.barred = {"release 0.1, which wrote it, kept no details"}};
 }
 

@@ -24,12 +24,12 @@ Case newtonian_sphere(Overrides keys) {
 
 TEST_F(MhdOnCpu, OutflowRoundABlackHoleAdmitsNoGas) {
   TestRun flow(case_of({{"physics.metric", "schwarzschild"},
-                           {"physics.gamma", "4/3"},
-                           {"problem.name", "michel"},
-                           {"grid.cells", "64"},
-                           {"grid.r", "[1.8, 20]"},
-                           {"grid.boundary", "outflow"}}),
-                  device());
+                        {"physics.gamma", "4/3"},
+                        {"problem.name", "michel"},
+                        {"grid.cells", "64"},
+                        {"grid.r", "[1.8, 20]"},
+                        {"grid.boundary", "outflow"}}),
+               device());
   for (int time = 20; time <= 200; time += 20) {
     const double before = flow.solver.integrals().mass;
     EXPECT_LT(flow.until(time).solver.integrals().mass, before);
@@ -41,14 +41,14 @@ TEST_F(MhdOnCpu, OutflowRoundABlackHoleAdmitsNoGas) {
 TEST_F(MhdOnCpu, FixedSidesHoldTheField) {
   // The stream carries the field of the side x < 0 into the grid.
   TestRun stream(case_of({{"grid.cells", "50"},
-                             {"grid.boundary.x", R"(["fixed", "outflow"])"},
-                             {"initial.rho", "1"},
-                             {"initial.p", "0.01"},
-                             {"initial.vx", "0.9"},
-                             {"initial.By", "where(x < 0, 0.2, 0)"},
-                             {"initial.Ay", "0.3 * min(x, 0)"}},
-                            unit_box),
-                    device());
+                          {"grid.boundary.x", R"(["fixed", "outflow"])"},
+                          {"initial.rho", "1"},
+                          {"initial.p", "0.01"},
+                          {"initial.vx", "0.9"},
+                          {"initial.By", "where(x < 0, 0.2, 0)"},
+                          {"initial.Ay", "0.3 * min(x, 0)"}},
+                         unit_box),
+                 device());
   stream.until(3);
   EXPECT_LT(largest_gap(stream[Quantity::By], 0.2), 1e-6);
   EXPECT_LT(largest_gap(stream[Quantity::Bz], 0.3), 1e-6);
@@ -57,10 +57,10 @@ TEST_F(MhdOnCpu, FixedSidesHoldTheField) {
 TEST_F(MhdOnCpu, AFieldAlongThePolarAxisConverges) {
   const auto error = [&](int cells) {
     TestRun shell(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
-                                       {"grid.x", "[1, 2]"},
-                                       {"grid.boundary", R"({x = "fixed", y = "axis"})"},
-                                       {"initial.Az", "0.5 * (x*sin(y))**2"}}),
-                     device());
+                                    {"grid.x", "[1, 2]"},
+                                    {"grid.boundary", R"({x = "fixed", y = "axis"})"},
+                                    {"initial.Az", "0.5 * (x*sin(y))**2"}}),
+                  device());
     return largest_gap(shell.until(0.5)[Quantity::p], 1);
   };
   const double fine = error(64);
@@ -83,10 +83,10 @@ TEST_F(MhdOnCpu, GasRestsInASphereFromItsCentre) {
 TEST_F(MhdOnCpu, AFieldThroughTheCentreOfASphereConverges) {
   const auto error = [&](int cells) {
     TestRun ball(newtonian_sphere({{"grid.cells", fmt::format("[{}, {}]", cells, cells)},
-                                      {"grid.x", "[0, 1]"},
-                                      {"grid.boundary", "fixed"},
-                                      {"initial.Az", "0.5 * (x*sin(y))**2"}}),
-                    device());
+                                   {"grid.x", "[0, 1]"},
+                                   {"grid.boundary", "fixed"},
+                                   {"initial.Az", "0.5 * (x*sin(y))**2"}}),
+                 device());
     return largest_gap(ball.until(0.2)[Quantity::p], 1);
   };
   const double fine = error(32);
@@ -98,16 +98,16 @@ TEST_F(MhdOnCpu, AScrewPinchConvergesOnItsAxis) {
   // B_phi = r, with the pressure that balances it: p + Bz^2 / 2 + r^2 is constant.
   const auto drift = [&](int cells) {
     TestRun pinch(case_of({{"physics.equations", "newtonian"},
-                              {"physics.metric", "formulas"},
-                              {"metric.gyy", "x**2"},
-                              {"grid.cells", std::to_string(cells)},
-                              {"grid.x", "[0, 1]"},
-                              {"grid.boundary.x", R"(["axis", "fixed"])"},
-                              {"initial.rho", "1"},
-                              {"initial.p", "2 - x*x"},
-                              {"initial.By", "1"},
-                              {"initial.Bz", "1"}}),
-                     device());
+                           {"physics.metric", "formulas"},
+                           {"metric.gyy", "x**2"},
+                           {"grid.cells", std::to_string(cells)},
+                           {"grid.x", "[0, 1]"},
+                           {"grid.boundary.x", R"(["axis", "fixed"])"},
+                           {"initial.rho", "1"},
+                           {"initial.p", "2 - x*x"},
+                           {"initial.By", "1"},
+                           {"initial.Bz", "1"}}),
+                  device());
     EXPECT_NEAR(pinch.solver.integrals().mass, 0.5, 1e-14);
     return largest_gap(pinch.until(1)[Quantity::vx], 0);
   };

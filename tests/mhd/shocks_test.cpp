@@ -24,14 +24,14 @@ double plateau_error(const std::vector<double>& values, int first, int end, doub
 
 TEST_F(MhdOnCpu, AStrongFastShockLeavesNoRinging) {
   TestRun tube(tube_of(0.8,
-                          {{"rho", {1, 11.5912764477456}},
-                           {"p", {0.5, 43.900894950318}},
-                           {"vx", {0.992277876713668, 0.440462790658685}},
-                           {"vy", {0, 0.229675665022932}},
-                           {"By", {12, 21.5183690601315}},
-                           {"Bx", {6, 6}}},
-                          {{"physics.gamma", "4/3"}}),
-                  device());
+                       {{"rho", {1, 11.5912764477456}},
+                        {"p", {0.5, 43.900894950318}},
+                        {"vx", {0.992277876713668, 0.440462790658685}},
+                        {"vy", {0, 0.229675665022932}},
+                        {"By", {12, 21.5183690601315}},
+                        {"Bx", {6, 6}}},
+                       {{"physics.gamma", "4/3"}}),
+               device());
   tube.until(1.25);  // The shock is now at x = 0.3.
   EXPECT_LT(plateau_error(tube[Quantity::p], 130, 280, 43.900894950318), 1e-3);
   EXPECT_LT(plateau_error(tube[Quantity::By], 130, 280, 21.5183690601315), 1e-3);
@@ -39,14 +39,14 @@ TEST_F(MhdOnCpu, AStrongFastShockLeavesNoRinging) {
 
 TEST_F(MhdOnCpu, ASlowlyMovingShockKeepsItsSpeed) {
   TestRun tube(tube_of(0.8,
-                          {{"rho", {1, 6.11398990221355}},
-                           {"p", {1, 30.9815154571969}},
-                           {"vx", {0.98058067569092, 0.610015404464419}},
-                           {"vy", {0, 0.0846112718262336}},
-                           {"By", {3, 5.04240766026522}},
-                           {"Bx", {4, 4}}},
-                          {}),
-                  device());
+                       {{"rho", {1, 6.11398990221355}},
+                        {"p", {1, 30.9815154571969}},
+                        {"vx", {0.98058067569092, 0.610015404464419}},
+                        {"vy", {0, 0.0846112718262336}},
+                        {"By", {3, 5.04240766026522}},
+                        {"Bx", {4, 4}}},
+                       {}),
+               device());
   tube.until(5);  // It moves at -0.1.
   EXPECT_LT(plateau_error(tube[Quantity::p], 0, 115, 1), 1e-3);
   EXPECT_LT(plateau_error(tube[Quantity::p], 126, 400, 30.9815154571969), 5e-3);
@@ -54,13 +54,13 @@ TEST_F(MhdOnCpu, ASlowlyMovingShockKeepsItsSpeed) {
 
 TEST_F(MhdOnCpu, ColdGasThatHitsAWallHasAnEvenPressure) {
   TestRun stream(case_of({{"physics.gamma", "4/3"},
-                             {"grid.cells", "200"},
-                             {"grid.boundary.x", R"(["reflecting", "outflow"])"},
-                             {"initial.rho", "1"},
-                             {"initial.p", "1e-4"},
-                             {"initial.vx", "-sqrt(0.99)"}},
-                            unit_box),
-                    device());
+                          {"grid.cells", "200"},
+                          {"grid.boundary.x", R"(["reflecting", "outflow"])"},
+                          {"initial.rho", "1"},
+                          {"initial.p", "1e-4"},
+                          {"initial.vx", "-sqrt(0.99)"}},
+                         unit_box),
+                 device());
   // At Lorentz factor W, p = (gamma W + 1) (W - 1) (Blandford and McKee 1976).
   EXPECT_LT(plateau_error(stream.until(1.49)[Quantity::p], 20, 80, 129), 1e-3);
   EXPECT_NEAR(stream.solver.ledger().inflow, 1.49 * 10 * std::sqrt(0.99), 1e-9);
@@ -69,14 +69,14 @@ TEST_F(MhdOnCpu, ColdGasThatHitsAWallHasAnEvenPressure) {
 TEST_F(MhdOnCpu, CollidingFlowsHaveTheirExactPlateau) {
   // Problem 4 of Balsara, ApJS 132 (2001) 83, by the exact solver of Giacomazzo and Rezzolla (2006).
   TestRun tube(tube_of(0.5,
-                          {{"rho", {1, 1}},
-                           {"p", {0.1, 0.1}},
-                           {"vx", {0.999, -0.999}},
-                           {"Bx", {10, 10}},
-                           {"By", {7, -7}},
-                           {"Bz", {7, -7}}},
-                          {}),
-                  device());
+                       {{"rho", {1, 1}},
+                        {"p", {0.1, 0.1}},
+                        {"vx", {0.999, -0.999}},
+                        {"Bx", {10, 10}},
+                        {"By", {7, -7}},
+                        {"Bz", {7, -7}}},
+                       {}),
+               device());
   EXPECT_LT(plateau_error(tube.until(0.4)[Quantity::p], 235, 290, 855.77), 5e-3);
 }
 

@@ -54,13 +54,13 @@ TEST_P(Mhd, TheAlfvenWaveTravelsAtItsSpeed) {
 TEST_P(Mhd, ABlastBetweenWallsKeepsItsMassEnergyAndDivergence) {
   // The field passes through the walls of x, and runs along those of y.
   TestRun blast(case_of({{"grid.cells", "[13, 10, 6]"},
-                            {"grid.boundary", R"({x = "reflecting", y = "reflecting", z = "periodic"})"},
-                            {"initial.rho", "1"},
-                            {"initial.p", "where(x*x + y*y + (z - 0.5)**2 < 0.2, 10, 1)"},
-                            {"initial.Bx", "1"},
-                            {"initial.Az", "0.1 * cos(pi*x) * sin(pi*y) * (2 + sin(2*pi*z))"}},
-                           unit_box),
-                   device());
+                         {"grid.boundary", R"({x = "reflecting", y = "reflecting", z = "periodic"})"},
+                         {"initial.rho", "1"},
+                         {"initial.p", "where(x*x + y*y + (z - 0.5)**2 < 0.2, 10, 1)"},
+                         {"initial.Bx", "1"},
+                         {"initial.Az", "0.1 * cos(pi*x) * sin(pi*y) * (2 + sin(2*pi*z))"}},
+                        unit_box),
+                device());
   const Integrals before = blast.solver.integrals();
   const device::Counters counters = device().counters();
   blast.until(0.3);
@@ -91,12 +91,12 @@ TEST_P(Mhd, AMagnetisedTorusKeepsItsDivergenceAndAccountsForItsMass) {
 TEST_P(Mhd, ACellThatFailsIsRedoneAndNoEnergyIsAdded) {
   // The field holds a thousand times the heat.
   TestRun blast(case_of({{"grid.cells", "[14, 14, 4]"},
-                            {"grid.boundary", "periodic"},
-                            {"initial.rho", "1"},
-                            {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.03, 10, 0.003)"},
-                            {"initial.Bx", "3"}},
-                           unit_box),
-                   device());
+                         {"grid.boundary", "periodic"},
+                         {"initial.rho", "1"},
+                         {"initial.p", "where((x - 0.5)**2 + (y - 0.5)**2 < 0.03, 10, 0.003)"},
+                         {"initial.Bx", "3"}},
+                        unit_box),
+                device());
   const Integrals before = blast.solver.integrals();
   blast.until(0.15);
   EXPECT_GT(blast.solver.ledger().retries, 0);
@@ -115,11 +115,11 @@ TEST_F(MhdOnCpu, TheAlfvenWaveConvergesAtFifthOrder) {
 TEST_F(MhdOnCpu, ARelativisticShockTubeHasItsExactPlateau) {
   // Problem 1 of Marti and Mueller, Living Rev. Relativ. 6 (2003) 7.
   TestRun tube(case_of({{"grid.cells", "400"},
-                           {"grid.boundary", "outflow"},
-                           {"initial.rho", "where(x < 0.5, 10, 1)"},
-                           {"initial.p", "where(x < 0.5, 40/3, 1e-6)"}},
-                          unit_box),
-                  device());
+                        {"grid.boundary", "outflow"},
+                        {"initial.rho", "where(x < 0.5, 10, 1)"},
+                        {"initial.p", "where(x < 0.5, 40/3, 1e-6)"}},
+                       unit_box),
+               device());
   tube.until(0.4);
   EXPECT_NEAR(tube[Quantity::p][280], 1.448, 0.005);
   EXPECT_NEAR(tube[Quantity::vx][280], 0.714, 0.002);
@@ -128,12 +128,12 @@ TEST_F(MhdOnCpu, ARelativisticShockTubeHasItsExactPlateau) {
 
 TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
   TestRun stream(case_of({{"grid.cells", "200"},
-                             {"grid.boundary.x", R"(["reflecting", "fixed"])"},
-                             {"initial.rho", "1"},
-                             {"initial.p", "1e-4"},
-                             {"initial.vx", "-sqrt(0.99)"}},
-                            unit_box),
-                    device());
+                          {"grid.boundary.x", R"(["reflecting", "fixed"])"},
+                          {"initial.rho", "1"},
+                          {"initial.p", "1e-4"},
+                          {"initial.vx", "-sqrt(0.99)"}},
+                         unit_box),
+                 device());
   // At Lorentz factor W the gas is compressed by (gamma W + 1) / (gamma - 1) (Blandford and McKee 1976).
   EXPECT_NEAR(stream.until(1)[Quantity::rho][60], 26.5, 0.3);
   EXPECT_NEAR(stream.solver.ledger().mass.lost, -10 * std::sqrt(0.99), 1e-9);
@@ -142,27 +142,27 @@ TEST_F(MhdOnCpu, AColdStreamFromAFixedBoundaryShocksAtAWall) {
 
 TEST_F(MhdOnCpu, AFieldAlongAWallStaysAtRestDespiteRounding) {
   TestRun still(case_of({{"grid.cells", "20"},
-                            {"grid.boundary", "reflecting"},
-                            {"initial.rho", "1"},
-                            {"initial.p", "1"},
-                            {"initial.Bx", "cos(pi/2)"},
-                            {"initial.By", "sin(pi/2)"}},
-                           unit_box),
-                   device());
+                         {"grid.boundary", "reflecting"},
+                         {"initial.rho", "1"},
+                         {"initial.p", "1"},
+                         {"initial.Bx", "cos(pi/2)"},
+                         {"initial.By", "sin(pi/2)"}},
+                        unit_box),
+                device());
   EXPECT_LT(relative_l1(still.until(1)[Quantity::By], std::vector<double>(20, 1)), 1e-13);
 }
 
 TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
   TestRun parting(case_of({{"grid.cells", "100"},
-                              {"grid.boundary", "outflow"},
-                              {"initial.rho", "1"},
-                              {"initial.p", "1e-3"},
-                              {"initial.vx", "where(x < 0.5, -0.999, 0.999)"},
-                              {"initial.Bx", "1"},
-                              {"limits.rho", "0.01"},
-                              {"limits.magnetisation", "10"}},
-                             unit_box),
-                     device());
+                           {"grid.boundary", "outflow"},
+                           {"initial.rho", "1"},
+                           {"initial.p", "1e-3"},
+                           {"initial.vx", "where(x < 0.5, -0.999, 0.999)"},
+                           {"initial.Bx", "1"},
+                           {"limits.rho", "0.01"},
+                           {"limits.magnetisation", "10"}},
+                          unit_box),
+                  device());
   EXPECT_NEAR(std::ranges::min(parting.until(0.4)[Quantity::rho]), 1.0 / 10, 1e-12);
   EXPECT_GT(parting.solver.ledger().ceilings, 0);
   EXPECT_GT(parting.solver.ledger().mass.added, 1e-3);
@@ -178,13 +178,13 @@ TEST_F(MhdOnCpu, RepairsAreCountedWithTheMassThatTheyAdd) {
 TEST_F(MhdOnCpu, MichelAccretionHoldsItsProfileWithConvergingError) {
   const auto error = [&](int cells) {
     TestRun flow(case_of({{"physics.metric", "schwarzschild"},
-                             {"physics.gamma", "4/3"},
-                             {"problem.name", "michel"},
-                             {"problem.field", "5"},
-                             {"grid.cells", to_string(cells)},
-                             {"grid.r", "[1.5, 20]"},
-                             {"grid.boundary", "fixed"}}),
-                    device());
+                          {"physics.gamma", "4/3"},
+                          {"problem.name", "michel"},
+                          {"problem.field", "5"},
+                          {"grid.cells", to_string(cells)},
+                          {"grid.r", "[1.5, 20]"},
+                          {"grid.boundary", "fixed"}}),
+                 device());
     const std::vector<double> analytic = flow[Quantity::rho];
     const Integrals found = flow.until(50).solver.integrals();
     // At the sonic radius of 8, rho = 1 and u = 1/4.
@@ -211,24 +211,24 @@ TEST_F(MhdOnCpu, AnUnmagnetisedTorusStaysInEquilibrium) {
 TEST_F(MhdOnCpu, AWaveInAMetricOfFormulasIsTheFlatOneInOtherCoordinates) {
   // The flat coordinate is s = x + sin(2 pi x) / (10 pi), and proper time runs at half the rate of t.
   TestRun wave(case_of({{"physics.metric", "formulas"},
-                           {"physics.gamma", "4/3"},
-                           {"grid.cells", "64"},
-                           {"grid.boundary", "periodic"},
-                           {"definitions.slope", "1 + 0.2*cos(2*pi*x)"},
-                           {"definitions.phase", "2*pi*x + 0.2*sin(2*pi*x)"},
-                           {"definitions.va", "(3 - sqrt(5))/2"},
-                           {"metric.lapse", "0.5"},
-                           {"metric.shift_x", "0.1/slope"},
-                           {"metric.gxx", "slope**2"},
-                           {"initial.rho", "1"},
-                           {"initial.p", "1"},
-                           {"initial.Bx", "1/slope"},
-                           {"initial.By", "cos(phase)"},
-                           {"initial.Bz", "sin(phase)"},
-                           {"initial.vy", "-va*cos(phase)"},
-                           {"initial.vz", "-va*sin(phase)"}},
-                          unit_box),
-                  device());
+                        {"physics.gamma", "4/3"},
+                        {"grid.cells", "64"},
+                        {"grid.boundary", "periodic"},
+                        {"definitions.slope", "1 + 0.2*cos(2*pi*x)"},
+                        {"definitions.phase", "2*pi*x + 0.2*sin(2*pi*x)"},
+                        {"definitions.va", "(3 - sqrt(5))/2"},
+                        {"metric.lapse", "0.5"},
+                        {"metric.shift_x", "0.1/slope"},
+                        {"metric.gxx", "slope**2"},
+                        {"initial.rho", "1"},
+                        {"initial.p", "1"},
+                        {"initial.Bx", "1/slope"},
+                        {"initial.By", "cos(phase)"},
+                        {"initial.Bz", "sin(phase)"},
+                        {"initial.vy", "-va*cos(phase)"},
+                        {"initial.vz", "-va*sin(phase)"}},
+                       unit_box),
+               device());
   const double travelled = 2 * (0.5 * (3 - std::sqrt(5.0)) / 2 - 0.1);
   std::vector<double> exact;
   for (int cell = 0; cell < 64; ++cell) {

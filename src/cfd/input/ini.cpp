@@ -154,7 +154,8 @@ std::string ini_text(const KeyValue& value, const std::string& name) {
   std::vector<std::string> items;
   if (const auto* list = std::get_if<KeyValue::List>(&content)) {
     for (const KeyValue& item : *list) items.push_back(ini_text(item, name));
-  } else if (const auto* array = std::get_if<std::shared_ptr<const NumberArray>>(&content); array != nullptr && (*array)->shape.size() == 1) {
+  } else if (const auto* array = std::get_if<std::shared_ptr<const NumberArray>>(&content);
+             array != nullptr && (*array)->shape.size() == 1) {
     for (const double item : (*array)->values) items.push_back(fmt::format("{}", item));
   } else {
     throw InputError(name + " must be a number, a text or a list");
@@ -164,20 +165,21 @@ std::string ini_text(const KeyValue& value, const std::string& name) {
 
 }  // namespace
 
-Ini::Ini(const CaseKeys& keys, const std::map<std::string, std::string>& overrides) : file_(keys.file.string()) {
+Ini::Ini(const CaseKeys& keys, const std::map<std::string, std::string>& overrides)
+    : file_(keys.file.string()) {
   if (!file_.empty()) parse(read_text(keys.file));
   for (const auto& [name, value] : keys.changes) set(name, ini_text(value, name), {name});
   for (const auto& [name, value] : overrides) set(name, value, {"--set " + name});
 }
 
 void Ini::set(const std::string& name, const std::string& value, const Location& where) {
-    const std::size_t dot = name.rfind('.');
-    if (dot == std::string::npos) throw InputError(where, "write SECTION.KEY=VALUE, as in solver.order=3");
-    Section& section = find_or_add(name.substr(0, dot));
-    if (section.where_.line == 0) section.where_ = where.file == name ? Location{section.name()} : where;
-    const Section::Entry entry{name.substr(dot + 1), value, where};
-    const auto old = std::ranges::find(section.entries_, entry.key, &Section::Entry::key);
-    (old == section.entries_.end() ? section.entries_.emplace_back() : *old) = entry;
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string::npos) throw InputError(where, "write SECTION.KEY=VALUE, as in solver.order=3");
+  Section& section = find_or_add(name.substr(0, dot));
+  if (section.where_.line == 0) section.where_ = where.file == name ? Location{section.name()} : where;
+  const Section::Entry entry{name.substr(dot + 1), value, where};
+  const auto old = std::ranges::find(section.entries_, entry.key, &Section::Entry::key);
+  (old == section.entries_.end() ? section.entries_.emplace_back() : *old) = entry;
 }
 
 void Ini::parse(std::string_view text) {

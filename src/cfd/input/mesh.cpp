@@ -160,6 +160,8 @@ Mesh read_mesh(const std::filesystem::path& path) {
   return mesh_of(formats::read_gmsh(path), path.string());
 }
 
-Mesh read_mesh(const MeshArrays& arrays) { return mesh_of(formats::mesh_from_arrays(arrays, {"mesh"}), "mesh"); }
+Mesh read_mesh(const MeshArrays& arrays) {
+  return mesh_of(formats::mesh_from_arrays(arrays, {"mesh"}), "mesh");
+}
 
 }  // namespace fluvia::cfd

@@ -139,8 +139,7 @@ expr::Expr read_formula(Section& section, const std::string& key, expr::Scope& s
   return expr::as_number(scope.parse(section.text(key, fallback), section.where(key)));
 }
 
-Case read_case(const Model& given,
-               const std::map<std::string, std::string>& overrides) {
+Case read_case(const Model& given, const std::map<std::string, std::string>& overrides) {
   Ini ini(given.configuration, overrides);
   Case model;
   read_physics(ini, model);

@@ -9,7 +9,6 @@
 namespace fluvia::cfd {
 
 /// Reads a mesh and a configuration in PyFR's format. `overrides` maps `section.key` to a value.
-Case read_case(const Model& given,
-               const std::map<std::string, std::string>& overrides = {});
+Case read_case(const Model& given, const std::map<std::string, std::string>& overrides = {});
 
 }  // namespace fluvia::cfd

@@ -44,6 +44,7 @@ void add_field_plugins(Plugins& plugins, const Scene& scene);
 run::Fields present_fields(const Scene& scene);
 
 /// Writes the series of a run that was kept in memory.
-void save_series(const Case& model, const MeshShare& share, const run::Recording& recording, run::Folder& folder);
+void save_series(const Case& model, const MeshShare& share, const run::Recording& recording,
+                 run::Folder& folder);
 
 }  // namespace fluvia::cfd

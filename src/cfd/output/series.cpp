@@ -10,42 +10,43 @@ namespace {
 
 using Field = Solver::Field;
 
-  formats::VtkData flow_data(const Scene& scene, const Cells& cells, Field field) {
+formats::VtkData flow_data(const Scene& scene, const Cells& cells, Field field) {
   const Case& model = scene.model;
   const double now = scene.stepper.time();
-    Solver& solver = scene.solver;
-    const int n = model.variable_count();
-    const int dimension = model.mesh.dimension;
-    formats::VtkData data{.points = {{"Density", {}}, {"Velocity", {}, 3}, {"Pressure", {}}}};
-    for (int v = 0; field == Field::gradient && v < n; ++v)
-      data.points.push_back({"grad_" + model.primitive_names()[v], {}, 3});
-    const auto append = [&](int array, const double* values) {
-      formats::VtkArray& to = data.points[array];
-      for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
-    };
-    solver.require_finite(now);
-    solver.prepare(field, now);
-    std::vector<double> row;
-    for (int g = 0; g < std::ssize(model.groups); ++g) {
-      const Dense& to_points = cells.to_points(g);
-      solver.visit(field, g, [&](int, const Dense& values) {
-        const Dense at_points = to_points * values;
-        for (int p = 0; p < at_points.rows; ++p) {
-          to_named_order(model, at_points.row(p), true, row);
-          append(0, row.data());
-          append(1, &row[1]);
-          append(2, &row[n - 1]);
-          for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
-        }
-      });
-    }
-    return data;
+  Solver& solver = scene.solver;
+  const int n = model.variable_count();
+  const int dimension = model.mesh.dimension;
+  formats::VtkData data{.points = {{"Density", {}}, {"Velocity", {}, 3}, {"Pressure", {}}}};
+  for (int v = 0; field == Field::gradient && v < n; ++v)
+    data.points.push_back({"grad_" + model.primitive_names()[v], {}, 3});
+  const auto append = [&](int array, const double* values) {
+    formats::VtkArray& to = data.points[array];
+    for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
+  };
+  solver.require_finite(now);
+  solver.prepare(field, now);
+  std::vector<double> row;
+  for (int g = 0; g < std::ssize(model.groups); ++g) {
+    const Dense& to_points = cells.to_points(g);
+    solver.visit(field, g, [&](int, const Dense& values) {
+      const Dense at_points = to_points * values;
+      for (int p = 0; p < at_points.rows; ++p) {
+        to_named_order(model, at_points.row(p), true, row);
+        append(0, row.data());
+        append(1, &row[1]);
+        append(2, &row[n - 1]);
+        for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
+      }
+    });
   }
+  return data;
+}
 
 run::Fields as_fields(formats::VtkData data) {
   run::Fields fields;
   for (formats::VtkArray& array : data.points) {
-    std::vector<int> shape = shape_on({static_cast<int>(array.values.size() / array.components)}, array.values.size());
+    std::vector<int> shape =
+        shape_on({static_cast<int>(array.values.size() / array.components)}, array.values.size());
     fields.emplace_back(array.name, NumberArray{std::move(array.values), std::move(shape)});
   }
   return fields;
@@ -261,8 +262,7 @@ void add_field_plugins(Plugins& plugins, const Scene& scene) {
   const Requests& requests = scene.model.requests;
   for (const auto& request : requests.snapshots)
     plugins.push_back(std::make_unique<Snapshots>(scene, request));
-  for (const auto& request : requests.averages)
-    plugins.push_back(std::make_unique<Averages>(scene, request));
+  for (const auto& request : requests.averages) plugins.push_back(std::make_unique<Averages>(scene, request));
 }
 
 run::Fields present_fields(const Scene& scene) {
@@ -272,7 +272,8 @@ run::Fields present_fields(const Scene& scene) {
   return as_fields(std::move(data));
 }
 
-void save_series(const Case& model, const MeshShare& share, const run::Recording& recording, run::Folder& folder) {
+void save_series(const Case& model, const MeshShare& share, const run::Recording& recording,
+                 run::Folder& folder) {
   Cells cells(model, share);
   for (const auto& [name, frames] : recording.series) {
     formats::VtkSeries index(folder.file(name + ".pvd"));

@@ -36,7 +36,8 @@ class Table : public Plugin {
       // Release 0.1 wrote wherever the case said.
       const std::filesystem::path earlier = folder->path() / request_.given_file;
       const std::filesystem::path file = folder->file(request_.file);
-      if (!std::filesystem::exists(file) && std::filesystem::exists(earlier)) std::filesystem::copy_file(earlier, file);
+      if (!std::filesystem::exists(file) && std::filesystem::exists(earlier))
+        std::filesystem::copy_file(earlier, file);
     }
     csv_ = scene_.destination.growing_table(request_.file, columns_, bytes_, request_.header);
   }
@@ -281,8 +282,7 @@ class Forces final : public Table {
 class Residuals final : public Table {
  public:
   Residuals(const Scene& scene, const ResidualRequest& request)
-      : Table(scene, request.table, chain({{"t"}, scene.model.conserved_names()})),
-        norm_(request.norm) {}
+      : Table(scene, request.table, chain({{"t"}, scene.model.conserved_names()})), norm_(request.norm) {}
 
  private:
   void write(double time) override {
@@ -326,14 +326,11 @@ void add_table_plugins(Plugins& plugins, const Scene& scene) {
   const Requests& requests = scene.model.requests;
   for (const auto& request : requests.integrals)
     plugins.push_back(std::make_unique<Integrals>(scene, request));
-  for (const auto& request : requests.samples)
-    plugins.push_back(std::make_unique<Samples>(scene, request));
-  for (const auto& request : requests.forces)
-    plugins.push_back(std::make_unique<Forces>(scene, request));
+  for (const auto& request : requests.samples) plugins.push_back(std::make_unique<Samples>(scene, request));
+  for (const auto& request : requests.forces) plugins.push_back(std::make_unique<Forces>(scene, request));
   for (const auto& request : requests.residuals)
     plugins.push_back(std::make_unique<Residuals>(scene, request));
-  for (const auto& request : requests.step_logs)
-    plugins.push_back(std::make_unique<StepLog>(scene, request));
+  for (const auto& request : requests.step_logs) plugins.push_back(std::make_unique<StepLog>(scene, request));
 }
 
 }  // namespace fluvia::cfd

@@ -32,7 +32,7 @@ struct Boundary {
   std::vector<TimeSeries> concentrations;
   std::vector<Face> faces;
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
-  bool is_overfall = false;   ///< Whether the case gives it a depth of 0 throughout.
+  bool is_overfall = false;     ///< Whether the case gives it a depth of 0 throughout.
 };
 
 struct Inflow {

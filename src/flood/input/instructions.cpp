@@ -14,7 +14,8 @@ struct HeldValue {
 
 double checked_value(double value, const char* name, bool may_be_negative = false) {
   if (std::isfinite(value) && (value >= 0 || may_be_negative)) return value;
-  throw InputError(fmt::format("{} must be a number{}, not {}", name, may_be_negative ? "" : ", 0 or more", value));
+  throw InputError(
+      fmt::format("{} must be a number{}, not {}", name, may_be_negative ? "" : ", 0 or more", value));
 }
 
 HeldValue held_value(const SetRain& rain, const Case& model) {
@@ -25,7 +26,8 @@ HeldValue held_value(const SetRain& rain, const Case& model) {
 
 HeldValue held_value(const SetInflow& inflow, const Case& model) {
   if (inflow.number < 0 || inflow.number >= std::ssize(model.inflows))
-    throw InputError(fmt::format("there is no inflow {}; the case has {}, counted from 0", inflow.number, model.inflows.size()));
+    throw InputError(fmt::format("there is no inflow {}; the case has {}, counted from 0", inflow.number,
+                                 model.inflows.size()));
   return {.place = std::size_t{1} + inflow.number, .value = checked_value(inflow.discharge, "discharge")};
 }
 
@@ -38,20 +40,24 @@ HeldValue held_value(const SetBoundary& given, const Case& model) {
   std::vector<std::size_t> places;
   for (std::size_t k = 0; k < model.boundaries.size(); ++k) {
     const Boundary& boundary = model.boundaries[k];
-        if (boundary.name == given.side && boundary.kind == kind && !boundary.is_overfall) places.push_back(k);
+    if (boundary.name == given.side && boundary.kind == kind && !boundary.is_overfall) places.push_back(k);
   }
   if (places.size() != 1) {
-    throw InputError(fmt::format("the boundary \"{}\" must have one condition of that kind in the case, but has {}; a free overfall is none",
-                                 given.side, places.size()));
+    throw InputError(
+        fmt::format("the boundary \"{}\" must have one condition of that kind in the case, but has {}; a "
+                    "free overfall is none",
+                    given.side, places.size()));
   }
   const double value = given.discharge.value_or(given.depth.value_or(given.level.value_or(0)));
-  return {.place = 1 + model.inflows.size() + places[0], .value = checked_value(value, "the value", !given.depth)};
+  return {.place = 1 + model.inflows.size() + places[0],
+          .value = checked_value(value, "the value", !given.depth)};
 }
 
 }  // namespace
 
 void Journal::apply(const Instruction& instruction, Case& model) {
-  const HeldValue change = std::visit([&](const auto& given) { return held_value(given, model); }, instruction);
+  const HeldValue change =
+      std::visit([&](const auto& given) { return held_value(given, model); }, instruction);
   held_.resize(1 + model.inflows.size() + model.boundaries.size(), NAN);
   held_[change.place] = change.value;
   replay(model);

@@ -15,7 +15,8 @@ class Journal {
   /// Makes the changes in a case that has just been read.
   void replay(Case& model) const;
 
-  /// For the rain, each inflow and each boundary: the value that is held, or NaN. It is empty before any change.
+  /// For the rain, each inflow and each boundary: the value that is held, or NaN. It is empty before any
+  /// change.
   std::vector<double>& held() { return held_; }
 
  private:

@@ -120,16 +120,18 @@ std::vector<double> RasterSampler::convert(formats::Raster raster, const path& f
   std::vector<double> values = sample(raster, file);
   if (reprojected_) {
     const auto& system = raster.coordinates.known() ? raster.coordinates : terrain_.frame.coordinates;
-    notes.push_back(fmt::format("{}: reprojected from {}, by the value at each centre", file.string(), system.name));
+    notes.push_back(
+        fmt::format("{}: reprojected from {}, by the value at each centre", file.string(), system.name));
   } else if (!pixels_.empty()) {
-    notes.push_back(fmt::format("{}: resampled from cells of {:.6g} x {:.6g} m, by the value at each centre", file.string(),
-                                raster.grid.dx, raster.grid.dy));
+    notes.push_back(fmt::format("{}: resampled from cells of {:.6g} x {:.6g} m, by the value at each centre",
+                                file.string(), raster.grid.dx, raster.grid.dy));
   }
   return values;
 }
 
 Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector<std::string>& notes) {
-  if (to_lower(file.extension().string()) == ".csv") return checked(read_cell_table(file, terrain_), file, rules, notes);
+  if (to_lower(file.extension().string()) == ".csv")
+    return checked(read_cell_table(file, terrain_), file, rules, notes);
   return checked(convert(formats::read_raster(file), file, rules, notes), file, rules, notes);
 }
 
@@ -137,9 +139,11 @@ Field RasterSampler::take(const NumberArray& array, const std::string& name, con
                           std::vector<std::string>& notes) {
   formats::Raster raster = terrain_.frame.dem;
   const int cells = terrain_.grid ? raster.grid.cells() : terrain_.cells();
-  const std::vector<int> shape = terrain_.grid ? std::vector{raster.grid.rows, raster.grid.columns} : std::vector{cells};
+  const std::vector<int> shape =
+      terrain_.grid ? std::vector{raster.grid.rows, raster.grid.columns} : std::vector{cells};
   if (std::ssize(array.values) != cells || (array.shape != shape && array.shape.size() != 1))
-    throw InputError(fmt::format("{} has the shape {}, but the terrain has {}", name, shape_text(array.shape), shape_text(shape)));
+    throw InputError(fmt::format("{} has the shape {}, but the terrain has {}", name, shape_text(array.shape),
+                                 shape_text(shape)));
   if (!terrain_.grid) return checked(array.values, name, rules, notes);
   raster.values = array.values;
   reverse_rows(raster.values, raster.grid.rows);

@@ -21,14 +21,18 @@ class RasterSampler {
   std::vector<double> sample(const formats::Raster& raster, const std::filesystem::path& file);
   /// A raster, or a CSV table of cells and values.
   Field read(const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes);
-  /// A program's array, which the key `name` holds: by triangle, or on the DEM's grid with its northern row first.
-  Field take(const NumberArray& array, const std::string& name, const FieldRules& rules, std::vector<std::string>& notes);
+  /// A program's array, which the key `name` holds: by triangle, or on the DEM's grid with its northern row
+  /// first.
+  Field take(const NumberArray& array, const std::string& name, const FieldRules& rules,
+             std::vector<std::string>& notes);
   /// Those of the raster that was read last.
   const std::vector<std::filesystem::path>& parts() const { return parts_; }
 
  private:
-  std::vector<double> convert(formats::Raster raster, const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes);
-  Field checked(std::vector<double> values, const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes) const;
+  std::vector<double> convert(formats::Raster raster, const std::filesystem::path& file,
+                              const FieldRules& rules, std::vector<std::string>& notes);
+  Field checked(std::vector<double> values, const std::filesystem::path& file, const FieldRules& rules,
+                std::vector<std::string>& notes) const;
   void find_pixels(const formats::Raster& raster, const Location& where);
 
   const Terrain& terrain_;

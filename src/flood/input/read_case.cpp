@@ -64,13 +64,19 @@ Dem dem_of(const TomlValue& section, Case& model) {
   const std::vector<int>& shape = array->shape;
   if (shape.size() != 2 || array->values.empty() || std::ssize(array->values) != 1LL * shape[0] * shape[1])
     section["dem"].fail(fmt::format("needs rows and columns, but has the shape {}", shape_text(shape)));
-  if (std::ranges::any_of(array->values, [](double z) { return std::isinf(z); })) section["dem"].fail("has infinite values");
+  if (std::ranges::any_of(array->values, [](double z) { return std::isinf(z); }))
+    section["dem"].fail("has infinite values");
   const std::vector<double> sizes = section["cell_size"].numbers();
   if (sizes.empty() || sizes.size() > 2 || std::ranges::min(sizes) <= 0)
     section["cell_size"].fail("must be a number above 0, or two");
   const std::vector<double> origin = section["origin"] ? section["origin"].numbers() : std::vector{0.0, 0.0};
   if (origin.size() != 2) section["origin"].fail("must be the x and the y of the south-western corner");
-  const formats::RasterGrid grid{.columns = shape[1], .rows = shape[0], .west = origin[0], .south = origin[1], .dx = sizes.front(), .dy = sizes.back()};
+  const formats::RasterGrid grid{.columns = shape[1],
+                                 .rows = shape[0],
+                                 .west = origin[0],
+                                 .south = origin[1],
+                                 .dx = sizes.front(),
+                                 .dy = sizes.back()};
   Dem dem{.raster = {.grid = grid, .values = array->values}, .name = section["dem"].name()};
   reverse_rows(dem.raster.values, grid.rows);
   return dem;

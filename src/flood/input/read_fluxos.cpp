@@ -317,7 +317,8 @@ Case read_fluxos_case(const CaseKeys& keys, const Overrides& overrides) {
   output.flooded_depth = modset.non_negative("OUTPUT.H_MIN_TO_PRINT", output.flooded_depth);
   output.vtk = !model.terrain.grid;
 
-  const TomlValue settings = formats::toml_overrides(overrides, keys.changes).allow_only({"scheme", "output", "time"});
+  const TomlValue settings =
+      formats::toml_overrides(overrides, keys.changes).allow_only({"scheme", "output", "time"});
   model.keys = settings.flattened();
   read_scheme(settings["scheme"], model.numerics);
   read_output(settings["output"], output);

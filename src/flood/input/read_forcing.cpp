@@ -60,7 +60,8 @@ TimeSeries read_series(const TomlValue& value, const TomlValue& owner, const Ser
   }
   using enum TimeSeries::Interpolation;
   const TimeSeries series(std::move(times), std::move(values), stepped ? step : linear);
-  return model.series_files.emplace_back(SeriesFile{.key = value.name(), .file = source.held ? "" : file, .series = series})
+  return model.series_files
+      .emplace_back(SeriesFile{.key = value.name(), .file = source.held ? "" : file, .series = series})
       .series;
 }
 
@@ -342,7 +343,8 @@ void read_infiltration(const TomlValue& section, Case& model) {
   section.allow_only({"model", "map", "soil"});
   const TomlValue map = section["map"];
   const FieldRules rules{.without_data = -1};
-  infiltration.ids = map.array() != nullptr ? read_field(map, rules, model) : read_field(map.path(), rules, model);
+  infiltration.ids =
+      map.array() != nullptr ? read_field(map, rules, model) : read_field(map.path(), rules, model);
   if (!section["soil"]) section.fail("has a map, and needs an [[infiltration.soil]] for each of its ids");
   for (const TomlValue& soil : section["soil"].items()) {
     const int id = static_cast<int>(soil["id"].integer(0));

@@ -53,7 +53,8 @@ struct CaseFrame {
   formats::Reprojection to_terrain;
   formats::Reprojection from_terrain;
   double height_unit = 1;  ///< Of the terrain's file, in metres.
-  /// Where the DEM of a raster lay before any reprojection, without its values. A program's arrays lie there too.
+  /// Where the DEM of a raster lay before any reprojection, without its values. A program's arrays lie there
+  /// too.
   formats::Raster dem;
 };
 

@@ -30,7 +30,8 @@ void convert_heights(std::vector<double>& heights, std::optional<double> named,
       named ? "" : ", those of its coordinates; if they have another, give terrain.elevation_unit"));
 }
 
-formats::Raster in_metres(formats::Raster raster, const path& file, const TerrainOptions& options, Case& model) {
+formats::Raster in_metres(formats::Raster raster, const path& file, const TerrainOptions& options,
+                          Case& model) {
   const Location where{file.string()};
   std::optional<double> unit = options.height_unit;
   if (!unit && !raster.unit.empty()) unit = conversion_factor(raster, {.measure = FieldRules::height}, where);

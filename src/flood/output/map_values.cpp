@@ -31,7 +31,8 @@ Maps present_maps(const Case& model, const Solver& solver, bool with_velocity) {
     }
     visit("speed", where_flooded(std::move(values)));
     for (int s = 0; s < std::ssize(model.solutes); ++s)
-      visit("concentration_" + model.solutes[s].name, where_flooded(solver.download(solver.concentration(s))));
+      visit("concentration_" + model.solutes[s].name,
+            where_flooded(solver.download(solver.concentration(s))));
   };
 }
 
@@ -52,7 +53,9 @@ run::Fields fields_of(const Terrain& terrain, const Maps& maps) {
   const auto& grid = terrain.grid;
   run::Fields fields;
   maps([&](const std::string& name, const std::vector<double>& values) {
-    NumberArray array{values, shape_on(grid ? std::vector{grid->rows, grid->columns} : std::vector{terrain.cells()}, values.size())};
+    NumberArray array{values,
+                      shape_on(grid ? std::vector{grid->rows, grid->columns} : std::vector{terrain.cells()},
+                               values.size())};
     if (grid) reverse_rows(array.values, grid->rows);
     fields.emplace_back(name, std::move(array));
   });

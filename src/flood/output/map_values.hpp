@@ -7,7 +7,8 @@
 
 namespace fluvia::flood {
 
-/// Gets a map by cell, in the order of the terrain, with three numbers for each in the velocity. Only the root gets values.
+/// Gets a map by cell, in the order of the terrain, with three numbers for each in the velocity. Only the
+/// root gets values.
 using MapVisit = std::function<void(const std::string& name, const std::vector<double>& values)>;
 /// Passes its maps on one at a time, so that a large terrain needs the memory of a few.
 using Maps = std::function<void(const MapVisit&)>;

@@ -32,7 +32,8 @@ std::vector<std::string> result_names(const Case& model) {
 
 void save_maps(const Case& model, const run::Recording& recording, run::Folder& folder) {
   MapWriter writer(model, folder, 0, true);
-  for (const run::Frame& frame : recording.frames()) writer.write_frame(frame.time, maps_of(model.terrain, *frame.fields));
+  for (const run::Frame& frame : recording.frames())
+    writer.write_frame(frame.time, maps_of(model.terrain, *frame.fields));
   writer.write_maxima(maps_of(model.terrain, *recording.timeless));
 }
 
@@ -47,7 +48,8 @@ Output::Output(const Case& model, const Solver& solver, run::Destination& destin
       last_maps_(kept ? kept->last_maps : NAN),
       last_gauges_(kept ? kept->last_gauges : NAN) {
   if (run::Folder* const folder = destination.folder) {
-    if (solver.ranks().root()) maps_.emplace(model, *folder, kept ? kept->frames : 0, destination.exact_fields);
+    if (solver.ranks().root())
+      maps_.emplace(model, *folder, kept ? kept->frames : 0, destination.exact_fields);
     if (model.output.fluxos) fluxos_.emplace(model, solver, *folder, kept ? kept->fluxos_frames : 0);
   }
   if (!model.gauges.empty()) gauges_.emplace(model, solver, destination, kept ? kept->gauge_bytes : 0);

@@ -34,7 +34,9 @@ class Output {
   /// When something is next due, or the end.
   double next_time() const { return std::min({next_maps_, next_gauges_, model_.end}); }
   double next_maps_time() const { return std::min(next_maps_, model_.end); }
-  std::map<std::string, double> gauge_values() const { return gauges_ ? gauges_->values() : std::map<std::string, double>(); }
+  std::map<std::string, double> gauge_values() const {
+    return gauges_ ? gauges_->values() : std::map<std::string, double>();
+  }
   void write_due();
   /// Writes all that has not been written for the solver's time, and the maxima.
   void finish();

@@ -17,9 +17,11 @@ std::vector<std::string> gauge_columns(const Case& model) {
 
 }  // namespace
 
-GaugeTables::GaugeTables(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes)
+GaugeTables::GaugeTables(const Case& model, const Solver& solver, run::Destination& destination,
+                         long long kept_bytes)
     : model_(model), solver_(solver), destination_(destination), probe_(solver.probe(gauge_cells(model))) {
-  if (solver.ranks().root()) rows_ = destination.growing_table("gauges.csv", gauge_columns(model), kept_bytes);
+  if (solver.ranks().root())
+    rows_ = destination.growing_table("gauges.csv", gauge_columns(model), kept_bytes);
 }
 
 std::vector<std::vector<double>> GaugeTables::readings() const {
@@ -43,7 +45,8 @@ std::map<std::string, double> GaugeTables::values() const {
   std::map<std::string, double> named;
   for (std::size_t k = 0; k < rows.size(); ++k) {
     const auto names = std::span(columns).last(rows[k].size());
-    for (std::size_t column = 0; column < names.size(); ++column) named[names[column] + ":" + model_.gauges[k].id] = rows[k][column];
+    for (std::size_t column = 0; column < names.size(); ++column)
+      named[names[column] + ":" + model_.gauges[k].id] = rows[k][column];
   }
   return named;
 }
@@ -61,7 +64,8 @@ void GaugeTables::write_peaks() const {
   const std::vector<double> depths = probe_(solver_.view(Quantity::max_depth));
   const std::vector<double> arrivals = probe_(solver_.view(Quantity::arrival));
   if (!rows_) return;
-  run::TableWriter peaks = destination_.whole_table("peaks.csv", {"id", "max_level", "max_depth", "arrival_time"});
+  run::TableWriter peaks =
+      destination_.whole_table("peaks.csv", {"id", "max_level", "max_depth", "arrival_time"});
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
     peaks.text(gauge.id).number(model_.terrain.bed[gauge.cell] + depths[k]).number(depths[k]);
@@ -70,12 +74,14 @@ void GaugeTables::write_peaks() const {
   peaks.flush();
 }
 
-BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Destination& destination, long long kept_bytes)
+BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Destination& destination,
+                           long long kept_bytes)
     : model_(model), solver_(solver) {
   if (!solver.ranks().root()) return;
-  rows_ = destination.growing_table("balance.csv", {"t", "quantity", "stored", "initial", "rain", "inflow",
-                                         "boundary_in", "boundary_out", "infiltrated", "decayed", "error"},
-                kept_bytes);
+  rows_ = destination.growing_table("balance.csv",
+                                    {"t", "quantity", "stored", "initial", "rain", "inflow", "boundary_in",
+                                     "boundary_out", "infiltrated", "decayed", "error"},
+                                    kept_bytes);
 }
 
 std::vector<Closure> closures_of(const Case& model, const Solver& solver) {

@@ -65,7 +65,8 @@ bool reads_as_data(std::string_view line, Shape shape) {
 
 class Parser {
  public:
-  Parser(Scanner scanner, Section section, const Grammar& grammar) : scanner_(std::move(scanner)), grammar_(grammar), section_(section) {}
+  Parser(Scanner scanner, Section section, const Grammar& grammar)
+      : scanner_(std::move(scanner)), grammar_(grammar), section_(section) {}
 
   Deck parse() {
     Deck deck{.name = scanner_.where().file};

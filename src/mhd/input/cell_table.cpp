@@ -81,13 +81,16 @@ CellTable read_cell_table(const formats::TableSource& source, const std::vector<
   return cells;
 }
 
-void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph, CellTable& table) {
+void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph,
+                    CellTable& table) {
   const NumberArray& array = *value.array();
   std::vector<int> given(array.shape.rbegin(), array.shape.rend());
   std::vector<int> grid = {axes[0].cells, axes[1].cells, axes[2].cells};
   for (std::vector<int>* shape : {&given, &grid}) std::erase(*shape, 1);
-  if (std::ssize(array.values) != 1LL * axes[0].cells * axes[1].cells * axes[2].cells || (given.size() > 1 && given != grid))
-    value.fail(fmt::format("has {} cells along the axes from x on, but the grid has {}", shape_text(given), shape_text(grid)));
+  if (std::ssize(array.values) != 1LL * axes[0].cells * axes[1].cells * axes[2].cells ||
+      (given.size() > 1 && given != grid))
+    value.fail(fmt::format("has {} cells along the axes from x on, but the grid has {}", shape_text(given),
+                           shape_text(grid)));
   if (!std::ranges::all_of(array.values, [](double number) { return std::isfinite(number); }))
     value.fail("has values that are not finite");
   if (std::ranges::count(table.names, value.key()) > 0) value.fail("is a column of the table too; give one");

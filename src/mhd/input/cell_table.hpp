@@ -30,6 +30,7 @@ CellTable read_cell_table(const formats::TableSource& source, const std::vector<
                           const std::array<Axis, 3>& axes, expr::Graph& graph);
 
 /// Adds a program's array, of the shape {z, y, x}, as the column that its key names.
-void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph, CellTable& table);
+void add_cell_array(const formats::TomlValue& value, const std::array<Axis, 3>& axes, expr::Graph& graph,
+                    CellTable& table);
 
 }  // namespace fluvia::mhd

@@ -29,12 +29,14 @@ void read_initial(const TomlValue& section, bool built_in, expr::Scope& scope, C
   if (section["table"])
     initial.table = read_cell_table(section["table"].rows(), names, model.axes, *model.graph);
   for (const std::string& name : names) {
-    if (section[name].array() != nullptr) add_cell_array(section[name], model.axes, *model.graph, initial.table);
+    if (section[name].array() != nullptr)
+      add_cell_array(section[name], model.axes, *model.graph, initial.table);
   }
   const auto take = [&](const std::string& key, Formula& formula, std::optional<double> fallback) {
     const CellTable& table = initial.table;
     if (const auto column = std::ranges::find(table.names, key); column != table.names.end()) {
-      if (section[key] && section[key].array() == nullptr) section[key].fail("is a column of the table too; give one");
+      if (section[key] && section[key].array() == nullptr)
+        section[key].fail("is a column of the table too; give one");
       const std::size_t place = column - table.names.begin();
       formula = {table.variables[place], table.origins[place]};
     } else if (section[key] || !built_in) {

@@ -133,7 +133,8 @@ void Output::write_snapshot() {
   marks_.last_snapshot = solver_.time();
   next_snapshot_ = snapshot_from(solver_.time() + slack_);
   if (folder_ == nullptr) {
-    if (model_.output.vtk || model_.output.bov) destination_.recording.add_frame(solver_.time(), snapshot_fields(model_, solver_));
+    if (model_.output.vtk || model_.output.bov)
+      destination_.recording.add_frame(solver_.time(), snapshot_fields(model_, solver_));
     return;
   }
   if (model_.output.vtk) {

@@ -63,7 +63,8 @@ run::Fields snapshot_fields(const Case& model, const Solver& solver) {
   const Index cells = cell_counts(model);
   run::Fields fields;
   for (int k = 0; k < std::ssize(quantity_names); ++k)
-    fields.emplace_back(quantity_names[k], NumberArray{solver.values(static_cast<Quantity>(k)), {cells[2], cells[1], cells[0]}});
+    fields.emplace_back(quantity_names[k],
+                        NumberArray{solver.values(static_cast<Quantity>(k)), {cells[2], cells[1], cells[0]}});
   return fields;
 }
 

@@ -16,7 +16,9 @@ Names operator+(Names first, const Names& second) {
 }
 
 /// The kernel marks what does not exist as infinite.
-void write_optional(TableWriter& file, double value) { std::isinf(value) ? file.text("") : file.number(value); }
+void write_optional(TableWriter& file, double value) {
+  std::isinf(value) ? file.text("") : file.number(value);
+}
 
 class CsvResults final : public ChunkWriter {
  public:
@@ -119,7 +121,7 @@ std::vector<std::string> result_names(const Outputs& outputs) {
 }
 
 std::unique_ptr<ChunkWriter> open_csv_results(const Case& problem, run::Destination& destination,
-                                          const std::vector<long long>& marks) {
+                                              const std::vector<long long>& marks) {
   return std::make_unique<CsvResults>(problem, destination, marks);
 }
 

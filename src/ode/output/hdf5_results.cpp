@@ -137,7 +137,7 @@ class Hdf5Results final : public ChunkWriter {
 }  // namespace
 
 std::unique_ptr<ChunkWriter> open_hdf5_results(const Case& problem, run::Folder& folder,
-                                           const std::vector<long long>& marks) {
+                                               const std::vector<long long>& marks) {
   run::hdf5::start_library();
   const std::filesystem::path path = folder.file("results.h5");
   try {

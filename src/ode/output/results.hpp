@@ -23,8 +23,8 @@ std::vector<std::string> result_names(const Outputs& outputs);
 
 /// These continue the files from `marks`, or start new ones if there are none.
 std::unique_ptr<ChunkWriter> open_csv_results(const Case& problem, run::Destination& destination,
-                                          const std::vector<long long>& marks);
+                                              const std::vector<long long>& marks);
 std::unique_ptr<ChunkWriter> open_hdf5_results(const Case& problem, run::Folder& folder,
-                                           const std::vector<long long>& marks);
+                                               const std::vector<long long>& marks);
 
 }  // namespace fluvia::ode

@@ -17,20 +17,23 @@ std::vector<double> numbers_at_start(const Case& model) {
   const InitialCells start = initial_cells(model);
   std::vector<int> meanings;
   std::vector<double> numbers = initial_unknowns(model, features, start, meanings);
-  for (const auto& more : {start.end_points, features.limited_ratios ? start.ratios() : std::vector<double>()})
+  for (const auto& more :
+       {start.end_points, features.limited_ratios ? start.ratios() : std::vector<double>()})
     numbers.insert(numbers.end(), more.begin(), more.end());
   return numbers;
 }
 
 }  // namespace
 
-Keyword make_keyword(const Location& origin, Section section, const std::string& name, const std::vector<RecordItems>& records) {
+Keyword make_keyword(const Location& origin, Section section, const std::string& name,
+                     const std::vector<RecordItems>& records) {
   Keyword keyword{name, origin, section};
   for (const RecordItems& items : records) keyword.records.emplace_back(name, origin, items);
   return keyword;
 }
 
-Keyword make_numbers(const Location& origin, Section section, const std::string& name, const std::vector<double>& values) {
+Keyword make_numbers(const Location& origin, Section section, const std::string& name,
+                     const std::vector<double>& values) {
   Keyword keyword = make_keyword(origin, section, name);
   deck::Numbers& numbers = keyword.tables.emplace_back(origin);
   for (const double value : values) {
@@ -54,7 +57,8 @@ void set_array(deck::Deck& parsed, const Location& origin, Section section, cons
     };
   };
   std::erase_if(parsed.keywords, added(name));
-  if (std::ranges::none_of(parsed.keywords, added("ENDBOX"))) append_keyword(parsed, make_keyword(origin, section, "ENDBOX"));
+  if (std::ranges::none_of(parsed.keywords, added("ENDBOX")))
+    append_keyword(parsed, make_keyword(origin, section, "ENDBOX"));
   append_keyword(parsed, make_numbers(origin, section, name, values));
 }
 
@@ -96,10 +100,12 @@ void insert_on_day(deck::Deck& parsed, double day, const std::vector<Keyword>& a
   auto place = std::ssize(keywords);
   for (const std::size_t step : steps) {
     Keyword& report = keywords[step];
-    double end = report.name == "DATES" ? read_date(report.record()).seconds_since(start) / unit : single_table(report).expand()[0];
+    double end = report.name == "DATES" ? read_date(report.record()).seconds_since(start) / unit
+                                        : single_table(report).expand()[0];
     if (report.name == "TSTEP") end += time;
     if (end > wanted + round_off) {
-      if (report.name == "TSTEP" && wanted > time + round_off) report = make_numbers(report.where, Section::schedule, "TSTEP", {end - wanted});
+      if (report.name == "TSTEP" && wanted > time + round_off)
+        report = make_numbers(report.where, Section::schedule, "TSTEP", {end - wanted});
       place = static_cast<std::ptrdiff_t>(step);
       break;
     }
@@ -107,7 +113,8 @@ void insert_on_day(deck::Deck& parsed, double day, const std::vector<Keyword>& a
   }
   keywords.insert(keywords.begin() + place, added.begin(), added.end());
   if (wanted > time + round_off)
-    keywords.insert(keywords.begin() + place, make_numbers(origin, Section::schedule, "TSTEP", {wanted - time}));
+    keywords.insert(keywords.begin() + place,
+                    make_numbers(origin, Section::schedule, "TSTEP", {wanted - time}));
 }
 
 bool spell_out_equilibrium(deck::Deck& parsed, const Location& origin, const ReadOptions& options) {
@@ -120,7 +127,8 @@ bool spell_out_equilibrium(deck::Deck& parsed, const Location& origin, const Rea
     if (name != "SWAT" || !water_fills_the_rest) set_array(parsed, origin, Section::solution, name, values);
   }
   const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-12 * std::abs(a); };
-  return std::ranges::equal(numbers_at_start(model), numbers_at_start(read_case(parsed, options).model), near);
+  return std::ranges::equal(numbers_at_start(model), numbers_at_start(read_case(parsed, options).model),
+                            near);
 }
 
 std::map<std::string, std::vector<double>> initial_arrays(const Case& model) {
@@ -128,7 +136,8 @@ std::map<std::string, std::vector<double>> initial_arrays(const Case& model) {
   std::map<std::string, std::vector<double>> arrays;
   const auto add = [&](const char* name, const std::vector<double>& values, double unit) {
     std::vector<double>& all = arrays[name] = std::vector<double>(model.reporting.mesh->size(), NAN);
-    for (std::size_t cell = 0; cell < values.size(); ++cell) all[model.grid.cartesian_index[cell]] = values[cell] / unit;
+    for (std::size_t cell = 0; cell < values.size(); ++cell)
+      all[model.grid.cartesian_index[cell]] = values[cell] / unit;
   };
   const units::System& unit = model.reporting.units;
   add("PRESSURE", cells.pressure, unit.pressure);

@@ -15,7 +15,8 @@ using RecordItems = std::vector<std::optional<std::string>>;
 
 Keyword make_keyword(const Location& origin, Section section, const std::string& name,
                      const std::vector<RecordItems>& records = {});
-Keyword make_numbers(const Location& origin, Section section, const std::string& name, const std::vector<double>& values);
+Keyword make_numbers(const Location& origin, Section section, const std::string& name,
+                     const std::vector<double>& values);
 
 /// At the end of its section.
 void append_keyword(deck::Deck& parsed, Keyword keyword);
@@ -30,11 +31,12 @@ std::vector<std::size_t> separate_report_steps(std::vector<Keyword>& keywords);
 /// After the schedule's own keywords of that day, which becomes a report time if it is none.
 void insert_on_day(deck::Deck& parsed, double day, const std::vector<Keyword>& added);
 
-/// Replaces EQUIL, if there is one, by the arrays that it gives. Returns false if the deck then starts otherwise, as when
-/// SWATINIT has scaled the capillary pressures.
+/// Replaces EQUIL, if there is one, by the arrays that it gives. Returns false if the deck then starts
+/// otherwise, as when SWATINIT has scaled the capillary pressures.
 bool spell_out_equilibrium(deck::Deck& parsed, const Location& origin, const ReadOptions& options);
 
-/// PRESSURE, SWAT, SGAS, RS and RV at the start, as far as the case has them, in the deck's units and over all cells.
+/// PRESSURE, SWAT, SGAS, RS and RV at the start, as far as the case has them, in the deck's units and over
+/// all cells.
 std::map<std::string, std::vector<double>> initial_arrays(const Case& model);
 
 }  // namespace fluvia::reservoir

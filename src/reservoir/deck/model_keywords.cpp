@@ -20,7 +20,8 @@ void take_addition(const Addition& addition, deck::Deck& parsed) {
   if (!section) throw InputError(origin, fmt::format("there is no section \"{}\"", addition.section));
   if (addition.numbers) {
     const std::string name = to_upper(addition.text);
-    if (keyword_syntax(name, *section).shape != deck::Shape::tables) throw InputError(origin, name + " is no keyword of numbers");
+    if (keyword_syntax(name, *section).shape != deck::Shape::tables)
+      throw InputError(origin, name + " is no keyword of numbers");
     return append_keyword(parsed, make_numbers(origin, *section, name, *addition.numbers));
   }
   deck::Deck part = deck::parse_text(addition.text, origin, *section, keyword_syntax);
@@ -31,11 +32,12 @@ void take_addition(const Addition& addition, deck::Deck& parsed) {
 
 Location origin_of_array(const std::string& name) { return {fmt::format("the model's array {}", name)}; }
 
-void take_initial_array(const std::string& name, const std::vector<double>& values, const ReadOptions& options,
-                        deck::Deck& parsed) {
+void take_initial_array(const std::string& name, const std::vector<double>& values,
+                        const ReadOptions& options, deck::Deck& parsed) {
   const Location origin = origin_of_array(name);
   if (name != "TEMPI" && !spell_out_equilibrium(parsed, {"EQUIL"}, options))
-    throw InputError(origin, "arrays cannot give the initial state of this EQUIL; with SWATINIT, change that");
+    throw InputError(origin,
+                     "arrays cannot give the initial state of this EQUIL; with SWATINIT, change that");
   set_array(parsed, origin, Section::solution, name, values);
   // Of the saturations that a deck gives, the reader leaves one out, so they must agree.
   const bool has_oil = std::ranges::count(parsed.keywords, "OIL", &Keyword::name) > 0;
@@ -47,9 +49,13 @@ void take_initial_array(const std::string& name, const std::vector<double>& valu
 
 Keyword keyword_of(const SetTarget& target) {
   const Location origin{"SetTarget"};
-  const std::array limits{std::pair{"WRAT", target.water_rate}, std::pair{"ORAT", target.oil_rate},
-                          std::pair{"GRAT", target.gas_rate},   std::pair{"LRAT", target.liquid_rate},
-                          std::pair{"RESV", target.reservoir_rate}, std::pair{"BHP", target.bhp}, std::pair{"THP", target.thp}};
+  const std::array limits{std::pair{"WRAT", target.water_rate},
+                          std::pair{"ORAT", target.oil_rate},
+                          std::pair{"GRAT", target.gas_rate},
+                          std::pair{"LRAT", target.liquid_rate},
+                          std::pair{"RESV", target.reservoir_rate},
+                          std::pair{"BHP", target.bhp},
+                          std::pair{"THP", target.thp}};
   if (target.bhp == unlimited) throw InputError(origin, "a well needs a limit on its bottom-hole pressure");
   std::vector<RecordItems> records;
   for (const auto& [name, value] : limits) {
@@ -73,14 +79,16 @@ Section home_of_array(const std::string& name) {
 deck::Deck keywords_of(const Model& model, const ReadOptions& options) {
   deck::Deck parsed = model.deck.empty() ? deck::Deck{.name = "the model"} : parse_deck(model.deck, options);
   for (const Addition& addition : model.additions) take_addition(addition, parsed);
-  for (const auto& [day, instruction] : model.schedule.by_day) insert_on_day(parsed, day, keywords_of(instruction));
+  for (const auto& [day, instruction] : model.schedule.by_day)
+    insert_on_day(parsed, day, keywords_of(instruction));
   // The initial state follows from all else.
   for (const bool initial : {false, true}) {
     for (const auto& [given, values] : model.arrays) {
       const std::string name = to_upper(given);
       const Section section = home_of_array(name);
       if (initial && section == Section::solution) take_initial_array(name, values, options, parsed);
-      if (!initial && section != Section::solution) set_array(parsed, origin_of_array(name), section, name, values);
+      if (!initial && section != Section::solution)
+        set_array(parsed, origin_of_array(name), section, name, values);
     }
   }
   return parsed;
@@ -92,7 +100,9 @@ std::vector<Keyword> keywords_of(const Instruction& instruction) {
     const char* const status = std::array{"OPEN", "STOP", "SHUT"}[static_cast<int>(change->status)];
     return {make_keyword({"SetStatus"}, Section::schedule, "WELOPEN", {{change->wells, status}})};
   }
-  return deck::parse_text(std::get<std::string>(instruction), {"the keywords", 1}, Section::schedule, keyword_syntax).keywords;
+  return deck::parse_text(std::get<std::string>(instruction), {"the keywords", 1}, Section::schedule,
+                          keyword_syntax)
+      .keywords;
 }
 
 std::string schedule_text(const Model& model) {

@@ -13,14 +13,15 @@ FluidColumn::FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid
       gravity_(gravity),
       top_(top),
       spacing_(std::max(bottom - top, 1.0) / intervals) {
-  // Without a table, gas and its solvent are saturated at their contact, whose pressure depends a little on that in
-  // turn.
+  // Without a table, gas and its solvent are saturated at their contact, whose pressure depends a little on
+  // that in turn.
   contact_pressure_.fill(equilibrium.datum_pressure);
   const bool mixing = fluid.features.dissolved_gas || fluid.features.vaporised_oil;
   for (int pass = mixing && equilibrium.datum_depth != equilibrium.gas_contact ? 4 : 1; pass > 0; --pass) {
     integrate_all();
     if (pass == 1) break;
-    for (const Phase phase : {fluid.features.solvent(), gas}) contact_pressure_[phase] = pressure(phase, equilibrium.gas_contact);
+    for (const Phase phase : {fluid.features.solvent(), gas})
+      contact_pressure_[phase] = pressure(phase, equilibrium.gas_contact);
   }
 }
 

@@ -95,13 +95,12 @@ class CapillaryBalance {
   };
 
   bool has_water_zone() const { return features_.has_water_unknown(); }
-  bool has_gas_zone() const {
-    return features_.has_gas_unknown() && features_.hydrocarbons == 0;
-  }
+  bool has_gas_zone() const { return features_.has_gas_unknown() && features_.hydrocarbons == 0; }
   double end(EndPoint point) const { return curves_.end_point(point); }
   double water_gap(double saturation) const { return curves_(water_capillary_pressure, saturation); }
   double gas_gap(double saturation) const {
-    return features_.solvent() == water ? water_gap(1 - saturation) : curves_(gas_capillary_pressure, saturation);
+    return features_.solvent() == water ? water_gap(1 - saturation)
+                                        : curves_(gas_capillary_pressure, saturation);
   }
 
   Gaps gaps_at(const FluidColumn& column, double depth) const {

@@ -221,7 +221,8 @@ struct MeasureDispersion {
           speed = max(speed, abs(drive.value.value) * face.upstream(drive, layout.mobility[phase]).value /
                                  max(slot.load(faces.pore_area), 1e-30));
         });
-        lane.store(dispersion, lane.load(dispersivity) * speed, Spec::features().component(phase) * pattern.rows);
+        lane.store(dispersion, lane.load(dispersivity) * speed,
+                   Spec::features().component(phase) * pattern.rows);
       }
     }
   }

@@ -86,8 +86,10 @@ run::Fields on_whole_grid(const Case& model, const std::vector<formats::VtkArray
   const auto [nx, ny, nz] = model.grid.dimensions;
   run::Fields whole;
   for (const formats::VtkArray& field : fields) {
-    NumberArray array{.values = std::vector<double>(std::size_t{1} * nx * ny * nz, NAN), .shape = {nz, ny, nx}};
-    for (std::size_t cell = 0; cell < field.values.size(); ++cell) array.values[model.grid.cartesian_index[cell]] = field.values[cell];
+    NumberArray array{.values = std::vector<double>(std::size_t{1} * nx * ny * nz, NAN),
+                      .shape = {nz, ny, nx}};
+    for (std::size_t cell = 0; cell < field.values.size(); ++cell)
+      array.values[model.grid.cartesian_index[cell]] = field.values[cell];
     whole.emplace_back(field.name, std::move(array));
   }
   return whole;

@@ -25,7 +25,8 @@ run::TableWriter open_rows(const Summary& summary, run::Destination& destination
   return destination.growing_table(summary_file, columns, goes_on ? 1 : 0);
 }
 
-void save_frames(const Case& model, const OutputOptions& options, const run::Recording& recording, run::Folder& folder) {
+void save_frames(const Case& model, const OutputOptions& options, const run::Recording& recording,
+                 run::Folder& folder) {
   const Summary summary(model);
   WriterProgress progress;
   Writer writer(model, summary, folder, options, progress, static_cast<int>(row_times(recording).size()));
@@ -43,15 +44,22 @@ void save_frames(const Case& model, const OutputOptions& options, const run::Rec
 
 }  // namespace
 
-Keeper::Keeper(std::shared_ptr<const Case> model, const Summary& summary, run::Destination& destination, const OutputOptions& options)
-    : model_(std::move(model)), summary_(summary), recording_(destination.recording), options_(options), rows_(open_rows(summary, destination)) {
+Keeper::Keeper(std::shared_ptr<const Case> model, const Summary& summary, run::Destination& destination,
+               const OutputOptions& options)
+    : model_(std::move(model)),
+      summary_(summary),
+      recording_(destination.recording),
+      options_(options),
+      rows_(open_rows(summary, destination)) {
   options_.exact = true;
-  recording_.write_fields = [model = model_, options = options_](const run::Recording& recording, run::Folder& folder) {
+  recording_.write_fields = [model = model_, options = options_](const run::Recording& recording,
+                                                                 run::Folder& folder) {
     save_frames(*model, options, recording, folder);
   };
   if (!recording_.timeless->empty()) return;
   std::vector<formats::VtkArray> fixed = static_fields(*model_);
-  for (const auto& [name, numbers] : region_fields(*model_)) fixed.push_back({name, {numbers.begin(), numbers.end()}});
+  for (const auto& [name, numbers] : region_fields(*model_))
+    fixed.push_back({name, {numbers.begin(), numbers.end()}});
   recording_.timeless = std::make_shared<const run::Fields>(on_whole_grid(*model_, fixed));
 }
 
@@ -67,7 +75,8 @@ void Keeper::add_row(const Readings& results) {
 
 void Keeper::add_frame(const Readings& results) {
   const double days = results.time / units::day;
-  if (options_.fields == "none" || (!recording_.frames().empty() && recording_.frames().back().time == days)) return;
+  if (options_.fields == "none" || (!recording_.frames().empty() && recording_.frames().back().time == days))
+    return;
   FrameContext context{.readings = results, .rows = static_cast<int>(row_times(recording_).size())};
   // These would outlive the simulator that they ask.
   context.readings.cell_values = nullptr;

@@ -11,7 +11,8 @@ namespace fluvia::reservoir {
 class Keeper final : public Output {
  public:
   /// It goes on with what the destination's recording holds. That keeps the case.
-  Keeper(std::shared_ptr<const Case> model, const Summary& summary, run::Destination& destination, const OutputOptions& options);
+  Keeper(std::shared_ptr<const Case> model, const Summary& summary, run::Destination& destination,
+         const OutputOptions& options);
 
   void write(const Readings& results) override;
   void write_last(const Readings& results) override;

@@ -38,8 +38,8 @@ void rename_eclipse_files(run::Folder& folder, const std::string& name) {
 }  // namespace
 
 struct Writer::Files {
-  Files(const Case& the_model, const Summary& summary, run::Folder& the_folder, const OutputOptions& the_options,
-        WriterProgress& the_progress, int reports);
+  Files(const Case& the_model, const Summary& summary, run::Folder& the_folder,
+        const OutputOptions& the_options, WriterProgress& the_progress, int reports);
 
   /// Whether the run has written that file before its checkpoint.
   bool holds(const std::string& name) const {
@@ -70,8 +70,8 @@ struct Writer::Files {
   Background background{options.overlap ? 5 : 0};
 };
 
-Writer::Files::Files(const Case& the_model, const Summary& summary, run::Folder& the_folder, const OutputOptions& the_options,
-                     WriterProgress& the_progress, int reports)
+Writer::Files::Files(const Case& the_model, const Summary& summary, run::Folder& the_folder,
+                     const OutputOptions& the_options, WriterProgress& the_progress, int reports)
     : model(the_model),
       folder(the_folder),
       options(the_options),
@@ -105,7 +105,8 @@ void Writer::Files::open_vtk_files() {
 }
 
 void Writer::Files::write_vtk_grid() {
-  frame_writer.emplace(hexahedra(model), options.exact ? formats::VtkEncoding::compressed : formats::VtkEncoding::compressed_single);
+  frame_writer.emplace(hexahedra(model), options.exact ? formats::VtkEncoding::compressed
+                                                       : formats::VtkEncoding::compressed_single);
   if (holds("grid.vtu")) return;
   formats::VtkData data{static_fields(model), {}};
   for (const auto& [name, numbers] : region_fields(model))
@@ -140,8 +141,8 @@ std::vector<std::string> result_names(const OutputOptions& options) {
   return names;
 }
 
-Writer::Writer(const Case& model, const Summary& summary, run::Folder& folder, const OutputOptions& options, WriterProgress& progress,
-               std::optional<int> resumed_reports) {
+Writer::Writer(const Case& model, const Summary& summary, run::Folder& folder, const OutputOptions& options,
+               WriterProgress& progress, std::optional<int> resumed_reports) {
   if (resumed_reports) {
     rename_eclipse_files(folder, options.name);
     if (progress.restart_frames < 0) progress = recounted(model, options, *resumed_reports);

@@ -82,10 +82,12 @@ FLUVIA_FN void contents(Cell& cell) {
     cell.partial_volume[features.component(phase)] = volumes[phase] / scale[phase];
   }
   if constexpr (features.dissolved_gas) {
-    cell.content[solvent][features.component(gas)] = scale[gas] * cell.shrinkage[solvent] * cell.dissolved_gas;
+    cell.content[solvent][features.component(gas)] =
+        scale[gas] * cell.shrinkage[solvent] * cell.dissolved_gas;
   }
   if constexpr (features.vaporised_oil) {
-    cell.content[gas][features.component(solvent)] = scale[solvent] * cell.shrinkage[gas] * cell.vaporised_oil;
+    cell.content[gas][features.component(solvent)] =
+        scale[solvent] * cell.shrinkage[gas] * cell.vaporised_oil;
   }
 }
 

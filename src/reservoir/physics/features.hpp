@@ -103,8 +103,9 @@ struct Features {
   FLUVIA_FN constexpr bool carries(int phase, int c) const {
     if (c >= fluids()) return has(phase) && (phase == water || c == energy_component());
     if (hydrocarbons > 0 && phase != water) return c >= has(water);
-    return has(phase) && (c == component(phase) || (phase == solvent() && dissolved_gas && c == component(gas)) ||
-                          (phase == gas && vaporised_oil && c == component(solvent())));
+    return has(phase) &&
+           (c == component(phase) || (phase == solvent() && dissolved_gas && c == component(gas)) ||
+            (phase == gas && vaporised_oil && c == component(solvent())));
   }
   /// Whether a phase's pressure differs from the first unknown, which is that of the reference phase. Where
   /// gas is stored it is the gas's, since the brine's falls without bound as the rock dries.

@@ -30,7 +30,8 @@ FLUVIA_FN void energies(Cell& cell) {
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;
-    const auto enthalpy = cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase], cell.ratio(phase));
+    const auto enthalpy =
+        cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase], cell.ratio(phase));
     cell.content[phase][c] = energy_scale * enthalpy;
     energy += cell.saturation[phase] * (enthalpy - cell.pressure[phase]);
   }
@@ -49,7 +50,8 @@ FLUVIA_FN void diffusivities(Cell& cell) {
     const auto solute = cell.ratio(phase) * fluid.surface_density(phase == gas ? brine : gas);
     cell.solute_fraction[phase] = solute / (solute + fluid.surface_density(phase));
     auto coefficient = cell.saturation[phase] * cell.cells.diffusivity[phase];
-    if constexpr (features.dispersion) coefficient += cell.load(cell.cells.memory.dispersion, features.component(phase));
+    if constexpr (features.dispersion)
+      coefficient += cell.load(cell.cells.memory.dispersion, features.component(phase));
     cell.diffusivity[phase] = coefficient * cell.density[phase];
   }
   cell.heat_of_exchange = fluid.stored(StorageTables::gas_enthalpy, cell.pressure[brine]) -

@@ -141,8 +141,10 @@ struct Fluid {
   template <class Real>
   FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
     const Phase solvent = features.solvent();
-    if (phase == solvent && features.dissolved_gas) return shrinkage * (constant(solvent) + ratio * constant(gas));
-    if (phase == gas && features.vaporised_oil) return shrinkage * (constant(gas) + ratio * constant(solvent));
+    if (phase == solvent && features.dissolved_gas)
+      return shrinkage * (constant(solvent) + ratio * constant(gas));
+    if (phase == gas && features.vaporised_oil)
+      return shrinkage * (constant(gas) + ratio * constant(solvent));
     return shrinkage * constant(phase);
   }
 

@@ -108,7 +108,8 @@ bool DeckRun::start() {
   const auto timer = session_.phases()("setup");
   for (int axis = 0; axis < 3; ++axis)
     session_.set_count(fmt::format("cells_{}", "ijk"[axis]), model().grid.dimensions[axis]);
-  simulator_ = std::make_unique<Simulator>(session_.device(), model(), method_, session_.state(), session_.phases(), session_.ranks());
+  simulator_ = std::make_unique<Simulator>(session_.device(), model(), method_, session_.state(),
+                                           session_.phases(), session_.ranks());
   if (!session_.ranks().root()) {
     release_cell_arrays(loaded_->model);
     release_static_arrays(loaded_->model);
@@ -131,7 +132,8 @@ std::optional<int> DeckRun::resume() {
   state.add_later("vtk_frames", progress_.vtk_frames, -1);
   state.add_later("last_framed_step", progress_.last_framed_step, -1);
   if (!session_.resume()) return std::nullopt;
-  for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1) session_.note(&events_[at]);
+  for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
+    session_.note(&events_[at]);
   simulator_->take_up_state(journal_->entries(model(), session_.options().allow));
   return simulator_->reports();
 }
@@ -140,17 +142,20 @@ void DeckRun::open_output(std::optional<int> resumed_reports) {
   summary_ = std::make_unique<Summary>(model());
   for (const std::string& note : summary_->notes()) session_.note(note);
   for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
-  for (const SummaryVector& vector : summary_->vectors()) session_.set_unit(vector.mnemonic, vector.unit.name);
+  for (const SummaryVector& vector : summary_->vectors())
+    session_.set_unit(vector.mnemonic, vector.unit.name);
   session_.set_unit("TIME", "DAYS");
 
   run::Destination& destination = session_.destination();
   if (destination.folder == nullptr) {
-    output_ = std::make_unique<Keeper>(std::shared_ptr<const Case>(loaded_, &model()), *summary_, destination, output_options_);
+    output_ = std::make_unique<Keeper>(std::shared_ptr<const Case>(loaded_, &model()), *summary_, destination,
+                                       output_options_);
     return;
   }
   // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
   output_options_.overlap = session_.has_spare_thread() && session_.device().traits().massively_parallel;
-  auto writer = std::make_unique<Writer>(model(), *summary_, *destination.folder, output_options_, progress_, resumed_reports);
+  auto writer = std::make_unique<Writer>(model(), *summary_, *destination.folder, output_options_, progress_,
+                                         resumed_reports);
   writer->after_grid_files([this] { release_static_arrays(loaded_->model); });
   has_rewritten_files_ = writer->has_new_columns();
   output_ = std::move(writer);
@@ -158,7 +163,8 @@ void DeckRun::open_output(std::optional<int> resumed_reports) {
 
 void DeckRun::apply(const std::vector<Instruction>& instructions) {
   std::vector<Keyword> keywords;
-  for (const Instruction& instruction : instructions) std::ranges::move(keywords_of(instruction), std::back_inserter(keywords));
+  for (const Instruction& instruction : instructions)
+    std::ranges::move(keywords_of(instruction), std::back_inserter(keywords));
   const std::vector<DatedCommand> commands = read_late_commands(keywords, model(), session_.options().allow);
   require_fitting_limits(commands, model(), simulator_->upcoming());
   simulator_->apply(commands);

@@ -74,7 +74,8 @@ std::map<std::string, std::string> keys_of(const LoadedDeck& deck) {
 
 std::string whole_schedule(const Schedule& schedule) {
   std::string text = fmt::format("{} report steps", schedule.step_count());
-  for (int step = 0; step < schedule.step_count(); ++step) text += fmt::format("\n{} {}", schedule.checksums[step], schedule.report_times[step]);
+  for (int step = 0; step < schedule.step_count(); ++step)
+    text += fmt::format("\n{} {}", schedule.checksums[step], schedule.report_times[step]);
   return text;
 }
 

@@ -13,7 +13,8 @@ namespace fluvia::reservoir {
 
 void Journal::add(int step, double time, const std::vector<Keyword>& keywords) {
   std::string entry = fmt::format("{} {}\n", step, time);
-  for (const Keyword& keyword : keywords) entry += deck::keyword_text(keyword, keyword_syntax(keyword.name, keyword.section).shape);
+  for (const Keyword& keyword : keywords)
+    entry += deck::keyword_text(keyword, keyword_syntax(keyword.name, keyword.section).shape);
   text_.insert(text_.end(), entry.begin(), entry.end());
   text_.push_back(0);
 }

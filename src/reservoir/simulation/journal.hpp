@@ -8,7 +8,8 @@
 
 namespace fluvia::reservoir {
 
-/// The keywords that a program has given to a run. A checkpoint holds them as text, and a run that goes on replays them.
+/// The keywords that a program has given to a run. A checkpoint holds them as text, and a run that goes on
+/// replays them.
 class Journal {
  public:
   explicit Journal(run::StateSet& state) { state.add_later("journal", text_, {}); }

@@ -14,7 +14,8 @@ Model with_properties(Model model, const std::vector<Property>& properties) {
 }  // namespace
 
 Simulation::Simulation(const Model& model, const RunOptions& options)
-    : BasicSimulation(std::make_unique<run::LiveRun>("reservoir", name_of(model), options, run::opener<DeckRun>(model))) {}
+    : BasicSimulation(std::make_unique<run::LiveRun>("reservoir", name_of(model), options,
+                                                     run::opener<DeckRun>(model))) {}
 
 Simulation::Simulation(std::unique_ptr<run::LiveRun> live) : BasicSimulation(std::move(live)) {}
 
@@ -25,7 +26,8 @@ void Simulation::apply_together(const std::vector<Instruction>& instructions) {
 Simulation Simulation::fork(const RunOptions& options) { return Simulation(live().fork(options)); }
 
 RunOutcome simulate(const Model& model, const RunOptions& options, const std::vector<Property>& properties) {
-  return run::drive("reservoir", name_of(model), options, run::opener<DeckRun>(with_properties(model, properties)));
+  return run::drive("reservoir", name_of(model), options,
+                    run::opener<DeckRun>(with_properties(model, properties)));
 }
 
 std::string describe_properties(const Model& model, const std::vector<Property>& properties) {

@@ -65,7 +65,8 @@ void Simulator::replay(std::span<const LateCommands> journal) {
     Effects past;
     while (timeline_.step() < current_step_) {
       past.append(timeline_.advance());
-      for (; next != journal.end() && next->step == timeline_.step() && next->time < time_; ++next) timeline_.apply(next->commands);
+      for (; next != journal.end() && next->step == timeline_.step() && next->time < time_; ++next)
+        timeline_.apply(next->commands);
     }
     wells_.closures().take_up(past);
     in_force_ = timeline_.state();

@@ -114,7 +114,8 @@ void Cells::choose_scales(const Case& model, const InitialCells& initial) {
   for (int cell = 0; cell < whole; ++cell) {
     const Fluid<int> own = fluid(model.regions.pvt[cell]);
     const double p = initial.pressure[cell];
-    if (features().has(water)) scale[water] += 1 / (whole * own.at<water>(p, initial.dissolved_gas[cell]).shrinkage);
+    if (features().has(water))
+      scale[water] += 1 / (whole * own.at<water>(p, initial.dissolved_gas[cell]).shrinkage);
     if (hydrocarbons_) continue;
     if (features().has(oil))
       scale[oil] += 1 / (whole * own.at<oil>(p, initial.dissolved_gas[cell]).shrinkage);

@@ -30,9 +30,10 @@ SimulatorOptions defaults_for(Accuracy accuracy) {
 
 }  // namespace
 
-Experiment::Experiment(const Model& model, const Plan& plan,
-                       const std::vector<std::string>& allow, run::Settings& settings, Accuracy accuracy)
-    : space_(model, plan.parameters, {.allow = allow, .grid_changes = settings.text("grid.changes"), .checksums = is_changed(model)}),
+Experiment::Experiment(const Model& model, const Plan& plan, const std::vector<std::string>& allow,
+                       run::Settings& settings, Accuracy accuracy)
+    : space_(model, plan.parameters,
+             {.allow = allow, .grid_changes = settings.text("grid.changes"), .checksums = is_changed(model)}),
       files_(space_.original().files),
       notes_(space_.original().notes),
       objective_(plan.objective(space_.original().model, files_, notes_)),
@@ -47,8 +48,7 @@ Experiment::Experiment(const Model& model, const Plan& plan,
 }
 
 device::Demand Experiment::demand() const {
-  device::Demand demand =
-      demand_of(space_.original().model);
+  device::Demand demand = demand_of(space_.original().model);
   demand.bytes += demand.bytes / 2;  // The transposed solver.
   return demand;
 }

@@ -52,8 +52,7 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
 
 }  // namespace
 
-RunOutcome gradient(const Model& model, const std::filesystem::path& study,
-                    const RunOptions& options) {
+RunOutcome gradient(const Model& model, const std::filesystem::path& study, const RunOptions& options) {
   return run::Session::execute("gradient", study, options, [&](run::Session& session) {
     StudyRun run(session, model, study, false);
     const bool tests = run.plan().taylor_step > 0;

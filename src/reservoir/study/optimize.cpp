@@ -132,8 +132,7 @@ class Search {
 
 }  // namespace
 
-RunOutcome optimize(const Model& model, const std::filesystem::path& study,
-                    const RunOptions& options) {
+RunOutcome optimize(const Model& model, const std::filesystem::path& study, const RunOptions& options) {
   return run::Session::execute("optimize", study, options, [&](run::Session& session) {
     StudyRun run(session, model, study, true);
     Search search(session, run);

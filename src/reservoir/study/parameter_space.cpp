@@ -42,8 +42,7 @@ void InputSlopes::pull_back(const Inputs& bars, std::span<double> gradient) cons
   }
 }
 
-ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>& given,
-                               ReadOptions options)
+ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>& given, ReadOptions options)
     : options_(std::move(options)), base_{keywords_of(model, options_)} {
   ReadOptions keeping = options_;
   for (const Parameters& parameters : given) {
@@ -52,9 +51,10 @@ ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>
       if (!keeping.arrays.try_emplace({section, to_upper(parameters.names[k])}).second)
         throw InputError(parameters.where, parameters.names[k] + " is a parameter twice");
       if (section == Section::solution && !spell_out_equilibrium(base_.deck, the_study, options_)) {
-        throw InputError(parameters.where,
-                         "the adjoint does not cover the initial state of this EQUIL, which arrays cannot give; "
-                         "with SWATINIT, make that the parameter");
+        throw InputError(
+            parameters.where,
+            "the adjoint does not cover the initial state of this EQUIL, which arrays cannot give; "
+            "with SWATINIT, make that the parameter");
       }
       // The reader fills TRANX and its like only for a deck that has something in EDIT.
       if (section == Section::edit) append_keyword(base_.deck, make_keyword(the_study, section, "ENDBOX"));

@@ -34,8 +34,7 @@ struct InputSlopes {
 /// equilibrium.
 class ParameterSpace {
  public:
-  ParameterSpace(const Model& model, const std::vector<Parameters>& given,
-                 ReadOptions options);
+  ParameterSpace(const Model& model, const std::vector<Parameters>& given, ReadOptions options);
 
   /// The deck as it is.
   const LoadedDeck& original() const { return original_; }

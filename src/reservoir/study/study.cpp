@@ -23,10 +23,11 @@ struct Study::Parts {
   std::unique_ptr<device::Device> device;
 };
 
-Study::Study(const Model& model, const std::vector<Parameters>& parameters,
-             Objective objective, const RunOptions& options, const std::vector<Property>& properties)
+Study::Study(const Model& model, const std::vector<Parameters>& parameters, Objective objective,
+             const RunOptions& options, const std::vector<Property>& properties)
     : parts_(std::make_unique<Parts>(
-          model, Plan{parameters, [&](const Case&, auto&, auto&) { return std::move(objective); }, properties},
+          model,
+          Plan{parameters, [&](const Case&, auto&, auto&) { return std::move(objective); }, properties},
           options)) {}
 
 Study::Study(const Model& model, const std::filesystem::path& study, const RunOptions& options)

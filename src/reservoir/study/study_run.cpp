@@ -12,8 +12,8 @@
 
 namespace fluvia::reservoir {
 
-StudyRun::StudyRun(run::Session& session, const Model& model,
-                   const std::filesystem::path& study, bool optimizes)
+StudyRun::StudyRun(run::Session& session, const Model& model, const std::filesystem::path& study,
+                   bool optimizes)
     : session_(session),
       name_(name_of(model).stem()),
       property_keys_(keys_of(model.properties)),

@@ -14,8 +14,7 @@ class StudyRun {
   /// Thrown out of an evaluation when the session must stop.
   struct Interrupted {};
 
-  StudyRun(run::Session& session, const Model& model, const std::filesystem::path& study,
-           bool optimizes);
+  StudyRun(run::Session& session, const Model& model, const std::filesystem::path& study, bool optimizes);
 
   /// As `Session::start`. `stem` is that of `write_parameters`, and `results` are the caller's own files.
   bool start(const std::string& stem, std::vector<std::string> results);

@@ -46,7 +46,8 @@ class WellIndexFamily final : public Family {
         for (const int coordinate : place.position) items.emplace_back(std::to_string(coordinate + 1));
       }
       if (!records.empty())
-        keyword = keywords.insert(keyword + 1, make_keyword(the_study, Section::schedule, "WPIMULT", records));
+        keyword =
+            keywords.insert(keyword + 1, make_keyword(the_study, Section::schedule, "WPIMULT", records));
     }
   }
 

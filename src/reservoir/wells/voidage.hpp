@@ -21,7 +21,8 @@ class Voidage {
     return producer ? weights(region, dissolved_gas_, vaporised_oil_) : weights(region, 0, 0);
   }
 
-  /// The reservoir volume of each phase, where gas and its solvent hold no more of each other than `rates` offer.
+  /// The reservoir volume of each phase, where gas and its solvent hold no more of each other than `rates`
+  /// offer.
   Rates volumes(int region, const Rates& rates) const {
     const Phase solvent = cells_->features().solvent();
     const double rs = rates[solvent] > 0 ? std::min(dissolved_gas_, rates[gas] / rates[solvent]) : 0;

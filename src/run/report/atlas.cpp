@@ -128,12 +128,13 @@ Atlas raster_atlas(const Run& run) {
 
 std::vector<path> vtk_indexes(const Run& run) {
   std::vector<path> indexes = run.files_with(".pvd");
-  std::stable_partition(indexes.begin(), indexes.end(), [](const path& index) { return index.stem() == "writer"; });
+  std::stable_partition(indexes.begin(), indexes.end(),
+                        [](const path& index) { return index.stem() == "writer"; });
   return indexes;
 }
 
-/// They are NAME.tif or NAME_SECONDSs.tif. In a folder of release 0.1, those at times that the balance lacks are an
-/// earlier run's.
+/// They are NAME.tif or NAME_SECONDSs.tif. In a folder of release 0.1, those at times that the balance lacks
+/// are an earlier run's.
 std::map<std::string, std::map<double, path>> flood_maps(const Run& run) {
   const Table balance = sample_table(run.file("balance.csv"), std::numeric_limits<int>::max());
   const std::vector<double> times = balance.columns.empty() ? std::vector<double>() : balance.columns[0];
@@ -143,10 +144,12 @@ std::map<std::string, std::map<double, path>> flood_maps(const Run& run) {
     const std::string stem = file.stem().string();
     const std::size_t split = stem.rfind('_');
     std::optional<double> named;
-    if (stem.ends_with('s') && split != std::string::npos) named = parse_number(stem.substr(split + 1, stem.size() - split - 2));
+    if (stem.ends_with('s') && split != std::string::npos)
+      named = parse_number(stem.substr(split + 1, stem.size() - split - 2));
     if (!named) {
       maps[stem][timeless] = file;
-    } else if (const auto time = std::ranges::upper_bound(times, *named - rounding); time != times.end() && *time < *named + rounding) {
+    } else if (const auto time = std::ranges::upper_bound(times, *named - rounding);
+               time != times.end() && *time < *named + rounding) {
       maps[stem.substr(0, split)][*time] = file;
     }
   }

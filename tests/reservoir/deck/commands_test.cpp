@@ -67,8 +67,7 @@ TEST(Commands, WhatTheRehearsalHasNotSeenHasNoRoom) {
   timeline.advance();
   timeline.advance();
   EXPECT_EQ(lack_of_capacity(model, *timeline.state()), "");
-  timeline.apply(
-      read_late_commands(keywords_of(SetTarget{.wells = "P", .thp = 5}), model, {}));
+  timeline.apply(read_late_commands(keywords_of(SetTarget{.wells = "P", .thp = 5}), model, {}));
   EXPECT_EQ(lack_of_capacity(model, *timeline.state()), "a limit on a tubing-head pressure");
   const DatedCommand elsewhere{.command = Connect{.wells = "P", .column = {1, 0}, .factor = 1}};
   EXPECT_TRUE(fails_with([&] { timeline.apply({&elsewhere, 1}); }, {"no room", "(2, 1, 1)"}));

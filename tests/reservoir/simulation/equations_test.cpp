@@ -15,7 +15,7 @@ TEST_P(EquationsTest, TheJacobianMatchesFiniteDifferences) {
 
 TEST_P(EquationsTest, ACapillaryColumnBehindAThresholdStaysAtRest) {
   TestRun simulation(device(), layered_deck(layered_wells() + "WELOPEN\n* SHUT /\n/\nTSTEP\n1000 /"),
-                        strict_options());
+                     strict_options());
   const std::vector<double> pressure = simulation.field(CellField::pressure);
   const std::vector<double> water_saturation = simulation.field(CellField::water_saturation);
   const std::vector<double> gas_saturation = simulation.field(CellField::gas_saturation);

@@ -121,8 +121,10 @@ TEST(StoredGas, BrineMayBeCalledWaterOrOil) {
   const auto cpu = device::open_device("cpu", 1);
   const std::string as_oil = storage_deck("CO2STORE", "3000");
   std::string as_water = as_oil;
-  for (const auto& [from, to] : std::map<std::string, std::string>{
-           {"OIL\nGAS\nDISGAS\nVAPOIL", "WATER\nGAS\nDISGASW\nVAPWAT"}, {"SGOF", "SGWFN"}, {"2000 0 0 0 1 /", "0 0 /"}})
+  for (const auto& [from, to] :
+       std::map<std::string, std::string>{{"OIL\nGAS\nDISGAS\nVAPOIL", "WATER\nGAS\nDISGASW\nVAPWAT"},
+                                          {"SGOF", "SGWFN"},
+                                          {"2000 0 0 0 1 /", "0 0 /"}})
     as_water.replace(as_water.find(from), from.size(), to);
   TestRun oily(*cpu, as_oil, strict_options());
   TestRun watery(*cpu, as_water, strict_options());

@@ -60,7 +60,7 @@ TEST_F(TankTest, AWellFlowsUntilItReachesItsPressureLimit) {
     for (const double tolerance : {0.01, 1.0}) {
       // The plateau lasts for 100 days, and the tank then gives the rest of its 9000 m³ within days.
       TestRun simulation(*cpu_, tank(index, "WCONPROD\nW OPEN ORAT 90 4* 110 /\n/\nTSTEP\n2*60 /"),
-                            {.steps = {.tolerance = tolerance}});
+                         {.steps = {.tolerance = tolerance}});
       EXPECT_NEAR(oil_total(simulation.next_report()), 5400, 1);
       EXPECT_NEAR(oil_total(simulation.next_report()), 9000, tolerance < 1 ? 45 : 450) << index;
     }
@@ -70,9 +70,9 @@ TEST_F(TankTest, AWellFlowsUntilItReachesItsPressureLimit) {
 TEST_F(TankTest, AWellClosesWhenItReachesAnEconomicLimit) {
   // The rate falls from 25 to 10 m³/day as the tank loses 60 bar.
   for (const char* limit : {"WECON\nW 10 /\n/", "WECON\nW 10 7* POTN /\n/", "GECON\nFIELD 10 /\n/"}) {
-    TestRun simulation(
-        *cpu_, tank(0.25, fmt::format("WCONPROD\nW OPEN BHP 5* 100 /\n/\n{}\nTSTEP\n1000 /", limit)),
-        {.steps = {.tolerance = 1}});
+    TestRun simulation(*cpu_,
+                       tank(0.25, fmt::format("WCONPROD\nW OPEN BHP 5* 100 /\n/\n{}\nTSTEP\n1000 /", limit)),
+                       {.steps = {.tolerance = 1}});
     EXPECT_NEAR(oil_total(simulation.finish()), 6000, 5) << limit;
     EXPECT_EQ(simulation.simulator.take_events().size(), 1);
   }
@@ -90,9 +90,10 @@ TEST_F(TankTest, AWellThatCouldNotFlowTriesAgainWithANewLimit) {
 
 TEST_F(TankTest, TuningAndNextstepBoundTheSteps) {
   TestRun simulation(*cpu_,
-                        tank(1,
-                             "WCONPROD\nW OPEN ORAT 1 /\n/\nTUNING\n0.5 4 2* 2 /\n/\n/\nTSTEP\n19.5 /\n"
-                             "NEXTSTEP\n1 YES /\nTSTEP\n2*3 /"), {.steps = {.first = day}});
+                     tank(1,
+                          "WCONPROD\nW OPEN ORAT 1 /\n/\nTUNING\n0.5 4 2* 2 /\n/\n/\nTSTEP\n19.5 /\n"
+                          "NEXTSTEP\n1 YES /\nTSTEP\n2*3 /"),
+                     {.steps = {.first = day}});
   std::vector<double> steps;
   while (!simulation.simulator.finished()) {
     simulation.simulator.step();
@@ -114,9 +115,8 @@ TEST_F(TankTest, AHugeCellHidesNoImbalance) {
 }
 
 TEST_F(TankTest, ACellThatLeavesATableIsNamed) {
-  TestRun simulation(*cpu_,
-                        layered_deck("WELSPECS\nP G 1 1 1* GAS /\n/\nCOMPDAT\nP 2* 1 1 OPEN 2* 0.2 /\n/\n"
-                                     "WCONPROD\nP OPEN BHP /\n/\nTSTEP\n3000 /"));
+  TestRun simulation(*cpu_, layered_deck("WELSPECS\nP G 1 1 1* GAS /\n/\nCOMPDAT\nP 2* 1 1 OPEN 2* 0.2 /\n/\n"
+                                         "WCONPROD\nP OPEN BHP /\n/\nTSTEP\n3000 /"));
   // The tables start at 40 bar.
   EXPECT_LT(simulation.finish().field.pressure, 20 * bar);
   const std::vector<std::string> events = simulation.simulator.take_events();
@@ -129,8 +129,7 @@ TEST_F(TankTest, ACellThatLeavesATableIsNamed) {
 TEST_F(TankTest, AFailureNamesTheCell) {
   // No step can meet these tolerances.
   const NewtonOptions impossible{.max_iterations = 1, .cell_tolerance = 1e-30, .relaxed_share = 0};
-  TestRun simulation(*cpu_, tank(1, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n1 /"),
-                        {.newton = impossible});
+  TestRun simulation(*cpu_, tank(1, "WCONPROD\nW OPEN BHP 5* 100 /\n/\nTSTEP\n1 /"), {.newton = impossible});
   EXPECT_TRUE(testing::fails_with([&] { simulation.finish(); },
                                   {"cell (1, 1, 1), at 200 bar", "newton.max_iterations"}));
 }

@@ -29,7 +29,9 @@ WellResult well_with(const std::string& devices, double water_saturation = 0) {
 
 /// In bar.
 double loss_through(const std::string& devices, double water_saturation = 0) {
-  const auto pressure = [&](const std::string& fitted) { return well_with(fitted, water_saturation).bottom_hole_pressure; };
+  const auto pressure = [&](const std::string& fitted) {
+    return well_with(fitted, water_saturation).bottom_hole_pressure;
+  };
   return (pressure("") - pressure(devices)) / bar;
 }
 

@@ -113,9 +113,9 @@ Command read_target(const Items& record, const ReadContext& context) {
   if (value >= no_limit_in_deck && control != bottom_hole_pressure && context.keyword.name == "WELTARG")
     return SetLimit{.wells = wells, .control = control};
   return SetLimit{.wells = wells,
-                   .control = control,
-                   .value = value * unit_of(context.source.units, control),
-                   .takes_control = context.keyword.name == "WELCNTL"};
+                  .control = control,
+                  .value = value * unit_of(context.source.units, control),
+                  .takes_control = context.keyword.name == "WELCNTL"};
 }
 
 Command read_well_efficiency(const Items& record, const ReadContext&) {
