@@ -151,4 +151,4 @@ def test_a_map_that_cannot_be_written_stops_all_ranks(folder, run):
     folder.ascii("dem.asc", np.zeros((100, 10)))
     (folder.out / "depth_1s.tif" / "in the way").mkdir(parents=True)
     case = '[terrain]\ndem = "dem.asc"\nmanning = 0\n[initial]\ndepth = 1\n[time]\nend = 1'
-    assert run(2, case, status=1).stderr.count("Is a directory") == 1
+    assert run(2, case, status=2).stderr.count("would replace this file") == 1

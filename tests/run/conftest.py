@@ -1,8 +1,12 @@
 import json
+import signal
 import subprocess
 import time
 
 import pytest
+
+# Under nohup, the programs that the tests start would ignore this signal too.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 # An example, and the settings that make it short.
 SHORT = {

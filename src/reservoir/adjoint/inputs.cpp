@@ -125,12 +125,6 @@ void compare_starts(const Case& before, const Case& after, const Visit& visit) {
 
 }  // namespace
 
-InitialCells initial_cells(const Case& model) {
-  const Features features = features_of(model);
-  ArrayStore host;
-  return initial_cells(model, features, pack_fluids(model, features, host));
-}
-
 void compare_inputs(const Case& before, const Case& after, const Visit& visit) {
   const auto joins_alike = [](const Face& a, const Face& b) {
     return a.first == b.first && a.second == b.second;

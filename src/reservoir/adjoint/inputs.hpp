@@ -55,7 +55,4 @@ void require_adjoint_covers(const Case& model);
 /// Throws InputError if the case takes something from its initial state that the adjoint holds fixed.
 void require_free_initial_state(const Case& model);
 
-/// The cells at the start, as the simulator finds them.
-InitialCells initial_cells(const Case& model);
-
 }  // namespace fluvia::reservoir

@@ -39,13 +39,13 @@ std::uint32_t checksum_after(std::uint32_t checksum, const deck::Keyword& keywor
 
 std::map<std::string, std::uint32_t> checksums_of_model(const std::vector<deck::Keyword>& keywords) {
   std::map<std::string, std::uint32_t> checksums;
-  std::string before;
+  std::map<deck::Section, std::string> last_in;
   for (const deck::Keyword& keyword : keywords) {
     if (!shapes_the_model(keyword)) continue;
     const deck::Section section = std::max(keyword.section, deck::Section::runspec);
     const std::string name = fmt::format("{} in {}", keyword.name, deck::section_name(section));
-    checksums[name] = checksum_after(with_line(checksums[name], before), keyword);
-    before = name;
+    checksums[name] = checksum_after(with_line(checksums[name], last_in[section]), keyword);
+    last_in[section] = name;
   }
   return checksums;
 }

@@ -4,7 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "reservoir/discretise/case_features.hpp"
 #include "reservoir/discretise/fluid_column.hpp"
+#include "reservoir/discretise/fluid_tables.hpp"
 #include "reservoir/discretise/fluids/hydrocarbons.hpp"
 #include "reservoir/discretise/rock_tables.hpp"
 #include "reservoir/physics/cell.hpp"
@@ -225,6 +227,12 @@ InitialCells initial_cells(const Case& model, const Features& features, const Fl
     cells.vaporised_oil[cell] = std::min(cells.vaporised_oil[cell], fluid.saturated_vaporised_oil(pressure));
   }
   return cells;
+}
+
+InitialCells initial_cells(const Case& model) {
+  const Features features = features_of(model);
+  ArrayStore host;
+  return initial_cells(model, features, pack_fluids(model, features, host));
 }
 
 std::vector<double> initial_unknowns(const Case& model, const Features& features, const InitialCells& initial,

@@ -26,6 +26,8 @@ struct InitialCells {
 
 /// Takes the deck's arrays, or finds the equilibrium of gravity and capillarity.
 InitialCells initial_cells(const Case& model, const Features& features, const FluidTables& fluids);
+/// The same, for a caller that has no tables yet.
+InitialCells initial_cells(const Case& model);
 
 /// In planes, with the `Meaning` of each cell's last one.
 std::vector<double> initial_unknowns(const Case& model, const Features& features, const InitialCells& initial,

@@ -6,12 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "reservoir/summary/readings.hpp"
+#include "formats/vtk_writer.hpp"
+#include "reservoir/output/output.hpp"
 #include "run/folder.hpp"
 
 namespace fluvia::reservoir {
-
-class Summary;
 
 /// How far the files have come. A checkpoint holds this, and a run that goes on drops what lies beyond.
 struct WriterProgress {
