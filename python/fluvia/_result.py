@@ -73,7 +73,6 @@ class Result:
                 pick(files, name, "table"),
                 converters={"id": str, "parameter": str},
                 encoding_errors="replace",
-                float_precision="round_trip",
             )
         quantities = {column: column.split(":")[0] for column in frame.columns}
         frame.attrs["units"] = {c: self.units[q] for c, q in quantities.items() if q in self.units}

@@ -135,14 +135,6 @@ TEST_P(Rivers, TwoLevelsDriveManningsDischarge) {
   EXPECT_NEAR(outflow(river, 2000, 2500) / river_discharge(), 1, 0.06);
 }
 
-TEST_P(Rivers, ALevelOverFlatGroundSuppliesWhatALakeDoes) {
-  Case model = reach(40, 2, {40, 4}, [](double, double) { return 0; });
-  model.boundaries = {side(model, inlet(), BoundaryKind::level, 1),
-                      side(model, outlet(), BoundaryKind::depth, 0)};
-  TestRun spill(model, *cpu);
-  EXPECT_NEAR(outflow(spill, 200, 250) / (4 * 1.705), 1, 0.04);  // A broad-crested weir's.
-}
-
 TEST_P(Rivers, FlatGroundDrainsThroughAnOutflowAsOverAFreeOverfall) {
   std::mt19937 random(3);
   Case model = reach(40, 4, {400, 40}, [&](double, double) { return 0.06 * (random() * 0x1p-32 - 0.5); });

@@ -136,15 +136,3 @@ def test_a_run_ends_at_steady_state(folder):
     assert folder.map(next(folder.out.glob("depth_*.tif")).name)[0, -1] == pytest.approx(
         (0.03 * 0.5 / 0.025**0.5) ** 0.6, rel=0.02
     )
-
-
-def test_a_level_over_dry_land_sends_no_surge_over_a_higher_levee(folder):
-    """With the lake in the model, the water climbs to 1.45 m if it is shallow, and 1.9 m if 30 m deep."""
-    bed = np.zeros((1, 100))
-    bed[0, 50:55] = [0.75, 1.75, 2, 1.75, 0.75]
-    folder.ascii("dem.asc", bed)
-    case = '[terrain]\ndem = "dem.asc"\nmanning = 0.03\n[boundary]\nwest = { level = 1.5 }\n[time]\nend = 3000'
-    assert "is drawn down by a third" in folder.run(case)
-    assert 1.45 < folder.map("max_depth.tif")[0, :50].max() < 1.9
-    assert folder.map("max_depth.tif")[0, 55:].max() == 0
-    np.testing.assert_allclose(folder.map("depth_3000s.tif")[0, :50], 1.5, atol=0.05)

@@ -73,24 +73,16 @@ double scatter_about(const std::vector<Sounding>& floor, double slope) {
   return heights[3 * heights.size() / 4] - heights[heights.size() / 4];
 }
 
-/// How steeply the valley floor rises inland; 0 if it changes by no more than its own noise.
-double inland_rise(const Terrain& terrain, const Face& face) {
-  constexpr double least_slope = 1e-6;
-  const std::vector<Sounding> floor = valley_floor(terrain, face);
-  const double slope = median_slope(floor);
-  if (std::abs(slope) < least_slope) return 0;
-  return std::abs(slope) * floor.back().distance > 2 * scatter_about(floor, slope) ? slope : 0;
-}
-
 }  // namespace
 
 double outlet_slope(const Case& model, const Boundary& outflow, const Face& face) {
+  constexpr double least_slope = 1e-6;
   if (model.manning[face.cell] == 0) return 0;
-  return outflow.slope ? *outflow.slope : std::max(inland_rise(model.terrain, face), 0.0);
-}
-
-double inlet_slope(const Terrain& terrain, const Face& face) {
-  return std::max(-inland_rise(terrain, face), 0.0);
+  if (outflow.slope) return *outflow.slope;
+  const std::vector<Sounding> floor = valley_floor(model.terrain, face);
+  const double slope = median_slope(floor);
+  if (slope < least_slope) return 0;
+  return slope * floor.back().distance > 2 * scatter_about(floor, slope) ? slope : 0;
 }
 
 }  // namespace fluvia::flood

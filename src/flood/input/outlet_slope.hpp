@@ -9,7 +9,4 @@ namespace fluvia::flood {
 /// towards the face by more than its own noise.
 double outlet_slope(const Case& model, const Boundary& outflow, const Face& face);
 
-/// The slope at which the valley floor falls inland from a face, or else 0.
-double inlet_slope(const Terrain& terrain, const Face& face);
-
 }  // namespace fluvia::flood

@@ -14,7 +14,7 @@ struct FaceCondition {
   /// The unit discharge that enters, a depth or a level. An outflow has the level far beyond it, and a normal
   /// flow the slope over the square of Manning's n.
   Real value;
-  Real far_speed;  ///< Of the water far beyond: outward at an outflow, and inward at a depth or a level.
+  Real far_speed;  ///< Outward, far beyond an outflow.
 
   FLUVIA_FN auto is(BoundaryKind wanted) const { return kind == static_cast<int>(wanted); }
 };
@@ -31,19 +31,6 @@ FLUVIA_FN Real inflow_celerity(const Real& discharge, const Real& invariant, Sca
     celerity = max(critical, celerity - (2 * celerity - speed - invariant) / (2 + 2 * speed / celerity));
   }
   return celerity;
-}
-
-/// The celerity at a boundary that holds a level, whose own is `held`. Water that enters faster than the
-/// water beyond can approach gains the rest of its speed by falling, down to critical depth, as from a lake.
-/// Else a level over dry ground would supply half as much energy again as it has.
-template <class Real>
-FLUVIA_FN Real held_celerity(const Real& held, const Real& approach, const Real& invariant) {
-  // Tides and long waves are slower than this, and their velocity head is within 2% of the depth.
-  constexpr ScalarOf<Real> tidal_froude = 0.2F;
-  const Real energy = square(held) + square(max(approach, tidal_froude * held)) / 2;
-  // The root of c² + u² / 2 = energy, on the outgoing characteristic u + 2c = invariant.
-  const Real reached = min(max(invariant, sqrt(ScalarOf<Real>(2. / 3) * energy)), 2 * held);
-  return min(held, (reached + sqrt(3 * energy - square(reached) / 2)) / 3);
 }
 
 /// The outward velocity at which friction balances the slope across a boundary, by Manning's formula. Water
@@ -103,9 +90,6 @@ FLUVIA_FN Side<Real> water_beyond(Side<Real>& inner, const FaceCondition<Real, I
   const Real invariant = inner.normal + 2 * inner_celerity;
   const Real discharge = max(value, -inner.allowance);
   Real depth = max(select(condition.is(BoundaryKind::level), value - bed, value), 0);
-  const Real held = sqrt(gravity * depth);
-  const Real fallen = held_celerity(held, condition.far_speed, invariant);
-  depth = select(fallen < held && invariant < 2 * held, square(fallen) / gravity, depth);
   if (any(fed)) depth = select(fed, square(inflow_celerity(discharge, invariant, gravity)) / gravity, depth);
   const Real celerity = sqrt(gravity * depth);
   // No characteristic leaves against a supercritical inflow, so the inflow is critical at most.

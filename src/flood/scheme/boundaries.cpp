@@ -62,38 +62,8 @@ Boundaries::Part Boundaries::measure(const Case& model, const Boundary& boundary
     part.kind = BoundaryKind::level;
     part.base = lowest_sill;
   }
-  if (part.kind == BoundaryKind::level || (part.kind == BoundaryKind::depth && !overfall))
-    measure_approach(model, part);
   part.sent.resize(1 + model.solutes.size(), NAN);
   return part;
-}
-
-void Boundaries::measure_approach(const Case& model, Part& part) {
-  std::vector<double> speeds, slopes;
-  for (std::size_t k = 0; k < part.beds.size(); ++k) {
-    const Face& face = part.boundary.faces[k];
-    speeds.push_back(std::max(-dot({model.u[face.cell], model.v[face.cell]}, part.normals[k]), 0.0));
-    slopes.push_back(inlet_slope(model.terrain, face));
-  }
-  if (std::ranges::max(speeds) == 0 && std::ranges::max(slopes) == 0) return;
-  part.first_speeds = std::move(speeds);
-  part.slopes = std::move(slopes);
-}
-
-/// Where the ground falls inland, the water beyond is a river in normal flow, by Manning's formula. Elsewhere
-/// it moves as the water inside did at the start. A speed above that of its waves adds nothing.
-std::vector<double> Boundaries::approach_speeds(const Part& part, double value) const {
-  std::vector<double> speeds = part.first_speeds;
-  for (std::size_t k = 0; k < speeds.size(); ++k) {
-    if (part.slopes[k] == 0) continue;
-    const double depth =
-        std::max(part.kind == BoundaryKind::level ? part.base + value - part.beds[k] : value, 0.0);
-    const double critical = std::sqrt(gravity_ * depth);
-    const double drive = std::cbrt(square(depth)) * std::sqrt(part.slopes[k]);
-    speeds[k] =
-        std::max(speeds[k], drive < critical * part.roughness[k] ? drive / part.roughness[k] : critical);
-  }
-  return speeds;
 }
 
 Boundaries::Boundaries(const Case& model, double datum, const Layout& layout, const Reals& reals,
@@ -237,8 +207,6 @@ void Boundaries::prepare(double from, double to, Step& step) {
     } else if (part.kind == BoundaryKind::depth) {
       send(values_, 0, part.sent[0], value);
     }
-    if (!part.slopes.empty() && std::exchange(part.approach_sent, value) != value)
-      speeds_.upload(approach_speeds(part, value), part.first_slot);
     for (std::size_t s = 0; s < boundary.concentrations.size(); ++s) {
       send(concentrations_, s, part.sent[1 + s], boundary.concentrations[s].mean(from, to));
     }

@@ -30,10 +30,6 @@ class Boundaries {
     std::vector<double> beds, lengths;
     std::vector<Point> normals;     ///< Outward.
     std::vector<double> roughness;  ///< Manning's n.
-    /// How the water beyond a depth or a level approaches each face: its first speed, and the slope of the
-    /// river that it belongs to. Both are empty where it all lies still.
-    std::vector<double> first_speeds, slopes;
-    double approach_sent = NAN;  ///< The series' value for which the device has those speeds.
     double length = 0;
     double narrowness = 0;
     double lowest = INFINITY;
@@ -43,8 +39,6 @@ class Boundaries {
   };
 
   static Part measure(const Case& model, const Boundary& boundary, int first_slot);
-  static void measure_approach(const Case& model, Part& part);
-  std::vector<double> approach_speeds(const Part& part, double value) const;
   void set_up_outflow(const Case& model, const Part& part);
   std::vector<double> held_levels(const Part& part, double level, const Flow& flow) const;
   /// The level at which `discharge` is critical.
