@@ -123,7 +123,14 @@ struct TrianglePredict {
     Slope<Real> u = limited(cell, rise.u, limit, speed);
     Slope<Real> v = limited(cell, rise.v, limit, speed);
     if (cell.any(20 * walled > water.depth)) {
-      const Real kept = slopes_kept(water, walled, step.gravity.as<typename Lane::Scalar>());
+      const auto gravity = step.gravity.as<typename Lane::Scalar>();
+      Real swift = swiftness(water.depth, water.u, water.v, gravity);
+      FLUVIA_UNROLL
+      for (int face = 0; face < faces; ++face) {
+        swift = max(swift, swiftness(water.depth + rise.depth[face], water.u + rise.u[face],
+                                     water.v + rise.v[face], gravity));
+      }
+      const Real kept = slopes_kept(water.depth, walled, swift);
       level = {{kept * level[0], kept * level[1]}};
       u = {{kept * u[0], kept * u[1]}};
       v = {{kept * v[0], kept * v[1]}};

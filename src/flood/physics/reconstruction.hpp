@@ -49,24 +49,31 @@ FLUVIA_FN Real walled_depth(const Real& depth_rise, const Real& level_rise) {
   return min(-depth_rise, level_rise - depth_rise);
 }
 
-/// On a raster, the differences in level and velocity count less once a wall takes over half the depth.
+/// From 0 to 1 as water goes from a Froude number of 0.1 to 0.2. Its flow then carries eddies off. A wall
+/// that it crosses is a weir, whose discharge needs the slopes of the water that approaches.
 template <class Real>
-FLUVIA_FN void discount_wall(Water<Real>& difference, const Real& walled, const Real& depth) {
-  const Real open = select(2 * walled > depth, max(2 * (depth - walled) / nonzero(depth), 0), 1);
+FLUVIA_FN Real swiftness(const Real& depth, const Real& u, const Real& v, ScalarOf<Real> gravity) {
+  using Scalar = ScalarOf<Real>;
+  const Real froude_squared = (square(u) + square(v)) / nonzero(gravity * depth);
+  return clamp((froude_squared - Scalar(0.01F)) * Scalar(1 / 0.03F), 0, 1);
+}
+
+/// On a raster, the differences in level and velocity count less once a wall takes over half the depth,
+/// unless the water on the wall is swift.
+template <class Real>
+FLUVIA_FN void discount_wall(Water<Real>& difference, const Real& walled, const Real& depth,
+                             const Real& swift) {
+  const Real open = select(2 * walled > depth, max(2 * (depth - walled) / nonzero(depth), swift), 1);
   difference = {difference.depth, open * difference.level, open * difference.u, open * difference.v};
 }
 
 /// The share of its slopes in level and velocity that a triangle keeps. Its eddies are hardly damped, so it
-/// loses them between walls of 5% and 20% of the depth. Water with a Froude number above 0.2 keeps them all,
-/// since its own flow carries the eddies off.
+/// loses them between walls of 5% and 20% of the depth, unless the water in it or beside it is swift.
 template <class Real>
-FLUVIA_FN Real slopes_kept(const Water<Real>& water, const Real& walled, ScalarOf<Real> gravity) {
+FLUVIA_FN Real slopes_kept(const Real& depth, const Real& walled, const Real& swift) {
   using Scalar = ScalarOf<Real>;
-  const Real per_depth = 1 / nonzero(water.depth);
-  const Real froude_squared = (square(water.u) + square(water.v)) * per_depth * (1 / gravity);
-  const Real open = (Scalar(0.2F) - walled * per_depth) * Scalar(1 / 0.15F);
-  const Real swift = (froude_squared - Scalar(0.01F)) * Scalar(1 / 0.03F);
-  return select(20 * walled > water.depth, clamp(max(open, swift), 0, 1), 1);
+  const Real open = (Scalar(0.2F) - walled / nonzero(depth)) * Scalar(1 / 0.15F);
+  return select(20 * walled > depth, clamp(max(open, swift), 0, 1), 1);
 }
 
 /// An interval around 0.

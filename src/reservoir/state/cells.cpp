@@ -165,7 +165,7 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
 void Cells::forget() {
   for (auto* planes : {&scans_, &peak_oil_, &dispersion_}) planes->zero();
   for (auto& planes : module_memories_) {
-    if (planes.size() > 0) planes.zero();
+    if (!planes.empty()) planes.zero();
   }
   if (features().hysteresis())
     scans_.upload(std::vector<double>(count(), 1), std::size_t{MemoryView::least_water} * count());
