@@ -101,10 +101,8 @@ struct RasterStep {
       mend(behind, back.depth, ahead, front.depth);
       mend(ahead, front.depth, behind, back.depth);
       const auto gravity = step.gravity.as<typename Lane::Scalar>();
-      discount_wall(behind, walled_depth(-behind.depth, -behind.level), water.depth,
-                    swiftness(back.depth, back.u, back.v, gravity));
-      discount_wall(ahead, walled_depth(ahead.depth, ahead.level), water.depth,
-                    swiftness(front.depth, front.u, front.v, gravity));
+      discount_wall(behind, walled_depth(-behind.depth, -behind.level), water.depth, back, gravity);
+      discount_wall(ahead, walled_depth(ahead.depth, ahead.level), water.depth, front, gravity);
     }
     const Real limit = select(water.depth > dry_depth<Real>(),
                               steepness_limit(water.depth, max(abs(behind.level), abs(ahead.level))), 0);

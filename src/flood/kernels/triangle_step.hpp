@@ -124,11 +124,12 @@ struct TrianglePredict {
     Slope<Real> v = limited(cell, rise.v, limit, speed);
     if (cell.any(20 * walled > water.depth)) {
       const auto gravity = step.gravity.as<typename Lane::Scalar>();
-      Real swift = swiftness(water.depth, water.u, water.v, gravity);
+      const Real share = walled / nonzero(water.depth);
+      Real swift = swiftness(water.depth, water.u, water.v, share, gravity);
       FLUVIA_UNROLL
       for (int face = 0; face < faces; ++face) {
         swift = max(swift, swiftness(water.depth + rise.depth[face], water.u + rise.u[face],
-                                     water.v + rise.v[face], gravity));
+                                     water.v + rise.v[face], share, gravity));
       }
       const Real kept = slopes_kept(water.depth, walled, swift);
       level = {{kept * level[0], kept * level[1]}};

@@ -49,21 +49,25 @@ FLUVIA_FN Real walled_depth(const Real& depth_rise, const Real& level_rise) {
   return min(-depth_rise, level_rise - depth_rise);
 }
 
-/// From 0 to 1 as water goes from a Froude number of 0.1 to 0.2. Its flow then carries eddies off. A wall
-/// that it crosses is a weir, whose discharge needs the slopes of the water that approaches.
+/// From 0 to 1 as water's Froude number goes from 0.1 to 0.2 times the share of the depth that is walled off.
+/// Its flow then carries off the eddies that the wall feeds. A wall that it crosses is a weir, whose
+/// discharge needs the slopes of the water that approaches.
 template <class Real>
-FLUVIA_FN Real swiftness(const Real& depth, const Real& u, const Real& v, ScalarOf<Real> gravity) {
+FLUVIA_FN Real swiftness(const Real& depth, const Real& u, const Real& v, const Real& walled_share,
+                         ScalarOf<Real> gravity) {
   using Scalar = ScalarOf<Real>;
-  const Real froude_squared = (square(u) + square(v)) / nonzero(gravity * depth);
-  return clamp((froude_squared - Scalar(0.01F)) * Scalar(1 / 0.03F), 0, 1);
+  const Real ratio_squared = (square(u) + square(v)) / nonzero(gravity * depth * square(walled_share));
+  return clamp((ratio_squared - Scalar(0.01F)) * Scalar(1 / 0.03F), 0, 1);
 }
 
 /// On a raster, the differences in level and velocity count less once a wall takes over half the depth,
-/// unless the water on the wall is swift.
+/// unless the water `on_wall` is swift.
 template <class Real>
 FLUVIA_FN void discount_wall(Water<Real>& difference, const Real& walled, const Real& depth,
-                             const Real& swift) {
-  const Real open = select(2 * walled > depth, max(2 * (depth - walled) / nonzero(depth), swift), 1);
+                             const Water<Real>& on_wall, ScalarOf<Real> gravity) {
+  const Real share = walled / nonzero(depth);
+  const Real swift = swiftness(on_wall.depth, on_wall.u, on_wall.v, share, gravity);
+  const Real open = select(2 * walled > depth, max(2 * (1 - share), swift), 1);
   difference = {difference.depth, open * difference.level, open * difference.u, open * difference.v};
 }
 
