@@ -127,6 +127,9 @@ class Simulation : public BasicSimulation {
 RunOutcome simulate(const Model& model, const RunOptions& options = {},
                     const std::vector<Property>& properties = {});
 
+/// The deck and every file that it reads.
+std::vector<std::filesystem::path> input_files(const Model& model);
+
 /// The properties of the cells in the order of their evaluation, each with what it depends on.
 std::string describe_properties(const Model& model, const std::vector<Property>& properties = {});
 

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "cli/flow.hpp"
 #include "comm/communicator.hpp"
 #include "fluvia/error.hpp"
 #include "fluvia/version.hpp"
@@ -46,6 +47,13 @@ void add_run_options(CLI::App& app, RunOptions& options) {
 int run(int argc, char** argv) {
   const bool root = comm::Communicator::world().root();
   if (!root) std::cout.setstate(std::ios::failbit);
+  const auto status_of = [](const RunOutcome& outcome) {
+    return outcome.signal == 0 ? 0 : 128 + outcome.signal;
+  };
+  // Flow's options pass as they are.
+  if (std::filesystem::path(argv[0]).filename() == "flow")
+    return status_of(flow_command({argv + 1, argv + argc}));
+  if (argc > 1 && std::string(argv[1]) == "flow") return status_of(flow_command({argv + 2, argv + argc}));
   CLI::App app("Fluvia simulates flow on CPUs and GPUs.", "fluvia");
   app.set_version_flag("--version", version());
   app.require_subcommand(1);
@@ -61,6 +69,7 @@ int run(int argc, char** argv) {
     add_run_options(subcommand, options);
     subcommand.callback([&, command] { outcome = command.run(inputs, options); });
   }
+  app.add_subcommand("flow", "Simulate a reservoir, with the options and the files of OPM Flow");
   for (const QueryCommand& command : query_commands()) {
     app.add_subcommand(command.name, command.description)->callback([command] {
       std::cout << command.text();
@@ -80,7 +89,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error, std::cout, root ? std::cerr : std::cout) == 0 ? 0 : bad_input;
   }
-  return outcome.signal == 0 ? 0 : 128 + outcome.signal;
+  return status_of(outcome);
 }
 
 int complain(const char* message, int status) {

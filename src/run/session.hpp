@@ -74,6 +74,7 @@ class Session {
   void print(const std::string& line);
   /// Prints a remark that run.json keeps.
   void note(const std::string& text);
+  const std::vector<std::string>& notes() const { return record_.notes; }
   void set_count(const std::string& name, long long count) { record_.counts[name] = count; }
   void set_figure(const std::string& name, double figure) { record_.figures[name] = figure; }
   void set_unit(const std::string& quantity, const std::string& unit) { record_.units[quantity] = unit; }

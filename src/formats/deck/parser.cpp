@@ -159,9 +159,9 @@ class Parser {
         do keyword_.tables.push_back(read_numbers());
         while (more_data());
         break;
-      case Shape::action:
-        while (scanner_.peek() != Kind::end && to_upper(scanner_.take_line()) != "ENDACTIO") {
-        }
+      case Shape::formulas:
+        while (scanner_.peek() != Kind::slash) keyword_.records.push_back(read_formula());
+        scanner_.skip_line();
         break;
       case Shape::opaque: skip_unknown_data(); break;
     }
@@ -227,6 +227,26 @@ class Parser {
     if (shape == Shape::file && !items.empty() && items[0])
       items[0] = scanner_.resolve(*items[0], start).string();
     return {keyword_.name, std::move(start), std::move(items)};
+  }
+
+  /// A slash within brackets is a division, so the formula goes on in the next line.
+  Record read_formula() {
+    Location start = scanner_.where();
+    std::string text;
+    while (true) {
+      if (scanner_.peek() == Kind::end || at_lone_keyword()) lacks_slash(start, text.empty());
+      const std::size_t first = text.size();
+      text += scanner_.rest_of_line();
+      scanner_.skip_line();
+      const std::size_t slash = text.rfind('/');
+      const std::string_view formula = std::string_view(text).substr(0, slash);
+      const bool ends =
+          slash != std::string::npos && slash >= first &&
+          (slash + 1 == text.size() || std::ranges::count(formula, '(') <= std::ranges::count(formula, ')'));
+      if (ends) return {keyword_.name, std::move(start), {std::string(trim(formula))}};
+      if (std::ssize(text) > max_record_items) lacks_slash(start, false);
+      text += ' ';
+    }
   }
 
   /// A word that starts a line and is followed by numbers is no report option, since those take an `=`.

@@ -23,7 +23,7 @@ enum class Shape {
   rows,       ///< Records that start with a number, up to the next keyword. Empty ones are kept.
   tables,     ///< Runs of numbers, each ended by a slash, up to the next keyword. Empty ones are kept.
   headed,     ///< One record, then `tables`.
-  action,     ///< Anything up to ENDACTIO, dropped.
+  formulas,   ///< A `list` whose records end at the last slash of a line. Each has its text as one item.
   opaque,     ///< Anything up to the next keyword, dropped.
 };
 

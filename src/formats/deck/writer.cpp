@@ -39,13 +39,20 @@ std::string numbers_text(const Numbers& numbers) {
 }  // namespace
 
 std::string keyword_text(const Keyword& keyword, Shape shape) {
-  if (shape == Shape::action || shape == Shape::opaque)
+  if (shape == Shape::opaque)
     return fmt::format("-- {} is left out: Fluvia does not read it.\n\n", keyword.name);
   std::string text = keyword.name + "\n";
-  for (const Record& record : keyword.records)
-    text += shape == Shape::line ? record.text(1) + "\n" : record_text(record);
+  for (const Record& record : keyword.records) {
+    if (shape == Shape::line) {
+      text += record.text(1) + "\n";
+    } else if (shape == Shape::formulas) {
+      text += " " + record.text(1) + " /\n";
+    } else {
+      text += record_text(record);
+    }
+  }
   for (const Numbers& numbers : keyword.tables) text += numbers_text(numbers);
-  return text + (shape == Shape::list ? "/\n\n" : "\n");
+  return text + (shape == Shape::list || shape == Shape::formulas ? "/\n\n" : "\n");
 }
 
 }  // namespace fluvia::deck

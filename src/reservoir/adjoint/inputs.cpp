@@ -148,15 +148,28 @@ void require_adjoint_covers(const Case& model) {
   const Features features = features_of(model);
   if (!model.analytic_aquifers.empty()) refuse("the analytic aquifers of AQUCT and AQUFETP");
   if (features.dispersion) refuse("the dispersion of DISPERC");
+  if (features.rock_remembers()) refuse("irreversible compaction, or that of ROCK2D");
+  if (features.regional_limits) refuse("DRSDTR, DRVDTR and DRSDTCON");
+  if (features.gravity_drainage) refuse("the gravity drainage of GRAVDR");
+  if (!model.grid.local_grids.empty()) refuse("the local grids of CARFIN");
+  if (model.schedule.begin > 0) refuse("a deck with RESTART");
+  for_each_command(*model.schedule.commands, [](const DatedCommand& dated) {
+    if (std::holds_alternative<SetProductivity>(dated.command)) refuse("the well indices of WELPI");
+  });
   for (const Module& module : model.modules) {
     if (!module.beyond_adjoint.empty()) refuse(module.beyond_adjoint);
   }
   for_each_report_step(model, [](int, const FieldState& field) {
+    if (!field.actions.empty()) refuse("the actions of ACTIONX");
+    if (!field.network.empty()) refuse("networks");
+    if (field.lift_optimisation.increment > 0) refuse("the lift gas of LIFTOPT");
+    if (!field.face_scalings.empty()) refuse("multipliers in SCHEDULE");
     if (has_group_targets(field)) refuse("the group targets of GCONPROD, GCONINJE and GCONSALE");
     for (const auto& group : field.groups) {
       if (group && group->gas_use.consumed_share > 0) refuse("GCONSUMP with a share of the production");
     }
     for (const auto& well : field.wells) {
+      if (well && !well->bound.empty()) refuse("targets that UDQ gives");
       if (well && well->test) refuse("the well tests of WTEST");
       if (well && !well->index_multiplier.x.empty()) refuse("the well indices of WPITAB");
     }

@@ -45,7 +45,9 @@ Audit::Audit(Source& source) : source_(source) {
     if (row == nullptr) {
       if (keyword.section == Section::summary) continue;
       add(name, name, keyword.where,
-          "is unknown or not supported" + suggestion(name, supported_keywords(keyword.section)));
+          is_keyword_of_other_simulators(name)
+              ? "is not supported"
+              : "is unknown or not supported" + suggestion(name, supported_keywords(keyword.section)));
     } else if (row->support == Support::harmless) {
       add_once(skipped[row->reason], name);
     } else if (row->support == Support::refused) {
@@ -67,7 +69,7 @@ Audit::Audit(Source& source) : source_(source) {
 
 void Audit::add_unread_items() {
   for (const auto& [keyword, text] : source_.unsupported)
-    add(keyword->name, keyword->name, keyword->where, text);
+    add(keyword->name, keyword->name + " " + text, keyword->where, "");
   for (const Keyword& keyword : source_.keywords) {
     const KeywordRow* const row = find_keyword_row(keyword.name, keyword.section);
     if (row == nullptr || row->support != Support::read) continue;
@@ -84,7 +86,7 @@ void Audit::add_unread_items() {
 void Audit::add(const std::string& keyword, const std::string& subject, const Location& where,
                 const std::string& text) {
   if (!add_once(subjects_, subject)) return;
-  const std::string line = fmt::format("{}: {} {}", where.text(), subject, text);
+  const std::string line = fmt::format("{}: {}{}{}", where.text(), subject, text.empty() ? "" : " ", text);
   if (source_.is_waived(keyword)) {
     source_.note("Waived " + line);
   } else {

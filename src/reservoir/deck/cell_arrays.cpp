@@ -25,7 +25,7 @@ const std::map<std::string, double>& known_arrays() {
     }
     for (const std::string& name :
          words("DX DY DZ TOPS PORO PERMX PERMY PERMZ MINPVV PORV DEPTH TRANX TRANY TRANZ "
-               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC TEMPI")) {
+               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC TEMPI SIGMAV DZMTRXV")) {
       defaults[name] = none;
     }
     for (const std::string& name :
@@ -39,11 +39,28 @@ const std::map<std::string, double>& known_arrays() {
   return all;
 }
 
+/// The name under which a radial grid's array is kept; any other's own.
+std::string kept_name(const std::string& name) {
+  static const std::map<std::string, std::string> twins{
+      {"DR", "DX"},       {"DTHETA", "DY"},     {"PERMR", "PERMX"},   {"PERMTHT", "PERMY"},
+      {"MULTR", "MULTX"}, {"MULTTHT", "MULTY"}, {"MULTR-", "MULTX-"}, {"MULTTHT-", "MULTY-"},
+      {"TRANR", "TRANX"}, {"TRANTHT", "TRANY"}};
+  if (name.starts_with("FIP") && name != "FIPOWG")
+    return name.substr(0, 6);  // Three letters tell the sets apart.
+  return twins.contains(name) ? twins.at(name) : name;
+}
+
+/// Empty for a name that is no array.
+std::optional<double> default_of(const std::string& name) {
+  if (known_arrays().contains(name)) return known_arrays().at(name);
+  return name.starts_with("FIP") && name != "FIPOWG" ? std::optional(1.0) : std::nullopt;
+}
+
 /// The new value from the old one, the source array's, and the record's two constants.
 using Formula = double (*)(double old, double x, double a, double b);
 
 // clang-format off
-const std::map<std::string, Formula> formulas{
+const std::map<std::string, Formula> array_formulas{
     {"EQUALS",   [](double, double, double a, double) { return a; }},
     {"ADD",      [](double old, double, double a, double) { return old + a; }},
     {"SCALE",    [](double old, double, double a, double) { return old * a; }},
@@ -95,9 +112,9 @@ const std::map<std::string, Layout> layouts{
 // clang-format on
 
 Formula formula_of(const Record& record, const Layout& layout) {
-  if (layout.formula != nullptr) return formulas.at(layout.formula);
+  if (layout.formula != nullptr) return array_formulas.at(layout.formula);
   const auto names = words("MULTA POLY SLOG LOG10 LOGE INV MULTX ADDX COPY MINLIM MAXLIM MULTP ABS MULTIPLY");
-  return formulas.at(names[record.choice(layout.formula_item, names)]);
+  return array_formulas.at(names[record.choice(layout.formula_item, names)]);
 }
 
 /// These may be given for the upper layers alone.
@@ -115,7 +132,7 @@ std::vector<std::string> CellArrays::known_names() {
 
 std::vector<double>& CellArrays::operator[](const std::string& name) {
   const auto [at, is_new] = arrays_.try_emplace(name);
-  if (is_new) at->second.assign(source_.lattice.size(), known_arrays().at(name));
+  if (is_new) at->second.assign(source_.lattice.size(), default_of(name).value());
   return at->second;
 }
 
@@ -168,7 +185,8 @@ void CellArrays::read(Section section, const Filter& wanted) {
     if (keyword.section != section) continue;
     if (keyword.name == "BOX") box = Box::read(source_, keyword.record(), 1, Box::whole(source_.lattice));
     if (keyword.name == "ENDBOX") box = Box::whole(source_.lattice);
-    if (known_arrays().contains(keyword.name) && (!wanted || wanted(keyword.name))) assign(keyword, box);
+    if (const std::string name = kept_name(keyword.name); default_of(name) && (!wanted || wanted(name)))
+      assign(keyword, box);
     const auto layout = layouts.find(keyword.name);
     if (layout == layouts.end()) continue;
     // A record's defaulted limits are those of the record before it.
@@ -206,29 +224,36 @@ void CellArrays::assign(Keyword& keyword, const Box& box) {
   const deck::Numbers& numbers = single_table(keyword);
   const Lattice& lattice = source_.lattice;
   const bool is_whole = box.size() == lattice.size();
-  const bool whole_layers = is_whole && continues_downwards(keyword.name) && !numbers.empty() &&
+  const bool whole_layers = is_whole && continues_downwards(kept_name(keyword.name)) && !numbers.empty() &&
                             numbers.size() < box.size() && numbers.size() % lattice.stride(2) == 0;
-  if (numbers.size() != box.size() && !whole_layers) {
+  const std::string name = kept_name(keyword.name);
+  const auto fractures_follow = [&] {
+    return section_ == Section::grid && source_.find("DPGRID") != nullptr;
+  };
+  const bool matrix_alone = is_whole && 2 * numbers.size() == box.size() &&
+                            (fractures_follow() || name == "SIGMAV" || name == "DZMTRXV");
+  if (numbers.size() != box.size() && !whole_layers && !matrix_alone) {
     keyword.fail(fmt::format("has {} values, but the {} has {} cells ({} x {} x {})", numbers.size(),
                              is_whole ? "grid" : "box", box.size(), box.high[0] - box.low[0] + 1,
                              box.high[1] - box.low[1] + 1, box.high[2] - box.low[2] + 1));
   }
-  const std::vector<double> values = numbers.expand();
+  std::vector<double> values = numbers.expand();
   keyword.tables.clear();
-  std::vector<double>& array = (*this)[keyword.name];
+  for (int cell = 0; matrix_alone && cell < box.size() / 2; ++cell) values.push_back(double{values[cell]});
+  std::vector<double>& array = (*this)[name];
   std::size_t next = 0;
   box.for_each(lattice, [&](int cell) {
     if (next < values.size() && !std::isnan(values[next])) array[cell] = values[next];
     ++next;
   });
-  last_set_[keyword.name] = keyword.where;
+  last_set_[name] = keyword.where;
 }
 
 bool CellArrays::is_skipped(const Record& record, int item) {
   const std::string name = record.word(item);
   const KeywordRow* const row = find_keyword_row(name, section_);
   const bool is_harmless = row != nullptr && row->support == Support::harmless;
-  if (known_arrays().contains(name) || !(is_harmless || source_.is_waived(name))) return false;
+  if (default_of(kept_name(name)) || !(is_harmless || source_.is_waived(name))) return false;
   source_.note(is_harmless ? fmt::format("Skipped {}: {}", name, row->reason)
                            : fmt::format("Waived the array {}", name));
   for (int other = 1; other <= record.size(); ++other) record.ignore({other});
@@ -236,14 +261,15 @@ bool CellArrays::is_skipped(const Record& record, int item) {
 }
 
 std::string CellArrays::array_name(const Record& record, int item) const {
-  std::string name = record.word(item);
-  if (known_arrays().contains(name)) return name;
+  std::string name = kept_name(record.word(item));
+  if (default_of(name)) return name;
+  if (is_keyword_of_other_simulators(name)) record.fail(fmt::format("the array {} is not supported", name));
   record.fail(fmt::format("\"{}\" is not a supported array{}", name, suggestion(name, known_names())));
 }
 
 std::vector<double>& CellArrays::operand(const Record& record, int item) {
   const std::string name = array_name(record, item);
-  const bool is_empty = !has(name) && std::isnan(known_arrays().at(name));
+  const bool is_empty = !has(name) && std::isnan(*default_of(name));
   std::vector<double>& array = (*this)[name];
   if (!fill_from_tables(name, array) && is_empty) record.fail(fmt::format("{} has no values yet", name));
   return array;

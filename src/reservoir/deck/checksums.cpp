@@ -21,7 +21,8 @@ bool shapes_the_model(const deck::Keyword& keyword) {
   const KeywordRow* const row = find_keyword_row(keyword.name, keyword.section);
   if (row == nullptr || keyword.section >= deck::Section::summary || !row->allows(keyword.section))
     return false;
-  const bool is_for_output = keyword.name == "TITLE" || row->shape == deck::Shape::mnemonics;
+  const bool is_for_output =
+      keyword.name == "TITLE" || keyword.name == "RESTART" || row->shape == deck::Shape::mnemonics;
   return !is_for_output && (row->support == Support::read || row->support == Support::partial);
 }
 

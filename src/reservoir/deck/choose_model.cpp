@@ -42,7 +42,8 @@ void choose_model(const Source& source, Case& model) {
                  {"WATER with CO2STORE or H2STORE", "DISGASW VAPWAT"});
   for (const ModuleReader& module : known_modules()) {
     require_switch(source, has(module.switch_keyword), {module.switch_keyword, module.needs_switch});
-    require_switch(source, model.phases[water], {"WATER", module.switch_keyword});
+    for (const std::string& phase : words(module.phases))
+      require_switch(source, has(phase.c_str()), {phase.c_str(), module.switch_keyword});
   }
   if (modules_of(source).size() > max_modules) {
     source.find(modules_of(source).back()->switch_keyword)
@@ -50,6 +51,10 @@ void choose_model(const Source& source, Case& model) {
   }
   require_switch(source, model.composition.has_value(),
                  {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES"});
+  require_switch(source, has("DUALPORO") || has("DUALPERM"),
+                 {"DUALPORO", "SIGMA SIGMAV DPGRID NODPPM GRAVDR"});
+  require_switch(source, has("RADIAL") || has("SPIDER"),
+                 {"RADIAL or SPIDER", "INRAD OUTRAD DRV DTHETAV CIRCLE"});
   require_switch(source, has("KVALUES"), {"KVALUES", "KVTABLE"});
 }
 
@@ -69,6 +74,10 @@ void check_combinations(const Source& source, const Case& model) {
       refuse(source.find(other) != nullptr, module.switch_keyword, other);
   }
   refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
+  refuse(model.grid.dual_porosity, "THERMAL TEMP DIFFUSE DISPERC", "DUALPORO");
+  refuse(!model.grid.local_grids.empty(), "THERMAL TEMP CO2STORE H2STORE BCCON SOURCE RESTART", "CARFIN");
+  for (const ModuleReader& module : known_modules())
+    refuse(!model.grid.local_grids.empty(), module.switch_keyword, "CARFIN");
 }
 
 }  // namespace fluvia::reservoir

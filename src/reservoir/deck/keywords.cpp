@@ -16,47 +16,53 @@ constexpr std::string_view anywhere = "RGEPNSUH";
 constexpr std::string_view table_sizes = "they size tables, which grow as needed here";
 constexpr std::string_view reports = "they shape printed reports and messages";
 constexpr std::string_view file_choices = "they choose among result files, which the settings do here";
-constexpr std::string_view rft = "they ask for an RFT file, which is not written";
-constexpr std::string_view block_averages = "they define the vectors WBP to WBP9, which are not computed";
-constexpr std::string_view further_regions =
-    "they define further regions for reports, whose vectors are not computed";
 constexpr std::string_view solver = "they steer another program's solvers and memory";
 
 // clang-format off
 constexpr KeywordRow listed_rows[] = {
     {"TITLE", anywhere, line},
     {"FILEUNIT PETOPTS", anywhere, record},
-    {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART", "R", flag},
-    {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES", "R", record},
+    {"OIL WATER GAS DISGAS VAPOIL METRIC FIELD LAB NOGRAV NONNC BLACKOIL CART RADIAL SPIDER DUALPORO DUALPERM GRAVDR", "R", flag},
+    {"DIMENS START EQLOPTS SATOPTS ENDSCALE ROCKCOMP NUMRES UDQPARAM", "R", record},
     {"TABDIMS EQLDIMS GRIDOPTS PIMTDIMS", "R", record, partial, table_sizes},
 
-    {"BOX", "GEPNS", record},
+    {"IMPORT", "GEPNS", file},
+    {"GDFILE", "G", file},
+    {"BOX", "GEPNSH", record},
     {"ENDBOX", "GEPNSH", flag},
     {"EQUALS ADD MULTIPLY COPY MINVALUE MAXVALUE OPERATE EQUALREG ADDREG MULTIREG COPYREG OPERATER COPYBOX", "GEPNS", list},
     {"DX DY DZ TOPS DXV DYV DZV DEPTHZ COORD ZCORN ACTNUM PORO NTG PERMX PERMY PERMZ MINPVV", "G", tables},
-    {"MULTX MULTY MULTZ MULTX- MULTY- MULTZ- MULTPV", "GE", tables},
+    {"DR DTHETA DRV DTHETAV PERMR PERMTHT SIGMAV DZMTRXV NXFIN NYFIN NZFIN HXFIN HYFIN HZFIN", "G", tables},
+    {"INRAD OUTRAD SIGMA DZMTRX CARFIN", "G", record},
+    {"CIRCLE DPGRID ENDFIN", "G", flag},
+    {"NODPPM", "RG", flag},
+    {"MULTX MULTY MULTZ MULTX- MULTY- MULTZ-", "GEH", tables},
+    {"MULTPV MULTR MULTTHT MULTR- MULTTHT-", "GE", tables},
     {"FLUXNUM MULTNUM OPERNUM", "GN", tables},
-    {"PORV DEPTH TRANX TRANY TRANZ", "E", tables},
+    {"PORV DEPTH TRANX TRANY TRANZ TRANR TRANTHT", "E", tables},
     {"SPECGRID COORDSYS GRIDUNIT MAPAXES MAPUNITS PINCH MINPV MINPORV JFUNC GDORIENT", "G", record},
     {"NEWTRAN OLDTRAN", "G", flag},
     {"FAULTS NNC AQUNUM AQUCON", "G", list},
-    {"MULTFLT MULTREGT MULTREGP", "GE", list},
+    {"MULTFLT", "GEH", list},
+    {"MULTREGT MULTREGP", "GE", list},
     {"EDITNNC EDITNNCR", "E", list},
 
     {"SWOF SGOF SLGOF SWFN SGFN SOF2 SOF3 SGWFN PVTO PVTG PVDO PVDG ROCKTAB AQUTAB", "P", tables},
+    {"ROCK2D ROCK2DTR ROCKWNOD OVERBURD", "P", tables},
     {"PVTW PVCDO ROCK DENSITY GRAVITY STONE1EX SWOFLET SGOFLET", "P", rows},
     {"STONE STONE1 STONE2", "P", flag},
     {"SCALECRS EHYSTR ROCKOPTS TOLCRIT", "P", record},
     {"SWATINIT SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG ISWL ISWCR ISWU "
      "ISGL ISGCR ISGU ISOWCR ISOGCR IKRW IKRWR IKRG IKRGR IKRO IKRORW IKRORG IPCW IPCG", "P", tables},
 
-    {"SATNUM IMBNUM PVTNUM EQLNUM FIPNUM ROCKNUM", "N", tables},
+    {"SATNUM IMBNUM PVTNUM EQLNUM FIPNUM ROCKNUM FIP*", "N", tables},
 
     {"EQUIL", "S", rows},
+    {"RESTART", "S", file},
     {"RSVD RVVD PBVD PDVD PRESSURE SWAT SGAS SOIL RS RV", "S", tables},
     {"THPRES AQUANCON", "GS", list},
     {"AQUCT AQUFETP", "GPS", rows},
-    {"RPTRST RPTSCHED", "SH", mnemonics, partial, "only how often cell fields are written is taken"},
+    {"RPTRST RPTSCHED", "SH", mnemonics, partial, "they choose the times and the fields of the restart file, and printed reports"},
 
     {"THERMAL TEMP CO2STORE H2STORE DISGASW VAPWAT DIFFUSE", "R", flag},
     {"THCONR HEATCR DISPERC", "G", tables},
@@ -78,11 +84,11 @@ constexpr KeywordRow listed_rows[] = {
     {"FIELDSEP", "S", list},
 
     {"TSTEP TIME", "H", tables},
-    {"GRUPNET", "H", list, partial, "a network limits only producers that are under WCONPROD and have a VFP table; with one it is refused"},
-    {"DATES", "H", list},
+    {"DATES WRFT WRFTPLT", "H", list},
+    {"SKIPREST ENDACTIO", "H", flag},
 
     {"WELLDIMS REGDIMS AQUDIMS FAULTDIM VFPPDIMS VFPIDIMS WSEGDIMS SMRYDIMS UDQDIMS UDADIMS ACTDIMS "
-     "UDTDIMS RIVRDIMS NETWORK", "R", record, harmless, table_sizes},
+     "UDTDIMS RIVRDIMS NETWORK LGR", "R", record, harmless, table_sizes},
     {"MESSAGES DEBUG EXTRAPMS MSGFILE FORMFEED MESSOPTS EPSDEBUG VFPCHK", anywhere, record, harmless, reports},
     {"WELDEBUG", "H", list, harmless, reports},
     {"NOWARN WARN RPTRUNSP", anywhere, flag, harmless, reports},
@@ -92,33 +98,30 @@ constexpr KeywordRow listed_rows[] = {
     {"UNIFIN UNIFOUT UNIFOUTS UNIFINS MULTIN MULTOUT FMTIN FMTOUT INIT NOGGF NOINSPEC NORSSPEC INSPEC RSSPEC "
      "FILLEPS SAVE", anywhere, flag, harmless, file_choices},
     {"GRIDFILE", anywhere, record, harmless, file_choices},
-    {"WRFT", "H", record, harmless, rft},
-    {"WRFTPLT", "H", list, harmless, rft},
-    {"WPAVE", "H", record, harmless, block_averages},
-    {"WWPAVE WPAVEDEP", "H", list, harmless, block_averages},
+    {"WWPAVE WPAVEDEP", "H", list, harmless, "the vectors WBP to WBP9 follow WPAVE in all wells, at their reference depths"},
+    {"TRACITVD", "P", record, harmless, "it picks another program's flux limiter; tracers move by upwinding here"},
     {"NSTACK MEMORY PARALLEL CPR ZIPPY2 TUNINGDP WSEGITER NETBALAN", "RH", record, harmless, solver},
     {"SOLVDIRS SOLVDIMS PARAOPTS CVCRIT LSCRIT MATCORR DIMPES TUNINGH", anywhere, record, harmless, solver},
     {"SOLVNUM", "G", tables, harmless, solver},
     {"ZIPP2OFF IMPES IMPLICIT DIMPLICT FULLIMP AIM BIGMODEL", "RH", flag, harmless, solver},
     {"OPTIONS", "RH", record, harmless, "it switches details of another program's versions; OPM Flow skips it too"},
     {"NOSIM", "RH", flag, harmless, "it asks for a check without a run, which is --check here"},
-    {"SKIPREST", "H", flag, harmless, "it acts only with RESTART, which is refused"},
     {"PARACHOR TBOIL", "P", tables, harmless, "they serve surface tension and correlations, which nothing here uses"},
     {"DATUM DATUMR", "S", tables, harmless, "they set the depth of reported potentials"},
-    {"FIP*", "N", tables, harmless, further_regions},
-    {"FIPOWG", "N", flag, harmless, further_regions},
-    {"UDQPARAM", "R", record, harmless, "it acts only with UDQ, which is refused"},
+    {"FIPOWG", "N", flag, harmless, "it reports the initial zones of oil, water and gas, whose vectors are not computed"},
 
-    {"ACTION ACTIONG ACTIONR ACTIONS ACTIONW ACTIONX DELAYACT", "H", action, refused, "conditional actions"},
-    {"RESTART LOAD", "RS", opaque, refused, "starting from another program's restart file"},
-    {"UDQ", "H", opaque, refused, "user-defined quantities"},
+    {"PYACTION", "H", opaque, refused,
+     "it would run the deck's own code; drive the run from Python instead, with fluvia.reservoir.Simulation"},
 };
 // clang-format on
 
 /// The first letter of a summary vector tells what follows it.
 deck::Shape summary_shape(const std::string& name) {
   if (name == "ALL" || name == "GMWSET" || name == "STEPTYPE") return flag;
+  if (is_user_quantity(name) && (name[0] == 'W' || name[0] == 'G')) return record;
   switch (name[0]) {
+    case 'L':
+      return name.size() > 3 && std::string_view("BCW").find(name[1]) != std::string_view::npos ? list : flag;
     case 'B':
     case 'C':
     case 'S': return list;

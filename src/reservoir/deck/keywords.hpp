@@ -31,6 +31,9 @@ std::span<const KeywordRow> keyword_table();
 /// Null for a name that is unknown, or that is a summary vector in that section.
 const KeywordRow* find_keyword_row(const std::string& name, deck::Section section);
 
+/// Whether ECLIPSE or OPM Flow has a keyword of this name, which has no row. The list has the commoner ones.
+bool is_keyword_of_other_simulators(const std::string& name);
+
 deck::Syntax keyword_syntax(const std::string& name, deck::Section section);
 
 }  // namespace fluvia::reservoir

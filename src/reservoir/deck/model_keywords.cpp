@@ -9,6 +9,7 @@
 #include "formats/deck/writer.hpp"
 #include "reservoir/deck/cell_arrays.hpp"
 #include "reservoir/deck/editing.hpp"
+#include "reservoir/deck/imports.hpp"
 #include "reservoir/deck/keywords.hpp"
 
 namespace fluvia::reservoir {
@@ -25,6 +26,7 @@ void take_addition(const Addition& addition, deck::Deck& parsed) {
     return append_keyword(parsed, make_numbers(origin, *section, name, *addition.numbers));
   }
   deck::Deck part = deck::parse_text(addition.text, origin, *section, keyword_syntax);
+  follow_imports(part);
   for (Keyword& keyword : part.keywords) append_keyword(parsed, std::move(keyword));
   parsed.files.insert(parsed.files.end(), part.files.begin(), part.files.end());
   parsed.notes.insert(parsed.notes.end(), part.notes.begin(), part.notes.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <string_view>
@@ -20,12 +21,21 @@ struct ModuleReader {
       arrays;                ///< Those of `keywords` that operations may change, with defaults or NaN.
   const char* needs_switch;  ///< The keywords that are an error without the flag.
   const char* conflicts;     ///< The keywords that it cannot be combined with.
-  /// The case has its grid, regions and fluids.
-  Module (*read)(const Source& source, CellArrays& arrays, const Case& model);
+  /// The case has its grid, regions, fluids and initial state.
+  Module (*read)(const Source& source, CellArrays& arrays, Case& model);
+  const char* phases = "WATER";  ///< Those that it needs.
+  const char* water_table =
+      "";  ///< A keyword that may take the place of PVTW; `read` then describes the water.
 };
 
 /// The list in modules/list.cpp.
 const std::vector<ModuleReader>& known_modules();
+
+/// The number of the solute that a module's component is, for `SetConcentration`.
+inline int solute_named(const Case& model, const std::string& name) {
+  return model.solute_of_module(
+      static_cast<int>(std::ranges::find(model.modules, name, &Module::name) - model.modules.begin()));
+}
 
 /// Those whose flag the deck has, in the order of their slots.
 inline std::vector<const ModuleReader*> modules_of(const Source& source) {

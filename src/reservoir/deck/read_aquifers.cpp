@@ -190,6 +190,7 @@ std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const 
     const double given = record->number(9, -1) * source.units.area();
     const double factor = record->number(10, 1);
     for (const int cell : touched_cells(source, cells, *record, 11, {})) {
+      if (cells.is_refined(cell)) record->fail("an aquifer cannot touch the cells of a local grid");
       areas[id][cell] += factor * (given >= 0 ? given : side_area(cells.mesh->shape(cell), axis));
     }
   }

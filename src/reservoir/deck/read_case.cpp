@@ -8,10 +8,12 @@
 #include "base/text.hpp"
 #include "reservoir/deck/audit.hpp"
 #include "reservoir/deck/checksums.hpp"
+#include "reservoir/deck/imports.hpp"
 #include "reservoir/deck/keywords.hpp"
 #include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_aquifers.hpp"
 #include "reservoir/deck/read_face_geometry.hpp"
+#include "reservoir/deck/read_local_grids.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/schedule/read_schedule.hpp"
 
@@ -80,41 +82,13 @@ void read_runspec(Source& source, Case& model) {
   model.start = static_cast<std::int64_t>(start.seconds_since(Date{}));
 }
 
-std::vector<SummaryRequest> read_summary_requests(const Source& source) {
-  std::vector<SummaryRequest> requests;
-  for (const Keyword& keyword : source.keywords) {
-    const std::string& name = keyword.name;
-    if (keyword.section != Section::summary || name == "SUMMARY" ||
-        find_keyword_row(name, keyword.section) != nullptr)
-      continue;
-    // Pairs of regions and segments have no vectors here; the writer reports the name.
-    const bool is_placed = name[0] == 'B' || name[0] == 'C';
-    const bool is_listed = keyword_syntax(name, keyword.section).shape == deck::Shape::record;
-    if (!is_placed && !is_listed) requests.push_back({name, {}, {}});
-    for (const Record& record : keyword.records) {
-      if (!is_placed && !is_listed) break;
-      SummaryRequest& request = requests.emplace_back(SummaryRequest{name, {}, {}});
-      if (name[0] == 'B') request.cell = source.cell(record, 1);
-      if (name[0] == 'C' && record.has(1)) request.names.push_back(record.text(1));
-      if (name[0] == 'C' && record.has(4) && record.integer(2, 0) > 0) request.cell = source.cell(record, 2);
-      for (int item = 1; is_listed && item <= record.size(); ++item) {
-        if (!record.has(item)) continue;
-        if (name[0] == 'W' || name[0] == 'G') {
-          request.names.push_back(record.text(item));
-        } else {
-          request.numbers.push_back(record.integer(item));
-        }
-      }
-    }
-  }
-  return requests;
-}
-
 Case build_case(Source& source, const ReadOptions& options) {
   Case model;
   read_runspec(source, model);
+  std::vector<Source> local_sections = take_local_sections(source);
   CellArrays arrays(source);
-  const GridCells cells = read_grid(source, arrays, model);
+  const GridCells cells = read_grid(source, local_sections, arrays, model);
+  check_combinations(source, model);
   read_face_geometry(source, arrays, cells, model);
   read_fluids(source, model);
   read_saturation_tables(source, model);
@@ -122,6 +96,8 @@ Case build_case(Source& source, const ReadOptions& options) {
   read_rock(source, arrays, model);
   read_end_points(source, arrays, model);
   read_initial_state(source, arrays, model);
+  const std::optional<Restart> restart = read_restart(source);
+  if (restart) take_restarted_cells(*restart, source, model);
   if (model.composition) read_composition(source, model);
   read_temperatures(source, arrays, model);
   if (model.thermal) read_thermal(source, arrays, model);
@@ -130,9 +106,9 @@ Case build_case(Source& source, const ReadOptions& options) {
     model.modules.push_back(module->read(source, arrays, model));
   read_tracers(source, model);
   model.analytic_aquifers = read_analytic_aquifers(source, cells, model);
-  model.reporting.summary = read_summary_requests(source);
-  read_schedule(source, cells, options.tuning, model);
-  check_combinations(source, model);
+  read_summary_requests(source, arrays, model);
+  if (restart) take_restarted_processes(*restart, source, model);
+  read_schedule(source, cells, options.tuning, restart ? &*restart : nullptr, model);
   return model;
 }
 
@@ -151,6 +127,7 @@ Source source_of(deck::Deck parsed, const ReadOptions& options) {
 
 deck::Deck parse_deck(const std::filesystem::path& path, const ReadOptions& options) {
   deck::Deck parsed = deck::parse(path, keyword_syntax);
+  follow_imports(parsed);
   if (options.grid_changes.empty()) return parsed;
   const deck::Deck changes = deck::parse(options.grid_changes, keyword_syntax);
   const auto in_grid = [](const Keyword& keyword) { return keyword.section == Section::grid; };
@@ -173,6 +150,7 @@ std::array<int, 3> read_grid_dimensions(deck::Deck parsed) {
 std::vector<double> read_grid_array(deck::Deck parsed, const std::string& name) {
   Source source = source_of(std::move(parsed), {.allow = {"*"}});
   read_dimensions(source);
+  take_local_sections(source);
   CellArrays arrays(source);
   arrays.read(Section::grid);
   return arrays.take(name);

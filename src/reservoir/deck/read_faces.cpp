@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "reservoir/deck/read_fractures.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -23,46 +24,15 @@ double non_negative(const Record& record, int item, double fallback) {
   return value;
 }
 
-std::optional<PinchOut> read_pinch(const Source& source) {
-  std::optional<PinchOut> pinch;
-  for (const Record* record : source.records("PINCH")) {
-    pinch = {record->number(1, 0.001) * source.units.length, record->choice(2, {"GAP", "NOGAP"}, 0) == 0,
-             record->number(3, 1e20) * source.units.length, record->choice(4, {"TOPBOT", "ALL"}, 0) == 1,
-             record->choice(5, {"TOP", "ALL"}, 0) == 1};
-  }
-  return pinch;
-}
-
 /// Within a section a fault's last multiplier holds; that of EDIT comes on top of that of GRID.
 void apply_faults(const Source& source, FaceMultipliers& multipliers) {
-  const std::vector<const Record*> pieces = source.records("FAULTS");
-  std::set<std::string> names;
-  for (const Record* piece : pieces) names.insert(piece->text(1));
-  std::map<std::string, std::map<Section, double>> factors;
-  for (const Keyword& keyword : source.keywords) {
-    if (keyword.name != "MULTFLT") continue;
-    for (const Record& record : keyword.records) {
-      const std::string& pattern = record.text(1);
-      const auto fits = [&](const std::string& name) { return matches(pattern, name); };
-      if (std::ranges::none_of(names, fits)) {
-        record.fail(fmt::format("FAULTS defines no \"{}\"{}", pattern,
-                                suggestion(pattern, {names.begin(), names.end()})));
-      }
-      for (const std::string& name : names) {
-        if (fits(name)) factors[name][keyword.section] = non_negative(record, 2, 1);
-      }
-      // Item 3 multiplies diffusion.
-      record.ignore({3});
-      if (source.find("DIFFUSE") != nullptr) record.accept(3, 1);
+  for (const Section section : {Section::grid, Section::edit}) {
+    std::map<std::string, double> factors;
+    for (const Keyword& keyword : source.keywords) {
+      if (keyword.name != "MULTFLT" || keyword.section != section) continue;
+      for (const auto& [name, factor] : fault_factors(source, keyword)) factors[name] = factor;
     }
-  }
-  for (const Record* piece : pieces) {
-    const Box box = Box::read(source, *piece, 2, Box::whole(source.lattice));
-    const Direction side = Direction::read(*piece, 8);
-    for (const auto& entry : factors[piece->text(1)]) {
-      box.for_each(source.lattice,
-                   [&](int cell) { multipliers.multiply(source.lattice, cell, side, entry.second); });
-    }
+    multiply_faults(source, factors, multipliers);
   }
 }
 
@@ -316,6 +286,51 @@ void edit_other_faces(Source& source, const GridCells& cells, std::vector<Face>&
 
 }  // namespace
 
+std::optional<PinchOut> read_pinch(const Source& source) {
+  std::optional<PinchOut> pinch;
+  for (const Record* record : source.records("PINCH")) {
+    pinch = {.max_thickness = record->number(1, 0.001) * source.units.length,
+             .across_small_cells = record->choice(2, {"GAP", "NOGAP"}, 0) == 0,
+             .max_gap = record->number(3, 1e20) * source.units.length,
+             .through_all_cells = record->choice(4, {"TOPBOT", "ALL"}, 0) == 1,
+             .least_multiplier = record->choice(5, {"TOP", "ALL"}, 0) == 1};
+  }
+  return pinch;
+}
+
+std::map<std::string, double> fault_factors(const Source& source, const Keyword& keyword) {
+  std::set<std::string> names;
+  for (const Record* piece : source.records("FAULTS")) names.insert(piece->text(1));
+  std::map<std::string, double> factors;
+  for (const Record& record : keyword.records) {
+    const std::string& pattern = record.text(1);
+    const auto fits = [&](const std::string& name) { return matches(pattern, name); };
+    if (std::ranges::none_of(names, fits)) {
+      record.fail(fmt::format("FAULTS defines no \"{}\"{}", pattern,
+                              suggestion(pattern, {names.begin(), names.end()})));
+    }
+    for (const std::string& name : names) {
+      if (fits(name)) factors[name] = non_negative(record, 2, 1);
+    }
+    // Item 3 multiplies diffusion.
+    record.ignore({3});
+    if (source.find("DIFFUSE") != nullptr) record.accept(3, 1);
+  }
+  return factors;
+}
+
+void multiply_faults(const Source& source, const std::map<std::string, double>& factors,
+                     FaceMultipliers& multipliers) {
+  for (const Record* piece : source.records("FAULTS")) {
+    const Box box = Box::read(source, *piece, 2, Box::whole(source.lattice));
+    const Direction side = Direction::read(*piece, 8);
+    const auto factor = factors.find(piece->text(1));
+    if (factor == factors.end()) continue;
+    box.for_each(source.lattice,
+                 [&](int cell) { multipliers.multiply(source.lattice, cell, side, factor->second); });
+  }
+}
+
 void FaceMultipliers::take_from(CellArrays& arrays) {
   for (int side = 0; side < 6; ++side) {
     const std::string name = multiplier_name(side);
@@ -341,7 +356,7 @@ void FaceMultipliers::check(const CellArrays& arrays, const Conductors& rock) co
 
 Joining joining_of(const Source& source, const Mesh& mesh) {
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
-  if (has("OLDTRAN") || !mesh.fits_pillars()) return Joining::along_layers;
+  if (has("OLDTRAN") || !mesh.radii().empty() || !mesh.fits_pillars()) return Joining::along_layers;
   if (mesh.has_pillars() || has("NEWTRAN")) return Joining::by_overlap;
   // Without non-neighbour connections, stepped blocks would lose the faces that overlap gives them.
   return has("NONNC") ? Joining::along_layers : Joining::by_overlap_or_layers;
@@ -359,6 +374,8 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells
   const std::optional<PinchOut> pinch = read_pinch(source);
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
   std::vector<Link> links = link_cells(mesh, cells.rock, joining_of(source, mesh), pinch);
+  if (mesh.half() != nullptr && !has("DUALPERM"))
+    std::erase_if(links, [&](const Link& link) { return link.first < mesh.half()->size(); });
   mark_unknown(cells.rock, links);
   note_joints(source, cells, links);
   apply_faults(source, multipliers);
@@ -385,6 +402,7 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells
   between_regions.apply(to_aquifers, true);
   between_regions.note_idle_records(source);
   links.insert(links.end(), to_aquifers.begin(), to_aquifers.end());
+  if (mesh.half() != nullptr) link_matrix_and_fractures(source, arrays, cells, links);
 
   std::vector<Face> faces = merge_links(links, cells);
   edit_other_faces(source, cells, faces);

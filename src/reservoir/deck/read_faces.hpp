@@ -29,6 +29,13 @@ class FaceMultipliers {
   std::vector<OutOfRange> out_of_range_;
 };
 
+std::optional<PinchOut> read_pinch(const Source& source);
+
+/// What one MULTFLT gives to each fault that it names.
+std::map<std::string, double> fault_factors(const Source& source, const Keyword& keyword);
+void multiply_faults(const Source& source, const std::map<std::string, double>& factors,
+                     FaceMultipliers& multipliers);
+
 /// How the deck wants its cells joined sideways.
 Joining joining_of(const Source& source, const Mesh& mesh);
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
 
@@ -134,7 +135,10 @@ void read_fluids(const Source& source, Case& model) {
   } else {
     read_densities(source, model.properties.pvt);
   }
-  if (model.phases[water]) {
+  const bool module_gives_water = std::ranges::any_of(modules_of(source), [&](const ModuleReader* module) {
+    return source.find(module->water_table) != nullptr;
+  });
+  if (model.phases[water] && !module_gives_water) {
     const auto records = region_records(source.require("PVTW", "for WATER"), count);
     for (int region = 0; region < count; ++region) {
       model.properties.pvt[region].water = slightly_compressible(*records[region], source.units, true);

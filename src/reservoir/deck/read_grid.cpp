@@ -7,6 +7,8 @@
 
 #include "reservoir/deck/read_aquifers.hpp"
 #include "reservoir/deck/read_faces.hpp"
+#include "reservoir/deck/read_fractures.hpp"
+#include "reservoir/deck/read_local_grids.hpp"
 #include "reservoir/deck/read_mesh.hpp"
 
 namespace fluvia::reservoir {
@@ -144,8 +146,9 @@ void read_map(const Source& source, Reporting& reporting) {
 
 }  // namespace
 
-GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
+GridCells read_grid(Source& source, std::vector<Source>& local_sections, CellArrays& arrays, Case& model) {
   arrays.read(Section::grid);
+  complete_fractures(source, arrays);
   source.foresee_cells(least_active_cells(arrays));
   complete_permeability(source, arrays);
   read_map(source, model.reporting);
@@ -184,8 +187,10 @@ GridCells read_grid(Source& source, CellArrays& arrays, Case& model) {
     grid.bottom.push_back(grid.depth[cell] + thickness / 2);
   }
   keep_rock(source, arrays, model, cells);
+  if (mesh.half() != nullptr) read_fractured_rock(source, arrays, cells, grid);
   model.numerical_aquifers = numerical_aquifers(aquifer_cells, cells);
   grid.faces = read_faces(source, arrays, cells, std::move(multipliers), aquifer_cells);
+  if (!local_sections.empty()) read_local_grids(source, local_sections, arrays, cells, model);
   return cells;
 }
 

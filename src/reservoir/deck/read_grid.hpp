@@ -10,10 +10,14 @@ namespace fluvia::reservoir {
 struct GridCells {
   std::shared_ptr<const Mesh> mesh;
   Conductors rock;
-  std::vector<int> active_index;  ///< -1 for an inactive cell.
+  std::vector<int> active_index;       ///< -1 for an inactive cell, and for a host the first of its cells.
+  std::vector<Conductors> local_rock;  ///< Over the mesh of each local grid.
+  std::vector<bool> refined;           ///< Empty without local grids.
+
+  bool is_refined(int cell) const { return !refined.empty() && refined[cell]; }
 };
 
 /// Reads GRID and EDIT into the case's grid and numerical aquifers.
-GridCells read_grid(Source& source, CellArrays& arrays, Case& model);
+GridCells read_grid(Source& source, std::vector<Source>& local_sections, CellArrays& arrays, Case& model);
 
 }  // namespace fluvia::reservoir

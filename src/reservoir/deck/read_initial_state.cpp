@@ -117,14 +117,16 @@ void read_initial_state(Source& source, CellArrays& arrays, Case& model) {
   arrays.read(Section::solution);
   read_thresholds(source, model.initial);
   const Keyword* const equilibrium = source.find("EQUIL");
-  if (equilibrium == nullptr) {
+  if (equilibrium == nullptr && source.find("RESTART") == nullptr) {
     if (arrays.has("SWATINIT")) source.note("Skipped SWATINIT: it acts only with EQUIL");
     return read_explicit_state(source, arrays, model);
   }
   for (const std::string& name : words("PRESSURE SWAT SOIL SGAS RS RV")) {
-    if (arrays.has(name)) equilibrium->fail(fmt::format("and {} both set the initial state; keep one", name));
+    if (!arrays.has(name)) continue;
+    (equilibrium != nullptr ? equilibrium : source.find("RESTART"))
+        ->fail(fmt::format("and {} both set the initial state; keep one", name));
   }
-  read_equilibria(source, *equilibrium, model);
+  if (equilibrium != nullptr) read_equilibria(source, *equilibrium, model);
   if (arrays.has("SWATINIT"))
     model.initial.imposed_water = arrays.gather("SWATINIT", model.grid.cartesian_index, 1, 0, 1.001);
 }

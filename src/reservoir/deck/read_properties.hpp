@@ -11,6 +11,10 @@ namespace fluvia::reservoir {
 void choose_model(const Source& source, Case& model);
 void read_fluids(const Source& source, Case& model);
 void read_saturation_tables(const Source& source, Case& model);
+/// From 0, for an array that counts from 1 to `count`. Its cells lie in the first region if the deck lacks
+/// it.
+std::vector<int> region_of_cells(CellArrays& arrays, const std::string& name, const Case& model, int count,
+                                 int least = 1);
 void read_regions(Source& source, CellArrays& arrays, Case& model);
 void read_rock(const Source& source, CellArrays& arrays, Case& model);
 void read_end_points(Source& source, CellArrays& arrays, Case& model);
@@ -20,7 +24,8 @@ void read_thermal(const Source& source, CellArrays& arrays, Case& model);
 void read_storage(Source& source, CellArrays& arrays, Case& model);
 void read_tracers(const Source& source, Case& model);
 void read_composition(const Source& source, Case& model);
-/// After the schedule: refuses the features that no model combines.
+void read_summary_requests(const Source& source, CellArrays& arrays, Case& model);
+/// After the grid: refuses the features that no model combines.
 void check_combinations(const Source& source, const Case& model);
 
 }  // namespace fluvia::reservoir

@@ -160,6 +160,7 @@ void read_saturation_tables(const Source& source, Case& model) {
   for (const TableKind& kind : kinds) {
     const Keyword* const keyword = source.find(kind.name);
     if (keyword == nullptr || (keyword->name.starts_with("SW") && !model.phases[water])) continue;
+    if (keyword->name == "SOF2" && source.find("MISCIBLE") != nullptr) continue;  // It is the solvent's.
     std::vector<double> units(1 + kind.permeabilities, 1);
     if (kind.has_pressure) units.push_back(source.units.pressure);
     std::vector<Table> tables = read_tables(*keyword, count, units);

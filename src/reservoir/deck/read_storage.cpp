@@ -1,7 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <numeric>
 
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
+#include "reservoir/discretise/fluids/correlations.hpp"
+#include "reservoir/discretise/initial_state.hpp"
 
 namespace fluvia::reservoir {
 
@@ -19,13 +24,25 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
     for (int item = 1; item <= 3; ++item) record->accept(item, {"NONE"});
   }
   if (source.find("DIFFUSE") != nullptr) {
-    const auto coefficient = [&](const char* name) {
-      const Record& record = source.require(name, "for DIFFUSE").record();
+    const std::vector<double>& temperatures = model.initial.temperature;
+    const double temperature =
+        std::reduce(temperatures.begin(), temperatures.end()) / model.grid.cell_count();
+    const auto coefficient = [&](const char* name, double by_correlation) {
+      if (source.find(name) == nullptr) {
+        source.note(fmt::format(
+            "The deck gives no {}, so it is {:.3g} m²/s, by a correlation at the initial conditions", name,
+            by_correlation));
+        return by_correlation;
+      }
+      const Record& record = source.find(name)->record();
       if (record.number(1) < 0) record.fail("item 1 cannot be negative");
       record.accept(2, record.number(1));  // Two components diffuse through each other at one rate.
       return record.number(1) * unit.area() / unit.time;
     };
-    storage.diffusivity = {coefficient("DIFFAWAT"), coefficient("DIFFAGAS")};
+    storage.diffusivity = {
+        coefficient("DIFFAWAT", diffusivity_in_brine(storage.hydrogen, temperature, storage.molality)),
+        coefficient("DIFFAGAS",
+                    diffusivity_of_vapour(storage.hydrogen, temperature, typical_pressure(model)))};
   }
   if (arrays.has("DISPERC")) {
     storage.dispersivity = arrays.gather("DISPERC", model.grid.cartesian_index, unit.length);

@@ -70,6 +70,8 @@ void read_temperatures(Source& source, CellArrays& arrays, Case& model) {
       curves.push_back(table.curve(1));
   } else if (constant != nullptr) {
     curves.assign(count, {{0}, exact_numbers(*constant, 1, 1)});
+  } else if (model.thermal && source.find("RESTART") != nullptr) {
+    return;
   } else if (!arrays.has("TEMPI") || !model.initial.equilibria.empty()) {
     source.fail("the initial temperature needs RTEMP or RTEMPVD; TEMPI alone serves only without EQUIL");
   }

@@ -21,6 +21,8 @@ bool has_capillarity(const Properties& properties, Curve SaturationRegion::*curv
 void take_capacity(const Capacity& capacity, Features& features) {
   features.limited_ratios = (features.dissolved_gas && capacity.limits_dissolution) ||
                             (features.vaporised_oil && capacity.limits_vaporisation);
+  features.regional_limits = features.limited_ratios && capacity.regional_limits;
+  features.convection = features.dissolved_gas && capacity.convection;
   features.hindered_transfer = (features.dissolved_gas && capacity.hinders_dissolution) ||
                                (features.vaporised_oil && capacity.hinders_vaporisation);
   features.segments = std::ranges::any_of(capacity.wells, [](const auto& well) { return well.segments > 1; });
@@ -61,6 +63,10 @@ Features features_of(const Case& model) {
   }
   features.slightly_compressible_oil = properties.pvt.front().slightly_compressible_oil.has_value();
   features.rock_table = !properties.rock.front().pore_volume_multiplier.x.empty();
+  features.irreversible_compaction = properties.irreversible_compaction;
+  features.water_compaction = !properties.rock.front().water_rises.empty();
+  features.overburden = !properties.overburden.empty();
+  features.gravity_drainage = multiphase && !model.grid.block_height.empty();
   features.water_capillarity = multiphase && features.has(water) &&
                                has_capillarity(properties, &SaturationRegion::water_capillary_pressure);
   features.gas_capillarity =
@@ -80,8 +86,10 @@ Features features_of(const Case& model) {
   features.thermal = model.thermal.has_value();
   features.dispersion = model.storage && !model.storage->dispersivity.empty();
   features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
-  for (const Module& module : model.modules)
+  for (const Module& module : model.modules) {
+    features.module_carriers[features.module_count] = module.carrier;
     features.module_numbers[features.module_count++] = module.numbers;
+  }
   features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
   features.k_values = model.composition && !model.composition->k_values.empty();
   number_end_points(model, features);
@@ -104,7 +112,13 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(single_rock_region);
   FLUVIA_FLAG(single_saturation_region);
   FLUVIA_FLAG(rock_table);
+  FLUVIA_FLAG(irreversible_compaction);
+  FLUVIA_FLAG(water_compaction);
+  FLUVIA_FLAG(overburden);
+  FLUVIA_FLAG(gravity_drainage);
   FLUVIA_FLAG(limited_ratios);
+  FLUVIA_FLAG(regional_limits);
+  FLUVIA_FLAG(convection);
   FLUVIA_FLAG(hindered_transfer);
   FLUVIA_FLAG(water_capillarity);
   FLUVIA_FLAG(gas_capillarity);
@@ -132,6 +146,7 @@ std::string features_source(const Features& features) {
     }
   }
   for (int slot = 0; slot < features.module_count; ++slot) {
+    set(fmt::format("module_carriers[{}]", slot), features.module_carriers[slot]);
     for (int room = 0; room < module_room_count; ++room)
       set(fmt::format("module_numbers[{}][{}]", slot, room), features.module_numbers[slot][room]);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "reservoir/discretise/case_features.hpp"
 #include "reservoir/discretise/fluid_column.hpp"
@@ -227,6 +228,12 @@ InitialCells initial_cells(const Case& model, const Features& features, const Fl
     cells.vaporised_oil[cell] = std::min(cells.vaporised_oil[cell], fluid.saturated_vaporised_oil(pressure));
   }
   return cells;
+}
+
+double typical_pressure(const Case& model) {
+  const InitialState& state = model.initial;
+  if (!state.equilibria.empty()) return state.equilibria.front().datum_pressure;
+  return std::reduce(state.pressure.begin(), state.pressure.end()) / model.grid.cell_count();
 }
 
 InitialCells initial_cells(const Case& model) {

@@ -24,6 +24,9 @@ struct InitialCells {
   }
 };
 
+/// That of the first datum of EQUIL, or else the mean of the cells.
+double typical_pressure(const Case& model);
+
 /// Takes the deck's arrays, or finds the equilibrium of gravity and capillarity.
 InitialCells initial_cells(const Case& model, const Features& features, const FluidTables& fluids);
 /// The same, for a caller that has no tables yet.

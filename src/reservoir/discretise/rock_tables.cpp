@@ -92,9 +92,24 @@ std::vector<double> end_point_planes(const Case& model, const Features& features
 
 Tables<double> pack_compaction_tables(const std::vector<RockRegion>& regions, ArrayStore& store) {
   TableBuilder tables{2};
+  const auto add = [&](const Curve& of_volume, const Curve& of_flow) {
+    tables.add_with_flat_ends(of_volume.x, {of_volume.y, of_flow.y});
+  };
+  auto next_table = static_cast<double>(regions.size());
   for (const RockRegion& region : regions) {
-    tables.add_with_flat_ends(region.pore_volume_multiplier.x,
-                              {region.pore_volume_multiplier.y, region.transmissibility_multiplier.y});
+    Curve numbers{region.water_rises, {}};
+    while (numbers.y.size() < numbers.x.size()) numbers.y.push_back(next_table++);
+    ++next_table;
+    if (region.water_rises.empty()) {
+      add(region.pore_volume_multiplier, region.transmissibility_multiplier);
+    } else {
+      add(numbers, numbers);
+    }
+  }
+  for (const RockRegion& region : regions) {
+    for (const auto& [of_volume, of_flow] : region.wet_multipliers) add(of_volume, of_flow);
+    // A cell at the last rise still reads the table after it.
+    if (!region.water_rises.empty()) add(region.wet_multipliers.back()[0], region.wet_multipliers.back()[1]);
   }
   return tables.keep_in(store);
 }

@@ -80,6 +80,19 @@ bool produces(const Economics& state, int index) {
          state.closures.status(index, *well) == WellStatus::open;
 }
 
+/// An injector's rate over its economic limit; infinite if there is none.
+double injection_margin(const Economics& state, int index) {
+  const Well* well = state.field.wells[index].get();
+  if (well == nullptr || well->producer || well->history || well->injection_limit.min_rate <= 0 ||
+      state.wells[index].status != WellStatus::open ||
+      state.closures.status(index, *well) != WellStatus::open)
+    return unlimited;
+  const WellResult& now = state.wells[index];
+  const Rates& rates = well->injection_limit.on_potential ? now.potential : now.injected.rate.surface;
+  const double unit = unit_of(state.model.reporting.units, rate_control(well->phase));
+  return rates[well->phase] / (well->injection_limit.min_rate * unit);
+}
+
 void work_over(const Economics& state, int index, Workover kind, const Ratio& ratio, Closures::Reason reason,
                const std::string& why) {
   const Well& well = *state.field.wells[index];
@@ -126,7 +139,10 @@ bool has_economic_limits(const FieldState& field) {
     return limits.min_oil_rate > 0 || limits.min_gas_rate > 0 || limits.min_liquid_rate > 0 ||
            limits.workover != Workover::none;
   };
-  return std::ranges::any_of(field.wells, [&](const auto& well) { return well && acts(well->economic); }) ||
+  return std::ranges::any_of(field.wells,
+                             [&](const auto& well) {
+                               return well && (acts(well->economic) || well->injection_limit.min_rate > 0);
+                             }) ||
          std::ranges::any_of(field.groups, [&](const auto& group) {
            return group && (acts(group->economic) || group->production.workover != Workover::none ||
                             closes_for_sales(*group));
@@ -134,6 +150,7 @@ bool has_economic_limits(const FieldState& field) {
 }
 
 double Economics::well_strain(int index) const {
+  if (const double margin = injection_margin(*this, index); margin < unlimited) return 2 - margin;
   if (!produces(*this, index)) return 0;
   const EconomicLimits& limits = field.wells[index]->economic;
   const Rates& rates = wells[index].produced.rate.surface;
@@ -153,6 +170,8 @@ double Economics::group_strain(int index, const GroupResult& result) const {
 }
 
 bool Economics::check_well(int index) const {
+  if (injection_margin(*this, index) < 1)
+    closures.close(index, Closures::economic, time, "its injection rate is below the economic limit");
   if (!produces(*this, index)) return false;
   const Well& well = *field.wells[index];
   const EconomicLimits& limits = well.economic;

@@ -7,10 +7,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-std::optional<double> production_target(const GroupProduction& production, Control kind) {
-  return production.control == kind || production.cut_rate ? production.limits[kind] : std::nullopt;
-}
-
 /// Rates here are averaged over time, as the field sees them.
 class Allocation {
  public:

@@ -20,6 +20,7 @@ void for_each_pair(Flows& to, const Flows& from, F&& f) {
 void add_to_group(GroupResult& group, const WellResult& well, bool producer, double efficiency) {
   const auto add = [&](double& sum, double rate) { sum += efficiency * rate; };
   for (const auto stream : all_streams) for_each_pair((group.*stream).rate, (well.*stream).rate, add);
+  add(group.lift_gas.rate, well.lift_gas.rate);
   for (std::size_t k = 0; k < well.solutes.size(); ++k) {
     add(group.solutes[k].produced_rate, well.solutes[k].produced_rate);
     add(group.solutes[k].injected_rate, well.solutes[k].injected_rate);
@@ -36,9 +37,13 @@ Ledger::Ledger(const Case& model, const WellLayout& layout, const StoredLayout& 
       solute_count_(model.solute_count()),
       totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
               std::size_t{2} * phase_count * layout.slot_count()),
+      lift_gas_(layout.well_count() + group_count_),
       gas_consumed_(group_count_),
       gas_imported_(group_count_) {
+  start_from(model, layout);
   state.add("well_totals", totals_);
+  state.add_later("lift_gas_totals", lift_gas_, lift_gas_);
+  state.relocate("lift_gas_totals", stored.sources({.per_well = 1, .per_group = 1}));
   state.add_later("gas_consumed", gas_consumed_, gas_consumed_);
   state.add_later("gas_imported", gas_imported_, gas_imported_);
   for (const char* name : {"gas_consumed", "gas_imported"})
@@ -49,12 +54,34 @@ Ledger::Ledger(const Case& model, const WellLayout& layout, const StoredLayout& 
       stored.sources({.per_well = of_streams, .per_slot = 2 * phase_count, .per_group = of_streams}));
 }
 
+void Ledger::start_from(const Case& model, const WellLayout& layout) {
+  auto next = totals_.begin();
+  const auto put = [&](const std::map<std::string, PastTotals>& all, const std::string& name) {
+    const PastTotals past = all.contains(name) ? all.at(name) : PastTotals();
+    const auto flows = [](const auto& totals) {
+      return Flows{.surface = {totals[water], totals[oil], totals[gas]},
+                   .reservoir = {totals.size() > phase_count ? totals.back() : 0}};
+    };
+    for (Flows each : {flows(past.produced), flows(past.injected), flows(past.observed_produced),
+                       flows(past.observed_injected)})
+      for_each_pair(each, each, [&](double&, double total) { *next++ = total; });
+    next += static_cast<std::ptrdiff_t>(2 * solute_count_);
+  };
+  for (int w = 0; w < layout.well_count(); ++w) {
+    put(model.initial.well_totals, model.schedule.well_names[w]);
+    next += std::ptrdiff_t{2} * phase_count * (layout.end_slot(w) - layout.first_slot(w));
+  }
+  for (const std::string& name : model.schedule.group_names) put(model.initial.group_totals, name);
+}
+
 std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std::vector<WellResult>& wells) {
   auto next_total = totals_.begin();
   const auto integrate = [&](double duration) {
     return [&, duration](double& total, double rate) { total = *next_total++ += duration * rate; };
   };
+  auto next_lift_gas = lift_gas_.begin();
   const auto integrate_streams = [&](Streams& streams, double duration) {
+    streams.lift_gas.total = *next_lift_gas++ += duration * streams.lift_gas.rate;
     for (const auto stream : all_streams)
       for_each_pair((streams.*stream).total, (streams.*stream).rate, integrate(duration));
     for (Solute& solute : streams.solutes) {

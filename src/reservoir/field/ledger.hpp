@@ -18,11 +18,13 @@ class Ledger {
   std::vector<GroupResult> book(const FieldState& field, double step, std::vector<WellResult>& wells);
 
  private:
+  void start_from(const Case& model, const WellLayout& layout);
   void book_gas_use(const FieldState& field, double step, std::vector<GroupResult>& groups);
 
   std::size_t group_count_;
   std::size_t solute_count_;
   std::vector<double> totals_;
+  std::vector<double> lift_gas_;  ///< The wells', then the groups'.
   std::vector<double> gas_consumed_;
   std::vector<double> gas_imported_;
 };

@@ -26,6 +26,11 @@ inline double rate_of(Control kind, const Rates& rates, const Rates& voidage = {
 inline constexpr std::array<Control, 5> rate_controls = {water_rate, oil_rate, gas_rate, liquid_rate,
                                                          reservoir_rate};
 
+/// The limit of this kind to which a group cuts its wells.
+inline std::optional<double> production_target(const GroupProduction& production, Control kind) {
+  return production.control == kind || production.cut_rate ? production.limits[kind] : std::nullopt;
+}
+
 /// Calls `f(group)` for a group and each of its ancestors.
 template <class F>
 void for_each_ancestor(const FieldState& field, int group, F&& f) {

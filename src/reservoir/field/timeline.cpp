@@ -23,17 +23,22 @@ SiteLookup rehearsed_sites(const Case& model) {
     throw InputError(
         fmt::format("the run has no room for a connection or a source in cell {}, which the "
                     "schedule never names",
-                    Lattice{model.grid.dimensions}.name(cell)));
+                    model.grid.name_of(cell)));
   };
 }
 
 }  // namespace
 
 void Effects::append(const Effects& later) {
-  well_statuses.insert(well_statuses.end(), later.well_statuses.begin(), later.well_statuses.end());
-  connection_statuses.insert(connection_statuses.end(), later.connection_statuses.begin(),
-                             later.connection_statuses.end());
-  notes.insert(notes.end(), later.notes.begin(), later.notes.end());
+  const auto extend = [&](auto Effects::*list) {
+    (this->*list).insert((this->*list).end(), (later.*list).begin(), (later.*list).end());
+  };
+  extend(&Effects::well_statuses);
+  extend(&Effects::connection_statuses);
+  extend(&Effects::assignments);
+  extend(&Effects::single_updates);
+  extend(&Effects::notes);
+  for (const auto& [well, index] : later.productivities) productivities[well] = index;
 }
 
 Timeline::Timeline(const Case& model) : Timeline(model, rehearsed_sites(model)) {}
@@ -50,11 +55,17 @@ Effects Timeline::advance() {
     next.tuning.next_step = next.tuning.step_after_reports;
     state_ = std::make_shared<const FieldState>(std::move(next));
   }
-  const std::span waiting = std::span(*schedule.commands).subspan(next_command_);
   const double end = schedule.report_times.at(step_ + 1);
-  const std::size_t due = std::ranges::lower_bound(waiting, end, {}, &DatedCommand::time) - waiting.begin();
-  Effects effects = apply(waiting.first(due));
-  next_command_ += due;
+  Effects effects;
+  // The first step of a restart also has the commands of all earlier times.
+  for (std::span waiting = std::span(*schedule.commands).subspan(next_command_);
+       !waiting.empty() && waiting.front().time < end;) {
+    const std::size_t due =
+        std::ranges::upper_bound(waiting, waiting.front().time, {}, &DatedCommand::time) - waiting.begin();
+    effects.append(apply(waiting.first(due)));
+    waiting = waiting.subspan(due);
+    next_command_ += due;
+  }
   ++step_;
   return effects;
 }

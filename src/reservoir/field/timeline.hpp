@@ -10,8 +10,8 @@
 
 namespace fluvia::reservoir {
 
-/// Describes the cell of a Cartesian index.
-using SiteLookup = std::function<WellSite(int cartesian_index)>;
+/// Describes the cell of a `Grid::address`.
+using SiteLookup = std::function<WellSite(int address)>;
 
 /// What commands have done that their `FieldState` does not show.
 struct Effects {
@@ -20,10 +20,19 @@ struct Effects {
     int cell;
   };
 
+  struct Assignment {
+    std::string quantity;
+    std::vector<int> owners;  ///< Empty for all.
+    double value;
+  };
+
   /// One entry for each time that a status was set, even to what it was. That overrules a closure.
   std::vector<int> well_statuses;
   std::vector<ConnectionOf> connection_statuses;
-  std::vector<std::string> notes;  ///< For the user.
+  std::vector<Assignment> assignments;
+  std::vector<std::string> single_updates;  ///< Quantities whose formula holds for the next step alone.
+  std::map<int, double> productivities;     ///< By well, what `SetProductivity` asks for.
+  std::vector<std::string> notes;           ///< For the user.
 
   void append(const Effects& later);
 };

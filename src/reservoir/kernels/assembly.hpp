@@ -1,7 +1,7 @@
 #pragma once
 
 #include "linalg/kernels/slices.hpp"
-#include "reservoir/physics/cell.hpp"
+#include "reservoir/physics/rock_properties.hpp"
 
 // The conservation law of every component in every cell, and its Jacobian. A residual is the rate at which
 // a cell gains an amount, plus the rate at which that leaves it.
@@ -53,6 +53,8 @@ struct FlowLayout {
   Array<int, phase_count> solute_fraction;  ///< The phase's diffusivity follows it.
   int temperature;                          ///< The heat of exchange follows it.
   Array<int, max_modules> of_module;        ///< The first of its own numbers.
+  Array<int, phase_count> mobile_share;
+  int added_density;  ///< What the added phase carries follows it.
   int count;
 
   FLUVIA_FN constexpr explicit FlowLayout(const Features& features)
@@ -63,13 +65,18 @@ struct FlowLayout {
         solute_fraction{},
         temperature(1),
         of_module{},
+        mobile_share{},
+        added_density(0),
         count(temperature + features.thermal * (1 + features.diffusion)) {
     for (int slot = 0; slot < features.module_count; ++slot) {
       of_module[slot] = count;
       count += features.module_numbers[slot][module_flow];
     }
+    added_density = count;
+    count += 2 * features.has_added_phase();
     for (int phase = 0; phase < phase_count; ++phase) {
       if (!features.has(phase)) continue;
+      if (features.gravity_drainage && phase != features.reference_phase()) mobile_share[phase] = count++;
       if (features.capillary(phase)) pressure[phase] = count++;
       density[phase] = count++;
       if (features.dispersion) mobility[phase] = count++;
@@ -126,6 +133,12 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
     constexpr int first = FlowLayout(Cell::Spec::features()).of_module[decltype(terms)::slot];
     terms.describe_flow(cell, [&](int k, const typename Cell::Real& x) { keep(first + k, x); });
   });
+  if constexpr (features.has_added_phase()) {
+    keep(layout.added_density, cell.of_modules[added_density]);
+    keep(layout.added_density + 1, cell.of_modules[added_mobility] * cell.of_modules[added_content]);
+  }
+  if constexpr (layout.mobile_share[water] > 0) keep(layout.mobile_share[water], mobile_share<water>(cell));
+  if constexpr (layout.mobile_share[gas] > 0) keep(layout.mobile_share[gas], mobile_share<gas>(cell));
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;
@@ -158,7 +171,7 @@ struct Accumulate {
   template <class Spec, class Lane>
   FLUVIA_FN void run(const Lane& lane) const {
     constexpr int B = Spec::block_size;
-    constexpr int F = Spec::features().fluids();
+    constexpr int F = Spec::features().voluminous_components();
     // The fluids' concentrations, and below them their derivatives by each unknown but the pressure.
     Matrix<typename Lane::Real, F> conditions;
     with_derivatives<Spec>(cells, OwnCells<Lane>{lane}, [&](const auto& cell) {

@@ -12,6 +12,7 @@ struct SampleProperty {
   // clang-format off
   enum Property : int {
     pressure, saturation, relative_permeability, density, viscosity, shrinkage,  // These have one for each phase.
+    mobility, peak_saturation,
     dissolved_gas, vaporised_oil, pore_volume,
     unknown,  // The one that `phase` numbers.
   };
@@ -45,11 +46,19 @@ struct SampleProperty {
     for (int p = 0; p < phase_count; ++p) {
       if (p != phase) continue;
       if (property == pressure) value = cell.pressure[p];
-      if (property == saturation) value = cell.saturation[p];
+      if (property == saturation) value = cell.own_saturation(p);
       if (property == relative_permeability) value = cell.relative_permeability[p];
       if (property == density) value = cell.density[p];
       if (property == viscosity) value = cell.viscosity[p];
       if (property == shrinkage) value = cell.shrinkage[p];
+      if (property == mobility) value = cell.mobility[p];
+    }
+    const MemoryView& memory = cell.cells.memory;
+    if constexpr (Cell::Spec::features().hysteresis()) {
+      if (property == peak_saturation)
+        value = cell.load(memory.scans, phase == gas ? MemoryView::gas_scan : MemoryView::oil_scan);
+    } else if constexpr (Cell::Spec::features().hindered_transfer) {
+      if (property == peak_saturation) value = cell.load(memory.peak_oil);
     }
     return property == unknown ? cell.load(cell.cells.unknowns, phase) : value;
   }
@@ -96,7 +105,7 @@ FLUVIA_FN void for_each_term(const Cell& cell, F&& f) {
   const auto put = [&](int sum, const auto& value) { f(sum, cell.pore_volume * value); };
   for (int phase = 0; phase < phase_count; ++phase) {
     put(phase_volume_sums + phase, cell.saturation[phase]);
-    put(free_component_sums + phase, cell.saturation[phase] * cell.shrinkage[phase]);
+    put(free_component_sums + phase, cell.own_saturation(phase) * cell.shrinkage[phase]);
   }
   put(dissolved_gas_sum, cell.saturation[solvent] * cell.shrinkage[solvent] * cell.dissolved_gas);
   put(vaporised_oil_sum, cell.saturation[gas] * cell.shrinkage[gas] * cell.vaporised_oil);

@@ -15,6 +15,7 @@ struct FacesView {
   View<const double> pore_area;
   Array<View<const double>, max_modules> of_modules;  ///< Each `ModuleView::of_flow`.
   Array<double, phase_count> amount_per_mass;
+  View<const double> block_head;  ///< As `drainage_drop` takes it.
 };
 
 /// The numbers of a face that the adjoint differentiates by.
@@ -66,10 +67,16 @@ struct FaceFlow {
 
   FLUVIA_FN Drive drive(int phase) const {
     constexpr FlowLayout layout(Spec::features());
+    return drive(phase, layout.density[phase]);
+  }
+
+  /// For a fluid that has the pressure of a phase, and the density of that property.
+  FLUVIA_FN Drive drive(int phase, int density) const {
+    constexpr FlowLayout layout(Spec::features());
     const auto half_head = convert<double>(slot.load(faces.half_head));
     Real drop = own(layout.pressure[phase]) - beyond(layout.pressure[phase]);
-    if (lane.any(half_head != 0))
-      drop = potential_drop(drop, own(layout.density[phase]) + beyond(layout.density[phase]), half_head);
+    if (lane.any(half_head != 0)) drop = potential_drop(drop, own(density) + beyond(density), half_head);
+    if constexpr (Spec::features().gravity_drainage) drop += drainage(phase);
     // On a tie both cells must name the same one as upstream.
     const auto outwards = drop > 0 || (drop.value == 0 && slot.column > lane.index());
     if constexpr (Spec::features().thresholds) {
@@ -79,7 +86,7 @@ struct FaceFlow {
             lane.any(slot.present && !outwards)};
   }
 
-  /// The face as a module sees it, for the flow of water.
+  /// The face as a module sees it, for the flow of its carrier.
   template <int module_slot>
   struct ForModule {
     const FaceFlow& face;
@@ -103,12 +110,12 @@ struct FaceFlow {
     constexpr int first_of_modules = features.module_component(0);
     Array<Real, 1 + features.module_count> drives;
     for (int k = 0; k < drives.size; ++k) drives[k] = driving.value;
-    if (phase == water) {
-      Spec::for_each_module([&](auto terms) {
-        constexpr int module_slot = decltype(terms)::slot;
+    Spec::for_each_module([&](auto terms) {
+      constexpr int module_slot = decltype(terms)::slot;
+      constexpr int carrier = Spec::features().module_carriers[module_slot];
+      if (phase == carrier)
         terms.change_drives(ForModule<module_slot>{*this, driving}, drives[0], drives[1 + module_slot]);
-      });
-    }
+    });
     FLUVIA_UNROLL
     for (int c = 0; c < B; ++c) {
       if (!features.carries(phase, c)) continue;
@@ -125,6 +132,10 @@ struct FaceFlow {
     FLUVIA_UNROLL
     for (int phase = 0; phase < phase_count; ++phase) {
       if (features.has(phase)) advect(phase, [&](int c, const Real& part) { flux[c] += part; });
+    }
+    if constexpr (features.has_added_phase()) {
+      const Drive driving = drive(gas, layout.added_density);
+      flux[features.module_component(0)] += driving.value * upstream(driving, layout.added_density + 1);
     }
     if constexpr (features.thermal) {
       flux[features.energy_component()] += energy_scale *
@@ -146,6 +157,23 @@ struct FaceFlow {
   }
 
  private:
+  /// Water and gas each trade places with the reference phase.
+  FLUVIA_FN Real drainage(int phase) const {
+    constexpr FlowLayout layout(Spec::features());
+    constexpr int reference = Spec::features().reference_phase();
+    const auto mean_density = [&](int property) { return 0.5 * (own(property) + beyond(property)); };
+    Real drop(0);
+    FLUVIA_UNROLL
+    for (int other = 0; other < phase_count; ++other) {
+      const int share = layout.mobile_share[other];
+      if (share == 0 || (phase != other && phase != reference)) continue;
+      const Real contrast = mean_density(layout.density[other]) - mean_density(layout.density[reference]);
+      drop += (phase == other ? 1 : -1) *
+              drainage_drop(own(share) - beyond(share), contrast, slot.load(faces.block_head));
+    }
+    return drop;
+  }
+
   FLUVIA_FN Real diffusion(int fraction) const {
     return 0.5 * given(faces.diffusive_length, face_diffusive_length) *
            (own(fraction + 1) + beyond(fraction + 1)) * (own(fraction) - beyond(fraction));

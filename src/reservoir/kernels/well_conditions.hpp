@@ -40,6 +40,11 @@ struct EvaluateSandfaces {
       permeability += cell.relative_permeability[phase];
       weight += cell.relative_permeability[phase] * cell.density[phase];
     }
+    if constexpr (features.has_added_phase()) {
+      face.total_mobility += cell.of_modules[added_mobility];
+      face.component_mobility[features.module_component(0)] =
+          cell.of_modules[added_mobility] * cell.of_modules[added_content];
+    }
     if constexpr (features.segments)
       face.pressure += lane.load(offset_heads) * weight / max(permeability, 1e-30);
 

@@ -121,7 +121,7 @@ struct SandfacesView {
     FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int c = 0; c < B; ++c) {
       f(face.component_mobility[c], mobility_plane(B, c));
-      f(face.partial_volume[c], (2 + B + c) * (B + 1));
+      f(face.partial_volume[c], volume_plane(B, c));
     }
   }
 
@@ -141,6 +141,7 @@ struct SandfacesView {
   }
 
   FLUVIA_FN static constexpr int mobility_plane(int b, int component) { return (2 + component) * (b + 1); }
+  FLUVIA_FN static constexpr int volume_plane(int b, int component) { return (2 + b + component) * (b + 1); }
 };
 
 struct WellsView {

@@ -294,10 +294,17 @@ struct SolveWells {
   FLUVIA_FN void report_connection(const WellEquations<Spec>& equations, int slot) const {
     constexpr int B = Spec::block_size;
     ConnectionReport report{equations.pressure_at(slot).value};
+    double injected_volume = 0;
+    for (int c = 0; c < B; ++c)
+      injected_volume += equations.injected[c] * wells.sandfaces.at(slot, SandfacesView::volume_plane(B, c));
+    // What is injected moves with the mobility of all phases.
+    const double injectivity = wells.sandfaces.at(slot, B + 1) / max(injected_volume, 1e-3);
     for (int c = 0; c < B; ++c) {
       report.rate[c] = wells.connection_system<B>(slot).inflow[c].value;
-      report.productivity[c] =
-          wells.slots[slot].factor * wells.sandfaces.at(slot, SandfacesView::mobility_plane(B, c));
+      const double mobility = equations.well.direction > 0
+                                  ? wells.sandfaces.at(slot, SandfacesView::mobility_plane(B, c))
+                                  : injectivity * equations.injected[c];
+      report.productivity[c] = wells.slots[slot].factor * mobility;
     }
     report.dissolved_gas_share = wells.sandfaces.at(slot, SandfacesView::first_share(B));
     report.vaporised_oil_share = wells.sandfaces.at(slot, SandfacesView::first_share(B) + 1);

@@ -13,7 +13,17 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
                                          const Visit& visit = {}) {
   constexpr Features features = Spec::features();
   const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
-  if constexpr (features.hydrocarbons == 0) {
+  if constexpr (features.has_added_phase()) {
+    Array<Real, phase_count> surface = surface_volumes(features, cells, amounts);
+    const Real added = amounts[features.module_component(0)];
+    surface[gas] += 1e-12 * added;  // The others need a volume, even beside the pure added phase.
+    Mixture<Real> all = mix(fluid, pressure, surface, visit);
+    Spec::for_each_module([&](auto terms) {
+      if constexpr (decltype(terms)::slot == 0)
+        all = together(all, terms.in_wellbore(cells, well.pvt_region, pressure, added));
+    });
+    return all;
+  } else if constexpr (features.hydrocarbons == 0) {
     return mix(fluid, pressure, surface_volumes(features, cells, amounts), visit);
   } else {
     Array<Real, features.hydrocarbons> x;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "reservoir/model/mesh.hpp"
 #include "reservoir/model/module.hpp"
 #include "reservoir/model/processes.hpp"
 #include "reservoir/model/properties.hpp"
@@ -31,12 +32,22 @@ struct FaceGeometry {
   double pore_area = 0;
 };
 
+/// CARFIN: finer cells that take the place of a box of the grid, their hosts.
+struct LocalGrid {
+  std::string name;
+  std::shared_ptr<const Mesh> mesh;
+  // Each has an entry for each cell of that mesh.
+  std::vector<int> hosts;  ///< Cartesian indices.
+  std::vector<int> cells;  ///< Among the case's; -1 for an inactive one.
+};
+
 struct Grid {
   std::array<int, 3> dimensions{};
-  std::vector<int> cartesian_index;  ///< i + nx (j + ny k).
-  std::vector<double> pore_volume;   ///< At the rock's reference pressure.
-  std::vector<double> depth;         ///< Of the centre.
-  std::vector<double> top;           ///< The mean depth of the upper face.
+  /// i + nx (j + ny k), ascending. The cells of a local grid have their host's, and so its properties.
+  std::vector<int> cartesian_index;
+  std::vector<double> pore_volume;  ///< At the rock's reference pressure.
+  std::vector<double> depth;        ///< Of the centre.
+  std::vector<double> top;          ///< The mean depth of the upper face.
   std::vector<double> bottom;
   std::vector<Face> faces;
   /// These three are empty for isothermal black oil and for compositional models.
@@ -44,8 +55,21 @@ struct Grid {
   std::vector<double> bulk_volume;
   std::vector<double> rock_volume;
   std::vector<BoundaryFace> boundary_faces;
+  std::vector<LocalGrid> local_grids;
+  /// With dual porosity the upper half of the layers is the matrix, and the lower half its fractures.
+  bool dual_porosity = false;
+  std::vector<double> block_height;  ///< Of each cell's matrix blocks, if gravity drains them; or empty.
 
   int cell_count() const { return static_cast<int>(pore_volume.size()); }
+  /// One number for a cell of any grid: the Cartesian indices, and then those of each local grid. -1 is the
+  /// main grid.
+  int address(int local_grid, const std::array<int, 3>& position) const;
+  /// The local grid of an address, and the index in it.
+  std::pair<int, int> locate(int address) const;
+  /// Such as "(3, 1, 2)" or "(3, 1, 2) of WEST".
+  std::string name_of(int address) const;
+  /// That of each of the case's cells.
+  std::vector<int> addresses() const;
 };
 
 /// Each has a value for every cell.
@@ -56,6 +80,8 @@ struct Regions {
   std::vector<int> imbibition;
   std::vector<int> equilibration;
   std::vector<int> fluid_in_place;  ///< -1 for a cell that lies in none.
+  /// The same for the other FIP arrays that SUMMARY uses, by the three letters that follow FIP.
+  std::map<std::string, std::vector<int>> other_sets;
 };
 
 /// One record of EQUIL with its tables against depth. An empty table means saturation at the contact.
@@ -81,6 +107,14 @@ struct ThresholdPressure {
   std::optional<double> pressure;  ///< Empty: whatever keeps the initial state at rest.
 };
 
+/// What a well or a group has done before a restart, in surface volumes and, last, the reservoir volume.
+struct PastTotals {
+  std::array<double, phase_count + 1> produced{};
+  std::array<double, phase_count + 1> injected{};
+  PerPhase<double> observed_produced{};
+  PerPhase<double> observed_injected{};
+};
+
 struct InitialState {
   std::vector<Equilibrium> equilibria;  ///< Empty if the arrays below give the state.
   std::vector<double> imposed_water;    ///< SWATINIT, or empty.
@@ -91,6 +125,12 @@ struct InitialState {
   std::vector<double> vaporised_oil;
   std::vector<ThresholdPressure> thresholds;
   std::vector<double> temperature;  ///< Empty unless the case is thermal or stores gas.
+
+  // Only a restart has these.
+  std::vector<double> peak_oil;  ///< The greatest saturation so far, as is the next.
+  std::vector<double> peak_gas;
+  std::map<std::string, PastTotals> well_totals;
+  std::map<std::string, PastTotals> group_totals;
 };
 
 /// AQUCT or AQUFETP, with AQUANCON.
@@ -151,6 +191,10 @@ struct Case {
   Capacity capacity;
   Reporting reporting;
 
+  /// The module whose component flows as a phase of its own, or null.
+  const Module* module_with_phase() const {
+    return !modules.empty() && modules.front().carrier == no_carrier ? &modules.front() : nullptr;
+  }
   /// Wells inject and report solutes: the tracers, and then the component of each module.
   int solute_of_module(int slot) const { return static_cast<int>(tracers.size()) + slot; }
   std::size_t solute_count() const { return tracers.size() + modules.size(); }

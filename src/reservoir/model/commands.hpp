@@ -62,6 +62,7 @@ struct DefineWell {
   WellStatus status_when_closed = WellStatus::shut;
   bool crossflow = true;
   bool regional_voidage = false;
+  int local_grid = -1;
 };
 
 /// Makes or replaces the connections in a range of layers.
@@ -79,6 +80,10 @@ struct Connect {
   double factor = 0;
   double flow_capacity = 0;
   double equivalent_radius = 0;
+  /// If any is positive, the well runs this far along each axis of the cell, in place of `axis`.
+  std::array<double, 3> lengths{};
+  int local_grid = -1;  ///< It must be the well's.
+  int completion = 0;   ///< 0: one of its own.
 };
 
 struct SetWellStatus {
@@ -97,6 +102,12 @@ struct ScaleWellIndex {
   /// Empty for the whole well. Of such commands that act together, only the last holds.
   std::optional<ConnectionChoice> connections;
   double factor = 1;
+};
+
+/// Scales all connections, so that the well has this index for its own phase at that moment.
+struct SetProductivity {
+  std::string wells;
+  double index = 0;  ///< In the deck's unit.
 };
 
 struct DefineIndexTables {
@@ -164,6 +175,7 @@ struct SetControl {
   Limits limits;
   int vfp_table = 0;
   std::optional<double> artificial_lift;  ///< In the unit of the VFP table, here and below.
+  BoundTargets bound;
 };
 
 /// Holds a well to what was observed.
@@ -190,6 +202,7 @@ struct SetLimit {
   Control control = oil_rate;
   std::optional<double> value;  ///< Empty lifts the limit.
   bool takes_control = false;
+  BoundTargets bound;
 };
 
 struct ScaleTarget {
@@ -226,6 +239,12 @@ struct SetGroupMembership {
 struct SetWellEfficiency {
   std::string wells;
   double efficiency = 1;
+  bool in_network = true;
+};
+
+struct SetInjectionLimit {
+  std::string wells;
+  InjectionLimit limit;
 };
 
 struct SetWellEconomics {
@@ -306,6 +325,7 @@ struct SetGasSales {
 struct SetGroupEfficiency {
   std::string groups;
   double efficiency = 1;
+  bool in_network = true;
 };
 
 struct SetGroupEconomics {
@@ -321,7 +341,91 @@ struct SetGroupIterations {
   int iterations = 0;
 };
 
+// The network and lift gas.
+
+/// GRUPNET: makes each group a node.
+struct SetGroupNode {
+  std::string groups;
+  NetworkNode node;
+};
+
+/// Defines both nodes, if need be.
+struct SetPipe {
+  std::string node;
+  std::string outlet;
+  std::optional<int> vfp_table;  ///< Empty removes the pipe.
+  double artificial_lift = 0;
+};
+
+struct SetNode {
+  std::string node;
+  std::optional<double> fixed_pressure;
+  bool adds_lift_gas = false;
+};
+
+struct SetLiftOptimisation {
+  LiftOptimisation rules;
+};
+
+struct SetWellLiftGas {
+  std::string wells;
+  LiftGasRules rules;
+};
+
+struct SetGroupLiftGas {
+  std::string groups;
+  LiftGasLimits limits;
+};
+
+// Users' quantities and actions.
+
+/// It ends the quantity's formula.
+struct AssignQuantity {
+  std::string name;
+  std::string owners;  ///< Wells or groups; empty for all.
+  double value = 0;
+};
+
+struct DefineQuantity {
+  std::string name;
+  std::shared_ptr<const Term> formula;
+};
+
+struct SetQuantityUpdates {
+  enum Mode { on, off, once };
+
+  std::string name;
+  Mode mode = on;
+};
+
+struct SetQuantityUnit {
+  std::string name;
+  std::string unit;
+};
+
+/// It replaces any action of its name.
+struct DefineAction {
+  std::shared_ptr<const ActionDefinition> action;
+};
+
+/// Applies an action's commands, in which the name ? stands for `wells`.
+struct RunAction {
+  int action = 0;  ///< Its place in the `FieldState`.
+  std::vector<int> wells;
+  double time = 0;
+};
+
+struct EndRun {};
+
 // The whole field.
+
+struct ScaleFaces {
+  std::shared_ptr<const std::vector<ScaledFace>> faces;
+};
+
+struct SetPressureAveraging {
+  PressureAveraging averaging;
+};
 
 struct DefineLiftTable {
   bool for_producers = true;
@@ -333,10 +437,13 @@ struct DefineLiftTable {
 struct LimitDissolution {
   double rate = unlimited;
   bool only_with_free_gas = false;
+  std::vector<double> regional_rates;  ///< As in `TransferRules`, here and below.
+  std::vector<double> convection_factors;
 };
 
 struct LimitVaporisation {
   double rate = unlimited;
+  std::vector<double> regional_rates;
 };
 
 struct HinderTransfer {
@@ -360,16 +467,17 @@ struct SetNextStep {
   bool after_all_reports = false;
 };
 
-using Command =
-    std::variant<DefineWell, Connect, SetWellStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables,
-                 SetIndexTable, SetCompletion, SetConnectionOrder, EditWellList, DefineSegments,
-                 AttachConnection, FitDevice, SetControl, SetHistory, SetHistoryControl, SetLimit,
-                 ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate, SetGroupMembership,
-                 SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature, SetConcentration,
-                 DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,
-                 SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics,
-                 SetGuideRateFormula, SetGroupIterations, DefineLiftTable, LimitDissolution,
-                 LimitVaporisation, HinderTransfer, SetTuning, SetNextStep>;
+using Command = std::variant<
+    DefineWell, Connect, SetWellStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables, SetIndexTable,
+    SetCompletion, SetConnectionOrder, EditWellList, DefineSegments, AttachConnection, FitDevice, SetControl,
+    SetHistory, SetHistoryControl, SetLimit, ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate,
+    SetGroupMembership, SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature,
+    SetConcentration, DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,
+    SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics, SetGuideRateFormula,
+    SetGroupIterations, DefineLiftTable, LimitDissolution, LimitVaporisation, HinderTransfer, SetTuning,
+    SetNextStep, SetProductivity, SetInjectionLimit, SetGroupNode, SetPipe, SetNode, SetLiftOptimisation,
+    SetWellLiftGas, SetGroupLiftGas, AssignQuantity, DefineQuantity, SetQuantityUpdates, SetQuantityUnit,
+    DefineAction, RunAction, EndRun, ScaleFaces, SetPressureAveraging>;
 
 /// Who has given a command, for messages.
 struct Origin {
@@ -387,5 +495,15 @@ struct DatedCommand {
   Command command;
   Origin origin;
 };
+
+/// Calls `visit` with each command, and with those that wait in an action.
+template <class Visit>
+void for_each_command(const std::vector<DatedCommand>& commands, const Visit& visit) {
+  for (const DatedCommand& dated : commands) {
+    visit(dated);
+    if (const auto* define = std::get_if<DefineAction>(&dated.command))
+      for_each_command(*define->action->commands, visit);
+  }
+}
 
 }  // namespace fluvia::reservoir

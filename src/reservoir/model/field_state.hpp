@@ -6,10 +6,13 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/units.hpp"
+#include "fluvia/error.hpp"
 #include "reservoir/model/properties.hpp"
+#include "reservoir/model/user_quantities.hpp"
 #include "reservoir/physics/flow_device.hpp"
 
 namespace fluvia::reservoir {
@@ -19,12 +22,20 @@ inline constexpr double unlimited = std::numeric_limits<double>::infinity();
 /// A limit for each `Control`; rates are positive. Empty where there is none.
 using Limits = std::array<std::optional<double>, control_count>;
 
-/// The deck's name of each `Control`.
 /// A deck cannot say `unlimited`, and gives this or more.
 inline constexpr double no_limit_in_deck = 1e20;
 
+/// Among a well's `BoundTargets`, the artificial lift follows the `Control`s.
+inline constexpr int bound_lift = control_count;
+
+/// The deck's name of each `Control`.
 inline const std::vector<std::string> control_names{"WRAT", "ORAT", "GRAT", "LRAT",
                                                     "RESV", "BHP",  "THP",  "GRUP"};
+
+/// The limit on the bottom-hole pressure of a well that has been given none.
+inline double default_pressure_limit(bool producer) {
+  return producer ? units::atmosphere : 1e5 * units::psi;
+}
 
 /// The control on the surface rate of a phase.
 inline Control rate_control(Phase phase) { return static_cast<Control>(phase); }
@@ -43,8 +54,11 @@ struct Connection {
   bool open = true;
   double shear_area = 0;  ///< Of the cylinder at which the water's speed counts.
   int segment = 0;
-  int saturation_region = -1;  ///< -1: the cell's.
-  int completion = 0;          ///< Connections that a workover shuts together share a number.
+  int saturation_region = -1;     ///< -1: the cell's.
+  int completion = 0;             ///< Connections that a workover shuts together share a number.
+  std::array<int, 3> position{};  ///< In the well's grid.
+  int axis = 2;                   ///< Along which the well runs.
+  double radius = 0;
 };
 
 /// A piece of a multisegment well, between its node and the node of its outlet.
@@ -85,6 +99,21 @@ struct WellTest {
   int attempts = 0;  ///< 0: no limit.
 };
 
+/// WECONINJ.
+struct InjectionLimit {
+  double min_rate = 0;  ///< In the deck's unit, since its phase is the well's.
+  bool on_potential = false;
+};
+
+/// WLIFTOPT.
+struct LiftGasRules {
+  bool is_optimised = true;
+  std::optional<double> greatest;  ///< Empty: the end of its VFP table, or if not optimised its given lift.
+  double least = 0;                ///< Negative: enough to make the well flow.
+  double weight = 1;               ///< Of its gain in oil, against that of other wells.
+  double gas_weight = 0;           ///< Its gain in produced gas counts as this much lift gas.
+};
+
 enum class WellStatus { open, stopped, shut };
 
 /// A well as commands have defined it so far.
@@ -98,6 +127,7 @@ struct Well {
   bool crossflow = true;
   bool regional_voidage = false;  ///< It asks for reservoir volumes at the conditions of a region.
   double reference_depth = 0;
+  int local_grid = -1;                  ///< That in which its head and its connections lie; -1 for none.
   std::vector<Connection> connections;  ///< From the heel to the toe (COMPORD).
   std::vector<Segment> segments;        ///< Empty for a standard well.
   bool friction = true;
@@ -113,7 +143,10 @@ struct Well {
   double observed_tubing_head_pressure = 0;
   int vfp_table = 0;  ///< 0: none.
   double artificial_lift = 0;
+  BoundTargets bound;  ///< By `Control`, and `bound_lift`.
+  std::optional<LiftGasRules> lift_gas;
   double efficiency = 1;
+  bool efficiency_in_network = true;
   /// WPITAB: a factor on all connections, along the highest water cut that the well has reached; or empty.
   Curve index_multiplier;
 
@@ -126,6 +159,7 @@ struct Well {
   Control guide_rate_kind = oil_rate;
   double guide_rate_scale = 1;
   EconomicLimits economic;
+  InjectionLimit injection_limit;
   std::optional<WellTest> test;
 };
 
@@ -133,6 +167,7 @@ struct Well {
 struct GroupProduction {
   std::optional<Control> control;  ///< Empty for NONE, `group_share` for FLD.
   Limits limits;
+  BoundTargets bound;  ///< By `Control`.
   /// What exceeding a limit other than `control`'s leads to: a cut in rate, or else `workover`.
   bool cut_rate = false;
   Workover workover = Workover::none;
@@ -149,10 +184,21 @@ struct GroupInjection {
   std::optional<double> reservoir_rate;
   std::optional<double> reinjection_fraction;
   std::optional<double> voidage_fraction;
+  BoundTargets bound;          ///< By their places in `injection_targets`.
   int reinjection_group = -1;  ///< -1: the group itself.
   int voidage_group = -1;
   bool responds_to_parent = true;
   std::optional<double> guide_rate;
+};
+
+inline constexpr std::array injection_targets{&GroupInjection::surface_rate, &GroupInjection::reservoir_rate,
+                                              &GroupInjection::reinjection_fraction,
+                                              &GroupInjection::voidage_fraction};
+
+/// GLIFTOPT.
+struct LiftGasLimits {
+  double supply = unlimited;
+  double total_gas = unlimited;  ///< Lift gas and produced gas together.
 };
 
 /// GCONSUMP: the gas that a group itself burns and buys, apart from its subgroups.
@@ -176,6 +222,8 @@ struct GasSales {
 struct Group {
   int parent = -1;  ///< Group 0 is FIELD, the root.
   double efficiency = 1;
+  bool efficiency_in_network = true;
+  LiftGasLimits lift_gas;
   GroupProduction production;
   PerPhase<GroupInjection> injection;
   GasUse gas_use;
@@ -201,12 +249,55 @@ struct VfpTable {
   Control flow_kind = oil_rate;
   WaterRatio water_kind = WaterRatio::water_cut;
   GasRatio gas_kind = GasRatio::gas_oil;
+  bool lift_is_gas = true;  ///< Whether the artificial lift is a rate of gas, in the deck's unit.
   std::vector<double> flow;
   std::vector<double> tubing_head_pressure;
   std::vector<double> water_ratio;
   std::vector<double> gas_ratio;
   std::vector<double> artificial_lift;
   std::vector<double> bottom_hole_pressure;  ///< The axes in the order above; flow varies fastest.
+};
+
+/// A node of the production network, with the pipe that leads from it towards the terminal.
+struct NetworkNode {
+  /// What the lift gas of the wells at the node does in the pipes.
+  enum class LiftGas { nothing, adds_to_flow, lifts };
+
+  std::optional<double> fixed_pressure;
+  bool has_pipe = false;
+  std::string outlet;  ///< The node at the pipe's end. Empty: the parent of the node's group.
+  int vfp_table = 0;   ///< 0: the pipe loses no pressure.
+  double artificial_lift = 0;
+  LiftGas lift_gas = LiftGas::nothing;
+  Location where;
+
+  bool operator==(const NetworkNode& other) const {
+    return std::tie(fixed_pressure, has_pipe, outlet, vfp_table, artificial_lift, lift_gas) ==
+           std::tie(other.fixed_pressure, other.has_pipe, other.outlet, other.vfp_table,
+                    other.artificial_lift, other.lift_gas);
+  }
+};
+
+/// LIFTOPT.
+struct LiftOptimisation {
+  double increment = 0;       ///< Of lift gas; 0 turns the optimisation off.
+  double least_gradient = 0;  ///< The oil that a volume of lift gas must bring.
+  double interval = 0;
+};
+
+/// A factor on the transmissibility between two active cells.
+struct ScaledFace {
+  int first = 0;
+  int second = 0;
+  double factor = 1;
+};
+
+/// WPAVE.
+struct PressureAveraging {
+  double inner_weight = 0.5;  ///< Of a connected cell against its neighbours; negative for pore volumes.
+  double factor_weight = 1;   ///< Of the mean by connection factors against that by pore volumes.
+  bool corrects_depth = true;
+  bool only_open = true;
 };
 
 /// TUNING and NEXTSTEP.
@@ -246,6 +337,10 @@ struct TransferRules {
   double max_vaporisation_rate = unlimited;  ///< DRVDT.
   double vaporisation_exponent = 0;          ///< VAPPARS item 1.
   double dissolution_exponent = 0;           ///< VAPPARS item 2.
+  /// DRSDTR, DRVDTR and DRSDTCON, for each PVT region. Each is empty, or replaces the rate above.
+  std::vector<double> regional_dissolution_rates;
+  std::vector<double> regional_vaporisation_rates;
+  std::vector<double> convection_factors;
 };
 
 struct WellDefinition;
@@ -263,6 +358,13 @@ struct FieldState {
   Tuning tuning;
   std::map<std::pair<int, Phase>, MassSource> sources;  ///< By cell and component.
   std::map<int, BoundaryCondition> boundaries;
+  std::map<std::string, NetworkNode> network;
+  LiftOptimisation lift_optimisation;
+  PressureAveraging averaging;
+  std::vector<std::shared_ptr<const std::vector<ScaledFace>>> face_scalings;  ///< All of them hold.
+  std::vector<UserQuantity> quantities;  ///< In the order of their first mention, and of their evaluation.
+  std::vector<Action> actions;
+  bool ends_run = false;  ///< At the next report time.
 
   // Only later commands read the rest.
   std::vector<std::shared_ptr<const WellDefinition>> definitions;  ///< What each of `wells` follows from.

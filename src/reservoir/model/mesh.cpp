@@ -87,6 +87,65 @@ Mesh Mesh::corner_points(Lattice lattice, std::vector<double> pillars, std::vect
   return mesh;
 }
 
+Mesh Mesh::rings(Lattice lattice, std::vector<double> radii, std::vector<double> angles,
+                 std::vector<double> heights, std::vector<double> tops, bool straight_sides) {
+  Mesh mesh;
+  mesh.dimensions = lattice.dimensions;
+  const double top = std::ranges::min(tops);
+  const double bottom = std::ranges::max(tops) + std::ranges::max(heights);
+  for (const double angle : angles) {
+    for (const double radius : radii) {
+      const double x = radius * std::cos(angle);
+      const double y = radius * std::sin(angle);
+      mesh.pillars_.insert(mesh.pillars_.end(), {x, y, top, x, y, bottom});
+    }
+  }
+  mesh.sizes_[2] = std::move(heights);
+  mesh.tops_ = std::move(tops);
+  if (straight_sides) return corner_points(lattice, mesh.pillars_, mesh.corner_depths());
+  for (int cell = 0; cell < lattice.size(); ++cell) {
+    const auto [i, j, k] = lattice.position(cell);
+    mesh.sizes_[0].push_back(radii[i + 1] - radii[i]);
+    mesh.sizes_[1].push_back((radii[i] + radii[i + 1]) / 2 * (angles[j + 1] - angles[j]));
+  }
+  mesh.radii_ = std::move(radii);
+  mesh.angles_ = std::move(angles);
+  return mesh;
+}
+
+Mesh Mesh::twice(Mesh half) {
+  Mesh mesh = half;
+  mesh.dimensions[2] *= 2;
+  const auto repeat = [](std::vector<double>& values) {
+    const std::vector<double> once = values;
+    values.insert(values.end(), once.begin(), once.end());
+  };
+  for (std::vector<double>& sizes : mesh.sizes_) repeat(sizes);
+  repeat(mesh.depths_);
+  repeat(mesh.tops_);
+  mesh.half_ = std::make_shared<const Mesh>(std::move(half));
+  return mesh;
+}
+
+std::optional<std::array<double, 2>> Mesh::sector(int cell) const {
+  const auto [i, j, k] = position(cell);
+  if (radii_.empty() || i > 0) return std::nullopt;
+  return std::array{radii_[1], angles_[j + 1] - angles_[j]};
+}
+
+std::vector<double> Mesh::corner_depths() const {
+  const auto [nx, ny, nz] = dimensions;
+  std::vector<double> depths;
+  depths.reserve(std::size_t{8} * size());
+  for (int k = 0; k < 2 * nz; ++k) {
+    for (int j = 0; j < 2 * ny; ++j) {
+      for (int i = 0; i < 2 * nx; ++i)
+        depths.push_back(corner_depth(i / 2, j / 2, k / 2, i % 2 + 2 * (j % 2) + 4 * (k % 2)));
+    }
+  }
+  return depths;
+}
+
 bool Mesh::fits_pillars() const {
   for (int cell = 0; cell < size() && !has_pillars(); ++cell) {
     const auto [i, j, k] = position(cell);

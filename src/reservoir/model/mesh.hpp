@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,12 +55,29 @@ struct CellShape {
   double depth() const { return top + size[2] / 2; }
 };
 
-/// The shapes of all cells, active or not, in metres: upright blocks, or corner points on pillars.
+/// The shapes of all cells, active or not, in metres: upright blocks, corner points on pillars, or sectors of
+/// rings, in which I goes outwards and J around.
 class Mesh : public Lattice {
  public:
   static Mesh blocks(Lattice lattice, std::array<std::vector<double>, 3> sizes, std::vector<double> tops);
   /// From COORD and ZCORN. A corner that lies above the one before it on its pillar is moved down to it.
   static Mesh corner_points(Lattice lattice, std::vector<double> pillars, std::vector<double> depths);
+  /// `radii` and `angles` are those of the edges. With `straight_sides`, chords take the place of the arcs.
+  static Mesh rings(Lattice lattice, std::vector<double> radii, std::vector<double> angles,
+                    std::vector<double> heights, std::vector<double> tops, bool straight_sides);
+  /// The layers of a mesh, and then the same again: the matrix and the fractures of dual porosity.
+  static Mesh twice(Mesh half);
+
+  /// Whether the last cell along J touches the first.
+  bool is_closed = false;
+
+  /// Empty unless it has arcs, as is the next.
+  const std::vector<double>& radii() const { return radii_; }
+  const std::vector<double>& angles() const { return angles_; }
+  /// The outer radius and the angle of a cell of the innermost ring.
+  std::optional<std::array<double, 2>> sector(int cell) const;
+  /// Null unless `twice` has made this.
+  const Mesh* half() const { return half_.get(); }
 
   bool has_pillars() const { return !depths_.empty(); }
   /// False for blocks whose widths change along a row or a column, so that `corners` only sketches them.
@@ -71,6 +90,8 @@ class Mesh : public Lattice {
   double corner_depth(int i, int j, int k, int corner) const;
   /// The point at a depth on the pillar at the near corner of column (i, j). Blocks have upright pillars.
   Point on_pillar(int i, int j, double depth) const;
+  /// As in ZCORN.
+  std::vector<double> corner_depths() const;
   /// As in COORD.
   const std::vector<double>& pillars() const { return pillars_; }
 
@@ -81,6 +102,9 @@ class Mesh : public Lattice {
   std::vector<double> depths_;
   std::array<std::vector<double>, 3> sizes_;
   std::vector<double> tops_;
+  std::vector<double> radii_;
+  std::vector<double> angles_;
+  std::shared_ptr<const Mesh> half_;
   int moved_corners_ = 0;
 };
 

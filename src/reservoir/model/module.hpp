@@ -17,8 +17,8 @@ struct PropertyStep {
   std::vector<std::string> inputs;
 };
 
-/// Optional physics that adds one component, which water carries. Its unknown is its mass in a surface volume
-/// of water. docs/extending.md tells how to write one.
+/// Optional physics that adds one component. Its unknown is its mass in a surface volume of its carrier, or
+/// with `no_carrier` its saturation. docs/extending.md tells how to write one.
 struct Module {
   struct Table {
     std::vector<Curve> curves;  ///< One for each region.
@@ -26,6 +26,7 @@ struct Module {
   };
 
   std::string name;  ///< Of the component, in lower case.
+  int carrier = water;
 
   // Its device code.
   std::string header;
@@ -45,6 +46,7 @@ struct Module {
 
   // Its results.
   char letter = 0;           ///< In the vectors of wells and groups: the C of WCPR.
+  std::string suffix;        ///< After the letters of those: the FOA of WTPRFOA.
   std::string block_vector;  ///< Without the B.
   std::string field_name;
   std::string beyond_adjoint;  ///< What it has that the adjoint does not cover, if anything.

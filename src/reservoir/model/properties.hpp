@@ -53,6 +53,10 @@ struct RockRegion {
   double compressibility = 0;
   Curve pore_volume_multiplier;       ///< Along pressure.
   Curve transmissibility_multiplier;  ///< At the same pressures.
+  /// ROCK2D: rises of the water's saturation, and the two multipliers at each. Those above are then the
+  /// first.
+  std::vector<double> water_rises;
+  std::vector<std::array<Curve, 2>> wet_multipliers;
 };
 
 /// The curves of one saturation region, whichever family of keywords gave them. Each relative
@@ -90,6 +94,8 @@ struct Hysteresis {
 struct Properties {
   std::vector<PvtRegion> pvt;
   std::vector<RockRegion> rock;
+  bool irreversible_compaction = false;
+  std::vector<double> overburden;  ///< For each cell, or empty.
   std::vector<SaturationRegion> saturation;
   ThreePhaseOil three_phase_oil = ThreePhaseOil::saturation_weighted;
   std::optional<EndPointScaling> scaling;

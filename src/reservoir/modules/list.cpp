@@ -1,10 +1,15 @@
 #include "reservoir/deck/module_reader.hpp"
+#include "reservoir/modules/brine/brine.hpp"
+#include "reservoir/modules/foam/foam.hpp"
 #include "reservoir/modules/polymer/polymer.hpp"
+#include "reservoir/modules/solvent/solvent.hpp"
 
 namespace fluvia::reservoir {
 
 const std::vector<ModuleReader>& known_modules() {
-  static const std::vector<ModuleReader> modules{polymer_reader()};
+  // A module that is a phase needs the first slot.
+  static const std::vector<ModuleReader> modules{solvent_reader(), polymer_reader(), brine_reader(),
+                                                 foam_reader()};
   return modules;
 }
 

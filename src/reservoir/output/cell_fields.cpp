@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reservoir/model/mesh.hpp"
+#include "reservoir/output/grid_part.hpp"
+#include "reservoir/output/requested_fields.hpp"
 #include "reservoir/summary/measures.hpp"
 
 namespace fluvia::reservoir {
@@ -30,7 +31,15 @@ std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings
   add(model.storage && model.storage->dissolves, "RSW", CellField::dissolved_gas, unit.gas_oil_ratio());
   add(model.storage && model.storage->vaporises, "RVW", CellField::vaporised_oil, unit.oil_gas_ratio());
   for (int slot = 0; slot < std::ssize(model.modules); ++slot)
-    add(true, model.modules[slot].field_name, field_of_module(slot), unit.mass() / unit.liquid_volume);
+    add(true, model.modules[slot].field_name, field_of_module(slot),
+        result_unit(measure_of(model.modules[slot]), unit).size);
+  const bool has_hysteresis = model.properties.hysteresis.has_value();
+  const bool hinders = (model.dissolved_gas && model.capacity.hinders_dissolution) ||
+                       (model.vaporised_oil && model.capacity.hinders_vaporisation);
+  add(model.phases[oil] && (has_hysteresis || hinders), "SOMAX", CellField::peak_oil, 1);
+  add(model.phases[gas] && has_hysteresis, "SGMAX", CellField::peak_gas, 1);
+  for (const RequestedField& field : requested_fields(model))
+    fields.push_back(scaled(field.name, field.values(results), result_unit(field.measure, unit).size));
   if (model.thermal) {
     std::vector<double> temperatures = results.cell_values(CellField::temperature, {});
     for (double& temperature : temperatures) temperature -= unit.kelvin(0);
@@ -84,12 +93,13 @@ std::vector<formats::VtkArray> index_fields(const Case& model) {
 
 run::Fields on_whole_grid(const Case& model, const std::vector<formats::VtkArray>& fields) {
   const auto [nx, ny, nz] = model.grid.dimensions;
+  const GridPart main(model, -1);
   run::Fields whole;
   for (const formats::VtkArray& field : fields) {
     NumberArray array{.values = std::vector<double>(std::size_t{1} * nx * ny * nz, NAN),
                       .shape = {nz, ny, nx}};
-    for (std::size_t cell = 0; cell < field.values.size(); ++cell)
-      array.values[model.grid.cartesian_index[cell]] = field.values[cell];
+    const std::vector<double> values = main.values(field.name, field.values);
+    for (std::size_t cell = 0; cell < values.size(); ++cell) array.values[main.active()[cell]] = values[cell];
     whole.emplace_back(field.name, std::move(array));
   }
   return whole;
@@ -111,7 +121,8 @@ std::map<std::string, std::string> field_units(const Case& model) {
                                            {"RV", unit(Measure::oil_gas_ratio)},
                                            {"RVW", unit(Measure::oil_gas_ratio)},
                                            {"TEMP", unit(Measure::temperature)}};
-  for (const Module& module : model.modules) names[module.field_name] = unit(Measure::concentration);
+  for (const Module& module : model.modules) names[module.field_name] = unit(measure_of(module));
+  for (const RequestedField& field : requested_fields(model)) names[field.name] = unit(field.measure);
   return names;
 }
 
@@ -123,13 +134,16 @@ formats::VtkMesh hexahedra(const Case& model) {
   std::vector<std::array<int, 8>> recent(static_cast<std::size_t>(row) * (mesh.dimensions[1] + 1),
                                          {-1, -1, -1, -1, -1, -1, -1, -1});
   formats::VtkMesh cells;
-  for (const int cell : model.grid.cartesian_index) {
-    const auto [i, j, k] = mesh.position(cell);
-    const Corners corners = mesh.corners(cell);
+  for (const int address : model.grid.addresses()) {
+    const auto [local_grid, cell] = model.grid.locate(address);
+    const auto [i, j, k] = mesh.position(local_grid < 0 ? cell : 0);
+    const Corners corners = (local_grid < 0 ? mesh : *model.grid.local_grids[local_grid].mesh).corners(cell);
     std::array<int, 8> points{};
     for (int corner = 0; corner < 8; ++corner) {
       const Point at = (1 / length) * corners[corner];
-      std::array<int, 8>& known = recent[i + (corner & 1) + row * (j + (corner >> 1 & 1))];
+      std::array<int, 8> unshared{-1, -1, -1, -1, -1, -1, -1, -1};
+      std::array<int, 8>& known =
+          local_grid < 0 ? recent[i + (corner & 1) + row * (j + (corner >> 1 & 1))] : unshared;
       const auto same = std::ranges::find_if(
           known, [&](int point) { return point >= 0 && cells.points[std::size_t{3} * point + 2] == -at.z; });
       if (same != known.end()) {

@@ -21,8 +21,12 @@ void write_summary_index(const std::filesystem::path& path, const Case& model, c
 /// Appends a report step to UNSMRY. It starts with SEQHDR.
 void append_summary(formats::EclipseFile& file, int step, const std::vector<double>& values);
 
-/// Appends a report step to UNRST. It starts with SEQNUM.
+/// Appends a report step to UNRST. It starts with SEQNUM. This is in restart_output.cpp.
 void append_restart(formats::EclipseFile& file, int step, const Case& model, const Readings& results,
                     const std::vector<formats::VtkArray>& fields);
+
+/// Appends a well's test to the RFT file. It starts with TIME. This is in rft_output.cpp.
+void append_formation_test(formats::EclipseFile& file, const Case& model, const FormationTest& test,
+                           const Readings& results);
 
 }  // namespace fluvia::reservoir

@@ -66,7 +66,7 @@ Keeper::Keeper(std::shared_ptr<const Case> model, const Summary& summary, run::D
 void Keeper::add_row(const Readings& results) {
   const double days = results.time / units::day;
   const std::vector<double>& times = row_times(recording_);
-  if (days <= (times.empty() ? 0 : times.back())) return;
+  if (days <= (times.empty() ? model_->schedule.begin / units::day : times.back())) return;
   std::vector<double> values = summary_.values(results);
   values.front() = days;
   for (const double value : values) rows_.number(value);

@@ -13,7 +13,7 @@
 namespace fluvia::reservoir {
 namespace {
 
-constexpr std::array eclipse_endings{".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".UNRST"};
+constexpr std::array eclipse_endings{".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".UNRST", ".RFT"};
 
 /// Release 0.1 kept no count, and its settings cannot have changed.
 WriterProgress recounted(const Case& model, const OutputOptions& options, int reports) {
@@ -53,6 +53,7 @@ struct Writer::Files {
   void add_row(const Readings& results) {
     if (results.time > std::exchange(last_row_time, results.time)) rows.add_row(results);
   }
+  void write_formation_tests(const Readings& results);
   void write_fields(const Readings& results);
   void write_frame(const Readings& results, int step, const formats::VtkData& data);
 
@@ -64,6 +65,7 @@ struct Writer::Files {
   SummaryFiles rows;
   double last_row_time;
   std::optional<formats::EclipseFile> restart;
+  std::optional<formats::EclipseFile> formation_tests;
   std::optional<formats::VtuWriter> frame_writer;
   std::optional<formats::VtkSeries> series;
   /// Writes all that has a value for each cell. It has room for the grid's files and two frames.
@@ -78,7 +80,7 @@ Writer::Files::Files(const Case& the_model, const Summary& summary, run::Folder&
       progress(the_progress),
       earlier_files(folder.names()),
       rows(model, summary, folder, reports),
-      last_row_time(reports > 0 ? model.schedule.report_times[reports - 1] : 0) {
+      last_row_time(reports > 0 ? model.schedule.report_times[reports - 1] : model.schedule.begin) {
   open_eclipse_files();
   open_vtk_files();
 }
@@ -92,6 +94,8 @@ void Writer::Files::open_eclipse_files() {
   if (has_frames || holds(name + ".UNRST"))
     restart.emplace(folder.file(name + ".UNRST"), "SEQNUM", progress.restart_frames);
   if (!has_frames) restart.reset();
+  if (holds(name + ".RFT"))
+    formation_tests.emplace(folder.file(name + ".RFT"), "TIME", progress.formation_tests);
 }
 
 void Writer::Files::open_vtk_files() {
@@ -115,6 +119,14 @@ void Writer::Files::write_vtk_grid() {
   frame_writer->write(folder.file("grid.vtu"), data);
 }
 
+void Writer::Files::write_formation_tests(const Readings& results) {
+  auto [test, end] = model.reporting.formation_tests.equal_range(results.step);
+  for (; test != end && options.eclipse; ++test, ++progress.formation_tests) {
+    if (!formation_tests) formation_tests.emplace(folder.file(options.name + ".RFT"));
+    append_formation_test(*formation_tests, model, test->second, results);
+  }
+}
+
 void Writer::Files::write_fields(const Readings& results) {
   if (!restart && !series) return;
   const int step = progress.last_framed_step = rows.rows();
@@ -136,7 +148,8 @@ std::vector<std::string> result_names(const OutputOptions& options) {
   std::vector<std::string> names = {"summary.csv"};
   if (options.vtk && options.fields != "none") names.insert(names.end(), {"grid.vtu", "fields.pvd"});
   if (!options.eclipse) return names;
-  for (const char* ending : {".EGRID", ".INIT", ".SMSPEC", ".UNSMRY"}) names.push_back(options.name + ending);
+  for (const char* ending : {".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".PRT"})
+    names.push_back(options.name + ending);
   if (options.fields != "none") names.push_back(options.name + ".UNRST");
   return names;
 }
@@ -156,6 +169,7 @@ bool Writer::has_new_columns() const { return files_->rows.has_new_columns(); }
 
 void Writer::write(const Readings& results) {
   files_->add_row(results);
+  files_->write_formation_tests(results);
   if (files_->options.has_fields(files_->model, results.step)) files_->write_fields(results);
 }
 

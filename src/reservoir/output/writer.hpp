@@ -16,6 +16,7 @@ namespace fluvia::reservoir {
 struct WriterProgress {
   int restart_frames = 0;  ///< -1, as is the next, in a checkpoint of release 0.1.
   int vtk_frames = 0;
+  int formation_tests = 0;
   int last_framed_step = -1;  ///< The number of report steps before the last frame.
 };
 

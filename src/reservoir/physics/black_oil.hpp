@@ -18,6 +18,7 @@ FLUVIA_FN void saturations(Cell& cell) {
   if constexpr (features.dissolved_gas) s[gas] = select(cell.meaning == dissolved_gas_unknown, 0, s[gas]);
   if constexpr (features.vaporised_oil)
     s[gas] = select(cell.meaning == vaporised_oil_unknown, 1 - s[water], s[gas]);
+  if constexpr (features.has_added_phase()) s[gas] += cell.added_saturation();
   s[features.reference_phase()] = 1 - s[water] - s[gas];
 }
 
@@ -36,9 +37,19 @@ FLUVIA_FN void ratio_limits(Cell& cell) {
     if (limits.dissolution_exponent > 0) rs *= max(pow(left, limits.dissolution_exponent), 1e-3);
     if (limits.vaporisation_exponent > 0) rv *= max(pow(left, limits.vaporisation_exponent), 1e-3);
   }
-  if constexpr (features.limited_ratios) {
-    rs = min(cell.load(cell.cells.memory.ratios, 0) + limits.dissolved_gas_rise, rs);
-    rv = min(cell.load(cell.cells.memory.ratios, 1) + limits.vaporised_oil_rise, rv);
+  const auto last = [&](MemoryView::Ratio plane) { return cell.load(cell.cells.memory.ratios, plane); };
+  if constexpr (features.regional_limits) {
+    const auto regional = [&](MemoryView::Ratio which) {
+      return gather(limits.regional, 3 * cell.fluid().region + which);
+    };
+    auto most = last(MemoryView::last_dissolved_gas) + regional(MemoryView::last_dissolved_gas);
+    if constexpr (features.convection)
+      most += regional(MemoryView::convection_rate) * last(MemoryView::convection_rate);
+    rs = min(most, rs);
+    rv = min(last(MemoryView::last_vaporised_oil) + regional(MemoryView::last_vaporised_oil), rv);
+  } else if constexpr (features.limited_ratios) {
+    rs = min(last(MemoryView::last_dissolved_gas) + limits.dissolved_gas_rise, rs);
+    rv = min(last(MemoryView::last_vaporised_oil) + limits.vaporised_oil_rise, rv);
   }
 }
 
@@ -107,7 +118,9 @@ FLUVIA_FN typename Cell::PerComponent weighted_content(const Cell& cell,
 
 template <class Cell>
 FLUVIA_FN void concentrations(Cell& cell) {
-  const auto sums = weighted_content(cell, cell.saturation);
+  typename Cell::PerPhase own;
+  for (int phase = 0; phase < phase_count; ++phase) own[phase] = cell.own_saturation(phase);
+  const auto sums = weighted_content(cell, own);
   for (int c = 0; c < Cell::Spec::features().fluids(); ++c) cell.concentration[c] = sums[c];
 }
 

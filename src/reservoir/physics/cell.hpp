@@ -19,8 +19,12 @@ inline constexpr int just_switched = 4;
 struct MemoryView {
   enum Scan : int { oil_scan = 0, gas_scan = 4, least_water = 8, scan_planes };
 
+  enum Ratio : int { last_dissolved_gas, last_vaporised_oil, convection_rate };
+  enum Compaction : int { least_pressure, peak_water, compaction_planes };
+
   View<double> scans;
-  View<double> ratios;    ///< Rs and Rv at the start of the step.
+  View<double> ratios;  ///< At the start of the step.
+  View<double> compaction;
   View<double> peak_oil;  ///< The greatest oil saturation.
   Array<View<double>, max_modules> of_modules;
   View<double> dispersion;  ///< In the brine and in the gas, from the flow of the last step; m²/s.
@@ -33,6 +37,8 @@ struct TransferLimits {
   double dissolution_exponent;  ///< VAPPARS.
   double vaporisation_exponent;
   int only_with_free_gas;
+  /// For each PVT region and `MemoryView::Ratio`: the two rises, and the factor of DRSDTCON times the step.
+  View<const double> regional;
 };
 
 /// All from which the properties of cells follow. Arrays over cells are series of planes.
@@ -52,7 +58,12 @@ struct CellsView {
   FluidTables fluids;
   SaturationTables rocks;
   View<const double> rock_constants;  ///< For each region: reference pressure, compressibility.
-  Tables<double> rock_tables;         ///< Multipliers of pore volume and transmissibility.
+  /// Multipliers of pore volume and transmissibility. Where water compacts the rock, a region's table gives
+  /// the number of such a table instead, with a fraction, along the rise in water saturation.
+  Tables<double> rock_tables;
+  View<const double> overburden;
+  View<const double> initial_water;
+  View<const double> convectivity;  ///< Vertical permeability times g, over thickness and porosity.
   /// The amount that a surface volume of each phase's component counts as: about its reservoir volume.
   Array<double, phase_count> amount_scale;
   double curvature;  ///< Of the capillary scanning curves.
@@ -185,6 +196,19 @@ struct Cell {
     } else {
       return load(regions);
     }
+  }
+
+  /// The part of the gas's saturation that a module's phase takes.
+  FLUVIA_FN Real added_saturation() const {
+    if constexpr (Spec::features().has_added_phase()) {
+      return unknowns[Spec::features().module_component(0)];
+    } else {
+      return Real(0);
+    }
+  }
+  FLUVIA_FN Real own_saturation(int phase) const {
+    return Spec::features().has_added_phase() && phase == gas ? saturation[gas] - added_saturation()
+                                                              : saturation[phase];
   }
 
   /// What a phase holds of another: Rs in the solvent, Rv in gas.

@@ -20,6 +20,14 @@ enum CurveSet : int { drainage, imbibition };
 /// How many modules a model may have at once. Each takes room in the arguments of kernels.
 inline constexpr int max_modules = 2;
 
+/// In place of the phase that carries a module's component, if that is a phase of its own beside the gas.
+/// Such a module has the first slot, and its unknown is its saturation, which a `Cell` counts into that of
+/// gas.
+inline constexpr int no_carrier = -1;
+
+/// The first of the properties of such a module. Its content is its amount in a volume of it.
+enum AddedPhaseProperty : int { added_density, added_mobility, added_content, added_phase_property_count };
+
 /// Where a module keeps numbers of its own.
 enum ModuleRoom : int {
   module_properties,  ///< In a `Cell`.
@@ -41,7 +49,13 @@ struct Features {
   bool single_rock_region;
   bool single_saturation_region;
   bool rock_table;
+  bool irreversible_compaction;
+  bool water_compaction;  ///< ROCK2D.
+  bool overburden;
+  bool gravity_drainage;
   bool limited_ratios;     ///< DRSDT or DRVDT.
+  bool regional_limits;    ///< Those differ by PVT region, or follow convection.
+  bool convection;         ///< DRSDTCON.
   bool hindered_transfer;  ///< VAPPARS.
   bool water_capillarity;
   bool gas_capillarity;
@@ -63,6 +77,7 @@ struct Features {
   bool dispersion;
   int module_count;
   Array<ModuleNumbers, max_modules> module_numbers;
+  Array<int, max_modules> module_carriers;
   bool k_values;     ///< Tables give the equilibrium of the hydrocarbons.
   int hydrocarbons;  ///< The components of an equation of state; 0 for black oil.
 
@@ -74,6 +89,11 @@ struct Features {
     return hydrocarbons > 0 ? has(water) + hydrocarbons : phase_total();
   }
   FLUVIA_FN constexpr int module_component(int slot) const { return fluids() + slot; }
+  FLUVIA_FN constexpr bool has_added_phase() const {
+    return module_count > 0 && module_carriers[0] == no_carrier;
+  }
+  /// The components that take room in the pores come first.
+  FLUVIA_FN constexpr int voluminous_components() const { return fluids() + has_added_phase(); }
   FLUVIA_FN constexpr int energy_component() const { return fluids() + module_count; }
   FLUVIA_FN constexpr int components() const { return fluids() + module_count + thermal; }
   /// How many numbers the modules before a slot keep there, and how many all do.
@@ -101,7 +121,8 @@ struct Features {
   }
 
   FLUVIA_FN constexpr bool carries(int phase, int c) const {
-    if (c >= fluids()) return has(phase) && (phase == water || c == energy_component());
+    if (c >= fluids())
+      return has(phase) && (c == energy_component() || phase == module_carriers[c - fluids()]);
     if (hydrocarbons > 0 && phase != water) return c >= has(water);
     return has(phase) &&
            (c == component(phase) || (phase == solvent() && dissolved_gas && c == component(gas)) ||
@@ -113,9 +134,11 @@ struct Features {
     return phase == water ? water_capillarity : phase == (storage ? oil : gas) && gas_capillarity;
   }
   FLUVIA_FN constexpr bool hysteresis() const { return permeability_hysteresis || capillary_hysteresis; }
+  FLUVIA_FN constexpr bool rock_remembers() const { return irreversible_compaction || water_compaction; }
   /// Whether properties depend on earlier steps.
   FLUVIA_FN constexpr bool remembers() const {
-    return hysteresis() || limited_ratios || hindered_transfer || numbers_in(module_memory) > 0;
+    return hysteresis() || limited_ratios || hindered_transfer || rock_remembers() ||
+           numbers_in(module_memory) > 0;
   }
 };
 

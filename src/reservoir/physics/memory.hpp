@@ -22,6 +22,23 @@ FLUVIA_FN Array<Real, 4> next_scan(const Cell& cell, int first_plane, RockCurve 
           select(passed, scan.slope, old.slope), select(passed, scan.factor, old.factor)};
 }
 
+/// How fast Rs would rise if sinking fingers of saturated liquid took all that they could (Sandve et al.
+/// 2021).
+template <class Cell>
+FLUVIA_FN auto convection_rate(const Cell& cell) {
+  constexpr Phase liquid = Cell::Spec::features().solvent();
+  using Real = typename Cell::Real;
+  const auto fluid = cell.fluid();
+  const Real& pressure = cell.unknowns[0];
+  const auto density_at = [&](const Real& ratio) {
+    return fluid.density(liquid, fluid.template at<liquid>(pressure, ratio).shrinkage, ratio);
+  };
+  const Real saturated = fluid.saturated_dissolved_gas(pressure);
+  const Real excess = max(density_at(saturated) - density_at(Real(0)), 0);
+  return cell.load(cell.cells.convectivity) * saturated * excess /
+         (max(cell.saturation[liquid], 1e-6) * cell.viscosity[liquid]);
+}
+
 /// Calls `keep(array of target, plane, value)` for all that a cell remembers at the end of a step.
 template <class Cell, class Keep>
 FLUVIA_FN void remember(const Cell& cell, const MemoryView& target, Keep&& keep) {
@@ -35,8 +52,17 @@ FLUVIA_FN void remember(const Cell& cell, const MemoryView& target, Keep&& keep)
     keep(target.peak_oil, 0, max(cell.load(memory.peak_oil), cell.saturation[features.solvent()]));
   if constexpr (features.limited_ratios) {
     const auto exempt = cell.saturation[gas] <= 1e-7 && cell.cells.limits.only_with_free_gas != 0;
-    keep(target.ratios, 0, select(exempt, infinity<double>(), cell.dissolved_gas));
-    keep(target.ratios, 1, cell.vaporised_oil);
+    keep(target.ratios, MemoryView::last_dissolved_gas,
+         select(exempt, infinity<double>(), cell.dissolved_gas));
+    keep(target.ratios, MemoryView::last_vaporised_oil, cell.vaporised_oil);
+    if constexpr (features.convection)
+      keep(target.ratios, MemoryView::convection_rate, convection_rate(cell));
+  }
+  if constexpr (features.rock_remembers()) {
+    keep(target.compaction, MemoryView::least_pressure,
+         min(cell.load(memory.compaction, MemoryView::least_pressure), cell.unknowns[0]));
+    keep(target.compaction, MemoryView::peak_water,
+         max(cell.load(memory.compaction, MemoryView::peak_water), cell.saturation[water]));
   }
   if constexpr (features.hysteresis()) {
     const auto turn = [&](int first_plane, RockCurve curve, const auto& saturation) {

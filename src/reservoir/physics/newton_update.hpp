@@ -56,7 +56,8 @@ FLUVIA_FN void take_limited_step(Cell& cell, const typename Cell::PerComponent& 
   }
   Cell::Spec::for_each_module([&](auto terms) {
     constexpr int c = Cell::Spec::features().module_component(decltype(terms)::slot);
-    x[c] = terms.updated(cell, limits.damping * change[c]);
+    if constexpr (c >= Cell::Spec::features().voluminous_components())
+      x[c] = terms.updated(cell, limits.damping * change[c]);
   });
   if constexpr (features.hydrocarbons > 0) return change_composition(cell, change, limits);
 
@@ -65,9 +66,17 @@ FLUVIA_FN void take_limited_step(Cell& cell, const typename Cell::PerComponent& 
   const auto is_saturation = cell.meaning == gas_saturation_unknown;
   if constexpr (features.has_water_unknown()) of_water = change[1];
   if constexpr (features.has_gas_unknown()) of_gas = select(is_saturation, change[last], 0);
-  const Real largest = max(max(abs(of_water), abs(of_gas)), abs(of_water + of_gas));
+  Real largest = max(max(abs(of_water), abs(of_gas)), abs(of_water + of_gas));
+  if constexpr (features.has_added_phase()) {
+    const Real of_added = change[features.module_component(0)];
+    largest = max(largest, max(abs(of_added), abs(of_water + of_gas + of_added)));
+  }
   const Real share = min(limits.saturation / largest, limits.damping);
   if constexpr (features.has_water_unknown()) x[1] = clamp(x[1] + share * of_water, 0, 1);
+  if constexpr (features.has_added_phase()) {
+    constexpr int added = features.module_component(0);
+    x[added] = clamp(x[added] + share * change[added], 0, features.has_water_unknown() ? 1 - x[1] : Real(1));
+  }
   if constexpr (features.has_gas_unknown()) {
     x[last] =
         select(is_saturation, x[last] + share * of_gas, max(x[last] + limits.damping * change[last], 0));
@@ -81,7 +90,8 @@ FLUVIA_FN void switch_unknown(Cell& cell, const typename Cell::Real& margin) {
   constexpr Features features = Cell::Spec::features();
   using Real = typename Cell::Real;
   Real& x = cell.unknowns[features.fluids() - 1];
-  const Real room = features.has_water_unknown() ? 1 - cell.unknowns[1] : Real(1);
+  Real room = features.has_water_unknown() ? 1 - cell.unknowns[1] : Real(1);
+  if constexpr (features.has_added_phase()) room = max(room - cell.added_saturation(), 0);
   const auto hydrocarbon = room > 1e-7;  // Without any, a ratio would leave the equations singular.
   const Real wanted = x;
   const auto had_both = cell.meaning == gas_saturation_unknown;

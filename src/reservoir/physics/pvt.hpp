@@ -226,6 +226,14 @@ struct Mixture {
   Real viscosity;  ///< The mean by volume.
 };
 
+template <class Real>
+FLUVIA_FN Mixture<Real> together(const Mixture<Real>& a, const Mixture<Real>& b) {
+  const Real volume = a.volume + b.volume;
+  const Real share = b.volume / volume;
+  return {volume, a.density + share * (b.density - a.density),
+          a.viscosity + share * (b.viscosity - a.viscosity)};
+}
+
 /// For a caller that needs nothing of the single phases.
 struct IgnorePhases {
   template <class Real>

@@ -8,14 +8,36 @@
 
 namespace fluvia::reservoir {
 
+/// That at which tables of compaction are read.
+template <class Cell>
+FLUVIA_FN auto compacting_pressure(const Cell& cell) {
+  typename Cell::Real pressure = cell.unknowns[0];
+  if constexpr (Cell::Spec::features().irreversible_compaction)
+    pressure = min(pressure, cell.load(cell.cells.memory.compaction, MemoryView::least_pressure));
+  if constexpr (Cell::Spec::features().overburden) pressure -= cell.load(cell.cells.overburden);
+  return pressure;
+}
+
 template <class Cell>
 FLUVIA_FN void compaction(Cell& cell) {
   constexpr Features features = Cell::Spec::features();
   using Real = typename Cell::Real;
   const auto region = cell.template region<features.single_rock_region>(cell.cells.rock_region);
   const Real& pressure = cell.unknowns[0];
-  if constexpr (features.rock_table) {
-    const auto place = cell.cells.rock_tables.at(region, pressure);
+  if constexpr (features.water_compaction) {
+    const auto& tables = cell.cells.rock_tables;
+    const Real rise =
+        max(cell.saturation[water], cell.load(cell.cells.memory.compaction, MemoryView::peak_water)) -
+        cell.load(cell.cells.initial_water);
+    const Real number = tables.at(region, rise)[0];
+    const auto table = convert<int>(value_of(number));
+    const Real share = number - convert<double>(table);
+    const auto drier = tables.at(table, compacting_pressure(cell));
+    const auto wetter = tables.at(table + 1, compacting_pressure(cell));
+    cell.pore_volume = cell.load(cell.cells.pore_volume) * (drier[0] + share * (wetter[0] - drier[0]));
+    cell.transmissibility_multiplier = drier[1] + share * (wetter[1] - drier[1]);
+  } else if constexpr (features.rock_table) {
+    const auto place = cell.cells.rock_tables.at(region, compacting_pressure(cell));
     cell.pore_volume = cell.load(cell.cells.pore_volume) * place[0];
     cell.transmissibility_multiplier = place[1];
   } else {
@@ -26,10 +48,9 @@ FLUVIA_FN void compaction(Cell& cell) {
 }
 
 template <Phase phase, class Cell>
-FLUVIA_FN auto capillary_pressure(const Cell& cell) {
+FLUVIA_FN auto capillary_pressure(const Cell& cell, const typename Cell::Real& saturation) {
   constexpr Features features = Cell::Spec::features();
   constexpr RockCurve curve = phase == water ? water_capillary_pressure : gas_capillary_pressure;
-  const auto& saturation = cell.saturation[phase];
   const auto draining = cell.template curves<drainage>();
   auto pressure = draining(curve, saturation);
   if constexpr (features.capillary_hysteresis) {
@@ -52,9 +73,11 @@ template <class Cell>
 FLUVIA_FN void phase_pressures(Cell& cell) {
   for (int phase = 0; phase < phase_count; ++phase) cell.pressure[phase] = cell.unknowns[0];
   if constexpr (Cell::Spec::features().water_capillarity)
-    cell.pressure[water] -= capillary_pressure<water>(cell);
-  if constexpr (Cell::Spec::features().capillary(gas)) cell.pressure[gas] += capillary_pressure<gas>(cell);
-  if constexpr (Cell::Spec::features().capillary(oil)) cell.pressure[oil] -= capillary_pressure<gas>(cell);
+    cell.pressure[water] -= capillary_pressure<water>(cell, cell.saturation[water]);
+  if constexpr (Cell::Spec::features().capillary(gas))
+    cell.pressure[gas] += capillary_pressure<gas>(cell, cell.saturation[gas]);
+  if constexpr (Cell::Spec::features().capillary(oil))
+    cell.pressure[oil] -= capillary_pressure<gas>(cell, cell.saturation[gas]);
 }
 
 /// Oil is the non-wetting phase beside water and the wetting one beside gas.
@@ -114,6 +137,17 @@ FLUVIA_FN void relative_permeability(Cell& cell) {
   } else {
     result = two_phase_permeability<curve>(cell, cell.saturation[phase]);
   }
+}
+
+/// The share of a cell's height that water or gas would fill if the phases had parted.
+template <Phase phase, class Cell>
+FLUVIA_FN auto mobile_share(const Cell& cell) {
+  constexpr Features features = Cell::Spec::features();
+  const auto curves = cell.template curves<drainage>();
+  const auto least = curves.end_point(phase == water ? swcr : sgcr);
+  auto left_behind = curves.end_point(!features.has(oil) ? swcr : phase == water ? sowcr : sogcr);
+  if constexpr (phase == gas && features.phase_total() == 3) left_behind += curves.end_point(swl);
+  return clamp((cell.saturation[phase] - least) / max(1 - left_behind - least, 1e-6), 0, 1);
 }
 
 template <class Cell>

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/calendar.hpp"
+#include "base/files.hpp"
 #include "base/release.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
@@ -12,6 +13,8 @@
 #include "reservoir/deck/schedule/late_commands.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/keeper.hpp"
+#include "reservoir/output/print_file.hpp"
+#include "reservoir/output/requested_fields.hpp"
 #include "reservoir/simulation/job.hpp"
 #include "reservoir/simulation/settings.hpp"
 #include "reservoir/state/demand.hpp"
@@ -30,7 +33,7 @@ std::string describe(const Case& model) {
   return fmt::format("{}{} active cells of {} x {} x {}; {}; {} wells; {} report steps over {:.6g} days",
                      model.title.empty() ? "" : model.title + "\n", model.grid.cell_count(), nx, ny, nz,
                      join(phases, ", "), model.schedule.well_names.size(), model.schedule.step_count(),
-                     model.schedule.end() / 86400);
+                     (model.schedule.end() - model.schedule.begin) / 86400);
 }
 
 std::string date_of(const Case& model, double time) {
@@ -130,6 +133,7 @@ std::optional<int> DeckRun::resume() {
   state.add_later("events", events_, {});
   state.add_later("restart_frames", progress_.restart_frames, -1);
   state.add_later("vtk_frames", progress_.vtk_frames, -1);
+  state.add_later("formation_tests", progress_.formation_tests, 0);
   state.add_later("last_framed_step", progress_.last_framed_step, -1);
   if (!session_.resume()) return std::nullopt;
   for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
@@ -141,6 +145,7 @@ std::optional<int> DeckRun::resume() {
 void DeckRun::open_output(std::optional<int> resumed_reports) {
   summary_ = std::make_unique<Summary>(model());
   for (const std::string& note : summary_->notes()) session_.note(note);
+  if (const std::string note = note_on_unwritten_fields(model()); !note.empty()) session_.note(note);
   for (const auto& [name, unit] : field_units(model())) session_.set_unit(name, unit);
   for (const SummaryVector& vector : summary_->vectors())
     session_.set_unit(vector.mnemonic, vector.unit.name);
@@ -173,7 +178,8 @@ void DeckRun::apply(const std::vector<Instruction>& instructions) {
 
 run::Position DeckRun::position() const {
   return {.time = simulator_->time() / model().scales.time,
-          .fraction = simulator_->time() / model().schedule.end(),
+          .fraction = (simulator_->time() - model().schedule.begin) /
+                      (model().schedule.end() - model().schedule.begin),
           .finished = simulator_->finished()};
 }
 
@@ -183,8 +189,9 @@ long long DeckRun::step(double latest) {
   try {
     const auto timer = session_.phases()("other");
     simulator_->step(latest * model().scales.time, with_potentials_);
-  } catch (const Error&) {
+  } catch (const Error& error) {
     record_figures(session_, *simulator_, model());
+    write_print_file(error.what());
     throw;
   }
   return 1;
@@ -219,6 +226,15 @@ void DeckRun::end(bool) {
   if (simulator_->at_report_time() || session_.steps() > first_step_) write(&Output::write_last);
   flush();
   record_figures(session_, *simulator_, model());
+  write_print_file("");
+}
+
+void DeckRun::write_print_file(const std::string& failure) {
+  const Readings now = failure.empty() ? results() : simulator_->initial_results();
+  run::Folder* const folder = session_.destination().folder;
+  if (!output_ || folder == nullptr || !output_options_.eclipse) return;
+  write_file(folder->file(output_options_.name + ".PRT"),
+             print_file_text(model(), session_.notes(), now, failure));
 }
 
 double DeckRun::next_output_time() const {

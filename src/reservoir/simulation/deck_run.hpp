@@ -39,6 +39,7 @@ class DeckRun final : public run::SolverRun {
   std::optional<int> resume();
   void open_output(std::optional<int> resumed_reports);
   Readings results();
+  void write_print_file(const std::string& failure);
   void write(void (Output::*how)(const Readings&));
 
   run::Session& session_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "base/text.hpp"
@@ -25,7 +26,7 @@ std::string text_of(const Property& property) {
 /// Whether a vector's well, connection or group is defined. Until then its values are zero.
 bool has_owner(const SummaryVector& vector, const Case& model, const FieldState& field) {
   const Schedule& schedule = model.schedule;
-  if (vector.name.empty()) return true;
+  if (vector.name.empty() || vector.mnemonic[0] == 'L') return true;
   if (vector.mnemonic[0] == 'G')
     return field
                .groups[std::ranges::find(schedule.group_names, vector.name) - schedule.group_names.begin()] !=
@@ -33,7 +34,7 @@ bool has_owner(const SummaryVector& vector, const Case& model, const FieldState&
   const Well* const well = field.wells[schedule.well_numbers.at(vector.name)].get();
   if (well == nullptr || vector.mnemonic[0] != 'C') return well != nullptr;
   return std::ranges::any_of(well->connections, [&](const Connection& connection) {
-    return model.grid.cartesian_index[connection.cell] == vector.number - 1;
+    return model.grid.address(well->local_grid, connection.position) == vector.number - 1;
   });
 }
 
@@ -89,6 +90,12 @@ run::Job job_of(const LoadedDeck& deck, const std::vector<Property>& properties)
                .end = model.schedule.end() / model.scales.time};
   job.keys = keys_of(deck);
   job.keys.merge(keys_of(properties));
+  if (model.schedule.begin > 0) {
+    const std::vector<double>& pressures = model.initial.pressure;
+    job.keys["RESTART"] = fmt::format(
+        "after {} s, at a mean pressure of {} Pa", model.schedule.begin,
+        std::accumulate(pressures.begin(), pressures.end(), 0.0) / static_cast<double>(pressures.size()));
+  }
 
   // Cells keep a memory for these from the start, but only if the schedule ever needs it.
   const Capacity& needs = model.capacity;
@@ -96,6 +103,7 @@ run::Job job_of(const LoadedDeck& deck, const std::vector<Property>& properties)
   const bool vaporises = model.vaporised_oil || (model.storage && model.storage->vaporises);
   if ((dissolves && needs.limits_dissolution) || (vaporises && needs.limits_vaporisation))
     job.keys["DRSDT or DRVDT"] = "in the schedule";
+  if (needs.convection) job.keys["DRSDTCON"] = "in the schedule";
   if ((dissolves && needs.hinders_dissolution) || (vaporises && needs.hinders_vaporisation))
     job.keys["VAPPARS"] = "in the schedule";
   return job;

@@ -30,6 +30,8 @@ RunOutcome simulate(const Model& model, const RunOptions& options, const std::ve
                     run::opener<DeckRun>(with_properties(model, properties)));
 }
 
+std::vector<std::filesystem::path> input_files(const Model& model) { return keywords_of(model, {}).files; }
+
 std::string describe_properties(const Model& model, const std::vector<Property>& properties) {
   const Case read = read_case(keywords_of(model, {}), {}).model;
   return PropertyGraph(read, with_properties(model, properties).properties).describe();

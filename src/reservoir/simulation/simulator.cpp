@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "fluvia/error.hpp"
-#include "reservoir/field/rehearsal.hpp"
 #include "reservoir/simulation/migrations.hpp"
 
 namespace fluvia::reservoir {
@@ -22,18 +21,21 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
     : model_(model),
       state_(state),
       phases_(phases),
-      timeline_(model),
       in_force_(model.schedule.first_state),
       graph_(model, options.properties, options.coefficients),
       cells_(device, ranks, model, graph_, state),
       sums_(model, cells_),
       wells_(model, cells_, state),
+      field_(model, cells_, wells_.closures(), state),
       equations_(model, cells_, wells_, state, phases),
       newton_(model, cells_, equations_, &wells_.border(), options.newton, state, phases),
       control_(options.steps, state),
       error_(cells_, equations_, balance_, options.steps.tolerance, state),
       ranges_(model, cells_, state),
       tracers_(model.tracers.empty() ? nullptr : std::make_unique<Tracers>(model, cells_, equations_, state)),
+      region_flows_(model.reporting.region_pairs.empty()
+                        ? nullptr
+                        : std::make_unique<RegionFlows>(model, cells_, equations_, state)),
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
   const StoredLayout& stored = wells_.stored_layout();
@@ -55,70 +57,50 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   sums_.update();
   initial_sums_ = sums_.field();
   initial_field_ = sums_.describe(initial_sums_);
+  for (int r = 0; r < sums_.region_count(); ++r) initial_regions_.push_back(sums_.describe(sums_.region(r)));
+  if (const auto past = model.initial.group_totals.find("FIELD"); past != model.initial.group_totals.end())
+    oil_produced_before_ = past->second.produced[oil] - past->second.injected[oil];
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
     initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
-}
-
-void Simulator::replay(std::span<const LateCommands> journal) {
-  auto next = journal.begin();
-  if (steps_ > 0) {
-    Effects past;
-    while (timeline_.step() < current_step_) {
-      past.append(timeline_.advance());
-      for (; next != journal.end() && next->step == timeline_.step() && next->time < time_; ++next)
-        timeline_.apply(next->commands);
-    }
-    wells_.closures().take_up(past);
-    in_force_ = timeline_.state();
-    wells_.take_up(in_force_);
-  }
-  // The rest were given for the step to come. What they overruled is in the state already.
-  for (; next != journal.end() && !finished(); ++next) {
-    if (timeline_.step() < next->step) timeline_.advance();
-    timeline_.apply(next->commands);
-  }
 }
 
 void Simulator::take_up_state(std::span<const LateCommands> journal) {
   if (std::exchange(has_own_phase_names_, 1) == 0) rename_stored_brine(model_, wells_.layout(), state_);
   // Each well has a row in the pressure matrix, so other wells need another multigrid.
   if (wells_.stored_layout().take_up()) newton_.linear_solver().history().setup_values.clear();
-  replay(journal);
+  if (steps_ > 0) {
+    in_force_ = field_.replay(journal, current_step_, time_);
+    wells_.take_up(in_force_);
+  }
+  field_.resume(journal);
   cells_.flash();
   cells_.limit_transfer(in_force_->transfer, 0);
   sums_.update();
 }
 
 const FieldState& Simulator::upcoming() {
-  if (timeline_.step() < reports_) wells_.closures().overrule(timeline_.advance());
-  return *timeline_.state();
+  field_.begin_report_step(reports_, time_);
+  return *field_.state();
 }
 
-void Simulator::apply(std::span<const DatedCommand> commands) {
+void Simulator::apply(const std::vector<DatedCommand>& commands) {
   upcoming();
-  Timeline changed = timeline_;
-  const Effects effects = changed.apply(commands);
-  if (const std::string lack = lack_of_capacity(model_, *changed.state()); !lack.empty()) {
-    throw InputError(fmt::format(
-        "the run is not set up for {}, which the deck never asks for; give it anywhere in the schedule",
-        lack));
-  }
-  timeline_ = std::move(changed);
-  wells_.closures().overrule(effects);
-  events_.insert(events_.end(), effects.notes.begin(), effects.notes.end());
+  field_.apply(commands, time_);
 }
 
 void Simulator::begin_step() {
   const auto timer = phases_("wells");
-  upcoming();
-  in_force_ = timeline_.state();
+  const std::shared_ptr<const FieldState> filled = field_.quantities().fill_targets(upcoming());
+  in_force_ = filled ? filled : field_.state();
   if (at_report_time() || steps_ == 0) {
     current_step_ = reports_;
     control_.begin_report_step(in_force_->tuning);
   }
-  if (wells_.begin_step(in_force_, time_, {cells_, sums_.field()})) error_.interrupt();
+  equations_.scale_faces(*in_force_);
+  if (wells_.begin_step(field_.state(), in_force_, time_, {cells_, sums_.field()})) error_.interrupt();
   control_.begin_step(report_time(), in_force_->tuning, error_.is_interrupted());
-  if (error_.is_interrupted()) error_.restart(wells_.survey_start());
+  // Targets that quantities give jump between steps, which is no error of the next.
+  if (error_.is_interrupted() || filled) error_.restart(wells_.survey_start());
 }
 
 void Simulator::set_step_length(double step) {
@@ -130,7 +112,7 @@ void Simulator::set_step_length(double step) {
 // serve the later ones badly.
 void Simulator::set_up_for_ordinary_steps() {
   if (!newton_.linear_solver().has_pressure_stage()) return;
-  set_step_length(std::min(report_time(), 86400.0));
+  set_step_length(std::min(report_time() - time_, 86400.0));
   equations_.linearize(0);
   newton_.prepare_linear_solver();
   snapshot_.restore();
@@ -147,7 +129,8 @@ NewtonResult Simulator::attempt(double step, double extrapolation) {
     for (int c = 0; c < std::ssize(surplus); ++c) {
       const double allowed = newton_.options().flow_tolerance * after.turnover(c, cells_.features().fluids());
       if (allowed == 0) continue;
-      const double share = allowed * step / (time_ + step) + 1e-12 * cells_.typical_pore_volume();
+      const double share =
+          allowed * step / (time_ - model_.schedule.begin + step) + 1e-12 * cells_.typical_pore_volume();
       const double use = std::abs(imbalance.total[c]) / share;
       entry.use = std::max(entry.use, use);
       // Errors of both signs cancel.
@@ -173,7 +156,8 @@ void Simulator::step(double latest, bool with_potentials) {
   snapshot_.take();
   if (steps_ == 0) set_up_for_ordinary_steps();
   for (;; snapshot_.restore(), cells_.flash()) {
-    const double step = control_.propose(end - time_, wells_.next_test() - time_, tuning);
+    const double step =
+        control_.propose(end - time_, std::min(wells_.next_test(), field_.next_event()) - time_, tuning);
     const double extrapolation = control_.extrapolation(step);
     const NewtonResult result = attempt(step, extrapolation);
     // A guess beyond a well's pressure limit may stop the well, which would then be closed for good.
@@ -201,7 +185,9 @@ void Simulator::step(double latest, bool with_potentials) {
     if (step > 1e-6 * (report_time() - time_)) crawling_cuts_ = 0;
     time_ = step == end - time_ ? end : time_ + step;
     if (time_ == report_time()) ++reports_;
-    return end_step(step, with_potentials && time_ == end);
+    end_step(step, (with_potentials && time_ == end) || field_.quantities().needs_potentials());
+    if (field_.watches()) field_.end_step(results());
+    return;
   }
 }
 
@@ -225,6 +211,7 @@ std::string Simulator::describe_failure(const NewtonResult& result) {
 
 std::vector<std::string> Simulator::take_events() {
   std::vector<std::string> events = wells_.take_events();
+  for (std::string& event : field_.take_events()) events.push_back(std::move(event));
   for (std::string& event : std::exchange(events_, {})) events.push_back(std::move(event));
   return events;
 }
@@ -250,16 +237,31 @@ void Simulator::end_step(double step, bool with_potentials) {
                                         tracers_->advance(*in_force_, step, wells);
                                       });
   if (closed) error_.interrupt();
+  if (region_flows_) region_flows_->end_step(step);
   equations_.end_step(balance_);
   for (std::string& note : ranges_.check(error_.cell_change())) events_.push_back(std::move(note));
 }
 
+Readings Simulator::initial_results() const {
+  return {.initial_field = initial_field_,
+          .oil_produced_before = oil_produced_before_,
+          .initial_regions = initial_regions_};
+}
+
 Readings Simulator::results() {
-  Readings results{.step = reports_, .current_step = current_step_, .time = time_, .in_force = in_force_};
+  Readings results = initial_results();
+  results.step = reports_;
+  results.current_step = current_step_;
+  results.time = time_;
+  results.in_force = in_force_;
   wells_.report(results);
   results.field = sums_.describe(sums_.field());
-  results.initial_field = initial_field_;
   for (int r = 0; r < sums_.region_count(); ++r) results.regions.push_back(sums_.describe(sums_.region(r)));
+  for (const auto& [name, sums] : sums_.other_sets()) {
+    for (const Sums& region : sums) results.other_regions[name].push_back(sums_.describe(region));
+  }
+  if (region_flows_) results.region_flows = region_flows_->results();
+  results.quantities = field_.quantities().values();
   results.analytic_aquifers = equations_.aquifer_results();
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
     const RegionResult aquifer = sums_.aquifer(a).result();
@@ -305,6 +307,8 @@ std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField fiel
   for (int slot = 0; slot < features.module_count; ++slot) {
     if (field == field_of_module(slot)) return {{unknown, features.module_component(slot)}};
   }
+  if (field == CellField::peak_oil) return {{peak_saturation, oil}};
+  if (field == CellField::peak_gas) return {{peak_saturation, gas}};
   if (field > CellField::pore_volume) return std::nullopt;
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{

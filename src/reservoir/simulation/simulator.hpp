@@ -5,7 +5,9 @@
 
 #include "reservoir/model/commands.hpp"
 #include "reservoir/modules/tracers/tracers.hpp"
+#include "reservoir/simulation/field_control.hpp"
 #include "reservoir/solve/newton_solver.hpp"
+#include "reservoir/solve/region_flows.hpp"
 #include "reservoir/solve/step_control.hpp"
 #include "reservoir/solve/step_error.hpp"
 #include "reservoir/solve/table_ranges.hpp"
@@ -18,13 +20,6 @@ struct SimulatorOptions {
   StepOptions steps;
   std::vector<Property> properties;
   std::vector<Coefficient> coefficients;
-};
-
-/// Commands that a program has given together, at a time in a report step.
-struct LateCommands {
-  int step = 0;
-  double time = 0;
-  std::vector<DatedCommand> commands;
 };
 
 /// The property and the phase that give a field; nothing where that is constant.
@@ -48,14 +43,15 @@ class Simulator {
   const FieldState& upcoming();
   /// Applies commands after those, for the next step on. Throws InputError, and changes nothing, if they make
   /// no sense or need more than the case's capacity.
-  void apply(std::span<const DatedCommand> commands);
+  void apply(const std::vector<DatedCommand>& commands);
 
   double time() const { return time_; }
   /// The number of report times that have been reached.
   int reports() const { return reports_; }
   bool at_report_time() const { return reports_ > current_step_; }
   bool finished() const {
-    return reports_ == model_.schedule.step_count() || (at_report_time() && wells_.ends_run());
+    return reports_ == model_.schedule.step_count() ||
+           (at_report_time() && (wells_.ends_run() || field_.state()->ends_run));
   }
   /// The steps that did not converge, and those that were taken again for their error or for an event.
   long long step_cuts() const { return cuts_; }
@@ -63,6 +59,8 @@ class Simulator {
   TimeErrors time_errors() const { return error_.estimate(); }
   /// On several ranks, the fields of the results can be fetched only within `serve`.
   Readings results();
+  /// Those of them that describe the start.
+  Readings initial_results() const;
   /// Runs `work` on the root, while the other ranks answer its requests for fields.
   void serve(const std::function<void()>& work);
   /// For each component, what the books lack, over what has entered and left the reservoir. Where nothing
@@ -83,7 +81,6 @@ class Simulator {
 
  private:
   double report_time() const { return model_.schedule.report_times[current_step_]; }
-  void replay(std::span<const LateCommands> journal);
   void set_up_for_ordinary_steps();
   /// Solves the equations of one step.
   NewtonResult attempt(double step, double extrapolation);
@@ -100,12 +97,12 @@ class Simulator {
   const Case& model_;
   const run::StateSet& state_;
   run::PhaseTimes& phases_;
-  Timeline timeline_;
   std::shared_ptr<const FieldState> in_force_;  ///< In the last time step.
   PropertyGraph graph_;
   Cells cells_;
   RegionSums sums_;
   WellOperator wells_;
+  FieldControl field_;
   Equations equations_;
   NewtonSolver newton_;
   StepControl control_;
@@ -113,10 +110,11 @@ class Simulator {
   StepError error_;
   TableRanges ranges_;
   std::unique_ptr<Tracers> tracers_;
+  std::unique_ptr<RegionFlows> region_flows_;
   run::Snapshot snapshot_;
 
   int has_own_phase_names_ = 1;  ///< 0 in a checkpoint of release 0.1.
-  double time_ = 0;
+  double time_ = model_.schedule.begin;
   int current_step_ = 0;  ///< The report step of the last time step.
   int reports_ = 0;
   double last_step_ = 0;
@@ -128,6 +126,8 @@ class Simulator {
   std::vector<std::string> events_;
   Sums initial_sums_{};
   RegionResult initial_field_;
+  std::vector<RegionResult> initial_regions_;
+  double oil_produced_before_ = 0;
   std::vector<double> initial_aquifer_water_;
   std::vector<double> aquifer_rates_;
 };

@@ -18,6 +18,7 @@ class Equations {
 
   /// Takes what the cells hold now as the amounts before the first step.
   void start();
+  void scale_faces(const FieldState& field) { faces_.scale(field); }
   void begin_step(const std::shared_ptr<const FieldState>& field, double time, double step);
   /// Assembles the residual and the matrix. False if a well has no solution.
   bool linearize(int iteration);

@@ -11,7 +11,7 @@
 namespace fluvia::reservoir {
 
 std::string name_of_cell(const Case& model, int cell) {
-  return "cell " + Lattice{model.grid.dimensions}.name(model.grid.cartesian_index[cell]);
+  return "cell " + model.grid.name_of(model.grid.addresses()[cell]);
 }
 
 TableRanges::TableRanges(const Case& model, const Cells& cells, run::StateSet& state)

@@ -11,6 +11,24 @@
 
 namespace fluvia::reservoir {
 
+namespace {
+
+/// As `CellsView` has them.
+std::vector<double> convectivities(const Case& model) {
+  const Grid& grid = model.grid;
+  const std::vector<float>& permeability = model.reporting.rock.at("PERMZ");
+  const std::vector<float>& porosity = model.reporting.rock.at("PORO");
+  std::vector<double> values(grid.cell_count());
+  for (std::size_t cell = 0; cell < values.size(); ++cell) {
+    const double pore_height = porosity[cell] * (grid.bottom[cell] - grid.top[cell]);
+    if (pore_height > 0)
+      values[cell] = permeability[cell] * model.reporting.units.permeability * model.gravity / pore_height;
+  }
+  return values;
+}
+
+}  // namespace
+
 Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case& model,
              const PropertyGraph& graph, run::StateSet& state)
     : device_(device),
@@ -27,7 +45,9 @@ Cells::Cells(device::Device& device, const comm::Communicator& ranks, const Case
     view_.modules[slot] = place_module(model.modules[slot]);
   choose_scales(model, initial);
   place_state(model, initial, state);
+  if (features().regional_limits) regional_limits_ = {device, 3 * model.properties.pvt.size()};
   limit_transfer(model.schedule.first_state->transfer, 0);
+  recall_peaks(model, initial);
   if (!hydrocarbons_) return;
   flash_.emplace(
       flash_module_.emplace(device, "flash", graph.headers({"reservoir/kernels/flash.hpp"}), graph.spec()));
@@ -52,6 +72,10 @@ void Cells::place_constants(const Case& model, const InitialCells& initial) {
     rock_constants.insert(rock_constants.end(), {rock.reference_pressure, rock.compressibility});
   view_.rock_constants = constants_.keep(rock_constants);
   view_.rock_tables = pack_compaction_tables(properties.rock, constants_);
+  view_.overburden = constants_.keep(renumbered(properties.overburden));
+  if (features().water_compaction)
+    view_.initial_water = constants_.keep(renumbered(initial.water_saturation));
+  if (features().convection) view_.convectivity = constants_.keep(renumbered(convectivities(model)));
   const Hysteresis hysteresis = properties.hysteresis.value_or(Hysteresis());
   std::vector<double> coefficients;
   for (const Coefficient& coefficient : graph_.coefficients())
@@ -133,7 +157,8 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   const std::size_t n = model.grid.cell_count();
   std::vector<int> meanings;
   const std::vector<double> unknowns = initial_unknowns(model, features(), initial, meanings);
-  const std::vector<double> ratios = features().limited_ratios ? initial.ratios() : std::vector<double>();
+  std::vector<double> ratios = features().limited_ratios ? initial.ratios() : std::vector<double>();
+  if (features().convection) ratios.resize((MemoryView::convection_rate + 1) * n);
   initial_ratios_ = renumbered(ratios);
   const auto place = [&]<class T>(const char* name, device::Buffer<T>& buffer, const std::vector<T>& planes) {
     buffer = {device_, renumbered(planes)};
@@ -158,11 +183,42 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
     view_.memory.of_modules[slot] =
         place(module.memory_name.c_str(), module_memories_[slot], zeros(true, module.numbers[module_memory]));
   }
+  if (features().rock_remembers())
+    view_.memory.compaction = place("compaction", compaction_, zeros(true, MemoryView::compaction_planes));
   place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
   forget();
 }
 
+void Cells::recall_peaks(const Case& model, const InitialCells& initial) {
+  const auto pass_through = [&](const InitialCells& state) {
+    std::vector<int> meanings;
+    unknowns_.upload(renumbered(initial_unknowns(model, features(), state, meanings)));
+    meanings_.upload(renumbered(meanings));
+    remember();
+  };
+  if (model.initial.peak_gas.empty() && model.initial.peak_oil.empty()) return;
+  InitialCells most_gas = initial;
+  for (std::size_t cell = 0; cell < model.initial.peak_gas.size(); ++cell) {
+    const double peak = most_gas.gas_saturation[cell] =
+        std::max(model.initial.peak_gas[cell], initial.gas_saturation[cell]);
+    most_gas.water_saturation[cell] = std::min(initial.water_saturation[cell], 1 - peak);
+  }
+  pass_through(most_gas);
+  InitialCells most_oil = initial;
+  for (std::size_t cell = 0; cell < model.initial.peak_oil.size(); ++cell) {
+    most_oil.gas_saturation[cell] = features().has(water) ? 0 : 1 - model.initial.peak_oil[cell];
+    most_oil.water_saturation[cell] = features().has(water) ? 1 - model.initial.peak_oil[cell] : 0;
+  }
+  pass_through(most_oil);
+  pass_through(initial);
+}
+
 void Cells::forget() {
+  if (features().rock_remembers()) {
+    compaction_.zero();
+    compaction_.upload(std::vector<double>(count(), unlimited),
+                       std::size_t{MemoryView::least_pressure} * count());
+  }
   for (auto* planes : {&scans_, &peak_oil_, &dispersion_}) planes->zero();
   for (auto& planes : module_memories_) {
     if (!planes.empty()) planes.zero();
@@ -175,7 +231,20 @@ void Cells::forget() {
 void Cells::limit_transfer(const TransferRules& rules, double step) {
   const auto rise = [&](double rate) { return std::isfinite(rate) ? rate * step : unlimited; };
   view_.limits = {rise(rules.max_dissolution_rate), rise(rules.max_vaporisation_rate),
-                  rules.dissolution_exponent, rules.vaporisation_exponent, rules.limit_only_with_free_gas};
+                  rules.dissolution_exponent,       rules.vaporisation_exponent,
+                  rules.limit_only_with_free_gas,   regional_limits_};
+  std::vector<double> regional;
+  for (std::size_t region = 0; regional.size() < regional_limits_.size(); ++region) {
+    const auto own = [&](const std::vector<double>& values, double otherwise) {
+      return values.empty() ? otherwise : values[region];
+    };
+    const double without_convection = rules.convection_factors.empty() ? rules.max_dissolution_rate : 0;
+    regional.insert(regional.end(),
+                    {rise(own(rules.regional_dissolution_rates, without_convection)),
+                     rise(own(rules.regional_vaporisation_rates, rules.max_vaporisation_rate)),
+                     step * own(rules.convection_factors, 0)});
+  }
+  if (!regional.empty()) regional_limits_.upload(regional);
 }
 
 void Cells::update(View<const double> solution, const UpdateLimits& limits) {

@@ -84,6 +84,8 @@ class Cells {
   void place_processes(const Case& model);
   ModuleView place_module(const Module& module);
   void choose_scales(const Case& model, const InitialCells& initial);
+  /// Lets the cells remember the greatest saturations from before a restart.
+  void recall_peaks(const Case& model, const InitialCells& initial);
   void place_state(const Case& model, const InitialCells& initial, run::StateSet& state);
 
   device::Device& device_;
@@ -102,6 +104,8 @@ class Cells {
   device::Buffer<double> scans_;
   device::Buffer<double> ratios_;
   device::Buffer<double> peak_oil_;
+  device::Buffer<double> compaction_;
+  device::Buffer<double> regional_limits_;
   std::array<device::Buffer<double>, max_modules> module_memories_;
   device::Buffer<double> dispersion_;
   device::Buffer<double> flash_history_;

@@ -115,7 +115,8 @@ void release_cell_arrays(Case& model) {
   Grid& grid = model.grid;
   release(grid.cartesian_index, grid.pore_volume, grid.depth, grid.top, grid.bottom, grid.faces,
           grid.face_geometry, grid.bulk_volume, grid.rock_volume);
-  release(model.regions, model.initial, model.properties.scaling, model.reporting.mesh, model.reporting.rock);
+  release(model.regions, model.initial, model.properties.scaling, model.properties.overburden,
+          grid.block_height, model.reporting.mesh, model.reporting.rock);
   for (Tracer& tracer : model.tracers) release(tracer.initial_concentration);
   if (model.thermal) release(model.thermal->rock_heat_capacity);
   if (model.storage) release(model.storage->dispersivity);

@@ -4,6 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "base/release.hpp"
+
 namespace fluvia::reservoir {
 namespace {
 
@@ -12,6 +14,12 @@ using Thresholds = std::map<std::pair<int, int>, double>;
 /// Seven digits are as many as a deck gives of a depth.
 float half_head_between(const Case& model, int own, int other) {
   return static_cast<float>(0.5 * model.gravity * (model.grid.depth[own] - model.grid.depth[other]));
+}
+
+/// Of the matrix blocks, on the face to their fracture; else 0.
+double height_of_blocks(const Grid& grid, const Face& face) {
+  const int apart = grid.cartesian_index[face.second] - grid.cartesian_index[face.first];
+  return apart == Lattice{grid.dimensions}.size() / 2 ? grid.block_height[face.first] : 0;
 }
 
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
@@ -78,6 +86,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   std::vector<double> heat_conductance = plane_if(features.thermal);
   std::vector<double> diffusive_length = plane_if(features.diffusion);
   std::vector<double> pore_area = plane_if(features.dispersion || features.numbers_in(module_flow) > 0);
+  std::vector<double> block_head = plane_if(features.gravity_drainage);
   const auto threshold = [&](int from, int to) {
     const std::vector<int>& regions = model.regions.equilibration;
     const auto found = between_regions.find({regions[from], regions[to]});
@@ -95,6 +104,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (!heat_conductance.empty()) heat_conductance[place] = geometry.heat_conductance;
       if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
       if (!pore_area.empty()) pore_area[place] = geometry.pore_area;
+      if (!block_head.empty()) block_head[place] = 0.5 * model.gravity * height_of_blocks(model.grid, face);
       if (thresholds.empty()) continue;
       thresholds[linalg::block_index(place, 2, 0)] = threshold(own, other);
       thresholds[linalg::block_index(place, 2, 1)] = threshold(other, own);
@@ -106,15 +116,43 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (cells.domain().holds(face)) lay_out(face);
     }
   });
-  view_ = {constants_.keep(std::move(transmissibility)), constants_.keep(std::move(half_head)),
-           constants_.keep(std::move(thresholds)),       constants_.keep(std::move(heat_conductance)),
-           constants_.keep(std::move(diffusive_length)), constants_.keep(std::move(pore_area))};
+  for (const auto& [first, second] : model.capacity.scaled_faces) {
+    if (!cells.domain().holds(Face{first, second})) continue;
+    scalable_[{first, second}] = {.places = {place_of(first, second), place_of(second, first)},
+                                  .transmissibility = transmissibility[place_of(first, second)]};
+  }
+  transmissibility_ = {cells.device(), transmissibility};
+  release(transmissibility);
+  view_ = {transmissibility_,
+           constants_.keep(std::move(half_head)),
+           constants_.keep(std::move(thresholds)),
+           constants_.keep(std::move(heat_conductance)),
+           constants_.keep(std::move(diffusive_length)),
+           constants_.keep(std::move(pore_area))};
+  view_.block_head = constants_.keep(std::move(block_head));
   for (int slot = 0; slot < features.module_count; ++slot)
     view_.of_modules[slot] = cells.view().modules[slot].of_flow;
   for (const Phase phase : {features.solvent(), gas}) {
     if (features.diffusion)
       view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);
   }
+}
+
+void Faces::scale(const FieldState& field) {
+  if (field.face_scalings == scalings_) return;
+  scalings_ = field.face_scalings;
+  std::vector<double> values = transmissibility_.download();
+  for (const auto& [cells, face] : scalable_) {
+    for (const int place : face.places) values[place] = face.transmissibility;
+  }
+  for (const auto& scaling : scalings_) {
+    for (const auto& [first, second, factor] : *scaling) {
+      const auto face = scalable_.find({first, second});
+      if (face == scalable_.end()) continue;  // Another rank has it.
+      for (const int place : face->second.places) values[place] *= factor;
+    }
+  }
+  transmissibility_.upload(values);
 }
 
 }  // namespace fluvia::reservoir

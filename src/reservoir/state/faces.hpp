@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "linalg/matrices.hpp"
 #include "reservoir/kernels/fluxes.hpp"
 #include "reservoir/state/cells.hpp"
@@ -29,13 +31,24 @@ class Faces {
 
   linalg::BlockMatrix& matrix() { return matrix_; }
   const FacesView& view() const { return view_; }
+  /// Makes the transmissibilities those of the case times all of the field's scalings.
+  void scale(const FieldState& field);
 
  private:
   Faces(const Case& model, const Cells& cells, const linalg::Graph& graph);
 
   linalg::BlockMatrix matrix_;
   ArrayStore constants_;
+  device::Buffer<double> transmissibility_;
   FacesView view_{};
+
+  /// A face that the schedule scales.
+  struct Scalable {
+    std::array<int, 2> places;
+    double transmissibility;
+  };
+  std::map<std::pair<int, int>, Scalable> scalable_;
+  std::vector<std::shared_ptr<const std::vector<ScaledFace>>> scalings_;
 };
 
 }  // namespace fluvia::reservoir

@@ -91,7 +91,8 @@ void PropertyGraph::add_built_in() {
   add("temperatures", {"temperature"}, {});
   add(kind + "saturations", each("saturation"), {});
   add("phase_pressures", each("pressure"), each("saturation"));
-  add("compaction", {"pore_volume", "transmissibility_multiplier"}, {});
+  add("compaction", {"pore_volume", "transmissibility_multiplier"},
+      features_.water_compaction ? Names{"water_saturation"} : Names{});
   add("ratio_limits", {"ratio_limits"}, each("pressure") + each("saturation") + Names{"temperature"});
   add("ratios", ratios, {"ratio_limits"});
   for (const int phase : {water, gas, oil}) {

@@ -50,6 +50,15 @@ RegionSums::RegionSums(const Case& model, const Cells& cells) : cells_(cells) {
       if (cells.domain().owns(cell)) members.back().push_back(ordering.renumbered[cell]);
     }
   }
+  for (const auto& [name, numbers] : model.regions.other_sets) {
+    const std::size_t first = members.size();
+    members.resize(first + std::ranges::max(numbers) + 1);
+    other_sets_[name] = {first, members.size() - first};
+    for (int cell = 0; cell < cells.domain().own_count(); ++cell) {
+      if (const int number = numbers[ordering.original[cell]]; number >= 0)
+        members[first + number].push_back(cell);
+    }
+  }
   std::vector<int> listed;
   std::vector<int> batch_starts;
   std::vector<int> first_batch = {0};
@@ -93,6 +102,13 @@ RegionResult RegionSums::describe(const Sums& sums) const {
     result.free[gas] += yields.gas[i] * amounts[i] / cells_.view().amount_scale[oil];
   }
   return result;
+}
+
+std::map<std::string, std::span<const Sums>> RegionSums::other_sets() const {
+  std::map<std::string, std::span<const Sums>> sets;
+  for (const auto& [name, range] : other_sets_)
+    sets[name] = std::span(host_sums_).subspan(range.first, range.second);
+  return sets;
 }
 
 Sums RegionSums::field() const {

@@ -19,7 +19,7 @@ struct Sums : std::array<double, region_sum_count> {
 /// Each cell's region of FIPNUM. Cells that lie in none make up one more, which counts towards the field.
 std::vector<int> summed_regions(const Case& model);
 
-/// Sums over the regions of FIPNUM and the numerical aquifers, on the device.
+/// Sums over the regions of FIPNUM and its kin and over the numerical aquifers, on the device.
 class RegionSums {
  public:
   RegionSums(const Case& model, const Cells& cells);
@@ -30,6 +30,8 @@ class RegionSums {
   int region_count() const { return region_count_; }
   const Sums& region(int number) const { return host_sums_[number]; }
   const Sums& aquifer(int number) const { return host_sums_[region_count_ + number]; }
+  /// The regions of each of `Regions::other_sets`.
+  std::map<std::string, std::span<const Sums>> other_sets() const;
   Sums field() const;
   /// With the surface volumes that an equation of state gives.
   RegionResult describe(const Sums& sums) const;
@@ -37,6 +39,8 @@ class RegionSums {
  private:
   const Cells& cells_;
   int region_count_;
+  std::map<std::string, std::pair<std::size_t, std::size_t>>
+      other_sets_;  ///< The first sum of each, and their count.
   device::Buffer<int> listed_;
   device::Buffer<int> batch_starts_;
   device::Buffer<int> first_batch_;

@@ -8,6 +8,11 @@ int system_code(const units::System& system) {
   return system.name == "METRIC" ? 1 : system.name == "FIELD" ? 2 : 3;
 }
 
+Measure measure_of(const Module& module) {
+  if (module.carrier == no_carrier) return Measure::none;
+  return module.carrier == gas ? Measure::gas_concentration : Measure::concentration;
+}
+
 ResultUnit result_unit(Measure measure, const units::System& system) {
   const auto unit = [&](double size, const char* metric, const char* field, const char* lab) {
     return ResultUnit{std::array{metric, field, lab}[system_code(system) - 1], size};
@@ -38,6 +43,10 @@ ResultUnit result_unit(Measure measure, const units::System& system) {
     case Measure::mass_rate: return unit(system.mass() / system.time, "KG/DAY", "LB/DAY", "G/HR");
     case Measure::concentration:
       return unit(system.mass() / system.liquid_volume, "KG/SM3", "LB/STB", "G/SCC");
+    case Measure::gas_concentration:
+      return unit(system.mass() / system.gas_volume, "KG/SM3", "LB/MSCF", "G/SCC");
+    case Measure::gas_volume_factor:
+      return unit(system.reservoir_volume / system.gas_volume, "RM3/SM3", "RB/MSCF", "RCC/SCC");
     case Measure::none: break;
   }
   return {};

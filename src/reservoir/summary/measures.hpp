@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/units.hpp"
+#include "reservoir/model/module.hpp"
 
 namespace fluvia::reservoir {
 
@@ -10,7 +11,7 @@ namespace fluvia::reservoir {
 enum class Measure {
   none, liquid_volume, gas_volume, reservoir_volume, liquid_rate, gas_rate, reservoir_rate, pressure, gas_oil_ratio,
   oil_gas_ratio, density, viscosity, transmissibility, liquid_index, gas_index, time, years, seconds,
-  temperature, mass, mass_rate, concentration,
+  temperature, mass, mass_rate, concentration, gas_concentration, gas_volume_factor,
 };
 // clang-format on
 
@@ -22,6 +23,9 @@ struct ResultUnit {
 };
 
 ResultUnit result_unit(Measure measure, const units::System& system);
+
+/// That of a module's unknown.
+Measure measure_of(const Module& module);
 
 /// 1 for METRIC, 2 for FIELD and 3 for LAB, as ECLIPSE files have it.
 int system_code(const units::System& system);

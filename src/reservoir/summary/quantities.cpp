@@ -1,5 +1,7 @@
 #include "reservoir/summary/quantities.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/calendar.hpp"
@@ -78,6 +80,10 @@ double control_code(const WellResult& well) {
 
 std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
   if (name.size() < 3 || name.size() > 4) return std::nullopt;
+  if (name == "GLIR")
+    return Quantity<Streams>{Measure::gas_rate, [](const Streams& all) { return all.lift_gas.rate; }};
+  if (name == "GLIT")
+    return Quantity<Streams>{Measure::gas_volume, [](const Streams& all) { return all.lift_gas.total; }};
   if (!is_one_of(name[0], "WOGLV") || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RT"))
     return ratio_quantity(name);
   const char fluid = name[0];
@@ -99,15 +105,19 @@ std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
 std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name) {
   if (name.size() < 3 || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RTC")) return std::nullopt;
   const char kind = name[2];
-  const auto module = std::ranges::find(model.modules, name[0], &Module::letter);
+  const auto module = std::ranges::find_if(model.modules, [&](const Module& each) {
+    return each.letter == name[0] && each.suffix == name.substr(3);
+  });
   const auto tracer = std::ranges::find(model.tracers, name.substr(3), &Tracer::name);
   int index = 0;
   Phase carrier = water;
   Measure measure = Measure::none;
-  if (name.size() == 3 && module != model.modules.end()) {
+  if (module != model.modules.end()) {
     index = model.solute_of_module(static_cast<int>(module - model.modules.begin()));
     measure = kind == 'R' ? Measure::mass_rate : Measure::mass;
-    if (kind == 'C') measure = Measure::concentration;
+    if (module->carrier != water) carrier = gas;
+    if (module->carrier == no_carrier) measure = surface_measure('G', kind == 'R');
+    if (kind == 'C') measure = measure_of(*module);
   } else if (name[0] == 'T' && tracer != model.tracers.end()) {
     index = static_cast<int>(tracer - model.tracers.begin());
     carrier = tracer->carrier;
@@ -139,6 +149,7 @@ std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name)
         {"BHPH", {Measure::pressure, [](W, const Well& well) { return well.observed_bottom_hole_pressure; }}},
         {"THPH", {Measure::pressure, [](W, const Well& well) { return well.observed_tubing_head_pressure; }}},
         {"MCTL", {Measure::none, [](W well, const Well&) { return control_code(well); }}},
+        {"ALQ", {Measure::none, [](W well, const Well&) { return well.artificial_lift; }}},
         {"EFF", {Measure::none, [](W, const Well& well) { return well.efficiency; }}},
         {"EFFG", {Measure::none, [](W well, const Well&) { return well.efficiency; }}},
         {"STAT",
@@ -174,6 +185,7 @@ std::optional<Quantity<GroupResult>> group_quantity(const std::string& name) {
   using Entry = Quantity<GroupResult>;
   if (const auto stream = stream_quantity(name)) return Entry{stream->measure, stream->value};
   if (const auto flow = gas_flow_quantity(name)) return flow;
+  if (name == "PR") return Entry{Measure::pressure, &GroupResult::node_pressure};
   if (name == "MCTP") {
     return Entry{Measure::none, [](const GroupResult& group) {
                    constexpr std::array<int, control_count> codes{2, 1, 3, 4, 5, 0, 0, -1};
@@ -251,6 +263,38 @@ std::optional<Quantity<ConnectionResult>> connection_quantity(const std::string&
       name.substr(1));
 }
 
+std::optional<Quantity<SegmentResult>> segment_quantity(const std::string& name) {
+  using Entry = Quantity<SegmentResult>;
+  if (name == "PR") return Entry{Measure::pressure, &SegmentResult::pressure};
+  if (name == "PRD") return Entry{Measure::pressure, &SegmentResult::pressure_drop};
+  if (const auto ratio = ratio_quantity(name); ratio && name.size() == 3) {
+    return Entry{ratio->measure, [value = ratio->value](const SegmentResult& segment) {
+                   Streams streams;
+                   std::ranges::transform(segment.rate, streams.produced.rate.surface.begin(),
+                                          [](double rate) { return std::abs(rate); });
+                   return value(streams);
+                 }};
+  }
+  if (name.size() != 3 || !is_one_of(name[0], phase_letters) || !name.ends_with("FR")) return std::nullopt;
+  return Entry{
+      surface_measure(name[0], true),
+      [phase = phase_letters.find(name[0])](const SegmentResult& segment) { return segment.rate[phase]; }};
+}
+
+std::optional<Quantity<RegionFlow>> region_flow_quantity(const std::string& name) {
+  if (name.size() < 3 || !is_one_of(name[0], phase_letters) || name[1] != 'F' || !is_one_of(name[2], "RT"))
+    return std::nullopt;
+  const auto weights =
+      look_up<std::array<double, 2>>({{"", {1, -1}}, {"+", {1, 0}}, {"-", {0, 1}}}, name.substr(3));
+  if (!weights) return std::nullopt;
+  const std::size_t phase = phase_letters.find(name[0]);
+  const auto kind = name[2] == 'R' ? &RegionFlow::rate : &RegionFlow::total;
+  return Quantity<RegionFlow>{surface_measure(name[0], name[2] == 'R'), [=](const RegionFlow& flow) {
+                                return (*weights)[0] * (flow.*kind)[0][phase] +
+                                       (*weights)[1] * (flow.*kind)[1][phase];
+                              }};
+}
+
 std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name) {
   return look_up<Quantity<AquiferResult>>({{"QR", {Measure::liquid_rate, &AquiferResult::rate}},
                                            {"QT", {Measure::liquid_volume, &AquiferResult::total}},
@@ -261,7 +305,7 @@ std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name)
 std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& name) {
   for (int slot = 0; slot < std::ssize(model.modules); ++slot) {
     if (model.modules[slot].block_vector == name)
-      return CellQuantity{Measure::concentration, field_of_module(slot)};
+      return CellQuantity{measure_of(model.modules[slot]), field_of_module(slot)};
   }
   static const auto table = [] {
     std::map<std::string, CellQuantity> all{{"PR", {Measure::pressure, CellField::pressure}},
@@ -308,7 +352,8 @@ std::optional<Quantity<Readings, Case>> run_quantity(const std::string& name) {
       {"FOE",
        {Measure::none,
         [](R now, C) {
-          const double initial = now.initial_field.free[oil] + now.initial_field.vaporised_oil;
+          const double initial =
+              now.initial_field.free[oil] + now.initial_field.vaporised_oil + now.oil_produced_before;
           return initial > 0 ? 1 - (now.field.free[oil] + now.field.vaporised_oil) / initial : 0;
         }}},
   };

@@ -33,6 +33,9 @@ std::optional<Quantity<GroupResult>> group_quantity(const std::string& name);
 std::optional<Quantity<WellResult, Well>> well_count_quantity(const std::string& name);
 std::optional<Quantity<RegionResult>> region_quantity(const std::string& name);
 std::optional<Quantity<ConnectionResult>> connection_quantity(const std::string& name);
+std::optional<Quantity<SegmentResult>> segment_quantity(const std::string& name);
+/// Such as OFT, and OFT+ for what has left the first region alone.
+std::optional<Quantity<RegionFlow>> region_flow_quantity(const std::string& name);
 /// QR, QT and QP.
 std::optional<Quantity<AquiferResult>> aquifer_quantity(const std::string& name);
 std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& name);

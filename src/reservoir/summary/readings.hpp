@@ -33,12 +33,19 @@ struct Solute {
   double injected_total = 0;
 };
 
+/// Gas by its surface volume.
+struct GasFlow {
+  double rate = 0;
+  double total = 0;
+};
+
 struct Streams {
   Stream produced;
   Stream injected;
   Stream observed_produced;  ///< From WCONHIST; surface volumes only.
   Stream observed_injected;
   std::vector<Solute> solutes;
+  GasFlow lift_gas;
 };
 
 struct ConnectionResult {
@@ -50,29 +57,34 @@ struct ConnectionResult {
   PerPhase<double> injected{};
 };
 
+struct SegmentResult {
+  int number = 0;  ///< The deck's.
+  double pressure = 0;
+  double pressure_drop = 0;  ///< To its outlet.
+  PerPhase<double> rate{};   ///< Surface volumes; positive towards the top.
+};
+
 /// A well's rates are those while it flows; its totals count its own and its groups' efficiency.
 struct WellResult : Streams {
   WellStatus status = WellStatus::shut;
   Control control = Control::bottom_hole_pressure;
   double bottom_hole_pressure = 0;
   double tubing_head_pressure = 0;
-  double efficiency = 1;  ///< Its own times its groups'.
+  double artificial_lift = 0;
+  double top_density = 0;  ///< Of the fluid in the well, at its reference depth.
+  double efficiency = 1;   ///< Its own times its groups'.
   PerPhase<double> potential{};
   PerPhase<double> productivity_index{};
   std::vector<ConnectionResult> connections;  ///< Every cell that the well ever has.
+  std::vector<SegmentResult> segments;
 };
 
 /// Group 0 is the field. Rates count the efficiency of all that lies below the group.
-/// Gas by its surface volume.
-struct GasFlow {
-  double rate = 0;
-  double total = 0;
-};
-
 struct GroupResult : Streams {
   GasFlow consumed;
   GasFlow imported;
   std::optional<Control> production_control;
+  double node_pressure = 0;
   PerPhase<double> production_potential{};
   PerPhase<double> injection_potential{};
 
@@ -97,6 +109,12 @@ struct RegionResult {
   double gas_density = 0;   ///< At the surface.
 };
 
+/// Surface volumes between the two regions of a pair: from the first to the second, and back.
+struct RegionFlow {
+  std::array<PerPhase<double>, 2> rate{};
+  std::array<PerPhase<double>, 2> total{};
+};
+
 struct AquiferResult {
   int id = 0;
   double rate = 0;  ///< Surface water into the reservoir.
@@ -110,7 +128,7 @@ enum class CellField : int {
   vaporised_oil, water_relative_permeability, oil_relative_permeability, gas_relative_permeability,
   water_density, oil_density, gas_density, water_viscosity, oil_viscosity, gas_viscosity,
   water_shrinkage, oil_shrinkage, gas_shrinkage,  // 1 / B
-  pore_volume, temperature,
+  pore_volume, temperature, peak_oil, peak_gas,
   of_first_module,  // Its concentration; those of the other slots follow.
 };
 // clang-format on
@@ -128,7 +146,12 @@ struct Readings {
   std::vector<GroupResult> groups;
   RegionResult field;
   RegionResult initial_field;
+  double oil_produced_before = 0;  ///< Net of injection, up to a restart.
   std::vector<RegionResult> regions;
+  std::vector<RegionResult> initial_regions;
+  std::map<std::string, std::vector<RegionResult>> other_regions;  ///< As in `Regions::other_sets`.
+  std::vector<RegionFlow> region_flows;                            ///< For each of `Reporting::region_pairs`.
+  QuantityValues quantities;
   std::vector<AquiferResult> analytic_aquifers;
   std::vector<AquiferResult> numerical_aquifers;
 

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "reservoir/model/mesh.hpp"
 #include "reservoir/model/names.hpp"
+#include "reservoir/summary/block_pressure.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -37,11 +39,6 @@ std::vector<SummaryRequest> usual_requests(const Case& model) {
   for (const std::string& mnemonic : words(always)) requests.push_back({mnemonic, {}, {}});
   requests.insert(requests.end(), model.reporting.summary.begin(), model.reporting.summary.end());
   return requests;
-}
-
-std::string cell_label(const Case& model, int cell) {
-  const auto [i, j, k] = Lattice{model.grid.dimensions}.position(cell);
-  return fmt::format("{}_{}_{}", i + 1, j + 1, k + 1);
 }
 
 bool lies_below(const FieldState& field, const Well& well, int group) {
@@ -99,11 +96,30 @@ bool Summary::add(const std::string& mnemonic, const std::string& name, int numb
                   Value value) {
   std::string label = name.empty() ? mnemonic : mnemonic + ":" + name;
   const bool has_cell = mnemonic[0] == 'B' || mnemonic[0] == 'C';
-  if (number > 0) label += ":" + (has_cell ? cell_label(model_, number - 1) : std::to_string(number));
-  if (!labels_.insert(label).second) return false;
-  vectors_.push_back({label, mnemonic, name, number, result_unit(measure, model_.reporting.units)});
+  if (number > 0) label += ":" + (has_cell ? cell_label(number - 1) : std::to_string(number));
+  return add({label, mnemonic, name, number, result_unit(measure, model_.reporting.units)}, std::move(value));
+}
+
+bool Summary::add(SummaryVector vector, Value value) {
+  if (!labels_.insert(vector.label).second) return false;
+  vectors_.push_back(std::move(vector));
   values_.push_back(std::move(value));
   return true;
+}
+
+std::string Summary::cell_label(int address) const {
+  const Grid& grid = model_.grid;
+  const auto [local_grid, index] = grid.locate(address);
+  const auto [i, j, k] =
+      Lattice{local_grid < 0 ? grid.dimensions : grid.local_grids[local_grid].mesh->dimensions}.position(
+          index);
+  return fmt::format("{}_{}_{}", i + 1, j + 1, k + 1);
+}
+
+const Well& Summary::last_state_of(int well) const {
+  static const Well never_defined;
+  const std::shared_ptr<const Well>& last = model_.schedule.last_state->wells[well];
+  return last ? *last : never_defined;
 }
 
 std::vector<int> Summary::select(const SummaryRequest& request, const std::vector<std::string>& names) {
@@ -141,14 +157,17 @@ bool Summary::add_request(const SummaryRequest& request) {
         [this, value = quantity->value](const Readings& now) { return value(now, model_); });
     return true;
   }
+  if (is_user_quantity(request.mnemonic)) return add_user_quantity(request);
   switch (request.mnemonic[0]) {
     case 'F': return add_field(request);
     case 'G':
       return std::ranges::all_of(select(request, model_.schedule.group_names),
                                  [&](int group) { return add_group(request.mnemonic, group); });
-    case 'W': return add_wells(request);
+    case 'W': return request.numbers.empty() ? add_wells(request) : add_completions(request);
+    case 'S': return add_segments(request);
+    case 'L': return add_local(request);
     case 'C': return add_connections(request);
-    case 'R': return add_regions(request);
+    case 'R': return add_region_flow(request) || add_regions(request);
     case 'A': return add_aquifers(request);
     case 'B': return add_block(request);
     default: return false;
@@ -209,8 +228,14 @@ bool Summary::add_wells(const SummaryRequest& request) {
           [well, value = solute->value](const Readings& now) { return value(now.wells[well]); });
       continue;
     }
+    if (const Value around = model_.schedule.last_state->wells[well]
+                                 ? block_pressure(model_, well, request.mnemonic)
+                                 : Value()) {
+      add(request.mnemonic, names[well], 0, Measure::pressure, around);
+      continue;
+    }
     // WPI is the index of the well's own phase.
-    const char phase = "WOG"[model_.schedule.last_state->wells[well]->phase];
+    const char phase = "WOG"[last_state_of(well).phase];
     const auto quantity =
         well_quantity(request.mnemonic == "WPI" ? fmt::format("PI{}", phase) : request.mnemonic.substr(1));
     if (!quantity) return false;
@@ -224,99 +249,27 @@ bool Summary::add_wells(const SummaryRequest& request) {
   return true;
 }
 
-bool Summary::add_connections(const SummaryRequest& request) {
-  const auto quantity = connection_quantity(request.mnemonic.substr(1));
-  const bool is_factor = request.mnemonic == "CTFAC";
-  if (!quantity && !is_factor) return false;
-  const std::vector<std::string>& names = model_.schedule.well_names;
-  for (const int well : select(request, names)) {
-    bool is_found = request.cell < 0;
-    for (const Connection& connection : model_.schedule.last_state->wells[well]->connections) {
-      const int cell = connection.cell;
-      const int cartesian = model_.grid.cartesian_index[cell];
-      if (request.cell >= 0 && request.cell != cartesian) continue;
-      is_found = true;
-      const Value factor = [well, cell](const Readings& now) {
-        const auto& defined = now.in_force->wells[well];
-        if (!defined) return 0.0;
-        const auto found = std::ranges::find(defined->connections, cell, &Connection::cell);
-        return found == defined->connections.end() ? 0 : found->factor;
-      };
-      const Value flow = [well, cell, quantity](const Readings& now) {
-        const auto found = std::ranges::find(now.wells[well].connections, cell, &ConnectionResult::cell);
-        return found == now.wells[well].connections.end() ? 0 : quantity->value(*found);
-      };
-      add(request.mnemonic, names[well], cartesian + 1,
-          is_factor ? Measure::transmissibility : quantity->measure, is_factor ? factor : flow);
-    }
-    if (!is_found)
-      missing_owners_.insert(fmt::format("connection {}:{}", names[well], cell_label(model_, request.cell)));
-  }
-  return true;
-}
-
-bool Summary::add_regions(const SummaryRequest& request) {
-  const std::string name = request.mnemonic.substr(1);
-  const auto stored = region_quantity(name);
-  const auto through_wells = name.size() == 3 && name[1] != 'F' ? connection_quantity(name) : std::nullopt;
-  if (!stored && !through_wells) return false;
-  const std::vector<int>& region_of = model_.regions.fluid_in_place;
-  std::set<int> numbers;
-  for (int number = std::ranges::max(region_of) + 1; number > 0; --number) numbers.insert(number);
-  for (const int number : select(request, numbers)) {
-    if (stored) {
-      add(request.mnemonic, "", number, stored->measure,
-          [number, value = stored->value](const Readings& now) { return value(now.regions[number - 1]); });
-      continue;
-    }
-    add(request.mnemonic, "", number, through_wells->measure,
-        [=, &region_of, is_rate = name[2] == 'R'](const Readings& now) {
-          double sum = 0;
-          for (const WellResult& well : now.wells) {
-            for (const ConnectionResult& connection : well.connections) {
-              if (region_of[connection.cell] == number - 1)
-                sum += through_wells->value(connection) * (is_rate ? well.efficiency : 1);
-            }
-          }
-          return sum;
+bool Summary::add_user_quantity(const SummaryRequest& request) {
+  const std::string& mnemonic = request.mnemonic;
+  const Schedule& schedule = model_.schedule;
+  if (!schedule.quantity_units.contains(mnemonic)) return false;
+  const auto add_owner = [&](const std::string& name, int owner) {
+    add({.label = name.empty() ? mnemonic : mnemonic + ":" + name,
+         .mnemonic = mnemonic,
+         .name = name,
+         .unit = {schedule.quantity_units.at(mnemonic).substr(0, 8)}},
+        [mnemonic, owner, undefined = schedule.quantity_rules.undefined](const Readings& now) {
+          const auto values = now.quantities.find(mnemonic);
+          return values == now.quantities.end() || std::isnan(values->second[owner]) ? undefined
+                                                                                     : values->second[owner];
         });
+  };
+  if (mnemonic[0] == 'F') {
+    add_owner("", 0);
+    return true;
   }
-  return true;
-}
-
-bool Summary::add_aquifers(const SummaryRequest& request) {
-  const bool analytic = request.mnemonic.starts_with("AA");
-  const auto quantity = analytic || request.mnemonic.starts_with("AN")
-                            ? aquifer_quantity(request.mnemonic.substr(2))
-                            : std::nullopt;
-  if (!quantity) return false;
-  std::set<int> ids;
-  if (analytic) {
-    for (const AnalyticAquifer& aquifer : model_.analytic_aquifers) ids.insert(aquifer.id);
-  } else {
-    for (const NumericalAquifer& aquifer : model_.numerical_aquifers) ids.insert(aquifer.id);
-  }
-  for (const int id : select(request, ids)) {
-    add(request.mnemonic, "", id, quantity->measure, [=](const Readings& now) {
-      const std::vector<AquiferResult>& list = analytic ? now.analytic_aquifers : now.numerical_aquifers;
-      const auto found = std::ranges::find(list, id, &AquiferResult::id);
-      return found == list.end() ? 0 : quantity->value(*found);
-    });
-  }
-  return true;
-}
-
-bool Summary::add_block(const SummaryRequest& request) {
-  const auto quantity = cell_quantity(model_, request.mnemonic.substr(1));
-  if (!quantity) return false;
-  const std::vector<int>& active = model_.grid.cartesian_index;
-  const auto cell = std::ranges::lower_bound(active, request.cell);
-  if (cell == active.end() || *cell != request.cell) {
-    missing_owners_.insert("active cell " + cell_label(model_, request.cell));
-  } else if (add(request.mnemonic, "", request.cell + 1, quantity->measure, {})) {
-    probes_[quantity->field].cells.push_back(static_cast<int>(cell - active.begin()));
-    probes_[quantity->field].columns.push_back(vectors_.size() - 1);
-  }
+  const std::vector<std::string>& names = mnemonic[0] == 'W' ? schedule.well_names : schedule.group_names;
+  for (const int owner : select(request, names)) add_owner(names[owner], owner);
   return true;
 }
 

@@ -13,8 +13,11 @@ struct SummaryVector {
   std::string label;  ///< Such as "WBHP:PROD" or "BPR:10_10_3".
   std::string mnemonic;
   std::string name;  ///< Of its well or group, or empty.
-  int number = 0;    ///< Of its region or aquifer, or its cell's Cartesian index plus 1.
+  /// Of its region, aquifer, segment or completion, or its cell's address plus 1, or the code of a pair of
+  /// regions.
+  int number = 0;
   ResultUnit unit;
+  int local_grid = -1;  ///< For a mnemonic that starts with L.
 };
 
 /// The vectors that every run reports and those that the deck asks for. TIME comes first.
@@ -44,13 +47,26 @@ class Summary {
   bool add_field(const SummaryRequest& request);
   bool add_group(const std::string& mnemonic, int group);
   bool add_wells(const SummaryRequest& request);
+  bool add_user_quantity(const SummaryRequest& request);
+  // In well_parts.cpp.
   bool add_connections(const SummaryRequest& request);
+  bool add_completions(const SummaryRequest& request);
+  bool add_segments(const SummaryRequest& request);
+  // In grid_parts.cpp.
   bool add_regions(const SummaryRequest& request);
+  bool add_region_flow(const SummaryRequest& request);
   bool add_aquifers(const SummaryRequest& request);
   bool add_block(const SummaryRequest& request);
+  bool add_local(const SummaryRequest& request);
+
+  /// Such as 10_10_3, within the cell's own grid.
+  std::string cell_label(int address) const;
+  /// With all the connections that the well ever has.
+  const Well& last_state_of(int well) const;
 
   /// Returns false if the vector is there already.
   bool add(const std::string& mnemonic, const std::string& name, int number, Measure measure, Value value);
+  bool add(SummaryVector vector, Value value);
   std::vector<int> select(const SummaryRequest& request, const std::vector<std::string>& names);
   std::vector<int> select(const SummaryRequest& request, const std::set<int>& numbers);
 

@@ -47,6 +47,13 @@ int LiftTables::index_of(const FieldState& field, const Well& well) const {
   return table == tables.end() ? -1 : indices_.at(table->second.get());
 }
 
+double LiftTables::inlet_pressure(const VfpTable& table, const Rates& rates, double outlet_pressure,
+                                  double artificial_lift) const {
+  return tables_[indices_.at(&table)](View<const double>{pool_.data(), static_cast<int>(pool_.size())},
+                                      Array<double, phase_count>{rates[water], rates[oil], rates[gas]},
+                                      outlet_pressure, artificial_lift);
+}
+
 double LiftTables::head_pressure(int table, const Rates& rates, double artificial_lift,
                                  double pressure) const {
   const LiftTable& lift = tables_[table];

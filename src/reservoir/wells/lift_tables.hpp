@@ -18,6 +18,8 @@ class LiftTables {
 
   /// -1 if the well has none.
   int index_of(const FieldState& field, const Well& well) const;
+  double inlet_pressure(const VfpTable& table, const Rates& rates, double outlet_pressure,
+                        double artificial_lift) const;
   /// The tubing-head pressure at which a table gives `pressure` at its datum.
   double head_pressure(int table, const Rates& rates, double artificial_lift, double pressure) const;
 

@@ -31,6 +31,8 @@ PerPhase<Amounts> Separators::yields(int well, bool producer) const {
     if (features.has(phase) && (n == 0 || phase == water))
       yields[phase][features.component(phase)] = 1 / scale[phase];
   }
+  if (features.has_added_phase())
+    yields[gas][features.module_component(0)] = 1 / cells_.view().modules[0].amount_scale;
   for (int i = 0; i < n; ++i) {
     const int c = features.has(water) + i;
     yields[oil][c] = producer ? yields_[2 * n * well + i] / scale[oil] : 0;

@@ -24,7 +24,7 @@ WellReading WellMeter::read(const WellGauge& gauge, const Voidage& voidage) cons
   if (gauge.lift_table >= 0 && report.mode != no_flow) {
     const double below = gauge.well->reference_depth - lift.tables()[gauge.lift_table].datum_depth;
     reading.tubing_head_pressure =
-        lift.head_pressure(gauge.lift_table, reading.surface, gauge.well->artificial_lift,
+        lift.head_pressure(gauge.lift_table, reading.surface, gauge.artificial_lift,
                            report.pressure - report.top_density * gravity * below);
   }
   return reading;

@@ -12,6 +12,7 @@ struct WellGauge {
   int pvt_region = 0;
   int lift_table = -1;
   WellReport report{};
+  double artificial_lift = 0;
 };
 
 struct WellReading {

@@ -8,9 +8,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-constexpr unsigned own_limits = WellSystem::all_limits & ~(1U << group_share);
-constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
-
 /// Up to this Newton iteration, a well that could not flow tries again. After it the well rests, so that the
 /// iteration can end, and `find_idle_wells` judges whether it may.
 constexpr int last_revival = 8;
@@ -20,7 +17,8 @@ constexpr double negligible_drawdown = 1e3;
 
 bool operate_differently(const FieldState& a, const FieldState& b) {
   return a.wells != b.wells || a.groups != b.groups || a.production_tables != b.production_tables ||
-         a.injection_tables != b.injection_tables;
+         a.injection_tables != b.injection_tables || a.face_scalings != b.face_scalings ||
+         a.network != b.network;
 }
 
 }  // namespace
@@ -33,6 +31,7 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
       lift_(model.capacity),
       system_(model, cells, layout_, lift_, stored_, state),
       separators_(model, cells, stored_, state),
+      surface_(model, lift_, stored_, state),
       closures_(model, layout_, stored_, state),
       guides_(model, stored_, state),
       ledger_(model, layout_, stored_, state),
@@ -46,25 +45,34 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
   state.add("run_ends", ends_run_);
 }
 
-bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field, double time,
+bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
+                              const std::shared_ptr<const FieldState>& filled, double time,
                               const Voidage& voidage) {
   const std::shared_ptr<const FieldState> before = std::exchange(last_field_, field);
   const std::vector<int> tested = closures_.begin_tests(*field, before ? *before : *field, time);
   bool changed = !before || (before != field && operate_differently(*before, *field));
   dying_.clear();
-  start_wells(field, voidage);
+  start_wells(filled, voidage);
   if (!tested.empty()) {
+    optimise_lift_gas(time);
     reports_ = system_.solve(true);
     describe_wells(true);
     close_dead_wells(tested, time);
     for (const int w : tested) Economics{model_, layout_, *field, wells_, closures_, time}.check_well(w);
     changed |= closures_.end_tests(tested);
-    start_wells(field, voidage);
+    start_wells(filled, voidage);
   }
+  if (changed && surface_.has_network()) {
+    surface_.balance([&] {
+      follow_surface();
+      return rates_under(own_limits);
+    });
+  }
+  changed |= optimise_lift_gas(time);
   group_targets_ = has_group_targets(*field);
   group_controls_.assign(field->groups.size(), std::nullopt);
   if (!group_targets_) return changed;
-  potentials_ = potentials();
+  potentials_ = rates_under(pressure_limits);
   guides_.update(*field, time, potentials_);
   return changed;
 }
@@ -78,6 +86,7 @@ void WellOperator::start_wells(const std::shared_ptr<const FieldState>& field, c
 bool WellOperator::open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
   field_ = field;
   voidage_ = voidage;
+  surface_.take(field);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Well* well = field_->wells[w].get();
     if (well == nullptr) {  // The adjoint goes back to before a well is drilled.
@@ -104,12 +113,13 @@ void WellOperator::set_limits(int index, const Well& well, WellSetting& setting)
   setting.stopped = statuses_[index] == WellStatus::stopped ? static_cast<int>(WellSystem::all_limits) : 0;
   setting.first_control = well.control;
   setting.lift_table = lift_.index_of(*field_, well);
-  setting.artificial_lift = well.artificial_lift;
+  setting.artificial_lift = surface_.artificial_lift(index);
   setting.efficiency = well.efficiency * uptime(*field_, well.group);
   set_stream(well, setting);
   for (int control = 0; control < control_count; ++control)
     setting.limit[control] = well.limits[control].value_or(unlimited);
-  if (setting.lift_table < 0) setting.limit[tubing_head_pressure] = unlimited;
+  setting.limit[tubing_head_pressure] =
+      setting.lift_table < 0 ? unlimited : surface_.tubing_head_limit(index);
   setting.limit[reservoir_rate] = voidage_limit(well, setting.pvt_region, *voidage_);
   const Rates voidage = voidage_->weights(setting.pvt_region, well.producer);
   for (const Control kind : rate_controls)
@@ -129,16 +139,20 @@ void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
     return;
   }
   const CellsView& view = cells_.view();
-  // The components of modules come with an amount of water.
+  // A module's component comes with an amount of its carrier. One that is a phase takes the place of gas.
   std::array<double, max_modules> added{};
-  double total = 1;
-  for (int slot = 0; slot < features.module_count && setting.phase == water; ++slot) {
+  double own = 1;
+  for (int slot = 0; slot < features.module_count; ++slot) {
     const auto given = well.concentrations.find(model_.solute_of_module(slot));
-    if (given == well.concentrations.end()) continue;
-    added[slot] = given->second * view.modules[slot].amount_scale / view.amount_scale[water];
-    total += added[slot];
+    const bool is_phase = features.module_carriers[slot] == no_carrier;
+    if (given == well.concentrations.end() ||
+        setting.phase != (is_phase ? gas : features.module_carriers[slot]))
+      continue;
+    added[slot] = given->second * view.modules[slot].amount_scale / view.amount_scale[setting.phase];
+    if (is_phase) own -= given->second;
   }
-  setting.stream[features.component(setting.phase)] = 1 / total;
+  const double total = std::accumulate(added.begin(), added.end(), own);
+  setting.stream[features.component(setting.phase)] = own / total;
   for (int slot = 0; slot < features.module_count; ++slot)
     setting.stream[features.module_component(slot)] = added[slot] / total;
 }
@@ -164,7 +178,7 @@ bool WellOperator::add_flows(const SystemView& system, int iteration) {
   system_.evaluate_sandfaces();
   bool settled = true;
   for (int pass = 0; pass == 0 || (pass < 8 && update_separators()); ++pass) {
-    if (group_targets_ && iteration < field_->group_iterations) share_group_targets(iteration > 0);
+    if (iteration < field_->group_iterations) coordinate(iteration > 0);
     settled = solve_reviving(iteration);
   }
   system_.add_flows(system);
@@ -243,12 +257,13 @@ WellOperator::Idle WellOperator::find_idle_wells() {
 }
 
 bool WellOperator::needs_potentials() const {
-  return std::ranges::any_of(field_->wells,
-                             [](const auto& well) { return well && well->economic.on_potentials; });
+  return std::ranges::any_of(field_->wells, [](const auto& well) {
+    return well && (well->economic.on_potentials || well->injection_limit.on_potential);
+  });
 }
 
 WellSurvey WellOperator::survey_start() {
-  if (group_targets_) share_group_targets(false);
+  coordinate(false);
   reports_ = system_.try_with(WellSystem::all_limits);
   return survey();
 }
@@ -292,6 +307,40 @@ void WellOperator::renew_rate_limits(int index) {
     set_limit(index, kind, field_->wells[index]->limits[kind].value_or(unlimited), weights_of(kind, {}));
 }
 
+void WellOperator::coordinate(bool after_solve) {
+  if (!surface_.has_network()) {
+    if (group_targets_) share_group_targets(after_solve);
+    return;
+  }
+  surface_.balance([&] {
+    follow_surface();
+    if (group_targets_) share_group_targets(after_solve);
+    return rates_under(WellSystem::all_limits);
+  });
+}
+
+void WellOperator::follow_surface() {
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    WellSetting& setting = system_.setting(w);
+    if (statuses_[w] == WellStatus::shut || setting.lift_table < 0) continue;
+    setting.limit[tubing_head_pressure] = surface_.tubing_head_limit(w);
+    setting.artificial_lift = surface_.artificial_lift(w);
+  }
+  system_.upload_settings();
+}
+
+bool WellOperator::optimise_lift_gas(double time) {
+  if (!surface_.is_time_to_optimise(time)) return false;
+  std::vector<bool> open;
+  for (const WellStatus status : statuses_) open.push_back(status == WellStatus::open);
+  const bool changed = surface_.optimise(time, open, [&] {
+    follow_surface();
+    return rates_under(own_limits);
+  });
+  follow_surface();
+  return changed;
+}
+
 void WellOperator::share_group_targets(bool after_solve) {
   const std::vector<WellReport> capacities = system_.try_with(own_limits);
   std::vector<Offer> offers(capacities.size());
@@ -325,12 +374,13 @@ Rates WellOperator::surface_rates(int index, const Amounts& amounts) const {
 WellGauge WellOperator::gauge(int index, const WellReport& report) const {
   if (statuses_[index] == WellStatus::shut) return {};
   const WellSetting& setting = system_.setting(index);
-  return {field_->wells[index].get(), setting.pvt_region, setting.lift_table, report};
+  return {field_->wells[index].get(), setting.pvt_region, setting.lift_table, report,
+          setting.artificial_lift};
 }
 
-std::vector<Rates> WellOperator::potentials() {
+std::vector<Rates> WellOperator::rates_under(unsigned limits) {
   std::vector<Rates> rates;
-  for (const WellReport& report : system_.try_with(pressure_limits))
+  for (const WellReport& report : system_.try_with(limits))
     rates.push_back(report.converged ? surface_rates(static_cast<int>(rates.size()), report.rate) : Rates());
   return rates;
 }
@@ -350,6 +400,12 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   describe_wells(with_potentials || needs_potentials());
   add_tracers(wells_);
   groups_ = ledger_.book(*field_, step, wells_);
+  if (!field_->network.empty()) {
+    std::vector<Rates> produced;
+    for (const WellResult& well : wells_) produced.push_back(well.produced.rate.surface);
+    const std::vector<double> pressures = surface_.group_pressures(produced);
+    for (std::size_t g = 0; g < groups_.size(); ++g) groups_[g].node_pressure = pressures[g];
+  }
   for (int w = 0; w < layout_.well_count(); ++w) {
     stopped_[w] = statuses_[w] == WellStatus::stopped;
     const Rates& rates = wells_[w].produced.rate.surface;
@@ -374,86 +430,11 @@ void WellOperator::close_dead_wells(const std::vector<int>& candidates, double t
   for (const int w : candidates) {
     if (!is_stalled(w)) continue;
     const Well& well = *field_->wells[w];
-    if (well.history || !well.producer) continue;
+    if (well.history || !well.producer || surface_.could_lift_more(w)) continue;
     if (retried.empty()) retried = system_.try_with(own_limits);
     if (retried[w].mode == no_flow || std::ranges::count(dying_, w) > 0)
       closures_.close(w, Closures::physical, time, "it cannot flow at its pressure limits");
   }
-}
-
-void WellOperator::describe_wells(bool with_potentials) {
-  const std::vector<ConnectionReport> connections = system_.connection_reports();
-  const std::vector<Rates> potential =
-      with_potentials ? potentials() : std::vector<Rates>(layout_.well_count());
-  wells_.assign(layout_.well_count(), {});
-  for (int w = 0; w < layout_.well_count(); ++w) {
-    WellResult& result = wells_[w];
-    result.status = statuses_[w];
-    result.potential = potential[w];
-    result.solutes.resize(model_.solute_count());
-    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
-      result.connections.push_back({layout_.cell_of(slot)});
-    if (result.status != WellStatus::shut) describe_flows(w, connections, result);
-  }
-}
-
-void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>& connections,
-                                  WellResult& result) const {
-  const Well& well = *field_->wells[index];
-  const WellSetting& setting = system_.setting(index);
-  const WellReport& report = reports_[index];
-  result.control = report.mode < control_count ? static_cast<Control>(report.mode) : well.control;
-  result.bottom_hole_pressure = report.pressure;
-  result.efficiency = setting.efficiency;
-  Flows& flows = (well.producer ? result.produced : result.injected).rate;
-  const WellReading reading = meter().read(gauge(index, report), *voidage_);
-  flows.surface = reading.surface;
-  flows.reservoir = reading.reservoir;
-  result.tubing_head_pressure = reading.tubing_head_pressure;
-  for (int slot = 0; slot < cells_.features().module_count; ++slot) {
-    Solute& solute = result.solutes[model_.solute_of_module(slot)];
-    (well.producer ? solute.produced_rate : solute.injected_rate) = reading.module_rates[slot];
-  }
-  if (well.history)
-    (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
-
-  Rates inflow{};
-  for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {
-    if (!system_.is_open(slot)) continue;
-    const ConnectionReport& connection = connections[slot];
-    const Rates rates = surface_rates(index, connection.rate);
-    result.connections[slot - layout_.first_slot(index)] = {layout_.cell_of(slot), true, connection.pressure,
-                                                            rates};
-    for (int phase = 0; phase < phase_count; ++phase) {
-      result.productivity_index[phase] += surface_rates(index, connection.productivity)[phase];
-      inflow[phase] += std::max(rates[phase], 0.0);
-    }
-    flows.dissolved_gas += connection.dissolved_gas_share * std::max(rates[gas], 0.0);
-    flows.vaporised_oil += connection.vaporised_oil_share * std::max(rates[oil], 0.0);
-  }
-  flows.dissolved_gas *= well.producer && inflow[gas] > 0 ? flows.surface[gas] / inflow[gas] : 0;
-  flows.vaporised_oil *= well.producer && inflow[oil] > 0 ? flows.surface[oil] / inflow[oil] : 0;
-}
-
-void WellOperator::recall_statuses() {
-  for (int w = 0; w < layout_.well_count(); ++w) {
-    WellResult& well = wells_[w];
-    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot) {
-      if (!system_.is_open(slot)) continue;
-      well.connections[slot - layout_.first_slot(w)].open = true;
-      well.status = stopped_[w] != 0 ? WellStatus::stopped : WellStatus::open;
-    }
-  }
-}
-
-void WellOperator::report(Readings& results) {
-  if (field_ == nullptr) {
-    describe_wells(false);
-    groups_ = ledger_.book({}, 0, wells_);
-    recall_statuses();
-  }
-  results.wells = wells_;
-  results.groups = groups_;
 }
 
 }  // namespace fluvia::reservoir

@@ -9,13 +9,15 @@
 #include "reservoir/field/group_allocation.hpp"
 #include "reservoir/field/ledger.hpp"
 #include "reservoir/state/balance.hpp"
+#include "reservoir/wells/surface.hpp"
 #include "reservoir/wells/survey.hpp"
 #include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
 
 namespace fluvia::reservoir {
 
-/// Runs the wells as the schedule says: what flows, to which limits, and what has come of it.
+/// Runs the wells as the schedule says: what flows, to which limits, and what has come of it. The last part
+/// is in well_results.cpp.
 class WellOperator {
  public:
   WellOperator(const Case& model, const Cells& cells, run::StateSet& state);
@@ -26,9 +28,11 @@ class WellOperator {
   void take_up(std::shared_ptr<const FieldState> field) { last_field_ = std::move(field); }
   StoredLayout& stored_layout() { return stored_; }
   Closures& closures() { return closures_; }
-  /// Once for each step, however often that is cut. Returns whether a command or a test has changed the
-  /// wells.
-  bool begin_step(const std::shared_ptr<const FieldState>& field, double time, const Voidage& voidage);
+  /// Once for each step, however often that is cut. `field` is what commands have made, and `filled` the same
+  /// with the present values of the targets that quantities give. Returns whether a command, a test or the
+  /// lift gas has changed the wells.
+  bool begin_step(const std::shared_ptr<const FieldState>& field,
+                  const std::shared_ptr<const FieldState>& filled, double time, const Voidage& voidage);
   /// Solves the wells against the present cells, and adds their flows. False if one has no solution yet.
   bool add_flows(const SystemView& system, int iteration);
   /// Books the rates of the last solve for a step of this length.
@@ -71,6 +75,9 @@ class WellOperator {
   void set_yields(int index, const Hydrocarbons::Yields& yields);
 
  private:
+  static constexpr unsigned own_limits = WellSystem::all_limits & ~(1U << group_share);
+  static constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
+
   void start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
   void renew_rate_limits(int index);
   void set_limits(int index, const Well& well, WellSetting& setting);
@@ -78,6 +85,12 @@ class WellOperator {
   void set_limit(int index, Control control, double limit, const Rates& weights);
   bool update_separators();
   void share_group_targets(bool after_solve);
+  /// Sets the limits that groups and the network give.
+  void coordinate(bool after_solve);
+  /// Hands what the surface sets to the device.
+  void follow_surface();
+  bool optimise_lift_gas(double time);
+  std::vector<Rates> rates_under(unsigned limits);
   /// Solves the wells, and frees those that stood still of their rate limits. False if another iteration must
   /// follow.
   bool solve_reviving(int iteration);
@@ -85,11 +98,11 @@ class WellOperator {
   bool needs_potentials() const;
   Rates surface_rates(int index, const Amounts& amounts) const;
 
-  std::vector<Rates> potentials();
   void describe_wells(bool with_potentials);
   /// What was open in the step before a checkpoint.
   void recall_statuses();
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
+  void describe_segments(std::vector<WellResult>& wells) const;
   void close_dead_wells(const std::vector<int>& candidates, double time);
 
   const Case& model_;
@@ -99,6 +112,7 @@ class WellOperator {
   LiftTables lift_;
   WellSystem system_;
   Separators separators_;
+  Surface surface_;
   Closures closures_;
   GuideRates guides_;
   Ledger ledger_;

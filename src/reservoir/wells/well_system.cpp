@@ -199,6 +199,18 @@ std::vector<ConnectionReport> WellSystem::connection_reports() const {
   return share_.for_all_slots(std::move(reports));
 }
 
+std::vector<double> WellSystem::segment_unknowns() const {
+  std::vector<double> unknowns = unknowns_.download();
+  const std::ptrdiff_t each = cells_.features().components() + 1;
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (share_.owns(w)) continue;
+    std::fill(unknowns.begin() + each * layout_.first_segment(w),
+              unknowns.begin() + each * layout_.first_segment(w + 1), 0);
+  }
+  cells_.ranks().sum(unknowns);
+  return unknowns;
+}
+
 std::vector<linalg::Border::Link> WellSystem::links() const {
   std::vector<Link> links;
   for (int well = 0; well < layout_.well_count(); ++well) {

@@ -45,6 +45,8 @@ class WellSystem final : public linalg::Border {
     add_flows_(perforated_.cells.size, {view(), perforated_, system});
   }
   std::vector<ConnectionReport> connection_reports() const;
+  /// The `SegmentUnknown`s of all segments. All ranks call this together.
+  std::vector<double> segment_unknowns() const;
 
   int group_count() const override { return layout_.well_count(); }
   std::vector<Link> links() const override;

@@ -10,7 +10,8 @@ const CommandKeywords& command_keywords() {
     CommandKeywords rows;
     for (const CommandKeywords& part :
          {connection_keywords(), segment_keywords(), device_keywords(), well_control_keywords(),
-          inflow_keywords(), group_keywords(), lift_table_keywords(), rule_keywords()})
+          inflow_keywords(), group_keywords(), lift_table_keywords(), rule_keywords(), surface_keywords(),
+          quantity_keywords(), trajectory_keywords()})
       rows.insert(rows.end(), part.begin(), part.end());
     for (const ModuleReader& module : known_modules())
       rows.insert(rows.end(), module.commands.begin(), module.commands.end());
@@ -47,6 +48,12 @@ Phase read_phase(const Items& record, std::string_view name) {
 
 std::string read_group(const Items& record, std::string_view name) {
   return record.word(name, "FIELD") == "FIELD" ? "FIELD" : record.text(name);
+}
+
+std::optional<double> read_limit(const Items& record, std::string_view name, int key, BoundTargets& bound) {
+  if (!is_user_quantity(record.word(name, ""))) return record.limit(name);
+  bound[key] = record.word(name);
+  return 1;
 }
 
 Workover read_workover(const Items& record) {

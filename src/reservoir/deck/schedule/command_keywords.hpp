@@ -46,6 +46,12 @@ CommandKeywords inflow_keywords();
 CommandKeywords group_keywords();
 CommandKeywords lift_table_keywords();
 CommandKeywords rule_keywords();
+CommandKeywords surface_keywords();
+CommandKeywords quantity_keywords();
+CommandKeywords trajectory_keywords();
+
+/// The column in which the path that WELTRAJ gives to a well enters the grid, if it does.
+std::optional<std::array<int, 2>> head_of_trajectory(const ReadContext& context, const std::string& well);
 
 // Items that several keywords have.
 
@@ -56,6 +62,9 @@ WellStatus read_status(const Items& record);
 Phase read_phase(const Items& record, std::string_view name);
 /// A name or a pattern. A default is FIELD, which may be in any case.
 std::string read_group(const Items& record, std::string_view name);
+/// A limit, which a quantity of UDQ may give. That is then noted in `bound` under `key`, and the result only
+/// stands in for its values.
+std::optional<double> read_limit(const Items& record, std::string_view name, int key, BoundTargets& bound);
 Workover read_workover(const Items& record);
 double read_efficiency(const Items& record);
 /// The limits that WECON and GECON share.

@@ -19,6 +19,9 @@ Command read_well(const Items& record, const ReadContext& context) {
       .crossflow = record.yes("crossflow", true)};
   if (record.has("i")) well.head[0] = record.coordinate("i", 0);
   if (record.has("j")) well.head[1] = record.coordinate("j", 1);
+  if (!well.head[0] && !well.head[1]) {
+    if (const auto head = head_of_trajectory(context, well.name)) well.head = {(*head)[0], (*head)[1]};
+  }
   if (record.number("reference_depth") >= 0) well.reference_depth = record.number("reference_depth");
 
   const std::vector<int>& regions = context.model.regions.fluid_in_place;
@@ -48,6 +51,23 @@ Command read_connections(const Items& record, const ReadContext&) {
   if (record.integer("i") > 0) connect.column[0] = record.coordinate("i", 0);
   if (record.integer("j") > 0) connect.column[1] = record.coordinate("j", 1);
   return connect;
+}
+
+/// Reads a record of WELSPECL or COMPDATL as its twin for the main grid, with the cells of the item "grid".
+template <class Twin, Command (*read_twin)(const Items&, const ReadContext&)>
+Command read_in_local_grid(const Items& record, const ReadContext& context) {
+  const std::vector<LocalGrid>& grids = context.model.grid.local_grids;
+  const auto grid = std::ranges::find(grids, record.text("grid"), &LocalGrid::name);
+  if (grid == grids.end()) record.fail("grid", "names no local grid of CARFIN");
+  const Source local{.units = context.source.units, .lattice = {grid->mesh->dimensions}};
+  Twin command = std::get<Twin>(read_twin(record.within(local), context));
+  command.local_grid = static_cast<int>(grid - grids.begin());
+  return command;
+}
+
+std::vector<Item> with_grid_at(std::vector<Item> items, int position) {
+  items.insert(items.begin() + position - 1, {"grid"});
+  return items;
 }
 
 /// An item that picks connections, less `first`. Zero or a default picks any.
@@ -80,6 +100,10 @@ Command read_opening(const Items& record, const ReadContext&) {
 Command read_index_multiplier(const Items& record, const ReadContext&) {
   return ScaleWellIndex{
       .wells = record.wells(), .connections = read_choice(record), .factor = record.non_negative("factor")};
+}
+
+Command read_productivity(const Items& record, const ReadContext&) {
+  return SetProductivity{.wells = record.wells(), .index = record.positive("index")};
 }
 
 std::vector<DatedCommand> read_index_tables(const ReadContext& context) {
@@ -122,31 +146,27 @@ Command read_list(const Items& record, const ReadContext&) {
   return command;
 }
 
-double as_transmissibility(double value, const units::System& unit) {
-  return value * unit.transmissibility();
-}
-double as_flow_capacity(double value, const units::System& unit) {
-  return value * unit.permeability * unit.length;
-}
-
 }  // namespace
 
 CommandKeywords connection_keywords() {
   // clang-format off
+  const std::vector<Item> well_items{
+      {"well"}, {"group"}, {"i"}, {"j"}, {"reference_depth", as::length, -1}, {"preferred_phase"},
+      ignored("drainage_radius"), only_as("inflow_equation", "STD NO"), {"closing"}, {"crossflow"},
+      {"pvt_table", as::number, 0}, only_as("density_model", "SEG"), {"voidage_region", as::number, 0},
+      ignored("for_streamlines"), ignored("for_streamlines_too"), only_as("well_model", "STD"),
+      only("mixing_table", 0)};
+  const std::vector<Item> connection_items{
+      {"wells"}, {"i", as::number, 0}, {"j", as::number, 0}, {"first_layer"}, {"last_layer"}, {"status"},
+      {"saturation_table", as::number, 0}, {"factor", as::transmissibility, 0}, {"diameter", as::length, 0},
+      {"flow_capacity", as::flow_capacity, 0}, {"skin", as::number, 0}, only("d_factor", 0), {"direction"},
+      {"equivalent_radius", as::length, 0}};
   return {
-      {"WELSPECS",
-       {{"well"}, {"group"}, {"i"}, {"j"}, {"reference_depth", as::length, -1}, {"preferred_phase"},
-        ignored("drainage_radius"), only_as("inflow_equation", "STD NO"), {"closing"}, {"crossflow"},
-        {"pvt_table", as::number, 0}, only_as("density_model", "SEG"), {"voidage_region", as::number, 0},
-        ignored("for_streamlines"), ignored("for_streamlines_too"), only_as("well_model", "STD"),
-        only("mixing_table", 0)},
-       read_well},
-      {"COMPDAT",
-       {{"wells"}, {"i", as::number, 0}, {"j", as::number, 0}, {"first_layer"}, {"last_layer"}, {"status"},
-        {"saturation_table", as::number, 0}, {"factor", as_transmissibility, 0}, {"diameter", as::length, 0},
-        {"flow_capacity", as_flow_capacity, 0}, {"skin", as::number, 0}, only("d_factor", 0), {"direction"},
-        {"equivalent_radius", as::length, 0}},
-       read_connections},
+      {"WELSPECS", well_items, read_well},
+      {"WELSPECL", with_grid_at(well_items, 3), read_in_local_grid<DefineWell, read_well>},
+      {"COMPDAT", connection_items, read_connections},
+      {"COMPDATL", with_grid_at(connection_items, 2), read_in_local_grid<Connect, read_connections>},
+      {"WELPI", {{"wells"}, {"index"}}, read_productivity},
       {"WELOPEN", {{"wells"}, {"status"}, {"i"}, {"j"}, {"k"}, {"first_completion"}, {"last_completion"}},
        read_opening},
       {"WPIMULT",

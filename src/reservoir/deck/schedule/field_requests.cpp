@@ -26,6 +26,10 @@ void FieldRequests::read(const deck::Record& record) {
   if (record.keyword() == "RPTRST") {
     basic_ = option("BASIC", 0).value_or(basic_);
     frequency_ = std::max(option("FREQ", 5).value_or(frequency_), 1);
+    for (std::size_t at = 0; at < tokens.size(); ++at) {
+      if (!number_at(at) && number_at(at + 1) != 0 && tokens[at] != "BASIC" && tokens[at] != "FREQ")
+        fields_.insert(tokens[at]);
+    }
   } else if (basic_ <= 2) {
     basic_ = std::min(option("RESTART", 6).value_or(basic_), 2);
   }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "base/calendar.hpp"
 #include "formats/deck/keyword.hpp"
 
@@ -14,7 +17,11 @@ class FieldRequests {
   /// Moves to the next report time, and tells whether it writes fields.
   bool advance(const Date& date);
 
+  /// The mnemonics of RPTRST that are switched on anywhere, apart from those for the times.
+  const std::set<std::string>& fields() const { return fields_; }
+
  private:
+  std::set<std::string> fields_;
   int basic_ = 0;
   int frequency_ = 1;
   int step_ = 0;

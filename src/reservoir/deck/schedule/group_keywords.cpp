@@ -49,11 +49,10 @@ Command read_group_production(const Items& record, const ReadContext& context) {
                                                               {"NONE", std::nullopt},
                                                               {"FLD", group_share}},
                                                              std::nullopt);
-  production.limits[oil_rate] = record.limit("oil_rate");
-  production.limits[water_rate] = record.limit("water_rate");
-  production.limits[gas_rate] = record.limit("gas_rate");
-  production.limits[liquid_rate] = record.limit("liquid_rate");
-  production.limits[reservoir_rate] = record.limit("reservoir_rate");
+  for (const auto& [name, kind] :
+       {std::pair{"oil_rate", oil_rate}, std::pair{"water_rate", water_rate}, std::pair{"gas_rate", gas_rate},
+        std::pair{"liquid_rate", liquid_rate}, std::pair{"reservoir_rate", reservoir_rate}})
+    production.limits[kind] = read_limit(record, name, kind, production.bound);
   if (production.control && production.control != group_share && !production.limits[*production.control])
     fail_without_target(record);
 
@@ -82,11 +81,11 @@ Command read_group_injection(const Items& record, const ReadContext& context) {
   if (!target.empty() && !record.has(target)) fail_without_target(record);
 
   const double rate_unit = unit_of(context.source.units, rate_control(phase));
-  GroupInjection injection{.reservoir_rate = record.limit("reservoir_rate"),
-                           .reinjection_fraction = record.given("reinjection_fraction"),
-                           .voidage_fraction = record.given("voidage_fraction"),
-                           .responds_to_parent = record.yes("responds_to_parent", true)};
-  if (record.has("surface_rate")) injection.surface_rate = record.non_negative("surface_rate") * rate_unit;
+  GroupInjection injection{.responds_to_parent = record.yes("responds_to_parent", true)};
+  constexpr std::array targets{"surface_rate", "reservoir_rate", "reinjection_fraction", "voidage_fraction"};
+  for (int place = 0; place < std::ssize(targets); ++place)
+    injection.*injection_targets[place] = read_limit(record, targets[place], place, injection.bound);
+  if (injection.surface_rate) *injection.surface_rate *= rate_unit;
   if (record.number("guide_rate") > 0) injection.guide_rate = record.number("guide_rate") * rate_unit;
   injection.active = injection.surface_rate || injection.reservoir_rate || injection.reinjection_fraction ||
                      injection.voidage_fraction;
@@ -106,6 +105,7 @@ Command read_gas_use(const Items& record, const ReadContext& context) {
   } else {
     use.consumed_rate = consumed * context.source.units.gas_rate();
   }
+  if (record.has("network_node") && context.source.find("BRANPROP") != nullptr) record.refuse("network_node");
   return SetGasUse{.groups = read_groups(record), .use = use};
 }
 
@@ -124,7 +124,9 @@ Command read_gas_sales(const Items& record, const ReadContext&) {
 }
 
 Command read_group_efficiency(const Items& record, const ReadContext&) {
-  return SetGroupEfficiency{.groups = read_groups(record), .efficiency = read_efficiency(record)};
+  return SetGroupEfficiency{.groups = read_groups(record),
+                            .efficiency = read_efficiency(record),
+                            .in_network = record.yes("in_network", true)};
 }
 
 Command read_group_economics(const Items& record, const ReadContext&) {
@@ -178,7 +180,7 @@ CommandKeywords group_keywords() {
       {"GCONSALE",
        {{"groups"}, {"target", as::gas_rate}, {"greatest", as::gas_rate}, {"least", as::gas_rate}, {"workover"}},
        read_gas_sales},
-      {"GEFAC", {{"groups"}, {"efficiency", as::number, 1}, ignored("in_network")}, read_group_efficiency},
+      {"GEFAC", {{"groups"}, {"efficiency", as::number, 1}, {"in_network"}}, read_group_efficiency},
       {"GECON",
        {{"groups"}, {"min_oil_rate", as::liquid_rate, 0}, {"min_gas_rate", as::gas_rate, 0},
         {"max_water_cut", as::number, 0}, {"max_gas_oil_ratio", as::gas_oil_ratio, 0},

@@ -30,6 +30,18 @@ inline double reservoir_rate(double value, const units::System& unit) {
 }
 inline double gas_oil_ratio(double value, const units::System& unit) { return value * unit.gas_oil_ratio(); }
 inline double oil_gas_ratio(double value, const units::System& unit) { return value * unit.oil_gas_ratio(); }
+inline double transmissibility(double value, const units::System& unit) {
+  return value * unit.transmissibility();
+}
+inline double flow_capacity(double value, const units::System& unit) {
+  return value * unit.permeability * unit.length;
+}
+inline double concentration(double value, const units::System& unit) {
+  return value * unit.mass() / unit.liquid_volume;
+}
+inline double rock_density(double value, const units::System& unit) {
+  return value * unit.mass() / unit.reservoir_volume;
+}
 }  // namespace as
 
 /// One item of a keyword's record. A value that the reader does not take is refused.
@@ -59,6 +71,8 @@ class Items {
   Items(const Source& source, const Record& record, std::span<const Item> layout);
 
   const Record& record() const { return record_; }
+  /// The same record, with coordinates in the grid of another source.
+  Items within(const Source& other) const { return {other, record_, layout_}; }
   /// From 1.
   int position(std::string_view name) const;
 

@@ -5,6 +5,8 @@
 #include "base/text.hpp"
 #include "reservoir/deck/audit.hpp"
 #include "reservoir/deck/schedule/command_keywords.hpp"
+#include "reservoir/deck/schedule/command_list.hpp"
+#include "reservoir/field/user_quantities.hpp"
 
 namespace fluvia::reservoir {
 
@@ -15,13 +17,18 @@ std::vector<DatedCommand> read_late_commands(std::vector<Keyword> keywords, cons
   for (const std::string& name : allow) source.waived.push_back(to_upper(name));
   Audit audit(source);
   audit.enforce();
-  std::vector<DatedCommand> commands;
+  CommandList list;
   for (const Keyword& keyword : source.keywords) {
-    if (std::ranges::count(command_keywords(), keyword.name, &CommandKeyword::name) == 0)
+    if (keyword.name == "ENDACTIO") {
+      list.end_action(keyword);
+    } else if (std::ranges::count(command_keywords(), keyword.name, &CommandKeyword::name) == 0) {
       keyword.fail("cannot be applied to a run that is under way; add it to the model's schedule");
-    std::ranges::move(read_commands({.source = source, .model = model, .keyword = keyword}),
-                      std::back_inserter(commands));
+    }
+    for (DatedCommand& command : read_commands({.source = source, .model = model, .keyword = keyword}))
+      list.add(std::move(command));
   }
+  std::vector<DatedCommand> commands = list.take();
+  check_references(model, commands);
   audit.add_unread_items();
   audit.enforce();
   return commands;

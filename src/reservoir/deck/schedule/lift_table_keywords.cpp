@@ -50,11 +50,11 @@ void read_body(const Keyword& keyword, std::size_t axis_count, double unit, VfpT
   }
 }
 
-// The lift quantity stays in the deck's units, here and in the wells, so its kind does not matter.
+// The lift quantity stays in the deck's units, here and in the wells.
 // clang-format off
 const std::vector<Item> production_table_items{
     {"table"}, {"datum_depth"}, {"flow"}, {"water_ratio"}, {"gas_ratio"}, only_as("fixed_pressure", "THP"),
-    ignored("lift_quantity"), {"units"}, only_as("body", "BHP")};
+    {"lift_quantity"}, {"units"}, only_as("body", "BHP")};
 const std::vector<Item> injection_table_items{
     {"table"}, {"datum_depth"}, {"flow"}, only_as("fixed_pressure", "THP"), {"units"}, only_as("body", "BHP")};
 // clang-format on
@@ -71,6 +71,7 @@ void read_production_axes(const Keyword& keyword, const Items& head, const units
   table.gas_ratio =
       read_axis(keyword, 3, table.gas_kind == oil_gas ? unit.oil_gas_ratio() : unit.gas_oil_ratio());
   table.artificial_lift = read_axis(keyword, 4, 1);
+  table.lift_is_gas = head.word("lift_quantity", "GRAT") == "GRAT";
 }
 
 std::vector<DatedCommand> read_lift_table(const ReadContext& context) {

@@ -2,6 +2,7 @@
 
 #include "base/calendar.hpp"
 #include "reservoir/deck/read_grid.hpp"
+#include "reservoir/deck/restart/restart.hpp"
 
 namespace fluvia::reservoir {
 
@@ -10,6 +11,6 @@ Date read_date(const Record& record);
 
 /// Gives the case its report times and commands, and rehearses them. Without `tuning`, those on time steps
 /// are left out.
-void read_schedule(Source& source, const GridCells& cells, bool tuning, Case& model);
+void read_schedule(Source& source, const GridCells& cells, bool tuning, const Restart* restart, Case& model);
 
 }  // namespace fluvia::reservoir

@@ -1,4 +1,5 @@
 #include "reservoir/deck/schedule/command_keywords.hpp"
+#include "reservoir/deck/tables.hpp"
 
 // Rules for the whole field: on the transfer between oil and gas, and on time steps.
 
@@ -13,6 +14,62 @@ Command read_dissolution_limit(const Items& record, const ReadContext& context) 
 
 Command read_vaporisation_limit(const Items& record, const ReadContext& context) {
   return LimitVaporisation{.rate = record.number("rate") / context.source.units.time};
+}
+
+/// Calls `visit` with the record of each PVT region.
+template <class Visit>
+std::vector<DatedCommand> read_by_region(const ReadContext& context, const std::vector<Item>& items,
+                                         const Visit& visit) {
+  const int regions = static_cast<int>(context.model.properties.pvt.size());
+  Command command;
+  for (const Record* record : region_records(context.keyword, regions))
+    command = visit(Items(context.source, *record, items));
+  return {located(command, context.keyword.record())};
+}
+
+const std::vector<Item> dissolution_items{{"rate", as::gas_oil_ratio}, {"cells"}};
+const std::vector<Item> vaporisation_items{{"rate", as::oil_gas_ratio}};
+const std::vector<Item> convection_items{{"factor", as::number, 0.04}};
+
+std::vector<DatedCommand> read_regional_dissolution(const ReadContext& context) {
+  LimitDissolution all;
+  return read_by_region(context, dissolution_items, [&](const Items& record) {
+    const auto own = std::get<LimitDissolution>(read_dissolution_limit(record, context));
+    if (!all.regional_rates.empty() && own.only_with_free_gas != all.only_with_free_gas)
+      record.fail("cells", "must be the same in all regions");
+    all.only_with_free_gas = own.only_with_free_gas;
+    all.regional_rates.push_back(own.rate);
+    return all;
+  });
+}
+
+std::vector<DatedCommand> read_regional_vaporisation(const ReadContext& context) {
+  LimitVaporisation all;
+  return read_by_region(context, vaporisation_items, [&](const Items& record) {
+    all.regional_rates.push_back(record.number("rate") / context.source.units.time);
+    return all;
+  });
+}
+
+std::vector<DatedCommand> read_convection(const ReadContext& context) {
+  LimitDissolution all;
+  return read_by_region(context, convection_items, [&](const Items& record) {
+    all.convection_factors.push_back(record.non_negative("factor"));
+    return all;
+  });
+}
+
+Command read_averaging(const Items& record, const ReadContext&) {
+  const PressureAveraging averaging{
+      .inner_weight = record.number("inner_weight"),
+      .factor_weight = record.non_negative("factor_weight"),
+      .corrects_depth =
+          record.choice<bool>("correction", {{"WELL", true}, {"RES", true}, {"NONE", false}}, true),
+      .only_open = record.choice<bool>("connections", {{"OPEN", true}, {"ALL", false}}, true)};
+  if (record.word("correction", "") == "RES") record.refuse("correction");
+  if (averaging.inner_weight > 1 || averaging.factor_weight > 1)
+    record.record().fail("a weight is at most 1");
+  return SetPressureAveraging{averaging};
 }
 
 Command read_transfer_exponents(const Items& record, const ReadContext&) {
@@ -63,19 +120,27 @@ std::vector<DatedCommand> read_tuning(const ReadContext& context) {
 CommandKeywords rule_keywords() {
   using enum deck::Shape;
   const std::vector<Item> next_step_items{{"step", as::time}, {"after_all_reports"}};
-  return {{"DRSDT", {{"rate", as::gas_oil_ratio}, {"cells"}}, read_dissolution_limit, record},
-          {"DRVDT", {{"rate", as::oil_gas_ratio}}, read_vaporisation_limit, record},
-          {.name = "VAPPARS",
-           .items = {{"vaporisation"}, {"dissolution"}},
-           .read = read_transfer_exponents,
-           .shape = record,
-           .sections = "SH"},
-          {"NEXTSTEP", next_step_items, read_next_step, record},
-          {"NEXT", next_step_items, read_next_step, record},
-          {.name = "TUNING",
-           .shape = rows,
-           .read_whole = read_tuning,
-           .why_partial = "its tolerances are those of another program's measures of error"}};
+  return {
+      {"DRSDT", dissolution_items, read_dissolution_limit, record},
+      {"DRVDT", vaporisation_items, read_vaporisation_limit, record},
+      {.name = "DRSDTR", .shape = rows, .read_whole = read_regional_dissolution},
+      {.name = "DRVDTR", .shape = rows, .read_whole = read_regional_vaporisation},
+      {.name = "DRSDTCON", .shape = rows, .read_whole = read_convection},
+      {"WPAVE",
+       {{"inner_weight", as::number, 0.5}, {"factor_weight", as::number, 1}, {"correction"}, {"connections"}},
+       read_averaging,
+       record},
+      {.name = "VAPPARS",
+       .items = {{"vaporisation"}, {"dissolution"}},
+       .read = read_transfer_exponents,
+       .shape = record,
+       .sections = "SH"},
+      {"NEXTSTEP", next_step_items, read_next_step, record},
+      {"NEXT", next_step_items, read_next_step, record},
+      {.name = "TUNING",
+       .shape = rows,
+       .read_whole = read_tuning,
+       .why_partial = "its tolerances are those of another program's measures of error"}};
 }
 
 }  // namespace fluvia::reservoir

@@ -13,29 +13,30 @@ ControlWords controls_up_to(Control last) {
   return meanings;
 }
 
-/// A pressure of zero is no limit.
-void read_pressure_limits(const Items& record, SetControl& command) {
-  if (record.limit("bhp") > 0) command.limits[bottom_hole_pressure] = record.limit("bhp");
-  if (record.limit("thp") > 0) command.limits[tubing_head_pressure] = record.limit("thp");
-  command.vfp_table = record.integer("vfp_table");
+void read_well_limit(const Items& record, std::string_view name, Control control, SetControl& command) {
+  command.limits[control] = read_limit(record, name, control, command.bound);
 }
 
-/// The item "rate", whose unit is that of a phase.
-std::optional<double> read_injection_rate(const Items& record, const ReadContext& context, Phase phase) {
-  if (!record.has("rate")) return std::nullopt;
-  return record.non_negative("rate") * unit_of(context.source.units, rate_control(phase));
+/// A pressure of zero is no limit.
+void read_pressure_limits(const Items& record, SetControl& command) {
+  read_well_limit(record, "bhp", bottom_hole_pressure, command);
+  read_well_limit(record, "thp", tubing_head_pressure, command);
+  for (const Control control : {bottom_hole_pressure, tubing_head_pressure}) {
+    if (command.limits[control] == 0) command.limits[control].reset();
+  }
+  command.vfp_table = record.integer("vfp_table");
 }
 
 Command read_production(const Items& record, const ReadContext&) {
   SetControl command{.wells = record.wells(),
                      .status = read_status(record),
-                     .control = record.choice("control", controls_up_to(group_share), std::nullopt),
-                     .artificial_lift = record.number("artificial_lift")};
-  command.limits[oil_rate] = record.limit("oil_rate");
-  command.limits[water_rate] = record.limit("water_rate");
-  command.limits[gas_rate] = record.limit("gas_rate");
-  command.limits[liquid_rate] = record.limit("liquid_rate");
-  command.limits[reservoir_rate] = record.limit("reservoir_rate");
+                     .control = record.choice("control", controls_up_to(group_share), std::nullopt)};
+  command.artificial_lift = read_limit(record, "artificial_lift", bound_lift, command.bound).value_or(0);
+  read_well_limit(record, "oil_rate", oil_rate, command);
+  read_well_limit(record, "water_rate", water_rate, command);
+  read_well_limit(record, "gas_rate", gas_rate, command);
+  read_well_limit(record, "liquid_rate", liquid_rate, command);
+  read_well_limit(record, "reservoir_rate", reservoir_rate, command);
   read_pressure_limits(record, command);
   return command;
 }
@@ -51,8 +52,10 @@ Command read_injection(const Items& record, const ReadContext& context) {
                      .injected = phase,
                      .status = read_status(record),
                      .control = record.choice("control", controls, std::nullopt)};
-  command.limits[rate_control(phase)] = read_injection_rate(record, context, phase);
-  command.limits[reservoir_rate] = record.limit("reservoir_rate");
+  const Control own = rate_control(phase);
+  read_well_limit(record, "rate", own, command);
+  if (command.limits[own]) *command.limits[own] *= unit_of(context.source.units, own);
+  read_well_limit(record, "reservoir_rate", reservoir_rate, command);
   read_pressure_limits(record, command);
   return command;
 }
@@ -83,7 +86,8 @@ Command read_injection_history(const Items& record, const ReadContext& context) 
   command.injected = phase;
   command.control = record.choice<Control>(
       "control", {{"RATE", rate_control(phase)}, {"BHP", bottom_hole_pressure}}, rate_control(phase));
-  command.rates[phase] = read_injection_rate(record, context, phase).value_or(0);
+  command.rates[phase] =
+      record.limit("rate").value_or(0) * unit_of(context.source.units, rate_control(phase));
   return command;
 }
 
@@ -108,24 +112,40 @@ Command read_target(const Items& record, const ReadContext& context) {
     return SetGuideRate{.wells = wells, .value = record.number("value"), .is_factor = is_factor};
 
   const auto control = static_cast<Control>(target);
-  const double value = record.non_negative("value");
-  if (is_factor) return ScaleTarget{.wells = wells, .control = control, .factor = value};
+  if (is_factor)
+    return ScaleTarget{.wells = wells, .control = control, .factor = record.non_negative("value")};
+  BoundTargets bound;
+  const double value =
+      record.has("value") ? *read_limit(record, "value", control, bound) : record.number("value");
   if (value >= no_limit_in_deck && control != bottom_hole_pressure && context.keyword.name == "WELTARG")
     return SetLimit{.wells = wells, .control = control};
   return SetLimit{.wells = wells,
                   .control = control,
                   .value = value * unit_of(context.source.units, control),
-                  .takes_control = context.keyword.name == "WELCNTL"};
+                  .takes_control = context.keyword.name == "WELCNTL",
+                  .bound = bound};
 }
 
 Command read_well_efficiency(const Items& record, const ReadContext&) {
-  return SetWellEfficiency{.wells = record.wells(), .efficiency = read_efficiency(record)};
+  return SetWellEfficiency{.wells = record.wells(),
+                           .efficiency = read_efficiency(record),
+                           .in_network = record.yes("in_network", true)};
+}
+
+bool is_on_potentials(const Items& record) {
+  return record.choice<bool>("measure", {{"RATE", false}, {"POTN", true}}, false);
+}
+
+Command read_injection_limit(const Items& record, const ReadContext&) {
+  return SetInjectionLimit{
+      .wells = record.wells(),
+      .limit = {.min_rate = record.non_negative("min_rate"), .on_potential = is_on_potentials(record)}};
 }
 
 Command read_well_economics(const Items& record, const ReadContext& context) {
   EconomicLimits limits = read_economic_limits(record);
   limits.min_liquid_rate = record.number("min_liquid_rate");
-  limits.on_potentials = record.choice<bool>("measure", {{"RATE", false}, {"POTN", true}}, false);
+  limits.on_potentials = is_on_potentials(record);
   if (context.model.thermal) record.record().accept(record.position("max_temperature"), 0);
   return SetWellEconomics{.wells = record.wells(), .limits = limits};
 }
@@ -185,7 +205,8 @@ CommandKeywords well_control_keywords() {
       {"WELTARG", {{"wells"}, {"target"}, {"value"}}, read_target},
       {"WELCNTL", {{"wells"}, {"target"}, {"value"}}, read_target},
       {"WTMULT", {{"wells"}, {"target"}, {"value"}, only("repeats", 1)}, read_target},
-      {"WEFAC", {{"wells"}, {"efficiency", as::number, 1}, ignored("in_network")}, read_well_efficiency},
+      {"WEFAC", {{"wells"}, {"efficiency", as::number, 1}, {"in_network"}}, read_well_efficiency},
+      {"WECONINJ", {{"wells"}, {"min_rate", as::number, 0}, {"measure"}}, read_injection_limit},
       {"WECON",
        {{"wells"}, {"min_oil_rate", as::liquid_rate, 0}, {"min_gas_rate", as::gas_rate, 0},
         {"max_water_cut", as::number, 0}, {"max_gas_oil_ratio", as::gas_oil_ratio, 0},

@@ -185,6 +185,24 @@ double viscosity_factor_of_salt(double temperature, double salt) {
   return viscosity(salt) / viscosity(0);
 }
 
+double diffusivity_in_brine(bool hydrogen, double temperature, double salt_molality) {
+  constexpr double room_temperature = 298.15;
+  constexpr double liquid_density = 997;
+  constexpr double salt_molar_mass = 0.05844;
+  const double salt = salt_molality * salt_molar_mass / (1 + salt_molality * salt_molar_mass);
+  const double viscosity =
+      water_viscosity(temperature, liquid_density) * viscosity_factor_of_salt(temperature, salt);
+  return (hydrogen ? 4.50e-9 : 1.92e-9) * temperature / room_temperature *
+         water_viscosity(room_temperature, liquid_density) / viscosity;
+}
+
+double diffusivity_of_vapour(bool hydrogen, double temperature, double pressure) {
+  const double mean_molar_mass = 2 / (1 / 18.015 + 1 / (hydrogen ? 2.016 : 44.01));  // g/mol
+  const double diameters = std::cbrt(13.1) + std::cbrt(hydrogen ? 6.12 : 26.9);
+  return 1.43e-2 * std::pow(temperature, 1.75) /
+         (pressure * std::sqrt(mean_molar_mass) * diameters * diameters);
+}
+
 double water_vapour_pressure(double temperature) {
   const double tau = 1 - temperature / 647.096;
   const double sum = -7.85951783 * tau + 1.84408259 * std::pow(tau, 1.5) - 11.7866497 * std::pow(tau, 3) +

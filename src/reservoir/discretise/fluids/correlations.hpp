@@ -18,6 +18,12 @@ double viscosity_factor_of_salt(double temperature, double salt);
 /// Wagner and Pruss (1993).
 double water_vapour_pressure(double temperature);
 
+/// Of CO2 or hydrogen: Cussler's (2009) figure for water at 25 °C, carried on by the law of Stokes and
+/// Einstein.
+double diffusivity_in_brine(bool hydrogen, double temperature, double salt_molality);
+/// Of water in either gas: Fuller, Schettler and Giddings (1966), with the volumes of 1969.
+double diffusivity_of_vapour(bool hydrogen, double temperature, double pressure);
+
 struct Solubility {
   double molality;        ///< Of the gas in the brine.
   double water_fraction;  ///< By moles, in the gas.

@@ -29,8 +29,9 @@ class Linker {
       for (int j = 0; j < ny; ++j) {
         for (int i = 0; i < nx; ++i, ++cell) {
           if (!rock_.active(cell)) continue;
-          if (block_centred_ && i + 1 < nx) link_blocks(cell, cell + 1, 0);
-          if (block_centred_ && j + 1 < ny) link_blocks(cell, cell + nx, 1);
+          if (block_centred_ && i + 1 < nx) link_along_layer(cell, cell + 1, 0);
+          if (block_centred_ && j + 1 < ny) link_along_layer(cell, cell + nx, 1);
+          if (mesh_.is_closed && j + 1 == ny) close_circle(cell, cell - j * nx);
           if (k + 1 < nz) link_downwards(cell);
         }
       }
@@ -46,6 +47,35 @@ class Linker {
 
  private:
   double net(int cell, int axis) const { return axis == 2 ? 1 : rock_.net_to_gross[cell]; }
+
+  void link_along_layer(int first, int second, int axis) {
+    if (mesh_.radii().empty()) return link_blocks(first, second, axis);
+    if (rock_.active(second))
+      links_.push_back(
+          {first, second, axis, in_series(half_of_sector(first, axis, 1), half_of_sector(second, axis, 0))});
+  }
+
+  /// From the circle on which steady radial flow has a ring's mean pressure, to one of its sides.
+  double half_of_sector(int cell, int axis, int side) const {
+    const auto [i, j, k] = mesh_.position(cell);
+    const double angle = mesh_.angles()[j + 1] - mesh_.angles()[j];
+    const double inner = mesh_.radii()[i];
+    const double outer = mesh_.radii()[i + 1];
+    const double span = std::log(outer / inner);
+    const double flow_capacity = rock_.permeability[axis][cell] * net(cell, axis) * mesh_.shape(cell).size[2];
+    if (axis == 1) return flow_capacity * span / (angle / 2);
+    const double from_inner = outer * outer / (outer * outer - inner * inner) * span - 0.5;
+    return flow_capacity * angle / (side == 0 ? from_inner : span - from_inner);
+  }
+
+  void close_circle(int last, int first) {
+    if (!mesh_.has_pillars()) return link_along_layer(last, first, 1);
+    if (!rock_.active(first)) return;
+    const Corners corners = mesh_.corners(last);
+    const Point area = 0.5 * cross(corners[7] - corners[2], corners[6] - corners[3]);
+    links_.push_back({last, first, 1,
+                      in_series(half(last, corners, 1, area), half(first, mesh_.corners(first), 1, area))});
+  }
 
   /// The mean cross-section over the two resistances, reduced by the dip between the centres.
   void link_blocks(int first, int second, int axis) {
@@ -163,7 +193,21 @@ class Linker {
 
 std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, Joining joining,
                              const std::optional<PinchOut>& pinch) {
-  return Linker(mesh, rock, joining, pinch).link();
+  const Mesh* const half = mesh.half();
+  if (half == nullptr) return Linker(mesh, rock, joining, pinch).link();
+  std::vector<Link> links;
+  for (const int first : {0, half->size()}) {
+    const auto own = [&](const auto& values) {
+      return std::vector(values.begin() + first, values.begin() + first + half->size());
+    };
+    const auto& [x, y, z] = rock.permeability;
+    const Conductors part{.permeability = {own(x), own(y), own(z)},
+                          .net_to_gross = own(rock.net_to_gross),
+                          .state = own(rock.state)};
+    for (const Link& link : Linker(*half, part, joining, pinch).link())
+      links.push_back({link.first + first, link.second + first, link.axis, link.transmissibility});
+  }
+  return links;
 }
 
 }  // namespace fluvia::reservoir

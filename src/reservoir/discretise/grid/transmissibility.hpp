@@ -47,7 +47,7 @@ enum class Joining {
 };
 
 /// All pairs of active cells that touch or that `pinch` joins, with two-point transmissibilities before
-/// any multiplier.
+/// any multiplier. The two halves of a grid of dual porosity are not joined to each other.
 std::vector<Link> link_cells(const Mesh& mesh, const Conductors& rock, Joining joining,
                              const std::optional<PinchOut>& pinch);
 

@@ -10,8 +10,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-bool is_pattern(const std::string& name) { return name.find_first_of("*?") != std::string::npos; }
-
 template <class IsDefined>
 std::vector<std::string> defined_names(const std::vector<std::string>& names, const IsDefined& is_defined) {
   std::vector<std::string> defined;
@@ -37,7 +35,19 @@ void Batch::settle() {
   edits_.clear();
 }
 
+void Batch::require_quantities(const BoundTargets& bound, char letter) const {
+  for (const auto& [target, name] : bound) {
+    if (name[0] != 'F' && name[0] != letter)
+      fail(fmt::format("{} cannot be this target, which needs a quantity that starts with FU or {}U", name,
+                       letter));
+    if (!model.schedule.quantity_units.contains(name) &&
+        std::ranges::count(state.quantities, name, &UserQuantity::name) == 0)
+      fail(fmt::format("no UDQ defines {}", name));
+  }
+}
+
 std::vector<int> Batch::select_wells(const std::string& pattern) {
+  if (pattern == "?" && matching_wells) return *matching_wells;
   const Schedule& schedule = model.schedule;
   const auto named = schedule.well_numbers.find(pattern);
   if (named != schedule.well_numbers.end() && has_well(named->second)) return {named->second};
@@ -107,14 +117,19 @@ Group& Batch::group(int index) {
   return *copy;
 }
 
-std::vector<Group*> Batch::groups(const std::string& pattern) {
-  if (!is_pattern(pattern)) return {&group(find_group(pattern))};
-  std::vector<Group*> selected;
+std::vector<int> Batch::select_groups(const std::string& pattern) const {
+  if (!is_pattern(pattern)) return {find_group(pattern)};
+  std::vector<int> selected;
   for (int index = 1; index < std::ssize(state.groups); ++index) {
-    if (state.groups[index] && matches(pattern, model.schedule.group_names[index]))
-      selected.push_back(&group(index));
+    if (state.groups[index] && matches(pattern, model.schedule.group_names[index])) selected.push_back(index);
   }
   if (selected.empty()) fail(fmt::format("no group fits \"{}\"", pattern));
+  return selected;
+}
+
+std::vector<Group*> Batch::groups(const std::string& pattern) {
+  std::vector<Group*> selected;
+  for (const int index : select_groups(pattern)) selected.push_back(&group(index));
   return selected;
 }
 

@@ -12,7 +12,7 @@ namespace fluvia::reservoir {
 
 /// A connection with what later commands need to know of it.
 struct Perforation : Connection {
-  int cartesian_index = 0;
+  int address = 0;
   double distance = 0;  ///< Along a multisegment well.
   double length = 0;
   bool has_segment = false;
@@ -35,13 +35,13 @@ struct WellDefinition : Well {
 class Batch {
  public:
   Batch(const Case& the_model, const SiteLookup& the_sites, FieldState before)
-      : model(the_model), sites(the_sites), lattice{the_model.grid.dimensions}, state(std::move(before)) {}
+      : model(the_model), sites(the_sites), state(std::move(before)) {}
 
   const Case& model;
   const SiteLookup& sites;
-  const Lattice lattice;
   FieldState state;  ///< Its wells are those from before the batch, until it settles.
   Effects effects;
+  std::optional<std::vector<int>> matching_wells;  ///< What ? stands for, within an action.
 
   /// The command must outlive the batch.
   void apply(const DatedCommand& command);
@@ -52,6 +52,10 @@ class Batch {
 
   /// Throws InputError with the origin of the present command.
   [[noreturn]] void fail(const std::string& what) const { origin_->fail(what); }
+
+  const Origin& origin() const { return *origin_; }
+  /// Throws unless each is a quantity that the schedule has, of the field or of the kind of `letter`.
+  void require_quantities(const BoundTargets& bound, char letter) const;
 
   bool has_well(int index) const { return state.definitions[index] || edits_.contains(index); }
   /// The wells that a name, a pattern or a list stands for.
@@ -65,6 +69,7 @@ class Batch {
   /// New below FIELD if need be.
   int define_group(const std::string& name);
   int find_group(const std::string& name) const;
+  std::vector<int> select_groups(const std::string& pattern) const;
   /// To be changed. It stays valid until the group is asked for again.
   Group& group(int index);
   std::vector<Group*> groups(const std::string& pattern);
@@ -91,6 +96,7 @@ void act(Batch& batch, const Connect& command);
 void act(Batch& batch, const SetWellStatus& command);
 void act(Batch& batch, const SetConnectionStatus& command);
 void act(Batch& batch, const ScaleWellIndex& command);
+void act(Batch& batch, const SetProductivity& command);
 void act(Batch& batch, const DefineIndexTables& command);
 void act(Batch& batch, const SetIndexTable& command);
 void act(Batch& batch, const SetCompletion& command);
@@ -114,6 +120,7 @@ void act(Batch& batch, const SetGuideRate& command);
 void act(Batch& batch, const SetGroupMembership& command);
 void act(Batch& batch, const SetWellEfficiency& command);
 void act(Batch& batch, const SetWellEconomics& command);
+void act(Batch& batch, const SetInjectionLimit& command);
 void act(Batch& batch, const SetWellTest& command);
 
 // inflows.cpp
@@ -135,7 +142,26 @@ void act(Batch& batch, const SetGroupEconomics& command);
 void act(Batch& batch, const SetGuideRateFormula& command);
 void act(Batch& batch, const SetGroupIterations& command);
 
+// surface.cpp
+void act(Batch& batch, const SetGroupNode& command);
+void act(Batch& batch, const SetPipe& command);
+void act(Batch& batch, const SetNode& command);
+void act(Batch& batch, const SetLiftOptimisation& command);
+void act(Batch& batch, const SetWellLiftGas& command);
+void act(Batch& batch, const SetGroupLiftGas& command);
+
+// automation.cpp
+void act(Batch& batch, const AssignQuantity& command);
+void act(Batch& batch, const DefineQuantity& command);
+void act(Batch& batch, const SetQuantityUpdates& command);
+void act(Batch& batch, const SetQuantityUnit& command);
+void act(Batch& batch, const DefineAction& command);
+void act(Batch& batch, const RunAction& command);
+void act(Batch& batch, const EndRun& command);
+
 // rules.cpp
+void act(Batch& batch, const ScaleFaces& command);
+void act(Batch& batch, const SetPressureAveraging& command);
 void act(Batch& batch, const DefineLiftTable& command);
 void act(Batch& batch, const LimitDissolution& command);
 void act(Batch& batch, const LimitVaporisation& command);

@@ -7,6 +7,8 @@ namespace {
 
 void require_reservoir_volumes(const Batch& batch) {
   if (batch.model.composition) batch.fail("groups cannot be held to reservoir volumes with COMPS");
+  if (const Module* module = batch.model.module_with_phase())
+    batch.fail("groups cannot be held to reservoir volumes in a model with " + module->name);
 }
 
 }  // namespace
@@ -21,12 +23,14 @@ void act(Batch& batch, const SetParent& command) {
 }
 
 void act(Batch& batch, const SetGroupProduction& command) {
+  batch.require_quantities(command.production.bound, 'G');
   if (command.production.limits[reservoir_rate]) require_reservoir_volumes(batch);
   for (Group* group : batch.groups(command.groups)) group->production = command.production;
 }
 
 void act(Batch& batch, const SetGroupInjection& command) {
   GroupInjection injection = command.injection;
+  batch.require_quantities(injection.bound, 'G');
   if (injection.reservoir_rate || injection.voidage_fraction) require_reservoir_volumes(batch);
   if (command.reinjection_group) injection.reinjection_group = batch.find_group(*command.reinjection_group);
   if (command.voidage_group) injection.voidage_group = batch.find_group(*command.voidage_group);
@@ -42,7 +46,10 @@ void act(Batch& batch, const SetGasSales& command) {
 }
 
 void act(Batch& batch, const SetGroupEfficiency& command) {
-  for (Group* group : batch.groups(command.groups)) group->efficiency = command.efficiency;
+  for (Group* group : batch.groups(command.groups)) {
+    group->efficiency = command.efficiency;
+    group->efficiency_in_network = command.in_network;
+  }
 }
 
 void act(Batch& batch, const SetGroupEconomics& command) {

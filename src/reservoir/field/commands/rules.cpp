@@ -2,6 +2,10 @@
 
 namespace fluvia::reservoir {
 
+void act(Batch& batch, const ScaleFaces& command) { batch.state.face_scalings.push_back(command.faces); }
+
+void act(Batch& batch, const SetPressureAveraging& command) { batch.state.averaging = command.averaging; }
+
 void act(Batch& batch, const DefineLiftTable& command) {
   auto& tables = command.for_producers ? batch.state.production_tables : batch.state.injection_tables;
   tables[command.number] = command.table;
@@ -11,20 +15,21 @@ void act(Batch& batch, const LimitDissolution& command) {
   TransferRules& rules = batch.state.transfer;
   rules.max_dissolution_rate = command.rate;
   rules.limit_only_with_free_gas = command.only_with_free_gas;
+  rules.regional_dissolution_rates = command.regional_rates;
+  rules.convection_factors = command.convection_factors;
   rules.vaporisation_exponent = rules.dissolution_exponent = 0;
 }
 
 void act(Batch& batch, const LimitVaporisation& command) {
   TransferRules& rules = batch.state.transfer;
   rules.max_vaporisation_rate = command.rate;
+  rules.regional_vaporisation_rates = command.regional_rates;
   rules.vaporisation_exponent = rules.dissolution_exponent = 0;
 }
 
 void act(Batch& batch, const HinderTransfer& command) {
-  TransferRules& rules = batch.state.transfer;
-  rules.vaporisation_exponent = command.vaporisation_exponent;
-  rules.dissolution_exponent = command.dissolution_exponent;
-  rules.max_dissolution_rate = rules.max_vaporisation_rate = unlimited;
+  batch.state.transfer = {.vaporisation_exponent = command.vaporisation_exponent,
+                          .dissolution_exponent = command.dissolution_exponent};
 }
 
 void act(Batch& batch, const SetTuning& command) {

@@ -76,7 +76,7 @@ void act(Batch& batch, const AttachConnection& command) {
   const int segment = segment_for(batch, well.placed_segments, command);
   const WellSite site = batch.sites(command.cell);
   if (site.cell < 0) return;
-  const auto perforation = std::ranges::find(well.perforations, command.cell, &Perforation::cartesian_index);
+  const auto perforation = std::ranges::find(well.perforations, command.cell, &Perforation::address);
   if (perforation == well.perforations.end()) batch.fail("COMPDAT has made no connection in this cell");
   perforation->has_segment = true;
   perforation->segment = segment;

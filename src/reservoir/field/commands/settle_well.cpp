@@ -10,24 +10,24 @@ namespace fluvia::reservoir {
 namespace {
 
 /// From the head, always to the nearest column, and within it to the nearest depth.
-void follow_track(std::vector<Perforation>& all, std::array<int, 2> column, const Lattice& lattice) {
+void follow_track(std::vector<Perforation>& all, std::array<int, 2> column) {
   double depth = 0;
   const auto remoteness = [&](const Perforation& perforation) {
-    const auto [i, j, k] = lattice.position(perforation.cartesian_index);
+    const auto [i, j, k] = perforation.position;
     const double along_i = i - column[0];
     const double along_j = j - column[1];
     return std::pair(along_i * along_i + along_j * along_j, std::abs(perforation.depth - depth));
   };
   for (auto next = all.begin(); next != all.end(); ++next) {
     std::iter_swap(next, std::ranges::min_element(next, all.end(), {}, remoteness));
-    const auto [i, j, k] = lattice.position(next->cartesian_index);
+    const auto [i, j, k] = next->position;
     column = {i, j};
     depth = next->depth;
   }
 }
 
 /// From the heel to the toe.
-std::vector<Connection> ordered_connections(const WellDefinition& well, const Lattice& lattice) {
+std::vector<Connection> ordered_connections(const WellDefinition& well) {
   std::vector<Perforation> all = well.perforations;
   if (!well.placed_segments.empty()) {
     std::ranges::stable_sort(all, {}, [&](const Perforation& perforation) {
@@ -36,7 +36,7 @@ std::vector<Connection> ordered_connections(const WellDefinition& well, const La
   } else if (well.order == ConnectionOrder::depth) {
     std::ranges::stable_sort(all, {}, &Perforation::depth);
   } else if (well.order == ConnectionOrder::track) {
-    follow_track(all, well.head, lattice);
+    follow_track(all, well.head);
   }
   return {all.begin(), all.end()};
 }
@@ -115,11 +115,11 @@ Well settle_well(Batch& batch, WellDefinition& definition) {
     perforation.factor *= multiplier;
     if (definition.placed_segments.empty() || perforation.has_segment) continue;
     batch.fail(fmt::format("COMPSEGS gives no segment to well {} in cell {}", name,
-                           batch.lattice.name(perforation.cartesian_index)));
+                           batch.model.grid.name_of(perforation.address)));
   }
 
   Well well = static_cast<const Well&>(definition);
-  well.connections = ordered_connections(definition, batch.lattice);
+  well.connections = ordered_connections(definition);
   well.segments.clear();
   for (int index = 0; index < std::ssize(definition.placed_segments); ++index)
     well.segments.push_back(fitted_segment(batch, definition, index));
@@ -141,6 +141,9 @@ Well settle_well(Batch& batch, WellDefinition& definition) {
   }
   check_lift_table(batch, well, name);
   if (batch.model.composition && well.status != WellStatus::shut) check_compositional_well(batch, well, name);
+  const Module* const module = batch.model.module_with_phase();
+  if (module != nullptr && (well.limits[reservoir_rate] || well.control == reservoir_rate))
+    batch.fail(fmt::format("well {}: RESV is not supported in a model with {}", name, module->name));
   return well;
 }
 

@@ -5,8 +5,6 @@
 namespace fluvia::reservoir {
 namespace {
 
-constexpr double default_injection_pressure = 1e5 * units::psi;
-
 /// Clears a well's limits and observations, for a producer or for an injector of a phase.
 void start_control(const Batch& batch, WellDefinition& well, const std::optional<Phase>& injected) {
   if (injected && !batch.model.phases[*injected]) {
@@ -22,7 +20,8 @@ void start_control(const Batch& batch, WellDefinition& well, const std::optional
   well.phase = injected.value_or(well.phase);
   well.has_control = true;
   well.limits = {};
-  well.limits[bottom_hole_pressure] = producer ? units::atmosphere : default_injection_pressure;
+  well.bound.clear();
+  well.limits[bottom_hole_pressure] = default_pressure_limit(producer);
   well.observed_rates = {};
   well.observed_bottom_hole_pressure = well.observed_tubing_head_pressure = 0;
 }
@@ -46,12 +45,14 @@ void set_history_target(WellDefinition& well, Control control) {
 
 void set_limit(WellDefinition& well, Control control, double value) {
   well.limits[control] = value;
+  well.bound.erase(control);
   if (well.history && control < liquid_rate) well.observed_rates[control] = value;
 }
 
 }  // namespace
 
 void act(Batch& batch, const SetControl& command) {
+  batch.require_quantities(command.bound, 'W');
   for (WellDefinition* well : batch.wells(command.wells)) {
     start_control(batch, *well, command.injected);
     batch.set_status(*well, command.status);
@@ -59,6 +60,7 @@ void act(Batch& batch, const SetControl& command) {
     for (int control = 0; control < control_count; ++control) {
       if (command.limits[control]) well->limits[control] = command.limits[control];
     }
+    well->bound = command.bound;
     well->vfp_table = command.vfp_table;
     well->artificial_lift = command.artificial_lift.value_or(well->artificial_lift);
 
@@ -102,12 +104,15 @@ void act(Batch& batch, const SetLimit& command) {
   if (!(command.value.value_or(0) >= 0)) batch.fail("a limit must be a number, and not negative");
   if (!command.value && command.control == bottom_hole_pressure)
     batch.fail("it needs a limit on its bottom-hole pressure");
+  batch.require_quantities(command.bound, 'W');
   for (WellDefinition* well : batch.wells(command.wells)) {
     if (command.value) {
       set_limit(*well, command.control, *command.value);
+      well->bound.insert(command.bound.begin(), command.bound.end());
       if (command.takes_control) well->control = command.control;
     } else {
       well->limits[command.control].reset();
+      well->bound.erase(command.control);
       if (well->control == command.control) well->control = bottom_hole_pressure;
     }
   }
@@ -117,6 +122,8 @@ void act(Batch& batch, const ScaleTarget& command) {
   for (WellDefinition* well : batch.wells(command.wells)) {
     const std::optional<double> limit = well->limits[command.control];
     if (!limit) batch.fail(fmt::format("the well has no limit on {}", control_names[command.control]));
+    if (well->bound.contains(command.control))
+      batch.fail(fmt::format("the limit is the quantity {}; change that", well->bound.at(command.control)));
     set_limit(*well, command.control, *limit * command.factor);
   }
 }
@@ -126,8 +133,10 @@ void act(Batch& batch, const SetLiftTable& command) {
 }
 
 void act(Batch& batch, const SetArtificialLift& command) {
-  for (WellDefinition* well : batch.wells(command.wells))
+  for (WellDefinition* well : batch.wells(command.wells)) {
     well->artificial_lift = command.is_factor ? command.value * well->artificial_lift : command.value;
+    well->bound.erase(bound_lift);
+  }
 }
 
 void act(Batch& batch, const SetGuideRate& command) {
@@ -149,7 +158,14 @@ void act(Batch& batch, const SetGroupMembership& command) {
 }
 
 void act(Batch& batch, const SetWellEfficiency& command) {
-  for (WellDefinition* well : batch.wells(command.wells)) well->efficiency = command.efficiency;
+  for (WellDefinition* well : batch.wells(command.wells)) {
+    well->efficiency = command.efficiency;
+    well->efficiency_in_network = command.in_network;
+  }
+}
+
+void act(Batch& batch, const SetInjectionLimit& command) {
+  for (WellDefinition* well : batch.wells(command.wells)) well->injection_limit = command.limit;
 }
 
 void act(Batch& batch, const SetWellEconomics& command) {

@@ -14,13 +14,6 @@ namespace {
 
 constexpr const char* component_name = "polymer";
 
-double as_concentration(double value, const units::System& unit) {
-  return value * unit.mass() / unit.liquid_volume;
-}
-double as_rock_density(double value, const units::System& unit) {
-  return value * unit.mass() / unit.reservoir_volume;
-}
-
 const Keyword& required(const Source& source, const char* name) {
   return source.require(name, "for POLYMER");
 }
@@ -28,7 +21,7 @@ const Keyword& required(const Source& source, const char* name) {
 std::vector<Curve> read_thickening(const Source& source) {
   std::vector<Curve> curves;
   for (const Table& table : read_tables(required(source, "PLYVISC"), source.count("TABDIMS", 2),
-                                        {as_concentration(1, source.units), 1})) {
+                                        {as::concentration(1, source.units), 1})) {
     table.require_range(1, 1, 1e30);
     curves.push_back(table.curve(1));
   }
@@ -38,7 +31,7 @@ std::vector<Curve> read_thickening(const Source& source) {
 std::vector<Curve> read_adsorption(const Source& source) {
   std::vector<Curve> curves;
   for (const Table& table : read_tables(required(source, "PLYADS"), source.count("TABDIMS", 1),
-                                        {as_concentration(1, source.units), 1}))
+                                        {as::concentration(1, source.units), 1}))
     curves.push_back(table.curve(1));
   return curves;
 }
@@ -46,7 +39,7 @@ std::vector<Curve> read_adsorption(const Source& source) {
 std::vector<double> read_polymer_rock(const Source& source) {
   const std::vector<Item> items{{"dead_pore_space"},
                                 {"residual_resistance"},
-                                {"density", as_rock_density},
+                                {"density", as::rock_density},
                                 {"adsorption_index", as::number, 1},
                                 {"max_adsorption"}};
   std::vector<double> numbers;
@@ -79,7 +72,7 @@ std::vector<double> read_mixing(const Source& source, CellArrays& arrays, const 
   }
   for (const Record* each : region_records(required(source, "PLYMAX"), regions)) {
     const Items record(source, *each, greatest_items);
-    greatest.push_back(record.positive("concentration") * as_concentration(1, source.units));
+    greatest.push_back(record.positive("concentration") * as::concentration(1, source.units));
   }
 
   arrays["PLMIXNUM"];
@@ -94,7 +87,7 @@ std::vector<double> read_mixing(const Source& source, CellArrays& arrays, const 
 /// The table of `shear_factor`. The deck's holds at a reference concentration; this takes that out.
 std::vector<double> read_shear(const Source& source, const Keyword& keyword, const Curve& thickening) {
   const units::System& unit = source.units;
-  const double reference = value_at(thickening, as_concentration(keyword.record().number(1), unit));
+  const double reference = value_at(thickening, as::concentration(keyword.record().number(1), unit));
   if (reference <= 1) keyword.fail("needs a reference concentration at which PLYVISC exceeds 1");
   const Table table = read_tables(keyword, 1, {unit.length / unit.time, 1}).front();
   table.require_range(0, 1e-300, 1e30);
@@ -110,7 +103,7 @@ std::span<const double> greatest_concentrations(const Module& module) {
   return std::span(module.of_cells).subspan(polymer::greatest_concentration_plane * cells, cells);
 }
 
-Module read_polymer(const Source& source, CellArrays& arrays, const Case& model) {
+Module read_polymer(const Source& source, CellArrays& arrays, Case& model) {
   const Keyword* const shear = source.find("PLYSHLOG");
   Module module{
       .name = component_name,
@@ -135,7 +128,7 @@ Module read_polymer(const Source& source, CellArrays& arrays, const Case& model)
   module.tables[polymer::adsorption_table] = {.curves = read_adsorption(source), .flat_ends = true};
   module.of_cells = read_mixing(source, arrays, cells);
   module.initial_concentration = arrays.has("SPOLY")
-                                     ? arrays.gather("SPOLY", cells, as_concentration(1, source.units))
+                                     ? arrays.gather("SPOLY", cells, as::concentration(1, source.units))
                                      : std::vector<double>(cells.size());
   module.amount_scale = 1 / std::ranges::max(greatest_concentrations(module));
   if (shear != nullptr) {
@@ -152,10 +145,9 @@ Command read_injection(const Items& record, const ReadContext& context) {
   const double concentration = record.non_negative("concentration");
   if (concentration > std::ranges::min(greatest_concentrations(*module)) * (1 + 1e-9))
     record.fail("concentration", "exceeds PLYMAX");
-  return SetConcentration{
-      .wells = record.wells(),
-      .solute = context.model.solute_of_module(static_cast<int>(module - modules.begin())),
-      .concentration = concentration};
+  return SetConcentration{.wells = record.wells(),
+                          .solute = solute_named(context.model, component_name),
+                          .concentration = concentration};
 }
 
 }  // namespace
@@ -169,7 +161,7 @@ ModuleReader polymer_reader() {
                        {"PLMIXNUM", "N", tables},
                        {"SPOLY", "S", tables}},
           .commands = {{"WPOLYMER",
-                        {{"wells"}, {"concentration", as_concentration, 0}, only("salt", 0)},
+                        {{"wells"}, {"concentration", as::concentration, 0}, only("salt", 0)},
                         read_injection}},
           .arrays = {{"PLMIXNUM", 1}, {"SPOLY", std::numeric_limits<double>::quiet_NaN()}},
           .needs_switch = "PLYVISC PLYROCK PLYSHLOG WPOLYMER SPOLY",

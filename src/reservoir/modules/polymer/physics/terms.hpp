@@ -2,21 +2,21 @@
 
 #include "reservoir/modules/polymer/physics/laws.hpp"
 #include "reservoir/modules/polymer/physics/layout.hpp"
-#include "reservoir/physics/rock_properties.hpp"
-#include "reservoir/physics/well_flow.hpp"
+#include "reservoir/physics/module_terms.hpp"
 
 namespace fluvia::reservoir::polymer {
 
 /// What polymer adds to cells, faces and wells.
 template <int module_slot, bool shears>
-struct Terms {
-  static constexpr int slot = module_slot;
+struct Terms : ModuleTerms<module_slot> {
+  using Base = ModuleTerms<module_slot>;
+  using Base::property, Base::rock_region, Base::slot, Base::unknown, Base::view;
 
   // The steps of the property graph.
 
   template <class Cell>
   FLUVIA_FN static void solution(Cell& cell) {
-    const auto& concentration = cell.unknowns[component<Cell>()];
+    const auto& concentration = unknown(cell);
     const auto kept = select(rock(cell, desorbs) > 0, 0.0, cell.load(cell.cells.memory.of_modules[slot]));
     property(cell, adsorbed) =
         max(view(cell).tables[adsorption_table].at(rock_region(cell), concentration)[0], kept);
@@ -42,7 +42,7 @@ struct Terms {
   /// The content is what moves with a volume of water.
   template <class Cell>
   FLUVIA_FN static void amounts(Cell& cell) {
-    constexpr int c = component<Cell>();
+    constexpr int c = Base::template component<Cell>();
     constexpr double trace_of_water = 1e-9;  // It keeps the equation regular in a dry cell.
     const double scale = view(cell).amount_scale;
     const auto dissolved = scale * cell.shrinkage[water] * cell.unknowns[c];
@@ -58,8 +58,7 @@ struct Terms {
   template <class Cell, class Real>
   FLUVIA_FN static Real updated(const Cell& cell, const Real& change) {
     const Real greatest = cell.load(view(cell).of_cells, greatest_concentration_plane);
-    return clamp(cell.unknowns[component<Cell>()] + clamp(change, -0.5 * greatest, 0.5 * greatest), 0,
-                 1.01 * greatest);
+    return clamp(unknown(cell) + clamp(change, -0.5 * greatest, 0.5 * greatest), 0, 1.01 * greatest);
   }
 
   template <class Cell, class Keep>
@@ -70,8 +69,7 @@ struct Terms {
   template <class Cell, class Keep>
   FLUVIA_FN static void describe_flow(const Cell& cell, const Keep& keep) {
     if constexpr (shears) {
-      const auto carried = cell.unknowns[component<Cell>()] * property(cell, water_thickening) /
-                           property(cell, own_thickening);
+      const auto carried = unknown(cell) * property(cell, water_thickening) / property(cell, own_thickening);
       keep(flow_thickening, property(cell, mixed_thickening));
       keep(flow_carried_thickening, thickening_at(cell, carried));
       keep(flow_mobile_water, mobile_water(cell));
@@ -117,28 +115,6 @@ struct Terms {
   }
 
  private:
-  template <class Cell>
-  FLUVIA_FN static constexpr int component() {
-    return Cell::Spec::features().module_component(slot);
-  }
-
-  template <class Cell>
-  FLUVIA_FN static const ModuleView& view(const Cell& cell) {
-    return cell.cells.modules[slot];
-  }
-
-  template <class Cell>
-  FLUVIA_FN static auto& property(Cell& cell, CellProperty which) {
-    constexpr int first = Cell::Spec::features().numbers_before(slot, module_properties);
-    return cell.of_modules[first + which];
-  }
-
-  template <class Cell>
-  FLUVIA_FN static auto rock_region(const Cell& cell) {
-    return cell.template region<Cell::Spec::features().single_saturation_region>(
-        cell.cells.saturation_region[drainage]);
-  }
-
   template <class Cell>
   FLUVIA_FN static auto rock(const Cell& cell, Rock which) {
     return gather(view(cell).of_regions, rock_region(cell) * rock_size + which);

@@ -1,0 +1,107 @@
+#include <algorithm>
+
+#include "reservoir/wells/well_operator.hpp"
+
+namespace fluvia::reservoir {
+
+void WellOperator::describe_wells(bool with_potentials) {
+  const std::vector<ConnectionReport> connections = system_.connection_reports();
+  const std::vector<Rates> potential =
+      with_potentials ? rates_under(pressure_limits) : std::vector<Rates>(layout_.well_count());
+  wells_.assign(layout_.well_count(), {});
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    WellResult& result = wells_[w];
+    result.status = statuses_[w];
+    result.potential = potential[w];
+    result.solutes.resize(model_.solute_count());
+    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
+      result.connections.push_back({layout_.cell_of(slot)});
+    if (result.status != WellStatus::shut) describe_flows(w, connections, result);
+  }
+}
+
+void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>& connections,
+                                  WellResult& result) const {
+  const Well& well = *field_->wells[index];
+  const WellSetting& setting = system_.setting(index);
+  const WellReport& report = reports_[index];
+  result.control = report.mode < control_count ? static_cast<Control>(report.mode) : well.control;
+  result.bottom_hole_pressure = report.pressure;
+  result.efficiency = setting.efficiency;
+  Flows& flows = (well.producer ? result.produced : result.injected).rate;
+  const WellReading reading = meter().read(gauge(index, report), *voidage_);
+  flows.surface = reading.surface;
+  flows.reservoir = reading.reservoir;
+  result.tubing_head_pressure = reading.tubing_head_pressure;
+  result.top_density = report.top_density;
+  result.artificial_lift = setting.artificial_lift;
+  result.lift_gas.rate = sum_of(flows.surface) > 0 ? surface_.lift_gas(index) : 0;
+  for (int slot = 0; slot < cells_.features().module_count; ++slot) {
+    Solute& solute = result.solutes[model_.solute_of_module(slot)];
+    (well.producer ? solute.produced_rate : solute.injected_rate) = reading.module_rates[slot];
+  }
+  if (well.history)
+    (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
+
+  Rates inflow{};
+  for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {
+    if (!system_.is_open(slot)) continue;
+    const ConnectionReport& connection = connections[slot];
+    const Rates rates = surface_rates(index, connection.rate);
+    result.connections[slot - layout_.first_slot(index)] = {layout_.cell_of(slot), true, connection.pressure,
+                                                            rates};
+    for (int phase = 0; phase < phase_count; ++phase) {
+      result.productivity_index[phase] += surface_rates(index, connection.productivity)[phase];
+      inflow[phase] += std::max(rates[phase], 0.0);
+    }
+    flows.dissolved_gas += connection.dissolved_gas_share * std::max(rates[gas], 0.0);
+    flows.vaporised_oil += connection.vaporised_oil_share * std::max(rates[oil], 0.0);
+  }
+  flows.dissolved_gas *= well.producer && inflow[gas] > 0 ? flows.surface[gas] / inflow[gas] : 0;
+  flows.vaporised_oil *= well.producer && inflow[oil] > 0 ? flows.surface[oil] / inflow[oil] : 0;
+}
+
+void WellOperator::describe_segments(std::vector<WellResult>& wells) const {
+  const std::vector<double> unknowns = system_.segment_unknowns();
+  const int components = cells_.features().components();
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (statuses_[w] == WellStatus::shut) continue;
+    std::vector<SegmentResult>& results = wells[w].segments;
+    for (const Segment& segment : field_->wells[w]->segments) {
+      const double* const own = &unknowns[(layout_.first_segment(w) + results.size()) * (components + 1)];
+      Amounts amounts{own[segment_rate]};
+      for (int c = 1; c < components; ++c)
+        amounts[0] -= amounts[c] = own[segment_rate] * own[segment_fractions + c - 1];
+      const double pressure = own[segment_pressure];
+      results.push_back(
+          {.number = segment.number,
+           .pressure = pressure,
+           .pressure_drop = segment.outlet < 0 ? 0 : pressure - results[segment.outlet].pressure,
+           .rate = surface_rates(w, amounts)});
+    }
+  }
+}
+
+void WellOperator::recall_statuses() {
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    WellResult& well = wells_[w];
+    for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot) {
+      if (!system_.is_open(slot)) continue;
+      well.connections[slot - layout_.first_slot(w)].open = true;
+      well.status = stopped_[w] != 0 ? WellStatus::stopped : WellStatus::open;
+    }
+  }
+}
+
+void WellOperator::report(Readings& results) {
+  if (field_ == nullptr) {
+    describe_wells(false);
+    groups_ = ledger_.book({}, 0, wells_);
+    recall_statuses();
+  }
+  results.wells = wells_;
+  results.groups = groups_;
+  if (field_ != nullptr && cells_.features().segments) describe_segments(results.wells);
+}
+
+}  // namespace fluvia::reservoir
