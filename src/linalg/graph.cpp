@@ -90,7 +90,9 @@ Ordering wavefront_ordering(const Graph& graph, int ghosts) {
   return ordering_by_stage(stage, ghosts);
 }
 
-Ordering cyclic_ordering(const Graph& graph, int ghosts, int cycle) {
+Ordering cyclic_ordering(const Graph& graph, int ghosts) {
+  constexpr int rows_worth_a_launch = 1 << 16;
+  const int cycle = std::clamp((graph.rows() - ghosts) / rows_worth_a_launch, 8, 32);
   std::vector<int> colour = wavefronts(graph, ghosts);
   std::vector<int> barred_for(graph.rows() + cycle, -1);
   for (int i = 0; i < graph.rows() - ghosts; ++i) {

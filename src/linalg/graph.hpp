@@ -44,10 +44,10 @@ Ordering length_ordering(const Workers& workers, const Graph& graph, int ghosts 
 /// Many stages, which keep every dependency of the given order and so the quality of its ILU.
 Ordering wavefront_ordering(const Graph& graph, int ghosts = 0);
 
-/// Few stages: the wavefronts, counted round in `cycle` colours, with the next free colour on a clash. Only
-/// one dependency in `cycle` is turned round, where red and black turn half, so the ILU stays nearly as
-/// strong.
-Ordering cyclic_ordering(const Graph& graph, int ghosts = 0, int cycle = 8);
+/// Few stages: the wavefronts, counted round in 8 to 32 colours, with the next free colour on a clash. Only
+/// one dependency in a round is reversed, where red and black reverse half, so the ILU stays nearly as
+/// strong. A larger graph gets more colours, since each still has rows enough for a card.
+Ordering cyclic_ordering(const Graph& graph, int ghosts = 0);
 
 /// Few stages, by greedy colouring. Nearby rows of a colour are sorted by length, so that slices of an
 /// irregular matrix need little padding.

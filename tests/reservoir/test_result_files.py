@@ -85,10 +85,10 @@ AAQT
  1 /
 WOPRH
 /
-WBP9
+WNONSUCH
 /
 FNONSUCH
-WBP9
+WNONSUCH
 /
 SCHEDULE
 WELSPECS
@@ -164,7 +164,7 @@ def test_the_summary_has_the_values_and_units_of_the_deck(box):
 
 
 def test_unknown_vectors_are_reported_once(box):
-    assert re.findall("not computed: (.*)", box[2]) == ["FNONSUCH, WBP9"]
+    assert re.findall("not computed: (.*)", box[2]) == ["FNONSUCH, WNONSUCH"]
 
 
 def test_restart_steps_hold_fields_and_wells(box):

@@ -114,7 +114,7 @@ FLUVIA_FN void for_each_term(const Cell& cell, F&& f) {
   put(immobile_gas_sum, select(mobile, 0.0, cell.saturation[gas] * cell.shrinkage[gas]));
   put(residual_gas_sum, min(cell.saturation[gas], residual_gas_saturation(cell)) * cell.shrinkage[gas]);
   for (int c = 0; c < Cell::Spec::block_size; ++c) put(amount_sums + c, cell.concentration[c]);
-  const auto hydrocarbon = cell.saturation[solvent] + cell.saturation[gas];
+  const auto hydrocarbon = cell.saturation[solvent] + cell.own_saturation(gas);
   put(hydrocarbon_volume_sum, hydrocarbon);
   put(hydrocarbon_pressure_sum, hydrocarbon * cell.unknowns[0]);
   put(hydrocarbon_dissolved_gas_sum, hydrocarbon * cell.dissolved_gas);

@@ -30,7 +30,10 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   result.efficiency = setting.efficiency;
   Flows& flows = (well.producer ? result.produced : result.injected).rate;
   const WellReading reading = meter().read(gauge(index, report), *voidage_);
-  flows.surface = reading.surface;
+  // The share of a phase that does not move is round-off, which a user's formula may divide by.
+  const double negligible = 1e-13 * sum_of(reading.surface);
+  std::ranges::replace_copy_if(
+      reading.surface, flows.surface.begin(), [&](double rate) { return rate < negligible; }, 0);
   flows.reservoir = reading.reservoir;
   result.tubing_head_pressure = reading.tubing_head_pressure;
   result.top_density = report.top_density;

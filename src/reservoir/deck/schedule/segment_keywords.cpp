@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <numbers>
+#include <numeric>
 #include <span>
 
 #include "reservoir/deck/schedule/command_keywords.hpp"
@@ -104,28 +105,50 @@ std::vector<DatedCommand> read_segments(const ReadContext& context) {
                   head.record())};
 }
 
+/// The cell of a record, and with an end of its range all up to that along the direction.
+std::vector<int> cells_of_attachment(const Items& record, const Mesh& mesh) {
+  std::vector<int> cells{record.cell("i")};
+  if (!record.has("end_of_range")) return cells;
+  const int axis = Direction::read(record.record(), record.position("direction")).axis;
+  const int count = record.coordinate("end_of_range", axis) - mesh.position(cells.front())[axis];
+  while (std::ssize(cells) <= std::abs(count))
+    cells.push_back(cells.back() + (count < 0 ? -1 : 1) * mesh.stride(axis));
+  return cells;
+}
+
+/// Of the well in each cell: the cell's size, scaled to fit between the start and the end if both are given.
+std::vector<double> lengths_in(const std::vector<int>& cells, const Items& record, const Mesh& mesh,
+                               double start) {
+  if (record.has("end") && cells.size() == 1) return {record.number("end") - start};
+  const int axis = Direction::read(record.record(), record.position("direction")).axis;
+  std::vector<double> lengths;
+  for (const int cell : cells) lengths.push_back(mesh.shape(cell).size[axis]);
+  const double whole = std::reduce(lengths.begin(), lengths.end());
+  for (double& length : lengths)
+    length *= record.has("end") && whole > 0 ? (record.number("end") - start) / whole : 1;
+  return lengths;
+}
+
 std::vector<DatedCommand> read_attachments(const ReadContext& context) {
   const std::string& well = first_record(context.keyword).text(1);
+  const Mesh& mesh = *context.model.reporting.mesh;
   std::vector<DatedCommand> commands;
-  double end = 0;
+  double distance = 0;
   for (const Record& each : std::span(context.keyword.records).subspan(1)) {
     const Items record(context.source, each, attachment_items);
-    const int cell = record.cell("i");
-    const double start = record.given("start").value_or(end);
-    if (record.has("end")) {
-      end = record.number("end");
-    } else {
-      const int axis = Direction::read(each, record.position("direction")).axis;
-      end = start + context.model.reporting.mesh->shape(cell).size[axis];
+    const std::vector<int> cells = cells_of_attachment(record, mesh);
+    distance = record.given("start").value_or(distance);
+    const std::vector<double> lengths = lengths_in(cells, record, mesh, distance);
+    for (std::size_t k = 0; k < cells.size(); distance += lengths[k++]) {
+      commands.push_back(located(AttachConnection{.well = well,
+                                                  .cell = cells[k],
+                                                  .branch = record.integer("branch"),
+                                                  .distance = distance + lengths[k] / 2,
+                                                  .length = lengths[k],
+                                                  .segment = record.integer("segment"),
+                                                  .depth = record.number("depth")},
+                                 each));
     }
-    commands.push_back(located(AttachConnection{.well = well,
-                                                .cell = cell,
-                                                .branch = record.integer("branch"),
-                                                .distance = (start + end) / 2,
-                                                .length = end - start,
-                                                .segment = record.integer("segment"),
-                                                .depth = record.number("depth")},
-                               each));
   }
   return commands;
 }
