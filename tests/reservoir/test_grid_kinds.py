@@ -125,6 +125,34 @@ def test_multipliers_in_the_schedule_compound(simulate, change):
     assert table["BPR:4_1_1"] - table["BPR:5_1_1"] == pytest.approx([drop, 10 * drop, 100 * drop], rel=1e-3)
 
 
+def test_water_feels_the_curves_of_the_way_that_it_goes(simulate):
+    """From the middle of a cross to its four ends. A second table lets water pass half as well."""
+    ends = {"E": (3, 2), "W": (1, 2), "N": (2, 3), "S": (2, 1)}
+    wells = well("I", 2, 2, fluid="WATER") + "".join(well(name, *place) for name, place in ends.items())
+    wells += keyword("WCONINJE", "I WATER OPEN BHP 2* 220")
+    wells += keyword("WCONPROD", *(f"{name} OPEN WRAT 1* 1 3* 1" for name in ends))
+    text = deck(
+        wells + steps(1),
+        (3, 3, 1),
+        runspec="OIL\nWATER\nTABDIMS\n2 /\nENDSCALE\nDIRECT IRREVERS /\nSATOPTS\nDIRECT /",
+        grid="ACTNUM\n0 1 0 1 1 1 0 1 0 /",
+        props=STIFF_LIQUIDS.replace("0 0 /", "0 0 /\n0 0 1 0\n1 0.5 0 0 /", 1)
+        + keyword("EQUALS", "KRWX 0.8", "KRWX- 0.2")
+        + keyword("MULTIPLY", "KRWY- 0.5"),
+        regions="KRNUMY\n9*2 /",
+        solution="PRESSURE\n9*200 /\nSWAT\n9*1 /",
+        summary=keyword("BPR", "2 2 1", *(f"{i} {j} 1" for i, j in ends.values())),
+    )
+    table = simulate(text)
+    drops = np.array([table["BPR:2_2_1"][0] - table[f"BPR:{i}_{j}_1"][0] for i, j in ends.values()])
+    assert 1 / (drops * DARCY * 100 * 10) == pytest.approx([0.8, 0.2, 0.5, 0.25], rel=1e-3)
+
+
+def test_a_direction_needs_its_option(refusal):
+    text = deck(FLOOD + steps(1), runspec="OIL\nWATER\nENDSCALE\nDIRECT /", props=LIQUIDS + "SWCRX-\n10*0.1 /")
+    assert "needs IRREVERS for SWCRX-" in refusal(text)
+
+
 def test_a_grid_and_its_arrays_come_from_binary_files(simulate, tmp_path):
     porosity = np.linspace(0.1, 0.3, 10)
     text = f"PORO\n{' '.join(map(str, porosity))} /"

@@ -1,7 +1,8 @@
-"""Solvent, salt and foam, and limits on dissolving gas."""
+"""Solvent, salt, foam and the weight of polymer, and limits on dissolving gas."""
 
+import numpy as np
 import pytest
-from field_decks import DARCY, GAS, LIQUIDS, PAIR, STIFF_LIQUIDS, deck, keyword, steps
+from field_decks import DARCY, GAS, LIQUIDS, PAIR, STIFF_LIQUIDS, deck, keyword, read_summary, steps
 
 ROW_RESISTANCE = 9 / (DARCY * 100 * 10)
 ENDS = keyword("BPR", "1 1 1", "10 1 1")
@@ -74,6 +75,37 @@ def test_foam_slows_the_gas_and_sticks_to_the_rock(simulate):
     assert drop(table) == pytest.approx([clean, clean / 0.55], rel=5e-3)
     held = 0.01 * 2500 / 0.005 + 1e-5 * 2000 * 7500
     assert table["FTITFOA"][-1] - table["FTPTFOA"][-1] == pytest.approx(held, rel=5e-3)
+
+
+def wall_table(name, head, at_first, at_last):
+    """Straight from a standstill to 10 m/day, and the same at any throughput."""
+    return keyword(name, head, "0 1e6", "0 10", *[f"{at_first} {at_last}"] * 2)
+
+
+def test_a_wall_breaks_polymer_and_takes_pressure(simulate, mpi, tmp_path):
+    polymer = "PLYROCK\n0 1 2000 1 1e-5 /\nPLYADS\n0 0\n4 0 /\nPLYMAX\n4 0 /\nPLYVMH\n0.01 0.5 0.5 0.6 /\n"
+    polymer += wall_table("PLYMWINJ", "1", 20, 10) + wall_table("SKPRWAT", "1", 0, 5) + wall_table("SKPRPOLY", "1 4", 0, 25)
+    injector = keyword("WCONINJE", "I WATER OPEN RATE 20 1* 600") + keyword("WPOLYMER", "I 2")
+    injector += keyword("WPMITAB", "I 1") + keyword("WSKPTAB", "I 1 1")
+    text = deck(
+        PAIR + PRODUCER + injector + steps("100 1900"),
+        runspec="OIL\nWATER\nPOLYMER\nPOLYMW",
+        props=STIFF_LIQUIDS + polymer,
+        solution="PRESSURE\n10*200 /\nSWAT\n10*1 /",
+        summary=keyword("BPLYMW", "10 1 1") + ENDS,
+    )
+    table = simulate(text)
+    speed = 20 / (np.pi * 0.2 * 10)
+    overlap = 2 * 0.01 * (1000 * (20 - speed)) ** 0.5
+    viscosity = 1 + 0.5 * (overlap + 0.6 * overlap**2)
+    assert table["BPLYMW:10_1_1"][-1] == pytest.approx(20 - speed, rel=1e-3)
+    assert drop(table)[-1] == pytest.approx(20 * ROW_RESISTANCE * viscosity, rel=2e-3)
+    assert table["WBHP:I"][-1] - table["BPR:1_1_1"][-1] == pytest.approx(2 * viscosity + 1.5 * speed, rel=2e-3)
+
+    simulate(text, "--steps", 12, name="BROKEN")
+    assert list(simulate(text, "--resume", name="BROKEN")["WBHP:I"]) == list(table["WBHP:I"])
+    mpi(2, "reservoir", tmp_path / "CASE.DATA", "--out", tmp_path / "ranks")
+    assert read_summary(tmp_path / "ranks")["WBHP:I"] == pytest.approx(table["WBHP:I"], rel=1e-3)
 
 
 def test_gas_dissolves_no_faster_than_its_region_allows(simulate):

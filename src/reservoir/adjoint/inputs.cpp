@@ -150,6 +150,7 @@ void require_adjoint_covers(const Case& model) {
   if (features.dispersion) refuse("the dispersion of DISPERC");
   if (features.rock_remembers()) refuse("irreversible compaction, or that of ROCK2D");
   if (features.regional_limits) refuse("DRSDTR, DRVDTR and DRSDTCON");
+  if (features.flow_sides > 0) refuse("relative permeabilities that differ by direction");
   if (features.gravity_drainage) refuse("the gravity drainage of GRAVDR");
   if (!model.grid.local_grids.empty()) refuse("the local grids of CARFIN");
   if (model.schedule.begin > 0) refuse("a deck with RESTART");

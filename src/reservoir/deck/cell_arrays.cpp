@@ -32,6 +32,9 @@ const std::map<std::string, double>& known_arrays() {
          words("SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG")) {
       defaults[name] = defaults["I" + name] = none;
     }
+    for (const std::string& name : words(directional_arrays)) {
+      for (const char* side : flow_side_names) defaults[name + side] = none;
+    }
     for (const ModuleReader& module : known_modules())
       defaults.insert(module.arrays.begin(), module.arrays.end());
     return defaults;

@@ -55,7 +55,7 @@ constexpr KeywordRow listed_rows[] = {
     {"SWATINIT SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG PCW PCG ISWL ISWCR ISWU "
      "ISGL ISGCR ISGU ISOWCR ISOGCR IKRW IKRWR IKRG IKRGR IKRO IKRORW IKRORG IPCW IPCG", "P", tables},
 
-    {"SATNUM IMBNUM PVTNUM EQLNUM FIPNUM ROCKNUM FIP*", "N", tables},
+    {"SATNUM IMBNUM PVTNUM EQLNUM FIPNUM ROCKNUM KRNUM FIP*", "N", tables},
 
     {"EQUIL", "S", rows},
     {"RESTART", "S", file},
@@ -166,6 +166,10 @@ const KeywordRow* find_keyword_row(const std::string& name, deck::Section sectio
     for (const KeywordRow& row : keyword_table()) {
       for (const std::string& keyword : words(row.names)) by_name[keyword] = &row;
     }
+    for (const std::string& array : words(directional_arrays)) {
+      for (const char* side : flow_side_names) by_name[array + side] = by_name.at(array);
+    }
+    by_name.erase("KRNUM");
     return by_name;
   }();
   auto found = index.find(name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,6 +28,11 @@ struct KeywordRow {
 };
 
 std::span<const KeywordRow> keyword_table();
+
+/// These arrays exist with each ending of `flow_side_names` alone, or for end points also without.
+inline constexpr std::string_view directional_arrays =
+    "KRNUM SWL SWCR SWU SGL SGCR SGU SOWCR SOGCR KRW KRWR KRG KRGR KRO KRORW KRORG";
+inline constexpr std::array<const char*, 6> flow_side_names{"X", "Y", "Z", "X-", "Y-", "Z-"};
 
 /// Null for a name that is unknown, or that is a summary vector in that section.
 const KeywordRow* find_keyword_row(const std::string& name, deck::Section section);

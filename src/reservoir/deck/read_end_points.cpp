@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/deck/keywords.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
 
@@ -39,10 +42,11 @@ TablePoints table_points(const SaturationRegion& region) {
   return p;
 }
 
-void gather_points(const Source& source, CellArrays& arrays, const std::string& prefix, const Grid& grid,
+/// `pattern` makes the name of an array of that of its end point.
+void gather_points(const Source& source, CellArrays& arrays, const std::string& pattern, const Grid& grid,
                    EndPoints& points) {
   for (int point = 0; point < end_point_count; ++point) {
-    const std::string name = prefix + end_point_names()[point];
+    const std::string name = fmt::format(fmt::runtime(pattern), end_point_names()[point]);
     if (!arrays.has(name)) continue;
     const bool is_pressure = point >= pcw;
     const std::vector<double> values = arrays.take(name, is_pressure ? source.units.pressure : 1);
@@ -90,8 +94,9 @@ void scale_by_leverett(const Source& source, const Record& record, const std::ve
 void read_hysteresis(Source& source, Properties& properties) {
   for (const Record* options : source.records("SATOPTS")) {
     for (int item = 1; item <= options->size(); ++item) {
-      options->accept(item, {"HYSTER"});
-      if (options->has(item) && options->was_read(item)) properties.hysteresis.emplace();
+      options->accept(item, {"HYSTER", "DIRECT", "IRREVERS"});
+      if (options->was_read(item) && options->word(item, "").starts_with("HYST"))
+        properties.hysteresis.emplace();
     }
   }
   for (const Record* record : source.records("EHYSTR")) {
@@ -114,6 +119,84 @@ void read_hysteresis(Source& source, Properties& properties) {
   }
 }
 
+/// What an operation on an end point starts from in a cell that has no value for it.
+double unset_point(const Source& source, const std::vector<TablePoints>& tables, CellArrays& arrays,
+                   const std::string& array, int cell) {
+  const auto given = [&](const std::string& name) {
+    return arrays.has(name) && !std::isnan(arrays[name][cell]);
+  };
+  const bool imbibition = array.starts_with('I');
+  const std::size_t ending = std::min(array.find_first_of("XYZ"), array.size());
+  const std::string name = array.substr(0, ending).substr(imbibition);
+  const std::string axis = array.substr(ending, 1);
+  if (!axis.empty() && given(name + axis)) return arrays[name + axis][cell];
+  if (!axis.empty() && given(name)) return arrays[name][cell];
+  double region = arrays[imbibition && arrays.has("IMBNUM") ? "IMBNUM" : "SATNUM"][cell];
+  for (const std::string& regions : {"KRNUM" + axis, "KRNUM" + array.substr(ending)})
+    region = given(regions) ? arrays[regions][cell] : region;
+  const auto point = std::ranges::find(end_point_names(), name) - end_point_names().begin();
+  const double value =
+      tables[std::clamp<int>(static_cast<int>(region), 1, static_cast<int>(tables.size())) - 1][point];
+  return point >= pcw ? value / source.units.pressure : value;
+}
+
+/// Whether a deck gives an array for the flow in one direction. Throws unless RUNSPEC allows for it.
+bool has_side(const Source& source, const CellArrays& arrays, const std::string& side) {
+  bool has_any = false;
+  for (const std::string& name : words(directional_arrays)) {
+    if (!arrays.has(name + side)) continue;
+    const std::string keyword = name == "KRNUM" ? "SATOPTS" : "ENDSCALE";
+    const std::string option = side.ends_with('-') ? "IRREVERS" : "DIRECT";
+    const Record& options =
+        source.require(keyword, fmt::format("with {} for {}{}", option, name, side)).record();
+    bool is_allowed = false;
+    for (int item = 1; item <= std::min(options.size(), name == "KRNUM" ? 4 : 2); ++item)
+      is_allowed |= options.word(item, "").starts_with(option.substr(0, 4));
+    if (!is_allowed) options.fail(fmt::format("needs {} for {}{}", option, name, side));
+    has_any = true;
+  }
+  return has_any;
+}
+
+/// The flow against an axis is like that along it, but for what the deck gives.
+std::vector<FlowSide> read_flow_sides(const Source& source, CellArrays& arrays, const Case& model) {
+  int count = 0;
+  for (int side = 0; side < std::ssize(flow_side_names); ++side) {
+    if (has_side(source, arrays, flow_side_names[side])) count = side < 3 ? 3 : 6;
+  }
+  if (count == 0) return {};
+  for (const std::string& name : words("CARFIN SOLVENT")) {
+    if (const Keyword* const keyword = source.find(name))
+      keyword->fail("is not supported with curves that differ by direction");
+  }
+  if (model.properties.hysteresis)
+    source.find("SATOPTS")->fail("HYSTER is not supported with curves that differ by direction");
+
+  std::vector<FlowSide> sides;
+  for (int index = 0; index < count; ++index) {
+    const std::string ending = flow_side_names[index];
+    FlowSide side = index < 3 ? FlowSide{.regions = model.regions.saturation} : sides[index - 3];
+    EndPoints own;
+    gather_points(source, arrays, "{}" + ending, model.grid, own);
+    for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
+      const int place = model.grid.cartesian_index[cell];
+      if (const std::string name = "KRNUM" + ending; arrays.has(name) && !std::isnan(arrays[name][place])) {
+        arrays.check(name, place, arrays[name][place], 1,
+                     static_cast<double>(model.properties.saturation.size()));
+        side.regions[cell] = static_cast<int>(arrays[name][place]) - 1;
+      }
+    }
+    for (int point = 0; point < end_point_count; ++point) {
+      if (own[point].empty()) continue;
+      side.points[point].resize(own[point].size(), NAN);
+      std::ranges::transform(own[point], side.points[point], side.points[point].begin(),
+                             [](double given, double along) { return std::isnan(given) ? along : given; });
+    }
+    sides.push_back(std::move(side));
+  }
+  return sides;
+}
+
 }  // namespace
 
 void read_end_points(Source& source, CellArrays& arrays, Case& model) {
@@ -122,12 +205,7 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   for (const SaturationRegion& region : properties.saturation) tables.push_back(table_points(region));
   const auto& names = end_point_names();
   arrays.table_value = [&](const std::string& name, int cell) {
-    const bool imbibition = name.starts_with('I');
-    const auto point = std::ranges::find(names, name.substr(imbibition)) - names.begin();
-    const double region = arrays[imbibition && arrays.has("IMBNUM") ? "IMBNUM" : "SATNUM"][cell];
-    const double value =
-        tables[std::clamp<int>(static_cast<int>(region), 1, static_cast<int>(tables.size())) - 1][point];
-    return point >= pcw ? value / source.units.pressure : value;
+    return unset_point(source, tables, arrays, name, cell);
   };
   arrays.read(Section::props);
   arrays.table_value = nullptr;
@@ -136,21 +214,22 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   EndPointScaling scaling;
   for (const Record* record : source.records("SCALECRS")) scaling.three_point = record->yes(1, false);
   for (const Record* record : source.records("ENDSCALE")) {
-    record->accept(1, {"NODIR"});
-    record->accept(2, {"REVERS"});
+    record->accept(1, {"NODIR", "DIRECT"});
+    record->accept(2, {"REVERS", "IRREVERS"});
     record->ignore({3, 4});  // They size the tables against depth, which are refused.
     record->accept(5, 0);
   }
+  scaling.sides = read_flow_sides(source, arrays, model);
   const Keyword* const leverett = source.find("JFUNC");
   if (source.find("ENDSCALE") == nullptr && !arrays.has("SWATINIT") && leverett == nullptr) {
     for (const std::string& name : names) {
       if (arrays.has(name) || arrays.has("I" + name))
         source.fail("end points such as " + name + " need ENDSCALE in RUNSPEC");
     }
-    return;
+    if (scaling.sides.empty()) return;
   }
-  gather_points(source, arrays, "", model.grid, scaling.drainage);
-  gather_points(source, arrays, "I", model.grid, scaling.imbibition);
+  gather_points(source, arrays, "{}", model.grid, scaling.drainage);
+  gather_points(source, arrays, "I{}", model.grid, scaling.imbibition);
   if (leverett != nullptr) scale_by_leverett(source, leverett->record(), tables, arrays, model, scaling);
   properties.scaling = std::move(scaling);
 }

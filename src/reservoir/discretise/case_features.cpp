@@ -39,10 +39,17 @@ void number_end_points(const Case& model, Features& features) {
       bool varies = scaling && !(set == drainage ? scaling->drainage : scaling->imbibition)[point].empty();
       if (set == imbibition) varies &= features.hysteresis();
       if (set == drainage && point == pcw) varies |= !model.initial.imposed_water.empty();
+      if (set == drainage && scaling)
+        varies |= std::ranges::any_of(scaling->sides,
+                                      [&](const FlowSide& side) { return !side.points[point].empty(); });
       features.end_point_planes[set][point] = varies ? planes++ : -1;
     }
   }
   features.three_point_scaling = scaling && scaling->three_point;
+  if (!scaling || scaling->sides.empty() || features.phase_total() == 1) return;
+  features.flow_sides = static_cast<int>(scaling->sides.size());
+  features.side_stride = planes + 1;
+  features.single_saturation_region = false;
 }
 
 }  // namespace
@@ -89,6 +96,7 @@ Features features_of(const Case& model) {
   for (const Module& module : model.modules) {
     features.module_carriers[features.module_count] = module.carrier;
     features.module_numbers[features.module_count++] = module.numbers;
+    features.wears_walls = module.wear != nullptr;
   }
   features.hydrocarbons = model.composition ? static_cast<int>(model.composition->components.size()) : 0;
   features.k_values = model.composition && !model.composition->k_values.empty();
@@ -126,6 +134,9 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(permeability_hysteresis);
   FLUVIA_FLAG(capillary_hysteresis);
   FLUVIA_FLAG(killough);
+  FLUVIA_FLAG(flow_sides);
+  FLUVIA_FLAG(side_stride);
+  FLUVIA_FLAG(wears_walls);
   FLUVIA_FLAG(wetting_imbibition);
   FLUVIA_FLAG(thresholds);
   FLUVIA_FLAG(segments);

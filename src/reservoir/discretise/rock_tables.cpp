@@ -1,6 +1,7 @@
 #include "reservoir/discretise/rock_tables.hpp"
 
 #include <cmath>
+#include <span>
 
 #include "reservoir/discretise/table_builder.hpp"
 
@@ -75,17 +76,24 @@ std::vector<double> end_point_planes(const Case& model, const Features& features
   const EndPointScaling none;
   const EndPointScaling& scaling = model.properties.scaling ? *model.properties.scaling : none;
   std::vector<double> planes;
-  for (const CurveSet set : {drainage, imbibition}) {
-    const std::vector<int>& regions = set == drainage ? model.regions.saturation : model.regions.imbibition;
+  const auto add = [&](CurveSet set, const std::vector<int>& regions, const EndPoints& given,
+                       const EndPoints& fallback) {
     for (int point = 0; point < end_point_count; ++point) {
       if (features.end_point_planes[set][point] < 0) continue;
-      const Column& given = (set == drainage ? scaling.drainage : scaling.imbibition)[point];
       for (std::size_t cell = 0; cell < regions.size(); ++cell) {
-        const bool own = !given.empty() && !std::isnan(given[cell]);
-        planes.push_back(own ? given[cell]
-                             : tables.constants[regions[cell] * SaturationTables::constant_count + point]);
+        double value = tables.constants[regions[cell] * SaturationTables::constant_count + point];
+        for (const Column* values : {&fallback[point], &given[point]}) {
+          if (!values->empty() && !std::isnan((*values)[cell])) value = (*values)[cell];
+        }
+        planes.push_back(value);
       }
     }
+  };
+  add(drainage, model.regions.saturation, scaling.drainage, {});
+  add(imbibition, model.regions.imbibition, scaling.imbibition, {});
+  for (const FlowSide& side : std::span(scaling.sides).first(features.flow_sides)) {
+    planes.insert(planes.end(), side.regions.begin(), side.regions.end());
+    add(drainage, side.regions, side.points, scaling.drainage);
   }
   return planes;
 }

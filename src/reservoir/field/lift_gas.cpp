@@ -39,7 +39,7 @@ class LiftSharing {
     int well;
     int place;
 
-    auto operator<=>(const Move&) const = default;
+    auto operator<=>(const Move&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer.
   };
 
   /// Averaged over the time in which the group operates.

@@ -55,6 +55,9 @@ struct FlowLayout {
   Array<int, max_modules> of_module;        ///< The first of its own numbers.
   Array<int, phase_count> mobile_share;
   int added_density;  ///< What the added phase carries follows it.
+  /// What is carried through the first of `Features::flow_sides`, and how far on that of the next lies.
+  Array<Array<int, max_components>, phase_count> carried_sideways;
+  int side_stride;
   int count;
 
   FLUVIA_FN constexpr explicit FlowLayout(const Features& features)
@@ -67,6 +70,8 @@ struct FlowLayout {
         of_module{},
         mobile_share{},
         added_density(0),
+        carried_sideways{},
+        side_stride(0),
         count(temperature + features.thermal * (1 + features.diffusion)) {
     for (int slot = 0; slot < features.module_count; ++slot) {
       of_module[slot] = count;
@@ -86,6 +91,12 @@ struct FlowLayout {
         if (features.carries(phase, c)) carried[phase][c] = count++;
       }
     }
+    for (int phase = 0; phase < phase_count && features.flow_sides > 0; ++phase) {
+      for (int c = 0; c < features.components(); ++c) {
+        if (carried[phase][c] > 0) carried_sideways[phase][c] = count + side_stride++;
+      }
+    }
+    count += features.flow_sides * side_stride;
   }
 };
 
@@ -119,6 +130,26 @@ struct FlowView {
   }
 };
 
+/// Evaluates a cell again with the curves of each side.
+template <class Cell, class Keep>
+FLUVIA_FN void describe_sides(const Cell& cell, const Keep& keep) {
+  constexpr FlowLayout layout(Cell::Spec::features());
+  Cell turned = cell;
+  FLUVIA_ROLLED_IF(true)
+  for (int side = 0; side < Cell::Spec::features().flow_sides; ++side) {
+    turned.side = side + 1;
+    Cell::Spec::evaluate(turned);
+    FLUVIA_UNROLL
+    for (int phase = 0; phase < phase_count; ++phase) {
+      FLUVIA_UNROLL
+      for (int c = 0; c < Cell::Spec::block_size; ++c) {
+        if (const int first = layout.carried_sideways[phase][c]; first > 0)
+          keep(first + side * layout.side_stride, turned.mobility[phase] * turned.content[phase][c]);
+      }
+    }
+  }
+}
+
 template <class Lane, class Cell>
 FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& cell) {
   constexpr Features features = Cell::Spec::features();
@@ -127,6 +158,7 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
     flow.store<Cell::Spec::block_size>(lane, property, x, cell.first_derivative);
   };
   keep(0, cell.unknowns[0]);
+  if constexpr (features.flow_sides > 0) describe_sides(cell, keep);
   if constexpr (features.thermal) keep(layout.temperature, cell.temperature);
   if constexpr (features.thermal && features.diffusion) keep(layout.temperature + 1, cell.heat_of_exchange);
   Cell::Spec::for_each_module([&](auto terms) {

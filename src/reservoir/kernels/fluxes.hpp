@@ -16,6 +16,7 @@ struct FacesView {
   Array<View<const double>, max_modules> of_modules;  ///< Each `ModuleView::of_flow`.
   Array<double, phase_count> amount_per_mass;
   View<const double> block_head;  ///< As `drainage_drop` takes it.
+  View<const double> sides;       ///< Blocks of two: the `Cell::side` of the row's cell, and of the column's.
 };
 
 /// The numbers of a face that the adjoint differentiates by.
@@ -120,7 +121,7 @@ struct FaceFlow {
     for (int c = 0; c < B; ++c) {
       if (!features.carries(phase, c)) continue;
       const bool of_module = c >= first_of_modules && c < features.energy_component();
-      f(c, drives[of_module ? 1 + c - first_of_modules : 0] * upstream(driving, layout.carried[phase][c]));
+      f(c, drives[of_module ? 1 + c - first_of_modules : 0] * carried(driving, phase, c));
     }
   }
 
@@ -157,6 +158,23 @@ struct FaceFlow {
   }
 
  private:
+  /// The mobility of a phase times its content of a component, as they leave the cell upstream.
+  FLUVIA_FN Real carried(const Drive& drive, int phase, int c) const {
+    constexpr FlowLayout layout(Spec::features());
+    Real result = upstream(drive, layout.carried[phase][c]);
+    if constexpr (Spec::features().flow_sides > 0) {
+      const auto leaves_by =
+          select(drive.outwards, slot.load(faces.sides, 2, 0), slot.load(faces.sides, 2, 1));
+      for (int side = 0; side < Spec::features().flow_sides; ++side) {
+        const auto applies = leaves_by == side + 1.0;
+        if (!lane.any(applies)) continue;
+        result = select(
+            applies, upstream(drive, layout.carried_sideways[phase][c] + side * layout.side_stride), result);
+      }
+    }
+    return result;
+  }
+
   /// Water and gas each trade places with the reference phase.
   FLUVIA_FN Real drainage(int phase) const {
     constexpr FlowLayout layout(Spec::features());

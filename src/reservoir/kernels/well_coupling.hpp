@@ -24,6 +24,14 @@ struct PerforatedCells {
   }
 };
 
+/// The share of a connection's flow of a component that its cell feels.
+template <class Spec>
+FLUVIA_FN double delivered_share(const WellsView& wells, int slot, int c) {
+  if (!Spec::features().wears_walls || c != Spec::features().energy_component() - 1) return 1;
+  const bool injects = wells.connection_system<Spec::block_size>(slot).inflow[c].value < 0;
+  return injects ? 1 - wells.slots[slot].lost_share : 1;
+}
+
 struct AddWellFlows {
   using Launch = Items<>;
   WellsView wells;
@@ -38,10 +46,11 @@ struct AddWellFlows {
     perforated.for_each_open(wells, item, [&](int slot, double efficiency) {
       for (int c = 0; c < B; ++c) {
         const auto& inflow = wells.connection_system<B>(slot).inflow[c];
-        equations[c].value += efficiency * inflow.value;
+        const double share = efficiency * delivered_share<Spec>(wells, slot, c);
+        equations[c].value += share * inflow.value;
         for (int k = 0; k < B; ++k) {
           equations[c].derivative[k] +=
-              efficiency * inflow.derivative[ConnectionSystem<B>::first_cell_unknown + k];
+              share * inflow.derivative[ConnectionSystem<B>::first_cell_unknown + k];
         }
       }
     });
@@ -113,7 +122,8 @@ struct AddWellResponse {
         double sum = 0;
         for (int k = 0; k <= B; ++k)
           sum += wells.connection_system<B>(slot).inflow[c].derivative[k] * response[k];
-        y[c * rows + perforated.cells[item]] += sign * efficiency * sum;
+        y[c * rows + perforated.cells[item]] +=
+            sign * efficiency * delivered_share<Spec>(wells, slot, c) * sum;
       }
     });
   }

@@ -43,7 +43,9 @@ struct SlotSetting {
   int segment;
   double factor;
   double depth;
-  double pore_area;  ///< Through which the water passes.
+  double pore_area;   ///< Through which the water passes.
+  double resistance;  ///< Of a worn wall to injection, in pressure for each rate by volume.
+  double lost_share;  ///< Of the last module's component, as that is injected.
 };
 
 struct SegmentSetting {

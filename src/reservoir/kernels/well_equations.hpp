@@ -96,6 +96,8 @@ struct WellEquations {
     const SegmentState<Wide, B> segment(wells.unknowns, wells.slots[slot].segment, variable);
     Spec::for_each_module(
         [&](auto terms) { terms.change_sandface(for_module(terms.slot, slot), drive, face); });
+    if constexpr (Spec::features().wears_walls)
+      face.total_mobility /= 1 + factor * face.total_mobility * wells.slots[slot].resistance;
     if constexpr (Spec::features().hydrocarbons > 0) {
       if (drive < 0) {
         const Wide volume = wellbore_mixture<Spec>(cells, well, face.pressure, segment.fractions).volume;

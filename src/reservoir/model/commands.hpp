@@ -270,6 +270,12 @@ struct SetConcentration {
   double concentration = 0;
 };
 
+/// Numbers of tables that a module knows by these names.
+struct SetWellTables {
+  std::string wells;
+  std::map<std::string, int> tables;
+};
+
 struct DefineStream {
   std::string name;
   std::vector<double> mole_fractions;
@@ -472,12 +478,12 @@ using Command = std::variant<
     SetCompletion, SetConnectionOrder, EditWellList, DefineSegments, AttachConnection, FitDevice, SetControl,
     SetHistory, SetHistoryControl, SetLimit, ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate,
     SetGroupMembership, SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature,
-    SetConcentration, DefineStream, SetStream, SetSource, SetBoundary, SetParent, SetGroupProduction,
-    SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics, SetGuideRateFormula,
-    SetGroupIterations, DefineLiftTable, LimitDissolution, LimitVaporisation, HinderTransfer, SetTuning,
-    SetNextStep, SetProductivity, SetInjectionLimit, SetGroupNode, SetPipe, SetNode, SetLiftOptimisation,
-    SetWellLiftGas, SetGroupLiftGas, AssignQuantity, DefineQuantity, SetQuantityUpdates, SetQuantityUnit,
-    DefineAction, RunAction, EndRun, ScaleFaces, SetPressureAveraging>;
+    SetConcentration, SetWellTables, DefineStream, SetStream, SetSource, SetBoundary, SetParent,
+    SetGroupProduction, SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics,
+    SetGuideRateFormula, SetGroupIterations, DefineLiftTable, LimitDissolution, LimitVaporisation,
+    HinderTransfer, SetTuning, SetNextStep, SetProductivity, SetInjectionLimit, SetGroupNode, SetPipe,
+    SetNode, SetLiftOptimisation, SetWellLiftGas, SetGroupLiftGas, AssignQuantity, DefineQuantity,
+    SetQuantityUpdates, SetQuantityUnit, DefineAction, RunAction, EndRun, ScaleFaces, SetPressureAveraging>;
 
 /// Who has given a command, for messages.
 struct Origin {

@@ -53,6 +53,7 @@ struct Connection {
   double depth = 0;
   bool open = true;
   double shear_area = 0;  ///< Of the cylinder at which the water's speed counts.
+  double wall_area = 0;
   int segment = 0;
   int saturation_region = -1;     ///< -1: the cell's.
   int completion = 0;             ///< Connections that a workover shuts together share a number.
@@ -152,7 +153,8 @@ struct Well {
 
   std::optional<double> injection_temperature;  ///< Empty: 60 °F.
   std::map<int, double> concentrations;         ///< Of the solutes that it injects, by their numbers.
-  std::vector<double> stream;                   ///< The mole fractions that a compositional model injects.
+  std::map<std::string, int> module_tables;
+  std::vector<double> stream;  ///< The mole fractions that a compositional model injects.
 
   bool available_to_group = true;  ///< WGRUPCON. Wells under history control never are.
   std::optional<double> guide_rate;

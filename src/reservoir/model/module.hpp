@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,21 @@ struct PropertyStep {
   std::vector<std::string> inputs;
 };
 
+/// An injector's connection as a step begins. Speed and throughput are volumes of water over its wall's area.
+struct Injection {
+  const std::string& well;
+  const std::map<std::string, int>& tables;  ///< Those that `SetWellTables` has given the well.
+  double concentration;
+  double speed;
+  double throughput;
+};
+
+/// What holds at the wall for that step.
+struct Wear {
+  double resistance = 0;  ///< The loss of pressure for each speed.
+  double kept_share = 1;  ///< Of the module's component.
+};
+
 /// Optional physics that adds one component. Its unknown is its mass in a surface volume of its carrier, or
 /// with `no_carrier` its saturation. docs/extending.md tells how to write one.
 struct Module {
@@ -27,6 +44,10 @@ struct Module {
 
   std::string name;  ///< Of the component, in lower case.
   int carrier = water;
+  /// With this it is the last module, and its unknown is an attribute of the component before, such as the
+  /// length of its molecules. An injector gives as much of it as of that component, and the wall destroys a
+  /// part.
+  std::function<Wear(const Injection&)> wear;
 
   // Its device code.
   std::string header;

@@ -74,10 +74,17 @@ struct SaturationRegion {
 /// For each end point, a value for each cell. An empty array or a NaN stands for the table's own value.
 using EndPoints = std::array<std::vector<double>, end_point_count>;
 
+/// The curves of the flow that leaves a cell in one direction.
+struct FlowSide {
+  std::vector<int> regions;
+  EndPoints points;  ///< Where these give none, those for drainage apply.
+};
+
 struct EndPointScaling {
   bool three_point = false;
   EndPoints drainage;
   EndPoints imbibition;
+  std::vector<FlowSide> sides;  ///< None; along x, y and z; or those and then against them.
 };
 
 /// EHYSTR.

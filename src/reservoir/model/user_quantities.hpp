@@ -20,7 +20,8 @@ struct VectorReference {
   std::string owner;         ///< A well or a group, or a pattern or a list of them. Empty for all.
   std::vector<int> numbers;  ///< The deck's, of a region, a cell, a segment or the like.
 
-  auto operator<=>(const VectorReference&) const = default;
+  auto operator<=>(const VectorReference&) const =
+      default;  // NOLINT(modernize-use-nullptr): it has no pointer.
 };
 
 /// A formula or a condition.

@@ -7,9 +7,9 @@
 namespace fluvia::reservoir {
 
 const std::vector<ModuleReader>& known_modules() {
-  // A module that is a phase needs the first slot.
-  static const std::vector<ModuleReader> modules{solvent_reader(), polymer_reader(), brine_reader(),
-                                                 foam_reader()};
+  // A module that is a phase needs the first slot, and the weight of polymer the one after its polymer.
+  static const std::vector<ModuleReader> modules{solvent_reader(), polymer_reader(), polymer_weight_reader(),
+                                                 brine_reader(), foam_reader()};
   return modules;
 }
 

@@ -159,6 +159,7 @@ struct Cell {
   int first_derivative;  ///< The unknown that the first derivative of a `Real` is by.
   PerComponent unknowns;
   typename Where::Lane::Int meaning;
+  int side;  ///< From 1, that whose relative permeabilities apply; 0 for those of wells and results.
 
   PerPhase saturation;
   PerPhase pressure;
@@ -227,6 +228,20 @@ struct Cell {
       return rock_curves(cells.rocks, Spec::features(), set, where.drainage_region(own), end_points);
     } else {
       return rock_curves(cells.rocks, Spec::features(), set, own, end_points);
+    }
+  }
+
+  /// Those that give the relative permeabilities.
+  template <CurveSet set>
+  FLUVIA_FN auto flow_curves() const {
+    if constexpr (Spec::features().flow_sides == 0) {
+      return curves<set>();
+    } else {
+      const int first = side * Spec::features().side_stride;
+      typename Where::Lane::Int number = where.drainage_region(load(cells.saturation_region[set]));
+      if (side > 0) number = convert<int>(value_of(load(cells.end_points, first - 1)));
+      return rock_curves(cells.rocks, Spec::features(), set, number,
+                         [this, first](int plane) { return load(cells.end_points, first + plane); });
     }
   }
 

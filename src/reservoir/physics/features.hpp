@@ -63,6 +63,10 @@ struct Features {
   bool three_point_scaling;
   /// For each `CurveSet` and end point, its plane among the cells' end points, or -1 for the table's own.
   Array<Array<int, end_point_count>, 2> end_point_planes;
+  /// 3 if relative permeabilities differ by axis, and 6 if by its sense too. Each such side of a cell has a
+  /// plane of its saturation regions and then its own planes of end points, `side_stride` after those before.
+  int flow_sides;
+  int side_stride;
   bool permeability_hysteresis;
   bool capillary_hysteresis;
   bool killough;
@@ -78,6 +82,7 @@ struct Features {
   int module_count;
   Array<ModuleNumbers, max_modules> module_numbers;
   Array<int, max_modules> module_carriers;
+  bool wears_walls;  ///< The last module has a `Module::wear`.
   bool k_values;     ///< Tables give the equilibrium of the hydrocarbons.
   int hydrocarbons;  ///< The components of an equation of state; 0 for black oil.
 

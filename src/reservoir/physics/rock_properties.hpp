@@ -91,14 +91,14 @@ FLUVIA_FN Real two_phase_permeability(const Cell& cell, const Real& saturation) 
   } else {
     constexpr CurveSet set =
         features.permeability_hysteresis && features.wetting_imbibition ? imbibition : drainage;
-    return cell.template curves<set>()(curve, saturation);
+    return cell.template flow_curves<set>()(curve, saturation);
   }
 }
 
 template <class Cell>
 FLUVIA_FN auto three_phase_oil_permeability(const Cell& cell) {
   constexpr ThreePhaseOil model = Cell::Spec::features().three_phase_oil;
-  const auto curves = cell.template curves<drainage>();
+  const auto curves = cell.template flow_curves<drainage>();
   const auto connate = curves.end_point(swl);
   const auto mobile_water = max(0, cell.saturation[water] - connate);
   const auto& gas_saturation = cell.saturation[gas];

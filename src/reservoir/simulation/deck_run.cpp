@@ -58,6 +58,8 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
   if (model.thermal) names.emplace_back("energy");
   const std::vector<double> errors = simulator.balance_errors();
   for (std::size_t c = 0; c < errors.size(); ++c) {
+    if (!model.modules.empty() && model.modules.back().wear && names[c] == model.modules.back().name)
+      continue;
     session.set_figure(names[c] + "_balance_error", errors[c]);
     if (std::abs(errors[c]) <= NewtonOptions().flow_tolerance) continue;
     session.note(fmt::format(

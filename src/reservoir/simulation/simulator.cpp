@@ -341,6 +341,8 @@ std::vector<double> Simulator::surpluses() const {
   for (int c = 0; c < cells_.features().components(); ++c)
     surplus.push_back(now[amount_sums + c] - initial_sums_[amount_sums + c] + balance_.lost[c] -
                       balance_.gained[c]);
+  if (cells_.features().wears_walls)
+    surplus[cells_.features().energy_component() - 1] = 0;  // It is not conserved.
   return surplus;
 }
 

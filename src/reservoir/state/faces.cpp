@@ -22,6 +22,18 @@ double height_of_blocks(const Grid& grid, const Face& face) {
   return apart == Lattice{grid.dimensions}.size() / 2 ? grid.block_height[face.first] : 0;
 }
 
+/// The `Cell::side` by which a flow leaves a cell for another. It is 0 unless they share a face or a fault.
+int side_towards(const Grid& grid, int own, int other, int side_count) {
+  const Lattice lattice{grid.dimensions};
+  const auto from = lattice.position(grid.cartesian_index[own]);
+  const auto to = lattice.position(grid.cartesian_index[other]);
+  const int axis = from[0] != to[0] ? 0 : from[1] != to[1] ? 1 : 2;
+  const bool is_to_fracture =
+      grid.dual_porosity && 2 * std::abs(to[2] - from[2]) == grid.dimensions[2] && axis == 2;
+  if (is_to_fracture || std::abs(to[0] - from[0]) + std::abs(to[1] - from[1]) > 1) return 0;
+  return 1 + (axis + (to[axis] < from[axis] ? 3 : 0)) % side_count;
+}
+
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
 Thresholds initial_drops(const Case& model, const Cells& cells) {
   const std::vector<int>& region_of = model.regions.equilibration;
@@ -87,6 +99,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
   std::vector<double> diffusive_length = plane_if(features.diffusion);
   std::vector<double> pore_area = plane_if(features.dispersion || features.numbers_in(module_flow) > 0);
   std::vector<double> block_head = plane_if(features.gravity_drainage);
+  std::vector<double> sides(features.flow_sides > 0 ? 2 * transmissibility.size() : 0);
   const auto threshold = [&](int from, int to) {
     const std::vector<int>& regions = model.regions.equilibration;
     const auto found = between_regions.find({regions[from], regions[to]});
@@ -105,6 +118,10 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (!diffusive_length.empty()) diffusive_length[place] = geometry.diffusive_length;
       if (!pore_area.empty()) pore_area[place] = geometry.pore_area;
       if (!block_head.empty()) block_head[place] = 0.5 * model.gravity * height_of_blocks(model.grid, face);
+      if (!sides.empty()) {
+        sides[linalg::block_index(place, 2, 0)] = side_towards(model.grid, own, other, features.flow_sides);
+        sides[linalg::block_index(place, 2, 1)] = side_towards(model.grid, other, own, features.flow_sides);
+      }
       if (thresholds.empty()) continue;
       thresholds[linalg::block_index(place, 2, 0)] = threshold(own, other);
       thresholds[linalg::block_index(place, 2, 1)] = threshold(other, own);
@@ -130,6 +147,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
            constants_.keep(std::move(diffusive_length)),
            constants_.keep(std::move(pore_area))};
   view_.block_head = constants_.keep(std::move(block_head));
+  view_.sides = constants_.keep(std::move(sides));
   for (int slot = 0; slot < features.module_count; ++slot)
     view_.of_modules[slot] = cells.view().modules[slot].of_flow;
   for (const Phase phase : {features.solvent(), gas}) {

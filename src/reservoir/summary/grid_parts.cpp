@@ -94,9 +94,10 @@ bool Summary::add_block(const SummaryRequest& request) {
   const auto [local_grid, index] = grid.locate(request.cell);
   std::vector<int> cells;
   if (local_grid < 0) {
-    const auto range = std::ranges::equal_range(grid.cartesian_index, index);
-    cells.resize(range.size());
-    std::iota(cells.begin(), cells.end(), static_cast<int>(range.begin() - grid.cartesian_index.begin()));
+    const std::vector<int>& all = grid.cartesian_index;
+    const auto [first, end] = std::equal_range(all.begin(), all.end(), index);
+    cells.resize(end - first);
+    std::iota(cells.begin(), cells.end(), static_cast<int>(first - all.begin()));
   } else if (grid.local_grids[local_grid].cells[index] >= 0) {
     cells = {grid.local_grids[local_grid].cells[index]};
   }

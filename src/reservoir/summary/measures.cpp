@@ -9,7 +9,7 @@ int system_code(const units::System& system) {
 }
 
 Measure measure_of(const Module& module) {
-  if (module.carrier == no_carrier) return Measure::none;
+  if (module.carrier == no_carrier || module.wear) return Measure::none;
   return module.carrier == gas ? Measure::gas_concentration : Measure::concentration;
 }
 

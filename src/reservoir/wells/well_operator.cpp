@@ -78,9 +78,36 @@ bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
 }
 
 void WellOperator::start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
-  if (!open_wells(field, voidage)) return;
-  system_.solve(true);
-  system_.compute_heads();
+  if (open_wells(field, voidage)) {
+    system_.solve(true);
+    system_.compute_heads();
+  }
+  // Wear and rates depend on each other, and a few rounds bring them together.
+  for (int round = 0; round < 4 && cells_.features().wears_walls; ++round) wear_walls();
+}
+
+void WellOperator::wear_walls() {
+  reports_ = system_.solve(true);
+  describe_wells(false);
+  ledger_.book(*field_, 0, wells_);
+  const int carried_solute = model_.solute_of_module(cells_.features().module_count - 2);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (statuses_[w] == WellStatus::shut) continue;
+    const Well& well = *field_->wells[w];
+    if (well.producer || well.phase != water) continue;
+    const auto given = well.concentrations.find(carried_solute);
+    for (const Connection* connection : closures_.open_connections(w, well)) {
+      const ConnectionResult& flow =
+          wells_[w].connections[layout_.slot_of(w, *connection) - layout_.first_slot(w)];
+      const Injection injection{.well = model_.schedule.well_names[w],
+                                .tables = well.module_tables,
+                                .concentration = given == well.concentrations.end() ? 0 : given->second,
+                                .speed = std::max(-flow.rate[water], 0.0) / connection->wall_area,
+                                .throughput = flow.injected[water] / connection->wall_area};
+      system_.wear(w, *connection, model_.modules.back().wear(injection));
+    }
+  }
+  system_.upload_geometry();
 }
 
 bool WellOperator::open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
@@ -143,7 +170,8 @@ void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
   std::array<double, max_modules> added{};
   double own = 1;
   for (int slot = 0; slot < features.module_count; ++slot) {
-    const auto given = well.concentrations.find(model_.solute_of_module(slot));
+    const auto given =
+        well.concentrations.find(model_.solute_of_module(model_.modules[slot].wear ? slot - 1 : slot));
     const bool is_phase = features.module_carriers[slot] == no_carrier;
     if (given == well.concentrations.end() ||
         setting.phase != (is_phase ? gas : features.module_carriers[slot]))

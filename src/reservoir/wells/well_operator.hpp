@@ -79,6 +79,7 @@ class WellOperator {
   static constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
 
   void start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
+  void wear_walls();
   void renew_rate_limits(int index);
   void set_limits(int index, const Well& well, WellSetting& setting);
   void set_stream(const Well& well, WellSetting& setting) const;

@@ -145,6 +145,13 @@ WellSetting& WellSystem::connect(int index, const Well& well, std::vector<const 
                                   .temperature = first.temperature};
 }
 
+void WellSystem::wear(int index, const Connection& connection, const Wear& wear) {
+  if (!share_.owns(index)) return;
+  SlotSetting& slot = host_slots_[layout_.slot_of(index, connection)];
+  slot.resistance = wear.resistance / connection.wall_area;
+  slot.lost_share = 1 - wear.kept_share;
+}
+
 bool WellSystem::upload_geometry() {
   slots_.upload(host_slots_);
   segments_.upload(host_segments_);

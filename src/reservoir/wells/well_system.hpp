@@ -30,6 +30,8 @@ class WellSystem final : public linalg::Border {
   WellSetting& setting(int well) { return host_settings_[well]; }
   const WellSetting& setting(int well) const { return host_settings_[well]; }
   bool is_open(int slot) const { return roles_[slot] != 0; }
+  /// For an open connection, until the next `connect`. `upload_geometry` must follow.
+  void wear(int index, const Connection& connection, const Wear& wear);
   /// Returns whether a well starts afresh.
   bool upload_geometry();
   /// The next solve starts the well anew, full of its own stream.

@@ -153,9 +153,9 @@ class Refiner {
 
   /// The range of the new cells that lie in a cell of the main grid.
   Pair cells_in(int cartesian) const {
-    const auto range = std::ranges::equal_range(fine_.cartesian_index, cartesian);
-    return {static_cast<int>(range.begin() - fine_.cartesian_index.begin()),
-            static_cast<int>(range.end() - fine_.cartesian_index.begin())};
+    const std::vector<int>& all = fine_.cartesian_index;
+    const auto [first, end] = std::equal_range(all.begin(), all.end(), cartesian);
+    return {static_cast<int>(first - all.begin()), static_cast<int>(end - all.begin())};
   }
 
   void sort_coarse_faces() {

@@ -109,6 +109,7 @@ void connect_cell(Batch& batch, const Connect& command, WellDefinition& well,
   perforation->axis = command.axis;
   perforation->radius = command.radius;
   perforation->shear_area = shear_area(command, site);
+  perforation->wall_area = 2 * std::numbers::pi * command.radius * site.size[command.axis];
   perforation->saturation_region =
       command.saturation_region == site.saturation_region ? -1 : command.saturation_region;
   batch.set_status(well, *perforation, command.open);

@@ -15,6 +15,12 @@ void act(Batch& batch, const SetConcentration& command) {
     well->concentrations[command.solute] = command.concentration;
 }
 
+void act(Batch& batch, const SetWellTables& command) {
+  for (WellDefinition* well : batch.wells(command.wells)) {
+    for (const auto& [name, number] : command.tables) well->module_tables[name] = number;
+  }
+}
+
 void act(Batch& batch, const DefineStream& command) {
   batch.state.streams[command.name] = command.mole_fractions;
 }

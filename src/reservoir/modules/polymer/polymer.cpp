@@ -18,7 +18,11 @@ const Keyword& required(const Source& source, const char* name) {
   return source.require(name, "for POLYMER");
 }
 
+/// Then that module thickens the water, in place of PLYVISC and PLMIXPAR.
+bool is_weighed(const Source& source) { return source.find("POLYMW") != nullptr; }
+
 std::vector<Curve> read_thickening(const Source& source) {
+  if (is_weighed(source)) return std::vector<Curve>(source.count("TABDIMS", 2), {{0, 1}, {1, 1}});
   std::vector<Curve> curves;
   for (const Table& table : read_tables(required(source, "PLYVISC"), source.count("TABDIMS", 2),
                                         {as::concentration(1, source.units), 1})) {
@@ -63,12 +67,16 @@ std::vector<double> read_mixing(const Source& source, CellArrays& arrays, const 
   const int regions = source.count("REGDIMS", 10);
   const std::vector<Item> mixing_items{{"omega"}};
   const std::vector<Item> greatest_items{{"concentration"}, ignored("salt")};
-  std::vector<double> omega;
+  std::vector<double> omega(regions, 1);
   std::vector<double> greatest;
-  for (const Record* each : region_records(required(source, "PLMIXPAR"), regions)) {
-    const Items record(source, *each, mixing_items);
-    omega.push_back(record.number("omega"));
-    if (omega.back() < 0 || omega.back() > 1) record.fail("omega", "must lie between 0 and 1");
+  if (!is_weighed(source)) {
+    std::ranges::transform(region_records(required(source, "PLMIXPAR"), regions), omega.begin(),
+                           [&](const Record* each) {
+                             const Items record(source, *each, mixing_items);
+                             if (record.non_negative("omega") > 1)
+                               record.fail("omega", "must lie between 0 and 1");
+                             return record.number("omega");
+                           });
   }
   for (const Record* each : region_records(required(source, "PLYMAX"), regions)) {
     const Items record(source, *each, greatest_items);
