@@ -1,4 +1,4 @@
-"""A case as a tree of keys, whose leaves may be arrays. It reaches the readers of case files, and their checks."""
+"""A case as a tree of keys, whose leaves may be arrays. The readers of case files check it."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def as_floats(values: ArrayLike) -> Array:
 
 
 def series_table(series: pd.Series[float], name: str) -> Table:
-    """Durations count in seconds, and dates stay dates. A unit in brackets counts, in the series' name and the index's."""
+    """Durations count in seconds, and dates stay. A unit in brackets counts, in the index's name too."""
     index = series.index.to_timestamp() if isinstance(series.index, pd.PeriodIndex) else series.index
     values = {name + _unit_in(series.name): as_floats(series)}
     if index.inferred_type in ("datetime64", "datetime", "date"):

@@ -32,7 +32,7 @@ class Options(TypedDict, total=False):
     """The options of the command line, as keywords."""
 
     out: PathLike
-    """Where the results go. By default a `Simulation` keeps them in memory, and a whole run in a scratch folder."""
+    """Where results go. By default a `Simulation` keeps them in memory, and a run in a scratch folder."""
     device: str
     threads: int
     force: bool

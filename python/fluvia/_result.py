@@ -32,13 +32,16 @@ class Result:
         self._out = source.out if isinstance(source, Launch) else Path(source).absolute()
         self.log = source.log if isinstance(source, Launch) else []
         """The lines that the command would have printed."""
-        self.record: dict[str, Any] = json.loads(held.record() if held else (self.folder / "run.json").read_bytes())
+        self.record: dict[str, Any] = json.loads(
+            held.record() if held else (self.folder / "run.json").read_bytes()
+        )
         """The content of run.json."""
         self.units: dict[str, str] = self.record.get("units", {})
         """Of fields and columns. Those of ode, cfd and mhd are the case's own, and are not listed."""
 
     def __repr__(self) -> str:
-        return f"<{self.record['solver']} run, {self.record['status']}, in {'memory' if self._held else self.folder}>"
+        place = "memory" if self._held else self.folder
+        return f"<{self.record['solver']} run, {self.record['status']}, in {place}>"
 
     def __getstate__(self) -> dict[str, Any]:
         """A result that was given no `out` takes its files along."""

@@ -68,7 +68,7 @@ class Simulation(Generic[R]):
         return self.values
 
     def fork(self, out: PathLike | None = None) -> Self:
-        """A second simulation with this one's state and results so far. It needs an `out` if this one has one."""
+        """A copy, with the state and the results so far. It needs an `out` if this one has one."""
         options: Options = {"progress": self._options.get("progress", True)}
         if out is not None:
             options |= {"out": out, "force": self._launch.force}

@@ -23,7 +23,9 @@ from ._types import PathLike, Section
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-_FIELD = re.compile(r"terrain\.(dem|manning)|initial\..*|rain\.(mm_.*|pattern)|infiltration\.map|solute\.\d+\.initial")
+_FIELD = re.compile(
+    r"terrain\.(dem|manning)|initial\..*|rain\.(mm_.*|pattern)|infiltration\.map|solute\.\d+\.initial"
+)
 
 
 class Result(FieldResult):
@@ -152,7 +154,9 @@ class Simulation(_simulation.Simulation[Result]):
     """Its values are "stored", the volume of water, and those of each gauge, such as "level:bridge"."""
 
     def __init__(self, case: Model | PathLike, **options: Unpack[Options]) -> None:
-        super().__init__(_core.Stepper.flood, case if isinstance(case, Model) else read(case), options, Result)
+        super().__init__(
+            _core.Stepper.flood, case if isinstance(case, Model) else read(case), options, Result
+        )
 
     def apply(self, instruction: SetBoundary | SetInflow | SetRain) -> None:
         """Hold a value from now on, in place of the case's number or series."""

@@ -36,7 +36,11 @@ class Result(_result.Result):
     """Each array has the shape of the batch, then an axis of times or windows. What a run lacks is NaN."""
 
     def __init__(
-        self, source: PathLike | Launch, held: _core.Results | None = None, *, shape: tuple[int, ...] | None = None
+        self,
+        source: PathLike | Launch,
+        held: _core.Results | None = None,
+        *,
+        shape: tuple[int, ...] | None = None,
     ) -> None:
         super().__init__(source, held)
         self._runs: int = self.record["counts"]["runs"]
@@ -124,7 +128,7 @@ class Result(_result.Result):
 
 
 class Model(KeyedModel):
-    """Equations, given as text or as the Path of a text or CellML file, with the values to integrate them for.
+    """Equations, as text or as the Path of a text or CellML file, with the values to integrate them for.
 
     The arrays of `parameters` and `initial` are broadcast together, and each element is a run. New values of
     them cost no compilation; `constants` are compiled in. `times` are those of the result's `series`.
@@ -208,14 +212,14 @@ def run(case: Model | PathLike, **options: Unpack[Options]) -> Result:
 
 
 def solve(equations: str | Path, **arguments: Any) -> Result:
-    """Make a `Model` of the arguments that are no options, and run it. A small batch stays compiled in memory."""
+    """Make a `Model` of the arguments that are no options, and run it. A small batch stays compiled."""
     options = split_options(arguments)
     model = Model(equations, **arguments)
     return _solve_in_memory(model, options) or run(model, **options)
 
 
 class Simulation(_simulation.Simulation[Result]):
-    """A step solves the next chunk of runs, and takes no duration. Its values are "runs" and "failed_runs"."""
+    """A step solves the next chunk, and takes no duration. Its values are "runs" and "failed_runs"."""
 
     def __init__(self, case: Model | PathLike, **options: Unpack[Options]) -> None:
         model = case if isinstance(case, Model) else read(case)
@@ -264,7 +268,7 @@ def _solve_in_memory(model: Model, options: Options) -> Result | None:
 
 
 class _ResidentResult(Result):
-    """Arrays in memory. The batch is solved again, into files, when those or its record are first asked for."""
+    """Arrays in memory. The batch is solved again, into files, when those or its record are asked for."""
 
     def __init__(
         self, compiled_in: bytes, sweep: Section, shape: tuple[int, ...], arrays: dict[str, NDArray[Any]]
@@ -299,4 +303,4 @@ def _grouped(arrays: Mapping[str, NDArray[Any]]) -> _Groups:
 def _run(case: Path, launch: Launch, shape: tuple[int, ...] | None = None) -> Result:
     with launch.running():
         _core.ode(case, launch)
-    return Result(launch, shape)
+    return Result(launch, shape=shape)

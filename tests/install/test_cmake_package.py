@@ -54,7 +54,16 @@ def test_an_outside_project_adds_a_relative_permeability(own_curve, program, exa
     straight, tabulated = flood_with(lambda s: s - 0.2), flood_with(chierici)
     driver = [examples.parent / "tools/toolchain", "pocl"] if device == "opencl" else []
     call(*driver, own_curve, straight.write(tmp_path / "A.DATA"), device, tmp_path / "own")
-    call(*driver, program, "reservoir", tabulated.write(tmp_path / "B.DATA"), "--device", device, "--out", tmp_path / "table")
+    call(
+        *driver,
+        program,
+        "reservoir",
+        tabulated.write(tmp_path / "B.DATA"),
+        "--device",
+        device,
+        "--out",
+        tmp_path / "table",
+    )
     found, expected = reservoir.Result(tmp_path / "own"), reservoir.Result(tmp_path / "table")
     assert found.record["device"].startswith(device)
     for name in "FOPT", "WBHP:I":

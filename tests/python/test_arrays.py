@@ -134,7 +134,14 @@ def test_an_alfven_wave_starts_from_arrays(cpu):
             '"depth"',
         ),
         (lambda: fluvia.cfd.solve(fluvia.Mesh([[0, 0], [1, 0], [0, 1]], [[1, 2, 3]]), {}), "from 0 to 2"),
-        (lambda: fluvia.mhd.solve(physics={"equations": "newtonian", "gamma": 2}, grid={"cells": [4], "x": [0, 1], "boundary": "periodic"}, initial={"p": [1, 2]}), r"initial\.p has \(2\) cells"),
+        (
+            lambda: fluvia.mhd.solve(
+                physics={"equations": "newtonian", "gamma": 2},
+                grid={"cells": [4], "x": [0, 1], "boundary": "periodic"},
+                initial={"p": [1, 2]},
+            ),
+            r"initial\.p has \(2\) cells",
+        ),
     ],
 )
 def test_a_mistake_is_named(attempt, message):

@@ -19,7 +19,7 @@ def blocks(nx, ny=1, nz=1, dx=10, dy=10, dz=10):
 
 
 def deck(schedule, size=(10, 1, 1), **sections):
-    """100 mD, a porosity of 0.25, and oil at 200 bar. `grid` adds to that, and the others replace their part."""
+    """100 mD, a porosity of 0.25, and oil at 200 bar. `grid` adds to that, and the others replace."""
     cells = np.prod(size)
     part = {
         "runspec": "OIL\nWATER",
@@ -31,13 +31,15 @@ def deck(schedule, size=(10, 1, 1), **sections):
         "solution": f"PRESSURE\n{cells}*200 /\nSWAT\n{cells}*0 /",
         "summary": "",
     } | sections
-    return f"""RUNSPEC\nDIMENS\n{size[0]} {size[1]} {size[2]} /\nMETRIC\nSTART\n1 JAN 2020 /\n{part["runspec"]}
+    return f"""RUNSPEC\nDIMENS\n{size[0]} {size[1]} {size[2]} /\nMETRIC\nSTART\n1 JAN 2020 /
+{part["runspec"]}
 GRID\n{part["shape"]}\n{part["rock"]}\n{part["grid"]}\nPROPS\n{part["props"]}\nREGIONS\n{part["regions"]}
 SOLUTION\n{part["solution"]}\nSUMMARY\n{part["summary"]}\nSCHEDULE\n{schedule}\nEND\n"""
 
 
 def well(name, i, j=1, layers="1 1", index=10, fluid="OIL", group="G"):
-    return f"WELSPECS\n{name} {group} {i} {j} 1005 {fluid} /\n/\nCOMPDAT\n{name} 2* {layers} OPEN 1* {index} 0.2 /\n/\n"
+    head = keyword("WELSPECS", f"{name} {group} {i} {j} 1005 {fluid}")
+    return head + keyword("COMPDAT", f"{name} 2* {layers} OPEN 1* {index} 0.2")
 
 
 def keyword(name, *records):

@@ -47,12 +47,18 @@ def test_regions_account_for_what_crosses_between_them(simulate, tmp_path):
     assert table["ROFT:1-2"] == pytest.approx(1000 - table["ROIP:1"], rel=1e-3)
     assert -table["RWFT:2-1"] == pytest.approx(table["RWIP:2"] + table["FWPT"], rel=1e-3)
     assert table["ROIP_END:1"] + table["ROIP_END:2"] == pytest.approx(table["FOIP"])
-    assert Summary(str(tmp_path / "CASE" / "CASE")).numpy_vector("ROFT:1-2") == pytest.approx(table["ROFT:1-2"])
+    assert Summary(str(tmp_path / "CASE" / "CASE")).numpy_vector("ROFT:1-2") == pytest.approx(
+        table["ROFT:1-2"]
+    )
     assert re.search(r"\b1000(\.0*)?\b", (tmp_path / "CASE" / "CASE.PRT").read_text())
 
 
 def test_block_averages_completions_and_formation_tests(simulate, tmp_path):
-    wells = well("P", 2, 2, "1 2") + keyword("COMPLUMP", "P 2 2 1 2 7") + keyword("WCONPROD", "P OPEN ORAT 1 4* 1")
+    wells = (
+        well("P", 2, 2, "1 2")
+        + keyword("COMPLUMP", "P 2 2 1 2 7")
+        + keyword("WCONPROD", "P OPEN ORAT 1 4* 1")
+    )
     schedule = wells + "WPAVE\n0.25 1 NONE /\n" + keyword("WRFTPLT", "P YES") + steps(1)
     cells = keyword("BPR", *(f"{i} 2 {k}" for i in (1, 2) for k in (1, 2)))
     table = simulate(deck(schedule, (3, 3, 2), summary="WBP\n/\nWBP4\n/\nWBP5\n/\nWOPRL\nP 7 /\n/\n" + cells))
@@ -74,7 +80,10 @@ def test_the_program_stands_in_for_flow_in_an_ensemble(program, tmp_path):
     for _ in range(2):
         done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Skipped --linear-solver" in done.stdout
-    assert re.findall(r"(Errors|Bugs) +(\d+)", (tmp_path / "CASE.PRT").read_text()) == [("Errors", "0"), ("Bugs", "0")]
+    assert re.findall(r"(Errors|Bugs) +(\d+)", (tmp_path / "CASE.PRT").read_text()) == [
+        ("Errors", "0"),
+        ("Bugs", "0"),
+    ]
     assert Summary(str(tmp_path / "CASE")).numpy_vector("FOPT") == pytest.approx([20, 40], rel=1e-4)
 
 

@@ -36,8 +36,12 @@ def stehfest(transform, time, terms=12):
     total = 0
     for i in range(1, terms + 1):
         k = np.arange((i + 1) // 2, min(i, half) + 1)
-        below = factorial[half - k] * factorial[k] * factorial[k - 1] * factorial[i - k] * factorial[2 * k - i]
-        total += (-1) ** (i + half) * np.sum(k**half * factorial[2 * k] / below) * transform(i * np.log(2) / time)
+        below = (
+            factorial[half - k] * factorial[k] * factorial[k - 1] * factorial[i - k] * factorial[2 * k - i]
+        )
+        total += (
+            (-1) ** (i + half) * np.sum(k**half * factorial[2 * k] / below) * transform(i * np.log(2) / time)
+        )
     return total * np.log(2) / time
 
 
@@ -149,7 +153,9 @@ def test_water_feels_the_curves_of_the_way_that_it_goes(simulate):
 
 
 def test_a_direction_needs_its_option(refusal):
-    text = deck(FLOOD + steps(1), runspec="OIL\nWATER\nENDSCALE\nDIRECT /", props=LIQUIDS + "SWCRX-\n10*0.1 /")
+    text = deck(
+        FLOOD + steps(1), runspec="OIL\nWATER\nENDSCALE\nDIRECT /", props=LIQUIDS + "SWCRX-\n10*0.1 /"
+    )
     assert "needs IRREVERS for SWCRX-" in refusal(text)
 
 
@@ -181,7 +187,9 @@ def test_a_productivity_index_scales_the_connections(simulate):
 
 def test_an_irreversible_rock_stays_compacted(simulate, tmp_path):
     compaction = LIQUIDS.replace("ROCK\n200 0 /", "ROCKTAB\n100 0.9 1\n300 1.1 1 /")
-    swing = "".join(keyword("WELOPEN", f"{one} OPEN", f"{other} SHUT") + steps(500) for one, other in ("PI", "IP"))
+    swing = "".join(
+        keyword("WELOPEN", f"{one} OPEN", f"{other} SHUT") + steps(500) for one, other in ("PI", "IP")
+    )
     schedule = FLOOD + keyword("WCONPROD", "P OPEN BHP 5* 150") + swing
     for kind, last in (("REVERS", 1.02), ("IRREVERS", 0.95)):
         runspec = f"OIL\nWATER\nROCKCOMP\n{kind} 1 /"

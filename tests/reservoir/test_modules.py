@@ -30,7 +30,9 @@ SOLVENT_LIKE_GAS = GAS[GAS.index("PVDG") :].replace("PVDG", "PVDS")
 
 def test_a_solvent_with_the_properties_of_gas_floods_as_gas_does(simulate):
     schedule = PAIR + PRODUCER + GAS_INJECTOR + steps("4*50")
-    gas = simulate(deck(schedule, runspec="OIL\nWATER\nGAS", props=LIQUIDS + GAS, solution=OIL_ALONE), name="G")
+    gas = simulate(
+        deck(schedule, runspec="OIL\nWATER\nGAS", props=LIQUIDS + GAS, solution=OIL_ALONE), name="G"
+    )
     solvent = simulate(solvent_flood(SOLVENT_LIKE_GAS))
     assert solvent["FNIT"] == pytest.approx([1e5, 2e5, 3e5, 4e5], rel=1e-5)
     assert solvent["FOPT"] == pytest.approx(gas["FOPT"], rel=0.01)
@@ -84,7 +86,11 @@ def wall_table(name, head, at_first, at_last):
 
 def test_a_wall_breaks_polymer_and_takes_pressure(simulate, mpi, tmp_path):
     polymer = "PLYROCK\n0 1 2000 1 1e-5 /\nPLYADS\n0 0\n4 0 /\nPLYMAX\n4 0 /\nPLYVMH\n0.01 0.5 0.5 0.6 /\n"
-    polymer += wall_table("PLYMWINJ", "1", 20, 10) + wall_table("SKPRWAT", "1", 0, 5) + wall_table("SKPRPOLY", "1 4", 0, 25)
+    polymer += (
+        wall_table("PLYMWINJ", "1", 20, 10)
+        + wall_table("SKPRWAT", "1", 0, 5)
+        + wall_table("SKPRPOLY", "1 4", 0, 25)
+    )
     injector = keyword("WCONINJE", "I WATER OPEN RATE 20 1* 600") + keyword("WPOLYMER", "I 2")
     injector += keyword("WPMITAB", "I 1") + keyword("WSKPTAB", "I 1 1")
     text = deck(
@@ -100,7 +106,9 @@ def test_a_wall_breaks_polymer_and_takes_pressure(simulate, mpi, tmp_path):
     viscosity = 1 + 0.5 * (overlap + 0.6 * overlap**2)
     assert table["BPLYMW:10_1_1"][-1] == pytest.approx(20 - speed, rel=1e-3)
     assert drop(table)[-1] == pytest.approx(20 * ROW_RESISTANCE * viscosity, rel=2e-3)
-    assert table["WBHP:I"][-1] - table["BPR:1_1_1"][-1] == pytest.approx(2 * viscosity + 1.5 * speed, rel=2e-3)
+    assert table["WBHP:I"][-1] - table["BPR:1_1_1"][-1] == pytest.approx(
+        2 * viscosity + 1.5 * speed, rel=2e-3
+    )
 
     simulate(text, "--steps", 12, name="BROKEN")
     assert list(simulate(text, "--resume", name="BROKEN")["WBHP:I"]) == list(table["WBHP:I"])
@@ -110,7 +118,9 @@ def test_a_wall_breaks_polymer_and_takes_pressure(simulate, mpi, tmp_path):
 
 def test_gas_dissolves_no_faster_than_its_region_allows(simulate):
     live_oil = "PVTO\n10 100 1.1 1\n 400 1.05 1 /\n200 300 1.2 1\n 400 1.19 1 /\n/\n/\n"
-    water = "SWOF\n0 0 1 0\n1 1 0 0 /\nPVTW\n200 1 1e-4 1 0 /\n/\nDENSITY\n800 1000 1 /\n/\nROCK\n200 0 /\n/\n"
+    water = (
+        "SWOF\n0 0 1 0\n1 1 0 0 /\nPVTW\n200 1 1e-4 1 0 /\n/\nDENSITY\n800 1000 1 /\n/\nROCK\n200 0 /\n/\n"
+    )
     text = deck(
         "DRSDTR\n0.1 /\n0.5 /\n" + steps(10),
         (2, 1, 1),

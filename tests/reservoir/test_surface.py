@@ -5,7 +5,7 @@ from field_decks import DARCY, GAS, STIFF_LIQUIDS, deck, keyword, steps, well
 
 
 def lift_table(number, rise, loss, gains=((0, 0),)):
-    """The inlet has the outlet's pressure, `rise`, and `loss` for each m³/day, less the gain of its lift gas."""
+    """The inlet has the outlet's pressure, `rise`, and `loss` for each m³/day, less the gain by lift gas."""
     rows = "".join(
         f"{outlet} 1 1 {lift} {pressure + rise - gain} {pressure + rise - gain + 100 * loss} /\n"
         for lift, (_, gain) in enumerate(gains, 1)
@@ -49,7 +49,9 @@ GAINS = ((0, 0), (1000, 10), (2000, 14), (3000, 14.1))
 @pytest.mark.parametrize(("supply", "each"), [("1*", 2000), (2000, 1000)])
 def test_lift_gas_goes_where_it_pays_as_far_as_it_lasts(simulate, supply, each):
     rules = "LIFTOPT\n500 1e-3 /\n" + keyword("WLIFTOPT", "P YES 3000", "Q YES 3000")
-    schedule = lift_table(1, 180, 1, GAINS) + WELLS + rules + keyword("GLIFTOPT", f"A {supply}") + steps("2*1")
+    schedule = (
+        lift_table(1, 180, 1, GAINS) + WELLS + rules + keyword("GLIFTOPT", f"A {supply}") + steps("2*1")
+    )
     table = simulate(
         deck(
             schedule,

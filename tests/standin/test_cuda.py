@@ -50,7 +50,9 @@ def assert_the_state_of_the_cpu(fluvia, folder, *arguments):
     with h5py.File(folder / "card/checkpoint.h5") as card, h5py.File(folder / "cpu/checkpoint.h5") as cpu:
         assert sum(np.ptp(array) > 0 for array in cpu.values() if array.size > 100) > 0
         for name, array in cpu.items():
-            assert array.dtype.kind != "f" or np.allclose(card[name], array, 1e-9, 1e-10, equal_nan=True), name
+            assert array.dtype.kind != "f" or np.allclose(card[name], array, 1e-9, 1e-10, equal_nan=True), (
+                name
+            )
 
 
 def test_a_linear_iteration_is_one_graph_and_one_wait(on_card, fluvia, examples, tmp_path):

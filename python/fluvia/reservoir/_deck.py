@@ -82,7 +82,7 @@ class Schedule:
 
 @dataclass
 class Addition:
-    """Keywords at the end of a section. With `numbers`, the text is the name of the keyword that takes those."""
+    """Keywords at the end of a section. With `numbers`, the text names the keyword that takes those."""
 
     section: str
     origin: str
@@ -103,8 +103,9 @@ def in_deck_order(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Array
 class Deck:
     """A deck in the ECLIPSE format. Its files are never changed.
 
-    `deck["PERMX"]` is an array of any section, as the deck gives or computes it when it is first asked for. A change
-    takes effect at the end of that section, so what the deck has copied from the array keeps the old values.
+    `deck["PERMX"]` is an array of any section, as the deck gives or computes it when it is first asked for.
+    A change takes effect at the end of that section, so what the deck has copied from the array keeps the
+    old values.
     """
 
     def __init__(self, path: PathLike | None) -> None:

@@ -93,7 +93,10 @@ class Rock:
         vertical = "permeability" if self.vertical_permeability is None else "vertical_permeability"
         members = {"PORO": "porosity", "PERMX": "permeability", "PERMY": "permeability", "PERMZ": vertical}
         return [
-            *(grid_array(name, f"rock.{member}", getattr(self, member), shape) for name, member in members.items()),
+            *(
+                grid_array(name, f"rock.{member}", getattr(self, member), shape)
+                for name, member in members.items()
+            ),
             Addition("PROPS", "rock.compressibility", record("ROCK", pressure, self.compressibility)),
         ]
 
@@ -300,19 +303,25 @@ class Model(Deck):
             *rock.additions(grid.shape, initial.pressure),
             Addition("SOLUTION", "initial", initial.text(top, fluid.oil)),
             Addition("SOLUTION", "days", "RPTRST\nBASIC=2 /\n"),
-            Addition("SUMMARY", "summary", "".join(f"{name}\n" + "/\n" * (name[0] in "WGR") for name in summary)),
+            Addition(
+                "SUMMARY", "summary", "".join(f"{name}\n" + "/\n" * (name[0] in "WGR") for name in summary)
+            ),
             *(Addition("SCHEDULE", f"wells[{k}]", well_text(well, grid)) for k, well in enumerate(wells)),
         ]
         for section, text in (keywords or {}).items():
             if section.upper() not in SECTIONS:
                 raise InputError(f'there is no section "{section}"; there are: {", ".join(SECTIONS)}')
-            self._additions.append(Addition(section.upper(), f'keywords["{section}"]', text + "\n", has_lines=True))
+            self._additions.append(
+                Addition(section.upper(), f'keywords["{section}"]', text + "\n", has_lines=True)
+            )
         self._additions.append(Addition("SCHEDULE", "days", record("TSTEP", *steps)))
 
     def write(self, file: PathLike) -> Path:
-        """Write the deck, with the changes to its arrays and its schedule, for the command or another simulator."""
+        """Write the deck, with all changes to it, for the command or another simulator."""
         additions, changes = list(self._additions), self._changes()
-        given = ["PRESSURE", "SWAT"] + [n for n, phase in (("SGAS", "GAS"), ("RS", "DISGAS")) if self._has(phase)]
+        given = ["PRESSURE", "SWAT"] + [
+            n for n, phase in (("SGAS", "GAS"), ("RS", "DISGAS")) if self._has(phase)
+        ]
         if changes.keys() & set(given):  # The arrays take the place of the equilibrium.
             additions = [addition for addition in additions if addition.origin != "initial"]
             changes |= {name: _core.deck_array(self, name) for name in given}

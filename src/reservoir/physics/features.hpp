@@ -126,8 +126,10 @@ struct Features {
   }
 
   FLUVIA_FN constexpr bool carries(int phase, int c) const {
-    if (c >= fluids())
-      return has(phase) && (c == energy_component() || phase == module_carriers[c - fluids()]);
+    // A variable index would keep these features, and with them a whole cell, in a GPU thread's memory.
+    static_assert(max_modules == 2);
+    const int carrier = c == fluids() ? module_carriers[0] : module_carriers[1];
+    if (c >= fluids()) return has(phase) && (c == energy_component() || phase == carrier);
     if (hydrocarbons > 0 && phase != water) return c >= has(water);
     return has(phase) &&
            (c == component(phase) || (phase == solvent() && dissolved_gas && c == component(gas)) ||

@@ -138,21 +138,21 @@ TEST(DeckText, BadValuesAreNamedWithTheirPlace) {
 
 TEST(DeckText, AllThatIsUnsupportedIsListedTogetherAndCanBeWaived) {
   SampleDeck deck;
-  deck.runspec += "NSTACK\n 20 /\nSOLVENT\nBRINE\nNSTACK\n 30 /\n";
+  deck.runspec += "NSTACK\n 20 /\nSURFACT\nALKALINE\nNSTACK\n 30 /\n";
   deck.wells = replaced(deck.wells, "1* OIL", "1* OIL 1* GPP");
-  EXPECT_TRUE(
-      deck.is_refused({"A.DATA:8: SOLVENT", "A.DATA:9: BRINE", "WELSPECS item 8", "GPP", "--allow SOLVENT"}));
-  EXPECT_TRUE(fails_with([&] { deck.load({{"SOLVENT", "WELSPECS"}}); }, {"BRINE"}));
-  const LoadedDeck waived = deck.load({{"solvent", "BRINE", "WELSPECS"}});
+  EXPECT_TRUE(deck.is_refused(
+      {"A.DATA:8: SURFACT", "A.DATA:9: ALKALINE", "WELSPECS item 8", "GPP", "--allow SURFACT"}));
+  EXPECT_TRUE(fails_with([&] { deck.load({{"SURFACT", "WELSPECS"}}); }, {"ALKALINE"}));
+  const LoadedDeck waived = deck.load({{"surfact", "ALKALINE", "WELSPECS"}});
   expect_the_sample(waived.model);
   EXPECT_TRUE(has_note(waived, "Skipped NSTACK: "));
-  EXPECT_TRUE(has_note(waived, "SOLVENT"));
+  EXPECT_TRUE(has_note(waived, "SURFACT"));
 }
 
 TEST(DeckText, AKeywordInAnotherSectionIsRefused) {
   SampleDeck deck;
-  deck.steps = "MULTX\n 6*0.5 /\n" + deck.steps;
-  EXPECT_TRUE(deck.is_refused({"MULTX is read in GRID or EDIT, not in SCHEDULE"}));
+  deck.steps = "MULTPV\n 6*0.5 /\n" + deck.steps;
+  EXPECT_TRUE(deck.is_refused({"MULTPV is read in GRID or EDIT, not in SCHEDULE"}));
 }
 
 TEST(DeckText, AnIncludeFileIsNotTakenForADeck) {

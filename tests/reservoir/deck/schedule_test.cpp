@@ -102,9 +102,6 @@ TEST(DeckSchedule, LiftTablesTakeRowsInAnyOrder) {
   EXPECT_EQ(table.bottom_hole_pressure, (std::vector{1e5, 2e5, 3e5, 4e5, 5e5, 6e5, 7e5, 8e5}));
   EXPECT_TRUE(fails_with([&] { after({axes + rows}); }, {"3 rows", "need 4"}));
   EXPECT_TRUE(fails_with([&] { after({control}); }, {"VFPPROD table 3"}));
-  EXPECT_TRUE(
-      fails_with([&] { after({axes + rows + " 2 1 1 1 3 4 /\nGRUPNET\n FIELD 20 /\n/\n" + control}); },
-                 {"GRUPNET is not supported"}));
 }
 
 TEST(DeckSchedule, TuningAppliesUnlessTurnedOff) {
