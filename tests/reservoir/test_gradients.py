@@ -63,10 +63,11 @@ def expect_second_order(out, kinds):
         assert float(last["order"]) > 1.8 or is_noise, last
 
 
-def taylor(deck, varied):
+def taylor(deck, varied, step=None):
     """Squares the straight curves of the deck, with `n` as the exponent of one."""
-    runspec = deck[: deck.index("GRID")].replace("COMPS", "OIL GAS").replace("WATER\nGAS\nCO2", "OIL GAS ")
-    step = 2e-4 if "CO2STORE" in deck else 2e-3  # The tables of CO2 are fine, and each row is a kink.
+    runspec = deck[: deck.index("GRID")].replace("COMPS", "OIL GAS")
+    # The tables of CO2 are fine, and each row is a kink.
+    step = step or (2e-4 if "CO2STORE" in deck else 2e-3)
     text = f"[gradient]\ntaylor = {step}\n[properties]\n"
     for phase in ("water", "oil", "gas"):
         curve = f"{phase}_relative_permeability"
@@ -117,7 +118,8 @@ def test_remainders_are_of_second_order(study, model):
 
 def test_the_gradient_holds_with_steps_chosen_by_their_error(study):
     deck, objective, _, phase = MODELS["black oil"]
-    table = rows(study(deck, objective, EVERY_KIND, rest=taylor(deck, phase)) / "taylor.csv")
+    # The first steps are so short that most faces are nearly at rest, where a small change turns a flow round.
+    table = rows(study(deck, objective, EVERY_KIND, rest=taylor(deck, phase, step=2e-6)) / "taylor.csv")
     assert len(table) == 4 * len(EVERY_KIND)
     for last in table[3::4]:
         assert float(last["remainder"]) < 2e-3 * abs(float(last["change"])), last

@@ -1,10 +1,9 @@
 """A run that is extended or branched ends as the unbroken one does."""
 
+import meshio
 import numpy as np
 import pandas as pd
 import pytest
-
-from fluvia import _core
 
 # The flood's end gains a digit, and with it the names of its frames.
 LATER = {
@@ -114,7 +113,7 @@ def test_a_flow_goes_on_with_another_step_and_more_plugins(example):
     later = [f"{timing}tend=0.51", f"{timing}dt=0.0005", f"{timing}scheme=rk4", f"{timing}controller=none"]
     case.run("out", "--resume", *later)
     assert pd.read_csv(case.folder / "out/steps.csv")["dt"].tolist() == pytest.approx([0.0005] * 20)
-    means = _core.vtk_field(case.folder / "out/mean-0.vtu", "avg-t")[0]
+    means = meshio.read(case.folder / "out/mean-0.vtu").point_data["avg-t"]
     assert np.allclose(means, 0.505)
     case.edit("bump.ini", "avg-t = t", "avg-t = 2 * t")
     assert "[soln-plugin-tavg] was" in case.run("out", "--resume", *later, status=2)

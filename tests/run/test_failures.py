@@ -69,7 +69,9 @@ class Case:
         assert records[0]["status"] == "finished"
         assert records[0]["figures"] == records[1]["figures"]
         for files in found, expected:
-            files.pop("checkpoint.h5", None)
+            # The print file tells of each resumption, and a kill at the very end leaves the lock's file.
+            for name in ("checkpoint.h5", "DEMO.PRT", "run.lock"):
+                files.pop(name, None)
         assert all(stopped and name.endswith((".tif", ".vtu")) for name in found.keys() - expected.keys())
         if "results.h5" in found:
             assert datasets(out / "results.h5") == datasets(self.folder / "whole/results.h5")

@@ -42,6 +42,9 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
   state.add_later("wells_stopped", stopped_, stopped_);
   for (const char* name : {"highest_water_cuts", "wells_stopped"})
     state.relocate(name, stored_.sources({.per_well = 1}));
+  shown_.resize(std::size_t{shown_count} * layout_.well_count());
+  state.add_later("wells_shown", shown_, shown_);
+  state.relocate("wells_shown", stored_.sources({.per_well = shown_count}));
   state.add("run_ends", ends_run_);
 }
 
@@ -427,6 +430,7 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   voidage_ = voidage;
   describe_wells(with_potentials || needs_potentials());
   add_tracers(wells_);
+  keep_shown();
   groups_ = ledger_.book(*field_, step, wells_);
   if (!field_->network.empty()) {
     std::vector<Rates> produced;

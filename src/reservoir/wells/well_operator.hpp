@@ -75,6 +75,7 @@ class WellOperator {
   void set_yields(int index, const Hydrocarbons::Yields& yields);
 
  private:
+  static constexpr int shown_count = 2 + 4 * phase_count;
   static constexpr unsigned own_limits = WellSystem::all_limits & ~(1U << group_share);
   static constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
 
@@ -102,6 +103,8 @@ class WellOperator {
   void describe_wells(bool with_potentials);
   /// What was open in the step before a checkpoint.
   void recall_statuses();
+  /// Keeps for a checkpoint what a restart file shows of the wells beside their totals.
+  void keep_shown();
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
   void describe_segments(std::vector<WellResult>& wells) const;
   void close_dead_wells(const std::vector<int>& candidates, double time);
@@ -120,6 +123,8 @@ class WellOperator {
   std::vector<double> highest_water_cuts_;
   std::vector<int>
       stopped_;  ///< For each well, whether it stood open to the reservoir alone in the last step.
+  /// For each well, the numbers of `keep_shown`.
+  std::vector<double> shown_;
   int ends_run_ = 0;
 
   std::shared_ptr<const FieldState> field_;       ///< Null before the first step.

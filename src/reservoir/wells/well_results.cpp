@@ -85,9 +85,26 @@ void WellOperator::describe_segments(std::vector<WellResult>& wells) const {
   }
 }
 
+void WellOperator::keep_shown() {
+  auto next = shown_.begin();
+  for (const WellResult& well : wells_) {
+    *next++ = well.control;
+    *next++ = well.bottom_hole_pressure;
+    for (const Flows* flows : {&well.produced.rate, &well.injected.rate})
+      next = std::ranges::copy(flows->reservoir, std::ranges::copy(flows->surface, next).out).out;
+  }
+}
+
 void WellOperator::recall_statuses() {
+  auto next = shown_.begin();
   for (int w = 0; w < layout_.well_count(); ++w) {
     WellResult& well = wells_[w];
+    well.control = static_cast<Control>(static_cast<int>(*next++));
+    well.bottom_hole_pressure = *next++;
+    for (Flows* flows : {&well.produced.rate, &well.injected.rate}) {
+      for (double& rate : flows->surface) rate = *next++;
+      for (double& rate : flows->reservoir) rate = *next++;
+    }
     for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot) {
       if (!system_.is_open(slot)) continue;
       well.connections[slot - layout_.first_slot(w)].open = true;
