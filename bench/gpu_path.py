@@ -26,7 +26,9 @@ def main() -> None:
             out,
             f"--device={arguments.device}",
         ]
-        whole = measure([*command, "--set=algorithms=gpu", "--set=profile=true", *options])
+        # A card's steps are too short to earn the checkpoints that guard long ones.
+        settings = ["--set=algorithms=gpu", "--set=profile=true", "--set=checkpoint.seconds=600"]
+        whole = measure([*command, *settings, *options])
         record = json.loads(Path(out, "run.json").read_text())
     for name in (
         "steps",

@@ -61,7 +61,7 @@ std::string read_text(const std::filesystem::path& path, CodePage code_page) {
 }
 
 std::string plain_spacing(std::string text) {
-  auto to = std::ranges::find_if(text, may_be_invisible);
+  auto to = std::ranges::find_if(text, [](char byte) { return may_be_invisible(byte); });
   for (auto from = to; from != text.end();) {
     const std::string_view rest(from, text.end());
     const Invisible* found = invisible_at(rest);

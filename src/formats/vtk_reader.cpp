@@ -1,10 +1,11 @@
 #include "formats/vtk_reader.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <array>
 #include <fstream>
+#include <memory>
 #include <pugixml.hpp>
 
 #include "base/files.hpp"
@@ -56,16 +57,21 @@ std::vector<T> VtuFile::read(const Array& array) const {
   std::vector<std::uint64_t> sizes(blocks);
   take(sizes.data(), blocks * sizeof(std::uint64_t));
   std::vector<T> values((blocks * block - (last == 0 || blocks == 0 ? 0 : block - last)) / sizeof(T));
-  std::vector<Bytef> packed;
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (!decompressor) throw std::bad_alloc();
+  std::vector<char> packed;
   std::uint64_t done = 0;
   for (const std::uint64_t size : sizes) {
     if (size > file_size) fail(path_);
     packed.resize(size);
     take(packed.data(), size);
-    uLongf room = values.size() * sizeof(T) - done;
-    if (uncompress(reinterpret_cast<Bytef*>(values.data()) + done, &room, packed.data(), size) != Z_OK)
+    std::size_t unpacked = 0;
+    if (libdeflate_zlib_decompress(decompressor.get(), packed.data(), size,
+                                   reinterpret_cast<char*>(values.data()) + done,
+                                   values.size() * sizeof(T) - done, &unpacked) != LIBDEFLATE_SUCCESS)
       fail(path_);
-    done += room;
+    done += unpacked;
   }
   return values;
 }
