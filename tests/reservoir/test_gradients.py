@@ -118,7 +118,7 @@ def test_remainders_are_of_second_order(study, model):
 
 def test_the_gradient_holds_with_steps_chosen_by_their_error(study):
     deck, objective, _, phase = MODELS["black oil"]
-    # The first steps are so short that most faces are nearly at rest, where a small change turns a flow round.
+    # The first steps are so short that most faces are nearly at rest, where a small change turns a flow.
     table = rows(study(deck, objective, EVERY_KIND, rest=taylor(deck, phase, step=2e-6)) / "taylor.csv")
     assert len(table) == 4 * len(EVERY_KIND)
     for last in table[3::4]:

@@ -53,6 +53,20 @@ TEST(BuckleyLeverett, ConvergesAtNearlyFirstOrder) {
   EXPECT_NEAR(std::log2(coarse / fine) / 2, 0.85, 0.15);  // The rarefaction's corner costs a logarithm.
 }
 
+TEST(RegionFlows, AreWhatTheWellsPushThrough) {
+  const auto cpu = device::open_device("cpu", 1);
+  std::string deck = RowDeck{.solution = "SUMMARY\nROFT\n1 2 /\n/",
+                             .schedule =
+                                 "WELSPECS\nI G 1 1 1* WATER /\nP G 10 1 1* OIL /\n/\n"
+                                 "COMPDAT\n* 2* 1 1 OPEN 1* 100 /\n/\nWCONINJE\nI WATER OPEN RATE 10 /\n/\n"
+                                 "WCONPROD\nP OPEN BHP 5* 200 /\n/\nTSTEP\n125 /"}
+                         .text();
+  deck.insert(deck.find("SOLUTION"), "REGIONS\nFIPNUM\n3*1 7*2 /\n");
+  const auto [along, against] = TestRun(*cpu, deck, strict_options()).finish().region_flows.at(0).total;
+  EXPECT_NEAR(along[water] + along[oil], 1250, 1e-3);
+  EXPECT_EQ(against[water] + against[oil], 0);
+}
+
 /// One model in any units. `in` holds the size of the deck's units in metric ones.
 struct Units {
   const char* name;
