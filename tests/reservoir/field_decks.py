@@ -1,6 +1,7 @@
 """Small decks in metric units, whose answers can be worked out by hand."""
 
 import csv
+import json
 
 import numpy as np
 
@@ -54,6 +55,11 @@ def read_summary(out):
     with (out / "summary.csv").open() as file:
         rows = list(csv.DictReader(file))
     return {name: np.array([float(row[name]) for row in rows]) for name in rows[0]}
+
+
+def largest_imbalance(out):
+    figures = json.loads((out / "run.json").read_text())["figures"]
+    return max(abs(value) for name, value in figures.items() if name.endswith("_balance_error"))
 
 
 # Water pushes oil along the row, from I to P.

@@ -148,6 +148,9 @@ void require_adjoint_covers(const Case& model) {
   const Features features = features_of(model);
   if (!model.analytic_aquifers.empty()) refuse("the analytic aquifers of AQUCT and AQUFETP");
   if (features.dispersion) refuse("the dispersion of DISPERC");
+  if (features.multipoint) refuse("consistent fluxes");
+  if (model.thermal && !model.thermal->surroundings.empty())
+    refuse("the loss of heat to the rock of ROCKCON");
   if (features.rock_remembers()) refuse("irreversible compaction, or that of ROCK2D");
   if (features.regional_limits) refuse("DRSDTR, DRVDTR and DRSDTCON");
   if (features.flow_sides > 0) refuse("relative permeabilities that differ by direction");
@@ -171,6 +174,8 @@ void require_adjoint_covers(const Case& model) {
     }
     for (const auto& well : field.wells) {
       if (well && !well->bound.empty()) refuse("targets that UDQ gives");
+      if (well && well->heat_loss) refuse("the loss of heat of WHEATLOS");
+      if (well && !well->recycled_groups.empty()) refuse("the reinjection of produced concentrations");
       if (well && well->test) refuse("the well tests of WTEST");
       if (well && !well->index_multiplier.x.empty()) refuse("the well indices of WPITAB");
     }

@@ -25,7 +25,8 @@ const std::map<std::string, double>& known_arrays() {
     }
     for (const std::string& name :
          words("DX DY DZ TOPS PORO PERMX PERMY PERMZ MINPVV PORV DEPTH TRANX TRANY TRANZ "
-               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC TEMPI SIGMAV DZMTRXV")) {
+               "IMBNUM SWATINIT PRESSURE SWAT SGAS SOIL RS RV THCONR HEATCR DISPERC TEMPI SIGMAV DZMTRXV RSW "
+               "RVW PRESLIM APERTURE PERMXY PERMYZ PERMZX")) {
       defaults[name] = none;
     }
     for (const std::string& name :

@@ -36,8 +36,18 @@ void choose_model(const Source& source, Case& model) {
     model.phases[oil] = model.phases[gas] = true;
   }
   require_switch(source, model.thermal.has_value(),
-                 {"THERMAL", "SPECHEAT SPECROCK OILVISCT WATVISCT WATDENT OILDENT GASDENT"});
-  require_switch(source, model.storage.has_value(), {"CO2STORE or H2STORE", "DIFFUSE SALINITY DISPERC"});
+                 {"THERMAL",
+                  "SPECHEAT SPECROCK OILVISCT WATVISCT WATDENT OILDENT GASDENT SPECHG SPECHH ROCKPROP "
+                  "ROCKCON WHEATLOS"});
+  if (model.thermal && !model.storage)
+    model.thermal->built_in_water = model.phases[water] && !has("PVTW") && !has("PVTWSALT");
+  require_switch(source, model.storage.has_value(), {"CO2STORE or H2STORE", "DISPERC DIFFAWAT DIFFAGAS"});
+  require_switch(source, model.storage || model.composition, {"CO2STORE, H2STORE or COMPS", "DIFFUSE"});
+  require_switch(source, model.has_built_in_brine(),
+                 {"CO2STORE, H2STORE, or THERMAL without PVTW,", "SALINITY"});
+  require_switch(source, model.storage && model.storage->dissolves, {"DISGASW", "RSW RSWVD"});
+  require_switch(source, model.storage && model.storage->vaporises, {"VAPWAT", "RVW"});
+  require_switch(source, model.composition && has("DIFFUSE"), {"COMPS and DIFFUSE", "DIFFCOIL DIFFCGAS"});
   require_switch(source, model.storage && model.phases[water],
                  {"WATER with CO2STORE or H2STORE", "DISGASW VAPWAT"});
   for (const ModuleReader& module : known_modules()) {
@@ -50,7 +60,7 @@ void choose_model(const Source& source, Case& model) {
         ->fail("is one module too many: a model has at most " + std::to_string(max_modules));
   }
   require_switch(source, model.composition.has_value(),
-                 {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES"});
+                 {"COMPS", "EOS TCRIT ZMFVD WELLSTRE WINJGAS FIELDSEP KVALUES SPECHG SPECHH"});
   require_switch(source, has("DUALPORO") || has("DUALPERM"),
                  {"DUALPORO", "SIGMA SIGMAV DPGRID NODPPM GRAVDR"});
   require_switch(source, has("RADIAL") || has("SPIDER"),
@@ -66,16 +76,19 @@ void check_combinations(const Source& source, const Case& model) {
     }
   };
   refuse(model.composition.has_value(),
-         "THERMAL TEMP CO2STORE H2STORE TRACER DISGAS VAPOIL SOURCE BCPROP AQUNUM", "COMPS");
-  refuse(model.storage.has_value(), "AQUCT AQUFETP AQUNUM SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
+         "CO2STORE H2STORE DISGAS VAPOIL SOURCE BCPROP OILVISCT OILDENT GASDENT", "COMPS");
+  refuse(model.storage.has_value(), "SWATINIT OILVISCT WATVISCT WATDENT OILDENT GASDENT",
          "CO2STORE or H2STORE");
   for (const ModuleReader& module : known_modules()) {
     for (const std::string& other : words(module.conflicts))
       refuse(source.find(other) != nullptr, module.switch_keyword, other);
   }
-  refuse(model.thermal.has_value(), "AQUCT AQUFETP AQUNUM", "THERMAL");
+  refuse(model.thermal.has_value(), "KVALUES", "THERMAL, since its table holds at one temperature");
+  refuse(model.thermal && model.thermal->built_in_water, "WATVISCT WATDENT",
+         "the built-in water; give PVTW too");
   refuse(model.grid.dual_porosity, "THERMAL TEMP DIFFUSE DISPERC", "DUALPORO");
-  refuse(!model.grid.local_grids.empty(), "THERMAL TEMP CO2STORE H2STORE BCCON SOURCE RESTART", "CARFIN");
+  refuse(!model.grid.local_grids.empty(), "THERMAL TEMP CO2STORE H2STORE DIFFUSE BCCON SOURCE RESTART",
+         "CARFIN");
   for (const ModuleReader& module : known_modules())
     refuse(!model.grid.local_grids.empty(), module.switch_keyword, "CARFIN");
 }

@@ -145,6 +145,8 @@ std::map<std::string, std::vector<double>> initial_arrays(const Case& model) {
   if (features_of(model).has_gas_unknown()) add("SGAS", cells.gas_saturation, 1);
   if (model.dissolved_gas) add("RS", cells.dissolved_gas, unit.gas_oil_ratio());
   if (model.vaporised_oil) add("RV", cells.vaporised_oil, unit.oil_gas_ratio());
+  if (model.storage && model.storage->dissolves) add("RSW", cells.dissolved_gas, unit.gas_oil_ratio());
+  if (model.storage && model.storage->vaporises) add("RVW", cells.vaporised_oil, unit.oil_gas_ratio());
   return arrays;
 }
 

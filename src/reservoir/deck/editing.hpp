@@ -35,8 +35,8 @@ void insert_on_day(deck::Deck& parsed, double day, const std::vector<Keyword>& a
 /// otherwise, as when SWATINIT has scaled the capillary pressures.
 bool spell_out_equilibrium(deck::Deck& parsed, const Location& origin, const ReadOptions& options);
 
-/// PRESSURE, SWAT, SGAS, RS and RV at the start, as far as the case has them, in the deck's units and over
-/// all cells.
+/// PRESSURE, the saturations and the ratios at the start, as far as the case has them, in the deck's units
+/// and over all cells.
 std::map<std::string, std::vector<double>> initial_arrays(const Case& model);
 
 }  // namespace fluvia::reservoir

@@ -8,6 +8,7 @@
 
 #include "formats/eclipse_reader.hpp"
 #include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/read_polyhedra.hpp"
 #include "reservoir/deck/restart/restart.hpp"
 
 namespace fluvia::reservoir {
@@ -78,6 +79,9 @@ void follow_imports(deck::Deck& parsed) {
       const Keyword named = with_grid_file(keyword);
       import_grid(named, parsed.keywords);
       parsed.files.emplace_back(named.record().text(1));
+    } else if (keyword.name == "MESHFILE") {
+      import_gmsh(keyword, parsed.keywords);
+      parsed.files.emplace_back(keyword.record().text(1));
     } else if (keyword.name == "IMPORT") {
       import_arrays(keyword, parsed.keywords);
       parsed.files.emplace_back(keyword.record().text(1));

@@ -24,35 +24,26 @@ std::optional<double> initial_pressure(const Source& source, const Record& recor
   return record.number(item) * source.units.pressure;
 }
 
-double side_area(const CellShape& shape, int axis) {
-  return shape.size[(axis + 1) % 3] * shape.size[(axis + 2) % 3];
-}
-
-/// The active cells of a record's box whose named side is outside the reservoir, or all with `inner` set.
-std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
-                               int inner_item, const std::set<int>& aquifer_cells) {
-  const Lattice& lattice = source.lattice;
-  const Direction side = Direction::read(record, 8);
-  const bool inner = record.yes(inner_item, false);
-  const auto in_reservoir = [&](int cell) {
-    return cells.rock.active(cell) && !aquifer_cells.contains(cell);
-  };
-  std::vector<int> touched;
-  Box::read(source, record, 2, Box::whole(lattice)).for_each(lattice, [&](int cell) {
-    const int step = side.forwards ? 1 : -1;
-    const int next = lattice.position(cell)[side.axis] + step;
-    const bool covered = next >= 0 && next < lattice.dimensions[side.axis] &&
-                         in_reservoir(cell + step * lattice.stride(side.axis));
-    if (in_reservoir(cell) && (inner || !covered)) touched.push_back(cell);
-  });
-  return touched;
-}
-
 int pvt_region(const Record& record, int item, const Case& model) {
   const int region = record.integer(item, 1);
   if (region < 1 || region > std::ssize(model.properties.pvt))
     record.fail(fmt::format("there is no PVT table {}", region));
   return region - 1;
+}
+
+/// The salinity in an item, and the temperature in the next.
+void read_water(const Source& source, const Record& record, int item, const Case& model,
+                AnalyticAquifer& aquifer) {
+  const units::System& unit = source.units;
+  if (source.find("BRINE") == nullptr) {
+    record.accept(item, 0);
+  } else if (record.has(item)) {
+    if (record.number(item) < 0) record.fail(fmt::format("item {} cannot be negative", item));
+    aquifer.salinity = record.number(item) * unit.mass() / unit.liquid_volume;
+  }
+  if (!record.has(item + 1) || !model.thermal) return record.ignore({item + 1});
+  aquifer.temperature = unit.kelvin(record.number(item + 1));
+  if (*aquifer.temperature <= 0) record.fail(fmt::format("item {} lies below absolute zero", item + 1));
 }
 
 AnalyticAquifer read_carter_tracy(const Source& source, const Record& record, const Case& model) {
@@ -73,8 +64,7 @@ AnalyticAquifer read_carter_tracy(const Source& source, const Record& record, co
     aquifer.influence = read_tables(tables, table - 1, {1, 1}).back().curve(1);
     if (aquifer.influence.x.size() < 2) tables.fail("needs at least two rows in each table");
   }
-  record.accept(12, 0);
-  record.ignore({13});  // The temperature.
+  read_water(source, record, 12, model, aquifer);
   return aquifer;
 }
 
@@ -85,12 +75,33 @@ AnalyticAquifer read_fetkovich(const Source& source, const Record& record, const
   aquifer.capacity = positive(record, 4) * unit.liquid_volume * positive(record, 5) / unit.pressure;
   aquifer.productivity = positive(record, 6) * unit.liquid_rate() / unit.pressure;
   aquifer.pvt_region = pvt_region(record, 7, model);
-  record.accept(8, 0);
-  record.ignore({9});  // The temperature.
+  read_water(source, record, 8, model, aquifer);
   return aquifer;
 }
 
 }  // namespace
+
+std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
+                               int inner_item, const std::set<int>& aquifer_cells) {
+  const Lattice& lattice = source.lattice;
+  const Direction side = Direction::read(record, 8);
+  const bool inner = record.yes(inner_item, false);
+  const auto in_reservoir = [&](int cell) {
+    return cells.rock.active(cell) && !aquifer_cells.contains(cell);
+  };
+  std::vector<int> touched;
+  Box::read(source, record, 2, Box::whole(lattice)).for_each(lattice, [&](int cell) {
+    const int step = side.forwards ? 1 : -1;
+    const int next = lattice.position(cell)[side.axis] + step;
+    const bool covered = next >= 0 && next < lattice.dimensions[side.axis] &&
+                         in_reservoir(cell + step * lattice.stride(side.axis));
+    const bool is_outer = cells.mesh->polyhedra() != nullptr
+                              ? cells.mesh->side(cell, side.axis, side.forwards).area > 0
+                              : inner || !covered;
+    if (in_reservoir(cell) && is_outer) touched.push_back(cell);
+  });
+  return touched;
+}
 
 std::vector<AquiferCell> read_aquifer_cells(const Source& source, CellArrays& arrays) {
   const units::System& unit = source.units;
@@ -141,13 +152,13 @@ std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
     const auto head = std::ranges::find(aquifer_cells, record->integer(1), &AquiferCell::aquifer);
     if (head == aquifer_cells.end())
       record->fail(fmt::format("AQUNUM defines no aquifer {}", record->integer(1)));
-    const int axis = Direction::read(*record, 8).axis;
+    const auto [axis, forwards] = Direction::read(*record, 8);
     const double factor = record->number(9, 1);
     const bool by_face_area = record->integer(10, 0) == 1;
     record->ignore({12, 13});  // They belong to vertical equilibrium.
     for (const int cell : touched_cells(source, cells, *record, 11, taken)) {
       const CellShape shape = cells.mesh->shape(cell);
-      const double area = side_area(shape, axis);
+      const double area = cells.mesh->side(cell, axis, forwards).area;
       const double net = axis == 2 ? 1 : cells.rock.net_to_gross[cell];
       const double own = 2 * cells.rock.permeability[axis][cell] * area * net / shape.size[axis];
       const double share = by_face_area ? area / (head->record->number(5) * source.units.area()) : 1;
@@ -172,7 +183,7 @@ std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const 
   for (const std::string& name : words("AQUCT AQUFETP")) {
     for (const Record* record : source.records(name)) {
       if (record->empty()) continue;
-      if (!model.phases[water]) record->fail("an aquifer needs WATER in RUNSPEC");
+      if (!model.phases[water] && !model.storage) record->fail("an aquifer needs WATER in RUNSPEC");
       AnalyticAquifer aquifer =
           (name == "AQUCT" ? read_carter_tracy : read_fetkovich)(source, *record, model);
       aquifer.id = record->integer(1);
@@ -186,12 +197,12 @@ std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const 
   for (const Record* record : source.records("AQUANCON")) {
     const int id = record->integer(1);
     if (!by_id.contains(id)) record->fail(fmt::format("neither AQUCT nor AQUFETP defines aquifer {}", id));
-    const int axis = Direction::read(*record, 8).axis;
+    const auto [axis, forwards] = Direction::read(*record, 8);
     const double given = record->number(9, -1) * source.units.area();
     const double factor = record->number(10, 1);
     for (const int cell : touched_cells(source, cells, *record, 11, {})) {
       if (cells.is_refined(cell)) record->fail("an aquifer cannot touch the cells of a local grid");
-      areas[id][cell] += factor * (given >= 0 ? given : side_area(cells.mesh->shape(cell), axis));
+      areas[id][cell] += factor * (given >= 0 ? given : cells.mesh->side(cell, axis, forwards).area);
     }
   }
   std::vector<AnalyticAquifer> aquifers;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include "reservoir/deck/read_grid.hpp"
 
 namespace fluvia::reservoir {
@@ -25,5 +26,13 @@ void set_aquifer_regions(const Source& source, CellArrays& arrays);
 
 std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const GridCells& cells,
                                                     const Case& model);
+
+/// The active cells of the box in items 2 to 7 whose side of item 8 is outside the reservoir, or all if
+/// `inner_item` says so.
+std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
+                               int inner_item, const std::set<int>& aquifer_cells);
+
+/// ROCKPROP and ROCKCON.
+std::vector<SurroundingRock> read_surrounding_rock(const Source& source, const GridCells& cells);
 
 }  // namespace fluvia::reservoir

@@ -101,6 +101,8 @@ Case build_case(Source& source, const ReadOptions& options) {
   if (model.composition) read_composition(source, model);
   read_temperatures(source, arrays, model);
   if (model.thermal) read_thermal(source, arrays, model);
+  if (model.thermal) model.thermal->surroundings = read_surrounding_rock(source, cells);
+  if (model.composition) place_gas_contacts(source, model);
   if (model.storage) read_storage(source, arrays, model);
   for (const ModuleReader* module : modules_of(source))
     model.modules.push_back(module->read(source, arrays, model));

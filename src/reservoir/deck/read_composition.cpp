@@ -69,6 +69,38 @@ void read_initial_composition(const Source& source, Composition& mixture, int co
   }
 }
 
+void read_one_temperature(const Source& source, Composition& mixture) {
+  for (const std::string& name : words("RTEMPVD TEMPVD TEMPI")) {
+    if (const Keyword* const keyword = source.find(name))
+      keyword->fail("needs THERMAL in RUNSPEC; else give RTEMP");
+  }
+  mixture.temperature =
+      source.units.kelvin(exact_numbers(source.require("RTEMP", "for COMPS"), 1, 1).front());
+}
+
+/// What heat and diffusion need of each component.
+void read_transport(const Source& source, Case& model) {
+  const units::System& unit = source.units;
+  std::vector<Component>& components = model.composition->components;
+  const auto take = [&](const Keyword* keyword, double Component::*member, double size, double least) {
+    if (keyword == nullptr) return;
+    const std::vector<double> values = exact_numbers(*keyword, std::ssize(components), size);
+    if (std::ranges::min(values) < least)
+      keyword->fail(least > 0 ? "must be positive for every component" : "cannot be negative");
+    for (std::size_t i = 0; i < values.size(); ++i) components[i].*member = values[i];
+  };
+  if (model.thermal) {
+    const double by_mass = unit.energy() / (unit.mass() * unit.degree());
+    take(&source.require("SPECHG", "for COMPS with THERMAL"), &Component::specific_heat, by_mass, 1e-30);
+    take(source.find("SPECHH"), &Component::specific_heat_slope, by_mass / unit.degree(), -unlimited);
+  }
+  model.composition->diffuses = source.find("DIFFUSE") != nullptr;
+  if (!model.composition->diffuses) return;
+  if (source.find("DIFFCOIL") == nullptr) source.require("DIFFCGAS", "or DIFFCOIL for DIFFUSE");
+  take(source.find("DIFFCOIL"), &Component::diffusivity_in_oil, unit.area() / unit.time, 0);
+  take(source.find("DIFFCGAS"), &Component::diffusivity_in_gas, unit.area() / unit.time, 0);
+}
+
 void read_k_values(const Source& source, Composition& mixture, int count) {
   std::vector<double> units(1 + count, 1);
   units[0] = source.units.pressure;
@@ -107,11 +139,8 @@ void read_composition(const Source& source, Case& model) {
   }
   if (const Keyword* const keyword = source.find("LBCCOEF"))
     std::ranges::copy(exact_numbers(*keyword, 5, 1), mixture.viscosity_coefficients.begin());
-  mixture.temperature = unit.kelvin(exact_numbers(source.require("RTEMP", "for COMPS"), 1, 1).front());
-  for (const std::string& name : words("RTEMPVD TEMPVD TEMPI")) {
-    if (const Keyword* const keyword = source.find(name))
-      keyword->fail("is not supported with COMPS, which is isothermal");
-  }
+  if (!model.thermal) read_one_temperature(source, mixture);
+  read_transport(source, model);
   const auto conditions = [&](const Record& record, int item, const Conditions& fallback) {
     const Conditions given{
         record.has(item) ? unit.kelvin(record.number(item)) : fallback.temperature,

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include "reservoir/deck/module_reader.hpp"
+#include "reservoir/discretise/grid/consistent_flux.hpp"
 
 namespace fluvia::reservoir {
 
@@ -24,11 +25,12 @@ void read_boundary_faces(const Source& source, const GridCells& cells,
       const int cell = cells.active_index[cartesian];
       if (cell < 0) return;
       const CellShape shape = cells.mesh->shape(cartesian);
-      const double area = shape.volume / shape.size[side.axis];
-      const double reach = 2 * area / shape.size[side.axis];
-      const double depth = side.axis < 2   ? grid.depth[cell]
-                           : side.forwards ? grid.bottom[cell]
-                                           : grid.top[cell];
+      const CellSide outer = cells.mesh->side(cartesian, side.axis, side.forwards);
+      const double area =
+          cells.mesh->polyhedra() != nullptr ? outer.area : shape.volume / shape.size[side.axis];
+      if (area == 0) return;
+      const double reach = area / outer.distance;
+      const double depth = grid.depth[cell] + outer.depth - shape.depth();
       const double net = side.axis < 2 ? cells.rock.net_to_gross[cartesian] : 1;
       grid.boundary_faces.push_back({record->integer(1), cell, area, depth,
                                      reach * net * cells.rock.permeability[side.axis][cartesian],
@@ -37,10 +39,56 @@ void read_boundary_faces(const Source& source, const GridCells& cells,
   }
 }
 
+using MeasuredFaces = std::vector<std::pair<Face, FaceGeometry>>;
+
+/// `rock` has only the states of the cells; the other arrays are over the active ones.
+MeasuredFaces measure_links(const Source& source, const GridCells& cells, Conductors rock,
+                            const std::vector<double>& conductivity, const std::vector<double>& porosity) {
+  const Mesh& mesh = *cells.mesh;
+  // With a permeability of one, a link's transmissibility is its area over the distance between the centres.
+  rock.net_to_gross.assign(mesh.size(), 1);
+  rock.permeability.fill(rock.net_to_gross);
+  MeasuredFaces all;
+  for (const Link& link : link_cells(mesh, rock, joining_of(source, mesh), std::nullopt)) {
+    const int a = cells.active_index[link.first];
+    const int b = cells.active_index[link.second];
+    const double to_a = mesh.shape(link.first).size[link.axis] / 2;
+    const double to_b = mesh.shape(link.second).size[link.axis] / 2;
+    const double area = link.transmissibility * (to_a + to_b);
+    all.emplace_back(Face{std::min(a, b), std::max(a, b), 0},
+                     FaceGeometry{area * in_series(conductivity[a] / to_a, conductivity[b] / to_b),
+                                  area * in_series(porosity[a] / to_a, porosity[b] / to_b),
+                                  area * (porosity[a] + porosity[b]) / 2});
+  }
+  return all;
+}
+
+MeasuredFaces measure_junctions(const GridCells& cells, const Conductors& rock,
+                                const std::vector<double>& conductivity,
+                                const std::vector<double>& porosity) {
+  const Polyhedra& polyhedra = *cells.mesh->polyhedra();
+  const auto links_by = [&](const std::vector<double>& values) {
+    return link_junctions(polyhedra.junctions(), rock,
+                          [&](int cell, const Point&) { return values[cells.active_index[cell]]; });
+  };
+  const std::vector<Link> of_heat = links_by(conductivity);
+  const std::vector<Link> of_pores = links_by(porosity);
+  MeasuredFaces all;
+  for (std::size_t k = 0; k < of_heat.size(); ++k) {
+    const auto [a, b] =
+        std::minmax(cells.active_index[of_heat[k].first], cells.active_index[of_heat[k].second]);
+    const double distance = norm(polyhedra.centre(of_heat[k].first) - polyhedra.centre(of_heat[k].second));
+    all.emplace_back(Face{a, b, 0}, FaceGeometry{of_heat[k].transmissibility, of_pores[k].transmissibility,
+                                                 of_pores[k].transmissibility * distance});
+  }
+  return all;
+}
+
 }  // namespace
 
 void read_face_geometry(const Source& source, CellArrays& arrays, const GridCells& cells, Case& model) {
-  const bool has_processes = model.thermal || model.storage || !modules_of(source).empty();
+  const bool has_processes =
+      model.thermal || model.storage || source.find("DIFFUSE") != nullptr || !modules_of(source).empty();
   if (!has_processes && source.find("BCCON") == nullptr) return;
   Grid& grid = model.grid;
   const Mesh& mesh = *cells.mesh;
@@ -55,23 +103,20 @@ void read_face_geometry(const Source& source, CellArrays& arrays, const GridCell
                                (1 - porosity[cell] * cells.rock.net_to_gross[cartesian]));
   }
 
-  // With a permeability of one, a link's transmissibility is its area over the distance between the centres.
-  const std::vector<double> ones(mesh.size(), 1);
-
-  std::vector<std::pair<Face, FaceGeometry>> all;
-  for (const Face& face : grid.faces) all.emplace_back(face, FaceGeometry());
-  for (const Link& link : link_cells(mesh, {{ones, ones, ones}, ones, cells.rock.state},
-                                     joining_of(source, mesh), std::nullopt)) {
-    const int a = cells.active_index[link.first];
-    const int b = cells.active_index[link.second];
-    const double to_a = mesh.shape(link.first).size[link.axis] / 2;
-    const double to_b = mesh.shape(link.second).size[link.axis] / 2;
-    const double area = link.transmissibility * (to_a + to_b);
-    all.emplace_back(Face{std::min(a, b), std::max(a, b), 0},
-                     FaceGeometry{area * in_series(conductivity[a] / to_a, conductivity[b] / to_b),
-                                  area * in_series(porosity[a] / to_a, porosity[b] / to_b),
-                                  area * (porosity[a] + porosity[b]) / 2});
+  Conductors rock{.state = cells.rock.state};
+  for (const NumericalAquifer& aquifer : model.numerical_aquifers) {
+    for (const int cell : aquifer.cells) {
+      rock.state[grid.cartesian_index[cell]] = CellState::inactive;  // It does not lie where the grid has it.
+      grid.bulk_volume[cell] = grid.pore_volume[cell] / porosity[cell];
+      grid.rock_volume[cell] = grid.bulk_volume[cell] - grid.pore_volume[cell];
+    }
   }
+  std::vector<std::pair<Face, FaceGeometry>> all =
+      mesh.polyhedra() != nullptr ? measure_junctions(cells, rock, conductivity, porosity)
+                                  : measure_links(source, cells, rock, conductivity, porosity);
+  std::vector<std::pair<Face, FaceGeometry>> of_flow;
+  for (const Face& face : grid.faces) of_flow.emplace_back(face, FaceGeometry());
+  all.insert(all.begin(), of_flow.begin(), of_flow.end());
   const auto ends = [](const Face& face) { return std::pair(face.first, face.second); };
   std::ranges::stable_sort(all, {}, [&](const auto& entry) { return ends(entry.first); });
   grid.faces.clear();

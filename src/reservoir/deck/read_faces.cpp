@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "reservoir/deck/flux_scheme.hpp"
 #include "reservoir/deck/read_fractures.hpp"
 
 namespace fluvia::reservoir {
@@ -284,6 +285,23 @@ void edit_other_faces(Source& source, const GridCells& cells, std::vector<Face>&
     source.note(fmt::format("{} records of EDITNNC name no non-neighbour connection", missing));
 }
 
+/// The links of a structured grid, with the multipliers of its cells and faults.
+std::vector<Link> link_lattice(Source& source, const GridCells& cells, FaceMultipliers& multipliers,
+                               const std::optional<FluxScheme>& scheme) {
+  const Mesh& mesh = *cells.mesh;
+  const std::optional<PinchOut> pinch = read_pinch(source);
+  std::vector<Link> links = link_cells(mesh, cells.rock, joining_of(source, mesh), pinch);
+  if (scheme) scheme->adjust(links);
+  if (mesh.half() != nullptr && source.find("DUALPERM") == nullptr)
+    std::erase_if(links, [&](const Link& link) { return link.first < mesh.half()->size(); });
+  mark_unknown(cells.rock, links);
+  note_joints(source, cells, links);
+  apply_faults(source, multipliers);
+  apply_multipliers(mesh, multipliers, pinch && pinch->least_multiplier, links);
+  drop_slivers(source, mesh, links);
+  return links;
+}
+
 }  // namespace
 
 std::optional<PinchOut> read_pinch(const Source& source) {
@@ -368,23 +386,18 @@ void FaceMultipliers::multiply(const Lattice& lattice, int cell, Direction side,
   values[cell] *= factor;
 }
 
-std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells& cells,
-                             FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells) {
+void read_faces(Source& source, CellArrays& arrays, const GridCells& cells, FaceMultipliers multipliers,
+                const std::vector<AquiferCell>& aquifer_cells, Grid& grid) {
   const Mesh& mesh = *cells.mesh;
-  const std::optional<PinchOut> pinch = read_pinch(source);
   const auto has = [&](const char* name) { return source.find(name) != nullptr; };
-  std::vector<Link> links = link_cells(mesh, cells.rock, joining_of(source, mesh), pinch);
-  if (mesh.half() != nullptr && !has("DUALPERM"))
-    std::erase_if(links, [&](const Link& link) { return link.first < mesh.half()->size(); });
-  mark_unknown(cells.rock, links);
-  note_joints(source, cells, links);
-  apply_faults(source, multipliers);
-  apply_multipliers(mesh, multipliers, pinch && pinch->least_multiplier, links);
-  drop_slivers(source, mesh, links);
+  std::optional<FluxScheme> scheme;
+  if (FluxScheme::is_needed(source, arrays, mesh)) scheme.emplace(source, arrays, cells);
+  std::vector<Link> links =
+      mesh.polyhedra() != nullptr ? scheme->links() : link_lattice(source, cells, multipliers, scheme);
   add_given_links(source, cells, links);
   RegionMultipliers between_regions(source, arrays);
   between_regions.apply(links, false);
-  edit_neighbours(source, arrays, cells, links);
+  if (mesh.polyhedra() == nullptr) edit_neighbours(source, arrays, cells, links);
   if (has("NONNC")) {
     std::erase_if(links, [&](const Link& link) {
       return mesh.axis_between(std::min(link.first, link.second), std::max(link.first, link.second)) < 0;
@@ -404,10 +417,10 @@ std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells
   links.insert(links.end(), to_aquifers.begin(), to_aquifers.end());
   if (mesh.half() != nullptr) link_matrix_and_fractures(source, arrays, cells, links);
 
-  std::vector<Face> faces = merge_links(links, cells);
+  std::vector<Face>& faces = grid.faces = merge_links(links, cells);
   edit_other_faces(source, cells, faces);
   std::erase_if(faces, [](const Face& face) { return !(face.transmissibility > 0); });
-  return faces;
+  if (scheme) scheme->complete(grid);
 }
 
 }  // namespace fluvia::reservoir

@@ -39,8 +39,9 @@ void multiply_faults(const Source& source, const std::map<std::string, double>& 
 /// How the deck wants its cells joined sideways.
 Joining joining_of(const Source& source, const Mesh& mesh);
 
-/// The faces of the geometry and of the deck, with all multipliers and edits, in ascending order.
-std::vector<Face> read_faces(Source& source, CellArrays& arrays, const GridCells& cells,
-                             FaceMultipliers multipliers, const std::vector<AquiferCell>& aquifer_cells);
+/// Gives the grid the faces of the geometry and of the deck, with all multipliers and edits, in ascending
+/// order.
+void read_faces(Source& source, CellArrays& arrays, const GridCells& cells, FaceMultipliers multipliers,
+                const std::vector<AquiferCell>& aquifer_cells, Grid& grid);
 
 }  // namespace fluvia::reservoir

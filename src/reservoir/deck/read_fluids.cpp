@@ -5,6 +5,7 @@
 #include "reservoir/deck/module_reader.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
+#include "reservoir/discretise/fluids/brine_and_gas.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -85,6 +86,14 @@ void read_densities(const Source& source, std::vector<PvtRegion>& regions) {
   }
 }
 
+void read_built_in_brine(const Source& source, Case& model) {
+  for (const Record* record : source.records("SALINITY")) {
+    model.molality = record->number(1, 0);
+    if (model.molality < 0 || model.molality > 6) record->fail("the molality must lie between 0 and 6");
+  }
+  take_built_in_densities(model);
+}
+
 void read_oil(const Source& source, Case& model, int count) {
   const units::System& unit = source.units;
   std::vector<PvtRegion>& regions = model.properties.pvt;
@@ -120,7 +129,7 @@ void read_gas(const Source& source, Case& model, int count) {
 
 }  // namespace
 
-void read_fluids(const Source& source, Case& model) {
+void read_fluids(Source& source, Case& model) {
   const int count = source.count("TABDIMS", 2);
   model.properties.pvt.resize(count);
   if (model.storage) {
@@ -128,9 +137,11 @@ void read_fluids(const Source& source, Case& model) {
       if (const Keyword* const keyword = source.find(name))
         keyword->fail("is not used: the fluids of CO2STORE and H2STORE are built in");
     }
-    return;
+    return read_built_in_brine(source, model);
   }
-  if (model.composition && source.find("DENSITY") == nullptr && source.find("GRAVITY") == nullptr) {
+  const bool needs_densities =
+      !model.composition && (model.phases[oil] || model.phases[gas] || !model.has_built_in_brine());
+  if (!needs_densities && source.find("DENSITY") == nullptr && source.find("GRAVITY") == nullptr) {
     for (PvtRegion& region : model.properties.pvt) region.surface_density[water] = water_density;
   } else {
     read_densities(source, model.properties.pvt);
@@ -138,7 +149,10 @@ void read_fluids(const Source& source, Case& model) {
   const bool module_gives_water = std::ranges::any_of(modules_of(source), [&](const ModuleReader* module) {
     return source.find(module->water_table) != nullptr;
   });
-  if (model.phases[water] && !module_gives_water) {
+  if (model.has_built_in_brine()) {
+    source.note("The deck gives no PVTW, so the water's density, viscosity and heat are those of IAPWS");
+    read_built_in_brine(source, model);
+  } else if (model.phases[water] && !module_gives_water) {
     const auto records = region_records(source.require("PVTW", "for WATER"), count);
     for (int region = 0; region < count; ++region) {
       model.properties.pvt[region].water = slightly_compressible(*records[region], source.units, true);

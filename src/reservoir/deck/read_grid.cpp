@@ -189,7 +189,7 @@ GridCells read_grid(Source& source, std::vector<Source>& local_sections, CellArr
   keep_rock(source, arrays, model, cells);
   if (mesh.half() != nullptr) read_fractured_rock(source, arrays, cells, grid);
   model.numerical_aquifers = numerical_aquifers(aquifer_cells, cells);
-  grid.faces = read_faces(source, arrays, cells, std::move(multipliers), aquifer_cells);
+  read_faces(source, arrays, cells, std::move(multipliers), aquifer_cells, grid);
   if (!local_sections.empty()) read_local_grids(source, local_sections, arrays, cells, model);
   return cells;
 }

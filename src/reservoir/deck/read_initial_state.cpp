@@ -45,9 +45,14 @@ void read_equilibria(const Source& source, const Keyword& keyword, Case& model) 
       if (state.vaporised_oil.x.empty() && state.dew_point.x.empty())
         record.fail("item 8 asks for RVVD or PDVD");
     }
-    // Compositional models start with one hydrocarbon phase, or two mixed, and no contact between them.
-    model.composition ? record.accept(10, 1) : record.ignore({10});
-    record.ignore({11});
+    if (!model.composition) {
+      record.ignore({10, 11});
+      continue;
+    }
+    const int kind = record.integer(10, 1);
+    if (kind < 1 || kind > 3) record.fail("item 10 must be 1, 2 or 3");
+    if (kind > 1) state.given_phase = kind == 2 ? gas : oil;
+    state.keeps_pressure = record.integer(11, 0) == 1;
   }
 }
 
@@ -64,10 +69,12 @@ void read_explicit_state(const Source& source, CellArrays& arrays, Case& model) 
   for (const Phase phase : {gas, water, oil}) {
     if (model.phases[phase] && !arrays.has(names[phase])) rest = phase;
   }
+  if (model.composition && (!model.phases[water] || arrays.has(names[water])))
+    rest = oil;  // The flash divides oil and gas.
   PerPhase<std::vector<double>> saturation;
   saturation[rest].assign(cells.size(), 1);
   for (int phase = 0; phase < phase_count; ++phase) {
-    if (!model.phases[phase] || phase == rest) continue;
+    if (!model.phases[phase] || phase == rest || (model.composition && phase == gas && rest == oil)) continue;
     saturation[phase] = arrays.gather(names[phase], cells, 1, 0, 1);
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
       double& left = saturation[rest][cell];
@@ -116,12 +123,15 @@ void read_thresholds(const Source& source, InitialState& state) {
 void read_initial_state(Source& source, CellArrays& arrays, Case& model) {
   arrays.read(Section::solution);
   read_thresholds(source, model.initial);
+  if (arrays.has("PRESLIM"))
+    model.reporting.pressure_limits =
+        arrays.gather("PRESLIM", model.grid.cartesian_index, source.units.pressure, 1e-30);
   const Keyword* const equilibrium = source.find("EQUIL");
   if (equilibrium == nullptr && source.find("RESTART") == nullptr) {
     if (arrays.has("SWATINIT")) source.note("Skipped SWATINIT: it acts only with EQUIL");
     return read_explicit_state(source, arrays, model);
   }
-  for (const std::string& name : words("PRESSURE SWAT SOIL SGAS RS RV")) {
+  for (const std::string& name : words("PRESSURE SWAT SOIL SGAS RS RV RSW RVW")) {
     if (!arrays.has(name)) continue;
     (equilibrium != nullptr ? equilibrium : source.find("RESTART"))
         ->fail(fmt::format("and {} both set the initial state; keep one", name));

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "reservoir/deck/read_fractures.hpp"
+#include "reservoir/deck/read_polyhedra.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -208,6 +209,7 @@ Mesh read_layers(Source& source, CellArrays& arrays, const Lattice& lattice) {
 
 Mesh read_mesh(Source& source, CellArrays& arrays) {
   check_specgrid(source);
+  if (source.find("MESHCELL") != nullptr) return read_polyhedra(source, arrays, grid_unit(source));
   if (!has_dual_porosity(source)) return read_layers(source, arrays, source.lattice);
   const auto [nx, ny, nz] = source.lattice.dimensions;
   if (nz % 2 != 0) source.fail("DUALPORO needs an even number of layers: the matrix, and then its fractures");

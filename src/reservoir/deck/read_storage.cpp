@@ -15,10 +15,6 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
   Storage& storage = *model.storage;
   if (model.properties.pvt.size() > 1)
     source.fail("CO2STORE and H2STORE have one PVT region; see item 2 of TABDIMS");
-  for (const Record* record : source.records("SALINITY")) {
-    storage.molality = record->number(1, 0);
-    if (storage.molality < 0 || storage.molality > 6) record->fail("the molality must lie between 0 and 6");
-  }
   // The enthalpies are those of the pure components, whatever the salt and the mixture.
   for (const Record* record : source.records("THCO2MIX")) {
     for (int item = 1; item <= 3; ++item) record->accept(item, {"NONE"});
@@ -40,7 +36,7 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
       return record.number(1) * unit.area() / unit.time;
     };
     storage.diffusivity = {
-        coefficient("DIFFAWAT", diffusivity_in_brine(storage.hydrogen, temperature, storage.molality)),
+        coefficient("DIFFAWAT", diffusivity_in_brine(storage.hydrogen, temperature, model.molality)),
         coefficient("DIFFAGAS",
                     diffusivity_of_vapour(storage.hydrogen, temperature, typical_pressure(model)))};
   }
@@ -49,13 +45,20 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
     if (std::ranges::max(storage.dispersivity) == 0) storage.dispersivity.clear();
   }
   if (!model.phases[water]) return;
-  const Keyword* const dissolved = source.find("RSVD");
+  for (const auto& [name, values, size] :
+       {std::tuple("RSW", &model.initial.dissolved_gas, unit.gas_oil_ratio()),
+        std::tuple("RVW", &model.initial.vaporised_oil, unit.oil_gas_ratio())}) {
+    if (arrays.has(name)) *values = arrays.gather(name, model.grid.cartesian_index, size);
+  }
+  const Keyword* const dissolved = source.find(source.find("RSWVD") != nullptr ? "RSWVD" : "RSVD");
+  if (dissolved != nullptr && model.initial.equilibria.empty())
+    dissolved->fail("needs EQUIL; without that, give RSW");
   for (int region = 0; region < std::ssize(model.initial.equilibria); ++region) {
     Equilibrium& equilibrium = model.initial.equilibria[region];
     // The gas rests on its solvent, which is the water here.
     equilibrium.gas_contact = equilibrium.water_contact;
     equilibrium.gas_contact_capillary_pressure = equilibrium.water_contact_capillary_pressure;
-    // Brine starts without gas, unless RSVD gives it some.
+    // Brine starts without gas, unless a table gives it some.
     equilibrium.dissolved_gas =
         dissolved != nullptr
             ? read_tables(*dissolved, region + 1, {unit.length, unit.gas_oil_ratio()}).back().curve(1)

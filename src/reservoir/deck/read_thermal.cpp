@@ -1,3 +1,4 @@
+#include <numeric>
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
 
@@ -102,6 +103,15 @@ void read_thermal(const Source& source, CellArrays& arrays, Case& model) {
   if (model.storage) return;
   const int count = source.count("TABDIMS", 2);
   const double by_mass = unit.energy() / (unit.mass() * unit.degree());
+  const std::vector<double>& initial = model.initial.temperature;
+  if (model.composition)
+    model.composition->temperature = std::reduce(initial.begin(), initial.end()) / model.grid.cell_count();
+  const bool has_black_oil = !model.composition && (model.phases[oil] || model.phases[gas]);
+  if (!has_black_oil && (thermal.built_in_water || !model.phases[water])) {
+    if (const Keyword* const heats = source.find("SPECHEAT"))
+      heats->fail("is not used: no fluid takes its heat from it");
+    return thermal.regions.resize(count);
+  }
   for (const Table& table : along_temperature(source, source.require("SPECHEAT", "for THERMAL"), count,
                                               {by_mass, by_mass, by_mass})) {
     thermal.regions.push_back({{{{table.curve(2)}, {table.curve(1)}, {table.curve(3)}}}});

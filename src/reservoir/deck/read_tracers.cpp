@@ -1,15 +1,32 @@
 #include <set>
 
+#include <algorithm>
+#include "base/text.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
 
 namespace fluvia::reservoir {
 
+namespace {
+
+/// A tracer follows a component. Those of an equation of state have the names of CNAMES.
+Tracer read_carrier(const Record& record, const Case& model) {
+  if (!model.composition)
+    return {.name = record.word(1), .carrier = static_cast<Phase>(record.choice(2, {"WATER", "OIL", "GAS"}))};
+  std::vector<std::string> names{"WATER"};
+  for (const std::string& name : model.composition->names) names.push_back(to_upper(name));
+  const auto exact = std::ranges::find(names, record.word(2));
+  const int place = exact != names.end() ? static_cast<int>(exact - names.begin()) : record.choice(2, names);
+  return {.name = record.word(1), .carrier = place == 0 ? water : gas, .hydrocarbon = place - 1};
+}
+
+}  // namespace
+
 void read_tracers(const Source& source, Case& model) {
   const Grid& grid = model.grid;
   std::set<std::string> used;
   for (const Record* record : source.records("TRACER")) {
-    Tracer tracer{record->word(1), static_cast<Phase>(record->choice(2, {"WATER", "OIL", "GAS"}))};
+    Tracer tracer = read_carrier(*record, model);
     if (!model.phases[tracer.carrier]) record->fail("the model lacks the phase in item 2");
     record->ignore({3});  // The name of its unit.
     tracer.initial_concentration.resize(grid.cell_count());

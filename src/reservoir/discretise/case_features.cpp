@@ -91,8 +91,11 @@ Features features_of(const Case& model) {
       all_zero(model.regions.saturation) && (!features.hysteresis() || all_zero(model.regions.imbibition));
   features.thresholds = !model.initial.thresholds.empty();
   features.thermal = model.thermal.has_value();
+  features.tabulated_water = model.thermal && model.thermal->built_in_water;
+  features.multipoint = !model.grid.flux_terms.empty();
   features.dispersion = model.storage && !model.storage->dispersivity.empty();
-  features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity);
+  features.diffusion = features.dispersion || (model.storage && model.storage->diffusivity) ||
+                       (model.composition && model.composition->diffuses);
   for (const Module& module : model.modules) {
     features.module_carriers[features.module_count] = module.carrier;
     features.module_numbers[features.module_count++] = module.numbers;
@@ -143,6 +146,8 @@ std::string features_source(const Features& features) {
   FLUVIA_FLAG(flow_devices);
   FLUVIA_FLAG(tubing);
   FLUVIA_FLAG(thermal);
+  FLUVIA_FLAG(tabulated_water);
+  FLUVIA_FLAG(multipoint);
   FLUVIA_FLAG(storage);
   FLUVIA_FLAG(diffusion);
   FLUVIA_FLAG(dispersion);

@@ -85,8 +85,7 @@ double FluidColumn::gradient(Phase phase, double depth, double pressure) const {
 }
 
 Fluid<int> FluidColumn::fluid_at(double depth) const {
-  return {fluid_.tables, fluid_.features, fluid_.region,
-          equilibrium_.temperature.x.empty() ? 0 : value_at(equilibrium_.temperature, depth)};
+  return {fluid_.tables, fluid_.features, fluid_.region, equilibrium_.temperature_at(depth).value_or(0)};
 }
 
 double FluidColumn::pressure(Phase phase, double depth) const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "reservoir/discretise/fluids/brine_and_gas.hpp"
 #include "reservoir/discretise/table_builder.hpp"
 #include "reservoir/discretise/thermal_tables.hpp"
 
@@ -169,12 +168,6 @@ BranchedTables pack_branches(const std::vector<PvtRegion>& regions, Phase phase,
 FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore& store,
                         const FluidTables* on_host) {
   std::vector<PvtRegion> regions = model.properties.pvt;
-  if (model.storage) {
-    const BrineAndGas fluids(*model.storage);
-    regions[0].surface_density = {};
-    regions[0].surface_density[features.solvent()] = fluids.surface_brine_density();
-    regions[0].surface_density[gas] = fluids.surface_gas_density();
-  }
   for (PvtRegion& region : regions) extend_to_vacuum(region.wet_gas);
   Column constants;
   TableBuilder dead_oil{2};
@@ -200,17 +193,17 @@ FluidTables pack_fluids(const Case& model, const Features& features, ArrayStore&
   }
   FluidTables tables{store.keep(constants), dead_oil.keep_in(store), dry_gas.keep_in(store),
                      saturated_oil.keep_in(store)};
-  if (features.storage) {
+  if (features.storage || features.tabulated_water) {
     tables.storage = on_host != nullptr ? on_host->storage : tabulate_storage(model, store);
     const View<const double> values = tables.storage.values;
     if (on_host != nullptr)
       tables.storage.values = store.keep(Column(values.data, values.data + values.size));
-    return tables;
   }
+  if (features.storage) return tables;
   if (features.thermal) {
     ArrayStore host;
     Features isothermal = features;
-    isothermal.thermal = false;
+    isothermal.thermal = isothermal.tabulated_water = false;
     add_thermal_tables(*model.thermal, isothermal, pack_fluids(model, isothermal, host), store, tables);
   }
   if (features.dissolved_gas) tables.live_oil = pack_branches(regions, oil, store);

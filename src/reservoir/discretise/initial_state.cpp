@@ -68,6 +68,12 @@ class CapillaryBalance {
     return with_gas(point, gaps, depth, true);
   }
 
+  /// A cell of a numerical aquifer.
+  Point flooded(const FluidColumn& column, double depth) const {
+    const double pressure = column.pressure(features_.brine(), depth);
+    return features_.storage ? Point{pressure + gas_gap(0)} : Point{pressure, 1};
+  }
+
   /// SWATINIT: scales the cell's capillary pressure so that it holds `water` in place.
   Point imposing(const FluidColumn& column, double depth, double water) const {
     const Gaps gaps = gaps_at(column, depth);
@@ -173,17 +179,17 @@ void equilibrate(const Case& model, const Features& features, const FluidTables&
     std::function<double(double, double)> mixture_density;
     if (hydrocarbons) {
       mixture_density = [&, region](double depth, double pressure) {
-        return hydrocarbons->density(pressure, hydrocarbons->initial_fractions(region, depth));
+        return hydrocarbons->density(pressure, hydrocarbons->initial_fractions(region, depth),
+                                     model.initial.equilibria[region].temperature_at(depth));
       };
     }
     const FluidColumn& column = columns
                                     .try_emplace({region, fluid.region}, model.initial.equilibria[region],
                                                  fluid, model.gravity, top, bottom, mixture_density)
                                     .first->second;
-    const Point point =
-        in_aquifer[cell]
-            ? Point{column.pressure(water, grid.depth[cell]), 1}
-            : balance_cell(model, {model, features, rocks, cells.end_points, cell}, column, cell);
+    const CapillaryBalance balance(model, features, rocks, cells.end_points, cell);
+    const Point point = in_aquifer[cell] ? balance.flooded(column, grid.depth[cell])
+                                         : balance_cell(model, balance, column, cell);
     cells.pressure[cell] = point.pressure;
     cells.water_saturation[cell] = features.solvent() == water ? 1 - point.gas : point.water;
     cells.gas_saturation[cell] = point.gas;
@@ -216,7 +222,7 @@ InitialCells initial_cells(const Case& model, const Features& features, const Fl
     for (std::size_t k = 0; k < aquifer.cells.size(); ++k) {
       const int cell = aquifer.cells[k];
       cells.pressure[cell] = aquifer.initial_pressure[k].value_or(cells.pressure[cell]);
-      cells.water_saturation[cell] = 1;
+      cells.water_saturation[cell] = features.has(water) ? 1 : 0;
       cells.gas_saturation[cell] = 0;
     }
   }
@@ -261,6 +267,7 @@ std::vector<double> initial_unknowns(const Case& model, const Features& features
           hydrocarbons.initial_fractions(model.regions.equilibration[cell], model.grid.depth[cell]);
       for (std::size_t i = 0; i + 1 < fractions.size(); ++i) unknowns[first + i * n + cell] = fractions[i];
     }
+    if (model.thermal) append(model.initial.temperature);
     return unknowns;
   }
   for (std::size_t cell = 0; features.has_gas_unknown() && cell < n; ++cell) {

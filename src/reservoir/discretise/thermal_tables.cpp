@@ -15,9 +15,17 @@ namespace {
 constexpr double by_expansion = 15;
 
 std::pair<double, double> temperature_range(const Case& model) {
-  const auto [coldest, hottest] = std::ranges::minmax(model.initial.temperature);
-  if (!model.thermal) return {coldest, hottest};
-  return {std::min(coldest, model.capacity.coldest_inflow) - by_expansion,
+  std::vector<double> known{std::ranges::min(model.initial.temperature),
+                            std::ranges::max(model.initial.temperature)};
+  if (!model.thermal) return {known[0], known[1]};
+  for (const AnalyticAquifer& aquifer : model.analytic_aquifers)
+    known.push_back(aquifer.temperature.value_or(known[0]));
+  for (const SurroundingRock& rock : model.thermal->surroundings)
+    known.push_back(rock.temperature.value_or(known[0]));
+  const auto [coldest, hottest] = std::ranges::minmax(known);
+  const double least = std::min(coldest, model.capacity.coldest_inflow) - by_expansion;
+  // Wells report their heat above the standard temperature.
+  return {least - std::max(std::ceil(least - standard_temperature), 0.0),
           std::max(hottest, model.capacity.hottest_inflow) + by_expansion};
 }
 
@@ -27,6 +35,10 @@ Tables<double> integrate_specific_heats(const std::vector<Curve>& curves, ArrayS
                                         const std::vector<double>& at_zero) {
   TableBuilder tables{1};
   for (const Curve& heat : curves) {
+    if (heat.x.empty()) {
+      tables.add({}, {{}});
+      continue;
+    }
     Curve energy{{0, heat.x.front()}, {0, heat.x.front() * heat.y.front()}};
     const auto advance = [&](double to) {
       energy.y.push_back(energy.y.back() +
@@ -78,14 +90,14 @@ void add_thermal_tables(const Thermal& thermal, const Features& features, const 
 StorageTables tabulate_storage(const Case& model, ArrayStore& store) {
   const auto [coldest, hottest] = temperature_range(model);
   if (coldest < 255 || hottest > 574 + (model.thermal ? by_expansion : 0))
-    throw InputError("the fluids of CO2STORE and H2STORE are known from 0 to 300 °C");
+    throw InputError("the built-in brine and stored gases are known from 0 to 300 °C");
   constexpr int pressure_count = 560;
   const double log_step = std::log(1.5e8 / StorageTables::least_pressure) / (pressure_count - 1);
   std::vector<double> pressures;
   for (int k = 0; k < pressure_count; ++k)
     pressures.push_back(StorageTables::least_pressure * std::exp(k * log_step));
   const int temperature_count = static_cast<int>(hottest - coldest) + 2;
-  const BrineAndGas fluids(*model.storage);
+  const BrineAndGas fluids(model);
   std::vector<double> values;
   for (int k = 0; k < temperature_count; ++k) {
     for (const BrineAndGas::Row& row : fluids.along(coldest + k, pressures))

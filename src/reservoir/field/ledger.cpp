@@ -1,5 +1,6 @@
 #include "reservoir/field/ledger.hpp"
 
+#include <cmath>
 #include "reservoir/field/rates.hpp"
 
 namespace fluvia::reservoir {
@@ -21,9 +22,11 @@ void add_to_group(GroupResult& group, const WellResult& well, bool producer, dou
   const auto add = [&](double& sum, double rate) { sum += efficiency * rate; };
   for (const auto stream : all_streams) for_each_pair((group.*stream).rate, (well.*stream).rate, add);
   add(group.lift_gas.rate, well.lift_gas.rate);
-  for (std::size_t k = 0; k < well.solutes.size(); ++k) {
-    add(group.solutes[k].produced_rate, well.solutes[k].produced_rate);
-    add(group.solutes[k].injected_rate, well.solutes[k].injected_rate);
+  for (const auto carried : {&Streams::solutes, &Streams::tallies}) {
+    for (std::size_t k = 0; k < (well.*carried).size(); ++k) {
+      add((group.*carried)[k].produced_rate, (well.*carried)[k].produced_rate);
+      add((group.*carried)[k].injected_rate, (well.*carried)[k].injected_rate);
+    }
   }
   for (int phase = 0; phase < phase_count; ++phase) {
     add((producer ? group.production_potential : group.injection_potential)[phase], well.potential[phase]);
@@ -35,13 +38,19 @@ void add_to_group(GroupResult& group, const WellResult& well, bool producer, dou
 Ledger::Ledger(const Case& model, const WellLayout& layout, const StoredLayout& stored, run::StateSet& state)
     : group_count_(model.schedule.group_names.size()),
       solute_count_(model.solute_count()),
+      tally_count_(tally_count(model)),
       totals_((group_count_ + layout.well_count()) * (numbers_in_streams + 2 * solute_count_) +
               std::size_t{2} * phase_count * layout.slot_count()),
       lift_gas_(layout.well_count() + group_count_),
       gas_consumed_(group_count_),
-      gas_imported_(group_count_) {
+      gas_imported_(group_count_),
+      tallies_(2 * tally_count_ * lift_gas_.size()) {
   start_from(model, layout);
   state.add("well_totals", totals_);
+  // What a checkpoint has not counted is unknown.
+  state.add_later("tally_totals", tallies_, std::vector<double>(tallies_.size(), NAN));
+  const auto of_tallies = static_cast<int>(2 * tally_count_);
+  state.relocate("tally_totals", stored.sources({.per_well = of_tallies, .per_group = of_tallies}));
   state.add_later("lift_gas_totals", lift_gas_, lift_gas_);
   state.relocate("lift_gas_totals", stored.sources({.per_well = 1, .per_group = 1}));
   state.add_later("gas_consumed", gas_consumed_, gas_consumed_);
@@ -80,10 +89,15 @@ std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std:
     return [&, duration](double& total, double rate) { total = *next_total++ += duration * rate; };
   };
   auto next_lift_gas = lift_gas_.begin();
+  auto next_tally = tallies_.begin();
   const auto integrate_streams = [&](Streams& streams, double duration) {
     streams.lift_gas.total = *next_lift_gas++ += duration * streams.lift_gas.rate;
     for (const auto stream : all_streams)
       for_each_pair((streams.*stream).total, (streams.*stream).rate, integrate(duration));
+    for (Solute& tally : streams.tallies) {
+      tally.produced_total = *next_tally++ += duration * tally.produced_rate;
+      tally.injected_total = *next_tally++ += duration * tally.injected_rate;
+    }
     for (Solute& solute : streams.solutes) {
       integrate(duration)(solute.produced_total, solute.produced_rate);
       integrate(duration)(solute.injected_total, solute.injected_rate);
@@ -91,7 +105,10 @@ std::vector<GroupResult> Ledger::book(const FieldState& field, double step, std:
   };
 
   std::vector<GroupResult> groups(group_count_);
-  for (GroupResult& group : groups) group.solutes.resize(solute_count_);
+  for (GroupResult& group : groups) {
+    group.solutes.resize(solute_count_);
+    group.tallies.resize(tally_count_);
+  }
   for (std::size_t w = 0; w < wells.size(); ++w) {
     WellResult& result = wells[w];
     const double duration = step * result.efficiency;

@@ -23,10 +23,12 @@ class Ledger {
 
   std::size_t group_count_;
   std::size_t solute_count_;
+  std::size_t tally_count_;
   std::vector<double> totals_;
   std::vector<double> lift_gas_;  ///< The wells', then the groups'.
   std::vector<double> gas_consumed_;
   std::vector<double> gas_imported_;
+  std::vector<double> tallies_;
 };
 
 }  // namespace fluvia::reservoir

@@ -52,6 +52,7 @@ void include_well(Capacity& capacity, std::size_t index, const Well& well) {
   }
   for (const Segment& segment : well.segments) capacity.flow_devices |= segment.device.coefficient > 0;
   capacity.tubing_head_limits |= well.limits[tubing_head_pressure].has_value();
+  if (well.heat_loss) include_temperature(capacity, well.heat_loss->surface_temperature);
   if (!well.producer)
     include_temperature(capacity, well.injection_temperature.value_or(standard_temperature));
 }

@@ -50,9 +50,11 @@ struct FlowLayout {
   Array<int, phase_count> density;
   Array<Array<int, max_components>, phase_count> carried;
   Array<int, phase_count> mobility;
-  Array<int, phase_count> solute_fraction;  ///< The phase's diffusivity follows it.
-  int temperature;                          ///< The heat of exchange follows it.
-  Array<int, max_modules> of_module;        ///< The first of its own numbers.
+  /// The phase's diffusivity follows it. For an equation of state the moles of the phase in a volume of pores
+  /// are here, and its mole fractions follow.
+  Array<int, phase_count> solute_fraction;
+  int temperature;                    ///< The heat of exchange follows it.
+  Array<int, max_modules> of_module;  ///< The first of its own numbers.
   Array<int, phase_count> mobile_share;
   int added_density;  ///< What the added phase carries follows it.
   /// What is carried through the first of `Features::flow_sides`, and how far on that of the next lies.
@@ -72,7 +74,7 @@ struct FlowLayout {
         added_density(0),
         carried_sideways{},
         side_stride(0),
-        count(temperature + features.thermal * (1 + features.diffusion)) {
+        count(temperature + features.thermal * (1 + (features.storage && features.diffusion))) {
     for (int slot = 0; slot < features.module_count; ++slot) {
       of_module[slot] = count;
       count += features.module_numbers[slot][module_flow];
@@ -86,7 +88,9 @@ struct FlowLayout {
       density[phase] = count++;
       if (features.dispersion) mobility[phase] = count++;
       solute_fraction[phase] = count;
-      count += 2 * features.diffusion;
+      if (features.diffusion && features.storage) count += 2;
+      if (features.diffusion && features.hydrocarbons > 0 && phase != water)
+        count += 1 + features.hydrocarbons;
       for (int c = 0; c < features.components(); ++c) {
         if (features.carries(phase, c)) carried[phase][c] = count++;
       }
@@ -150,6 +154,17 @@ FLUVIA_FN void describe_sides(const Cell& cell, const Keep& keep) {
   }
 }
 
+/// What the diffusion of an equation of state's components needs of a phase.
+template <class Cell, class Keep>
+FLUVIA_FN void describe_mixing(const Cell& cell, int phase, const Keep& keep) {
+  constexpr Features features = Cell::Spec::features();
+  const auto amount = cell.cells.amount_scale[oil] * cell.shrinkage[phase];
+  keep(0, cell.saturation[phase] * amount);
+  FLUVIA_UNROLL
+  for (int i = 0; i < features.hydrocarbons; ++i)
+    keep(1 + i, cell.content[phase][features.has(water) + i] / amount);
+}
+
 template <class Lane, class Cell>
 FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& cell) {
   constexpr Features features = Cell::Spec::features();
@@ -160,7 +175,8 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
   keep(0, cell.unknowns[0]);
   if constexpr (features.flow_sides > 0) describe_sides(cell, keep);
   if constexpr (features.thermal) keep(layout.temperature, cell.temperature);
-  if constexpr (features.thermal && features.diffusion) keep(layout.temperature + 1, cell.heat_of_exchange);
+  if constexpr (features.thermal && features.storage && features.diffusion)
+    keep(layout.temperature + 1, cell.heat_of_exchange);
   Cell::Spec::for_each_module([&](auto terms) {
     constexpr int first = FlowLayout(Cell::Spec::features()).of_module[decltype(terms)::slot];
     terms.describe_flow(cell, [&](int k, const typename Cell::Real& x) { keep(first + k, x); });
@@ -177,7 +193,11 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
     if (features.capillary(phase)) keep(layout.pressure[phase], cell.pressure[phase]);
     keep(layout.density[phase], cell.density[phase]);
     if (layout.mobility[phase] > 0) keep(layout.mobility[phase], cell.mobility[phase]);
-    if constexpr (features.diffusion) {
+    if constexpr (features.diffusion && features.hydrocarbons > 0) {
+      if (phase != water)
+        describe_mixing(cell, phase,
+                        [&](int k, const auto& x) { keep(layout.solute_fraction[phase] + k, x); });
+    } else if constexpr (features.diffusion) {
       keep(layout.solute_fraction[phase], cell.solute_fraction[phase]);
       keep(layout.solute_fraction[phase] + 1, cell.diffusivity[phase]);
     }

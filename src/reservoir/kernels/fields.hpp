@@ -15,6 +15,7 @@ struct SampleProperty {
     mobility, peak_saturation,
     dissolved_gas, vaporised_oil, pore_volume,
     unknown,  // The one that `phase` numbers.
+    module_property, brine_content,  // Here `phase` numbers the property, or the component.
   };
   // clang-format on
   using Launch = Lanes<double, Work::light>;
@@ -52,6 +53,16 @@ struct SampleProperty {
       if (property == viscosity) value = cell.viscosity[p];
       if (property == shrinkage) value = cell.shrinkage[p];
       if (property == mobility) value = cell.mobility[p];
+    }
+    constexpr Features features = Cell::Spec::features();
+    FLUVIA_UNROLL
+    for (int k = 0; k < features.numbers_in(module_properties); ++k) {
+      if (property == module_property && k == phase) value = cell.of_modules[k];
+    }
+    FLUVIA_UNROLL
+    for (int c = 1; c < Cell::Spec::block_size; ++c) {
+      if (features.carries(features.brine(), c) && property == brine_content && c == phase)
+        value = cell.content[features.brine()][c];
     }
     const MemoryView& memory = cell.cells.memory;
     if constexpr (Cell::Spec::features().hysteresis()) {

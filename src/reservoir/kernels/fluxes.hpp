@@ -5,6 +5,12 @@
 
 namespace fluvia::reservoir {
 
+/// Of a component of an equation of state.
+struct ComponentDiffusion {
+  Array<double, 2> diffusivity;  ///< In oil and in gas.
+  Array<double, 3> energy;       ///< That comes with an amount of it, as a polynomial in the temperature.
+};
+
 /// For each place of the matrix, the face between its row and its column.
 struct FacesView {
   View<const double> transmissibility;
@@ -17,6 +23,8 @@ struct FacesView {
   Array<double, phase_count> amount_per_mass;
   View<const double> block_head;  ///< As `drainage_drop` takes it.
   View<const double> sides;       ///< Blocks of two: the `Cell::side` of the row's cell, and of the column's.
+  View<const double> corrections;  ///< Blocks of three: what a consistent flux adds to each phase's drop.
+  View<const ComponentDiffusion> diffusion;
 };
 
 /// The numbers of a face that the adjoint differentiates by.
@@ -76,6 +84,7 @@ struct FaceFlow {
     constexpr FlowLayout layout(Spec::features());
     const auto half_head = convert<double>(slot.load(faces.half_head));
     Real drop = own(layout.pressure[phase]) - beyond(layout.pressure[phase]);
+    if constexpr (Spec::features().multipoint) drop += slot.load(faces.corrections, phase_count, phase);
     if (lane.any(half_head != 0)) drop = potential_drop(drop, own(density) + beyond(density), half_head);
     if constexpr (Spec::features().gravity_drainage) drop += drainage(phase);
     // On a tie both cells must name the same one as upstream.
@@ -143,7 +152,10 @@ struct FaceFlow {
                                            given(faces.heat_conductance, face_heat_conductance) *
                                            (own(layout.temperature) - beyond(layout.temperature));
     }
-    if constexpr (features.diffusion) {
+    if constexpr (features.diffusion && features.hydrocarbons > 0) {
+      diffuse_components(oil, flux);
+      diffuse_components(gas, flux);
+    } else if constexpr (features.diffusion) {
       // The solvent moves against the solute, so this much gas leaves and as much brine comes.
       constexpr Phase brine = features.solvent();
       const Real mass = diffusion(layout.solute_fraction[brine]) - diffusion(layout.solute_fraction[gas]);
@@ -190,6 +202,33 @@ struct FaceFlow {
               drainage_drop(own(share) - beyond(share), contrast, slot.load(faces.block_head));
     }
     return drop;
+  }
+
+  /// Fick's law in mole fractions, within a phase that both cells have. The phase as a whole drifts back, so
+  /// that no moles cross the face in all.
+  FLUVIA_FN void diffuse_components(int phase, Flux& flux) const {
+    constexpr Features features = Spec::features();
+    constexpr FlowLayout layout(features);
+    const int first = layout.solute_fraction[phase];
+    const Real moles = 2 * own(first) * beyond(first) / max(own(first) + beyond(first), 1e-30);
+    const Real conductance = given(faces.diffusive_length, face_diffusive_length) * moles;
+    const auto fickian = [&](int i) {
+      return faces.diffusion[i].diffusivity[phase - oil] * (own(first + 1 + i) - beyond(first + 1 + i));
+    };
+    Real drift(0);
+    FLUVIA_UNROLL
+    for (int i = 0; i < features.hydrocarbons; ++i) drift += fickian(i);
+    FLUVIA_UNROLL
+    for (int i = 0; i < features.hydrocarbons; ++i) {
+      const Real amount =
+          conductance * (fickian(i) - 0.5 * (own(first + 1 + i) + beyond(first + 1 + i)) * drift);
+      flux[features.has(water) + i] += amount;
+      if constexpr (features.thermal) {
+        const Real kelvin = 0.5 * (own(layout.temperature) + beyond(layout.temperature));
+        const Array<double, 3>& energy = faces.diffusion[i].energy;
+        flux[features.energy_component()] += amount * (energy[0] + kelvin * (energy[1] + kelvin * energy[2]));
+      }
+    }
   }
 
   FLUVIA_FN Real diffusion(int fraction) const {

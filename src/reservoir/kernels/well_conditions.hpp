@@ -70,6 +70,7 @@ struct EvaluateSandfaces {
     };
     store(share(features.solvent(), gas), SandfacesView::first_share(B));
     store(share(gas, oil), SandfacesView::first_share(B) + 1);
+    if constexpr (features.thermal) store(cell.temperature.value, SandfacesView::temperature_plane(B));
   }
 };
 

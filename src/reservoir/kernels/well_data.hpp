@@ -103,16 +103,18 @@ struct ConnectionSystem {
 FLUVIA_FN constexpr int segment_system_bytes(int b) { return 8 * ((b + 1) * (3 * b + 4) + 4 * (b + 2)); }
 FLUVIA_FN constexpr int connection_system_bytes(int b) { return 8 * b * (2 * b + 3); }
 
-/// `Sandface`s, in planes over the slots, and after them the two shares of `ConnectionReport`.
+/// `Sandface`s, in planes over the slots, and after them the two shares of `ConnectionReport` and the cell's
+/// temperature.
 struct SandfacesView {
   View<double> planes;
   int slots;
 
   FLUVIA_FN static constexpr int first_share(int b) { return (2 + 2 * b) * (b + 1); }
 
-  /// The numbers of modules follow the shares.
+  FLUVIA_FN static constexpr int temperature_plane(int b) { return first_share(b) + 2; }
+  /// The numbers of modules come last.
   FLUVIA_FN static constexpr int module_plane(int b, int number) {
-    return first_share(b) + 2 + number * (b + 1);
+    return temperature_plane(b) + 1 + number * (b + 1);
   }
 
   /// Calls `f(number, first plane)` for each number of a sandface.

@@ -5,6 +5,16 @@
 
 namespace fluvia::reservoir {
 
+/// The equation of state at a well's temperature.
+template <class Spec>
+FLUVIA_FN decltype(auto) eos_in_well(const CellsView& cells, const WellSetting& well) {
+  if constexpr (Spec::features().thermal) {
+    return WarmEos<double, Spec::features().hydrocarbons>(cells.eos, well.temperature);
+  } else {
+    return (cells.eos);
+  }
+}
+
 /// Amounts of the components, brought together at a pressure inside a well. The hydrocarbons of an equation
 /// of state count as one phase there. `visit` is that of `mix`.
 template <class Spec, class Real, int B, class Visit = IgnorePhases>
@@ -33,10 +43,11 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
     FLUVIA_ROLLED_IF(is_large_block<B>)
     for (int i = 0; i < x.size; ++i) x[i] /= total;
     const Real moles = total / cells.amount_scale[oil];
-    const Real molar_volume = eos_phase(cells.eos, pressure, x).molar_volume;
+    const auto& eos = eos_in_well<Spec>(cells, well);
+    const Real molar_volume = eos_phase(eos, pressure, x).molar_volume;
     Real volume = moles * molar_volume;
     Real mass = moles * cells.eos.mean(x, EosTables::molar_mass);
-    Real viscous = features.segments ? volume * eos_viscosity(cells.eos, x, molar_volume) : Real(0);
+    Real viscous = features.segments ? volume * eos_viscosity(eos, x, molar_volume) : Real(0);
     visit(oil, Mixture<Real>{volume, mass / volume, viscous / volume});
     if constexpr (features.has(water)) {
       const Real surface = amounts[0] / cells.amount_scale[water];
@@ -51,6 +62,24 @@ FLUVIA_FN Mixture<Real> wellbore_mixture(const CellsView& cells, const WellSetti
   }
 }
 
+/// The enthalpy that comes with the amounts of a well's stream.
+template <class Spec, class Real>
+FLUVIA_FN Real injected_enthalpy(const CellsView& cells, const WellSetting& well, const Real& pressure) {
+  constexpr Features features = Spec::features();
+  if constexpr (features.hydrocarbons > 0) {
+    if (well.phase != water) {
+      Array<Real, features.hydrocarbons> x;
+      for (int i = 0; i < x.size; ++i) x[i] = Real(well.stream[features.has(water) + i]);
+      const auto eos = eos_in_well<Spec>(cells, well);
+      return eos_enthalpy(eos, pressure, x, eos_phase(eos, pressure, x).molar_volume) /
+             cells.amount_scale[oil];
+    }
+  }
+  const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
+  return fluid.surface_enthalpy(well.phase, pressure) * well.stream[features.component(well.phase)] /
+         cells.amount_scale[well.phase];
+}
+
 /// The composition that enters at the top, for the pressure of the first cell. Energy is one more amount in
 /// it, and mixes as the others do.
 template <class Spec, class Real>
@@ -61,10 +90,8 @@ FLUVIA_FN Array<Real, Spec::block_size> injected_stream(const CellsView& cells, 
   for (int c = 0; c < stream.size; ++c) stream[c] = Real(well.stream[c]);
   if constexpr (features.thermal) {
     if (well.open_count == 0) return stream;
-    const Fluid<int> fluid{cells.fluids, features, well.pvt_region, well.temperature};
     const Real energy = stream[features.energy_component()] =
-        energy_scale * fluid.surface_enthalpy(well.phase, pressure) *
-        well.stream[features.component(well.phase)] / cells.amount_scale[well.phase];
+        energy_scale * injected_enthalpy<Spec>(cells, well, pressure);
     for (int c = 0; c < stream.size; ++c) stream[c] /= 1 + energy;
   }
   return stream;

@@ -1,4 +1,6 @@
 #include "reservoir/model/case.hpp"
+#include <algorithm>
+#include <numeric>
 
 namespace fluvia::reservoir {
 
@@ -24,6 +26,13 @@ std::string Grid::name_of(int address) const {
   return local_grids[local_grid].mesh->name(index) + " of " + local_grids[local_grid].name;
 }
 
+std::vector<int> Grid::cells_at(int index) const {
+  const auto [first, end] = std::equal_range(cartesian_index.begin(), cartesian_index.end(), index);
+  std::vector<int> cells(end - first);
+  std::iota(cells.begin(), cells.end(), static_cast<int>(first - cartesian_index.begin()));
+  return cells;
+}
+
 std::vector<int> Grid::addresses() const {
   std::vector<int> all = cartesian_index;
   int next = Lattice{dimensions}.size();
@@ -34,6 +43,13 @@ std::vector<int> Grid::addresses() const {
     }
   }
   return all;
+}
+
+std::optional<double> Case::surface_density(Phase phase) const {
+  const double first = properties.pvt.front().surface_density[phase];
+  const auto differs = [&](const PvtRegion& region) { return region.surface_density[phase] != first; };
+  if ((composition && phase != water) || std::ranges::any_of(properties.pvt, differs)) return std::nullopt;
+  return first;
 }
 
 }  // namespace fluvia::reservoir

@@ -25,6 +25,15 @@ struct Face {
   double transmissibility = 0;  ///< m³; 0 only where the case has `FaceGeometry`.
 };
 
+/// A term of a consistent flux: the pressure of `cell`, times `weight`, adds to the drop from `first` to
+/// `second`. The terms of a face follow each other, and their weights add up to zero.
+struct FluxTerm {
+  int first = 0;
+  int second = 0;
+  int cell = 0;
+  double weight = 0;
+};
+
 /// What heat, diffusion and modules need of a face.
 struct FaceGeometry {
   double heat_conductance = 0;  ///< W/K.
@@ -50,7 +59,9 @@ struct Grid {
   std::vector<double> top;          ///< The mean depth of the upper face.
   std::vector<double> bottom;
   std::vector<Face> faces;
-  /// These three are empty for isothermal black oil and for compositional models.
+  std::vector<FluxTerm> flux_terms;
+  std::vector<Face> couplings;  ///< Pairs of cells that only those terms join.
+  /// These three are empty unless the case has heat, stored gas, diffusion or a module.
   std::vector<FaceGeometry> face_geometry;
   std::vector<double> bulk_volume;
   std::vector<double> rock_volume;
@@ -68,6 +79,8 @@ struct Grid {
   std::pair<int, int> locate(int address) const;
   /// Such as "(3, 1, 2)" or "(3, 1, 2) of WEST".
   std::string name_of(int address) const;
+  /// The case's cells that have a Cartesian index: none, one, or those of a local grid.
+  std::vector<int> cells_at(int index) const;
   /// That of each of the case's cells.
   std::vector<int> addresses() const;
 };
@@ -93,11 +106,18 @@ struct Equilibrium {
   double gas_contact = 0;
   double gas_contact_capillary_pressure = 0;
   int accuracy = 0;  ///< Item 9.
+  /// Item 10: the phase whose composition is given, where an equation of state has a gas-oil contact.
+  std::optional<Phase> given_phase;
+  bool keeps_pressure = false;  ///< Item 11. Else that contact is at the saturation pressure.
   Curve dissolved_gas;
   Curve bubble_point;
   Curve vaporised_oil;
   Curve dew_point;
   Curve temperature;  ///< Empty where the fluids do not depend on it.
+
+  std::optional<double> temperature_at(double depth) const {
+    return temperature.x.empty() ? std::nullopt : std::optional(value_at(temperature, depth));
+  }
 };
 
 /// THPRES for flow from one equilibration region to another. Both directions are listed.
@@ -145,6 +165,9 @@ struct AnalyticAquifer {
   double datum_depth = 0;
   std::optional<double> initial_pressure;  ///< Empty: in equilibrium with the reservoir.
   int pvt_region = 0;
+  /// Where these are empty, its water is that of each cell that it touches, at the start.
+  std::optional<double> temperature;
+  std::optional<double> salinity;
   /// m³/Pa: Carter and Tracy's influx constant, or Fetkovich's volume times total compressibility.
   double capacity = 0;
   double time_constant_per_viscosity = 0;  ///< Carter-Tracy: porosity c_t r² / k, in 1/Pa.
@@ -184,6 +207,7 @@ struct Case {
   std::vector<NumericalAquifer> numerical_aquifers;
   std::optional<Thermal> thermal;
   std::optional<Storage> storage;
+  double molality = 0;  ///< Of NaCl in built-in water; where it varies, the mean at the start.
   std::optional<Composition> composition;
   std::vector<Tracer> tracers;
   std::vector<Module> modules;  ///< By slot.
@@ -191,10 +215,22 @@ struct Case {
   Capacity capacity;
   Reporting reporting;
 
+  /// Whether the water, or the oil that stands for it, is the built-in brine.
+  bool has_built_in_brine() const { return storage || (thermal && thermal->built_in_water); }
+  /// The phase that aquifers hold.
+  Phase brine() const { return phases[water] ? water : oil; }
+  /// Where a module's properties begin among those of all.
+  int first_property_of(int slot) const {
+    int count = 0;
+    for (int earlier = 0; earlier < slot; ++earlier) count += modules[earlier].numbers[module_properties];
+    return count;
+  }
   /// The module whose component flows as a phase of its own, or null.
   const Module* module_with_phase() const {
     return !modules.empty() && modules.front().carrier == no_carrier ? &modules.front() : nullptr;
   }
+  /// Empty where it differs between regions, or depends on the composition.
+  std::optional<double> surface_density(Phase phase) const;
   /// Wells inject and report solutes: the tracers, and then the component of each module.
   int solute_of_module(int slot) const { return static_cast<int>(tracers.size()) + slot; }
   std::size_t solute_count() const { return tracers.size() + modules.size(); }

@@ -268,6 +268,12 @@ struct SetConcentration {
   std::string wells;
   int solute = 0;
   double concentration = 0;
+  std::string recycled_group;  ///< If there is one, the wells inject what it has just produced instead.
+};
+
+struct SetHeatLoss {
+  std::string wells;
+  HeatLoss loss;
 };
 
 /// Numbers of tables that a module knows by these names.
@@ -473,17 +479,19 @@ struct SetNextStep {
   bool after_all_reports = false;
 };
 
-using Command = std::variant<
-    DefineWell, Connect, SetWellStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables, SetIndexTable,
-    SetCompletion, SetConnectionOrder, EditWellList, DefineSegments, AttachConnection, FitDevice, SetControl,
-    SetHistory, SetHistoryControl, SetLimit, ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate,
-    SetGroupMembership, SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature,
-    SetConcentration, SetWellTables, DefineStream, SetStream, SetSource, SetBoundary, SetParent,
-    SetGroupProduction, SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency, SetGroupEconomics,
-    SetGuideRateFormula, SetGroupIterations, DefineLiftTable, LimitDissolution, LimitVaporisation,
-    HinderTransfer, SetTuning, SetNextStep, SetProductivity, SetInjectionLimit, SetGroupNode, SetPipe,
-    SetNode, SetLiftOptimisation, SetWellLiftGas, SetGroupLiftGas, AssignQuantity, DefineQuantity,
-    SetQuantityUpdates, SetQuantityUnit, DefineAction, RunAction, EndRun, ScaleFaces, SetPressureAveraging>;
+using Command =
+    std::variant<DefineWell, Connect, SetWellStatus, SetConnectionStatus, ScaleWellIndex, DefineIndexTables,
+                 SetIndexTable, SetCompletion, SetConnectionOrder, EditWellList, DefineSegments,
+                 AttachConnection, FitDevice, SetControl, SetHistory, SetHistoryControl, SetLimit,
+                 ScaleTarget, SetLiftTable, SetArtificialLift, SetGuideRate, SetGroupMembership,
+                 SetWellEfficiency, SetWellEconomics, SetWellTest, SetInjectionTemperature, SetConcentration,
+                 SetWellTables, DefineStream, SetStream, SetSource, SetBoundary, SetParent,
+                 SetGroupProduction, SetGroupInjection, SetGasUse, SetGasSales, SetGroupEfficiency,
+                 SetGroupEconomics, SetGuideRateFormula, SetGroupIterations, DefineLiftTable,
+                 LimitDissolution, LimitVaporisation, HinderTransfer, SetTuning, SetNextStep, SetProductivity,
+                 SetInjectionLimit, SetGroupNode, SetPipe, SetNode, SetLiftOptimisation, SetWellLiftGas,
+                 SetGroupLiftGas, AssignQuantity, DefineQuantity, SetQuantityUpdates, SetQuantityUnit,
+                 DefineAction, RunAction, EndRun, ScaleFaces, SetPressureAveraging, SetHeatLoss>;
 
 /// Who has given a command, for messages.
 struct Origin {

@@ -115,6 +115,17 @@ struct LiftGasRules {
   double gas_weight = 0;           ///< Its gain in produced gas counts as this much lift gas.
 };
 
+/// WHEATLOS: conduction between a well and the rock above the reservoir.
+struct HeatLoss {
+  double surface_temperature =
+      0;  ///< Of the rock, whose temperature rises in a straight line down to the well's first cell.
+  double conductivity = 0;
+  double heat_capacity = 0;  ///< By volume.
+  double radius = 0;
+  double transfer_coefficient = unlimited;  ///< From the fluid to the rock, W/(m² K).
+  std::optional<double> length;             ///< Empty: the well's reference depth.
+};
+
 enum class WellStatus { open, stopped, shut };
 
 /// A well as commands have defined it so far.
@@ -153,6 +164,8 @@ struct Well {
 
   std::optional<double> injection_temperature;  ///< Empty: 60 °F.
   std::map<int, double> concentrations;         ///< Of the solutes that it injects, by their numbers.
+  std::map<int, int> recycled_groups;           ///< Those whose produced concentrations it injects instead.
+  std::optional<HeatLoss> heat_loss;
   std::map<std::string, int> module_tables;
   std::vector<double> stream;  ///< The mole fractions that a compositional model injects.
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "reservoir/model/polyhedra.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -127,6 +128,26 @@ Mesh Mesh::twice(Mesh half) {
   return mesh;
 }
 
+Mesh Mesh::unstructured(std::shared_ptr<const Polyhedra> polyhedra) {
+  Mesh mesh;
+  mesh.dimensions = {polyhedra->size(), 1, 1};
+  mesh.polyhedra_ = std::move(polyhedra);
+  return mesh;
+}
+
+Point Mesh::centre_of(int cell) const {
+  return polyhedra_ ? polyhedra_->centre(cell) : centre(corners(cell));
+}
+
+CellSide Mesh::side(int cell, int axis, bool forwards) const {
+  if (polyhedra_) return polyhedra_->outer_side(cell, axis, forwards);
+  const CellShape own = shape(cell);
+  const double below = axis == 2 ? (forwards ? 0.5 : -0.5) * own.size[2] : 0;
+  return {.area = own.size[(axis + 1) % 3] * own.size[(axis + 2) % 3],
+          .distance = own.size[axis] / 2,
+          .depth = own.depth() + below};
+}
+
 std::optional<std::array<double, 2>> Mesh::sector(int cell) const {
   const auto [i, j, k] = position(cell);
   if (radii_.empty() || i > 0) return std::nullopt;
@@ -182,6 +203,7 @@ Corners Mesh::corners(int cell) const {
 }
 
 CellShape Mesh::shape(int cell) const {
+  if (polyhedra_) return polyhedra_->shape(cell);
   if (!has_pillars()) {
     const std::array size{sizes_[0][cell], sizes_[1][cell], sizes_[2][cell]};
     return {size[0] * size[1] * size[2], tops_[cell], size};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
@@ -20,6 +21,9 @@ struct Point {
   friend Point cross(const Point& a, const Point& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
   }
+  friend double norm(const Point& a) { return std::sqrt(dot(a, a)); }
+  friend Point direction(const Point& a) { return (1 / norm(a)) * a; }
+  double operator[](int axis) const { return std::array{x, y, z}[axis]; }
 };
 
 /// Bit `axis` of a corner's index is set on the cell's far side along that axis.
@@ -55,8 +59,17 @@ struct CellShape {
   double depth() const { return top + size[2] / 2; }
 };
 
+/// Where a cell is open towards one end of an axis.
+struct CellSide {
+  double area = 0;
+  double distance = 0;  ///< From the cell's centre.
+  double depth = 0;
+};
+
+class Polyhedra;
+
 /// The shapes of all cells, active or not, in metres: upright blocks, corner points on pillars, or sectors of
-/// rings, in which I goes outwards and J around.
+/// rings, in which I goes outwards and J around; or polyhedra, which I alone numbers.
 class Mesh : public Lattice {
  public:
   static Mesh blocks(Lattice lattice, std::array<std::vector<double>, 3> sizes, std::vector<double> tops);
@@ -67,6 +80,7 @@ class Mesh : public Lattice {
                     std::vector<double> heights, std::vector<double> tops, bool straight_sides);
   /// The layers of a mesh, and then the same again: the matrix and the fractures of dual porosity.
   static Mesh twice(Mesh half);
+  static Mesh unstructured(std::shared_ptr<const Polyhedra> polyhedra);
 
   /// Whether the last cell along J touches the first.
   bool is_closed = false;
@@ -78,6 +92,8 @@ class Mesh : public Lattice {
   std::optional<std::array<double, 2>> sector(int cell) const;
   /// Null unless `twice` has made this.
   const Mesh* half() const { return half_.get(); }
+  /// Null unless `unstructured` has made this. It then has neither pillars nor `corners`.
+  const Polyhedra* polyhedra() const { return polyhedra_.get(); }
 
   bool has_pillars() const { return !depths_.empty(); }
   /// False for blocks whose widths change along a row or a column, so that `corners` only sketches them.
@@ -86,6 +102,9 @@ class Mesh : public Lattice {
   int moved_corners() const { return moved_corners_; }
 
   CellShape shape(int cell) const;
+  Point centre_of(int cell) const;
+  /// Of a polyhedron: its faces on the boundary that look mostly that way, if any do.
+  CellSide side(int cell, int axis, bool forwards) const;
   Corners corners(int cell) const;
   double corner_depth(int i, int j, int k, int corner) const;
   /// The point at a depth on the pillar at the near corner of column (i, j). Blocks have upright pillars.
@@ -105,6 +124,7 @@ class Mesh : public Lattice {
   std::vector<double> radii_;
   std::vector<double> angles_;
   std::shared_ptr<const Mesh> half_;
+  std::shared_ptr<const Polyhedra> polyhedra_;
   int moved_corners_ = 0;
 };
 

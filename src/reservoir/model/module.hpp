@@ -70,6 +70,14 @@ struct Module {
   std::string suffix;        ///< After the letters of those: the FOA of WTPRFOA.
   std::string block_vector;  ///< Without the B.
   std::string field_name;
+  /// One of its properties that is a result too.
+  struct Shown {
+    int property = 0;
+    std::string field_name;
+    std::string block_vector;
+    bool is_concentration = false;  ///< In the unit of its unknown; else it has none.
+  };
+  std::vector<Shown> shown;
   std::string beyond_adjoint;  ///< What it has that the adjoint does not cover, if anything.
 };
 

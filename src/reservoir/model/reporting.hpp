@@ -45,6 +45,7 @@ struct Reporting {
   std::string map_units;
   std::map<std::string, std::vector<float>> rock;  ///< PORO, NTG and PERMX to PERMZ, in the deck's units.
   std::vector<SummaryRequest> summary;
+  std::vector<double> pressure_limits;                ///< PRESLIM, for each cell; or empty.
   std::vector<bool> fields_wanted;                    ///< At each report time, by RPTRST and RPTSCHED.
   std::set<std::string> more_fields;                  ///< What RPTRST asks for beyond the solution.
   std::multimap<int, FormationTest> formation_tests;  ///< By the number of report steps before them.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/model/polyhedra.hpp"
 #include "reservoir/output/grid_part.hpp"
 #include "reservoir/output/requested_fields.hpp"
 #include "reservoir/summary/measures.hpp"
@@ -13,6 +14,37 @@ namespace {
 formats::VtkArray scaled(const std::string& name, std::vector<double> values, double unit) {
   for (double& value : values) value /= unit;
   return {name, std::move(values)};
+}
+
+formats::VtkMesh vtk_polyhedra(const Case& model) {
+  using enum formats::VtkCell;
+  const Polyhedra& all = *model.reporting.mesh->polyhedra();
+  formats::VtkMesh cells;
+  for (const Point& point : all.points()) {
+    const Point at = (1 / model.reporting.units.length) * point;
+    cells.points.insert(cells.points.end(), {at.x, at.y, -at.z});
+  }
+  const std::map<std::size_t, formats::VtkCell> kinds{
+      {4, tetrahedron}, {5, pyramid}, {6, wedge}, {8, hexahedron}};
+  for (const int cell : model.grid.cartesian_index) {
+    CellPoints points = all.points_of(cell);
+    if (all.is_fracture(cell)) {
+      cells.add_cell(points.size() == 3 ? triangle : quadrilateral, points);
+      continue;
+    }
+    // In VTK the first face turns anticlockwise as the rest of the cell sees it, but for a wedge. Depth
+    // mirrors that.
+    const auto from_first = [&](int point) { return all.points()[point] - all.points()[points[0]]; };
+    const bool is_anticlockwise =
+        dot(cross(from_first(points[1]), from_first(points[2])), from_first(points.back())) < 0;
+    const formats::VtkCell kind = kinds.at(points.size());
+    const std::ptrdiff_t base = kind == tetrahedron || kind == wedge ? 3 : 4;
+    for (std::ptrdiff_t first = 0; is_anticlockwise == (kind == wedge) && first + base <= std::ssize(points);
+         first += base)
+      std::reverse(points.begin() + first, points.begin() + first + base);
+    cells.add_cell(kind, points);
+  }
+  return cells;
 }
 
 }  // namespace
@@ -30,9 +62,14 @@ std::vector<formats::VtkArray> solution_fields(const Case& model, const Readings
   add(model.vaporised_oil, "RV", CellField::vaporised_oil, unit.oil_gas_ratio());
   add(model.storage && model.storage->dissolves, "RSW", CellField::dissolved_gas, unit.gas_oil_ratio());
   add(model.storage && model.storage->vaporises, "RVW", CellField::vaporised_oil, unit.oil_gas_ratio());
-  for (int slot = 0; slot < std::ssize(model.modules); ++slot)
-    add(true, model.modules[slot].field_name, field_of_module(slot),
-        result_unit(measure_of(model.modules[slot]), unit).size);
+  for (int slot = 0; slot < std::ssize(model.modules); ++slot) {
+    const Module& module = model.modules[slot];
+    const double size = result_unit(measure_of(module), unit).size;
+    add(true, module.field_name, field_of_module(slot), size);
+    for (const Module::Shown& shown : module.shown)
+      add(true, shown.field_name, field_of_module_property(model.first_property_of(slot) + shown.property),
+          shown.is_concentration ? size : 1);
+  }
   const bool has_hysteresis = model.properties.hysteresis.has_value();
   const bool hinders = (model.dissolved_gas && model.capacity.hinders_dissolution) ||
                        (model.vaporised_oil && model.capacity.hinders_vaporisation);
@@ -84,9 +121,11 @@ std::vector<std::pair<std::string, std::vector<int>>> region_fields(const Case& 
 
 std::vector<formats::VtkArray> index_fields(const Case& model) {
   std::vector<formats::VtkArray> fields{{"I", {}}, {"J", {}}, {"K", {}}};
+  if (model.reporting.mesh->polyhedra() != nullptr) fields.resize(1);
   for (const int cell : model.grid.cartesian_index) {
     const auto position = model.reporting.mesh->position(cell);
-    for (int axis = 0; axis < 3; ++axis) fields[axis].values.push_back(position[axis] + 1);
+    for (std::size_t axis = 0; axis < fields.size(); ++axis)
+      fields[axis].values.push_back(position[axis] + 1);
   }
   return fields;
 }
@@ -108,7 +147,7 @@ run::Fields on_whole_grid(const Case& model, const std::vector<formats::VtkArray
 std::map<std::string, std::string> field_units(const Case& model) {
   const units::System& system = model.reporting.units;
   const auto unit = [&](Measure measure) { return result_unit(measure, system).name; };
-  const std::string length = std::array{"M", "FT", "CM"}[system_code(system) - 1];
+  const std::string length = unit(Measure::length);
   std::map<std::string, std::string> names{{"length", length},
                                            {"DEPTH", length},
                                            {"PORV", unit(Measure::reservoir_volume)},
@@ -121,12 +160,18 @@ std::map<std::string, std::string> field_units(const Case& model) {
                                            {"RV", unit(Measure::oil_gas_ratio)},
                                            {"RVW", unit(Measure::oil_gas_ratio)},
                                            {"TEMP", unit(Measure::temperature)}};
-  for (const Module& module : model.modules) names[module.field_name] = unit(measure_of(module));
+  for (const Module& module : model.modules) {
+    names[module.field_name] = unit(measure_of(module));
+    for (const Module::Shown& shown : module.shown) {
+      if (shown.is_concentration) names[shown.field_name] = names[module.field_name];
+    }
+  }
   for (const RequestedField& field : requested_fields(model)) names[field.name] = unit(field.measure);
   return names;
 }
 
-formats::VtkMesh hexahedra(const Case& model) {
+formats::VtkMesh vtk_cells(const Case& model) {
+  if (model.reporting.mesh->polyhedra() != nullptr) return vtk_polyhedra(model);
   const Mesh& mesh = *model.reporting.mesh;
   const double length = model.reporting.units.length;
   const int row = mesh.dimensions[0] + 1;

@@ -61,8 +61,10 @@ void write_geometry(EclipseFile& file, const Case& model, const GridPart& part) 
   std::array<int, 100> head{1, mesh.dimensions[0], mesh.dimensions[1], mesh.dimensions[2], part.number() + 1};
   head[24] = 1;  // One reservoir.
   file.integers("GRIDHEAD", head);
-  file.reals("COORD", single(mesh.pillars(), model.reporting.units.length));
-  file.reals("ZCORN", single(mesh.corner_depths(), model.reporting.units.length));
+  if (mesh.polyhedra() == nullptr) {  // The format has no other shapes.
+    file.reals("COORD", single(mesh.pillars(), model.reporting.units.length));
+    file.reals("ZCORN", single(mesh.corner_depths(), model.reporting.units.length));
+  }
   std::vector<int> active(mesh.size());
   for (const int cell : part.active()) active[cell] = 1;
   file.integers("ACTNUM", active);

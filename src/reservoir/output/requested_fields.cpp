@@ -109,7 +109,10 @@ std::string note_on_unwritten_fields(const Case& model) {
   for (const std::string& name :
        words("PRES PRESSURE POIL SWAT SGAS RS RV RSW RVW TEMP SOMAX SGMAX ZMF NORST RESTART WELLS"))
     unwritten.erase(name);
-  for (const Module& module : model.modules) unwritten.erase(module.field_name);
+  for (const Module& module : model.modules) {
+    unwritten.erase(module.field_name);
+    for (const Module::Shown& shown : module.shown) unwritten.erase(shown.field_name);
+  }
   for (const Offered& offered : offered_fields(model)) {
     for (const std::string& mnemonic : words(offered.mnemonics)) unwritten.erase(mnemonic);
   }

@@ -109,7 +109,7 @@ void Writer::Files::open_vtk_files() {
 }
 
 void Writer::Files::write_vtk_grid() {
-  frame_writer.emplace(hexahedra(model), options.exact ? formats::VtkEncoding::compressed
+  frame_writer.emplace(vtk_cells(model), options.exact ? formats::VtkEncoding::compressed
                                                        : formats::VtkEncoding::compressed_single);
   if (holds("grid.vtu")) return;
   formats::VtkData data{static_fields(model), {}};

@@ -4,7 +4,7 @@
 #include "reservoir/physics/flash.hpp"
 
 // The properties of the graph that make the compositional model. Its unknowns are the pressure, the water
-// saturation and all overall mole fractions but the last.
+// saturation and all overall mole fractions but the last, and then any temperature.
 
 namespace fluvia::reservoir {
 
@@ -13,7 +13,7 @@ template <class Cell>
 FLUVIA_FN typename Cell::Real flashed(const Cell& cell, int property) {
   constexpr Features features = Cell::Spec::features();
   const auto plane = [&](int k) {
-    return value_of(cell.load(cell.cells.flashed, property * (features.hydrocarbons + 1) + k));
+    return value_of(cell.load(cell.cells.flashed, property * (features.flash_variables() + 1) + k));
   };
   typename Cell::Real x(plane(0));
   constexpr int first_fraction = features.has(water) + 1;  // Among the unknowns.
@@ -25,7 +25,7 @@ FLUVIA_FN typename Cell::Real flashed(const Cell& cell, int property) {
     }
   } else if constexpr (!is_same<typename Cell::Real, decltype(plane(0))>) {
     x += cell.unknowns[0].chain(0, plane(1) / pressure_unit);
-    for (int i = 0; i + 1 < features.hydrocarbons; ++i)
+    for (int i = 0; i + 1 < features.flash_variables(); ++i)
       x += cell.unknowns[first_fraction + i].chain(0, plane(2 + i));
   }
   return x;

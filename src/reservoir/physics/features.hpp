@@ -72,11 +72,13 @@ struct Features {
   bool killough;
   bool wetting_imbibition;  ///< Wetting phases follow their imbibition curves.
   bool thresholds;
+  bool multipoint;  ///< Fluxes depend on more than two cells.
   bool segments;
   bool flow_devices;
   bool tubing;
   bool thermal;
-  bool storage;  ///< The solvent is brine, and the gas is CO2 or hydrogen.
+  bool tabulated_water;  ///< Water takes its properties from the `StorageTables`, although no gas is stored.
+  bool storage;          ///< The solvent is brine, and the gas is CO2 or hydrogen.
   bool diffusion;
   bool dispersion;
   int module_count;
@@ -115,6 +117,10 @@ struct Features {
   }
   /// The liquid that may dissolve gas, and vaporise into it. "Oil" in `vaporised_oil` stands for this.
   FLUVIA_FN constexpr Phase solvent() const { return storage && has(water) ? water : oil; }
+  /// The phase that aquifers hold. Its component is the first.
+  FLUVIA_FN constexpr Phase brine() const { return has(water) ? water : oil; }
+  /// The numbers that the flash differentiates by: pressure, mole fractions and perhaps temperature.
+  FLUVIA_FN constexpr int flash_variables() const { return hydrocarbons + thermal; }
   /// Whether the last of the fluids' unknowns is the saturation of gas, or a ratio in its place.
   FLUVIA_FN constexpr bool has_gas_unknown() const { return has(solvent()) && has(gas); }
   /// Whether the second unknown is the saturation of water.

@@ -70,22 +70,22 @@ FLUVIA_FN Split<Real, N> tabulated_split(const EosTables& eos, const Real& press
 }
 
 /// Zero where each component has one fugacity in both phases.
-template <class Real, int N>
-FLUVIA_NOINLINE Array<Real, N> fugacity_gaps(const EosTables& eos, const Real& pressure,
-                                             const Array<Real, N>& z, const Array<Real, N>& log_ratios) {
+template <class Eos, class Real, int N>
+FLUVIA_NOINLINE Array<Real, N> fugacity_gaps(const Eos& eos, const Real& pressure, const Array<Real, N>& z,
+                                             const Array<Real, N>& log_ratios) {
   const Split<Real, N> phases = split(z, log_ratios);
   return log_ratios + eos_phase(eos, pressure, phases.vapour).log_fugacity_coefficient -
          eos_phase(eos, pressure, phases.liquid).log_fugacity_coefficient;
 }
 
 /// The isothermal two-phase flash of Michelsen (1982).
-template <int N>
+template <int N, class Eos = EosTables>
 struct Flash {
   using Vector = Array<double, N>;
   using Real = Dual<double, N>;
   enum Verdict : int { near_boundary, two_phases, far_from_boundary };
 
-  const EosTables& eos;
+  const Eos& eos;
   double pressure;
   const Vector& z;
 
@@ -194,7 +194,7 @@ struct Flash {
     Verdict verdict = far_from_boundary;
     for (int sign = is_liquid() ? 1 : -1, trial = 0; trial < 2; ++trial, sign = -sign) {
       Vector logs;
-      for (int i = 0; i < N; ++i) logs[i] = sign * log(eos(i, EosTables::vapour_pressure) / pressure);
+      for (int i = 0; i < N; ++i) logs[i] = sign * log(eos.estimated_vapour_pressure(i) / pressure);
       const double total = descend(feed, logs);
       if (largest(logs) < 1e-2) continue;
       verdict = near_boundary;
@@ -229,7 +229,7 @@ struct Flash {
 };
 
 /// Numbers what the flash leaves for each cell: after these, the mole fractions of the oil and then of the
-/// gas.
+/// gas, and in a thermal model the enthalpy in a volume of each.
 // clang-format off
 enum Flashed : int {
   gas_volume_share, flashed_molar_density, flashed_viscosity = flashed_molar_density + 2,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reservoir/physics/cell.hpp"
+#include "reservoir/physics/compositional.hpp"
 
 // The properties of the graph that temperature and diffusion add.
 
@@ -14,6 +15,16 @@ FLUVIA_FN void temperatures(Cell& cell) {
   } else if constexpr (features.storage) {
     cell.temperature = typename Cell::Real(cell.load(cell.cells.temperature));
   }
+}
+
+/// That in a volume of the phase.
+template <class Cell>
+FLUVIA_FN typename Cell::Real phase_enthalpy(const Cell& cell, int phase) {
+  constexpr int hydrocarbons = Cell::Spec::features().hydrocarbons;
+  if constexpr (hydrocarbons > 0) {
+    if (phase != water) return flashed(cell, flashed_fractions + 2 * hydrocarbons + (phase - oil));
+  }
+  return cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase], cell.ratio(phase));
 }
 
 /// Phases carry enthalpy, and a cell stores the internal energy of its fluids and its rock.
@@ -30,8 +41,7 @@ FLUVIA_FN void energies(Cell& cell) {
   FLUVIA_UNROLL
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!features.has(phase)) continue;
-    const auto enthalpy =
-        cell.fluid().enthalpy(phase, cell.pressure[phase], cell.shrinkage[phase], cell.ratio(phase));
+    const auto enthalpy = phase_enthalpy(cell, phase);
     cell.content[phase][c] = energy_scale * enthalpy;
     energy += cell.saturation[phase] * (enthalpy - cell.pressure[phase]);
   }

@@ -97,6 +97,7 @@ struct Fluid {
   template <Phase phase, class Real>
   FLUVIA_FN PhaseFluid<Real> at(const Real& pressure, const Real& ratio) const {
     if (features.storage) return stored_phase(phase, pressure, ratio);
+    if (features.tabulated_water && phase == water) return stored_phase(water, pressure, Real(0));
     const PhaseFluid<Real> fluid = isothermal<phase>(pressure, ratio);
     if (!features.thermal) return fluid;
     const int first = FluidTables::expansion_constants + 3 * phase;
@@ -109,6 +110,8 @@ struct Fluid {
   /// the gas.
   template <class Real>
   FLUVIA_FN Real enthalpy(int phase, const Real& pressure, const Real& shrinkage, const Real& ratio) const {
+    if (features.tabulated_water && phase == water)
+      return shrinkage * constant(water) * stored(StorageTables::brine_enthalpy, pressure);
     if (!features.storage) {
       return density(phase, shrinkage, ratio) *
                  tables.specific_energy.at(region * phase_count + phase, Real(temperature))[0] +
@@ -169,7 +172,7 @@ struct Fluid {
   /// Dissolved gas adds its apparent volume to the brine's. Water does not change the density of the gas.
   template <class Real>
   FLUVIA_FN PhaseFluid<Real> stored_phase(int phase, const Real& pressure, const Real& ratio) const {
-    const Phase brine = features.solvent();
+    const Phase brine = features.brine();
     if (phase == gas) {
       return {stored(StorageTables::gas_density, pressure) / (constant(gas) + ratio * constant(brine)),
               stored(StorageTables::gas_viscosity, pressure)};

@@ -61,7 +61,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
   if (const auto past = model.initial.group_totals.find("FIELD"); past != model.initial.group_totals.end())
     oil_produced_before_ = past->second.produced[oil] - past->second.injected[oil];
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a)
-    initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[water]);
+    initial_aquifer_water_.push_back(sums_.aquifer(a).result().free[model_.brine()]);
 }
 
 void Simulator::take_up_state(std::span<const LateCommands> journal) {
@@ -222,7 +222,7 @@ void Simulator::end_step(double step, bool with_potentials) {
   last_step_ = step;
 
   cells_.remember();
-  const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[water]; };
+  const auto aquifer_water = [&](int a) { return sums_.aquifer(a).result().free[model_.brine()]; };
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) aquifer_rates_[a] = aquifer_water(a);
   cells_.limit_transfer(in_force_->transfer, 0);
   sums_.update();
@@ -234,7 +234,7 @@ void Simulator::end_step(double step, bool with_potentials) {
                                       [&](std::vector<WellResult>& wells) {
                                         if (!tracers_) return;
                                         const auto tracers_timer = phases_("tracers");
-                                        tracers_->advance(*in_force_, step, wells);
+                                        tracers_->advance(step, wells);
                                       });
   if (closed) error_.interrupt();
   if (region_flows_) region_flows_->end_step(step);
@@ -266,7 +266,7 @@ Readings Simulator::results() {
   for (int a = 0; a < std::ssize(aquifer_rates_); ++a) {
     const RegionResult aquifer = sums_.aquifer(a).result();
     results.numerical_aquifers.push_back({model_.numerical_aquifers[a].id, aquifer_rates_[a],
-                                          initial_aquifer_water_[a] - aquifer.free[water],
+                                          initial_aquifer_water_[a] - aquifer.free[model_.brine()],
                                           aquifer.pore_volume_pressure});
   }
   results.step_length = last_step_;
@@ -307,6 +307,8 @@ std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField fiel
   for (int slot = 0; slot < features.module_count; ++slot) {
     if (field == field_of_module(slot)) return {{unknown, features.module_component(slot)}};
   }
+  if (field >= field_of_module_property(0))
+    return {{module_property, static_cast<int>(field) - static_cast<int>(field_of_module_property(0))}};
   if (field == CellField::peak_oil) return {{peak_saturation, oil}};
   if (field == CellField::peak_gas) return {{peak_saturation, gas}};
   if (field > CellField::pore_volume) return std::nullopt;

@@ -29,25 +29,64 @@ Aquifers::Aquifers(const Case& model, const Cells& cells, run::StateSet& state)
   first_contact_ = {device, first_contact};
   contacts_ = {device, host_contacts_};
   drives_ = {device, waters_.size()};
-  influx_ = {device, host_contacts_.size()};
-  host_influx_.resize(host_contacts_.size());
+  std::vector<int> contact_places;
+  for (std::size_t k = 0; k < touched.size(); ++k)
+    contact_places.insert(contact_places.end(), first_contact[k + 1] - first_contact[k], touched[k]);
+  contents_ = {device, water_contents(contact_places)};
+  influx_ = device::Buffer<double>::zeros(device, contents_.size());
+  host_influx_.resize(contents_.size());
   for (const Water& water : waters_) host_drives_.push_back({0, water.pressure, water.gradient});
   rates_.resize(waters_.size());
   totals_.resize(waters_.size());
   state.add("aquifer_totals", totals_);
 }
 
+std::vector<double> Aquifers::water_contents(const std::vector<int>& places) const {
+  const Features& features = cells_.features();
+  const Phase brine = features.brine();
+  const std::size_t b = features.components();
+  std::vector<double> contents(places.size() * b);
+  for (std::size_t k = 0; k < places.size(); ++k) contents[k * b] = cells_.view().amount_scale[brine];
+  for (int c = 1; c < features.components() && !places.empty(); ++c) {
+    if (!features.carries(brine, c)) continue;
+    const std::vector<double> held = cells_.sample_places(SampleProperty::brine_content, c, places);
+    const std::vector<double> shrinkage = cells_.sample_places(SampleProperty::shrinkage, brine, places);
+    for (std::size_t k = 0; k < places.size(); ++k) contents[k * b + c] = held[k] / shrinkage[k];
+  }
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    const int number = host_contacts_[k].aquifer;
+    const AnalyticAquifer& aquifer = model_.analytic_aquifers[number];
+    for (int slot = 0; slot < features.module_count && aquifer.salinity; ++slot) {
+      if (model_.modules[slot].name == "salt")
+        contents[k * b + features.module_component(slot)] =
+            *aquifer.salinity * model_.modules[slot].amount_scale;
+    }
+    if (!features.thermal || !aquifer.temperature) continue;
+    const auto enthalpy = [&](double temperature) {
+      return energy_scale *
+             cells_.fluid(aquifer.pvt_region, temperature).surface_enthalpy(brine, waters_[number].pressure);
+    };
+    const double in_cell = model_.initial.temperature[cells_.ordering().original[places[k]]];
+    contents[k * b + features.energy_component()] += enthalpy(*aquifer.temperature) - enthalpy(in_cell);
+  }
+  return contents;
+}
+
 Aquifers::Water Aquifers::initial_water(const AnalyticAquifer& aquifer) const {
-  const Fluid<int> fluid = cells_.fluid(aquifer.pvt_region);
+  const Phase brine = cells_.features().brine();
+  double of_cells = 0;
+  for (const auto& [cell, share] : aquifer.contacts)
+    of_cells += model_.initial.temperature.empty() ? 0 : share * model_.initial.temperature[cell];
+  const Fluid<int> fluid = cells_.fluid(aquifer.pvt_region, aquifer.temperature.value_or(of_cells));
   const auto at = [&](double pressure) {
-    const auto properties = fluid.at<water>(pressure, 0.0);
-    return Water{pressure, model_.gravity * fluid.density(water, properties.shrinkage, 0.0),
+    const auto properties = fluid.pure(brine, pressure);
+    return Water{pressure, model_.gravity * fluid.density(brine, properties.shrinkage, 0.0),
                  properties.viscosity};
   };
   if (aquifer.initial_pressure || aquifer.contacts.empty()) return at(aquifer.initial_pressure.value_or(0));
   std::vector<int> touched;
   for (const auto& contact : aquifer.contacts) touched.push_back(contact.cell);
-  const std::vector<double> pressures = cells_.sample(SampleProperty::pressure, water, touched);
+  const std::vector<double> pressures = cells_.sample(SampleProperty::pressure, brine, touched);
   double mean = 0;
   for (std::size_t k = 0; k < touched.size(); ++k) {
     const double below = model_.grid.depth[touched[k]] - aquifer.datum_depth;
@@ -79,18 +118,27 @@ void Aquifers::begin_step(double time, double step) {
 }
 
 void Aquifers::add_influx(const FlowView& flow, const SystemView& system) {
-  add_(touched_cells_.size(), {flow, system, touched_cells_, first_contact_, contacts_, drives_, influx_,
-                               cells_.view().amount_scale[water]});
+  add_(touched_cells_.size(), {.flow = flow,
+                               .system = system,
+                               .cells = touched_cells_,
+                               .first_contact = first_contact_,
+                               .contacts = contacts_,
+                               .drives = drives_,
+                               .contents = contents_,
+                               .influx = influx_});
 }
 
 void Aquifers::end_step(double step, Balance& balance) {
   influx_.download(host_influx_);
-  std::ranges::fill(rates_, 0);
-  for (std::size_t k = 0; k < host_influx_.size(); ++k) rates_[host_contacts_[k].aquifer] += host_influx_[k];
-  cells_.ranks().sum(rates_);
+  const std::size_t b = cells_.features().components();
+  std::vector<double> gains(waters_.size() * b);
+  for (std::size_t k = 0; k < host_influx_.size(); ++k)
+    gains[host_contacts_[k / b].aquifer * b + k % b] += host_influx_[k];
+  cells_.ranks().sum(gains);
+  for (std::size_t k = 0; k < gains.size(); ++k) balance.book(static_cast<int>(k % b), step * gains[k]);
   for (std::size_t a = 0; a < waters_.size(); ++a) {
+    rates_[a] = gains[a * b] / cells_.view().amount_scale[cells_.features().brine()];
     totals_[a] += step * rates_[a];
-    balance.book(0, step * rates_[a] * cells_.view().amount_scale[water]);
   }
 }
 

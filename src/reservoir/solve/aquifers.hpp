@@ -29,6 +29,8 @@ class Aquifers {
   };
 
   Water initial_water(const AnalyticAquifer& aquifer) const;
+  /// As `AddAquifers` takes them, for the contacts' cells in these places of the device.
+  std::vector<double> water_contents(const std::vector<int>& places) const;
 
   const Case& model_;
   const Cells& cells_;
@@ -42,6 +44,7 @@ class Aquifers {
   device::Buffer<int> first_contact_;
   device::Buffer<AquiferContact> contacts_;
   device::Buffer<AquiferDrive> drives_;
+  device::Buffer<double> contents_;
   device::Buffer<double> influx_;
 
   device::Module module_{cells_.device(), "aquifers",

@@ -21,6 +21,7 @@ Equations::Equations(const Case& model, Cells& cells, WellOperator& wells, run::
       imbalance_(cells.device(), 1) {
   if (!model.analytic_aquifers.empty()) aquifers_.emplace(model, cells, state);
   if (Openings::are_in(model)) openings_.emplace(model, cells);
+  if (model.thermal && !model.thermal->surroundings.empty()) surroundings_.emplace(model, cells, state);
   if (model.storage) dispersivity_ = {cells.device(), cells.renumbered(model.storage->dispersivity)};
   state.add("amounts", old_amounts_, cells.domain().share());
 }
@@ -34,6 +35,7 @@ void Equations::begin_step(const std::shared_ptr<const FieldState>& field, doubl
   step_ = step;
   if (openings_) openings_->begin_step(field);
   if (aquifers_) aquifers_->begin_step(time, step);
+  if (surroundings_) surroundings_->begin_step(time, step);
 }
 
 void Equations::accumulate() {
@@ -43,7 +45,11 @@ void Equations::accumulate() {
 
 void Equations::add_transport() {
   const auto timer = phases_("assembly");
+  MultipointFaces* const multipoint = faces_.multipoint();
+  if (multipoint != nullptr) multipoint->correct_drops(flow());
   add_fluxes_(cells_.count(), {flow(), faces_.view(), system()});
+  if (multipoint != nullptr) multipoint->add_slopes(flow(), faces_.view(), system());
+  if (surroundings_) surroundings_->add_heat(flow(), system());
   if (aquifers_) aquifers_->add_influx(flow(), system());
   if (openings_) openings_->add_flows(flow(), system());
 }
@@ -86,6 +92,7 @@ std::vector<double> Equations::cell_errors() const {
 void Equations::end_step(Balance& balance) {
   old_amounts_.copy_from(amounts_);
   if (aquifers_) aquifers_->end_step(step_, balance);
+  if (surroundings_) surroundings_->end_step(flow(), system(), balance);
   if (openings_) openings_->end_step(step_, balance);
   measure_dispersion_(dispersivity_.size(), {flow(), faces(), matrix().pattern().view(), dispersivity_,
                                              cells_.view().memory.dispersion});

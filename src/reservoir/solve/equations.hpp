@@ -4,6 +4,7 @@
 
 #include "reservoir/solve/aquifers.hpp"
 #include "reservoir/solve/openings.hpp"
+#include "reservoir/solve/surroundings.hpp"
 #include "reservoir/state/faces.hpp"
 #include "reservoir/wells/well_operator.hpp"
 #include "run/phase_times.hpp"
@@ -64,6 +65,7 @@ class Equations {
   Faces faces_;
   std::optional<Aquifers> aquifers_;
   std::optional<Openings> openings_;
+  std::optional<Surroundings> surroundings_;
   device::Buffer<double> dispersivity_;
   device::Buffer<double> flow_planes_;
   device::Buffer<float> flow_derivatives_;

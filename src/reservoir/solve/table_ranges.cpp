@@ -30,9 +30,12 @@ TableRanges::TableRanges(const Case& model, const Cells& cells, run::StateSet& s
     include({"WATVISCT", true, held}, region.fluids[water].viscosity.x);
     include({"OILVISCT", true, held}, region.fluids[oil].viscosity.x);
   }
+  if (model.has_built_in_brine()) {
+    const char* const table = model.storage ? "the table of brine and gas" : "the table of water";
+    include({table, false, extended}, {StorageTables::least_pressure, 1500e5});
+    if (model.thermal) include({table, true, extended}, {273.15, 573.15});
+  }
   if (model.storage) {
-    include({"the table of brine and gas", false, extended}, {StorageTables::least_pressure, 1500e5});
-    if (model.thermal) include({"the table of brine and gas", true, extended}, {273.15, 573.15});
     if (!model.storage->hydrogen && cells.features().dissolved_gas)
       include({"the fit of CO2's solubility", false, extended}, {0, 600e5});
     hottest_at_start_ = std::ranges::max(model.initial.temperature);
@@ -78,7 +81,7 @@ std::vector<double> TableRanges::values(bool temperatures) const {
 }
 
 std::vector<std::string> TableRanges::check(const CellChange& change) {
-  if (model_.storage) require_liquid_brine(change);
+  if (model_.storage || (model_.thermal && model_.phases[water])) require_liquid_brine(change);
   std::vector<std::string> notes;
   for (int k = 0; k < std::ssize(ranges_); ++k) {
     const Range& range = ranges_[k];
@@ -105,7 +108,7 @@ std::vector<std::string> TableRanges::check(const CellChange& change) {
 
 void TableRanges::require_liquid_brine(const CellChange& change) const {
   constexpr double moles_of_water = 55.508;
-  const double salt_factor = moles_of_water / (moles_of_water + 2 * model_.storage->molality);
+  const double salt_factor = moles_of_water / (moles_of_water + 2 * model_.molality);
   const auto boiling = [&](double kelvin) {
     return salt_factor * water_vapour_pressure(std::min(kelvin, 647.0));
   };
@@ -116,10 +119,10 @@ void TableRanges::require_liquid_brine(const CellChange& change) const {
   for (int cell = 0; cells_.ranks().root() && problem.empty() && cell < std::ssize(pressures); ++cell) {
     if (pressures[cell] >= boiling(temperatures[cell])) continue;
     problem = fmt::format(
-        "{} is at {} and {}, where brine boils below {}; steam is not modelled, so keep the pressure above "
+        "{} is at {} and {}, where {} boils below {}; steam is not modelled, so keep the pressure above "
         "that",
         name_of_cell(model_, cell), text_of(pressures[cell], false), text_of(temperatures[cell], true),
-        text_of(boiling(temperatures[cell]), false));
+        model_.storage ? "brine" : "water", text_of(boiling(temperatures[cell]), false));
   }
   if (cells_.ranks().any(!problem.empty())) throw Error(problem);
 }

@@ -103,7 +103,8 @@ void Cells::place_processes(const Case& model) {
   if (model.composition) {
     const int n = features().hydrocarbons;
     view_.eos = pack_eos(*model.composition, model.composition->temperature, n, constants_);
-    view_.flashed = flashed_ = {device_, std::size_t{1} * (flashed_fractions + 2 * n) * (n + 1) * count()};
+    view_.flashed = flashed_ = {device_, std::size_t{1} * (flashed_fractions + 2 * (n + features().thermal)) *
+                                             (features().flash_variables() + 1) * count()};
   }
 }
 
@@ -185,7 +186,8 @@ void Cells::place_state(const Case& model, const InitialCells& initial, run::Sta
   }
   if (features().rock_remembers())
     view_.memory.compaction = place("compaction", compaction_, zeros(true, MemoryView::compaction_planes));
-  place("flash_history", flash_history_, zeros(features().hydrocarbons > 0, features().hydrocarbons + 2));
+  place("flash_history", flash_history_,
+        zeros(features().hydrocarbons > 0, features().flash_variables() + 2));
   forget();
 }
 

@@ -20,7 +20,9 @@ device::Demand demand_of(const Case& model) {
   // Each further direction of the Krylov basis is kept in double precision, and preconditioned in single.
   const std::size_t longer_basis =
       12 * b * (linalg::LinearSolver::long_basis - linalg::LinearSolver::short_basis);
-  return {.bytes = cells * per_cell + 2 * model.grid.faces.size() * (4 * b * b + 28),
+  return {.bytes = cells * per_cell +
+                   2 * (model.grid.faces.size() + model.grid.couplings.size()) * (4 * b * b + 28) +
+                   32 * model.grid.flux_terms.size(),
           .items = cells,
           .further_bytes_on_gpu = cells * longer_basis,
           .stack_bytes = deepest_stack(features.components())};

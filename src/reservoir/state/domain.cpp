@@ -79,8 +79,10 @@ Domain::Domain(device::Device& device, const comm::Communicator& ranks, const Ca
     if (owners[cell] == ranks.rank()) hold(cell);
   }
   own_count_ = static_cast<int>(held.size());
-  for (const Face& face : model.grid.faces) {
-    if (holds(face)) hold(face.first), hold(face.second);
+  for (const auto* pairs : {&model.grid.faces, &model.grid.couplings}) {
+    for (const Face& face : *pairs) {
+      if (holds(face)) hold(face.first), hold(face.second);
+    }
   }
 
   const int ghost_count = static_cast<int>(held.size()) - own_count_;
@@ -105,8 +107,11 @@ Domain::Domain(device::Device& device, const comm::Communicator& ranks, const Ca
 linalg::Graph Domain::graph(const Grid& grid) const {
   std::vector<std::pair<int, int>> edges;
   edges.reserve(std::min(grid.faces.size(), 4 * ordering_.original.size()));
-  for (const Face& face : grid.faces) {
-    if (holds(face)) edges.emplace_back(ordering_.renumbered[face.first], ordering_.renumbered[face.second]);
+  for (const auto* pairs : {&grid.faces, &grid.couplings}) {
+    for (const Face& face : *pairs) {
+      if (holds(face))
+        edges.emplace_back(ordering_.renumbered[face.first], ordering_.renumbered[face.second]);
+    }
   }
   return linalg::graph_of_edges(static_cast<int>(ordering_.original.size()), edges);
 }
@@ -114,7 +119,7 @@ linalg::Graph Domain::graph(const Grid& grid) const {
 void release_cell_arrays(Case& model) {
   Grid& grid = model.grid;
   release(grid.cartesian_index, grid.pore_volume, grid.depth, grid.top, grid.bottom, grid.faces,
-          grid.face_geometry, grid.bulk_volume, grid.rock_volume);
+          grid.flux_terms, grid.couplings, grid.face_geometry, grid.bulk_volume, grid.rock_volume);
   release(model.regions, model.initial, model.properties.scaling, model.properties.overburden,
           grid.block_height, model.reporting.mesh, model.reporting.rock);
   for (Tracer& tracer : model.tracers) release(tracer.initial_concentration);

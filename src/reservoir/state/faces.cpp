@@ -34,6 +34,21 @@ int side_towards(const Grid& grid, int own, int other, int side_count) {
   return 1 + (axis + (to[axis] < from[axis] ? 3 : 0)) % side_count;
 }
 
+std::vector<ComponentDiffusion> diffusion_of_components(const Case& model, const Cells& cells) {
+  std::vector<ComponentDiffusion> all;
+  for (int i = 0; i < cells.features().hydrocarbons && cells.features().diffusion; ++i) {
+    const Component& component = model.composition->components[i];
+    // The enthalpy is a parabola, which three values give.
+    const auto energy = [&](double kelvin) {
+      return energy_scale * cells.hydrocarbons()->ideal_enthalpy(i, kelvin) / cells.view().amount_scale[oil];
+    };
+    all.push_back(
+        {.diffusivity = {component.diffusivity_in_oil, component.diffusivity_in_gas},
+         .energy = {energy(0), (energy(1) - energy(-1)) / 2, (energy(1) + energy(-1)) / 2 - energy(0)}});
+  }
+  return all;
+}
+
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
 Thresholds initial_drops(const Case& model, const Cells& cells) {
   const std::vector<int>& region_of = model.regions.equilibration;
@@ -133,6 +148,7 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
       if (cells.domain().holds(face)) lay_out(face);
     }
   });
+  if (features.multipoint) multipoint_ = std::make_unique<MultipointFaces>(model, cells, place_of, half_head);
   for (const auto& [first, second] : model.capacity.scaled_faces) {
     if (!cells.domain().holds(Face{first, second})) continue;
     scalable_[{first, second}] = {.places = {place_of(first, second), place_of(second, first)},
@@ -148,10 +164,12 @@ Faces::Faces(const Case& model, const Cells& cells, const linalg::Graph& graph)
            constants_.keep(std::move(pore_area))};
   view_.block_head = constants_.keep(std::move(block_head));
   view_.sides = constants_.keep(std::move(sides));
+  view_.diffusion = constants_.keep(diffusion_of_components(model, cells));
+  if (multipoint_) view_.corrections = multipoint_->corrections();
   for (int slot = 0; slot < features.module_count; ++slot)
     view_.of_modules[slot] = cells.view().modules[slot].of_flow;
   for (const Phase phase : {features.solvent(), gas}) {
-    if (features.diffusion)
+    if (features.diffusion && features.storage)
       view_.amount_per_mass[phase] = cells.view().amount_scale[phase] / cells.fluid(0).surface_density(phase);
   }
 }

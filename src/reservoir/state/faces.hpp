@@ -2,9 +2,11 @@
 
 #include <map>
 
+#include <memory>
 #include "linalg/matrices.hpp"
 #include "reservoir/kernels/fluxes.hpp"
 #include "reservoir/state/cells.hpp"
+#include "reservoir/state/multipoint_faces.hpp"
 
 namespace fluvia::reservoir {
 
@@ -31,6 +33,8 @@ class Faces {
 
   linalg::BlockMatrix& matrix() { return matrix_; }
   const FacesView& view() const { return view_; }
+  /// Null where all fluxes are between two points.
+  MultipointFaces* multipoint() const { return multipoint_.get(); }
   /// Makes the transmissibilities those of the case times all of the field's scalings.
   void scale(const FieldState& field);
 
@@ -41,6 +45,7 @@ class Faces {
   ArrayStore constants_;
   device::Buffer<double> transmissibility_;
   FacesView view_{};
+  std::unique_ptr<MultipointFaces> multipoint_;
 
   /// A face that the schedule scales.
   struct Scalable {

@@ -116,7 +116,8 @@ void PropertyGraph::add_built_in() {
   add("concentrations", {"concentrations"}, each("saturation") + Names{"contents"});
   if (features_.thermal)
     add("energies", {"energies"}, each("saturation") + each("shrinkage") + Names{"pore_volume"});
-  if (features_.diffusion) add("diffusivities", {"diffusivities"}, each("saturation") + each("density"));
+  if (features_.diffusion && !flashed)
+    add("diffusivities", {"diffusivities"}, each("saturation") + each("density"));
 }
 
 void PropertyGraph::add_module(const Module& module) {

@@ -113,7 +113,7 @@ void StudyRun::write_parameters(const std::string& stem,
   }
   if (arrays.empty()) return;
   write_grid_files(session_.folder(), name_, model, arrays);
-  formats::write_vtu(session_.folder().file(stem + ".vtu"), hexahedra(model), {arrays, {}});
+  formats::write_vtu(session_.folder().file(stem + ".vtu"), vtk_cells(model), {arrays, {}});
 }
 
 }  // namespace fluvia::reservoir

@@ -94,10 +94,7 @@ bool Summary::add_block(const SummaryRequest& request) {
   const auto [local_grid, index] = grid.locate(request.cell);
   std::vector<int> cells;
   if (local_grid < 0) {
-    const std::vector<int>& all = grid.cartesian_index;
-    const auto [first, end] = std::equal_range(all.begin(), all.end(), index);
-    cells.resize(end - first);
-    std::iota(cells.begin(), cells.end(), static_cast<int>(first - all.begin()));
+    cells = grid.cells_at(index);
   } else if (grid.local_grids[local_grid].cells[index] >= 0) {
     cells = {grid.local_grids[local_grid].cells[index]};
   }

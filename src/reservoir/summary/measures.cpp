@@ -47,6 +47,12 @@ ResultUnit result_unit(Measure measure, const units::System& system) {
       return unit(system.mass() / system.gas_volume, "KG/SM3", "LB/MSCF", "G/SCC");
     case Measure::gas_volume_factor:
       return unit(system.reservoir_volume / system.gas_volume, "RM3/SM3", "RB/MSCF", "RCC/SCC");
+    case Measure::energy: return unit(system.energy(), "KJ", "BTU", "J");
+    case Measure::power: return unit(system.energy() / system.time, "KJ/DAY", "BTU/DAY", "J/HR");
+    case Measure::moles: return unit(system.mole(), "KG-M", "LB-M", "G-M");
+    case Measure::mole_rate: return unit(system.mole() / system.time, "KG-M/DAY", "LB-M/DAY", "G-M/HR");
+    case Measure::length: return unit(system.length, "M", "FT", "CM");
+    case Measure::area: return unit(system.area(), "M2", "FT2", "CM2");
     case Measure::none: break;
   }
   return {};

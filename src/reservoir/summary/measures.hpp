@@ -11,7 +11,8 @@ namespace fluvia::reservoir {
 enum class Measure {
   none, liquid_volume, gas_volume, reservoir_volume, liquid_rate, gas_rate, reservoir_rate, pressure, gas_oil_ratio,
   oil_gas_ratio, density, viscosity, transmissibility, liquid_index, gas_index, time, years, seconds,
-  temperature, mass, mass_rate, concentration, gas_concentration, gas_volume_factor,
+  temperature, mass, mass_rate, concentration, gas_concentration, gas_volume_factor, energy, power, moles, mole_rate,
+  length, area,
 };
 // clang-format on
 

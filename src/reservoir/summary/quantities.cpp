@@ -102,6 +102,19 @@ std::optional<Quantity<Streams>> stream_quantity(const std::string& name) {
       }};
 }
 
+double carrier_rate(const Case& model, int solute, const Streams& streams, bool produced) {
+  const PerPhase<double>& rates = (produced ? streams.produced : streams.injected).rate.surface;
+  if (solute >= model.solute_of_module(0))
+    return rates[model.modules[solute - model.tracers.size()].carrier == water ? water : gas];
+  const Tracer& tracer = model.tracers[solute];
+  if (tracer.hydrocarbon < 0) return rates[tracer.carrier];
+  const auto kind = produced ? &Solute::produced_rate : &Solute::injected_rate;
+  const std::size_t in_oil = first_mole_tally + tracer.hydrocarbon;
+  const double moles =
+      streams.tallies[in_oil].*kind + streams.tallies[in_oil + model.composition->components.size()].*kind;
+  return moles * model.composition->standard.molar_volume();
+}
+
 std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name) {
   if (name.size() < 3 || !is_one_of(name[1], "PI") || !is_one_of(name[2], "RTC")) return std::nullopt;
   const char kind = name[2];
@@ -110,27 +123,24 @@ std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::s
   });
   const auto tracer = std::ranges::find(model.tracers, name.substr(3), &Tracer::name);
   int index = 0;
-  Phase carrier = water;
   Measure measure = Measure::none;
   if (module != model.modules.end()) {
     index = model.solute_of_module(static_cast<int>(module - model.modules.begin()));
     measure = kind == 'R' ? Measure::mass_rate : Measure::mass;
-    if (module->carrier != water) carrier = gas;
+
     if (module->carrier == no_carrier) measure = surface_measure('G', kind == 'R');
     if (kind == 'C') measure = measure_of(*module);
   } else if (name[0] == 'T' && tracer != model.tracers.end()) {
     index = static_cast<int>(tracer - model.tracers.begin());
-    carrier = tracer->carrier;
-    if (kind != 'C') measure = surface_measure(phase_letters[carrier], kind == 'R');
+    if (kind != 'C') measure = surface_measure(phase_letters[tracer->carrier], kind == 'R');
   } else {
     return std::nullopt;
   }
-  return Quantity<Streams>{measure, [=, produced = name[1] == 'P'](const Streams& streams) {
+  return Quantity<Streams>{measure, [=, &model, produced = name[1] == 'P'](const Streams& streams) {
                              const Solute& solute = streams.solutes[index];
                              if (kind == 'T') return produced ? solute.produced_total : solute.injected_total;
                              const double rate = produced ? solute.produced_rate : solute.injected_rate;
-                             const double carrying =
-                                 (produced ? streams.produced : streams.injected).rate.surface[carrier];
+                             const double carrying = carrier_rate(model, index, streams, produced);
                              return kind == 'R' ? rate : carrying > 0 ? rate / carrying : 0;
                            }};
 }
@@ -306,6 +316,11 @@ std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& 
   for (int slot = 0; slot < std::ssize(model.modules); ++slot) {
     if (model.modules[slot].block_vector == name)
       return CellQuantity{measure_of(model.modules[slot]), field_of_module(slot)};
+    for (const Module::Shown& shown : model.modules[slot].shown) {
+      if (shown.block_vector != name) continue;
+      return CellQuantity{shown.is_concentration ? measure_of(model.modules[slot]) : Measure::none,
+                          field_of_module_property(model.first_property_of(slot) + shown.property)};
+    }
   }
   static const auto table = [] {
     std::map<std::string, CellQuantity> all{{"PR", {Measure::pressure, CellField::pressure}},
@@ -314,6 +329,8 @@ std::optional<CellQuantity> cell_quantity(const Case& model, const std::string& 
                                             {"GPR", {Measure::pressure, CellField::gas_pressure}},
                                             {"RS", {Measure::gas_oil_ratio, CellField::dissolved_gas}},
                                             {"RV", {Measure::oil_gas_ratio, CellField::vaporised_oil}},
+                                            {"RSW", {Measure::gas_oil_ratio, CellField::dissolved_gas}},
+                                            {"RVW", {Measure::oil_gas_ratio, CellField::vaporised_oil}},
                                             {"TEMP", {Measure::temperature, CellField::temperature}},
                                             {"TCNFHEA", {Measure::temperature, CellField::temperature}},
                                             {"RPV", {Measure::reservoir_volume, CellField::pore_volume}}};

@@ -27,6 +27,10 @@ struct CellQuantity {
 std::optional<Quantity<Streams>> stream_quantity(const std::string& name);
 /// Those of modules, such as CPR, and of tracers, such as TPT with the name.
 std::optional<Quantity<Streams>> solute_quantity(const Case& model, const std::string& name);
+/// The surface rate of what carries a solute.
+double carrier_rate(const Case& model, int solute, const Streams& streams, bool produced);
+/// Masses such as GMIT, heat such as TPRHEA, and components such as ZMF_1.
+std::optional<Quantity<Streams>> carried_quantity(const Case& model, const std::string& name);
 std::optional<Quantity<WellResult, Well>> well_quantity(const std::string& name);
 std::optional<Quantity<GroupResult>> group_quantity(const std::string& name);
 /// Counts of wells, such as MWPR, as each well's share.

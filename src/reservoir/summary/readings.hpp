@@ -31,7 +31,22 @@ struct Solute {
   double produced_total = 0;
   double injected_rate = 0;
   double injected_total = 0;
+  double injected_concentration = 0;  ///< Of a well, in a surface volume of the carrier.
 };
+
+/// What streams carry beside volumes, at the wellhead. The moles of each component in the surface oil follow
+/// the last, and then those in the gas.
+enum Tally : int {
+  heat_tally,           ///< Above the standard temperature.
+  heat_capacity_tally,  ///< The heat that a kelvin more would take.
+  warmth_tally,         ///< That times the temperature.
+  first_mole_tally,
+};
+
+inline std::size_t tally_count(const Case& model) {
+  if (model.composition) return first_mole_tally + 2 * model.composition->components.size();
+  return model.thermal ? first_mole_tally : 0;
+}
 
 /// Gas by its surface volume.
 struct GasFlow {
@@ -45,6 +60,7 @@ struct Streams {
   Stream observed_produced;  ///< From WCONHIST; surface volumes only.
   Stream observed_injected;
   std::vector<Solute> solutes;
+  std::vector<Solute> tallies;
   GasFlow lift_gas;
 };
 
@@ -55,6 +71,7 @@ struct ConnectionResult {
   PerPhase<double> rate{};  ///< Surface volumes; positive out of the reservoir.
   PerPhase<double> produced{};
   PerPhase<double> injected{};
+  std::vector<double> moles;  ///< The rate of each component of an equation of state, while it is open.
 };
 
 struct SegmentResult {
@@ -71,8 +88,9 @@ struct WellResult : Streams {
   double bottom_hole_pressure = 0;
   double tubing_head_pressure = 0;
   double artificial_lift = 0;
-  double top_density = 0;  ///< Of the fluid in the well, at its reference depth.
-  double efficiency = 1;   ///< Its own times its groups'.
+  double bottom_temperature = 0;  ///< 0 without a flow, or without an equation of energy.
+  double top_density = 0;         ///< Of the fluid in the well, at its reference depth.
+  double efficiency = 1;          ///< Its own times its groups'.
   PerPhase<double> potential{};
   PerPhase<double> productivity_index{};
   std::vector<ConnectionResult> connections;  ///< Every cell that the well ever has.
@@ -136,6 +154,8 @@ enum class CellField : int {
 inline CellField field_of_module(int slot) {
   return CellField{static_cast<int>(CellField::of_first_module) + slot};
 }
+/// `index` counts the properties of all modules.
+inline CellField field_of_module_property(int index) { return field_of_module(max_modules + index); }
 
 struct Readings {
   int step = 0;          ///< Report steps finished; 0 is the initial state.

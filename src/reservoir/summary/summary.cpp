@@ -41,6 +41,11 @@ std::vector<SummaryRequest> usual_requests(const Case& model) {
   return requests;
 }
 
+std::optional<Quantity<Streams>> solute_or_carried(const Case& model, const std::string& name) {
+  const auto solute = solute_quantity(model, name);
+  return solute ? solute : carried_quantity(model, name);
+}
+
 bool lies_below(const FieldState& field, const Well& well, int group) {
   int above = well.group;
   while (above > 0 && above != group) above = field.groups[above]->parent;
@@ -159,7 +164,7 @@ bool Summary::add_request(const SummaryRequest& request) {
   }
   if (is_user_quantity(request.mnemonic)) return add_user_quantity(request);
   switch (request.mnemonic[0]) {
-    case 'F': return add_field(request);
+    case 'F': return add_pressure_peak(request) || add_plume(request) || add_field(request);
     case 'G':
       return std::ranges::all_of(select(request, model_.schedule.group_names),
                                  [&](int group) { return add_group(request.mnemonic, group); });
@@ -195,7 +200,7 @@ bool Summary::add_field(const SummaryRequest& request) {
 
 bool Summary::add_group(const std::string& mnemonic, int group) {
   const std::string name = mnemonic[0] == 'G' ? model_.schedule.group_names[group] : "";
-  if (const auto solute = solute_quantity(model_, mnemonic.substr(1))) {
+  if (const auto solute = solute_or_carried(model_, mnemonic.substr(1))) {
     add(mnemonic, name, 0, solute->measure,
         [group, value = solute->value](const Readings& now) { return value(now.groups[group]); });
     return true;
@@ -223,7 +228,7 @@ bool Summary::add_group(const std::string& mnemonic, int group) {
 bool Summary::add_wells(const SummaryRequest& request) {
   const std::vector<std::string>& names = model_.schedule.well_names;
   for (const int well : select(request, names)) {
-    if (const auto solute = solute_quantity(model_, request.mnemonic.substr(1))) {
+    if (const auto solute = solute_or_carried(model_, request.mnemonic.substr(1))) {
       add(request.mnemonic, names[well], 0, solute->measure,
           [well, value = solute->value](const Readings& now) { return value(now.wells[well]); });
       continue;
@@ -232,6 +237,13 @@ bool Summary::add_wells(const SummaryRequest& request) {
                                  ? block_pressure(model_, well, request.mnemonic)
                                  : Value()) {
       add(request.mnemonic, names[well], 0, Measure::pressure, around);
+      continue;
+    }
+    if (request.mnemonic == "WBHT" && model_.thermal) {
+      add(request.mnemonic, names[well], 0, Measure::temperature,
+          [well, zero = model_.reporting.units.kelvin(0)](const Readings& now) {
+            return now.wells[well].bottom_temperature > 0 ? now.wells[well].bottom_temperature : zero;
+          });
       continue;
     }
     // WPI is the index of the well's own phase.

@@ -52,6 +52,9 @@ class Summary {
   bool add_connections(const SummaryRequest& request);
   bool add_completions(const SummaryRequest& request);
   bool add_segments(const SummaryRequest& request);
+  // In extremes.cpp.
+  bool add_pressure_peak(const SummaryRequest& request);
+  bool add_plume(const SummaryRequest& request);
   // In grid_parts.cpp.
   bool add_regions(const SummaryRequest& request);
   bool add_region_flow(const SummaryRequest& request);

@@ -66,6 +66,28 @@ Rates Separators::separate(bool producer, const Amounts& amounts) const {
   return {rates[water], total(yields.oil), total(yields.gas)};
 }
 
+Hydrocarbons::Moles Separators::moles(const Amounts& amounts) const {
+  Hydrocarbons::Moles all;
+  for (int i = 0; i < cells_.features().hydrocarbons; ++i)
+    all.push_back(amounts[cells_.features().has(water) + i] / cells_.view().amount_scale[oil]);
+  return all;
+}
+
+std::vector<double> Separators::surface_moles(bool producer, const Amounts& amounts) const {
+  const Hydrocarbons::Moles all = moles(amounts);
+  std::vector<double> parts(2 * all.size());
+  if (moles_of(amounts).empty()) return parts;
+  const Hydrocarbons& hydrocarbons = *cells_.hydrocarbons();
+  const std::vector<double> gas_yields =
+      producer ? hydrocarbons.separate(moles_of(amounts)).gas : std::vector<double>();
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const double in_gas = producer ? gas_yields[i] / hydrocarbons.standard_molar_volume() : 1;
+    parts[i] = all[i] * (1 - in_gas);
+    parts[all.size() + i] = all[i] * in_gas;
+  }
+  return parts;
+}
+
 bool Separators::update(int well, const Amounts& amounts) {
   const Hydrocarbons::Moles moles = moles_of(amounts);
   if (moles.empty()) return false;

@@ -24,6 +24,10 @@ class Separators {
   void keep(int well, const Hydrocarbons::Yields& yields);
   /// The surface rates of a stream by itself, with nothing that lags.
   Rates separate(bool producer, const Amounts& amounts) const;
+  /// Of each component of an equation of state; empty for black oil, as is the next.
+  Hydrocarbons::Moles moles(const Amounts& amounts) const;
+  /// Those that go into the surface oil, and then those of the gas.
+  std::vector<double> surface_moles(bool producer, const Amounts& amounts) const;
 
  private:
   /// Empty for black oil, and where no hydrocarbons flow.

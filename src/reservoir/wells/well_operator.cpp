@@ -35,6 +35,8 @@ WellOperator::WellOperator(const Case& model, const Cells& cells, run::StateSet&
       closures_(model, layout_, stored_, state),
       guides_(model, stored_, state),
       ledger_(model, layout_, stored_, state),
+      heat_(model, cells, stored_, state),
+      recycling_(model, stored_, state),
       highest_water_cuts_(layout_.well_count()),
       stopped_(layout_.well_count()),
       statuses_(layout_.well_count(), WellStatus::shut) {
@@ -74,9 +76,11 @@ bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
   changed |= optimise_lift_gas(time);
   group_targets_ = has_group_targets(*field);
   group_controls_.assign(field->groups.size(), std::nullopt);
-  if (!group_targets_) return changed;
-  potentials_ = rates_under(pressure_limits);
-  guides_.update(*field, time, potentials_);
+  if (group_targets_) {
+    potentials_ = rates_under(pressure_limits);
+    guides_.update(*field, time, potentials_);
+  }
+  cool_injectors();
   return changed;
 }
 
@@ -87,6 +91,21 @@ void WellOperator::start_wells(const std::shared_ptr<const FieldState>& field, c
   }
   // Wear and rates depend on each other, and a few rounds bring them together.
   for (int round = 0; round < 4 && cells_.features().wears_walls; ++round) wear_walls();
+}
+
+void WellOperator::cool_injectors() {
+  const auto loses_heat = [](const std::shared_ptr<const Well>& well) {
+    return well && !well->producer && well->heat_loss;
+  };
+  if (std::ranges::none_of(field_->wells, loses_heat)) return;
+  coordinate(false);
+  const std::vector<WellReport> reports = system_.try_with(WellSystem::all_limits);
+  for (int w = 0; w < layout_.well_count(); ++w) {
+    if (statuses_[w] == WellStatus::shut || !loses_heat(field_->wells[w])) continue;
+    WellSetting& setting = system_.setting(w);
+    setting.temperature = heat_.arrival_temperature({w, *field_->wells[w], setting, reports[w]});
+  }
+  system_.upload_settings();
 }
 
 void WellOperator::wear_walls() {
@@ -173,14 +192,12 @@ void WellOperator::set_stream(const Well& well, WellSetting& setting) const {
   std::array<double, max_modules> added{};
   double own = 1;
   for (int slot = 0; slot < features.module_count; ++slot) {
-    const auto given =
-        well.concentrations.find(model_.solute_of_module(model_.modules[slot].wear ? slot - 1 : slot));
+    const double given =
+        recycling_.concentration(well, model_.solute_of_module(model_.modules[slot].wear ? slot - 1 : slot));
     const bool is_phase = features.module_carriers[slot] == no_carrier;
-    if (given == well.concentrations.end() ||
-        setting.phase != (is_phase ? gas : features.module_carriers[slot]))
-      continue;
-    added[slot] = given->second * view.modules[slot].amount_scale / view.amount_scale[setting.phase];
-    if (is_phase) own -= given->second;
+    if (setting.phase != (is_phase ? gas : features.module_carriers[slot])) continue;
+    added[slot] = given * view.modules[slot].amount_scale / view.amount_scale[setting.phase];
+    if (is_phase) own -= given;
   }
   const double total = std::accumulate(added.begin(), added.end(), own);
   setting.stream[features.component(setting.phase)] = own / total;
@@ -432,6 +449,8 @@ bool WellOperator::end_step(double time, double step, const Voidage& voidage, bo
   add_tracers(wells_);
   keep_shown();
   groups_ = ledger_.book(*field_, step, wells_);
+  heat_.end_step(step, wells_);
+  recycling_.end_step(groups_);
   if (!field_->network.empty()) {
     std::vector<Rates> produced;
     for (const WellResult& well : wells_) produced.push_back(well.produced.rate.surface);

@@ -9,8 +9,10 @@
 #include "reservoir/field/group_allocation.hpp"
 #include "reservoir/field/ledger.hpp"
 #include "reservoir/state/balance.hpp"
+#include "reservoir/wells/recycling.hpp"
 #include "reservoir/wells/surface.hpp"
 #include "reservoir/wells/survey.hpp"
+#include "reservoir/wells/well_heat.hpp"
 #include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
 
@@ -81,6 +83,8 @@ class WellOperator {
 
   void start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
   void wear_walls();
+  /// Gives each injector that loses heat the temperature that goes with its rate.
+  void cool_injectors();
   void renew_rate_limits(int index);
   void set_limits(int index, const Well& well, WellSetting& setting);
   void set_stream(const Well& well, WellSetting& setting) const;
@@ -101,11 +105,13 @@ class WellOperator {
   Rates surface_rates(int index, const Amounts& amounts) const;
 
   void describe_wells(bool with_potentials);
-  /// What was open in the step before a checkpoint.
-  void recall_statuses();
+  /// What was open in the step before a checkpoint, and what `keep_shown` has kept of it.
+  void recall_shown();
   /// Keeps for a checkpoint what a restart file shows of the wells beside their totals.
   void keep_shown();
   void describe_flows(int index, const std::vector<ConnectionReport>& connections, WellResult& result) const;
+  void describe_heat(int index, const std::vector<ConnectionReport>& connections,
+                     const std::vector<double>& temperatures, WellResult& result) const;
   void describe_segments(std::vector<WellResult>& wells) const;
   void close_dead_wells(const std::vector<int>& candidates, double time);
 
@@ -120,6 +126,8 @@ class WellOperator {
   Closures closures_;
   GuideRates guides_;
   Ledger ledger_;
+  WellHeat heat_;
+  Recycling recycling_;
   std::vector<double> highest_water_cuts_;
   std::vector<int>
       stopped_;  ///< For each well, whether it stood open to the reservoir alone in the last step.

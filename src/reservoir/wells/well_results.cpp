@@ -6,6 +6,7 @@ namespace fluvia::reservoir {
 
 void WellOperator::describe_wells(bool with_potentials) {
   const std::vector<ConnectionReport> connections = system_.connection_reports();
+  const std::vector<double> temperatures = system_.cell_temperatures();
   const std::vector<Rates> potential =
       with_potentials ? rates_under(pressure_limits) : std::vector<Rates>(layout_.well_count());
   wells_.assign(layout_.well_count(), {});
@@ -14,10 +15,22 @@ void WellOperator::describe_wells(bool with_potentials) {
     result.status = statuses_[w];
     result.potential = potential[w];
     result.solutes.resize(model_.solute_count());
+    result.tallies.resize(tally_count(model_));
     for (int slot = layout_.first_slot(w); slot < layout_.end_slot(w); ++slot)
       result.connections.push_back({layout_.cell_of(slot)});
-    if (result.status != WellStatus::shut) describe_flows(w, connections, result);
+    if (result.status == WellStatus::shut) continue;
+    describe_flows(w, connections, result);
+    if (model_.thermal) describe_heat(w, connections, temperatures, result);
   }
+}
+
+void WellOperator::describe_heat(int index, const std::vector<ConnectionReport>& connections,
+                                 const std::vector<double>& temperatures, WellResult& result) const {
+  std::vector<WellHeat::Inflow> inflows;
+  for (int slot = layout_.first_slot(index); slot < layout_.end_slot(index); ++slot) {
+    if (system_.is_open(slot)) inflows.push_back({connections[slot].rate, temperatures[slot]});
+  }
+  heat_.describe({index, *field_->wells[index], system_.setting(index), reports_[index]}, inflows, result);
 }
 
 void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>& connections,
@@ -33,7 +46,7 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
   // The share of a phase that does not move is round-off, which a user's formula may divide by.
   const double negligible = 1e-13 * sum_of(reading.surface);
   std::ranges::replace_copy_if(
-      reading.surface, flows.surface.begin(), [&](double rate) { return rate < negligible; }, 0);
+      reading.surface, flows.surface.begin(), [&](double rate) { return std::abs(rate) < negligible; }, 0);
   flows.reservoir = reading.reservoir;
   result.tubing_head_pressure = reading.tubing_head_pressure;
   result.top_density = report.top_density;
@@ -43,6 +56,13 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
     Solute& solute = result.solutes[model_.solute_of_module(slot)];
     (well.producer ? solute.produced_rate : solute.injected_rate) = reading.module_rates[slot];
   }
+  for (int solute = 0; solute < std::ssize(result.solutes) && !well.producer; ++solute)
+    result.solutes[solute].injected_concentration = recycling_.concentration(well, solute);
+  const std::vector<double> moles = separators_.surface_moles(well.producer, report.rate);
+  for (std::size_t k = 0; k < moles.size(); ++k) {
+    Solute& tally = result.tallies[first_mole_tally + k];
+    (well.producer ? tally.produced_rate : tally.injected_rate) = moles[k];
+  }
   if (well.history)
     (well.producer ? result.observed_produced : result.observed_injected).rate.surface = well.observed_rates;
 
@@ -51,10 +71,14 @@ void WellOperator::describe_flows(int index, const std::vector<ConnectionReport>
     if (!system_.is_open(slot)) continue;
     const ConnectionReport& connection = connections[slot];
     const Rates rates = surface_rates(index, connection.rate);
-    result.connections[slot - layout_.first_slot(index)] = {layout_.cell_of(slot), true, connection.pressure,
-                                                            rates};
+    result.connections[slot - layout_.first_slot(index)] = {.cell = layout_.cell_of(slot),
+                                                            .open = true,
+                                                            .pressure = connection.pressure,
+                                                            .rate = rates,
+                                                            .moles = separators_.moles(connection.rate)};
+    const Rates productivity = surface_rates(index, connection.productivity);
     for (int phase = 0; phase < phase_count; ++phase) {
-      result.productivity_index[phase] += surface_rates(index, connection.productivity)[phase];
+      result.productivity_index[phase] += productivity[phase];
       inflow[phase] += std::max(rates[phase], 0.0);
     }
     flows.dissolved_gas += connection.dissolved_gas_share * std::max(rates[gas], 0.0);
@@ -95,7 +119,7 @@ void WellOperator::keep_shown() {
   }
 }
 
-void WellOperator::recall_statuses() {
+void WellOperator::recall_shown() {
   auto next = shown_.begin();
   for (int w = 0; w < layout_.well_count(); ++w) {
     WellResult& well = wells_[w];
@@ -117,7 +141,7 @@ void WellOperator::report(Readings& results) {
   if (field_ == nullptr) {
     describe_wells(false);
     groups_ = ledger_.book({}, 0, wells_);
-    recall_statuses();
+    recall_shown();
   }
   results.wells = wells_;
   results.groups = groups_;

@@ -206,6 +206,13 @@ std::vector<ConnectionReport> WellSystem::connection_reports() const {
   return share_.for_all_slots(std::move(reports));
 }
 
+std::vector<double> WellSystem::cell_temperatures() const {
+  if (!cells_.features().thermal) return {};
+  std::vector<double> own(layout_.slot_count());
+  sandfaces_.download(own, own.size() * SandfacesView::temperature_plane(cells_.features().components()));
+  return share_.for_all_slots(std::move(own));
+}
+
 std::vector<double> WellSystem::segment_unknowns() const {
   std::vector<double> unknowns = unknowns_.download();
   const std::ptrdiff_t each = cells_.features().components() + 1;

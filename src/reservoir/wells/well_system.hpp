@@ -47,6 +47,8 @@ class WellSystem final : public linalg::Border {
     add_flows_(perforated_.cells.size, {view(), perforated_, system});
   }
   std::vector<ConnectionReport> connection_reports() const;
+  /// That of each slot's cell in a thermal model; else empty.
+  std::vector<double> cell_temperatures() const;
   /// The `SegmentUnknown`s of all segments. All ranks call this together.
   std::vector<double> segment_unknowns() const;
 

@@ -12,9 +12,9 @@ struct Published {
   double temperature, pressure, density, viscosity, enthalpy;
 };
 
-void expect_fluid(const Storage& storage, StorageTables::Column first, double viscosity_tolerance,
+void expect_fluid(bool hydrogen, StorageTables::Column first, double viscosity_tolerance,
                   const std::vector<Published>& rows) {
-  const BrineAndGas fluids(storage);
+  const BrineAndGas fluids(hydrogen, 0);
   const double base = fluids.along(293.15, {1.1e5})[0][first + 2];
   for (const Published& row : rows) {
     const BrineAndGas::Row found = fluids.along(row.temperature, {row.pressure})[0];
@@ -26,17 +26,17 @@ void expect_fluid(const Storage& storage, StorageTables::Column first, double vi
 
 TEST(PureFluids, MatchCoolProp) {
   // CoolProp has a later correlation for the viscosity of CO2; each claims 2 to 3%.
-  expect_fluid({}, StorageTables::gas_density, 0.04,
+  expect_fluid(false, StorageTables::gas_density, 0.04,
                {{293.15, 1.1e5, 1.99774, 1.46755e-05, 0},
                 {323.15, 2e7, 784.292, 6.94509e-05, -201381},
                 {283.15, 3e7, 1020.14, 1.31284e-4, -288801},
                 {373.15, 1e7, 188.564, 2.19193e-05, 2623.47}});
-  expect_fluid({}, StorageTables::brine_density, 1e-4,
+  expect_fluid(false, StorageTables::brine_density, 1e-4,
                {{293.15, 1.1e5, 998.211, 1.00159e-3, 0},
                 {323.15, 2e7, 996.532, 5.50644e-4, 142497},
                 {283.15, 3e7, 1013.54, 1.28304e-3, -13223.8},
                 {373.15, 1e7, 962.934, 2.84248e-4, 342601}});
-  expect_fluid({.hydrogen = true}, StorageTables::gas_density, 1e-3,
+  expect_fluid(true, StorageTables::gas_density, 1e-3,
                {{293.15, 1.1e5, 0.090918, 8.79682e-06, 0},
                 {323.15, 2e7, 13.4527, 9.70615e-06, 541441},
                 {283.15, 3e7, 21.4741, 9.29493e-06, 13470.5},

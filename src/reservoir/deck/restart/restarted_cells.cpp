@@ -149,8 +149,9 @@ void take_restarted_processes(const Restart& restart, Source& source, Case& mode
   if (model.properties.irreversible_compaction || source.find("ROCK2D") != nullptr)
     restart.lacks(source, "the history of compaction");
   if (source.find("BCPROP") != nullptr) restart.lacks(source, "the initial conditions that BCPROP refers to");
-  if (model.solute_count() > 0 || !model.numerical_aquifers.empty() || !model.reporting.region_pairs.empty())
-    source.note("The totals of solutes, of aquifers and between regions start anew at the restart");
+  if (model.solute_count() > 0 || model.thermal || !model.numerical_aquifers.empty() ||
+      !model.reporting.region_pairs.empty())
+    source.note("The totals of solutes and heat, of aquifers and between regions start anew at the restart");
 }
 
 }  // namespace fluvia::reservoir

@@ -56,6 +56,17 @@ std::optional<double> read_limit(const Items& record, std::string_view name, int
   return 1;
 }
 
+double unit_of_injection(const Items& record, const ReadContext& context, Phase phase,
+                         const BoundTargets& bound) {
+  const units::System& unit = context.source.units;
+  if (!record.word("control", "").starts_with('M')) return unit_of(unit, rate_control(phase));
+  const double density = context.model.surface_density(phase).value_or(0);
+  if (density <= 0)
+    record.fail("control", "is MASS, which needs one surface density of that phase in all regions");
+  if (!bound.empty()) record.fail("control", "is MASS, which takes numbers and no quantities of UDQ");
+  return unit.mass() / (unit.time * density);
+}
+
 Workover read_workover(const Items& record) {
   using enum Workover;
   return record.choice<Workover>(

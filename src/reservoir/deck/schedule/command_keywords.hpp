@@ -65,6 +65,9 @@ std::string read_group(const Items& record, std::string_view name);
 /// A limit, which a quantity of UDQ may give. That is then noted in `bound` under `key`, and the result only
 /// stands in for its values.
 std::optional<double> read_limit(const Items& record, std::string_view name, int key, BoundTargets& bound);
+/// The size in SI of an injected surface rate's number. Under the control MASS, that is a rate of mass.
+double unit_of_injection(const Items& record, const ReadContext& context, Phase phase,
+                         const BoundTargets& bound);
 Workover read_workover(const Items& record);
 double read_efficiency(const Items& record);
 /// The limits that WECON and GECON share.

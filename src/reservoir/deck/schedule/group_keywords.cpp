@@ -72,6 +72,7 @@ Command read_group_injection(const Items& record, const ReadContext& context) {
   const Phase phase = read_phase(record, "phase");
   const std::string_view target = record.choice<std::string_view>("control",
                                                                   {{"RATE", "surface_rate"},
+                                                                   {"MASS", "surface_rate"},
                                                                    {"RESV", "reservoir_rate"},
                                                                    {"REIN", "reinjection_fraction"},
                                                                    {"VREP", "voidage_fraction"},
@@ -85,7 +86,8 @@ Command read_group_injection(const Items& record, const ReadContext& context) {
   constexpr std::array targets{"surface_rate", "reservoir_rate", "reinjection_fraction", "voidage_fraction"};
   for (int place = 0; place < std::ssize(targets); ++place)
     injection.*injection_targets[place] = read_limit(record, targets[place], place, injection.bound);
-  if (injection.surface_rate) *injection.surface_rate *= rate_unit;
+  if (injection.surface_rate)
+    *injection.surface_rate *= unit_of_injection(record, context, phase, injection.bound);
   if (record.number("guide_rate") > 0) injection.guide_rate = record.number("guide_rate") * rate_unit;
   injection.active = injection.surface_rate || injection.reservoir_rate || injection.reinjection_fraction ||
                      injection.voidage_fraction;

@@ -34,7 +34,19 @@ Command read_injected_tracer(const Items& record, const ReadContext& context) {
     record.record().fail(fmt::format("TRACER defines no \"{}\"", record.text("tracer")));
   return SetConcentration{.wells = record.wells(),
                           .solute = static_cast<int>(tracer - tracers.begin()),
-                          .concentration = record.non_negative("concentration")};
+                          .concentration = record.non_negative("concentration"),
+                          .recycled_group = record.has("group") ? read_group(record, "group") : ""};
+}
+
+Command read_heat_loss(const Items& record, const ReadContext&) {
+  HeatLoss loss{.surface_temperature = record.positive("surface_temperature"),
+                .conductivity = record.positive("conductivity"),
+                .heat_capacity = record.positive("heat_capacity"),
+                .radius = (record.has("diameter") ? record.positive("diameter") : units::foot) / 2};
+  if (record.has("transfer_coefficient"))
+    loss.transfer_coefficient = record.non_negative("transfer_coefficient");
+  if (record.has("length")) loss.length = record.positive("length");
+  return SetHeatLoss{.wells = record.wells(), .loss = loss};
 }
 
 Command read_stream(const Items& record, const ReadContext& context) {
@@ -82,6 +94,15 @@ Command read_boundary(const Items& record, const ReadContext& context) {
 
 double as_mass_rate(double value, const units::System& unit) { return value * unit.mass() / unit.time; }
 double as_power(double value, const units::System& unit) { return value * unit.energy() / unit.time; }
+double as_conductivity(double value, const units::System& unit) {
+  return as_power(value, unit) / (unit.length * unit.degree());
+}
+double as_transfer_coefficient(double value, const units::System& unit) {
+  return as_conductivity(value, unit) / unit.length;
+}
+double as_heat_capacity(double value, const units::System& unit) {
+  return value * unit.energy() / (unit.length * unit.area() * unit.degree());
+}
 double as_mass_flux(double value, const units::System& unit) {
   return value * unit.mass() / (unit.time * unit.area());
 }
@@ -92,7 +113,13 @@ CommandKeywords inflow_keywords() {
   // clang-format off
   return {
       {"WTEMP", {{"wells"}, {"temperature", as::temperature}}, read_injection_temperature},
-      {"WTRACER", {{"wells"}, {"tracer"}, {"concentration", as::number, 0}}, read_injected_tracer},
+      {"WTRACER", {{"wells"}, {"tracer"}, {"concentration", as::number, 0}, only("cumulative_factor", 0), {"group"}},
+       read_injected_tracer},
+      {"WHEATLOS",
+       {{"wells"}, {"surface_temperature", as::temperature}, {"conductivity", as_conductivity},
+        {"heat_capacity", as_heat_capacity}, {"diameter", as::length},
+        {"transfer_coefficient", as_transfer_coefficient}, {"length", as::length}},
+       read_heat_loss},
       {"WELLSTRE", {{"stream"}, {"mole_fractions"}}, read_stream},
       {"WINJGAS", {{"wells"}, {"origin"}, {"stream"}}, read_injected_gas},
       {"SOURCE",

@@ -43,18 +43,16 @@ Command read_production(const Items& record, const ReadContext&) {
 
 Command read_injection(const Items& record, const ReadContext& context) {
   const Phase phase = read_phase(record, "phase");
-  const ControlWords controls{{"RATE", rate_control(phase)},
-                              {"RESV", reservoir_rate},
-                              {"BHP", bottom_hole_pressure},
-                              {"THP", tubing_head_pressure},
-                              {"GRUP", group_share}};
+  const ControlWords controls{{"RATE", rate_control(phase)}, {"MASS", rate_control(phase)},
+                              {"RESV", reservoir_rate},      {"BHP", bottom_hole_pressure},
+                              {"THP", tubing_head_pressure}, {"GRUP", group_share}};
   SetControl command{.wells = record.wells(),
                      .injected = phase,
                      .status = read_status(record),
                      .control = record.choice("control", controls, std::nullopt)};
   const Control own = rate_control(phase);
   read_well_limit(record, "rate", own, command);
-  if (command.limits[own]) *command.limits[own] *= unit_of(context.source.units, own);
+  if (command.limits[own]) *command.limits[own] *= unit_of_injection(record, context, phase, command.bound);
   read_well_limit(record, "reservoir_rate", reservoir_rate, command);
   read_pressure_limits(record, command);
   return command;

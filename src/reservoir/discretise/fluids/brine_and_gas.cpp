@@ -6,10 +6,11 @@
 
 namespace fluvia::reservoir {
 
-BrineAndGas::BrineAndGas(const Storage& storage)
-    : storage_(storage),
-      gas_(storage.hydrogen ? hydrogen() : carbon_dioxide()),
-      salt_(1 - 1 / (1 + 0.058443 * storage.molality)) {
+BrineAndGas::BrineAndGas(bool stores_hydrogen, double molality)
+    : hydrogen_(stores_hydrogen),
+      molality_(molality),
+      gas_(stores_hydrogen ? hydrogen() : carbon_dioxide()),
+      salt_(1 - 1 / (1 + salt_molar_mass * molality)) {
   surface_.fill(1);
   surface_ = along(standard_temperature, {Conditions().pressure}).front();
 }
@@ -32,16 +33,15 @@ std::vector<BrineAndGas::Row> BrineAndGas::along(double temperature,
     liquid = of_water.from(liquid.density, pressure).value();
     const Isotherm::State free = of_gas.at(pressure);
     const Solubility solubility =
-        storage_.hydrogen
-            ? hydrogen_solubility(temperature, pressure, std::exp(free.log_fugacity), storage_.molality)
-            : carbon_dioxide_solubility(temperature, pressure, storage_.molality);
+        hydrogen_ ? hydrogen_solubility(temperature, pressure, std::exp(free.log_fugacity), molality_)
+                  : carbon_dioxide_solubility(temperature, pressure, molality_);
     Row& row = rows.emplace_back();
     row[brine_density] = liquid.density + density_added_by_salt(temperature, pressure, salt_);
     row[brine_viscosity] = water_viscosity(temperature, liquid.density) * salt_factor;
     row[brine_enthalpy] = liquid.enthalpy + water_offset;
     row[gas_density] = free.density;
     row[gas_viscosity] =
-        (storage_.hydrogen ? hydrogen_viscosity : carbon_dioxide_viscosity)(temperature, free.density);
+        (hydrogen_ ? hydrogen_viscosity : carbon_dioxide_viscosity)(temperature, free.density);
     row[gas_enthalpy] = free.enthalpy + gas_offset;
     row[saturated_dissolved_gas] = solubility.molality * water_mass / gas_moles;
     row[saturated_vaporised_water] = solubility.water_fraction / (1 - solubility.water_fraction) * gas_moles *
@@ -49,6 +49,14 @@ std::vector<BrineAndGas::Row> BrineAndGas::along(double temperature,
     row[dissolved_volume] = solubility.molar_volume * gas_moles;
   }
   return rows;
+}
+
+void take_built_in_densities(Case& model) {
+  const BrineAndGas fluids(model);
+  for (PvtRegion& region : model.properties.pvt) {
+    region.surface_density[model.brine()] = fluids.surface_brine_density();
+    if (model.storage) region.surface_density[gas] = fluids.surface_gas_density();
+  }
 }
 
 }  // namespace fluvia::reservoir

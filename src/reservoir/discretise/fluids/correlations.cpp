@@ -188,7 +188,7 @@ double viscosity_factor_of_salt(double temperature, double salt) {
 double diffusivity_in_brine(bool hydrogen, double temperature, double salt_molality) {
   constexpr double room_temperature = 298.15;
   constexpr double liquid_density = 997;
-  constexpr double salt_molar_mass = 0.05844;
+
   const double salt = salt_molality * salt_molar_mass / (1 + salt_molality * salt_molar_mass);
   const double viscosity =
       water_viscosity(temperature, liquid_density) * viscosity_factor_of_salt(temperature, salt);

@@ -4,6 +4,8 @@
 
 namespace fluvia::reservoir {
 
+inline constexpr double salt_molar_mass = 0.058443;
+
 /// Fenghour, Wakeham and Vesovic (1998).
 double carbon_dioxide_viscosity(double temperature, double density);
 /// Muzny, Huber and Kazakov (2013).

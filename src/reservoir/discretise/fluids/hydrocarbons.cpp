@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/units.hpp"
 #include "reservoir/discretise/table_builder.hpp"
 #include "reservoir/physics/features.hpp"
 #include "reservoir/physics/flash.hpp"
@@ -20,12 +21,42 @@ double slope_of(Composition::Equation equation, double w) {
   return 0.37464 + 1.54226 * w - 0.26992 * w * w;
 }
 
-/// Stiel and Thodos (1961).
-double dilute_viscosity(const Component& c, double reduced) {
-  const double unit = 1e-3 * std::sqrt(1e3 * c.molar_mass) * std::pow(c.critical_pressure / 101325, 2.0 / 3) /
-                      std::pow(c.critical_temperature, 1.0 / 6);
-  return unit * (reduced <= 1.5 ? 34e-5 * std::pow(reduced, 0.94)
-                                : 17.78e-5 * std::pow(4.58 * reduced - 1.67, 0.625));
+/// The component in a place of the padded tables.
+int component_at(const Composition& mixture, int place) {
+  return place < std::ssize(mixture.components) ? place : 0;
+}
+
+/// For `max_hydrocarbons` components, without the columns that a `WarmEos` computes.
+std::vector<double> constant_columns(const Composition& mixture, double temperature) {
+  std::vector<double> columns;
+  for (int i = 0; i < max_hydrocarbons; ++i) {
+    const Component& c = mixture.components[component_at(mixture, i)];
+    std::array<double, EosTables::column_count> row{};
+    row[EosTables::covolume] = c.omega_b * c.critical_temperature / (temperature * c.critical_pressure);
+    row[EosTables::volume_shift] = c.shift * row[EosTables::covolume] * gas_constant * temperature;
+    row[EosTables::molar_mass] = c.molar_mass;
+    row[EosTables::critical_temperature] = c.critical_temperature;
+    row[EosTables::critical_pressure] = c.critical_pressure;
+    row[EosTables::critical_volume] = c.critical_volume;
+    row[EosTables::acentric_factor] = c.acentric_factor;
+    row[EosTables::critical_root] = std::sqrt(c.omega_a / c.critical_pressure);
+    row[EosTables::soave_slope] = slope_of(mixture.equation, c.acentric_factor);
+    row[EosTables::heat_capacity] =
+        c.molar_mass * (c.specific_heat - c.specific_heat_slope * mixture.standard.temperature);
+    row[EosTables::heat_capacity_slope] = c.molar_mass * c.specific_heat_slope;
+    columns.insert(columns.end(), row.begin(), row.end());
+  }
+  return columns;
+}
+
+std::vector<double> affinities(const Composition& mixture, int count) {
+  std::vector<double> all;
+  for (int i = 0; i < count; ++i) {
+    for (int j = 0; j < count; ++j)
+      all.push_back(1 - mixture.interaction[component_at(mixture, i) * mixture.components.size() +
+                                            component_at(mixture, j)]);
+  }
+  return all;
 }
 
 using Solver = Flash<max_hydrocarbons>;
@@ -57,30 +88,25 @@ Tables<double> pack_k_values(const std::vector<Curve>& curves, int count, ArrayS
 }  // namespace
 
 EosTables pack_eos(const Composition& mixture, double temperature, int count, ArrayStore& store) {
-  const int n = static_cast<int>(mixture.components.size());
-  const auto real = [&](int i) { return i < n ? i : 0; };
-  std::vector<double> columns;
-  std::vector<double> roots;
-  for (int i = 0; i < count; ++i) {
-    const Component& c = mixture.components[real(i)];
-    const double reduced = temperature / c.critical_temperature;
-    const double covolume = c.omega_b / (reduced * c.critical_pressure);
-    const double alpha = 1 + slope_of(mixture.equation, c.acentric_factor) * (1 - std::sqrt(reduced));
-    roots.push_back(std::abs(alpha) / reduced * std::sqrt(c.omega_a / c.critical_pressure));
-    columns.insert(
-        columns.end(),
-        {covolume, c.shift * covolume * gas_constant * temperature, c.molar_mass, c.critical_temperature,
-         c.critical_pressure, c.critical_volume, dilute_viscosity(c, reduced),
-         c.critical_pressure * std::exp(5.373 * (1 + c.acentric_factor) * (1 - 1 / reduced))});
-  }
+  std::vector<double> columns = constant_columns(mixture, temperature);
+  const std::vector<double> padded_affinity = affinities(mixture, max_hydrocarbons);
+  const auto view = [](const std::vector<double>& values) {
+    return View<const double>{values.data(), static_cast<int>(values.size())};
+  };
+  const EosTables constants{
+      .columns = view(columns), .affinity = view(padded_affinity), .temperature = temperature};
+  const WarmEos<double, max_hydrocarbons> warm(constants, temperature);
   std::vector<double> attraction;
   for (int i = 0; i < count; ++i) {
+    columns[i * EosTables::column_count + EosTables::dilute_viscosity] = warm.viscosity_when_dilute(i);
+    columns[i * EosTables::column_count + EosTables::vapour_pressure] = warm.estimated_vapour_pressure(i);
     for (int j = 0; j < count; ++j)
-      attraction.push_back(roots[i] * roots[j] * (1 - mixture.interaction[real(i) * n + real(j)]));
+      attraction.push_back(warm.roots[i] * warm.roots[j] * padded_affinity[i * max_hydrocarbons + j]);
   }
   const bool soave = mixture.equation == Composition::Equation::soave_redlich_kwong;
-  EosTables eos{store.keep(columns), store.keep(attraction), soave ? 1 : 1 + std::sqrt(2),
-                soave ? 0 : 1 - std::sqrt(2), temperature};
+  EosTables eos{
+      store.keep(columns),          store.keep(attraction),       store.keep(affinities(mixture, count)),
+      soave ? 1 : 1 + std::sqrt(2), soave ? 0 : 1 - std::sqrt(2), temperature};
   std::ranges::copy(mixture.viscosity_coefficients, eos.viscosity_coefficients.data);
   if (!mixture.k_values.empty()) eos.k_values = pack_k_values(mixture.k_values, count, store);
   return eos;
@@ -106,10 +132,35 @@ Hydrocarbons::State Hydrocarbons::flash(const EosTables& eos, double pressure, c
           eos_phase(eos, pressure, phases.vapour).molar_volume};
 }
 
-double Hydrocarbons::density(double pressure, const Moles& fractions) const {
+Hydrocarbons::State Hydrocarbons::in_reservoir(double pressure, const Moles& moles,
+                                               std::optional<double> temperature) const {
+  if (!temperature) return flash(reservoir_, pressure, moles);
+  ArrayStore store;
+  return flash(pack_eos(mixture_, *temperature, max_hydrocarbons, store), pressure, moles);
+}
+
+std::optional<std::pair<double, Hydrocarbons::State>> Hydrocarbons::saturation(
+    const Moles& moles, std::optional<double> temperature) const {
+  const auto is_split = [&](double pressure) {
+    const double vapour = in_reservoir(pressure, moles, temperature).vapour_fraction;
+    return vapour > 0 && vapour < 1;
+  };
+  constexpr double ratio = 1.02;
+  double low = 1500 * units::bar;
+  while (low > units::bar && !is_split(low)) low /= ratio;
+  if (low <= units::bar || is_split(low * ratio)) return std::nullopt;
+  for (double high = low * ratio; high - low > 1e-7 * high;) {
+    const double middle = (low + high) / 2;
+    (is_split(middle) ? low : high) = middle;
+  }
+  return {{low, in_reservoir(low, moles, temperature)}};
+}
+
+double Hydrocarbons::density(double pressure, const Moles& fractions,
+                             std::optional<double> temperature) const {
   double mass = 0;
   for (std::size_t i = 0; i < fractions.size(); ++i) mass += fractions[i] * mixture_.components[i].molar_mass;
-  return mass / in_reservoir(pressure, fractions).molar_volume();
+  return mass / in_reservoir(pressure, fractions, temperature).molar_volume();
 }
 
 Hydrocarbons::Yields Hydrocarbons::separate(const Moles& moles) const {

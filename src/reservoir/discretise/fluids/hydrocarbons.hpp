@@ -36,14 +36,19 @@ class Hydrocarbons {
 
   explicit Hydrocarbons(const Composition& mixture);
 
-  /// `moles` need not add up to one.
-  State in_reservoir(double pressure, const Moles& moles) const { return flash(reservoir_, pressure, moles); }
-  double density(double pressure, const Moles& fractions) const;
+  /// `moles` need not add up to one. The temperature is by default the composition's, here and below.
+  State in_reservoir(double pressure, const Moles& moles, std::optional<double> temperature = {}) const;
+  /// The highest pressure at which a mixture has two phases, and those; empty if it never has.
+  std::optional<std::pair<double, State>> saturation(const Moles& moles,
+                                                     std::optional<double> temperature = {}) const;
+  double density(double pressure, const Moles& fractions, std::optional<double> temperature = {}) const;
+  /// Of a mole of a component.
+  double ideal_enthalpy(int component, double temperature) const {
+    return reservoir::ideal_enthalpy(reservoir_, component, temperature);
+  }
   Yields separate(const Moles& moles) const;
   /// Gas is ideal at the surface.
-  double standard_molar_volume() const {
-    return gas_constant * mixture_.standard.temperature / mixture_.standard.pressure;
-  }
+  double standard_molar_volume() const { return mixture_.standard.molar_volume(); }
   Moles initial_fractions(int region, double depth) const;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include "reservoir/model/polyhedra.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -54,10 +55,55 @@ std::array<double, 2> clip(const Corners& corners, const Point& from, const Poin
 std::array<double, 3> along_axes(const Corners& corners, const Point& way) {
   std::array<double, 3> lengths{};
   for (int axis = 0; axis < 3; ++axis) {
-    const Point direction = face_centre(corners, axis, 1) - face_centre(corners, axis, 0);
-    lengths[axis] = std::abs(dot(way, direction)) / std::sqrt(dot(direction, direction));
+    const Point span = face_centre(corners, axis, 1) - face_centre(corners, axis, 0);
+    lengths[axis] = std::abs(dot(way, direction(span)));
   }
   return lengths;
+}
+
+using Columns = std::vector<std::pair<int, Bounds>>;
+/// Passages, each with the share of the way at which it begins.
+using Entries = std::vector<std::pair<double, Passage>>;
+
+Entries enter_columns(const Mesh& mesh, const Columns& columns, const Point& from, const Point& to) {
+  Bounds reach;
+  reach.include(from);
+  reach.include(to);
+  Entries entered;
+  for (const auto& [column, bounds] : columns) {
+    for (int cell = column; cell < mesh.size() && bounds.meets(reach); cell += mesh.stride(2)) {
+      const Corners corners = mesh.corners(cell);
+      const auto [in, out] = clip(corners, from, to);
+      if (out - in > 1e-9 && mesh.shape(cell).volume > 0)
+        entered.emplace_back(in, Passage{cell, along_axes(corners, (out - in) * (to - from))});
+    }
+  }
+  return entered;
+}
+
+Entries enter_polyhedra(const Polyhedra& cells, const Point& from, const Point& to) {
+  // A way along a face or an edge is moved aside, so that one cell has it.
+  const Point start = from + Point{1.0e-7, 2.3e-7, 3.7e-7};
+  const Point way = to - from;
+  std::vector<std::array<double, 2>> inside(cells.size(), {0, 1});
+  for (const Junction& junction : cells.junctions()) {
+    for (const auto& [cell, area, distance] : junction.sides) {
+      const double height = dot(direction(area), start - cells.centre(cell)) - distance;
+      const double rise = dot(direction(area), way);
+      if (rise > 0) inside[cell][1] = std::min(inside[cell][1], -height / rise);
+      if (rise < 0) inside[cell][0] = std::max(inside[cell][0], -height / rise);
+      if (rise == 0 && height > 0) inside[cell][1] = 0;
+    }
+  }
+  Entries entered;
+  for (int cell = 0; cell < cells.size(); ++cell) {
+    const auto [in, out] = inside[cell];
+    const Point part = (out - in) * way;
+    constexpr double least_length = 5e-6;  // Far more than the move aside, and less than any aperture.
+    if (out > in && norm(part) > least_length)
+      entered.emplace_back(in, Passage{cell, {std::abs(part.x), std::abs(part.y), std::abs(part.z)}});
+  }
+  return entered;
 }
 
 }  // namespace
@@ -65,27 +111,16 @@ std::array<double, 3> along_axes(const Corners& corners, const Point& way) {
 std::vector<Passage> trace_path(const Mesh& mesh, const std::vector<Point>& path) {
   Bounds whole;
   for (const Point& point : path) whole.include(point);
-  std::vector<std::pair<int, Bounds>> columns;
-  for (int column = 0; column < mesh.stride(2); ++column) {
+  Columns columns;
+  for (int column = 0; column < mesh.stride(2) && mesh.polyhedra() == nullptr; ++column) {
     if (const Bounds bounds = bounds_of_column(mesh, column); bounds.meets(whole))
       columns.emplace_back(column, bounds);
   }
-
   std::vector<Passage> passages;
   for (std::size_t leg = 1; leg < path.size(); ++leg) {
-    Bounds reach;
-    reach.include(path[leg - 1]);
-    reach.include(path[leg]);
-    std::vector<std::pair<double, Passage>> entered;
-    for (const auto& [column, bounds] : columns) {
-      for (int cell = column; cell < mesh.size() && bounds.meets(reach); cell += mesh.stride(2)) {
-        const Corners corners = mesh.corners(cell);
-        const auto [in, out] = clip(corners, path[leg - 1], path[leg]);
-        if (out - in > 1e-9 && mesh.shape(cell).volume > 0)
-          entered.emplace_back(in,
-                               Passage{cell, along_axes(corners, (out - in) * (path[leg] - path[leg - 1]))});
-      }
-    }
+    Entries entered = mesh.polyhedra() != nullptr
+                          ? enter_polyhedra(*mesh.polyhedra(), path[leg - 1], path[leg])
+                          : enter_columns(mesh, columns, path[leg - 1], path[leg]);
     std::ranges::stable_sort(entered, {}, &std::pair<double, Passage>::first);
     for (const auto& [share, passage] : entered) {
       auto known = std::ranges::find(passages, passage.cell, &Passage::cell);

@@ -126,6 +126,7 @@ void act(Batch& batch, const SetWellTest& command);
 // inflows.cpp
 void act(Batch& batch, const SetInjectionTemperature& command);
 void act(Batch& batch, const SetConcentration& command);
+void act(Batch& batch, const SetHeatLoss& command);
 void act(Batch& batch, const SetWellTables& command);
 void act(Batch& batch, const DefineStream& command);
 void act(Batch& batch, const SetStream& command);

@@ -11,8 +11,16 @@ void act(Batch& batch, const SetInjectionTemperature& command) {
 }
 
 void act(Batch& batch, const SetConcentration& command) {
-  for (WellDefinition* well : batch.wells(command.wells))
+  for (WellDefinition* well : batch.wells(command.wells)) {
     well->concentrations[command.solute] = command.concentration;
+    well->recycled_groups.erase(command.solute);
+    if (!command.recycled_group.empty())
+      well->recycled_groups[command.solute] = batch.find_group(command.recycled_group);
+  }
+}
+
+void act(Batch& batch, const SetHeatLoss& command) {
+  for (WellDefinition* well : batch.wells(command.wells)) well->heat_loss = command.loss;
 }
 
 void act(Batch& batch, const SetWellTables& command) {

@@ -7,6 +7,7 @@
 
 #include "reservoir/deck/tables.hpp"
 #include "reservoir/modules/brine/physics/terms.hpp"
+#include "reservoir/modules/brine/salt.hpp"
 
 namespace fluvia::reservoir {
 namespace {
@@ -85,6 +86,17 @@ void describe_mean_water(const BrineRegion& region, double salinity, PvtRegion& 
 }
 
 Module read_brine(const Source& source, CellArrays& arrays, Case& model) {
+  if (model.has_built_in_brine()) {
+    const bool is_given = arrays.has("SALT") || source.find("SALTVD") != nullptr;
+    return read_built_in_salt(
+        source, is_given ? read_initial_salinity(source, arrays, model) : std::vector<double>(), model);
+  }
+  for (const std::string& name : words("THERMAL TEMP PRECSALT SALTSOL PERMFACT")) {
+    if (const Keyword* const keyword = source.find(name))
+      keyword->fail(
+          "goes with BRINE only where the water is built in: with CO2STORE or H2STORE, or with THERMAL and "
+          "neither PVTW nor PVTWSALT");
+  }
   Module module{.name = salt_name,
                 .header = "reservoir/modules/brine/physics/terms.hpp",
                 .terms = "brine::Terms<{}>",
@@ -120,7 +132,8 @@ Module read_brine(const Source& source, CellArrays& arrays, Case& model) {
 Command read_injected_salt(const Items& record, const ReadContext& context) {
   return SetConcentration{.wells = record.wells(),
                           .solute = solute_named(context.model, salt_name),
-                          .concentration = record.non_negative("concentration")};
+                          .concentration = record.non_negative("concentration"),
+                          .recycled_group = record.has("group") ? read_group(record, "group") : ""};
 }
 
 }  // namespace
@@ -128,11 +141,17 @@ Command read_injected_salt(const Items& record, const ReadContext& context) {
 ModuleReader brine_reader() {
   using enum deck::Shape;
   return {.switch_keyword = "BRINE",
-          .keywords = {{"PVTWSALT BDENSITY", "P", tables}, {"SALT SALTVD", "S", tables}},
-          .commands = {{"WSALT", {{"wells"}, {"concentration", as::concentration, 0}}, read_injected_salt}},
+          .keywords = {{"PVTWSALT BDENSITY", "P", tables},
+                       {"SALT SALTVD", "S", tables},
+                       {"PRECSALT", "R", flag},
+                       {"SALTSOL", "P", record},
+                       {"PERMFACT", "P", tables}},
+          .commands = {{"WSALT",
+                        {{"wells"}, {"concentration", as::concentration, 0}, {"group"}},
+                        read_injected_salt}},
           .arrays = {{"SALT", NAN}},
-          .needs_switch = "PVTWSALT BDENSITY SALT SALTVD WSALT",
-          .conflicts = "COMPS CO2STORE H2STORE THERMAL TEMP AQUCT AQUFETP",
+          .needs_switch = "PVTWSALT BDENSITY SALT SALTVD WSALT PRECSALT SALTSOL PERMFACT",
+          .conflicts = "COMPS",
           .read = read_brine,
           .water_table = "PVTWSALT"};
 }

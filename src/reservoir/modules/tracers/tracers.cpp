@@ -31,27 +31,31 @@ Tracers::Tracers(const Case& model, const Cells& cells, Equations& equations, ru
   values_ = {cells.device(), perforated.size()};
 }
 
-void Tracers::advance(const FieldState& field, double step, std::vector<WellResult>& wells) {
+void Tracers::advance(double step, std::vector<WellResult>& wells) {
   for (int tracer = 0; tracer < std::ssize(model_.tracers); ++tracer) {
-    const Phase carrier = model_.tracers[tracer].carrier;
+    const Tracer& own = model_.tracers[tracer];
+    const auto carrying = [&](const ConnectionResult& connection) {
+      if (own.hydrocarbon < 0) return connection.rate[own.carrier];
+      return connection.open
+                 ? connection.moles[own.hydrocarbon] * cells_.hydrocarbons()->standard_molar_volume()
+                 : 0;
+    };
+    const double amount_scale = cells_.view().amount_scale[own.carrier] /
+                                (own.hydrocarbon < 0 ? 1 : cells_.hydrocarbons()->standard_molar_volume());
     host_values_.assign(places_.size(), 0);
-    for (std::size_t w = 0; w < wells.size(); ++w) {
-      if (wells[w].status == WellStatus::shut || field.wells[w]->producer) continue;
-      const auto given = field.wells[w]->concentrations.find(tracer);
-      if (given == field.wells[w]->concentrations.end()) continue;
-      for (const ConnectionResult& connection : wells[w].connections) {
-        const double rate = given->second * std::max(-connection.rate[carrier], 0.0);
-        wells[w].solutes[tracer].injected_rate += rate;
-        host_values_[places_.at(connection.cell)] +=
-            rate * wells[w].efficiency * cells_.view().amount_scale[carrier];
+    for (WellResult& well : wells) {
+      Solute& solute = well.solutes[tracer];
+      for (const ConnectionResult& connection : well.connections) {
+        const double rate = solute.injected_concentration * std::max(-carrying(connection), 0.0);
+        solute.injected_rate += rate;
+        host_values_[places_.at(connection.cell)] += rate * well.efficiency * amount_scale;
       }
     }
     solve(tracer, step);
     for (WellResult& well : wells) {
-      for (const ConnectionResult& connection : well.connections) {
+      for (const ConnectionResult& connection : well.connections)
         well.solutes[tracer].produced_rate +=
-            std::max(connection.rate[carrier], 0.0) * host_values_[places_.at(connection.cell)];
-      }
+            std::max(carrying(connection), 0.0) * host_values_[places_.at(connection.cell)];
     }
   }
 }
@@ -59,7 +63,9 @@ void Tracers::advance(const FieldState& field, double step, std::vector<WellResu
 /// Takes the wells' sources in `host_values_`, and leaves the concentrations at their cells there.
 void Tracers::solve(int tracer, double step) {
   const int n = cells_.count();
-  const int carrier = cells_.features().component(model_.tracers[tracer].carrier);
+  const Tracer& own = model_.tracers[tracer];
+  const int carrier = own.hydrocarbon < 0 ? cells_.features().component(own.carrier)
+                                          : cells_.features().has(water) + own.hydrocarbon;
   const auto plane = [&](View<const double> planes) { return planes.slice(carrier * n, n); };
   const View<double> concentration = concentrations_.view().slice(tracer * n, n);
   assemble_(n, {equations_.flow(),

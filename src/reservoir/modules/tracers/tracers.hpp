@@ -16,7 +16,7 @@ class Tracers {
   Tracers(const Case& model, const Cells& cells, Equations& equations, run::StateSet& state);
 
   /// Call before the equations end the step. Fills in what the wells produce and inject.
-  void advance(const FieldState& field, double step, std::vector<WellResult>& wells);
+  void advance(double step, std::vector<WellResult>& wells);
   /// In the case's order, on the root.
   std::vector<double> concentrations(int tracer) const;
 
