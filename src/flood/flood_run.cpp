@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "flood/input/read_case.hpp"
+#include "flood/output/audit.hpp"
 #include "flood/output/units.hpp"
 
 namespace fluvia::flood {
@@ -52,14 +53,16 @@ run::Job job_of(const CaseKeys& given, const Case& model, device::Precision prec
                .parts = model.raster_parts,
                .case_file = is_of_fluxos(given.file) ? "" : given.file,
                .keys = model.keys,
-               .free_keys = {"time.end", "scheme.*", "output.*", "gauges.every"},
+               .free_keys = {"time.end", "scheme.*", "output.every", "output.times", "output.formats",
+                             "output.cell_size", "output.flooded_depth", "gauges.every"},
                .past = [&model](double time) { return series_until(model, time); },
                .end = model.end,
                .results = result_names(model),
                .has_program_data = !given.changes.empty()};
   for (const SeriesFile& source : model.series_files) job.free_files.push_back(source.file);
   for (const auto& [key, value] : model.keys) {
-    const bool is_series = value.starts_with("a table") && key != "gauges.file";
+    const bool is_series = value.starts_with("a table") && key != "gauges.file" &&
+                           key != "land_cover.table" && !key.ends_with(".rating");
     if (is_series) job.free_keys.push_back(key);
   }
   return job;
@@ -68,7 +71,7 @@ run::Job job_of(const CaseKeys& given, const Case& model, device::Precision prec
 void record_layout(const Case& model, run::Session& session) {
   for (const auto& [quantity, unit] : result_units()) session.set_unit(quantity, unit);
   session.set_count("cells", model.terrain.active_cells());
-  if (const auto& grid = model.terrain.grid) {
+  if (const auto& grid = model.ground().grid) {
     session.set_count("cells_i", grid->columns);
     session.set_count("cells_j", grid->rows);
   }
@@ -140,7 +143,18 @@ void FloodRun::end(bool) {
   } else if (model_->steady && time >= model_->end) {
     session_.note("the flow is not yet steady at the end");
   }
+  for (std::size_t k = 0; k < model_->breaches.size(); ++k) {
+    const double start = solver_->breach_starts()[k];
+    const std::string& name = model_->breaches[k].name;
+    session_.note(start < time ? fmt::format("{} opened at t = {:.6g} s", name, start)
+                               : name + " has not opened");
+  }
   report(closures_of(*model_, *solver_), precision_, session_);
+  const std::vector<Finding> findings = audit(*model_, *solver_);
+  if (findings.empty()) return;
+  write_audit(findings, session_.destination());
+  session_.print(
+      fmt::format("Audit: places to look at: {}; audit.csv and the report list them", findings.size()));
 }
 
 double FloodRun::next_output_time() const { return output_->next_maps_time(); }
@@ -152,7 +166,7 @@ std::map<std::string, double> FloodRun::values() {
 }
 
 run::Fields FloodRun::fields() {
-  return fields_of(model_->terrain, [&](const MapVisit& visit) {
+  return fields_of(model_->ground(), [&](const MapVisit& visit) {
     present_maps(*model_, *solver_, true)(visit);
     summary_maps(*model_, *solver_)(visit);
   });

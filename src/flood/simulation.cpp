@@ -1,6 +1,7 @@
 #include "fluvia/flood.hpp"
 
 #include "flood/flood_run.hpp"
+#include "flood/study.hpp"
 #include "run/live_run.hpp"
 
 namespace fluvia::flood {
@@ -16,6 +17,14 @@ Simulation::Simulation(std::unique_ptr<run::LiveRun> live) : BasicSimulation(std
 Simulation Simulation::fork(const RunOptions& options) { return Simulation(live().fork(options)); }
 
 RunOutcome simulate(const Model& model, const RunOptions& options) {
+  if (Study::is_described_by(model)) {
+    return run::Session::execute("flood", run::input_name(model), options, [&](run::Session& session) {
+      if (options.until)
+        throw InputError("a study takes no --until; shorten its runs with --set time.end=...");
+      Study study(session, model);
+      study.root()["calibrate"] ? calibrate(study) : map_probability(study);
+    });
+  }
   return run::drive("flood", run::input_name(model), options, run::opener<FloodRun>(model));
 }
 

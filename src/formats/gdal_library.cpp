@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/process.hpp"
+#include "base/text.hpp"
 
 namespace fluvia::formats {
 namespace {
@@ -36,6 +39,19 @@ Gdal::Owned Gdal::spatial_reference(const std::string& definition) const {
   OSRSetAxisMappingStrategy(reference.get(), east_then_north);
   if (OSRSetFromUserInput(reference.get(), definition.c_str()) != 0) reference.reset();
   return reference;
+}
+
+void Gdal::add_parts(Handle dataset, std::vector<std::filesystem::path>& parts) const {
+  const std::unique_ptr<char*, void (*)(char**)> names(GDALGetFileList(dataset), CSLDestroy);
+  if (!names || *names == nullptr) return;
+  for (char** next = names.get() + 1; *next != nullptr; ++next) {
+    const std::string name = *next;
+    if (name.ends_with(".aux.xml") || name.ends_with(".ovr") || name.ends_with(".qix")) continue;
+    parts.emplace_back(name);
+    if (!to_lower(name).ends_with(".vrt") || std::ranges::count(parts, parts.back()) > 1) continue;
+    const Owned mosaic(GDALOpenEx(*next, open_raster_verbosely, nullptr, nullptr, nullptr), GDALClose);
+    if (mosaic) add_parts(mosaic.get(), parts);
+  }
 }
 
 const Gdal& Gdal::get() {

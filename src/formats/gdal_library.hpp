@@ -1,14 +1,16 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "device/shared_library.hpp"
 
 namespace fluvia::formats {
 
-/// The part of GDAL's C interface that rasters need. The library is opened on first use: it is slow to
-/// load, and some builds hold parts under the GPL.
+/// The part of GDAL's C interface that rasters and vector files need. The library is opened on first use: it
+/// is slow to load, and some builds hold parts under the GPL.
 class Gdal {
  public:
   using Handle = void*;
@@ -17,7 +19,7 @@ class Gdal {
 
   static constexpr int read = 0, write = 1;
   static constexpr int byte = 1, float32 = 6, float64 = 7;
-  static constexpr unsigned open_raster_verbosely = 0x42;
+  static constexpr unsigned open_raster_verbosely = 0x42, open_vector_verbosely = 0x44;
   static constexpr int failure = 3;
   static constexpr int east_then_north = 0;
 
@@ -26,6 +28,9 @@ class Gdal {
 
   /// A coordinate system from its WKT or its code; null if there is no such system.
   Owned spatial_reference(const std::string& definition) const;
+
+  /// The files beside its own that a dataset is made of, without what a viewer saves there.
+  void add_parts(Handle dataset, std::vector<std::filesystem::path>& parts) const;
 
  private:
   Gdal();
@@ -60,6 +65,28 @@ class Gdal {
   FLUVIA_GDAL(GDALGetDatasetDriver, Handle(Handle));
   FLUVIA_GDAL(GDALGetDriverShortName, const char*(Handle));
   FLUVIA_GDAL(GDALCreate, Handle(Handle, const char*, int, int, int, int, Options));
+  FLUVIA_GDAL(GDALCreateCopy, Handle(Handle, const char*, Handle, int, Options, void*, void*));
+  FLUVIA_GDAL(GDALGetMetadataItem, const char*(Handle, const char*, const char*));
+  FLUVIA_GDAL(GDALDatasetGetLayerCount, int(Handle));
+  FLUVIA_GDAL(GDALDatasetGetLayer, Handle(Handle, int));
+  FLUVIA_GDAL(OGR_L_GetName, const char*(Handle));
+  FLUVIA_GDAL(OGR_L_GetSpatialRef, Handle(Handle));
+  FLUVIA_GDAL(OGR_L_GetGeomType, int(Handle));
+  FLUVIA_GDAL(OGR_L_GetNextFeature, Handle(Handle));
+  FLUVIA_GDAL(OGR_F_Destroy, void(Handle));
+  FLUVIA_GDAL(OGR_F_GetGeometryRef, Handle(Handle));
+  FLUVIA_GDAL(OGR_F_GetFieldCount, int(Handle));
+  FLUVIA_GDAL(OGR_F_GetFieldDefnRef, Handle(Handle, int));
+  FLUVIA_GDAL(OGR_F_GetFieldAsString, const char*(Handle, int));
+  FLUVIA_GDAL(OGR_Fld_GetNameRef, const char*(Handle));
+  FLUVIA_GDAL(OGR_G_GetLinearGeometry, Handle(Handle, double, Options));
+  FLUVIA_GDAL(OGR_G_DestroyGeometry, void(Handle));
+  FLUVIA_GDAL(OGR_G_GetDimension, int(Handle));
+  FLUVIA_GDAL(OGR_G_Is3D, int(Handle));
+  FLUVIA_GDAL(OGR_G_GetGeometryCount, int(Handle));
+  FLUVIA_GDAL(OGR_G_GetGeometryRef, Handle(Handle, int));
+  FLUVIA_GDAL(OGR_G_GetPointCount, int(Handle));
+  FLUVIA_GDAL(OGR_G_GetPoint, void(Handle, int, double*, double*, double*));
   FLUVIA_GDAL(OSRNewSpatialReference, Handle(const char*));
   FLUVIA_GDAL(OSRDestroySpatialReference, void(Handle));
   FLUVIA_GDAL(OSRSetFromUserInput, int(Handle, const char*));

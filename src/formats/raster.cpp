@@ -43,19 +43,14 @@ void read_text_values(const std::filesystem::path& path, Raster& raster) {
     std::swap_ranges(row(k), row(k + 1), row(raster.grid.rows - 1 - k));
 }
 
-/// Leaves out the statistics and overviews that a viewer saves beside a raster.
-void add_parts(const Gdal& gdal, Gdal::Handle dataset, std::vector<std::filesystem::path>& parts) {
-  const std::unique_ptr<char*, void (*)(char**)> names(gdal.GDALGetFileList(dataset), gdal.CSLDestroy);
-  if (!names || *names == nullptr) return;
-  for (char** next = names.get() + 1; *next != nullptr; ++next) {
-    const std::string name = *next;
-    if (name.ends_with(".aux.xml") || name.ends_with(".ovr")) continue;
-    parts.emplace_back(name);
-    if (!to_lower(name).ends_with(".vrt") || std::ranges::count(parts, parts.back()) > 1) continue;
-    const Gdal::Owned mosaic(gdal.GDALOpenEx(*next, Gdal::open_raster_verbosely, nullptr, nullptr, nullptr),
-                             gdal.GDALClose);
-    if (mosaic) add_parts(gdal, mosaic.get(), parts);
-  }
+/// Overviews take the nearest value, so that classes and directions stay what they are.
+bool copy_cloud_optimised(const Gdal& gdal, Gdal::Handle raster, const std::filesystem::path& path) {
+  const std::array<const char*, 6> options = {"COMPRESS=DEFLATE",   "LEVEL=1",          "BLOCKSIZE=256",
+                                              "RESAMPLING=NEAREST", "BIGTIFF=IF_SAFER", nullptr};
+  const Gdal::Owned copy(gdal.GDALCreateCopy(gdal.GDALGetDriverByName("COG"), path.c_str(), raster, 0,
+                                             options.data(), nullptr, nullptr),
+                         gdal.GDALClose);
+  return copy != nullptr;
 }
 
 }  // namespace
@@ -72,21 +67,40 @@ bool RasterGrid::matches(const RasterGrid& other) const {
          std::max(std::abs(south - other.south), std::abs(north() - other.north())) < dy / 100;
 }
 
-Raster read_raster(const std::filesystem::path& path) {
+RasterFile::RasterFile(const std::filesystem::path& path, const std::string& part) : path_(path) {
   const Gdal& gdal = Gdal::get();
   const Location where{path.string()};
-  const Gdal::Owned file(
-      gdal.GDALOpenEx(path.c_str(), Gdal::open_raster_verbosely, nullptr, nullptr, nullptr), gdal.GDALClose);
-  if (!file) {
+  const char* const name = part.empty() ? path.c_str() : part.c_str();
+  const Gdal::Handle file = gdal.GDALOpenEx(name, Gdal::open_raster_verbosely, nullptr, nullptr, nullptr);
+  if (file == nullptr) {
     const bool is_text = to_lower(path.extension().string()) == ".asc";
     throw InputError(
         where, fmt::format("cannot read this as a raster: {}{}", gdal.CPLGetLastErrorMsg(),
                            is_text ? " An ASCII grid starts with ncols, and is not saved as UTF-16." : ""));
   }
-  if (const int bands = gdal.GDALGetRasterCount(file.get()); bands != 1) {
-    throw InputError(where,
-                     fmt::format("the raster has {} bands; save one, as with gdal_translate -b 1", bands));
-  }
+  dataset_.reset(file, gdal.GDALClose);
+}
+
+int RasterFile::bands() const { return Gdal::get().GDALGetRasterCount(dataset_.get()); }
+
+std::string RasterFile::metadata(const std::string& name, int band, const char* domain) const {
+  const Gdal& gdal = Gdal::get();
+  const Gdal::Handle owner = band == 0 ? dataset_.get() : gdal.GDALGetRasterBand(dataset_.get(), band);
+  const char* const text = gdal.GDALGetMetadataItem(owner, name.c_str(), domain);
+  return text == nullptr ? "" : text;
+}
+
+std::vector<double> RasterFile::numbers() const {
+  const Gdal& gdal = Gdal::get();
+  Raster table{{gdal.GDALGetRasterXSize(dataset_.get()), gdal.GDALGetRasterYSize(dataset_.get())}};
+  read_values(gdal, gdal.GDALGetRasterBand(dataset_.get(), 1), false, {path_.string()}, table);
+  return table.values;
+}
+
+Raster RasterFile::read(int number) const {
+  const Gdal& gdal = Gdal::get();
+  const Location where{path_.string()};
+  const std::shared_ptr<void>& file = dataset_;
   std::array<double, 6> transform{};
   if (gdal.GDALGetGeoTransform(file.get(), transform.data()) != 0) {
     throw InputError(where, "the raster has no origin and no cell size; georeference it");
@@ -106,27 +120,37 @@ Raster read_raster(const std::filesystem::path& path) {
   Raster raster{{columns, rows, x, std::min(y, y + rows * dy), dx, std::abs(dy)}};
   if (const auto system = find_coordinate_system(gdal.GDALGetProjectionRef(file.get())))
     raster.coordinates = *system;
-  const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), 1);
+  const Gdal::Handle band = gdal.GDALGetRasterBand(file.get(), number);
   raster.unit = trim(gdal.GDALGetRasterUnitType(band));
   for (const char* none : {"unknown", "unspecified", "none", "-"}) {
     if (to_lower(raster.unit) == none) raster.unit.clear();
   }
   const std::string_view format = gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(file.get()));
   if (format == "AAIGrid" || format == "GRASSASCIIGrid") {
-    read_text_values(path, raster);
+    read_text_values(path_, raster);
   } else {
     read_values(gdal, band, dy < 0, where, raster);
   }
-  add_parts(gdal, file.get(), raster.parts);
+  gdal.add_parts(file.get(), raster.parts);
   const double scale = gdal.GDALGetRasterScale(band, nullptr);
   const double offset = gdal.GDALGetRasterOffset(band, nullptr);
   for (double& value : raster.values) value = value * scale + offset;
   return raster;
 }
 
+Raster read_raster(const std::filesystem::path& path) {
+  const RasterFile file(path);
+  if (file.bands() != 1) {
+    throw InputError(
+        {path.string()},
+        fmt::format("the raster has {} bands; save one, as with gdal_translate -b 1", file.bands()));
+  }
+  return file.read(1);
+}
+
 void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
                    const CoordinateSystem& coordinates, std::span<const double> values,
-                   const std::string& unit, bool exact) {
+                   const std::string& unit, GeoTiffOptions how) {
   constexpr double nodata = -9999;
   const Gdal& gdal = Gdal::get();
   const std::filesystem::path partial = path.string() + ".partial";
@@ -136,8 +160,11 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
   gdal.CPLErrorReset();
   const std::array<const char*, 5> options = {"COMPRESS=DEFLATE", "ZLEVEL=1", "BLOCKYSIZE=16",
                                               "BIGTIFF=IF_SAFER", nullptr};
-  Gdal::Owned file(gdal.GDALCreate(gdal.GDALGetDriverByName("GTiff"), partial.c_str(), grid.columns,
-                                   grid.rows, 1, exact ? Gdal::float64 : Gdal::float32, options.data()),
+  // GDAL makes a cloud-optimised file only as a copy of a whole raster.
+  const Gdal::Handle driver = gdal.GDALGetDriverByName(how.cloud_optimised ? "MEM" : "GTiff");
+  Gdal::Owned file(gdal.GDALCreate(driver, partial.c_str(), grid.columns, grid.rows, 1,
+                                   how.exact ? Gdal::float64 : Gdal::float32,
+                                   how.cloud_optimised ? nullptr : options.data()),
                    gdal.GDALClose);
   bool written = file != nullptr;
   if (written) {
@@ -154,6 +181,7 @@ void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
       written = gdal.GDALRasterIO(band, Gdal::write, 0, line, grid.columns, 1, row.data(), grid.columns, 1,
                                   Gdal::float64, 0, 0) == 0;
     }
+    if (written && how.cloud_optimised) written = copy_cloud_optimised(gdal, file.get(), partial);
     file.reset();
   }
   if (!written || gdal.CPLGetLastErrorType() >= Gdal::failure) {

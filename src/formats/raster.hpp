@@ -38,13 +38,36 @@ struct Raster {
   std::vector<std::filesystem::path> parts;
 };
 
-/// Reads a raster of one band in any format that GDAL knows, with its scale and offset applied.
+/// An open raster in any format that GDAL knows. Faults are InputErrors.
+class RasterFile {
+ public:
+  /// `part` is GDAL's name for one of several rasters that the file holds.
+  explicit RasterFile(const std::filesystem::path& path, const std::string& part = "");
+
+  int bands() const;
+  /// An item of the metadata of a band or, for band 0, of the whole. Empty if there is none.
+  std::string metadata(const std::string& name, int band = 0, const char* domain = nullptr) const;
+  /// The band of that number, from 1, with its scale and offset applied.
+  Raster read(int number) const;
+  /// The first band's numbers, for an array that lies nowhere.
+  std::vector<double> numbers() const;
+
+ private:
+  std::filesystem::path path_;
+  std::shared_ptr<void> dataset_;
+};
+
+/// Reads a raster that has one band.
 Raster read_raster(const std::filesystem::path& path);
 
-/// Writes a compressed GeoTIFF in one step, in single precision unless it is `exact`. NaN becomes the nodata
-/// value, -9999.
+struct GeoTiffOptions {
+  bool exact = false;            ///< In double precision, instead of single.
+  bool cloud_optimised = false;  ///< In tiles, with overviews.
+};
+
+/// Writes a compressed GeoTIFF in one step. NaN becomes the nodata value, -9999.
 void write_geotiff(const std::filesystem::path& path, const RasterGrid& grid,
                    const CoordinateSystem& coordinates, std::span<const double> values,
-                   const std::string& unit, bool exact = false);
+                   const std::string& unit, GeoTiffOptions how = {});
 
 }  // namespace fluvia::formats

@@ -29,7 +29,26 @@ std::vector<const TimeSeries*> Case::series() const {
   add(rain.rate, rain.concentrations);
   for (const Inflow& inflow : inflows) add(inflow.discharge, inflow.concentrations);
   for (const Boundary& boundary : boundaries) add(boundary.value, boundary.concentrations);
+  for (const Pump& pump : pumps) all.push_back(&pump.discharge);
   return all;
+}
+
+std::vector<int> Case::cells_over(std::vector<int> pixels) const {
+  for (int& pixel : pixels) pixel = cell_over(pixel);
+  std::ranges::sort(pixels);
+  pixels.erase(std::unique(pixels.begin(), pixels.end()), pixels.end());
+  return pixels;
+}
+
+double Case::depth_on(int pixel, double height) const {
+  if (!subgrid) return height;
+  const double level = terrain.bed[cell_over(pixel)] + height;
+  return height > 0 && level > subgrid->reaches[pixel] ? level - subgrid->ground.bed[pixel] : 0;
+}
+
+std::vector<Strip> Case::strips(const Face& face) const {
+  if (subgrid) return subgrid->strips(terrain, face);
+  return {{terrain.bed[face.cell], terrain.length(face), manning[face.cell]}};
 }
 
 void Case::shed(bool keep_ground) {
@@ -40,6 +59,7 @@ void Case::shed(bool keep_ground) {
   for (Solute& solute : solutes) solute.initial = {};
   terrain.mesh.tree.reset();
   if (!keep_ground) terrain = {.grid = terrain.grid};
+  if (!keep_ground && subgrid) subgrid = Subgrid{.storage = std::move(subgrid->storage)};
   if (keep_ground && output.fluxos) return;
   manning = {};
   infiltration.ids = {};
@@ -50,7 +70,7 @@ std::string Case::describe() const {
   const std::string cells =
       grid ? fmt::format("{} x {} cells of {:.6g} x {:.6g} m", grid->columns, grid->rows, grid->dx, grid->dy)
            : fmt::format("{} triangles", terrain.cells());
-  constexpr std::array kinds = {"wall", "outflow", "discharge", "depth", "level"};
+  constexpr std::array kinds = {"wall", "outflow", "discharge", "depth", "level", "rating curve"};
   std::vector<std::string> conditions;
   for (const Boundary& boundary : boundaries) {
     conditions.push_back(fmt::format("{} {}", boundary.name, kinds[static_cast<int>(boundary.kind)]));
@@ -58,13 +78,23 @@ std::string Case::describe() const {
     const Face lowest =
         std::ranges::min(boundary.faces, {}, [&](const Face& face) { return terrain.bed[face.cell]; });
     const double slope = outlet_slope(*this, boundary, lowest);
-    conditions.back() += slope > 0 ? fmt::format(" (normal depth at a slope of {:.3g})", slope)
-                                   : " (to the initial water, or falling freely)";
+    conditions.back() +=
+        slope > 0 ? fmt::format(" (normal depth at a slope of {:.3g})", boundary.slope.value_or(slope))
+                  : " (to the initial water, or falling freely)";
   }
   conditions.emplace_back(boundaries.empty() ? "walls" : "walls elsewhere");
+  std::string extras;
+  if (subgrid)
+    extras += fmt::format("\nSub-grid terrain: {} x {} of the DEM's cells in each", subgrid->columns,
+                          subgrid->rows);
+  if (!barriers.empty() || !culverts.empty() || !pumps.empty()) {
+    extras += fmt::format("\nFaces along levees and bridges: {}, breaches: {}, culverts: {}, pumps: {}",
+                          barriers.size(), breaches.size(), culverts.size(), pumps.size());
+  }
   return fmt::format(
-      "Flood on {}, {} of them active; {}\nBoundaries: {}\nInflows: {}, solutes: {}, gauges: {}; until {} s",
-      cells, terrain.active_cells(), terrain.extent().text(), join(conditions, ", "), inflows.size(),
+      "Flood on {}, {} of them active; {}{}\nBoundaries: {}\nInflows: {}, solutes: {}, gauges: {}; until {} "
+      "s",
+      cells, terrain.active_cells(), ground().extent().text(), extras, join(conditions, ", "), inflows.size(),
       solutes.size(), gauges.size(), end);
 }
 

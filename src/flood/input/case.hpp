@@ -1,11 +1,15 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "flood/input/structures.hpp"
+#include "flood/input/subgrid.hpp"
 #include "flood/input/terrain.hpp"
 #include "flood/input/time_series.hpp"
 #include "flood/physics/boundary.hpp"
@@ -22,6 +26,11 @@ struct Solute {
   Field initial;
   double dispersion = 0;  ///< m²/s
   double decay = 0;       ///< 1/s
+  /// In place of `dispersion`: that along the flow and across it, over the depth times the friction velocity.
+  double along = 0;
+  double across = 0;
+
+  bool is_stirred() const { return along > 0 || across > 0; }
 };
 
 /// Faces that no boundary lists are walls.
@@ -33,6 +42,9 @@ struct Boundary {
   std::vector<Face> faces;
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
   bool is_overfall = false;     ///< Whether the case gives it a depth of 0 throughout.
+  TimeSeries rating;            ///< The discharge that leaves, with the level in place of the time.
+  /// The length of the line that the case gives, over that of the staircase of faces along it.
+  double straightness = 1;
 };
 
 struct Inflow {
@@ -46,7 +58,9 @@ struct RainMap {
   double start = 0;
   std::filesystem::path file;
   FieldRules rules;
-  Field given;  ///< In place of the file.
+  Field given;                                        ///< In place of the file.
+  std::shared_ptr<const formats::RasterFile> frames;  ///< The open file, if it holds a series.
+  int band = 1;
 };
 
 struct Rain {
@@ -56,7 +70,8 @@ struct Rain {
 };
 
 struct Infiltration {
-  /// Horton: final rate, initial rate and decay. Green-Ampt: conductivity, and suction times deficit.
+  /// Horton: final rate, initial rate and decay. Green-Ampt: conductivity, and suction times deficit. A curve
+  /// number: the retention.
   using Soil = std::array<double, 3>;
 
   InfiltrationLaw law = InfiltrationLaw::none;
@@ -74,6 +89,7 @@ struct SteadyState {
 struct Gauge {
   std::string id;
   int cell;
+  int pixel = cell;  ///< Its cell of the ground.
 };
 
 /// The times at which something is written. The end of the run is always one.
@@ -92,6 +108,8 @@ struct OutputOptions {
   bool geotiff = true;
   bool vtk = false;
   bool fluxos = false;
+  bool duration = false;  ///< These two maps cost time in every step.
+  bool direction = false;
   double cell_size = 0;  ///< Of the GeoTIFFs of a mesh; 0 for that of a typical triangle.
   double arrival_depth = 0.1;
   double flooded_depth = 0.001;  ///< Less water counts as dry in maps of level, speed and concentration.
@@ -111,6 +129,12 @@ struct SeriesFile {
   TimeSeries series;
 };
 
+struct CoverClass {
+  std::string id;
+  std::string name;
+  double manning = 0;
+};
+
 struct Case {
   std::vector<std::filesystem::path> files;
   std::vector<std::filesystem::path> raster_parts;  ///< See `formats::Raster::parts`.
@@ -119,12 +143,14 @@ struct Case {
   std::map<std::string, std::string> keys;  ///< All the values of the case, as text.
 
   Terrain terrain;
+  std::optional<Subgrid> subgrid;
   Field manning;
+  std::vector<CoverClass> cover_classes;  ///< Those that the terrain has.
   double gravity = 9.81;
   /// The eddy viscosity over the depth and the friction velocity: the transverse mixing coefficient
   /// of natural rivers in Fischer et al., Mixing in Inland and Coastal Waters (1979), chapter 5.
   double mixing = 0.6;
-  Field depth;
+  Field depth;  ///< The mean over each cell.
   Field u;
   Field v;
   Field wet_time;  ///< How long each cell has held water at the start.
@@ -135,6 +161,13 @@ struct Case {
   Rain rain;
   Infiltration infiltration;
 
+  std::vector<BarrierFace> barriers;
+  std::vector<std::pair<Point, std::string>> lost_levees;  ///< Those on the terrain that cross no face.
+  std::vector<Breach> breaches;
+  std::vector<Culvert> culverts;
+  std::vector<Pump> pumps;
+  std::vector<CrossSection> sections;
+
   formats::CaseStart calendar;  ///< What the time stamps of series count from.
   double start = 0;
   double end = 0;
@@ -143,6 +176,22 @@ struct Case {
   OutputOptions output;
   std::vector<Gauge> gauges;
 
+  /// The finest terrain, which the maps show. Its cells are the solver's, unless there is a sub-grid.
+  const Terrain& ground() const { return subgrid ? subgrid->ground : terrain; }
+  int cell_over(int pixel) const { return subgrid ? subgrid->owners[pixel] : pixel; }
+  std::vector<int> cells_over(std::vector<int> pixels) const;
+  /// The water of a mean depth in a cell.
+  Pool<double> pool(int cell, double mean_depth) const {
+    return subgrid ? subgrid->storage.pool(cell, mean_depth) : Pool<double>{mean_depth, 1};
+  }
+  /// The depth on a cell of the ground, where the water stands so high above the bed of the cell over it.
+  double depth_on(int pixel, double height) const;
+  /// The profile of a face on the boundary.
+  std::vector<Strip> strips(const Face& face) const;
+
+  bool reports_discharges() const { return !sections.empty() || !culverts.empty() || !pumps.empty(); }
+  bool stirs() const { return std::ranges::any_of(solutes, &Solute::is_stirred); }
+  bool keeps_discharges() const { return !solutes.empty() || !sections.empty() || subgrid; }
   bool mixes() const { return mixing > 0 && (manning.uniform > 0 || !manning.values.empty()); }
   /// Every series of the forcing.
   std::vector<const TimeSeries*> series() const;

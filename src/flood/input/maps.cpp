@@ -40,20 +40,10 @@ std::vector<double> read_cell_table(const path& file, const Terrain& terrain) {
   return values;
 }
 
-/// Heights that name no unit share the terrain's if they share its coordinates in feet. Else they are metres.
-double factor_for_bare_heights(const formats::Raster& raster, const CaseFrame& frame) {
-  const formats::CoordinateSystem& system =
-      raster.coordinates.known() ? raster.coordinates : frame.coordinates;
-  if (system.metres_per_height_unit) return *system.metres_per_height_unit;
-  if (system.in_degrees || system.in_metres()) return 1;
-  return system.metres_per_unit == frame.coordinates.metres_per_unit ? frame.height_unit
-                                                                     : system.metres_per_unit;
-}
-
 void convert_values(formats::Raster& raster, const FieldRules& rules, const CaseFrame& frame,
                     const path& file, std::vector<std::string>& notes) {
   const bool bare_heights = rules.measure == FieldRules::height && raster.unit.empty();
-  const double factor = bare_heights ? factor_for_bare_heights(raster, frame)
+  const double factor = bare_heights ? bare_height_unit(raster.coordinates, frame)
                                      : conversion_factor(raster, rules, {file.string()});
   for (double& value : raster.values) value *= factor;
   if (rules.measure == FieldRules::height) refuse_fill_values(raster.values, factor, {file.string()});
@@ -85,7 +75,7 @@ void RasterSampler::find_pixels(const formats::Raster& raster, const Location& w
   for (int first = 0; first < terrain_.cells(); first += batch) {
     std::vector<Point> centres;
     for (int cell = first; cell < std::min(first + batch, terrain_.cells()); ++cell)
-      centres.push_back(terrain_.centre(cell));
+      centres.push_back(terrain_.anchor(cell));
     for (const Point& place : reproject(to_raster, centres))
       pixels_.push_back(raster.grid.cell_at(place.x, place.y).value_or(-1));
   }
@@ -135,6 +125,11 @@ Field RasterSampler::read(const path& file, const FieldRules& rules, std::vector
   return checked(convert(formats::read_raster(file), file, rules, notes), file, rules, notes);
 }
 
+Field RasterSampler::read(const RainMap& map, std::vector<std::string>& notes) {
+  if (!map.frames) return read(map.file, map.rules, notes);
+  return checked(convert(map.frames->read(map.band), map.file, map.rules, notes), map.file, map.rules, notes);
+}
+
 Field RasterSampler::take(const NumberArray& array, const std::string& name, const FieldRules& rules,
                           std::vector<std::string>& notes) {
   formats::Raster raster = terrain_.frame.dem;
@@ -181,7 +176,7 @@ Field RasterSampler::checked(std::vector<double> values, const path& file, const
 
 Field read_field(const path& file, const FieldRules& rules, Case& model) {
   model.files.push_back(file);
-  RasterSampler sampler(model.terrain);
+  RasterSampler sampler(model.ground());
   Field field = sampler.read(file, rules, model.notes);
   model.raster_parts.insert(model.raster_parts.end(), sampler.parts().begin(), sampler.parts().end());
   return field;
@@ -193,6 +188,11 @@ int locate(const Terrain& terrain, const Point& point, const std::string& what, 
   throw InputError(where, fmt::format("{} at x {:.10g}, y {:.10g} lies {} the terrain ({})", what, point.x,
                                       point.y, cell ? "on a cell without data in" : "outside",
                                       reproject(terrain.frame.from_terrain, terrain.extent()).text()));
+}
+
+Gauge place_gauge(const Case& model, const std::string& id, const Point& point, const Location& where) {
+  const int pixel = locate(model.ground(), point, "gauge " + id, where);
+  return {.id = id, .cell = model.cell_over(pixel), .pixel = pixel};
 }
 
 std::vector<int> inflow_cells(const Terrain& terrain, const Point& middle, double radius,

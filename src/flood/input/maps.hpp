@@ -21,6 +21,7 @@ class RasterSampler {
   std::vector<double> sample(const formats::Raster& raster, const std::filesystem::path& file);
   /// A raster, or a CSV table of cells and values.
   Field read(const std::filesystem::path& file, const FieldRules& rules, std::vector<std::string>& notes);
+  Field read(const RainMap& map, std::vector<std::string>& notes);
   /// A program's array, which the key `name` holds: by triangle, or on the DEM's grid with its northern row
   /// first.
   Field take(const NumberArray& array, const std::string& name, const FieldRules& rules,
@@ -43,11 +44,14 @@ class RasterSampler {
   std::vector<int> pixels_;  ///< By cell; empty if the raster has the terrain's own grid.
 };
 
+/// By cell of the ground.
 Field read_field(const std::filesystem::path& file, const FieldRules& rules, Case& model);
 
 /// The active cell that holds a point, which is given in the case's coordinates. `what` names the point in
 /// the error.
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where);
+
+Gauge place_gauge(const Case& model, const std::string& id, const Point& point, const Location& where);
 
 /// The cells of an inflow: those in a circle or, if there are none, the one at its middle.
 std::vector<int> inflow_cells(const Terrain& terrain, const Point& middle, double radius,

@@ -8,6 +8,14 @@ namespace fluvia::flood {
 
 std::optional<double> height_unit(const std::string& name) { return formats::leading_unit_factor(name, "m"); }
 
+double bare_height_unit(const formats::CoordinateSystem& of_file, const CaseFrame& frame) {
+  const formats::CoordinateSystem& system = of_file.known() ? of_file : frame.coordinates;
+  if (system.metres_per_height_unit) return *system.metres_per_height_unit;
+  if (system.in_degrees || system.in_metres()) return 1;
+  return system.metres_per_unit == frame.coordinates.metres_per_unit ? frame.height_unit
+                                                                     : system.metres_per_unit;
+}
+
 double conversion_factor(const formats::Raster& raster, const FieldRules& rules, const Location& where) {
   if (rules.measure == FieldRules::anything || raster.unit.empty()) return 1;
   const auto refuse = [&](const char* wanted) {

@@ -5,133 +5,58 @@
 #include <algorithm>
 #include <set>
 
-#include "base/data.hpp"
 #include "base/text.hpp"
-#include "flood/input/raster_units.hpp"
-#include "flood/input/sections.hpp"
-#include "flood/input/terrain_files.hpp"
-#include "flood/input/triangle_mesh.hpp"
+#include "flood/input/barrier_lines.hpp"
+#include "flood/input/land_cover.hpp"
 #include "formats/csv_reader.hpp"
 #include "formats/unit_names.hpp"
 
 namespace fluvia::flood {
 namespace {
 
-/// Tables of n for overland flow end at 0.8 (NRCS, TR-55, table 3-1), but buildings may be given more.
-void check_manning(const TomlValue& given, Case& model) {
-  double least = INFINITY;
-  double most = 0;
-  bool whole = !given.is_number();
+Field by_cell(const Field& of_ground, const Field& weight, const Case& model) {
+  return model.subgrid ? model.subgrid->mean(of_ground, weight) : of_ground;
+}
+
+/// Over sub-grid terrain a cell keeps a given level, or else the volume of a given depth.
+void pool_initial_water(const Field& level, bool by_level, Case& model) {
+  const StorageCurves& storage = model.subgrid->storage;
+  const Field wet = model.subgrid->mean(model.depth);
+  const Field levels = model.subgrid->mean(level, model.depth);
+  model.depth.values.assign(model.terrain.cells(), 0);
   for (int cell = 0; cell < model.terrain.cells(); ++cell) {
-    if (!model.terrain.active(cell)) continue;
-    const double n = model.manning[cell];
-    least = std::min(least, n);
-    most = std::max(most, n);
-    whole = whole && n == std::round(n);
+    if (!model.terrain.active(cell) || wet[cell] == 0) continue;
+    model.depth.values[cell] = by_level ? storage.mean_depth(cell, levels[cell] - model.terrain.bed[cell])
+                                        : wet[cell] * storage.covers[cell];
   }
-  if (most <= 1) return;
-  const std::string what = fmt::format("reaches {:.4g}, but Manning's n is about 0.01 to 0.8; {}", most,
-                                       whole ? "if these are classes of land cover, replace each by its n"
-                                             : "if this is Strickler's coefficient, give 1 over it");
-  if (whole || least >= 5) given.fail(what);
-  model.notes.push_back(fmt::format("{} {}", given.name(), what));
 }
 
-TerrainOptions read_terrain_options(const TomlValue& section) {
-  TerrainOptions options;
-  if (const TomlValue crs = section["crs"]) {
-    const auto system = crs.text() == "local" ? std::optional(formats::local_metres())
-                                              : formats::find_coordinate_system(crs.text());
-    if (!system) crs.fail("is no coordinate system; write it like \"EPSG:32756\"");
-    options.coordinates = *system;
-  }
-  if (const TomlValue unit = section["elevation_unit"]) {
-    options.height_unit = height_unit(unit.text());
-    if (!options.height_unit) unit.fail("is no unit of length; write it like \"m\", \"cm\" or \"ft\"");
-  }
-  return options;
-}
-
-/// A program's array has its northern row first, and two more keys to place it.
-Dem dem_of(const TomlValue& section, Case& model) {
-  const NumberArray* const array = section["dem"].array();
-  if (array == nullptr) {
-    for (const TomlValue& key : {section["cell_size"], section["origin"]}) {
-      if (key) key.fail("places a program's array; a file says itself where it lies");
-    }
-    return read_dem(section["dem"].path(), model);
-  }
-  const std::vector<int>& shape = array->shape;
-  if (shape.size() != 2 || array->values.empty() || std::ssize(array->values) != 1LL * shape[0] * shape[1])
-    section["dem"].fail(fmt::format("needs rows and columns, but has the shape {}", shape_text(shape)));
-  if (std::ranges::any_of(array->values, [](double z) { return std::isinf(z); }))
-    section["dem"].fail("has infinite values");
-  const std::vector<double> sizes = section["cell_size"].numbers();
-  if (sizes.empty() || sizes.size() > 2 || std::ranges::min(sizes) <= 0)
-    section["cell_size"].fail("must be a number above 0, or two");
-  const std::vector<double> origin = section["origin"] ? section["origin"].numbers() : std::vector{0.0, 0.0};
-  if (origin.size() != 2) section["origin"].fail("must be the x and the y of the south-western corner");
-  const formats::RasterGrid grid{.columns = shape[1],
-                                 .rows = shape[0],
-                                 .west = origin[0],
-                                 .south = origin[1],
-                                 .dx = sizes.front(),
-                                 .dy = sizes.back()};
-  Dem dem{.raster = {.grid = grid, .values = array->values}, .name = section["dem"].name()};
-  reverse_rows(dem.raster.values, grid.rows);
-  return dem;
-}
-
-/// Returns the name of its file or key.
-std::filesystem::path take_mesh(const TomlValue& mesh, Case& model) {
-  if (const MeshArrays* const arrays = mesh.mesh()) {
-    model.terrain.mesh = connect_triangles(formats::mesh_from_arrays(*arrays, {mesh.name()}), {mesh.name()});
-    return mesh.name();
-  }
-  std::filesystem::path file = mesh.path();
-  read_mesh(file, file.extension() == ".node" || file.extension() == ".ele", model);
-  return file;
-}
-
-void read_terrain(const TomlValue& section, Case& model) {
-  section.allow_only({"dem", "mesh", "manning", "crs", "elevation_unit", "cell_size", "origin"});
-  const TerrainOptions options = read_terrain_options(section);
-  if (section["mesh"]) {
-    const std::filesystem::path name = take_mesh(section["mesh"], model);
-    if (section["dem"]) {
-      drape_mesh(dem_of(section, model), options, model);
-    } else {
-      settle_mesh(name, options, model);
-    }
-  } else {
-    if (!section["dem"]) section.fail("needs a dem or a mesh");
-    take_dem(dem_of(section, model), options, model);
-  }
-  if (!section["manning"])
-    section.fail("needs manning, Manning's n: a number (0 for no friction) or a raster");
-  model.manning = read_field(section["manning"], {.without_data = {}}, model);
-  check_manning(section["manning"], model);
-}
-
-void read_initial(const TomlValue& section, Case& model) {
+/// Over sub-grid terrain, it returns the depth on the ground.
+Field read_initial(const TomlValue& section, Case& model) {
   section.allow_only({"level", "depth", "u", "v"});
   if (section["level"] && section["depth"]) section.fail("has both a level and a depth; give one");
   model.depth = read_field(section["depth"], {.measure = FieldRules::height}, model);
+  Field level;
   if (section["level"]) {
-    const Field level =
+    level =
         read_field(section["level"],
                    {.without_data = -INFINITY, .signed_values = true, .measure = FieldRules::height}, model);
-    const Terrain& terrain = model.terrain;
-    model.depth.values.resize(terrain.cells());
-    for (int cell = 0; cell < terrain.cells(); ++cell) {
-      model.depth.values[cell] = std::fmax(level[cell] - terrain.bed[cell], 0);
+    const Terrain& ground = model.ground();
+    model.depth.values.resize(ground.cells());
+    for (int cell = 0; cell < ground.cells(); ++cell) {
+      model.depth.values[cell] = std::fmax(level[cell] - ground.bed[cell], 0);
+      if (!level.values.empty()) level.values[cell] = std::fmax(level[cell], ground.bed[cell]);
     }
   }
-  model.u = read_field(section["u"], {.signed_values = true, .measure = FieldRules::speed}, model);
-  model.v = read_field(section["v"], {.signed_values = true, .measure = FieldRules::speed}, model);
+  Field on_ground = model.subgrid ? model.depth : Field{};
+  if (model.subgrid) pool_initial_water(level, section["level"].exists(), model);
+  constexpr FieldRules velocity{.signed_values = true, .measure = FieldRules::speed};
+  model.u = by_cell(read_field(section["u"], velocity, model), on_ground, model);
+  model.v = by_cell(read_field(section["v"], velocity, model), on_ground, model);
+  return on_ground;
 }
 
-void read_solute(const TomlValue& section, Case& model) {
+void read_solute(const TomlValue& section, const Field& depth_on_ground, Case& model) {
   section.allow_only({"name", "initial", "dispersion", "decay"});
   const std::string name = section["name"].text();
   const auto plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
@@ -141,8 +66,17 @@ void read_solute(const TomlValue& section, Case& model) {
   if (name == "water" || std::ranges::count(model.solutes, name, &Solute::name) > 0) {
     section["name"].fail("is taken");
   }
-  model.solutes.push_back({name, read_field(section["initial"], {}, model),
-                           section["dispersion"].non_negative(0), section["decay"].non_negative(0)});
+  Solute solute{.name = name,
+                .initial = by_cell(read_field(section["initial"], {}, model), depth_on_ground, model),
+                .decay = section["decay"].non_negative(0)};
+  if (const TomlValue dispersion = section["dispersion"]; dispersion.is_table()) {
+    dispersion.allow_only({"along", "across"});
+    solute.along = dispersion["along"].non_negative();
+    solute.across = dispersion["across"].non_negative();
+  } else {
+    solute.dispersion = dispersion.non_negative(0);
+  }
+  model.solutes.push_back(std::move(solute));
 }
 
 void read_steady_state(const TomlValue& section, Case& model) {
@@ -150,6 +84,9 @@ void read_steady_state(const TomlValue& section, Case& model) {
   section.allow_only({"tolerance", "after"});
   double settled = model.rain.maps.empty() ? 0 : model.rain.maps.back().start;
   for (const TimeSeries* series : model.series()) settled = std::max(settled, series->last_change());
+  for (const Breach& breach : model.breaches) {
+    if (std::isfinite(breach.start)) settled = std::max(settled, breach.start + breach.duration);
+  }
   model.steady = {.per_second = section["tolerance"].positive(),
                   .after = section["after"].non_negative(settled)};
 }
@@ -167,29 +104,56 @@ double coordinate_factor(const formats::CsvTable& table, int column, const Case&
   return std::abs(factor - 1) < 1e-5 ? 1 : factor;  // A foot is that of the system, be it the survey foot.
 }
 
+bool names_shapes(const TomlValue& file) {
+  if (!file.is_text()) return false;
+  const std::string ending = to_lower(file.path().extension().string());
+  return std::ranges::count(std::array{".csv", ".tsv", ".txt"}, ending) == 0 &&
+         formats::is_vector_file(file.path());
+}
+
 void read_gauges(const TomlValue& section, Case& model) {
-  section.allow_only({"file", "every", "arrival_depth"});
+  section.allow_only({"file", "layer", "every", "arrival_depth"});
   OutputOptions& output = model.output;
   output.gauges = section["every"] ? Schedule{section["every"].positive()} : output.maps;
   output.arrival_depth = section["arrival_depth"].non_negative(output.arrival_depth);
-  if (!section["file"] && !section["every"]) return;
+  if (!section["file"] && (!section["every"] || model.reports_discharges())) return;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& name, const Point& point, const Location& where) {
+    if (name.empty()) throw InputError(where, "this gauge has no id");
+    if (!seen.insert(name).second) throw InputError(where, fmt::format("two gauges are named \"{}\"", name));
+    model.gauges.push_back(place_gauge(model, name, point, where));
+  };
+  if (names_shapes(section["file"])) {
+    for (const Shape& shape : read_shapes(section["file"], section, formats::Feature::points, model)) {
+      if (shape.name().empty()) shape.fail("needs the attribute name or id");
+      if (shape.paths.size() > 1) shape.fail("must be one point");
+      add(shape.name(), reproject(model.terrain.frame.from_terrain, shape.paths[0].points[0]), shape.where);
+    }
+    return;
+  }
   const formats::TableSource source = section["file"].rows();
   source.list_in(model.files);
   const formats::CsvTable table(source, formats::CsvTable::Hashes::names);
   const int id = table.column("id");
-  const int x = table.column_with_any_unit("x");
-  const int y = table.column_with_any_unit("y");
-  const Point scale{coordinate_factor(table, x, model), coordinate_factor(table, y, model)};
-  std::set<std::string> seen;
-  for (int row = 0; row < table.rows(); ++row) {
-    const std::string name(table.text(row, id));
-    if (name.empty()) throw InputError(table.location(row), "this gauge has no id");
-    if (!seen.insert(name).second) {
-      throw InputError(table.location(row), fmt::format("two gauges are named \"{}\"", name));
-    }
-    const Point point{scale.x * table.number(row, x), scale.y * table.number(row, y)};
-    model.gauges.push_back({name, locate(model.terrain, point, "gauge " + name, table.location(row))});
+  const std::vector<Point> places = read_places(table, model);
+  for (int row = 0; row < table.rows(); ++row)
+    add(std::string(table.text(row, id)), places[row], table.location(row));
+}
+
+/// The terrain with its roughness and its buildings.
+std::optional<LandCover> read_ground(const TomlValue& root, Case& model) {
+  const TomlValue terrain = root["terrain"];
+  read_terrain(terrain, model);
+  std::optional<LandCover> cover;
+  if (root["land_cover"]) {
+    cover.emplace(root["land_cover"], model).set_roughness(terrain["manning"].exists(), model);
+  } else if (!terrain["manning"]) {
+    terrain.fail(
+        "needs manning, Manning's n: a number (0 for no friction) or a raster; or give a [land_cover]");
   }
+  check_manning(cover ? root["land_cover"]["table"] : terrain["manning"], model);
+  for (const TomlValue& buildings : root["buildings"].items()) read_buildings(buildings, model);
+  return cover;
 }
 
 }  // namespace
@@ -197,8 +161,18 @@ void read_gauges(const TomlValue& section, Case& model) {
 Field read_field(const TomlValue& value, const FieldRules& rules, Case& model) {
   if (value.is_text()) return read_field(value.path(), rules, model);
   if (const NumberArray* const array = value.array())
-    return RasterSampler(model.terrain).take(*array, value.name(), rules, model.notes);
+    return RasterSampler(model.ground()).take(*array, value.name(), rules, model.notes);
   return {rules.signed_values ? value.number(0) : value.non_negative(0)};
+}
+
+std::vector<Point> read_places(const formats::CsvTable& table, const Case& model) {
+  const int x = table.column_with_any_unit("x");
+  const int y = table.column_with_any_unit("y");
+  const Point scale{coordinate_factor(table, x, model), coordinate_factor(table, y, model)};
+  std::vector<Point> places;
+  for (int row = 0; row < table.rows(); ++row)
+    places.push_back({scale.x * table.number(row, x), scale.y * table.number(row, y)});
+  return places;
 }
 
 void read_scheme(const TomlValue& section, Numerics& numerics) {
@@ -212,7 +186,7 @@ void read_scheme(const TomlValue& section, Numerics& numerics) {
 }
 
 void read_output(const TomlValue& section, OutputOptions& output) {
-  section.allow_only({"every", "times", "formats", "cell_size", "flooded_depth"});
+  section.allow_only({"every", "times", "formats", "maps", "cell_size", "flooded_depth"});
   output.maps.every = section["every"].positive(output.maps.every);
   for (const TomlValue& time : section["times"].items()) output.maps.times.push_back(time.non_negative());
   std::ranges::sort(output.maps.times);
@@ -221,14 +195,17 @@ void read_output(const TomlValue& section, OutputOptions& output) {
     const std::string name = format.choice({"geotiff", "vtk", "fluxos"});
     (name == "geotiff" ? output.geotiff : name == "vtk" ? output.vtk : output.fluxos) = true;
   }
+  for (const TomlValue& map : section["maps"].items())
+    (map.choice({"duration", "direction"}) == "duration" ? output.duration : output.direction) = true;
   output.cell_size = section["cell_size"].positive(output.cell_size);
   output.flooded_depth = section["flooded_depth"].non_negative(output.flooded_depth);
 }
 
 Case read_case(const CaseKeys& keys, const Overrides& overrides) {
   const TomlValue root = formats::read_toml_case(keys, overrides);
-  root.allow_only({"terrain", "physics", "initial", "solute", "boundary", "inflow", "rain", "infiltration",
-                   "time", "scheme", "output", "gauges"});
+  root.allow_only({"terrain",      "physics", "initial", "solute", "boundary", "inflow",     "rain",
+                   "infiltration", "time",    "scheme",  "output", "gauges",   "land_cover", "buildings",
+                   "levee",        "weir",    "breach",  "bridge", "culvert",  "pump",       "section"});
   Case model{.keys = root.flattened()};
   if (!keys.file.empty()) model.files = {keys.file};
   const TomlValue time = root["time"].allow_only({"start", "end", "steady"});
@@ -238,16 +215,24 @@ Case read_case(const CaseKeys& keys, const Overrides& overrides) {
   model.gravity = physics["gravity"].positive(model.gravity);
   model.mixing = physics["mixing"].non_negative(model.mixing);
   read_scheme(root["scheme"], model.numerics);
-  read_terrain(root["terrain"], model);
-  read_initial(root["initial"], model);
-  for (const TomlValue& solute : root["solute"].items()) read_solute(solute, model);
+  const std::optional<LandCover> cover = read_ground(root, model);
+  const BarrierLines lines(root, model);
+  read_cell_size(root["terrain"], model);
+  const Field depth_on_ground = read_initial(root["initial"], model);
+  for (const TomlValue& solute : root["solute"].items()) read_solute(solute, depth_on_ground, model);
   read_boundaries(root["boundary"], model);
   for (const TomlValue& inflow : root["inflow"].items()) read_inflow(inflow, model);
   read_rain(root["rain"], model);
-  read_infiltration(root["infiltration"], model);
+  read_infiltration(root["infiltration"], cover ? &*cover : nullptr, model);
+  lines.lay_on_faces(model);
+  for (const TomlValue& culverts : root["culvert"].items()) read_culverts(culverts, model);
+  for (const TomlValue& pump : root["pump"].items()) read_pump(pump, model);
+  for (const TomlValue& sections : root["section"].items()) read_cross_sections(sections, model);
   read_steady_state(time["steady"], model);
   model.output.vtk = !model.terrain.grid;
   read_output(root["output"], model.output);
+  if (model.output.fluxos && (model.subgrid || model.infiltration.law == InfiltrationLaw::curve_number))
+    root["output"]["formats"].fail("has fluxos, which knows neither sub-grid terrain nor curve numbers");
   if (!model.output.maps.times.empty() && model.output.maps.times.back() > model.end) {
     model.notes.push_back(fmt::format("output.times after the end, {} s, are not reached", model.end));
   }

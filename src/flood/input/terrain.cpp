@@ -143,9 +143,7 @@ std::optional<int> Terrain::cell_at(const Point& point) const {
   return first;
 }
 
-std::vector<int> Terrain::cells_within(const Point& middle, double radius) const {
-  if (radius <= 0) return {};
-  const Extent square{middle - Point{radius, radius}, middle + Point{radius, radius}};
+std::vector<int> Terrain::cells_near(const Extent& extent) const {
   std::vector<int> found;
   if (grid) {
     const auto index = [](double cells_in, int count) {
@@ -153,17 +151,24 @@ std::vector<int> Terrain::cells_within(const Point& middle, double radius) const
     };
     const auto column_of = [&](double x) { return index((x - grid->west) / grid->dx, grid->columns); };
     const auto row_of = [&](double y) { return index((y - grid->south) / grid->dy, grid->rows); };
-    for (int row = row_of(square.low.y); row <= row_of(square.high.y); ++row) {
-      for (int column = column_of(square.low.x); column <= column_of(square.high.x); ++column)
+    for (int row = row_of(extent.low.y); row <= row_of(extent.high.y); ++row) {
+      for (int column = column_of(extent.low.x); column <= column_of(extent.high.x); ++column)
         found.push_back(row * grid->columns + column);
     }
   } else {
-    found = mesh.near(square);
+    found = mesh.near(extent);
     std::ranges::sort(found);
   }
+  std::erase_if(found, [&](int cell) { return !active(cell); });
+  return found;
+}
+
+std::vector<int> Terrain::cells_within(const Point& middle, double radius) const {
+  if (radius <= 0) return {};
+  std::vector<int> found = cells_near({middle - Point{radius, radius}, middle + Point{radius, radius}});
   std::erase_if(found, [&](int cell) {
     const Point away = centre(cell) - middle;
-    return !(dot(away, away) <= radius * radius) || !active(cell);
+    return !(dot(away, away) <= radius * radius);
   });
   return found;
 }

@@ -67,6 +67,7 @@ struct Terrain {
   CaseFrame frame;
   /// In a reprojected raster, the side of the original beyond which each cell lies, or -1. Else empty.
   std::vector<signed char> margins;
+  std::vector<Point> anchors;  ///< Over sub-grid terrain, each cell's lowest point. Else empty.
 
   int cells() const { return static_cast<int>(bed.size()); }
   int sides() const { return grid ? 4 : 3; }
@@ -76,6 +77,8 @@ struct Terrain {
   double datum() const;
 
   Point centre(int cell) const;
+  /// The point that decides on which side of a line a cell lies.
+  Point anchor(int cell) const { return anchors.empty() ? centre(cell) : anchors[cell]; }
   double area(int cell) const;
   /// The ends of a face, anticlockwise about its cell.
   std::array<Point, 2> ends(const Face& face) const;
@@ -92,10 +95,14 @@ struct Terrain {
   Extent extent() const;
   /// The cell that holds a point, which may be inactive.
   std::optional<int> cell_at(const Point& point) const;
+  /// The active cells that meet a rectangle, and perhaps a few more nearby, in their order.
+  std::vector<int> cells_near(const Extent& extent) const;
   /// The active cells whose centres lie in a circle.
   std::vector<int> cells_within(const Point& middle, double radius) const;
   /// The faces of active cells on the outer boundary or, with `inner`, against inactive cells.
   std::vector<Face> rim(bool inner = false) const;
+  /// The same face, as the cell beyond has it.
+  Face twin(const Face& face) const { return grid ? Face{beyond(face), face.side ^ 1} : mesh.twin(face); }
   /// Which side of a raster a face of its rim is on; -1 against a hole in the data.
   int side_of(const Face& face) const;
   /// A cell's name and place, for a message.

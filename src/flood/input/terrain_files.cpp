@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/memory.hpp"
 #include "flood/input/crests.hpp"
 #include "flood/input/fill_values.hpp"
 #include "flood/input/maps.hpp"
@@ -96,6 +97,22 @@ double interpolate(const formats::Raster& raster, const Point& at) {
   return weights > 0 ? sum / weights : NAN;
 }
 
+/// Fills the gaps of `whole` from a tile, by the value at each centre.
+void paste(const formats::Raster& tile, formats::Raster& whole) {
+  const formats::RasterGrid& grid = whole.grid;
+  const auto column_at = [&](double x) { return static_cast<int>(std::lround((x - grid.west) / grid.dx)); };
+  const auto row_at = [&](double y) { return static_cast<int>(std::lround((y - grid.south) / grid.dy)); };
+  for (int row = row_at(tile.grid.south); row < row_at(tile.grid.north()); ++row) {
+    for (int column = column_at(tile.grid.west); column < column_at(tile.grid.east()); ++column) {
+      const auto source = tile.grid.cell_at(
+          std::clamp(grid.west + (column + 0.5) * grid.dx, tile.grid.west, tile.grid.east()),
+          std::clamp(grid.south + (row + 0.5) * grid.dy, tile.grid.south, tile.grid.north()));
+      double& value = whole.values[row * grid.columns + column];
+      if (source && std::isnan(value)) value = tile.values[*source];
+    }
+  }
+}
+
 }  // namespace
 
 Dem read_dem(const path& file, Case& model) {
@@ -103,6 +120,43 @@ Dem read_dem(const path& file, Case& model) {
   model.files.push_back(file);
   model.raster_parts.insert(model.raster_parts.end(), raster.parts.begin(), raster.parts.end());
   return {.raster = std::move(raster), .name = file};
+}
+
+Dem read_tiles(const std::vector<path>& files, Case& model) {
+  if (files.size() == 1) return read_dem(files.front(), model);
+  std::vector<formats::Raster> tiles;
+  Extent extent;
+  Point spacing{INFINITY, INFINITY};
+  for (const path& file : files) {
+    const formats::Raster& tile = tiles.emplace_back(read_dem(file, model).raster);
+    const formats::Raster& first = tiles.front();
+    if (formats::Reprojection(tile.coordinates, first.coordinates).moves_points() ||
+        tile.unit != first.unit) {
+      throw InputError({file.string()},
+                       fmt::format("this tile has another coordinate system or unit than {}; "
+                                   "convert it, as with gdalwarp",
+                                   files.front().string()));
+    }
+    extent.include(extent_of(tile.grid).low);
+    extent.include(extent_of(tile.grid).high);
+    spacing = {std::min(spacing.x, tile.grid.dx), std::min(spacing.y, tile.grid.dy)};
+  }
+  const double columns = std::round((extent.high.x - extent.low.x) / spacing.x);
+  const double rows = std::round((extent.high.y - extent.low.y) / spacing.y);
+  const Location where{files.front().string()};
+  if (columns * rows > 2e9)
+    throw InputError(where, fmt::format("the tiles span too many cells: {}", extent.text()));
+  require_memory(columns * rows * sizeof(double), "the joined tiles", where);
+  formats::Raster whole{.grid = {static_cast<int>(columns), static_cast<int>(rows), extent.low.x,
+                                 extent.low.y, spacing.x, spacing.y},
+                        .unit = tiles.front().unit};
+  whole.values.assign(whole.grid.cells(), NAN);
+  for (const formats::Raster& tile : tiles) {
+    if (tile.coordinates.known()) whole.coordinates = tile.coordinates;
+    paste(tile, whole);
+  }
+  return {.raster = std::move(whole),
+          .name = files.front().parent_path() / fmt::format("({} tiles)", files.size())};
 }
 
 void take_dem(Dem source, const TerrainOptions& options, Case& model) {

@@ -24,6 +24,10 @@ struct Dem {
 
 Dem read_dem(const std::filesystem::path& file, Case& model);
 
+/// Joins tiles of one coordinate system, in the smallest cells that any has. Where they overlap, the first
+/// that has data counts.
+Dem read_tiles(const std::vector<std::filesystem::path>& files, Case& model);
+
 /// Makes its cells the terrain.
 void take_dem(Dem source, const TerrainOptions& options, Case& model);
 

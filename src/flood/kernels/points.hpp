@@ -39,6 +39,33 @@ struct PourInflows {
   }
 };
 
+/// Takes water out of the cells at the ends of culverts and pumps, and puts it into others, without momentum.
+struct ExchangeWater {
+  using Launch = Items<>;
+  View<const int> cells;
+  /// For each cell: the depth that it loses, the depth that it gains, and the concentrations of that gain.
+  RealView changes;
+  Flow flow;
+  RealView concentrations;  ///< A plane for each species.
+
+  template <class Spec>
+  FLUVIA_FN void run(int item) const {
+    using Scalar = typename Spec::Scalar;
+    const int cell = cells[item];
+    const int species = concentrations.size / flow.depth.size;
+    const View<Scalar> change = changes.as<Scalar>().slice(item * (2 + species), 2 + species);
+    Scalar& depth = flow.depth.as<Scalar>()[cell];
+    depth += change[1] - change[0];
+    const Scalar share = change[1] / nonzero(depth);
+    flow.u.as<Scalar>()[cell] *= 1 - share;
+    flow.v.as<Scalar>()[cell] *= 1 - share;
+    for (int s = 0; s < species; ++s) {
+      Scalar& concentration = concentrations.as<Scalar>()[s * flow.depth.size + cell];
+      concentration += share * (change[2 + s] - concentration);
+    }
+  }
+};
+
 /// Copies the values of some cells to a short array, for the host.
 struct PickCells {
   using Launch = Items<>;

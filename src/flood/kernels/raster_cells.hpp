@@ -24,6 +24,8 @@ struct RasterCells {
   Number cell_area;
   /// The discharge, in m²/s, through each cell's west face and then through its south face; or empty.
   RealView discharges;
+  RealView crests;    ///< Of levees, stored alike; or empty.
+  RealView openings;  ///< Over sub-grid terrain, each face's wet area over its length; else empty.
 
   FLUVIA_FN int first_cell(int tile) const {
     return (tile / tile_columns * rows + margin_rows) * pitch + tile % tile_columns * columns +
@@ -52,8 +54,34 @@ struct RasterCells {
   template <class Lane>
   FLUVIA_FN auto outflow(const Lane& cell, int face) const {
     using Scalar = typename Lane::Scalar;
-    return cell.load(discharges.as<Scalar>(), face / 2 * stored + face % 2 * offset(face)) *
-           (sign(face) * inverse_spacing<Scalar>(face));
+    return shared(cell, face, discharges) * (sign(face) * inverse_spacing<Scalar>(face));
+  }
+
+  /// A face's value in an array that is stored as the discharges are.
+  template <class Lane>
+  FLUVIA_FN auto shared(const Lane& cell, int face, const RealView& values) const {
+    return cell.load(values.as<typename Lane::Scalar>(), face / 2 * stored + face % 2 * offset(face));
+  }
+
+  /// The level below which nothing mixes across a face.
+  template <class Lane>
+  FLUVIA_FN auto crest(const Lane& cell, int face) const {
+    return shared(cell, face, crests);
+  }
+
+  /// Outward, of unit length.
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Array<Real, 2> normal(const Lane&, int face) const {
+    const Real outward = static_cast<typename Lane::Scalar>(sign(face));
+    return {{face < 2 ? outward : Real(0), face < 2 ? Real(0) : outward}};
+  }
+
+  /// From the centre to the middle of a face.
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Array<Real, 2> to_face(const Lane& cell, int face) const {
+    const Array<Real, 2> outward = normal(cell, face);
+    const auto distance = 1 / (2 * inverse_spacing<typename Lane::Scalar>(face));
+    return {{distance * outward[0], distance * outward[1]}};
   }
 
   template <class Lane>

@@ -82,9 +82,16 @@ struct RasterStep {
     at.store(to.tangential, flux.tangential);
   }
 
-  /// The limited change from a cell's centre to the face that lies `stride` cells on.
+  /// Whether a levee stands out of the water at a face.
   template <class Lane, class Real>
-  FLUVIA_FN Water<Real> change(const Lane& cell, const Water<Real>& water, int stride) const {
+  FLUVIA_FN auto parted(const Lane& cell, int face, const Water<Real>& own, const Water<Real>& other) const {
+    return min(own.level, other.level) < cells.crest(cell, face);
+  }
+
+  /// The limited change from a cell's centre to its east face, for axis 0, or its north face.
+  template <class Spec, class Lane, class Real>
+  FLUVIA_FN Water<Real> change(const Lane& cell, const Water<Real>& water, int axis) const {
+    const int stride = axis == 0 ? 1 : cells.pitch;
     const Water<Real> back = step.load(cell, -stride);
     const Water<Real> front = step.load(cell, stride);
     Water<Real> behind = water - back;
@@ -103,6 +110,10 @@ struct RasterStep {
       const auto gravity = step.gravity.as<typename Lane::Scalar>();
       discount_wall(behind, walled_depth(-behind.depth, -behind.level), water.depth, back, gravity);
       discount_wall(ahead, walled_depth(ahead.depth, ahead.level), water.depth, front, gravity);
+    }
+    if constexpr (Spec::barriers) {
+      behind = behind * select(parted(cell, 2 * axis, water, back), Real(0), Real(1));
+      ahead = ahead * select(parted(cell, 2 * axis + 1, water, front), Real(0), Real(1));
     }
     const Real limit = select(water.depth > dry_depth<Real>(),
                               steepness_limit(water.depth, max(abs(behind.level), abs(ahead.level))), 0);
@@ -177,8 +188,8 @@ struct RasterStep {
     const Real per_y = 2 * cells.inverse_dy.as<Scalar>();
     if (found.wet) step.prefetch(cell, 2 * cells.pitch, 0);  // A tile's rows are too short for the hardware.
     if (Spec::second_order && found.wet) {
-      x = change(cell, water, 1);
-      y = change(cell, water, cells.pitch);
+      x = change<Spec>(cell, water, 0);
+      y = change<Spec>(cell, water, 1);
       middle = drifted(water, x * per_x, y * per_y, step.seconds.as<Scalar>() / 2, gravity);
     }
     middle.depth = select(water.depth > dry_depth<Real>(), middle.depth, if_dry);
@@ -225,7 +236,7 @@ struct RasterStep {
     using Scalar = typename Lane::Scalar;
     const auto flux =
         step.flux<Spec>(at, get(at, scratch.north[1 - now], 1), get(at, scratch.south, 1), NoCrest{},
-                        [&](const auto& leaving) {
+                        cells.stored + first + at.first(), [&](const auto& leaving) {
                           if (owned)
                             tally_boundary(scratch.tallies, at, leaving / cells.inverse_dx.as<Scalar>());
                         });
@@ -239,7 +250,8 @@ struct RasterStep {
   FLUVIA_FN void cross_west(const Lane& at, int first, Scratch<Spec>& scratch) const {
     using Scalar = typename Lane::Scalar;
     const auto flux = step.flux<Spec>(
-        at, get(at, scratch.east, 0), get(at, scratch.west, 1), NoCrest{}, [&](const auto& leaving) {
+        at, get(at, scratch.east, 0), get(at, scratch.west, 1), NoCrest{}, first + at.first(),
+        [&](const auto& leaving) {
           tally_boundary(scratch.tallies, at,
                          select(at.index() < columns, leaving / cells.inverse_dy.as<Scalar>(), 0));
         });
@@ -289,17 +301,18 @@ struct RasterStep {
     const Real own = at.load(scratch.mixing[row & 3], 1);
     if (!step.mixes<Scalar>() || !at.any(own > 0)) return gain;
     const Water<Real> water = step.load(cell);
-    const auto exchange = [&](int east, int north, const Number& inverse_spacing) {
-      const Real share = min(own, at.load(scratch.mixing[(row + north) & 3], 1 + east)) *
-                         (step.seconds.as<Scalar>() * square(inverse_spacing.as<Scalar>()));
+    const auto exchange = [&](int face, int east, int north, const Number& inverse_spacing) {
+      Real share = min(own, at.load(scratch.mixing[(row + north) & 3], 1 + east)) *
+                   (step.seconds.as<Scalar>() * square(inverse_spacing.as<Scalar>()));
       const Water<Real> other = step.load(cell, east + north * cells.pitch);
+      if constexpr (Spec::barriers) share = select(parted(cell, face, water, other), 0, share);
       gain.x_momentum += share * (other.u - water.u);
       gain.y_momentum += share * (other.v - water.v);
     };
-    exchange(-1, 0, cells.inverse_dx);
-    exchange(1, 0, cells.inverse_dx);
-    exchange(0, -1, cells.inverse_dy);
-    exchange(0, 1, cells.inverse_dy);
+    exchange(0, -1, 0, cells.inverse_dx);
+    exchange(1, 1, 0, cells.inverse_dx);
+    exchange(2, 0, -1, cells.inverse_dy);
+    exchange(3, 0, 1, cells.inverse_dy);
     return gain;
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flood/kernels/tiles.hpp"
+#include "flood/physics/barrier.hpp"
 #include "flood/physics/boundary.hpp"
 #include "flood/physics/infiltration.hpp"
 #include "flood/physics/reconstruction.hpp"
@@ -44,6 +45,20 @@ struct Drag {
   Real mixing;  ///< The depth times the eddy viscosity.
 };
 
+/// The levees and bridges. Both views are empty unless `Spec::barriers` is set.
+struct Barriers {
+  View<const int> rows;  ///< By face, as the discharges are stored. Row 0 is a face without any.
+  RealView table;
+
+  template <class Lane, class Row, class Real = typename Lane::Real>
+  FLUVIA_FN Barrier<Real> at(const Lane& lane, const Row& row) const {
+    const auto item = [&](int k) -> Real {
+      return lane.gather(table.as<typename Lane::Scalar>(), row * Barrier<Real>::numbers + k);
+    };
+    return {item(0), item(1), item(2), item(3), item(4), item(5), item(6), item(7), item(8), item(9)};
+  }
+};
+
 /// All that a step takes besides geometry. An empty view switches its feature off.
 struct Step {
   Flow from;
@@ -56,6 +71,7 @@ struct Step {
   View<const int> boundary_kinds;  ///< By slot.
   RealView boundary_values;
   RealView boundary_speeds;
+  Barriers barriers;
 
   Number drag;  ///< g n², where there is no map of it.
   RealView drag_map;
@@ -68,11 +84,15 @@ struct Step {
   RealView soil_table;  ///< Three numbers for each soil.
   RealView infiltrated;
   RealView wet_time;  ///< Under Horton's law, the time that ponded water would have needed for what went in.
+  RealView fallen;    ///< Under a curve number, the rain so far.
 
   RealView max_depth;
   RealView max_speed;
   RealView max_hazard;
-  RealView arrival;  ///< Negative until the water comes.
+  RealView arrival;   ///< Negative until the water comes.
+  RealView duration;  ///< How long the water has been over the depth of arrival.
+  RealView peak_u;    ///< The velocity at the greatest speed.
+  RealView peak_v;
   Number end_time;
   Number arrival_depth;
   Number flooded_depth;  ///< Speeds in less water are not recorded.
@@ -116,11 +136,11 @@ struct Step {
     return {kept, depth * eddy_viscosity(depth, kept * speed, resistance, mixing.as<Scalar>())};
   }
 
-  /// The flux through faces of which any may lie on the boundary. `tally` gets what leaves the terrain.
+  /// The flux through faces of which any may lie on the boundary. `first_face` is the first one's entry in an
+  /// array of faces, and `tally` gets what leaves the terrain.
   template <class Spec, class Lane, class Real, class Crest, class Leaving>
   FLUVIA_FN Flux<Real> flux(const Lane& lane, Side<Real> left, Side<Real> right, const Crest& crest,
-                            Leaving&& tally) const {
-    using Scalar = typename Lane::Scalar;
+                            int first_face, Leaving&& tally) const {
     const bool bounded = lane.any(min(left.depth, right.depth) < 0);
     Real outward = 0;
     if (bounded) {
@@ -129,7 +149,7 @@ struct Step {
     } else if (!lane.any(left.depth + right.depth > 0)) {
       return {0, 0, 0, 0};
     }
-    const Flux<Real> result = balanced_flux<Spec::solver>(left, right, crest, gravity.as<Scalar>());
+    const Flux<Real> result = solve<Spec>(lane.at(first_face), left, right, crest);
     if (bounded) tally(outward * result.mass);
     return result;
   }
@@ -166,7 +186,93 @@ struct Step {
     return rain.as<Scalar>() * cell.load(rain_pattern.as<Scalar>());
   }
 
+  template <class Lane, class Real>
+  FLUVIA_FN void store(const Lane& cell, const Real& depth, const Real& u, const Real& v) const {
+    using Scalar = typename Lane::Scalar;
+    cell.store(to.depth.as<Scalar>(), depth);
+    cell.store(to.u.as<Scalar>(), u);
+    cell.store(to.v.as<Scalar>(), v);
+  }
+
+  FLUVIA_FN bool soaks() const { return law != InfiltrationLaw::none || wet_time.size != 0; }
+
+  /// Returns the depth that infiltrates, where water or rain reaches a `share` of the cell.
+  template <class Lane, class Real>
+  FLUVIA_FN Real soak(const Lane& cell, const Real& depth, const Real& share) const {
+    using Scalar = typename Lane::Scalar;
+    const auto wet = depth > dry_depth<Real>() || (depth > 0 && rain_on(cell) > 0);
+    const Scalar step = seconds.as<Scalar>();
+    const Real time = wet_time.size != 0 ? cell.load(wet_time.as<Scalar>()) : Real(0);
+    const auto wind_clock = [&](const Real& seconds_on) {
+      if (wet_time.size != 0) cell.store(wet_time.as<Scalar>(), time + select(wet, seconds_on, 0));
+    };
+    if (law != InfiltrationLaw::horton) wind_clock(Real(step));
+    if (law == InfiltrationLaw::none) return 0;
+    const auto parameter = [&](int k) -> Real {
+      if (soil.size == 0) return soil_table.as<Scalar>()[k];
+      return cell.gather(soil_table.as<Scalar>(), 3 * cell.load(soil) + k);
+    };
+    const Real so_far = cell.load(infiltrated.as<Scalar>());
+    Real capacity = 0;
+    if (law == InfiltrationLaw::horton) {
+      capacity = horton_capacity(parameter(0), parameter(1), parameter(2), time, step);
+    } else if (law == InfiltrationLaw::green_ampt) {
+      capacity = green_ampt_capacity(parameter(0), parameter(1), so_far / share, step);
+    } else {
+      const Real before = cell.load(fallen.as<Scalar>());
+      const Real after = before + rain_on(cell) / share;
+      cell.store(fallen.as<Scalar>(), after);
+      const Real runoff =
+          curve_number_runoff(after, parameter(0)) - curve_number_runoff(before, parameter(0));
+      capacity = max(after - before - runoff, 0);
+    }
+    const Real taken = select(wet, min(share * capacity, depth), 0);
+    cell.store(infiltrated.as<Scalar>(), so_far + taken);
+    if (law == InfiltrationLaw::horton)
+      wind_clock(horton_time_used(parameter(0), parameter(2), taken / share, capacity, step));
+    return taken;
+  }
+
+  template <class Lane, class Real>
+  FLUVIA_FN void record(const Lane& cell, const Real& depth, const Real& u, const Real& v,
+                        const Real& speed) const {
+    using Scalar = typename Lane::Scalar;
+    const auto raise = [&](const RealView& peaks, const Real& value) {
+      cell.store(peaks.as<Scalar>(), max(cell.load(peaks.as<Scalar>()), value));
+    };
+    const Scalar threshold = arrival_depth.as<Scalar>();
+    const auto arrives = depth > threshold && cell.load(max_depth.as<Scalar>()) <= threshold;
+    if (cell.any(arrives)) cell.store_if(arrives, arrival.as<Scalar>(), end_time.as<Scalar>());
+    const Real counted_speed = select(depth > flooded_depth.as<Scalar>(), speed, 0);
+    if (duration.size != 0) {
+      const Real so_far = cell.load(duration.as<Scalar>());
+      cell.store_if(depth > threshold, duration.as<Scalar>(), so_far + seconds.as<Scalar>());
+    }
+    if (peak_u.size != 0) {
+      const auto fastest = counted_speed > cell.load(max_speed.as<Scalar>());
+      cell.store_if(fastest, peak_u.as<Scalar>(), u);
+      cell.store_if(fastest, peak_v.as<Scalar>(), v);
+    }
+    raise(max_depth, depth);
+    raise(max_speed, counted_speed);
+    raise(max_hazard, depth * speed);
+  }
+
  private:
+  template <class Spec, class Lane, class Real, class Crest>
+  FLUVIA_FN Flux<Real> solve(const Lane& face, const Side<Real>& left, const Side<Real>& right,
+                             const Crest& crest) const {
+    const auto g = gravity.as<typename Lane::Scalar>();
+    if constexpr (Spec::barriers) {
+      if (const auto row = face.load(barriers.rows); face.any(row > 0)) {
+        Real ridge = no_crest<Real>();
+        if constexpr (!is_same<Crest, NoCrest>) ridge = crest;
+        return barrier_flux<Spec::solver>(left, right, ridge, barriers.at(face, row), g);
+      }
+    }
+    return balanced_flux<Spec::solver>(left, right, crest, g);
+  }
+
   template <class Real>
   struct Moved {
     bool stirred;  ///< False if all lanes were dry and stay so.
@@ -199,9 +305,7 @@ struct Step {
       store(cell, depth, Real(0), Real(0));
       return 0;
     }
-    if (law != InfiltrationLaw::none || wet_time.size != 0) {
-      depth -= soak(cell, depth, depth > dry || (depth > 0 && rain_on(cell) > 0));
-    }
+    if (soaks()) depth -= soak(cell, depth, Real(1));
     const auto still = depth <= dry;
     // Ahead of a wave, speeds would fade into subnormal numbers, which are slow.
     const auto resting = still || water.speed < Scalar(1e-18);
@@ -209,7 +313,7 @@ struct Step {
     const Real v = select(resting, 0, water.v * water.friction);
     store(cell, depth, u, v);
     const Real speed = select(resting, 0, water.speed * water.friction);
-    record(cell, select(still, 0, depth), speed);
+    record(cell, select(still, 0, depth), u, v, speed);
     const Real rate = select(still, 0, courant_rate(sqrt(gravity.as<Scalar>() * depth), u, v));
     return min(rate + 0 * water.speed, infinity<Scalar>());
   }
@@ -223,14 +327,6 @@ struct Step {
   FLUVIA_FN Real drag_of(const Lane& cell) const {
     using Scalar = typename Lane::Scalar;
     return drag_map.size != 0 ? cell.load(drag_map.as<Scalar>()) : Real(drag.as<Scalar>());
-  }
-
-  template <class Lane, class Real>
-  FLUVIA_FN void store(const Lane& cell, const Real& depth, const Real& u, const Real& v) const {
-    using Scalar = typename Lane::Scalar;
-    cell.store(to.depth.as<Scalar>(), depth);
-    cell.store(to.u.as<Scalar>(), u);
-    cell.store(to.v.as<Scalar>(), v);
   }
 
   /// Replaces the sides that lie outside. Returns 1 where that is the right one, -1 for the left, else 0.
@@ -253,46 +349,6 @@ struct Step {
     left = either(marker < 0, either(flipped, outer, inner), left);
     right = either(marker < 0, either(flipped, inner, outer), right);
     return select(marker < 0, outward, 0);
-  }
-
-  /// Returns the depth that infiltrates.
-  template <class Lane, class Real, class Mask>
-  FLUVIA_FN Real soak(const Lane& cell, const Real& depth, const Mask& wet) const {
-    using Scalar = typename Lane::Scalar;
-    const Scalar step = seconds.as<Scalar>();
-    const Real time = wet_time.size != 0 ? cell.load(wet_time.as<Scalar>()) : Real(0);
-    const auto wind_clock = [&](const Real& seconds_on) {
-      if (wet_time.size != 0) cell.store(wet_time.as<Scalar>(), time + select(wet, seconds_on, 0));
-    };
-    if (law != InfiltrationLaw::horton) wind_clock(Real(step));
-    if (law == InfiltrationLaw::none) return 0;
-    const auto parameter = [&](int k) -> Real {
-      if (soil.size == 0) return soil_table.as<Scalar>()[k];
-      return cell.gather(soil_table.as<Scalar>(), 3 * cell.load(soil) + k);
-    };
-    const Real so_far = cell.load(infiltrated.as<Scalar>());
-    const Real capacity = law == InfiltrationLaw::horton
-                              ? horton_capacity(parameter(0), parameter(1), parameter(2), time, step)
-                              : green_ampt_capacity(parameter(0), parameter(1), so_far, step);
-    const Real taken = select(wet, min(capacity, depth), 0);
-    cell.store(infiltrated.as<Scalar>(), so_far + taken);
-    if (law == InfiltrationLaw::horton)
-      wind_clock(horton_time_used(parameter(0), parameter(2), taken, capacity, step));
-    return taken;
-  }
-
-  template <class Lane, class Real>
-  FLUVIA_FN void record(const Lane& cell, const Real& depth, const Real& speed) const {
-    using Scalar = typename Lane::Scalar;
-    const auto raise = [&](const RealView& peaks, const Real& value) {
-      cell.store(peaks.as<Scalar>(), max(cell.load(peaks.as<Scalar>()), value));
-    };
-    const Scalar threshold = arrival_depth.as<Scalar>();
-    const auto arrives = depth > threshold && cell.load(max_depth.as<Scalar>()) <= threshold;
-    if (cell.any(arrives)) cell.store_if(arrives, arrival.as<Scalar>(), end_time.as<Scalar>());
-    raise(max_depth, depth);
-    raise(max_speed, select(depth > flooded_depth.as<Scalar>(), speed, 0));
-    raise(max_hazard, depth * speed);
   }
 };
 

@@ -20,6 +20,11 @@ struct SoluteStep {
   Number decayed_share;
   Number dispersion;
   RealView tallies;
+  /// Dispersion along the flow and across it, over the depth times the friction velocity.
+  Number along;
+  Number across;
+  Number most_dispersion;  ///< What the step can bear, in m²/s.
+  RealView stirring;       ///< Each tile's largest dispersion along the flow; empty without any.
 };
 
 template <class Cells>
@@ -40,6 +45,20 @@ struct Transport : SoluteStep {
       bounds.include(all[face]);
     }
     return all;
+  }
+
+  /// The depth through which a cell and its neighbour mix after the step.
+  template <class Lane, class Real>
+  FLUVIA_FN Real shared_depth(const Lane& cell, int face, const Real& depth) const {
+    const Real other = cells.depth_beyond(cell, face, step.to.depth);
+    const Real shared = min(depth, other);
+    if constexpr (Cells::orthogonal) {
+      if (cells.openings.size != 0) return min(shared, cells.shared(cell, face, cells.openings));
+    }
+    if (cells.crests.size == 0) return shared;
+    const Real lower_level = min(depth + cell.load(step.bed.as<typename Lane::Scalar>()),
+                                 other + cells.neighbour(cell, face, step.bed));
+    return min(shared, lower_level - cells.crest(cell, face));
   }
 
   /// Calls `f(cell, column)` for the cells of a tile, unless it sleeps.
@@ -237,8 +256,7 @@ struct DisperseSolute {
     Real gain = 0;
     FLUVIA_UNROLL
     for (int face = 0; face < Cells::faces; ++face) {
-      const Real other = cells.depth_beyond(cell, face, with.step.to.depth);
-      Real shared = min(depth, other);
+      const Real shared = with.shared_depth(cell, face, depth);
       Real difference = cells.neighbour(cell, face, with.advected) - own;
       if constexpr (!Cells::orthogonal) {
         const Real slack =
@@ -246,11 +264,6 @@ struct DisperseSolute {
         const Real most = max(abs(difference), slack);
         const Real skew = cells.across(cell, face, with.sideways) - cells.of_face(cell, face, with.sideways);
         difference += clamp(skew, -most, most);
-        if (cells.crests.size != 0) {
-          const Real lower_level = min(depth + cell.load(with.step.bed.template as<Scalar>()),
-                                       other + cells.neighbour(cell, face, with.step.bed));
-          shared = min(shared, lower_level - cells.crest(cell, face));
-        }
       }
       gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * difference, 0);
     }

@@ -99,6 +99,11 @@ struct TriangleCells {
     return {{weighted(weight_x), weighted(weight_y)}};
   }
 
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Array<Real, 2> normal(const Lane& cell, int face) const {
+    return {{of_face(cell, face, normal_x), of_face(cell, face, normal_y)}};
+  }
+
   /// From the centroid to the middle of a face is a sixth of the difference between the other two edges.
   template <class Lane, class Real = typename Lane::Real>
   FLUVIA_FN Array<Real, 2> to_face(const Lane& cell, int face) const {

@@ -310,7 +310,7 @@ struct TriangleUpdate {
                           own(sides.allowance)};
     const Real reach = own(cells.reaches);
     const Flux<Real> flux =
-        step.flux<Spec>(cell, left, right, cells.crest(cell, face), [&](const Real& leaving) {
+        step.flux<Spec>(cell, left, right, cells.crest(cell, face), entry.first(), [&](const Real& leaving) {
           tally_boundary(scratch.tallies, column, leaving * reach * cells.area(cell));
         });
     const auto add = [&](auto& loss, const Real& value) {

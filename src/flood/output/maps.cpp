@@ -76,12 +76,12 @@ std::vector<double> of_active_cells(const Terrain& terrain, const std::vector<do
 
 MapWriter::MapWriter(const Case& model, run::Folder& folder, int kept_frames, bool exact)
     : model_(model), folder_(folder), exact_(exact) {
-  if (model.terrain.grid) {
-    grid_ = *model.terrain.grid;
+  if (model.ground().grid) {
+    grid_ = *model.ground().grid;
   } else if (model.output.geotiff) {
     rasterize_mesh();
   }
-  if (model.output.vtk) mesh_ = vtk_mesh(model.terrain);
+  if (model.output.vtk) mesh_ = vtk_mesh(model.ground());
   if (model.output.vtk || kept_frames > 0) series_.emplace(folder_.file("flood.pvd"), kept_frames);
   const auto relabel = [&](const std::string& name) { return relabelled(name, model.end); };
   folder_.rename(relabel);
@@ -89,7 +89,7 @@ MapWriter::MapWriter(const Case& model, run::Folder& folder, int kept_frames, bo
 }
 
 void MapWriter::rasterize_mesh() {
-  const Terrain& terrain = model_.terrain;
+  const Terrain& terrain = model_.ground();
   const Extent extent = terrain.extent();
   const Point size = extent.high - extent.low;
   double spacing = model_.output.cell_size;
@@ -117,7 +117,7 @@ void MapWriter::rasterize_mesh() {
 }
 
 void MapWriter::write(const Maps& maps, const std::string& ending, const std::string& vtk_file) {
-  const Terrain& terrain = model_.terrain;
+  const Terrain& terrain = model_.ground();
   std::map<std::string, std::string> units = result_units();
   formats::VtkData data;
   maps([&](const std::string& name, const std::vector<double>& values) {
@@ -127,7 +127,8 @@ void MapWriter::write(const Maps& maps, const std::string& ending, const std::st
     std::vector<double> pixels;
     for (const int cell : pixel_cells_) pixels.push_back(cell < 0 ? NAN : values[cell]);
     formats::write_geotiff(folder_.file(name + ending + ".tif"), grid_, terrain.coordinates,
-                           terrain.grid ? values : pixels, units[name], exact_);
+                           terrain.grid ? values : pixels, units[name],
+                           {.exact = exact_, .cloud_optimised = ending.empty()});
   });
   if (!model_.output.vtk) return;
   data.cells.push_back({"bed", of_active_cells(terrain, terrain.bed)});

@@ -10,6 +10,7 @@ namespace fluvia::flood {
 struct OutputMarks {
   long long gauge_bytes = 0;
   long long balance_bytes = 0;
+  long long discharge_bytes = 0;
   int frames = 0;
   int fluxos_frames = 0;
   double last_maps = NAN;  ///< When they were written.
@@ -34,9 +35,8 @@ class Output {
   /// When something is next due, or the end.
   double next_time() const { return std::min({next_maps_, next_gauges_, model_.end}); }
   double next_maps_time() const { return std::min(next_maps_, model_.end); }
-  std::map<std::string, double> gauge_values() const {
-    return gauges_ ? gauges_->values() : std::map<std::string, double>();
-  }
+  /// Those of the gauges, the sections, the culverts and the pumps.
+  std::map<std::string, double> gauge_values() const;
   void write_due();
   /// Writes all that has not been written for the solver's time, and the maxima.
   void finish();
@@ -54,6 +54,7 @@ class Output {
   std::optional<FluxosWriter> fluxos_;
   std::optional<GaugeTables> gauges_;
   BalanceTable balance_;
+  DischargeTable discharges_;
   double next_maps_;
   double next_gauges_;
   double last_maps_;

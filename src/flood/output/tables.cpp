@@ -32,9 +32,10 @@ std::vector<std::vector<double>> GaugeTables::readings() const {
   std::vector<std::vector<double>> rows;
   for (std::size_t k = 0; rows_ && k < depths.size(); ++k) {
     const bool wet = depths[k] > dry_depth<double>();
-    const double depth = wet ? depths[k] : 0;
-    rows.push_back({model_.terrain.bed[model_.gauges[k].cell] + depth, depth});
-    for (const std::vector<double>& values : others) rows.back().push_back(wet ? values[k] : 0);
+    const Gauge& gauge = model_.gauges[k];
+    const double depth = wet ? model_.depth_on(gauge.pixel, model_.pool(gauge.cell, depths[k]).height) : 0;
+    rows.push_back({model_.ground().bed[gauge.pixel] + depth, depth});
+    for (const std::vector<double>& values : others) rows.back().push_back(depth > 0 ? values[k] : 0);
   }
   return rows;
 }
@@ -68,10 +69,39 @@ void GaugeTables::write_peaks() const {
       destination_.whole_table("peaks.csv", {"id", "max_level", "max_depth", "arrival_time"});
   for (std::size_t k = 0; k < depths.size(); ++k) {
     const Gauge& gauge = model_.gauges[k];
-    peaks.text(gauge.id).number(model_.terrain.bed[gauge.cell] + depths[k]).number(depths[k]);
-    (arrivals[k] < 0 ? peaks.text("") : peaks.number(arrivals[k])).end_row();
+    const double depth = model_.depth_on(gauge.pixel, depths[k]);
+    peaks.text(gauge.id).number(model_.ground().bed[gauge.pixel] + depth).number(depth);
+    (arrivals[k] < 0 || depth <= model_.output.arrival_depth ? peaks.text("") : peaks.number(arrivals[k]))
+        .end_row();
   }
   peaks.flush();
+}
+
+DischargeTable::DischargeTable(const Case& model, const Solver& solver, run::Destination& destination,
+                               long long kept_bytes)
+    : solver_(solver) {
+  for (const CrossSection& section : model.sections) names_.push_back(section.name);
+  for (const Culvert& culvert : model.culverts) names_.push_back(culvert.name);
+  for (const Pump& pump : model.pumps) names_.push_back(pump.name);
+  if (solver.ranks().root() && !names_.empty())
+    rows_ = destination.growing_table("discharges.csv", {"t", "id", "discharge", "volume"}, kept_bytes);
+}
+
+void DischargeTable::add_values(std::map<std::string, double>& named) const {
+  for (std::size_t k = 0; k < names_.size(); ++k) {
+    named["discharge:" + names_[k]] = solver_.meters().discharges()[k];
+    named["volume:" + names_[k]] = solver_.meters().volumes()[k];
+  }
+}
+
+void DischargeTable::write_rows() {
+  const Meters& meters = solver_.meters();
+  for (std::size_t k = 0; rows_ && k < names_.size(); ++k)
+    rows_->number(solver_.time())
+        .text(names_[k])
+        .number(meters.discharges()[k])
+        .number(meters.volumes()[k])
+        .end_row();
 }
 
 BalanceTable::BalanceTable(const Case& model, const Solver& solver, run::Destination& destination,

@@ -28,6 +28,23 @@ class GaugeTables {
   std::optional<run::TableWriter> rows_;  ///< On the root.
 };
 
+/// discharges.csv, if the case has sections, culverts or pumps.
+class DischargeTable {
+ public:
+  DischargeTable(const Case& model, const Solver& solver, run::Destination& destination,
+                 long long kept_bytes);
+
+  /// By names such as "discharge:bridge".
+  void add_values(std::map<std::string, double>& named) const;
+  void write_rows();
+  long long flush() { return rows_ ? rows_->flush() : 0; }
+
+ private:
+  const Solver& solver_;
+  std::vector<std::string> names_;
+  std::optional<run::TableWriter> rows_;  ///< On the root.
+};
+
 /// How well the water or a solute balances.
 struct Closure {
   std::string name;

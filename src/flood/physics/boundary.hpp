@@ -4,8 +4,9 @@
 
 namespace fluvia::flood {
 
-/// A case has the first five. On the device, an outflow over ground that falls towards it is a `normal_flow`.
-enum class BoundaryKind : int { wall, outflow, discharge, depth, level, normal_flow };
+/// A case has no `normal_flow`: on the device, that is an outflow over ground that falls towards it. The
+/// device has no `rating`, which the host turns into another kind for each step.
+enum class BoundaryKind : int { wall, outflow, discharge, depth, level, rating, normal_flow };
 
 /// What is given at a boundary face.
 template <class Real, class Int>
@@ -33,14 +34,19 @@ FLUVIA_FN Real inflow_celerity(const Real& discharge, const Real& invariant, Sca
   return celerity;
 }
 
+/// The velocity u across a boundary that solves u sqrt(u² + t²) = `drive`, where t is that along it.
+template <class Real>
+FLUVIA_FN Real balanced_speed(const Real& drive, const Real& tangential) {
+  const Real along = square(tangential) / 2;
+  return drive / sqrt(nonzero(along + sqrt(square(along) + square(drive))));
+}
+
 /// The outward velocity at which friction balances the slope across a boundary, by Manning's formula. Water
 /// that arrives faster than its waves cannot be controlled from downstream, and keeps its own.
 template <class Real>
 FLUVIA_FN Real normal_flow_speed(const Side<Real>& inner, const Real& slope_over_n2, const Real& celerity) {
-  // The velocity u across and t along the boundary solve u sqrt(u² + t²) = drive.
-  const Real drive = slope_over_n2 / manning_resistance(inner.depth, Real(1));
-  const Real along = square(inner.tangential) / 2;
-  const Real speed = drive / sqrt(nonzero(along + sqrt(square(along) + square(drive))));
+  const Real speed =
+      balanced_speed(slope_over_n2 / manning_resistance(inner.depth, Real(1)), inner.tangential);
   return select(inner.normal > celerity, inner.normal, min(speed, 2 * celerity));
 }
 

@@ -4,7 +4,7 @@
 
 namespace fluvia::flood {
 
-enum class InfiltrationLaw : int { none, horton, green_ampt };
+enum class InfiltrationLaw : int { none, horton, green_ampt, curve_number };
 
 /// The depth that Horton's rate f = final + (initial - final) exp(-decay t) takes up in a step that starts
 /// at t = `wet_time`. The integral is a series, which does not cancel in short steps.
@@ -37,6 +37,14 @@ FLUVIA_FN Real green_ampt_capacity(const Real& conductivity, const Real& storage
   const Real pull = 2 * gravity_part * storage;
   const Real middle = infiltrated + gravity_part / 2;
   return gravity_part + pull / nonzero(middle + sqrt(square(middle) + pull));
+}
+
+/// The runoff from all the rain so far, by the curve-number method (NRCS, TR-55, 1986), for a soil that can
+/// retain a depth of `retention`.
+template <class Real>
+FLUVIA_FN Real curve_number_runoff(const Real& rain, const Real& retention) {
+  const Real excess = max(rain - ScalarOf<Real>(0.2) * retention, 0);
+  return square(excess) / nonzero(excess + retention);
 }
 
 }  // namespace fluvia::flood

@@ -10,10 +10,15 @@ class Probe {
  public:
   Probe(const std::vector<int>& cells, const Layout& layout, const Reals& reals,
         const device::Kernel<PickCells>& pick)
-      : ranks_(layout.ranks()), pick_(pick), count_(cells.size()) {
+      : Probe(places_of(cells, layout), layout.ranks(), reals, pick) {}
+
+  /// `wanted` are places in this rank's arrays, with -1 for the values that other ranks have.
+  Probe(const std::vector<int>& wanted, const comm::Communicator& ranks, const Reals& reals,
+        const device::Kernel<PickCells>& pick)
+      : ranks_(ranks), pick_(pick), count_(wanted.size()) {
     std::vector<int> places;
-    for (std::size_t k = 0; k < cells.size(); ++k) {
-      const int place = layout.place(cells[k]);
+    for (std::size_t k = 0; k < wanted.size(); ++k) {
+      const int place = wanted[k];
       if (place < 0) continue;
       places.push_back(place);
       own_.push_back(k);
@@ -32,6 +37,11 @@ class Probe {
   }
 
  private:
+  static std::vector<int> places_of(std::vector<int> cells, const Layout& layout) {
+    for (int& cell : cells) cell = layout.place(cell);
+    return cells;
+  }
+
   comm::Communicator ranks_;
   device::Kernel<PickCells> pick_;
   std::size_t count_;

@@ -1,6 +1,6 @@
 #include "comm/partition.hpp"
 #include "flood/kernels/raster_step.hpp"
-#include "flood/scheme/layout.hpp"
+#include "flood/scheme/subgrid_stepper.hpp"
 
 namespace fluvia::flood {
 namespace {
@@ -60,20 +60,30 @@ class RasterLayout final : public Layout {
       : Layout(model.terrain, ranks),
         boundaries_(model.boundaries),
         grid_(*model.terrain.grid),
-        all_{{0, 0}, grid_.columns / RasterCells::columns + 1, grid_.rows / RasterCells::rows + 1},
-        step_(water) {
+        all_{{0, 0}, grid_.columns / RasterCells::columns + 1, grid_.rows / RasterCells::rows + 1} {
     const comm::Blocks blocks({all_.tile_columns, all_.tile_rows, 1}, ranks.size(), 1);
     const comm::Blocks::Index first = blocks.first(ranks.rank());
     const comm::Blocks::Index extent = blocks.extent(ranks.rank());
     own_ = {{first[0] * RasterCells::columns, first[1] * RasterCells::rows}, extent[0], extent[1]};
     take_share(model.terrain);
     join(blocks, reals);
-    if (solutes != nullptr) {
-      transport_.emplace(*solutes);
-      discharges_ = reals.zeros(2 * std::size_t(stored()));
+    if (solutes != nullptr) transport_.emplace(model, *solutes);
+    if (model.keeps_discharges()) discharges_ = reals.zeros(face_entries());
+    if (model.subgrid) {
+      subgrid_.emplace(model, *this, reals, water);
+    } else {
+      step_.emplace(water);
+      if (!model.barriers.empty()) lay_crests(model, reals);
     }
-    cells_ = {own_.tile_columns, own_.pitch(),        stored(),   1 / grid_.dx,
-              1 / grid_.dy,      grid_.dx * grid_.dy, discharges_};
+    cells_ = {.tile_columns = own_.tile_columns,
+              .pitch = own_.pitch(),
+              .stored = stored(),
+              .inverse_dx = 1 / grid_.dx,
+              .inverse_dy = 1 / grid_.dy,
+              .cell_area = grid_.dx * grid_.dy,
+              .discharges = discharges_,
+              .crests = crests_,
+              .openings = subgrid_ ? subgrid_->openings() : RealView{}};
   }
 
   int tiles() const override { return own_.tile_columns * own_.tile_rows; }
@@ -82,6 +92,27 @@ class RasterLayout final : public Layout {
   std::array<int, 2> tiles_at(const Face& face) const override {
     const Spot inside = spot(face.cell);
     return {own_.tile(inside), own_.tile(face.side % 2 == 1 ? inside.beyond(face.side) : inside)};
+  }
+
+  FaceEntry entry(const Face& face, bool with_ghosts) const override {
+    const bool ahead = face.side % 2 == 1;
+    const Spot owner = ahead ? spot(face.cell).beyond(face.side) : spot(face.cell);
+    if (!own_.holds(owner, with_ghosts ? rim : 0)) return {};
+    return {face.side / 2 * stored() + own_.place(owner), ahead ? 1 : -1};
+  }
+
+  int face_entries() const override { return 2 * stored(); }
+  RealView discharges() const override { return discharges_; }
+
+  /// The cells outside the terrain hold faces too.
+  void enter(run::StateSet& state) override {
+    if (!subgrid_) return;
+    share_of_faces_ = {own_.stored(), all_.stored()};
+    for (int at = 0; at < stored(); ++at) {
+      if (own_.holds(own_.spot(at))) share_of_faces_.own(at, all_.place(own_.spot(at)));
+    }
+    state.add("face_discharges", discharges_, share_of_faces_);
+    state.add("face_velocities", subgrid_->velocities(), share_of_faces_);
   }
 
   std::vector<std::vector<TileLink>> links() const override {
@@ -114,9 +145,11 @@ class RasterLayout final : public Layout {
   double conductance() const override { return 2 / square(grid_.dx) + 2 / square(grid_.dy); }
 
   void move_water(const Step& step) override {
-    seams_.run(Seams::cells, {step.from.depth, step.from.u, step.from.v}, step_, step, [&](const Step& part) {
-      return RasterStep{cells_, part};
-    });
+    if (subgrid_) return subgrid_->move_water(seams_, cells_, step);
+    seams_.run(Seams::cells, {step.from.depth, step.from.u, step.from.v}, *step_, step,
+               [&](const Step& part) {
+                 return RasterStep{cells_, part};
+               });
   }
 
   void move_solute(const Step& step, const SoluteStep& solute) override {
@@ -132,6 +165,13 @@ class RasterLayout final : public Layout {
   int cell(int item) const override {
     const Spot at = all_.spot(item);
     return at.row * grid_.columns + at.column;
+  }
+
+  void lay_crests(const Case& model, const Reals& reals) {
+    const double datum = model.terrain.datum();
+    std::vector<double> crests(face_entries(), no_crest<double>());
+    mark_barriers(model, crests, [&](int k) { return model.barriers[k].barrier.crest - datum; });
+    crests_ = reals(crests);
   }
 
   void take_share(const Terrain& terrain) {
@@ -174,9 +214,11 @@ class RasterLayout final : public Layout {
   formats::RasterGrid grid_;
   Window all_;
   Window own_{};
-  device::RealBuffer discharges_;
+  device::RealBuffer discharges_, crests_;
+  comm::Share share_of_faces_;
   RasterCells cells_{};
-  device::Kernel<RasterStep> step_;
+  std::optional<device::Kernel<RasterStep>> step_;
+  std::optional<SubgridStepper> subgrid_;  ///< In place of the step.
   std::optional<TransportKernels<RasterCells>> transport_;
 };
 

@@ -27,11 +27,11 @@ void Solver::step(double limit) {
 }
 
 double Solver::end_of_step(double limit) {
-  limit = std::min(limit, sources_.load_rain_map(time_));
+  limit = std::min({limit, sources_.load_rain_map(time_), levees_.next_start(time_)});
   for (const TimeSeries* series : series_) limit = std::min(limit, series->next_jump(time_));
   const double courant = model_.numerics.courant;
   const double left = limit - time_;
-  double seconds = std::min({left, longest_step_, courant / courant_rate_});
+  double seconds = std::min({left, longest_step_, courant / std::max(courant_rate_, stirring_rate_)});
   seconds = std::min(seconds, courant / boundaries_.courant_rate(time_, time_ + seconds));
   seconds = std::min(seconds, sources_.longest_step(time_, time_ + seconds, courant / 2));
   if (seconds >= left) return limit;
@@ -45,10 +45,13 @@ void Solver::advance(double to) {
   step_.to = {next_[0], next_[1], next_[2]};
   step_.seconds = seconds;
   step_.end_time = to;
-  step_.tiles.all_awake = std::exchange(wake_all_, false);
+  step_.tiles.all_awake = std::exchange(wake_all_, false) || model_.subgrid;
   boundaries_.prepare(time_, to, step_);
   sources_.add(time_, to, concentrations_, step_, balances_);
+  levees_.prepare(time_, to, step_);
+  conduits_.move(time_, to, step_.from, concentrations_, balances_);
   layout_->move_water(step_);
+  meters_.read(seconds, conduits_.discharges());
   total_water_(layout_->tiles(), {tallies_, totals_, 0});
   move_solutes(to);
   wake_(layout_->tiles(), {step_.tiles, fed_, first_link_, links_});
@@ -58,23 +61,34 @@ void Solver::advance(double to) {
   if (!std::isfinite(courant_rate_)) fail("the flow is no longer finite (NaN)");
 }
 
+/// The gradient along a face may double the exchange. On triangles the layout counts that already.
+double Solver::stirring_conductance() const { return layout_->conductance() * (model_.terrain.grid ? 2 : 1); }
+
 void Solver::move_solutes(double to) {
   const int tiles = layout_->tiles();
   for (int s = 0; s < std::ssize(model_.solutes); ++s) {
     const Solute& solute = model_.solutes[s];
     const RealView tallies = plane(solute_tallies_, s, SoluteTally::count * tiles);
-    layout_->move_solute(step_, {.concentration = concentration(s),
-                                 .leaving = leaving_,
-                                 .sideways = sideways_,
-                                 .slack = slack_,
-                                 .advected = solute.dispersion > 0 ? advected_ : concentration(s),
-                                 .boundary_concentrations = boundaries_.concentrations(s),
-                                 .rain_concentration = model_.rain.concentrations[s].mean(time_, to),
-                                 .decayed_share = -std::expm1(-solute.decay * (to - time_)),
-                                 .dispersion = solute.dispersion,
-                                 .tallies = tallies});
+    layout_->move_solute(
+        step_, {.concentration = concentration(s),
+                .leaving = leaving_,
+                .sideways = sideways_,
+                .slack = slack_,
+                .advected = solute.dispersion > 0 || solute.is_stirred() ? advected_ : concentration(s),
+                .boundary_concentrations = boundaries_.concentrations(s),
+                .rain_concentration = model_.rain.concentrations[s].mean(time_, to),
+                .decayed_share = -std::expm1(-solute.decay * (to - time_)),
+                .dispersion = solute.dispersion,
+                .tallies = tallies,
+                .along = solute.along,
+                .across = solute.across,
+                .most_dispersion = 1 / nonzero((to - time_) * stirring_conductance()),
+                .stirring = solute.is_stirred() ? plane(stirring_, s, tiles) : RealView{}});
     total_solute_(tiles, {tallies, totals_, Tally::count + s * SoluteTally::count});
   }
+  if (!largest_dispersion_) return;
+  (*largest_dispersion_)(stirring_.size(), {stirring_, most_stirring_, 0});
+  stirring_rate_ = ranks().max(most_stirring_.get(0)) * stirring_conductance();
 }
 
 void Solver::take_totals(double seconds) {

@@ -7,19 +7,27 @@
 namespace fluvia::flood {
 namespace {
 
-std::string spec(const Numerics& numerics, device::Precision precision, bool with_flux) {
+std::string spec(const Case& model, device::Precision precision, bool with_flux) {
+  const Numerics& numerics = model.numerics;
   const char* solver = numerics.flux == RiemannSolver::roe && with_flux ? "roe" : "hllc";
   return fmt::format(
       "struct Spec {{\n  using Scalar = {};\n  static constexpr bool second_order = {};\n"
+      "  static constexpr bool barriers = {};\n"
       "  static constexpr flood::RiemannSolver solver = flood::RiemannSolver::{};\n}};",
-      device::scalar_name(precision), numerics.second_order, solver);
+      device::scalar_name(precision), numerics.second_order, with_flux && !model.barriers.empty(), solver);
+}
+
+/// The kind of a case's cells, which names the module and the header of its step.
+std::string kind_of_cells(const Case& model) {
+  if (model.subgrid) return "subgrid";
+  return model.terrain.grid ? "raster" : "triangle";
 }
 
 std::unique_ptr<device::Module> solute_module(const Case& model, const Reals& reals) {
   if (model.solutes.empty()) return nullptr;
   return std::make_unique<device::Module>(reals.device, "flood_solutes",
-                                          std::vector<std::string>{"flood/kernels/transport.hpp"},
-                                          spec(model.numerics, reals.precision, false));
+                                          std::vector<std::string>{"flood/kernels/stirring.hpp"},
+                                          spec(model, reals.precision, false));
 }
 
 bool keeps_wet_time(const Case& model) {
@@ -35,9 +43,14 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
                        !model.infiltration.ids.values.empty();
   if (!terrain.grid) arrays += (model.mixes() ? 47 : 44) + (terrain.mesh.crests.empty() ? 0 : 3);
   if (!model.solutes.empty()) arrays += model.solutes.size() + (terrain.grid ? 7 : 11);
+  if (!model.barriers.empty()) arrays += terrain.grid ? 3 : 5;
+  if (model.stirs() && terrain.grid) arrays += 5;
+  if (model.subgrid) arrays += 15 + Knots::count * (1 + 2 * Section<double>::numbers);
+  arrays += model.output.duration + 2 * model.output.direction +
+            (model.infiltration.law == InfiltrationLaw::curve_number);
   const bool single = precision == device::Precision::single;
   const std::size_t cells = terrain.cells();
-  double host_bytes = static_cast<double>(cells) * (model.output.vtk ? 160 : 32);  // As measured.
+  double host_bytes = static_cast<double>(model.ground().cells()) * (model.output.vtk ? 160 : 40);
   if (!terrain.grid && model.output.geotiff && model.output.cell_size > 0) {
     const Point size = terrain.extent().high - terrain.extent().low;
     host_bytes += size.x * size.y / square(model.output.cell_size) * (sizeof(int) + sizeof(double));
@@ -53,10 +66,9 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
     : model_(model),
       reals_{device, precision},
       datum_(model.terrain.datum()),
-      water_module_(device, model.terrain.grid ? "flood_raster" : "flood_triangles",
-                    {model.terrain.grid ? "flood/kernels/raster_step.hpp" : "flood/kernels/triangle_step.hpp",
-                     "flood/kernels/points.hpp"},
-                    spec(model.numerics, precision, true)),
+      water_module_(device, model.terrain.grid ? "flood_" + kind_of_cells(model) : "flood_triangles",
+                    {"flood/kernels/" + kind_of_cells(model) + "_step.hpp", "flood/kernels/points.hpp"},
+                    spec(model, precision, !model.subgrid)),
       solute_module_(solute_module(model, reals_)),
       wake_(water_module_),
       total_water_(water_module_),
@@ -67,6 +79,9 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
                                                                      solute_module_.get())),
       boundaries_(model, datum_, *layout_, reals_, pick_),
       sources_(model, *layout_, reals_, water_module_),
+      levees_(model, datum_, *layout_, reals_, pick_),
+      conduits_(model, *layout_, reals_, water_module_, pick_),
+      meters_(model, *layout_, reals_, pick_),
       series_(model.series()),
       longest_step_(model.numerics.max_step),
       time_(model.start),
@@ -99,6 +114,11 @@ void Solver::set_up_water() {
   step_.max_speed = array(Quantity::max_speed) = reals_.zeros(stored);
   step_.max_hazard = array(Quantity::max_hazard) = reals_.zeros(stored);
   step_.arrival = array(Quantity::arrival) = reals_(std::vector<double>(stored, -1));
+  if (model_.output.duration) step_.duration = array(Quantity::duration) = reals_.zeros(stored);
+  if (model_.output.direction) {
+    step_.peak_u = array(Quantity::peak_u) = reals_.zeros(stored);
+    step_.peak_v = array(Quantity::peak_v) = reals_.zeros(stored);
+  }
   step_.arrival_depth = model_.output.arrival_depth;
   step_.flooded_depth = model_.output.flooded_depth;
   step_.gravity = model_.gravity;
@@ -124,6 +144,8 @@ void Solver::set_up_ground() {
   step_.law = infiltration.law;
   if (infiltration.law == InfiltrationLaw::none) return;
   step_.infiltrated = array(Quantity::infiltrated) = reals_.zeros(layout_->stored());
+  if (infiltration.law == InfiltrationLaw::curve_number)
+    step_.fallen = array(Quantity::fallen) = reals_.zeros(layout_->stored());
   const auto parameters = [&](int id) {
     const auto soil = infiltration.soils.find(id);
     return soil == infiltration.soils.end() ? Infiltration::Soil{} : soil->second;
@@ -152,9 +174,14 @@ void Solver::set_up_solutes() {
 
   solute_tallies_ = reals_.zeros(solutes.size() * SoluteTally::count * layout_->tiles());
   const double dispersion = std::ranges::max_element(solutes, {}, &Solute::dispersion)->dispersion;
-  if (dispersion == 0) return;
+  if (dispersion == 0 && !model_.stirs()) return;
   advected_ = reals_.zeros(stored);
-  if (!model_.terrain.grid) {
+  if (model_.stirs()) {
+    largest_dispersion_.emplace(*solute_module_);
+    stirring_ = reals_.zeros(solutes.size() * layout_->tiles());
+    most_stirring_ = reals_.zeros(1);
+  }
+  if (!model_.terrain.grid || model_.stirs()) {
     sideways_ = reals_.zeros(leaving_.size());
     slack_ = reals_.zeros(stored);
   }
@@ -171,6 +198,7 @@ void Solver::set_up_tiles() {
   for (const Inflow& inflow : model_.inflows) {
     for (const int cell : inflow.cells) feed(layout_->tiles_at({cell, 0})[0]);
   }
+  for (const int cell : conduits_.cells()) feed(layout_->tiles_at({cell, 0})[0]);
   for (const Boundary& boundary : model_.boundaries) {
     if (boundary.kind != BoundaryKind::level && boundary.value.highest(0, model_.end) <= 0) continue;
     for (const Face& face : boundary.faces) {
@@ -197,7 +225,8 @@ void Solver::set_up_tiles() {
 
 void Solver::enter(run::StateSet& state) {
   constexpr std::array names = {"depth",      "u",       "v",           "max_depth", "max_speed",
-                                "max_hazard", "arrival", "infiltrated", "wet_time"};
+                                "max_hazard", "arrival", "infiltrated", "wet_time",  "fallen",
+                                "duration",   "peak_u",  "peak_v"};
   for (std::size_t k = 0; k < arrays_.size(); ++k) {
     if (!arrays_[k].empty()) state.add(names[k], arrays_[k], layout_->share());
   }
@@ -211,6 +240,12 @@ void Solver::enter(run::StateSet& state) {
     state.add("watched_steps", steps_);
     state.add_later("earlier_supply", earlier_supply_, double{INFINITY});
   }
+  if (model_.stirs()) state.add("stirring_rate", stirring_rate_);
+  state.add_later("discharged", boundaries_.discharged(), double{NAN});
+  layout_->enter(state);
+  levees_.enter(state);
+  conduits_.enter(state);
+  meters_.enter(state);
   state.add("steady", steady_);
   state.add("balances", balances_.values);
 }

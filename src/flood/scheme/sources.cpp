@@ -38,7 +38,13 @@ Sources::Sources(const Case& model, const Layout& layout, const Reals& reals, de
       if (terrain.active(cell)) include(catchment_, cell);
     }
   }
-  if (!model.rain.maps.empty()) pattern_ = reals.zeros(layout.stored());
+  if (!model.rain.maps.empty()) {
+    pattern_ = reals.zeros(layout.stored());
+  } else if (model.subgrid) {
+    const std::vector<double>& covers = model.subgrid->storage.covers;
+    pattern_ = reals(layout.spread([&](int cell) { return covers[cell]; }, 0.0));
+    catchment_.area = model.ground().active_cells() * model.ground().area(0);
+  }
 }
 
 double Sources::load_rain_map(double time) {
@@ -53,7 +59,9 @@ double Sources::load_rain_map(double time) {
     layout_.ranks().on_root([&] {
       std::vector<std::string> given_before;
       const RainMap& map = maps[current];
-      pattern = map.file.empty() ? map.given : rain_sampler_.read(map.file, map.rules, given_before);
+      pattern = map.file.empty() ? map.given : rain_sampler_.read(map, given_before);
+      for (int cell = 0; model_.subgrid && cell < terrain.cells(); ++cell)
+        pattern.values[cell] *= model_.subgrid->storage.covers[cell];
       long double area = 0;
       for (int cell = 0; cell < terrain.cells(); ++cell) area += pattern[cell] * terrain.area(cell);
       totals = {std::ranges::max(pattern.values), static_cast<double>(area)};

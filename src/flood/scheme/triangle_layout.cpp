@@ -56,14 +56,12 @@ class TriangleLayout final : public Layout {
     connect(model, part, reals);
     measure(model, reals);
     measure_bed(model.terrain, reals);
-    measure_sills(model.terrain, reals);
+    measure_sills(model, reals);
     for (device::RealBuffer& side : sides_) side = reals.zeros(entries());
     pull_ = reals.zeros(2 * std::size_t(stored()));
     if (model.mixes()) mixing_ = reals.zeros(entries());
-    if (solutes != nullptr) {
-      transport_.emplace(*solutes);
-      discharges_ = reals.zeros(entries());
-    }
+    if (solutes != nullptr) transport_.emplace(model, *solutes);
+    if (model.keeps_discharges()) discharges_ = reals.zeros(entries());
     cells_ = {.stored = stored(),
               .neighbours = neighbours_,
               .twins = twins_,
@@ -92,6 +90,14 @@ class TriangleLayout final : public Layout {
     const int at = place(face.cell);
     return {at < 0 ? -1 : at / tile_cells, -1};
   }
+
+  FaceEntry entry(const Face& face, bool) const override {
+    const int at = place(face.cell);
+    return {at < 0 ? -1 : face.side * stored() + at};
+  }
+
+  int face_entries() const override { return faces * stored(); }
+  RealView discharges() const override { return discharges_; }
 
   void move_water(const Step& step) override {
     const TrianglePrediction prediction{
@@ -233,10 +239,12 @@ class TriangleLayout final : public Layout {
     bed_slope_ = reals(slopes);
   }
 
-  void measure_sills(const Terrain& terrain, const Reals& reals) {
+  void measure_sills(const Case& model, const Reals& reals) {
+    const Terrain& terrain = model.terrain;
     const double datum = terrain.datum();
     std::vector<double> rises(entries());
-    std::vector<double> crests(terrain.mesh.crests.empty() ? 0 : entries(), no_crest<double>());
+    std::vector<double> crests(terrain.mesh.crests.empty() && model.barriers.empty() ? 0 : entries(),
+                               no_crest<double>());
     for_each_face(terrain, [&](const Face& face, int at, int other) {
       const int entry = face.side * stored() + at;
       const double top = std::max(terrain.bed_at(face), terrain.bed[other < 0 ? face.cell : other]);
@@ -244,6 +252,7 @@ class TriangleLayout final : public Layout {
       const auto crest = terrain.mesh.crests.find(face);
       if (crest != terrain.mesh.crests.end()) crests[entry] = crest->second - datum;
     });
+    mark_barriers(model, crests, [&](int k) { return model.barriers[k].barrier.crest - datum; });
     bed_rises_ = reals(rises);
     if (!crests.empty()) crests_ = reals(crests);
   }

@@ -106,7 +106,8 @@ View raster_view(const formats::RasterGrid& grid, ViewLimits limits) {
 Atlas raster_atlas(const Run& run) {
   auto maps = flood_maps(run);
   Atlas atlas;
-  if (!maps.contains("depth")) return atlas;
+  const std::string main = maps.contains("depth") ? "depth" : "probability";
+  if (!maps.contains(main)) return atlas;
   for (const auto& [name, frames] : maps) {
     Field& field = atlas.fields.emplace_back(Field{name, {}, {}});
     std::vector<path> files;
@@ -117,8 +118,8 @@ Atlas raster_atlas(const Run& run) {
     field.read = [files](int frame) { return formats::read_raster(files[frame]).values; };
   }
   std::stable_partition(atlas.fields.begin(), atlas.fields.end(),
-                        [](const Field& field) { return field.name == "depth"; });
-  const formats::RasterGrid grid = formats::read_raster(maps["depth"].begin()->second).grid;
+                        [&](const Field& field) { return field.name == main; });
+  const formats::RasterGrid grid = formats::read_raster(maps[main].begin()->second).grid;
   atlas.places = grid.cells();
   atlas.views = {raster_view(grid, limits_of(atlas.fields, 1))};
   return atlas;

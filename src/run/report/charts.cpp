@@ -101,6 +101,17 @@ std::vector<Chart> flood_charts(const Run& run) {
   const Table gauges = sample_table(run.file("gauges.csv"), table_bytes);
   for (int k = 2; k < std::ssize(gauges.names); ++k)
     charts.push_back({"Gauges", run.label(gauges.names[k]), "time (s)", by_key(gauges, 0, k)});
+  const Table discharges = sample_table(run.file("discharges.csv"), table_bytes);
+  for (int k = 2; k < std::ssize(discharges.names); ++k)
+    charts.push_back({"Discharges", run.label(discharges.names[k]), "time (s)", by_key(discharges, 0, k)});
+  const Table fit = sample_table(run.file("fit.csv"), table_bytes);
+  for (int k = 2; k < std::ssize(fit.names); ++k) {
+    for (Curve& curve : by_key(fit, 0, k)) {
+      if (std::isnan(curve.x.front())) continue;  // A flood mark has no time.
+      const std::string gauge = std::exchange(curve.name, fit.names[k]);
+      add(charts, {"Fit", gauge + ": level (m)", "time (s)"}, std::move(curve));
+    }
+  }
   const Table balance = sample_table(run.file("balance.csv"), table_bytes);
   for (int k = 2; k < std::ssize(balance.names); ++k) {
     for (Curve& curve : by_key(balance, 0, k)) {

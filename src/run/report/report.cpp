@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -10,6 +11,7 @@
 
 #include "base/files.hpp"
 #include "fluvia/error.hpp"
+#include "formats/csv_reader.hpp"
 #include "run/folder.hpp"
 #include "run/report/assets.hpp"
 #include "run/report/content.hpp"
@@ -191,6 +193,31 @@ Json describe_atlas(const Run& run, Blob& blob) {
           {"fields", std::move(fields)}};
 }
 
+/// The short tables of a flood, as rows of text.
+Json describe_tables(const Run& run) {
+  constexpr int most_rows = 200;
+  constexpr std::array<std::array<const char*, 3>, 3> known = {{{"audit.csv", "Audit", "Places to look at"},
+                                                                {"runs.csv", "Storms", "Runs"},
+                                                                {"roughness.csv", "Fit", "Manning's n"}}};
+  Json tables = Json::array();
+  for (const auto& [file, section, title] : known) {
+    if (run.solver != "flood" || !std::filesystem::exists(run.file(file))) continue;
+    const formats::CsvTable table(run.file(file), formats::CsvTable::Hashes::names);
+    Json rows = Json::array({table.header()});
+    for (int row = 0; row < std::min(table.rows(), most_rows); ++row) {
+      rows.push_back(Json::array());
+      for (int column = 0; column < table.columns(); ++column) {
+        const bool is_place = table.header()[column].size() == 1;
+        rows.back().push_back(table.is_number(row, column)
+                                  ? fmt::format("{:.{}g}", table.number(row, column), is_place ? 9 : 4)
+                                  : std::string(table.text(row, column)));
+      }
+    }
+    tables.push_back({{"section", section}, {"title", title}, {"rows", std::move(rows)}});
+  }
+  return tables;
+}
+
 std::string_view asset(std::string_view name) {
   return std::ranges::find(assets(), name, &EmbeddedFile::path)->text;
 }
@@ -231,6 +258,7 @@ void write(const std::filesystem::path& folder) {
   for (const char* key : {"files", "inputs"}) record.erase(key);
   const Json description{{"run", std::move(record)},
                          {"charts", describe_charts(read_charts(run), blob)},
+                         {"tables", describe_tables(run)},
                          {"atlas", describe_atlas(run, blob)}};
   write_file(folder / report_name, page(description, blob));
 }

@@ -94,9 +94,13 @@ function addRun(run) {
 }
 
 {
-  const { run, charts, atlas } = description;
+  const { run, charts, tables, atlas } = description;
   addHeader(run);
   if (atlas) addAtlas(section("Map", ""), atlas);
+  for (const { section: title, title: heading, rows } of tables) {
+    section(title, title === "Fit" ? "cards" : "findings");
+    addTable(title, heading, rows);
+  }
   const balances = charts.shown.filter((chart) => chart.section === "Balance");
   charts.shown.filter((chart) => !balances.includes(chart)).forEach(addChart);
   addTable("Balance", "At the end", Object.entries(run.figures).map(([name, figure]) => [spaced(name), format(figure, 3)]));
