@@ -55,14 +55,13 @@ class Fgmres::LeastSquares {
   Column right_side_{};
 };
 
-Fgmres::Fgmres(device::Device& device, BlockMatrix& matrix, Border* border, int restart)
-    : matrix_(matrix),
-      border_(border),
+Fgmres::Fgmres(device::Module& module, const comm::Communicator& ranks, int size, int restart)
+    : module_(module),
+      ranks_(ranks),
       restart_(std::min(restart, max_basis_size - 1)),
-      size_(matrix.unknowns()),
+      size_(size),
       stride_((size_ + slice_height - 1) / slice_height * slice_height),
-      products_(device, max_basis_size),
-      module_(device, "krylov", {"linalg/kernels/krylov.hpp"}, block_spec(matrix.block_size())) {
+      products_(module.device(), max_basis_size) {
   allocate_basis();
 }
 
@@ -85,40 +84,32 @@ Fgmres::Column Fgmres::orthogonalize(View<const double> w, int count) {
     const int batch = std::min(Project::batch, count - first);
     project_(size_, {directions(first, batch), w, products_.view().slice(first, batch)});
   }
-  const comm::Communicator& ranks = matrix_.sharing().ranks();
   Column column{};
   const std::span<double> products(column.data, static_cast<std::size_t>(count) + 1);
-  if (!ranks.alone() && count > 0) {
+  if (!ranks_.alone() && count > 0) {
     products_.download(products.first(count));
-    ranks.sum(products.first(count));
+    ranks_.sum(products.first(count));
     products_.upload(products.first(count));
   }
   orthogonalize_(size_, {directions(0, count), w, direction(count), products_});
   products_.download(products);
-  ranks.sum(products.last(1));
+  ranks_.sum(products.last(1));
   column[count] = std::sqrt(column[count]);
   return column;
 }
 
-Fgmres::Column Fgmres::extend_basis(Cpr& preconditioner, int k, double norm, bool pressure_stage) {
-  normalize_(size_, {direction(k), preconditioner.input(), 1 / norm});
-  preconditioner.apply(pressure_stage);
+Fgmres::Column Fgmres::extend_basis(System& system, int k, double norm) {
+  normalize_(size_, {direction(k), system.input(), 1 / norm});
   const View<double> w = direction(k + 1);
-  const View<float> z = preconditioner.output();
-  Rim* rim = preconditioner.rim();
-  if (rim != nullptr) rim->start_product(z);
-  multiply_(matrix_.rows(), {matrix_.view(), z, preconditioned_.view().slice(k * stride_, size_), w});
-  if (border_ != nullptr) border_->subtract_product(z, w);
-  if (rim != nullptr) rim->finish_product(z, w);
+  system.apply(preconditioned_.view().slice(k * stride_, size_), w);
   return orthogonalize(w, k + 1);
 }
 
-SolveResult Fgmres::solve(Cpr& preconditioner, View<const double> right_side, View<double> x,
-                          const Goal& goal) {
+SolveResult Fgmres::solve(System& system, View<const double> right_side, View<double> x, const Goal& goal) {
   if (directions_.empty()) allocate_basis();
-  if (const Rim* rim = preconditioner.rim()) {
+  if (system.has_ghosts()) {
     combine_directions_(size_, {{right_side, 0, 1}, {{1}}, direction(0), false});
-    rim->reset_ghosts(direction(0));
+    system.reset_ghosts(direction(0));
     right_side = direction(0);
   }
   const double initial_norm = orthogonalize(right_side, 0)[0];
@@ -131,7 +122,7 @@ SolveResult Fgmres::solve(Cpr& preconditioner, View<const double> right_side, Vi
   for (bool first_cycle = true;; first_cycle = false) {
     LeastSquares problem(norm);
     while (!finished() && problem.size() < restart_) {
-      const Column column = extend_basis(preconditioner, problem.size(), norm, goal.pressure_stage);
+      const Column column = extend_basis(system, problem.size(), norm);
       norm = column[problem.size() + 1];
       problem.add(column);
       ++result.iterations;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "linalg/cpr.hpp"
+#include "comm/communicator.hpp"
+#include "device/buffer.hpp"
+#include "device/module.hpp"
 #include "linalg/kernels/krylov.hpp"
 
 namespace fluvia::linalg {
@@ -15,18 +17,31 @@ struct SolveResult {
 /// of all directions are zero, so that products need no mask.
 class Fgmres {
  public:
-  Fgmres(device::Device& device, BlockMatrix& matrix, Border* border, int restart);
+  /// A preconditioner and a product. It need hold no matrix.
+  class System {
+   public:
+    virtual ~System() = default;
+    /// Where `apply` takes its vector from.
+    virtual View<float> input() = 0;
+    /// Preconditions the input into `z`, and writes the product with that to `w`.
+    virtual void apply(View<float> z, View<double> w) = 0;
+    /// Whether vectors have ghosts, which `reset_ghosts` then makes zero.
+    virtual bool has_ghosts() { return false; }
+    virtual void reset_ghosts(View<double>) {}
+  };
 
   struct Goal {
     double reduction;
     int max_iterations;
-    bool pressure_stage;
   };
+
+  /// `module` must include linalg/kernels/krylov.hpp. `size` counts this rank's unknowns.
+  Fgmres(device::Module& module, const comm::Communicator& ranks, int size, int restart);
 
   /// Frees its memory until the next solve.
   void release_basis();
 
-  SolveResult solve(Cpr& preconditioner, View<const double> right_side, View<double> x, const Goal& goal);
+  SolveResult solve(System& system, View<const double> right_side, View<double> x, const Goal& goal);
 
  private:
   using Column = Array<double, max_basis_size>;
@@ -36,12 +51,12 @@ class Fgmres {
   Basis<const double> directions(int first, int count) const;
   /// Makes direction `count` from `w`, and returns its products with the earlier ones and its norm.
   Column orthogonalize(View<const double> w, int count);
-  Column extend_basis(Cpr& preconditioner, int k, double norm, bool pressure_stage);
+  Column extend_basis(System& system, int k, double norm);
 
   void allocate_basis();
 
-  BlockMatrix& matrix_;
-  Border* border_;
+  device::Module& module_;
+  comm::Communicator ranks_;
   int restart_;
   int size_;
   int stride_;
@@ -49,8 +64,6 @@ class Fgmres {
   device::Buffer<float> preconditioned_;
   device::Buffer<double> products_;
 
-  device::Module module_;
-  device::Kernel<MultiplyAndKeep> multiply_{module_};
   device::Kernel<Project> project_{module_};
   device::Kernel<Orthogonalize> orthogonalize_{module_};
   device::Kernel<Normalize> normalize_{module_};

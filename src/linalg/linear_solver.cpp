@@ -38,10 +38,12 @@ LinearSolver::LinearSolver(device::Device& device, BlockMatrix& matrix, View<con
                            Border* border, const SolverOptions& options)
     : options_(options),
       matrix_(matrix),
+      border_(border),
       layout_(device.traits().massively_parallel ? cyclic_layout : wavefront_layout),
       setup_cost_(device.traits().massively_parallel ? setup_cost_on_gpu : setup_cost_on_cpu),
       cpr_(device, matrix, weights, border, options.transposed),
-      krylov_(device, matrix, border, restart_length(device, matrix)) {
+      module_(device, "krylov", {"linalg/kernels/krylov.hpp"}, block_spec(matrix.block_size())),
+      krylov_(module_, matrix.sharing().ranks(), matrix.unknowns(), restart_length(device, matrix)) {
   history_.pressure_stage = options.preconditioning == Preconditioning::automatic
                                 ? matrix.sharing().ranks().sum(matrix.own_rows()) >= small_rows
                                 : options.preconditioning == Preconditioning::cpr;
@@ -86,11 +88,20 @@ SolveResult LinearSolver::solve(View<const double> right_side, View<double> x, d
     coarse_levels_valid_ = true;
     history_.coarse_values = std::vector<float>();
   }
-  const SolveResult result =
-      krylov_.solve(cpr_, right_side, x, {reduction, options_.max_iterations, history_.pressure_stage != 0});
+  const SolveResult result = krylov_.solve(*this, right_side, x, {reduction, options_.max_iterations});
   matrix_.sharing().halo().exchange({{x, matrix_.block_size()}});
   learn_from(result, reduction);
   return result;
+}
+
+void LinearSolver::apply(View<float> z, View<double> w) {
+  cpr_.apply(history_.pressure_stage != 0);
+  const View<float> preconditioned = cpr_.output();
+  Rim* rim = cpr_.rim();
+  if (rim != nullptr) rim->start_product(preconditioned);
+  multiply_(matrix_.rows(), {matrix_.view(), preconditioned, z, w});
+  if (border_ != nullptr) border_->subtract_product(preconditioned, w);
+  if (rim != nullptr) rim->finish_product(preconditioned, w);
 }
 
 void LinearSolver::learn_from(const SolveResult& result, double reduction) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "linalg/cpr.hpp"
 #include "linalg/fgmres.hpp"
 
 namespace fluvia::linalg {
@@ -18,7 +19,7 @@ struct SolverOptions {
 
 /// Solves a sequence of systems with one pattern, and decides how much of the preconditioner each renews.
 /// For each system, call `prepare`, then `set_up_multigrid` if it asks for that, then `solve`.
-class LinearSolver {
+class LinearSolver : private Fgmres::System {
  public:
   /// The iterations between restarts.
   static constexpr int short_basis = 8;
@@ -56,13 +57,20 @@ class LinearSolver {
   Cpr& preconditioner() { return cpr_; }
 
  private:
+  View<float> input() override { return cpr_.input(); }
+  void apply(View<float> z, View<double> w) override;
+  bool has_ghosts() override { return cpr_.rim() != nullptr; }
+  void reset_ghosts(View<double> vector) override { cpr_.rim()->reset_ghosts(vector); }
   void learn_from(const SolveResult& result, double reduction);
 
   SolverOptions options_;
   BlockMatrix& matrix_;
+  Border* border_;
   int layout_;
   double setup_cost_;
   Cpr cpr_;
+  device::Module module_;
+  device::Kernel<MultiplyAndKeep> multiply_{module_};
   Fgmres krylov_;
   History history_;
   bool coarse_levels_valid_ = false;
