@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/text_file.hpp"
+#include "formats/compressed.hpp"
 #include "formats/mesh_file.hpp"
 #include "formats/word_reader.hpp"
 
@@ -63,8 +64,10 @@ std::map<int, ElementType> element_types() {
 /// A binary mesh as it is, and a mesh in text decoded. The former has a binary 1 after its version's line.
 std::string gmsh_bytes(const std::filesystem::path& path) {
   std::string bytes = read_file(path);
+  std::optional<std::string> content = unpacked(bytes, path);
+  if (content) bytes = std::move(*content);
   if (bytes.find(std::string_view("\n\1\0\0\0", 5)) != std::string::npos) return bytes;
-  return read_text(path);
+  return content ? plain_spacing(std::move(bytes)) : read_text(path);
 }
 
 class GmshReader {

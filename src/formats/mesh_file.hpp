@@ -53,8 +53,8 @@ struct MeshFile {
            std::span<const int> element);
 };
 
-/// Reads Gmsh's formats 2.2 and 4.1, as text or binary. An element that format 2.2 repeats for each of
-/// its physical groups comes once.
+/// Reads Gmsh's formats 2.2 and 4.1, as text or binary, and also packed by xz or gzip. An element that
+/// format 2.2 repeats for each of its physical groups comes once.
 MeshFile read_gmsh(const std::filesystem::path& path);
 
 /// A program's mesh, as if it had been read. Its cells are the group "fluid".

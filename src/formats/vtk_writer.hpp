@@ -19,6 +19,7 @@ enum class VtkCell : std::uint8_t {
   hexahedron = 12,
   wedge = 13,
   pyramid = 14,
+  lagrange_curve = 68,
   lagrange_triangle = 69,
   lagrange_quadrilateral = 70,
   lagrange_tetrahedron = 71,
