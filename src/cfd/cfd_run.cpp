@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "cfd/input/read_case.hpp"
+#include "cfd/scheme/initial_states.hpp"
+#include "cfd/scheme/prelude.hpp"
 #include "formats/data_checksums.hpp"
 
 namespace fluvia::cfd {
@@ -21,7 +23,7 @@ void report_mass(const Case& model, Solver& solver, double initial, device::Prec
   const double held = solver.mass();
   const double lost = solver.mass_lost();
   const double error = (held + lost - initial) / initial;
-  const bool fed = model.turbulence || (!model.sources.empty() && !model.sources[0].is(0));
+  const bool fed = model.has_mass_source();
   session.print(fmt::format(
       "Mass: {:.10g} at the start, {:.10g} now, {:.3g} out through boundaries; {} {:.1e} of the first",
       initial, held, lost, fed ? "sources account for" : "the error is", error));
@@ -32,21 +34,46 @@ void report_mass(const Case& model, Solver& solver, double initial, device::Prec
   }
 }
 
+void report_residual(const Stepper& stepper, bool steady, bool stopped, run::Session& session) {
+  session.set_figure("residual", stepper.residual_fall());
+  const std::string fall = fmt::format("the residual is {:.1e} of its largest", stepper.residual_fall());
+  if (steady) {
+    session.print(fmt::format("The flow is steady after {} steps: {}", stepper.steps(), fall));
+  } else if (!stopped) {
+    session.note(fmt::format("the flow is not steady by tend: {}; --resume with a later tend goes on", fall));
+  }
+}
+
+void report_loads(const std::vector<Walls::Load>& loads, run::Session& session) {
+  for (const Walls::Load& load : loads) {
+    const auto enter = [&](const std::string& name, const Estimate& estimate) {
+      session.set_figure(fmt::format("{}_{}", name, load.boundary), estimate.mean);
+      if (std::isnan(estimate.half_width)) return fmt::format("{} {:.6g}", name, estimate.mean);
+      session.set_figure(fmt::format("{}_interval_{}", name, load.boundary), estimate.half_width);
+      return fmt::format("{} {:.6g} +- {:.2g}", name, estimate.mean, estimate.half_width);
+    };
+    session.print(fmt::format("Coefficients of {}: {}, {}", load.boundary, enter("lift", load.lift),
+                              enter("drag", load.drag)));
+  }
+}
+
 run::Job job_of(const Model& given, const Case& model, device::Precision precision) {
-  run::Job job{.demand = Solver::demand(model, precision),
-               .case_file = given.configuration.file,
-               .keys = model.keys,
-               .free_keys = {"solver-time-integrator.*", "backend*", "soln-plugin-*"},
-               .addable_keys = {"?soln-plugin-*"},
-               .end = model.timing.end,
-               .results = model.requests.files,
-               .has_program_data = !given.configuration.changes.empty()};
+  run::Job job{
+      .demand = Solver::demand(model, precision),
+      .case_file = given.configuration.file,
+      .keys = model.keys,
+      .free_keys = {"solver-time-integrator.*", "backend*", "soln-plugin-*", "trigger-*", "reference.*"},
+      .addable_keys = {"?soln-plugin-*"},
+      .end = model.timing.end,
+      .results = model.requests.files,
+      .has_program_data = !given.configuration.changes.empty()};
   if (const auto* const arrays = std::get_if<MeshArrays>(&given.mesh)) {
     job.keys["mesh"] = formats::checksum_text(*arrays);
   } else {
     job.files = {std::get<std::filesystem::path>(given.mesh)};
   }
   if (!job.case_file.empty()) job.files.push_back(job.case_file);
+  if (!model.earlier_flow.empty()) job.files.push_back(model.earlier_flow);
   job.keys["tstart"] = fmt::format("{}", model.timing.start);
   return job;
 }
@@ -67,25 +94,28 @@ bool CfdRun::start() {
   const auto setting_up = session_.phases()("setup");
   run::Destination& destination = session_.destination();
   share_ = std::make_shared<const MeshShare>(keep_share(*model_, session_.ranks()));
-  solver_ = std::make_unique<Solver>(*model_, *share_, session_.device(), precision_, session_.state());
-  stepper_ = std::make_unique<Stepper>(model_->timing, *solver_, session_.state());
+  const std::size_t first_entry = session_.state().entries().size();
+  ElementStates initial;
+  session_.ranks().together([&] { initial = initial_states(*model_); });
+  solver_ = std::make_unique<Solver>(*model_, *share_, session_.device(), precision_,
+                                     std::exchange(initial, {}), session_.state());
+  stepper_ = std::make_unique<Stepper>(*solver_, session_.state());
   initial_mass_ = solver_->mass();
-  scene_ = std::make_unique<Scene>(Scene{.model = *model_,
-                                         .share = *share_,
-                                         .solver = *solver_,
-                                         .stepper = *stepper_,
-                                         .state = session_.state(),
-                                         .destination = destination});
-  add_table_plugins(plugins_, *scene_);
-  add_field_plugins(plugins_, *scene_);
+  add_plugins();
+  session_.state().add("initial_mass", initial_mass_);
+  session_.state().mark_as_later();
+  stepper_->complete(session_.state(), first_entry);
   const bool resumed = session_.resume();
+  if (!resumed && !model_->prelude.groups.empty()) {
+    const auto settling = session_.phases()("lower_orders");
+    settle_at_lower_orders(*solver_, [&](const std::string& line) { session_.print(line); });
+    initial_mass_ = solver_->mass();
+  }
   solver_->start(resumed);
 
   const auto writing = session_.phases()("output");
-  for (const auto& plugin : plugins_) {
-    plugin->open(resumed);
-    if (!resumed) plugin->observe();
-  }
+  for (const auto& plugin : plugins_) plugin->open(resumed);
+  if (!resumed) write_due();
   destination.recording.write_fields = [model = model_, share = share_](const run::Recording& recording,
                                                                         run::Folder& folder) {
     save_series(*model, *share, recording, folder);
@@ -93,40 +123,88 @@ bool CfdRun::start() {
   return true;
 }
 
-run::Position CfdRun::position() const {
-  const Timing& timing = model_->timing;
-  return {.time = stepper_->time(),
-          .fraction = (stepper_->time() - timing.start) / (timing.end - timing.start),
-          .finished = stepper_->time() >= timing.end};
+void CfdRun::add_plugins() {
+  scene_ = std::make_unique<Scene>(Scene{.model = *model_,
+                                         .share = *share_,
+                                         .solver = *solver_,
+                                         .stepper = *stepper_,
+                                         .state = session_.state(),
+                                         .destination = session_.destination()});
+  // Release 0.1 named the tables' entries by their places, so nothing new may come before them.
+  add_table_plugins(plugins_, *scene_);
+  add_field_plugins(plugins_, *scene_);
+  add_outlet_plugins(plugins_, *scene_);
+  scene_->triggers = &triggers_.emplace(*scene_);
+  if (model_->requests.walls) scene_->walls = &walls_.emplace(*scene_);
 }
 
-std::string CfdRun::label() const { return fmt::format("t = {:.6g}", stepper_->time()); }
+bool CfdRun::is_steady() const {
+  return stepper_->is_steady() && std::ranges::all_of(plugins_, &Plugin::is_settled);
+}
+
+run::Position CfdRun::position() const {
+  const Timing& timing = model_->timing;
+  const double elapsed = (stepper_->time() - timing.start) / (timing.end - timing.start);
+  const double fallen =
+      timing.steady_tolerance ? std::log(stepper_->residual_fall()) / std::log(*timing.steady_tolerance) : 0;
+  return {.time = stepper_->time(),
+          .fraction = std::max(elapsed, std::min(fallen, 1.0)),
+          .finished = stepper_->time() >= timing.end || is_steady()};
+}
+
+std::string CfdRun::label() const {
+  const std::string time = fmt::format("t = {:.6g}", stepper_->time());
+  return model_->timing.steady_tolerance ? fmt::format("{}, residual {:.1e}", time, stepper_->residual_fall())
+                                         : time;
+}
 
 long long CfdRun::step(double latest) {
   const auto stepping = session_.phases()("steps");
-  stepper_->step(std::min(latest, next_output_time()));
-  if (stepper_->steps() % model_->requests.check_every == 0) solver_->require_finite(stepper_->time());
+  while (!stepper_->step(std::min(latest, next_output_time()))) {
+    session_.note(
+        fmt::format("the solution was lost, so the run went back to t = {:.6g} and took shorter steps",
+                    stepper_->time()));
+    for (const auto& plugin : plugins_) plugin->open(true);
+  }
+  if (stepper_->steps() % model_->requests.check_every == 0) check_for_nan();
   return 1;
 }
 
+void CfdRun::check_for_nan() {
+  try {
+    solver_->require_finite(stepper_->time());
+  } catch (const Error&) {
+    if (model_->requests.nan_trigger < 0) throw;
+    triggers_->fire(model_->requests.nan_trigger);
+    for (const auto& plugin : plugins_) plugin->fail();
+    throw;
+  }
+}
+
 void CfdRun::write_due() {
+  triggers_->update();
   for (const auto& plugin : plugins_) plugin->observe();
 }
 
 void CfdRun::flush() {
-  solver_->require_finite(stepper_->time());
+  check_for_nan();
   for (const auto& plugin : plugins_) plugin->flush();
+  stepper_->commit();
 }
 
 void CfdRun::end(bool stopped) {
+  const Timing& timing = model_->timing;
   for (const auto& plugin : plugins_) {
     if (stopped) plugin->stop();
+    if (!stopped && timing.steady_tolerance) plugin->conclude();
   }
   session_.set_count("solution_points", share_->whole_points);
-  session_.set_count("right_hand_sides", stepper_->evaluations());
-  session_.set_count("rejected_steps", stepper_->rejections());
+  for (const auto& [name, count] : stepper_->counts()) session_.set_count(name, count);
   session_.set_figure("time", stepper_->time());
-  report_mass(*model_, *solver_, initial_mass_, precision_, session_);
+  if (timing.steady_tolerance) report_residual(*stepper_, is_steady(), stopped, session_);
+  const bool has_time = timing.formulation != Formulation::steady;
+  if (walls_) report_loads(walls_->write(is_steady() || !has_time), session_);
+  if (has_time) report_mass(*model_, *solver_, initial_mass_, precision_, session_);
 }
 
 double CfdRun::next_output_time() const {

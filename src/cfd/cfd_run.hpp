@@ -3,7 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "cfd/output/plugin.hpp"
+#include "cfd/output/triggers.hpp"
+#include "cfd/output/walls.hpp"
 #include "fluvia/cfd.hpp"
 #include "run/session.hpp"
 #include "run/solver_run.hpp"
@@ -28,6 +29,11 @@ class CfdRun final : public run::SolverRun {
   run::Fields fields() override;
 
  private:
+  void add_plugins();
+  bool is_steady() const;
+  /// Throws unless the solution is finite, after the plugins that wait for that have written.
+  void check_for_nan();
+
   run::Session& session_;
   /// Results in memory keep these two, to be saved.
   std::shared_ptr<Case> model_;
@@ -38,6 +44,8 @@ class CfdRun final : public run::SolverRun {
   std::unique_ptr<Stepper> stepper_;
   std::unique_ptr<Scene> scene_;
   Plugins plugins_;
+  std::optional<Triggers> triggers_;
+  std::optional<Walls> walls_;
   double initial_mass_ = 0;
 };
 

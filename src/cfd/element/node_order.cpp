@@ -32,6 +32,7 @@ const Numberings gmsh = {
       {{0, 1, 4}, {3, 0, 4}, {1, 2, 4}, {2, 3, 4}, {0, 3, 2, 1}}}}};
 
 const Numberings vtk = {
+    {line, {{{0, 1}}, {}}},
     {triangle, {{{0, 1}, {1, 2}, {2, 0}}, {}}},
     {quadrilateral, {{{0, 1}, {1, 2}, {3, 2}, {0, 3}}, {{0, 1, 2, 3}}}},
     {tetrahedron,

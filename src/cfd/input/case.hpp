@@ -6,14 +6,14 @@
 #include "cfd/element/mapping.hpp"
 #include "cfd/element/operators.hpp"
 #include "cfd/input/mesh.hpp"
+#include "cfd/input/requests.hpp"
+#include "cfd/input/timing.hpp"
 #include "cfd/physics/boundary.hpp"
 #include "cfd/physics/riemann.hpp"
 #include "expr/graph.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::cfd {
-
-using Formulas = std::vector<expr::Expr>;
 
 /// What a case's formulas are functions of.
 struct Variables {
@@ -22,11 +22,6 @@ struct Variables {
   Formulas conserved;
   Formulas primitive;
   Formulas gradient;  ///< Of each primitive variable, along each axis.
-};
-
-struct NamedFormulas {
-  std::vector<std::string> names;
-  Formulas formulas;
 };
 
 /// How the elements of one group of the mesh are discretised.
@@ -41,29 +36,47 @@ struct Discretisation {
 struct Boundary {
   BoundaryKind kind;
   Formulas given;  ///< As `Condition` takes them.
+
+  bool is_wall() const {
+    return kind == BoundaryKind::slip_wall || kind == BoundaryKind::adiabatic_wall ||
+           kind == BoundaryKind::isothermal_wall;
+  }
 };
 
-enum class Scheme { euler, tvd_rk3, rk4, rk34, rk45 };
+/// A boundary whose pressure is steered, so that it passes a mass flow or has a mean pressure.
+struct Outlet {
+  /// `Spec::boundary` takes the pressure, its rate of change and the time at which it holds.
+  static constexpr int controls = 3;
 
-struct StepControl {
-  double absolute_tolerance;
-  double relative_tolerance;
-  bool uniform_norm;
-  double alpha;
-  double beta;
-  double safety;
-  double least_factor;
-  double most_factor;
-  double longest_step;
-};
-
-struct Timing {
-  Scheme scheme;
+  std::string section;
+  int boundary;
+  bool by_mass_flow;
+  double target;
+  double first_pressure;
+  double smoothing;  ///< The weight of a new measurement in their running mean.
+  double gain;
   double start;
-  double end;
-  double step;
-  double shortest_step;
-  std::optional<StepControl> control;
+  int every;  ///< Steps.
+};
+
+/// The undisturbed flow, against which coefficients of force are measured.
+struct FreeStream {
+  double density;
+  Point velocity;
+  double pressure;
+  double area;
+  Point lift_axis;  ///< Of unit length.
+
+  double dynamic_pressure() const { return density * inner(velocity, velocity) / 2; }
+  Point drag_axis() const { return (1 / length(velocity)) * velocity; }
+};
+
+/// The lower orders at which a flow settles before the run starts.
+struct Prelude {
+  int first_order = 0;
+  std::vector<std::vector<Discretisation>> groups;  ///< For each of those orders.
+  double tolerance = 0;                             ///< The fall of the residual that counts as settled.
+  double duration = 0;                              ///< The most time at one order.
 };
 
 struct EntropyFilter {
@@ -77,7 +90,7 @@ struct EntropyFilter {
 
 struct ArtificialViscosity {
   double most;
-  double threshold;
+  double smoothness;  ///< PyFR's s0.
   double width;
 };
 
@@ -96,84 +109,6 @@ struct Turbulence {
   int eddy_count() const { return static_cast<int>(height * width / (4 * radius * radius)); }
 };
 
-struct TableRequest {
-  std::string name;        ///< Of the plugin.
-  std::string file;        ///< Within the output folder.
-  std::string given_file;  ///< As the case has it, which may be elsewhere.
-  bool header;
-  int every;  ///< Steps.
-};
-
-struct IntegralRequest {
-  TableRequest table;
-  NamedFormulas integrands;
-  std::vector<PointSet> rules;  ///< For each group.
-  std::optional<double> norm;
-};
-
-struct Probe {
-  Point position;
-  int group;
-  int element;
-  Point within;
-};
-
-struct SampleRequest {
-  TableRequest table;
-  std::vector<Probe> probes;
-  bool primitive;
-  bool gradients;
-};
-
-struct ForceRequest {
-  TableRequest table;
-  int boundary;
-  std::map<ElementShape, PointSet> rules;
-  std::optional<Point> moment_origin;
-};
-
-struct ResidualRequest {
-  TableRequest table;
-  double norm;
-};
-
-struct SeriesRequest {
-  std::string name;     ///< Of the index.
-  std::string pattern;  ///< Of the files, with fields `t` and `n`.
-  double interval;
-
-  std::string file(double time, int number) const;
-};
-
-struct SnapshotRequest {
-  SeriesRequest series;
-  bool gradients;
-};
-
-struct AverageRequest {
-  SeriesRequest series;
-  double start;
-  int every;
-  bool continuous;
-  bool deviations;
-  NamedFormulas averaged;
-  Formulas means;         ///< A variable for each average.
-  NamedFormulas derived;  ///< Functions of `means`.
-};
-
-struct Requests {
-  std::vector<IntegralRequest> integrals;
-  std::vector<SampleRequest> samples;
-  std::vector<ForceRequest> forces;
-  std::vector<ResidualRequest> residuals;
-  std::vector<TableRequest> step_logs;
-  std::vector<SnapshotRequest> snapshots;
-  std::vector<AverageRequest> averages;
-  std::vector<std::string> files;  ///< The names of their tables and indexes.
-  int check_every = 50;
-  bool gradients = false;  ///< Whether any of them needs the gradient.
-};
-
 struct Case {
   Mesh mesh;
   int order = 0;
@@ -188,18 +123,24 @@ struct Case {
   Timing timing{};
   std::vector<Discretisation> groups;
 
-  std::unique_ptr<expr::Graph> graph = std::make_unique<expr::Graph>();
+  std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
   Variables variables;
-  Formulas initial;  ///< Density, velocity and pressure.
+  Formulas initial;                    ///< Density, velocity and pressure.
+  std::filesystem::path earlier_flow;  ///< A snapshot that takes the place of `initial`, or none.
   Location initial_at;
+  Prelude prelude;
   std::vector<Boundary> boundaries;  ///< For each of the mesh's.
-  Formulas sources;                  ///< For each conserved variable, or none.
+  std::vector<Outlet> outlets;
+  std::optional<FreeStream> free_stream;
+  Formulas sources;  ///< For each conserved variable, or none.
   std::optional<Turbulence> turbulence;
   Requests requests;
   std::vector<std::string> notes;
   std::map<std::string, std::string> keys;  ///< See `Ini::flattened`.
 
   int variable_count() const { return mesh.dimension + 2; }
+  /// Whether mass comes from anywhere but the boundaries.
+  bool has_mass_source() const { return turbulence || (!sources.empty() && !sources[0].is(0)); }
   long long point_count() const;
   std::vector<std::string> primitive_names() const;
   std::vector<std::string> conserved_names() const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
 
@@ -101,6 +102,11 @@ int Section::integer(const std::string& key, int lowest, int highest, std::optio
 
 bool Section::flag(const std::string& key, bool fallback) {
   return choice(key, {"false", "true", "no", "yes", "off", "on", "0", "1"}, fallback) % 2 == 1;
+}
+
+std::filesystem::path Section::path(const std::string& key) {
+  const Location given = where(key);
+  return find_file(given.line > 0 ? std::filesystem::path(given.file).parent_path() : "", text(key));
 }
 
 int Section::choice(const std::string& key, const std::vector<std::string>& choices,

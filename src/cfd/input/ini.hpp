@@ -30,6 +30,8 @@ class Section {
   double positive(const std::string& key, std::optional<double> fallback = {});
   int integer(const std::string& key, int lowest, int highest, std::optional<int> fallback = {});
   bool flag(const std::string& key, bool fallback);
+  /// A file's name, which counts from the folder of the file that gives it.
+  std::filesystem::path path(const std::string& key);
   /// The index of the value among `choices`.
   int choice(const std::string& key, const std::vector<std::string>& choices,
              std::optional<int> fallback = {});

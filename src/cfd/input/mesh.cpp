@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/text.hpp"
 #include "cfd/element/mapping.hpp"
 #include "cfd/element/node_order.hpp"
 #include "fluvia/error.hpp"
@@ -115,6 +116,11 @@ void renumber(const Mesh& mesh, ElementGroup& group) {
 
 }  // namespace
 
+int Mesh::find_boundary(const std::string& name) const {
+  const auto found = std::ranges::find(boundaries, to_lower(name));
+  return found == boundaries.end() ? -1 : static_cast<int>(found - boundaries.begin());
+}
+
 Dense Mesh::coordinates(const ElementGroup& group, int element) const {
   Dense x(group.nodes_each, 3);
   for (int n = 0; n < x.rows; ++n) std::ranges::copy(nodes[group.element(element)[n]], &x(n, 0));
@@ -155,9 +161,7 @@ Mesh mesh_of(const formats::MeshFile& file, const std::string& name) {
 }  // namespace
 
 Mesh read_mesh(const std::filesystem::path& path) {
-  if (path.extension() == ".pyfrm")
-    throw InputError({path.string()}, "give the Gmsh file that this was imported from");
-  return mesh_of(formats::read_gmsh(path), path.string());
+  return mesh_of(path.extension() == ".pyfrm" ? read_pyfrm(path) : formats::read_gmsh(path), path.string());
 }
 
 Mesh read_mesh(const MeshArrays& arrays) {

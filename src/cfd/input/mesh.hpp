@@ -46,6 +46,8 @@ struct Mesh {
   std::vector<ElementGroup> groups;
   std::vector<std::string> boundaries;  ///< Their names in lower case, without the periodic ones.
 
+  /// The place of a name among `boundaries`, in any letter case, or -1.
+  int find_boundary(const std::string& name) const;
   /// The x, y and z of an element's nodes, a row for each.
   Dense coordinates(const ElementGroup& group, int element) const;
   /// "element 12 near (0.5, 2)".
@@ -55,6 +57,9 @@ struct Mesh {
 
 Mesh read_mesh(const std::filesystem::path& path);
 Mesh read_mesh(const MeshArrays& arrays);
+
+/// A mesh that PyFR has imported, with its boundaries and periodic pairs named as Gmsh would.
+formats::MeshFile read_pyfrm(const std::filesystem::path& path);
 
 /// Fills the neighbours and the boundaries of a mesh from the file's elements of one dimension less.
 void connect(Mesh& mesh, const formats::MeshFile& file);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cfd/input/earlier_flow.hpp"
 #include "cfd/input/reader.hpp"
 
 namespace fluvia::cfd {
@@ -16,8 +17,8 @@ void read_physics(Ini& ini, Case& model) {
   model.single_precision = ini["backend"].choice("precision", {"double", "single"}, 0) == 1;
   model.viscous = solver.choice("system", {"euler", "navier-stokes"}) == 1;
   model.order = solver.integer("order", 1, 6);
-  model.riemann =
-      static_cast<Riemann>(interfaces.choice("riemann-solver", {"rusanov", "hll", "hllc", "roe"}));
+  model.riemann = static_cast<Riemann>(
+      interfaces.choice("riemann-solver", {"rusanov", "hll", "hllc", "roe", "roem", "exact"}));
   model.gas = {.gamma = constants.number("gamma"), .prandtl = 1};
   if (model.gas.gamma <= 1) constants.fail("gamma", "must be above 1");
   if (!model.viscous) return;
@@ -47,34 +48,36 @@ void read_shock_capturing(Ini& ini, Case& model) {
     if (!model.viscous)
       ini["solver"].fail("shock-capturing", "= artificial-viscosity needs system = navier-stokes");
     Section& section = ini["solver-artificial-viscosity"];
-    model.artificial_viscosity = {section.positive("max-artvisc"),
-                                  std::log10(section.positive("s0") / std::pow(model.order, 4)),
+    model.artificial_viscosity = {section.positive("max-artvisc"), section.positive("s0"),
                                   section.positive("kappa")};
   }
   if (!ini.names("soln-filter").empty()) ini["soln-filter"].refuse("nsteps", "0");
 }
 
-Timing read_timing(Section& section) {
-  section.choice("formulation", {"explicit", "std"}, 0);
-  Timing timing{static_cast<Scheme>(section.choice("scheme", {"euler", "tvd-rk3", "rk4", "rk34", "rk45"})),
-                section.number("tstart", 0), section.number("tend"), section.positive("dt"),
-                section.positive("dt-min", 1e-12)};
-  if (timing.end <= timing.start) section.fail("tend", "must be after tstart");
-  if (section.choice("controller", {"none", "pi"}, 0) == 0) return timing;
-  if (timing.scheme < Scheme::rk34)
-    section.fail("controller", "= pi needs the scheme rk34 or rk45, which estimate their error");
-  timing.control = {section.positive("atol"),
-                    section.positive("rtol"),
-                    section.choice("errest-norm", {"l2", "uniform"}, 0) == 1,
-                    section.number("pi-alpha", 0.58),
-                    section.number("pi-beta", 0.42),
-                    section.positive("safety-fact", 0.8),
-                    section.positive("min-fact", 0.3),
-                    section.positive("max-fact", 2.5),
-                    section.positive("dt-max", 100)};
-  if (timing.control->least_factor >= 1) section.fail("min-fact", "must be below 1");
-  if (timing.control->most_factor < 1) section.fail("max-fact", "must be at least 1");
-  return timing;
+void read_initial_state(Ini& ini, Case& model) {
+  Section& section = ini["soln-ics"];
+  model.initial_at = section.where();
+  if (section.has("from")) {
+    const std::filesystem::path given = section.path("from");
+    if (!std::filesystem::exists(given))
+      section.fail("from", "names " + given.string() + ", which is not there");
+    model.earlier_flow = find_snapshot(given);
+    return;
+  }
+  expr::Scope scope = make_scope(ini, model, false);
+  for (const std::string& name : model.primitive_names())
+    model.initial.push_back(read_formula(section, name, scope));
+}
+
+void read_prelude(Ini& ini, Case& model) {
+  Section& solver = ini["solver"];
+  Prelude& prelude = model.prelude;
+  prelude.first_order = solver.integer("start-order", 1, model.order, model.order);
+  if (prelude.first_order == model.order) return;
+  prelude.tolerance = solver.positive("settle-tol", 1e-3);
+  prelude.duration = solver.positive("settle-time", (model.timing.end - model.timing.start) / 10);
+  for (int order = prelude.first_order; order < model.order; ++order)
+    prelude.groups.push_back(read_discretisation(ini, model, order));
 }
 
 void make_variables(Case& model) {
@@ -125,15 +128,6 @@ bool is_enabled(Section& plugin) {
   return false;
 }
 
-void refuse_triggers(Section& plugin) {
-  for (const char* key : {"trigger", "trigger-write"}) {
-    if (plugin.has(key))
-      plugin.fail(key,
-                  "is not supported, and without it the plugin would act at other times; a source may "
-                  "depend on t instead, and tavg takes tstart");
-  }
-}
-
 expr::Expr read_formula(Section& section, const std::string& key, expr::Scope& scope,
                         const std::optional<std::string>& fallback) {
   return expr::as_number(scope.parse(section.text(key, fallback), section.where(key)));
@@ -144,17 +138,17 @@ Case read_case(const Model& given, const std::map<std::string, std::string>& ove
   Case model;
   read_physics(ini, model);
   read_shock_capturing(ini, model);
-  model.timing = read_timing(ini["solver-time-integrator"]);
+  model.timing.start = ini["solver-time-integrator"].number("tstart", 0);
   model.mesh = std::visit([](const auto& mesh) { return read_mesh(mesh); }, given.mesh);
   make_variables(model);
   refuse_hiding_constants(ini["constants"], model);
-  expr::Scope scope = make_scope(ini, model, false);
-  for (const std::string& name : model.primitive_names())
-    model.initial.push_back(read_formula(ini["soln-ics"], name, scope));
-  model.initial_at = ini["soln-ics"].where();
+  read_initial_state(ini, model);
   read_boundaries(ini, model);
-  read_discretisation(ini, model);
+  read_timing(ini["solver-time-integrator"], model);
+  model.groups = read_discretisation(ini, model, model.order);
+  read_prelude(ini, model);
   read_forcing(ini, model);
+  read_free_stream(ini, model);
   read_requests(ini, model);
   for (const std::string& note : ini.unused()) {
     if (note.starts_with("--set")) throw InputError(note.substr(0, note.find(" here and")));

@@ -113,26 +113,39 @@ std::optional<PointSet> read_rule(Section& section, const Topology& element, con
   return rule ? *rule : exact_rule(element, degree);
 }
 
-void read_discretisation(Ini& ini, Case& model) {
+std::vector<PointSet> read_volume_rules(Ini& ini, Section& section, const Case& model) {
+  std::vector<PointSet> rules;
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const Topology& element = *model.mesh.groups[g].topology;
+    const Basis& basis = model.groups[g].operators.basis;
+    const auto rule = read_rule(section, element, ini["solver-elements-" + element.name].text("soln-pts"));
+    rules.push_back(rule.value_or(PointSet{basis.nodes(), basis.weights()}));
+  }
+  return rules;
+}
+
+std::vector<Discretisation> read_discretisation(Ini& ini, const Case& model, int order) {
+  std::vector<Discretisation> groups;
   const AntiAliasing anti_aliasing = read_anti_aliasing(ini["solver"], model);
   for (const ElementGroup& group : model.mesh.groups) {
     const Topology& element = *group.topology;
     Section& section = ini["solver-elements-" + element.name];
-    ElementPoints points{.solution = read_nodes(section, "soln-pts", element, model.order),
+    ElementPoints points{.solution = read_nodes(section, "soln-pts", element, order),
                          .projected_faces = anti_aliasing.faces};
-    if (anti_aliasing.flux) points.quadrature = read_anti_aliasing_rule(section, element, model.order, false);
+    if (anti_aliasing.flux) points.quadrature = read_anti_aliasing_rule(section, element, order, false);
     for (int f = 0; f < element.face_count(); ++f) {
       const Topology& face = element.face(f);
       Section& interface = ini["solver-interfaces-" + face.name];
-      points.faces[face.shape] = read_nodes(interface, "flux-pts", face, model.order);
+      points.faces[face.shape] = read_nodes(interface, "flux-pts", face, order);
       if (anti_aliasing.faces)
-        points.faces[face.shape] = read_anti_aliasing_rule(interface, face, model.order, true);
+        points.faces[face.shape] = read_anti_aliasing_rule(interface, face, order, true);
     }
-    model.groups.push_back({points, Operators(element, model.order, points),
-                            Mapping(element, group.geometric_order, model.order), true,
-                            read_rule(ini["soln-ics"], element, section.text("soln-pts"))});
-    check_geometry(model.mesh, group, model.groups.back());
+    groups.push_back({points, Operators(element, order, points),
+                      Mapping(element, group.geometric_order, order), true,
+                      read_rule(ini["soln-ics"], element, section.text("soln-pts"))});
+    check_geometry(model.mesh, group, groups.back());
   }
+  return groups;
 }
 
 }  // namespace fluvia::cfd

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 #include <numbers>
 
 #include "base/text.hpp"
@@ -24,6 +25,8 @@ struct BoundaryType {
 
 const std::vector<BoundaryType> boundary_types = {
     {"char-riem-inv", BoundaryKind::characteristic, "rho", Velocity::required, "p"},
+    {"char-riem-inv-mass-flow", BoundaryKind::characteristic, "rho", Velocity::required, ""},
+    {"char-riem-inv-pressure", BoundaryKind::characteristic, "rho", Velocity::required, ""},
     {"slp-adia-wall", BoundaryKind::slip_wall, "", Velocity::none, ""},
     {"no-slp-adia-wall", BoundaryKind::adiabatic_wall, "", Velocity::none, ""},
     {"no-slp-isot-wall", BoundaryKind::isothermal_wall, "cpTw", Velocity::optional, ""},
@@ -33,7 +36,32 @@ const std::vector<BoundaryType> boundary_types = {
     {"sup-in-fa", BoundaryKind::supersonic_inflow, "rho", Velocity::required, "p"},
     {"sup-out-fn", BoundaryKind::supersonic_outflow, "", Velocity::none, ""}};
 
-Boundary read_boundary(Section& section, expr::Scope& scope, const Case& model) {
+/// Adds the outlet to the case, and returns its pressure as a formula of the controls.
+expr::Expr read_outlet(Section& section, bool by_mass_flow, expr::Scope& scope, Case& model) {
+  const auto constant = [&](const std::string& key) {
+    return scope.number(section.text(key), section.where(key));
+  };
+  const char* const pressure_key = by_mass_flow ? "p" : "pressure";
+  const Outlet outlet{.section = section.name(),
+                      .boundary = static_cast<int>(model.boundaries.size()),
+                      .by_mass_flow = by_mass_flow,
+                      .target = constant(by_mass_flow ? "mass-flow-rate" : "pressure"),
+                      .first_pressure = constant(pressure_key),
+                      .smoothing = constant("alpha"),
+                      .gain = constant("eta"),
+                      .start = section.number("tstart", 0),
+                      .every = section.integer("nsteps", 1, INT_MAX, 100)};
+  if (outlet.first_pressure <= 0) section.fail(pressure_key, "must be above 0");
+  if (outlet.target == 0) section.fail("mass-flow-rate", "must not be 0; a wall passes nothing");
+  if (outlet.smoothing <= 0 || outlet.smoothing > 1) section.fail("alpha", "must be above 0, and at most 1");
+  if (outlet.gain <= 0) section.fail("eta", "must be above 0");
+  const std::size_t first = model.outlets.size() * Outlet::controls;
+  model.outlets.push_back(outlet);
+  const auto control = [&](int k) { return model.graph->variable(fmt::format("controls[{}]", first + k)); };
+  return control(0) + control(1) * (model.variables.time - control(2));
+}
+
+Boundary read_boundary(Section& section, expr::Scope& scope, Case& model) {
   std::vector<std::string> names;
   for (const BoundaryType& type : boundary_types) names.emplace_back(type.name);
   const BoundaryType& type = boundary_types[section.choice("type", names)];
@@ -42,6 +70,8 @@ Boundary read_boundary(Section& section, expr::Scope& scope, const Case& model) 
   Formulas given(model.variable_count(), model.graph->constant(0));
   if (!type.first.empty()) given.front() = read_formula(section, type.first, scope);
   if (!type.last.empty()) given.back() = read_formula(section, type.last, scope);
+  if (const std::string_view name = type.name; name.starts_with("char-riem-inv-"))
+    given.back() = read_outlet(section, name.ends_with("mass-flow"), scope, model);
   if (type.velocity == Velocity::angles) {
     const expr::Expr theta = degree * read_formula(section, "theta", scope);
     const expr::Expr phi = model.mesh.dimension == 3 ? degree * read_formula(section, "phi", scope)
@@ -106,11 +136,53 @@ void read_boundaries(Ini& ini, Case& model) {
   }
 }
 
+void read_free_stream(Ini& ini, Case& model) {
+  // Density, velocity and pressure, from the first far field that is uniform and moves.
+  std::vector<std::optional<double>> state(model.variable_count());
+  for (const Boundary& boundary : model.boundaries) {
+    const Formulas& given = boundary.given;
+    if (boundary.kind != BoundaryKind::characteristic && boundary.kind != BoundaryKind::supersonic_inflow)
+      continue;
+    if (!std::ranges::all_of(given, [](expr::Expr formula) { return formula.value().has_value(); })) continue;
+    if (std::all_of(given.begin() + 1, given.end() - 1, [](expr::Expr speed) { return speed.is(0); }))
+      continue;
+    std::ranges::transform(given, state.begin(), &expr::Expr::value);
+    break;
+  }
+  if (!state[0] && ini.names("reference").empty()) return;
+  Section& section = ini["reference"];
+  expr::Scope scope = make_scope(ini, model, false);
+  const auto constant = [&](const std::string& key, std::optional<double> fallback) {
+    return fallback && !section.has(key) ? *fallback : scope.number(section.text(key), section.where(key));
+  };
+  FreeStream stream{.density = constant("rho", state.front()),
+                    .pressure = constant("p", state.back()),
+                    .area = constant("area", 1)};
+  for (int d = 0; d < model.mesh.dimension; ++d)
+    stream.velocity[d] = constant({"uvw"[d]}, state[d + 1].value_or(0));
+  if (stream.dynamic_pressure() <= 0 || stream.area <= 0) {
+    if (section.keys().empty()) return;
+    section.fail("", "needs a density, a speed and an area above 0");
+  }
+  // Lift is across the stream, and by default across the z axis too.
+  Point up = cross({0, 0, 1}, stream.drag_axis());
+  if (length(up) == 0) up = {0, 1, 0};
+  if (section.has("lift-axis")) {
+    up = {};
+    std::ranges::copy(section.tuples("lift-axis", model.mesh.dimension)[0], up.begin());
+  }
+  up = up - inner(up, stream.drag_axis()) * stream.drag_axis();
+  if (length(up) < 1e-9) section.fail("lift-axis", "must lie across the stream");
+  stream.lift_axis = (1 / length(up)) * up;
+  model.free_stream = stream;
+}
+
 void read_forcing(Ini& ini, Case& model) {
   for (const std::string& name : ini.names("solver-plugin-")) {
     Section& section = ini[name];
     if (!is_enabled(section)) continue;
-    refuse_triggers(section);
+    if (section.has("trigger"))
+      section.fail("trigger", "is not supported for a source, which may depend on t instead");
     if (name == "solver-plugin-turbulence") {
       if (model.mesh.dimension != 3) section.fail("", "needs a mesh in three dimensions");
       model.turbulence = read_turbulence(section);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "cfd/input/reader.hpp"
+#include "cfd/input/read_triggers.hpp"
 
 namespace fluvia::cfd {
 namespace {
@@ -30,7 +30,7 @@ std::optional<Probe> locate(const Case& model, const Point& point) {
       const auto within = model.groups[g].mapping.invert(model.mesh.coordinates(group, e), point);
       if (!within || group.topology->excess(*within) >= least) continue;
       least = group.topology->excess(*within);
-      best = {point, g, e, *within};
+      best = {point, g, e, model.groups[g].operators.basis.at({*within})};
     }
   }
   return best;
@@ -48,7 +48,7 @@ double read_norm(Section& section, double fallback) {
 class RequestReader {
  public:
   RequestReader(Ini& ini, Case& model)
-      : ini_(ini), model_(model), requests_(model.requests), notes_(model.notes) {}
+      : ini_(ini), model_(model), requests_(model.requests), notes_(model.notes), triggers_(ini, model) {}
 
   void read(Section& section) {
     using Read = void (RequestReader::*)(Section&);
@@ -68,8 +68,23 @@ class RequestReader {
       for (const auto& entry : plugins) names.push_back(entry.first);
       section.fail("", "is not supported; the plugins are " + join(names, ", ") + suggestion(name, names));
     }
-    refuse_triggers(section);
     (this->*plugin->second)(section);
+  }
+
+  /// Call after the last plugin.
+  void finish() {
+    triggers_.check_sources();
+    for (int k = 0; k < std::ssize(model_.outlets); ++k) {
+      Section& section = ini_[model_.outlets[k].section];
+      if (section.has("file")) requests_.outlet_logs[k] = table_file(section, section.name());
+    }
+    // A case that has taken one of these names keeps it.
+    const auto is_taken = [&](const char* file) { return files_.contains(file); };
+    requests_.walls = model_.free_stream && std::ranges::any_of(model_.boundaries, &Boundary::is_wall) &&
+                      std::ranges::none_of(wall_files, is_taken);
+    if (!requests_.walls) return;
+    requests_.files.insert(requests_.files.end(), wall_files.begin(), wall_files.end());
+    requests_.gradients |= model_.viscous;
   }
 
   static constexpr std::string_view prefix = "soln-plugin-";
@@ -90,24 +105,42 @@ class RequestReader {
 
   static int every(Section& section) { return section.integer("nsteps", 1, INT_MAX); }
 
-  TableRequest table(Section& section, bool periodic = true) {
+  TableRequest table_file(Section& section, const std::string& name) {
     std::string given = section.text("file");
     if (!given.ends_with(".csv")) given += ".csv";
     const std::string file = within_output(section, given);
     claim(section, "file", file);
     requests_.files.push_back(file);
-    return {.name = section.name().substr(prefix.size()),
+    return {.name = name,
             .file = file,
             .given_file = given,
-            .header = section.flag("header", true),
-            .every = periodic ? every(section) : 1};
+            .header = section.flag("file-header", section.flag("header", true)),
+            .every = 1};
+  }
+
+  TableRequest table(Section& section, bool periodic = true) {
+    TableRequest request = table_file(section, section.name().substr(prefix.size()));
+    if (periodic) request.every = every(section);
+    request.gating = triggers_.read_gating(section, false);
+    request.publisher = section.text("publish-as", "");
+    return request;
   }
 
   SeriesRequest series(Section& section) {
     std::string pattern = within_output(
         section, std::filesystem::path(section.text("basedir", ".")) / section.text("basename"));
     if (pattern.ends_with(".pyfrs")) pattern.resize(pattern.rfind('.'));
-    const SeriesRequest request{section.name().substr(prefix.size()), pattern, section.positive("dt-out")};
+    SeriesRequest request{.name = section.name().substr(prefix.size()),
+                          .pattern = pattern,
+                          .gating = triggers_.read_gating(section, true),
+                          .region = read_written_region(section, model_.mesh)};
+    const bool is_triggered = request.gating.writes >= 0 || section.text("trigger-action", "") == "gate";
+    if (section.has("dt-out") || !is_triggered) request.interval = section.positive("dt-out");
+    if (section.has("boundary")) {
+      request.boundary = model_.mesh.find_boundary(section.text("boundary"));
+      if (request.boundary < 0)
+        section.fail("boundary", "is not in the mesh, which has: " + join(model_.mesh.boundaries, ", "));
+    }
     try {
       request.file(0, 0);
     } catch (const std::runtime_error&) {
@@ -118,63 +151,58 @@ class RequestReader {
     return request;
   }
 
-  void need_gradients(Section& section, const std::string& key) {
-    if (!model_.viscous) section.fail(key, "needs gradients, which only system = navier-stokes computes");
-    requests_.gradients = true;
-  }
-
   bool gradient_flag(Section& section, const std::string& key) {
-    if (section.flag(key, false)) need_gradients(section, key);
+    if (section.flag(key, false)) need_gradients(section, key, model_);
     return section.flag(key, false);
   }
 
   NamedFormulas fields(Section& section, const std::string& start) {
-    expr::Scope scope = make_scope(ini_, model_);
-    bind_names(scope, model_.primitive_names(), model_.variables.primitive);
-    bind_names(scope, model_.gradient_names(model_.primitive_names()), model_.variables.gradient);
+    expr::Scope scope = make_field_scope(ini_, model_);
     NamedFormulas result{section.keys(start), {}};
     if (result.names.empty()) section.fail("", fmt::format("has no key that starts with {}", start));
     for (const std::string& key : result.names) {
       result.formulas.push_back(read_formula(section, key, scope));
-      for (const expr::Expr slope : model_.variables.gradient) {
-        if (expr::depends_on(result.formulas.back(), slope)) need_gradients(section, key);
-      }
+      need_gradients_of(result.formulas.back(), section, key, model_);
     }
     return result;
   }
 
-  void nancheck(Section& section) { requests_.check_every = every(section); }
+  void publish(const TableRequest& table, const std::vector<std::string>& names) {
+    for (const std::string& name : names) triggers_.offer(table.published_name(name));
+  }
+
+  void nancheck(Section& section) {
+    requests_.check_every = every(section);
+    if (section.has("trigger-set"))
+      requests_.nan_trigger = triggers_.find(section.text("trigger-set"), section, "trigger-set");
+  }
+
   void dtstats(Section& section) { requests_.step_logs.push_back(table(section, false)); }
-  void residual(Section& section) { requests_.residuals.push_back({table(section), read_norm(section, 2)}); }
+
+  void residual(Section& section) {
+    requests_.residuals.push_back({table(section), read_norm(section, 2)});
+    publish(requests_.residuals.back().table, model_.conserved_names());
+  }
+
   void writer(Section& section) {
     requests_.snapshots.push_back({series(section), gradient_flag(section, "write-gradients")});
   }
 
   void integrate(Section& section) {
-    section.refuse("region", "*");
-    IntegralRequest request{table(section), fields(section, "int-")};
+    IntegralRequest request{.table = table(section),
+                            .integrands = fields(section, "int-"),
+                            .rules = read_volume_rules(ini_, section, model_),
+                            .region = read_region(section, model_.mesh)};
     if (to_lower(section.text("norm", "none")) != "none") request.norm = read_norm(section, 2);
-    for (std::size_t g = 0; g < model_.groups.size(); ++g) {
-      const Topology& element = *model_.mesh.groups[g].topology;
-      const Basis& basis = model_.groups[g].operators.basis;
-      const auto rule = read_rule(section, element, ini_["solver-elements-" + element.name].text("soln-pts"));
-      request.rules.push_back(rule.value_or(PointSet{basis.nodes(), basis.weights()}));
-    }
+    publish(request.table, request.integrands.names);
     requests_.integrals.push_back(request);
   }
 
   void sampler(Section& section) {
-    SampleRequest request{table(section),
-                          {},
-                          section.choice("format", {"primitive", "conservative"}, 0) == 0,
-                          gradient_flag(section, "sample-gradients")};
-    for (const auto& x : section.tuples("samp-pts", model_.mesh.dimension)) {
-      const auto probe = locate(model_, to_point(x));
-      if (!probe)
-        section.fail("samp-pts", "has " + model_.mesh.describe(to_point(x)) + ", which is outside the mesh");
-      request.probes.push_back(*probe);
-    }
-    requests_.samples.push_back(request);
+    requests_.samples.push_back({.table = table(section),
+                                 .probes = read_probes(section, "samp-pts", model_),
+                                 .primitive = section.choice("format", {"primitive", "conservative"}, 0) == 0,
+                                 .gradients = gradient_flag(section, "sample-gradients")});
   }
 
   void fluidforce(Section& section) {
@@ -195,6 +223,9 @@ class RequestReader {
     if (section.has("morigin"))
       request.moment_origin = to_point(section.tuples("morigin", model_.mesh.dimension)[0]);
     requests_.gradients |= model_.viscous;
+    const bool moments = request.moment_origin.has_value();
+    publish(request.table, force_columns(model_.mesh.dimension, moments, "p"));
+    if (model_.viscous) publish(request.table, force_columns(model_.mesh.dimension, moments, "v"));
     requests_.forces.push_back(request);
   }
 
@@ -228,17 +259,47 @@ class RequestReader {
   }
 
   Ini& ini_;
-  const Case& model_;
+  Case& model_;
   Requests& requests_;
   std::vector<std::string>& notes_;
   std::set<std::string> files_;
+  TriggerReader triggers_;
 };
 
 }  // namespace
 
+std::vector<Probe> read_probes(Section& section, const std::string& key, const Case& model) {
+  std::vector<Probe> probes;
+  for (const auto& x : section.tuples(key, model.mesh.dimension)) {
+    const auto probe = locate(model, to_point(x));
+    if (!probe) section.fail(key, "has " + model.mesh.describe(to_point(x)) + ", which is outside the mesh");
+    probes.push_back(*probe);
+  }
+  return probes;
+}
+
+expr::Scope make_field_scope(Ini& ini, const Case& model) {
+  expr::Scope scope = make_scope(ini, model);
+  bind_names(scope, model.primitive_names(), model.variables.primitive);
+  bind_names(scope, model.gradient_names(model.primitive_names()), model.variables.gradient);
+  return scope;
+}
+
+void need_gradients(Section& section, const std::string& key, Case& model) {
+  if (!model.viscous) section.fail(key, "needs gradients, which only system = navier-stokes computes");
+  model.requests.gradients = true;
+}
+
+void need_gradients_of(expr::Expr formula, Section& section, const std::string& key, Case& model) {
+  for (const expr::Expr slope : model.variables.gradient) {
+    if (expr::depends_on(formula, slope)) need_gradients(section, key, model);
+  }
+}
+
 void read_requests(Ini& ini, Case& model) {
   RequestReader reader(ini, model);
   for (const std::string& name : ini.names(std::string(RequestReader::prefix))) reader.read(ini[name]);
+  reader.finish();
 }
 
 }  // namespace fluvia::cfd

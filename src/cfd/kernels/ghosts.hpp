@@ -13,6 +13,7 @@ struct FillGhosts {
   View<const int> boundaries;  ///< The boundary of each ghost.
   View<const int> inner;       ///< The index of its flux point among the traces.
   RealView geometry;           ///< Its position, its unit normal and the area that it stands for.
+  RealView controls;           ///< Of the steered outlets.
   RealView gradients;          ///< From `Diffuse`.
   RealView traces;
   RealView face_fluxes;
@@ -31,7 +32,7 @@ struct FillGhosts {
     const auto place = geometry.as<Scalar>().slice(ghost * (2 * d + 1), 2 * d + 1);
     Condition<Scalar, n> condition{Spec::gas(), {}, {}, tabulate<d>([&](int i) { return place[d + i]; })};
     condition.kind = Spec::boundary(boundaries[ghost], tabulate<d>([&](int i) { return place[i]; }),
-                                    time.as<Scalar>(), condition.given);
+                                    time.as<Scalar>(), controls.as<Scalar>(), condition.given);
     const SingleLane<Scalar> lane(ghost % Spec::block);
     const int block = ghost / Spec::block;
     const Flow<Scalar, n> flow(

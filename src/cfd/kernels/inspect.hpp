@@ -10,7 +10,7 @@ struct MeasureError {
   RealView error;
   RealView before;
   RealView after;
-  Number absolute;
+  RealView absolute;  ///< For each variable.
   Number relative;
   RealView result;
 
@@ -18,8 +18,8 @@ struct MeasureError {
   FLUVIA_FN void run(const Lane& lane, Sums& totals) const {
     using Scalar = typename Spec::Scalar;
     const auto size = max(abs(lane.load(before.as<Scalar>())), abs(lane.load(after.as<Scalar>())));
-    const auto squared =
-        square(lane.load(error.as<Scalar>()) / (absolute.as<Scalar>() + relative.as<Scalar>() * size));
+    const Scalar least = absolute.as<Scalar>()[lane.first() / Spec::block % Spec::variables];
+    const auto squared = square(lane.load(error.as<Scalar>()) / (least + relative.as<Scalar>() * size));
     totals.add(lane, 0, squared);
     totals.maximize(lane, 0, squared);
   }

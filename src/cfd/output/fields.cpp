@@ -38,6 +38,14 @@ void to_named_order(const Case& model, std::span<const double> row, bool primiti
   if (primitive) (n == 4 ? convert<4> : convert<5>)(model.gas, row, result);
 }
 
+Dense sample(Solver& solver, Solver::Field field, const Probe& probe) {
+  Dense row;
+  solver.visit(
+      field, probe.group, [&](int, const Dense& values) { row = probe.weights * values; },
+      std::span(&probe.element, 1));
+  return row;
+}
+
 FieldFormulas::FieldFormulas(const Case& model, const Formulas& formulas)
     : model_(model),
       count_(static_cast<int>(formulas.size())),
@@ -59,6 +67,29 @@ Dense FieldFormulas::operator()(const Dense& values, const Points& positions, do
     std::ranges::copy(evaluate_(inputs), &results(p, 0));
   }
   return results;
+}
+
+void FieldFormulas::visit(Solver& solver, double time, const std::vector<PointSet>& rules,
+                          const Region& region,
+                          const std::function<void(std::span<const double>, double)>& visitor) {
+  solver.prepare(field_, time);
+  for (int g = 0; g < std::ssize(model_.groups); ++g) {
+    const Discretisation& method = model_.groups[g];
+    const PointSet& rule = rules[g];
+    const Mapping::Sites sites = method.mapping.sites(rule.points);
+    const bool collocated = rule.points == method.operators.basis.nodes();
+    const Dense to_rule = method.operators.basis.at(rule.points);
+    solver.visit(field_, g, [&](int element, const Dense& values) {
+      const Dense nodes = model_.mesh.coordinates(model_.mesh.groups[g], element);
+      const auto metrics = method.mapping.metrics(sites, nodes);
+      const Points x = Mapping::positions(sites, nodes);
+      const Dense results = (*this)(collocated ? values : to_rule * values, x, time);
+      for (int p = 0; p < results.rows; ++p) {
+        if (region.has_point(g, solver.share().groups[g].origins[element], x[p]))
+          visitor(results.row(p), rule.weights[p] * metrics[p].determinant);
+      }
+    });
+  }
 }
 
 }  // namespace fluvia::cfd

@@ -3,7 +3,7 @@
 #include "base/data.hpp"
 #include "cfd/output/cells.hpp"
 #include "cfd/output/fields.hpp"
-#include "cfd/output/plugin.hpp"
+#include "cfd/output/triggers.hpp"
 
 namespace fluvia::cfd {
 namespace {
@@ -23,13 +23,11 @@ formats::VtkData flow_data(const Scene& scene, const Cells& cells, Field field) 
     formats::VtkArray& to = data.points[array];
     for (int k = 0; k < to.components; ++k) to.values.push_back(k < dimension ? values[k] : 0);
   };
-  solver.require_finite(now);
   solver.prepare(field, now);
   std::vector<double> row;
-  for (int g = 0; g < std::ssize(model.groups); ++g) {
-    const Dense& to_points = cells.to_points(g);
-    solver.visit(field, g, [&](int, const Dense& values) {
-      const Dense at_points = to_points * values;
+  for (const Cells::Part& part : cells.parts()) {
+    const auto add_element = [&](int, const Dense& values) {
+      const Dense at_points = part.to_points * values;
       for (int p = 0; p < at_points.rows; ++p) {
         to_named_order(model, at_points.row(p), true, row);
         append(0, row.data());
@@ -37,7 +35,8 @@ formats::VtkData flow_data(const Scene& scene, const Cells& cells, Field field) 
         append(2, &row[n - 1]);
         for (int v = 0; v + 3 < std::ssize(data.points); ++v) append(v + 3, &row[n + v * dimension]);
       }
-    });
+    };
+    if (!part.elements.empty()) solver.visit(field, part.group, add_element, part.elements);
   }
   return data;
 }
@@ -58,19 +57,24 @@ class Series : public Plugin {
   Series(const Scene& scene, const SeriesRequest& request, double start)
       : scene_(scene), model_(scene.model), request_(request), start_(start) {
     scene.state.add_later(request.name + "_frames", frames_, 0);
+    scene.state.add_later(request.name + "_written", written_, double{NAN});
   }
 
   void open(bool resumed) override {
     // The interval may have changed since the checkpoint.
-    if (resumed)
+    if (resumed && request_.interval)
       intervals_ =
-          static_cast<int>(std::max(0.0, std::floor((now() + slack() - start_) / request_.interval) + 1));
-    if (scene_.share.ranks.root() && folder() != nullptr)
-      index_.emplace(folder()->file(request_.name + ".pvd"), frames_);
+          static_cast<int>(std::max(0.0, std::floor((now() + slack() - start_) / *request_.interval) + 1));
+    if (folder() != nullptr) {
+      if (scene_.share.ranks.root()) index_.emplace(folder()->file(request_.name + ".pvd"), frames_);
+    } else if (auto& series = scene_.destination.recording.series; series.contains(request_.name)) {
+      series[request_.name].resize(frames_);
+    }
   }
 
   double next_time() const override {
-    const double time = start_ + intervals_ * request_.interval;
+    if (!request_.interval) return INFINITY;
+    const double time = start_ + intervals_ * *request_.interval;
     return std::abs(time - model_.timing.end) <= slack() ? model_.timing.end : time;
   }
 
@@ -78,7 +82,13 @@ class Series : public Plugin {
   run::Folder* folder() const { return scene_.destination.folder; }
   double now() const { return scene_.stepper.time(); }
   /// Times as near as this are the same but for round-off.
-  double slack() const { return 1e-5 * std::min(model_.timing.step, request_.interval); }
+  double slack() const {
+    const double interval = request_.interval.value_or(model_.timing.end - model_.timing.start);
+    return 1e-5 * std::min(model_.timing.step.value_or(1e-4 * interval), interval);
+  }
+  bool is_active() const { return scene_.triggers->lets_act(request_.gating); }
+  bool is_asked() const { return scene_.triggers->asks_to_write(request_.gating); }
+  bool is_written() const { return written_ == now(); }
 
   /// Whether an interval ends now; if so, the next begins.
   bool take_due() {
@@ -87,11 +97,12 @@ class Series : public Plugin {
     return true;
   }
 
-  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, scene_.share); }
+  Cells& cells() { return cells_ ? *cells_ : cells_.emplace(model_, scene_.share, request_); }
 
   void write(formats::VtkData data) {
     const std::string file = request_.file(now(), frames_);
     data = cells().gather(std::move(data));
+    written_ = now();
     if (folder() == nullptr) {
       scene_.destination.recording.add_frame(now(), as_fields(std::move(data)), file, request_.name);
       ++frames_;
@@ -111,6 +122,7 @@ class Series : public Plugin {
   double start_;
   int frames_ = 0;
   int intervals_ = 0;
+  double written_ = NAN;  ///< The time of the last frame.
   std::optional<Cells> cells_;
   std::optional<formats::VtkSeries> index_;  ///< On the root.
 };
@@ -122,19 +134,33 @@ class Snapshots final : public Series {
         field_(request.gradients ? Field::gradient : Field::solution) {}
 
   void observe() override {
-    if (take_due()) write(flow_data(scene_, cells(), field_));
+    const bool due = take_due() || (!request_.interval && request_.gating.acts >= 0);
+    if ((due && is_active()) || is_asked()) write(finite_data());
   }
 
   void stop() override {
-    formats::VtkData data = flow_data(scene_, cells(), field_);
     if (folder() != nullptr) {
-      cells().write(folder()->file(request_.name + "-stopped.vtu"), cells().gather(std::move(data)));
-    } else if (scene_.destination.recording.series.at(request_.name).back().time < now()) {
-      write(std::move(data));
+      cells().write(folder()->file(request_.name + "-stopped.vtu"), cells().gather(finite_data()));
+    } else if (!is_written()) {
+      write(finite_data());
     }
   }
 
+  void conclude() override {
+    if (is_active() && !is_written()) write(finite_data());
+  }
+
+  void fail() override {
+    if ((request_.gating.acts >= 0 && !request_.interval && is_active()) || is_asked())
+      write(flow_data(scene_, cells(), field_));
+  }
+
  private:
+  formats::VtkData finite_data() {
+    scene_.solver.require_finite(now());
+    return flow_data(scene_, cells(), field_);
+  }
+
   Field field_;
 };
 
@@ -176,22 +202,28 @@ class Averages final : public Series {
   /// Means that join a run after their time to start begin at once.
   void open(bool resumed) override {
     Series::open(resumed);
-    if (resumed && std::isnan(last_time_) && now() >= wanted_.start - slack()) accumulate(0);
+    if (resumed && std::isnan(last_time_) && is_averaging()) accumulate(0);
   }
 
   void observe() override {
     const bool started = !std::isnan(last_time_);
     const bool due = take_due();
-    if (!due && (!started || scene_.stepper.steps() % wanted_.every != 0)) return;
-    accumulate(started ? (now() - last_time_) / 2 : 0);
-    if (!due || !started) return;
+    const bool writes = due || is_asked();
+    if (!is_averaging()) {
+      last_time_ = NAN;
+    } else if (writes || !started || scene_.stepper.steps() % wanted_.every == 0) {
+      accumulate(started ? (now() - last_time_) / 2 : 0);
+    }
+    if (!writes || duration_ == 0) return;
     write(fields());
-    if (wanted_.continuous) return;
+    if (wanted_.continuous || !due) return;
     duration_ = 0;
     std::ranges::fill(spreads_, 0);
   }
 
  private:
+  bool is_averaging() const { return is_active() && now() >= wanted_.start - slack(); }
+
   void accumulate(double weight) {
     scene_.solver.prepare(formulas_.field(), now());
     std::size_t k = 0;
@@ -227,10 +259,14 @@ class Averages final : public Series {
     for (int k = 0; wanted_.deviations && k < count; ++k)
       data.points.push_back({"std" + wanted_.averaged.names[k].substr(3), {}});
     expr::Evaluator derive(wanted_.derived.formulas, wanted_.means);
-    std::size_t first = 0;
-    for (int g = 0; g < std::ssize(model_.groups); ++g) {
-      const Dense& to_points = cells().to_points(g);
-      for (int e = 0; e < model_.mesh.groups[g].size(); ++e) {
+    std::vector<std::size_t> group_starts = {0};
+    for (std::size_t g = 0; g < model_.groups.size(); ++g)
+      group_starts.push_back(group_starts[g] + std::size_t{1} * model_.mesh.groups[g].size() *
+                                                   model_.groups[g].operators.basis.size());
+    for (const Cells::Part& part : cells().parts()) {
+      const Dense& to_points = part.to_points;
+      for (const int e : part.elements) {
+        std::size_t first = (group_starts[part.group] + std::size_t{1} * e * to_points.columns) * count;
         Dense values(to_points.columns, static_cast<int>(data.points.size()));
         for (int p = 0; p < values.rows; ++p, first += count) {
           const auto means = std::span(means_).subspan(first, count);
@@ -266,7 +302,8 @@ void add_field_plugins(Plugins& plugins, const Scene& scene) {
 }
 
 run::Fields present_fields(const Scene& scene) {
-  const Cells cells(scene.model, scene.share, true);
+  const Cells cells(scene.model, scene.share, {}, true);
+  scene.solver.require_finite(scene.stepper.time());
   formats::VtkData data = cells.gather(flow_data(scene, cells, Field::solution));
   data.points.push_back({"Points", cells.points(), 3});
   return as_fields(std::move(data));
@@ -274,8 +311,11 @@ run::Fields present_fields(const Scene& scene) {
 
 void save_series(const Case& model, const MeshShare& share, const run::Recording& recording,
                  run::Folder& folder) {
-  Cells cells(model, share);
+  std::map<std::string, const SeriesRequest*> requests;
+  for (const auto& request : model.requests.snapshots) requests[request.series.name] = &request.series;
+  for (const auto& request : model.requests.averages) requests[request.series.name] = &request.series;
   for (const auto& [name, frames] : recording.series) {
+    Cells cells(model, share, *requests.at(name));
     formats::VtkSeries index(folder.file(name + ".pvd"));
     for (const run::Frame& frame : frames) {
       formats::VtkData data;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "kernel/math.hpp"
-#include "kernel/view.hpp"
+#include "kernel/matrix.hpp"
 
 // A state of `n` variables is density, the `n - 2` components of momentum, and total energy per volume.
 
@@ -16,14 +15,6 @@ struct Gas {
   Scalar reference_enthalpy;  ///< Where Sutherland's law gives `viscosity`; 0 if that is constant.
   Scalar sutherland_enthalpy;
 };
-
-template <class Real, int n>
-FLUVIA_FN Real dot(const Array<Real, n>& a, const Array<Real, n>& b) {
-  Real sum = a[0] * b[0];
-  FLUVIA_UNROLL
-  for (int i = 1; i < n; ++i) sum += a[i] * b[i];
-  return sum;
-}
 
 /// The array of `f(0)` to `f(n - 1)`.
 template <int n, class F>

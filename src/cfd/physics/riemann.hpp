@@ -1,13 +1,13 @@
 #pragma once
 
-#include "cfd/physics/gas.hpp"
+#include "cfd/physics/exact_riemann.hpp"
 
 // Approximate Riemann solvers (Toro, Riemann Solvers and Numerical Methods for Fluid Dynamics, 2009). The
 // unit normal points from `inner` to `outer`.
 
 namespace fluvia::cfd {
 
-enum class Riemann { rusanov, hll, hllc, roe };
+enum class Riemann { rusanov, hll, hllc, roe, roem, exact };
 
 template <class Real, int n>
 struct RoeAverage {
@@ -133,6 +133,46 @@ FLUVIA_FN Array<Real, n> roe(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>
   return tabulate<n>([&](int v) { return (from_inner[v] + from_outer[v] - damping[v]) / 2; });
 }
 
+/// RoeM2 of Kim, Kim, Rho and Hong, J. Comput. Phys. 185 (2003) 342, which keeps the total enthalpy and has
+/// no carbuncle. Both of its switches take the ratio of pressures at this face.
+template <class Real, int n>
+FLUVIA_FN Array<Real, n> roem(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n>& inner,
+                              const Flow<Real, n>& outer, const Array<Real, n - 2>& normal) {
+  const RoeAverage<Real, n> mean(gas, inner, outer);
+  const Real drift = dot(mean.velocity, normal);
+  const Real inner_speed = dot(inner.velocity, normal);
+  const Real outer_speed = dot(outer.velocity, normal);
+  const Real fast = max(0, max(drift, outer_speed) + mean.sound);
+  const Real slow = min(0, min(drift, inner_speed) - mean.sound);
+  const Real mach = abs(drift) / mean.sound;
+  const Real pressure_ratio = min(inner.pressure, outer.pressure) / max(inner.pressure, outer.pressure);
+  const Real fading = exp((1 - pressure_ratio) * log(select(mach > 0, mach, 1)));
+
+  const Real pressure_jump = outer.pressure - inner.pressure;
+  const Real entropic = outer.density() - inner.density() - fading * pressure_jump / square(mean.sound);
+  const Real enthalpy_jump =
+      (outer.energy() + outer.pressure) * outer.volume - (inner.energy() + inner.pressure) * inner.volume;
+  Array<Real, n> contact;
+  contact[0] = entropic;
+  FLUVIA_UNROLL
+  for (int d = 0; d < n - 2; ++d) {
+    const Real slip = outer.velocity[d] - inner.velocity[d] - (outer_speed - inner_speed) * normal[d];
+    contact[d + 1] = entropic * mean.velocity[d] + mean.density * slip;
+  }
+  contact[n - 1] = entropic * mean.enthalpy + mean.density * enthalpy_jump;
+  auto jump = tabulate<n>([&](int v) { return outer.state[v] - inner.state[v]; });
+  jump[n - 1] += pressure_jump;
+
+  const Real restored = fading / (1 + mach);
+  const Real per_spread = 1 / (fast - slow);
+  const auto from_inner = inner.flux(normal);
+  const auto from_outer = outer.flux(normal);
+  return tabulate<n>([&](int v) {
+    return per_spread *
+           (fast * from_inner[v] - slow * from_outer[v] + slow * fast * (jump[v] - restored * contact[v]));
+  });
+}
+
 template <Riemann solver, class Real, int n>
 FLUVIA_FN Array<Real, n> common_flux(const Gas<ScalarOf<Real>>& gas, const Array<Real, n>& inner_state,
                                      const Array<Real, n>& outer_state, const Array<Real, n - 2>& normal) {
@@ -144,8 +184,12 @@ FLUVIA_FN Array<Real, n> common_flux(const Gas<ScalarOf<Real>>& gas, const Array
     return hll(gas, inner, outer, normal);
   } else if constexpr (solver == Riemann::hllc) {
     return hllc(gas, inner, outer, normal);
-  } else {
+  } else if constexpr (solver == Riemann::roe) {
     return roe(gas, inner, outer, normal);
+  } else if constexpr (solver == Riemann::roem) {
+    return roem(gas, inner, outer, normal);
+  } else {
+    return godunov(gas, inner, outer, normal);
   }
 }
 

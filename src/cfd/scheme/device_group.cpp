@@ -18,11 +18,14 @@ bool rereads_input(const Case& model) {
 }
 
 DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, const Case& model,
-                         const MeshShare& share, const Layout& layout, int index, GhostArrays& ghosts)
+                         const MeshShare& share, const Layout& layout, int index,
+                         const ElementStates& initial, GhostArrays& ghosts)
     : element_count(Layout::padded(model.mesh.groups[index].size())),
       spec(group_spec(model, layout, precision, index)),
       module(device, "cfd_" + model.mesh.groups[index].topology->name,
-             {"cfd/kernels/advance.hpp", "cfd/kernels/diffuse.hpp", "cfd/kernels/shocks.hpp"}, spec.code),
+             {"cfd/kernels/advance.hpp", "cfd/kernels/diffuse.hpp", "cfd/kernels/pace.hpp",
+              "cfd/kernels/shocks.hpp"},
+             spec.code),
       advance(module),
       indices(device, spec.indices),
       numbers(device, precision, spec.numbers) {
@@ -53,7 +56,7 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
               layout.first_trace[index],
               layout.first_ghost};
 
-  registers.push_back(upload(initial_state(model, layout, index)));
+  registers.push_back(upload(lay_out_states(model, layout, index, initial)));
   const std::size_t size = registers[0].size();
   for (int r = RungeKutta(model.timing).registers; r > 1; --r)
     registers.push_back(zeros(device, precision, size));
@@ -67,6 +70,12 @@ DeviceGroup::DeviceGroup(device::Device& device, device::Precision precision, co
   if (model.artificial_viscosity) {
     sense.emplace(module);
     viscosity = zeros(device, precision, element_count);
+  }
+  const Timing& timing = model.timing;
+  if (timing.implicit() || timing.controller == Controller::cfl || !timing.step || timing.retries > 0 ||
+      timing.steady_tolerance) {
+    measure_pace.emplace(module);
+    stiffness = zeros(device, precision, element_count);
   }
   if (model.filter) {
     filter.emplace(module);

@@ -2,6 +2,7 @@
 
 #include "cfd/kernels/advance.hpp"
 #include "cfd/kernels/diffuse.hpp"
+#include "cfd/kernels/pace.hpp"
 #include "cfd/kernels/shocks.hpp"
 #include "cfd/scheme/runge_kutta.hpp"
 #include "cfd/scheme/spec.hpp"
@@ -12,7 +13,7 @@ namespace fluvia::cfd {
 /// The arrays and the kernels of one group of elements. What a case does not need is empty.
 struct DeviceGroup {
   DeviceGroup(device::Device& device, device::Precision precision, const Case& model, const MeshShare& share,
-              const Layout& layout, int index, GhostArrays& ghosts);
+              const Layout& layout, int index, const ElementStates& initial, GhostArrays& ghosts);
 
   RealView operator[](Register which) const {
     return which == Register::none ? RealView{} : registers[static_cast<int>(which)];
@@ -33,6 +34,7 @@ struct DeviceGroup {
   std::optional<device::Kernel<Diffuse>> diffuse;
   std::optional<device::Kernel<SenseShocks>> sense;
   std::optional<device::Kernel<FilterEntropy>> filter;
+  std::optional<device::Kernel<MeasurePace>> measure_pace;
 
   device::Buffer<int> indices;
   device::Buffer<int> links;
@@ -49,6 +51,7 @@ struct DeviceGroup {
   device::RealBuffer gradient;
   device::RealBuffer viscosity;
   device::RealBuffer entropy;
+  device::RealBuffer stiffness;
   comm::Share solution_share;
   comm::Share entropy_share;
 };

@@ -7,8 +7,6 @@
 #include <climits>
 #include <unordered_map>
 
-#include "expr/evaluator.hpp"
-
 namespace fluvia::cfd {
 namespace {
 
@@ -201,37 +199,18 @@ GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArr
   return arrays;
 }
 
-std::vector<double> initial_state(const Case& model, const Layout& layout, int group) {
-  const ElementGroup& elements = model.mesh.groups[group];
-  const Discretisation& method = model.groups[group];
-  const Basis& basis = method.operators.basis;
-  const Mapping::Sites sites =
-      method.mapping.sites(method.initial_rule ? method.initial_rule->points : basis.nodes());
-  const Dense projection = method.initial_rule ? basis.project(*method.initial_rule) : Dense();
-  expr::Evaluator evaluate(model.initial, model.variables.position);
+std::vector<double> lay_out_states(const Case& model, const Layout& layout, int group,
+                                   const ElementStates& states) {
+  const int count = model.mesh.groups[group].size();
   const int n = model.variable_count();
-  const int rows = basis.size() * n;
-  std::vector<double> values(static_cast<std::size_t>(Layout::padded(elements.size())) * rows);
-  for (int e = 0; e < Layout::padded(elements.size()); ++e) {
-    const Points x =
-        Mapping::positions(sites, model.mesh.coordinates(elements, std::min(e, elements.size() - 1)));
-    Dense state(sites.from_nodes.rows, n);
-    for (int p = 0; p < state.rows; ++p) {
-      const std::vector<double>& given = evaluate(std::span(x[p]).first(n - 2));
-      const auto full = conserved<double, 3>(model.gas, given[0],
-                                             {{given[1], given[2], n == 5 ? given[3] : 0}}, given[n - 1]);
-      if (!(given[0] > 0 && given[n - 1] > 0 && std::isfinite(full[4]))) {
-        throw InputError(model.initial_at,
-                         fmt::format("[soln-ics] gives rho = {} and p = {} at {}; both must be positive, and "
-                                     "the velocity finite",
-                                     given[0], given[n - 1], model.mesh.describe(x[p])));
-      }
-      for (int v = 0; v < n; ++v) state(p, v) = full[v == n - 1 ? 4 : v];
-    }
-    if (method.initial_rule) state = projection * state;
+  const int rows = model.groups[group].operators.basis.size() * n;
+  std::vector<double> values(static_cast<std::size_t>(Layout::padded(count)) * rows);
+  Dense state;
+  for (int e = 0; e < Layout::padded(count); ++e) {
+    if (e < count) state = states(group, e);
     // A filler takes a uniform state, so that its traces are physical.
     for (int row = 0; row < rows; ++row)
-      values[layout.index(e, row, rows)] = state.values[e < elements.size() ? row : row % n];
+      values[layout.index(e, row, rows)] = state.values[e < count ? row : row % n];
   }
   return values;
 }

@@ -60,7 +60,12 @@ struct GhostArrays {
 /// Call it for each group in turn: it adds the group's ghosts to `ghosts`.
 GroupArrays lay_out(const Case& model, const Layout& layout, int group, GhostArrays& ghosts);
 
-std::vector<double> initial_state(const Case& model, const Layout& layout, int group);
+/// The conserved variables of an element, with a row for each solution point.
+using ElementStates = std::function<Dense(int group, int element)>;
+
+/// The array of a group's solution.
+std::vector<double> lay_out_states(const Case& model, const Layout& layout, int group,
+                                   const ElementStates& states);
 
 /// Fills the copies of other ranks' traces, which are `remote` of all groups.
 comm::Halo trace_halo(const MeshShare& share, const Layout& layout, device::Device& device,

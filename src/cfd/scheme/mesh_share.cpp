@@ -50,6 +50,30 @@ class Cutter {
     return share;
   }
 
+  /// Colours the whole mesh greedily. Viscosity ties an element to its neighbours' neighbours too.
+  void colour(MeshShare& share) const {
+    std::vector<int> colours(firsts_.back(), -1);
+    std::vector<int> near;
+    const std::function<void(int, int, int)> look = [&](int g, int e, int reach) {
+      near.push_back(colours[firsts_[g] + e]);
+      for (int face = 0; reach > 0 && face < mesh_.groups[g].topology->face_count(); ++face) {
+        if (const Neighbour& far = mesh_.groups[g].across(e, face); far.group >= 0)
+          look(far.group, far.index, reach - 1);
+      }
+    };
+    for (int g = 0; g < std::ssize(mesh_.groups); ++g) {
+      for (int e = 0; e < mesh_.groups[g].size(); ++e) {
+        near.clear();
+        look(g, e, model_.viscous ? 2 : 1);
+        int free = 0;
+        while (std::ranges::count(near, free) > 0) ++free;
+        colours[firsts_[g] + e] = free;
+        share.colour_count = std::max(share.colour_count, free + 1);
+      }
+      for (const int e : share.groups[g].origins) share.groups[g].colours.push_back(colours[firsts_[g] + e]);
+    }
+  }
+
   Mesh cut(const MeshShare& share) const {
     Mesh part{.file = mesh_.file, .dimension = mesh_.dimension, .boundaries = mesh_.boundaries};
     std::vector<int> node_places(mesh_.nodes.size(), -1);
@@ -133,9 +157,12 @@ MeshShare keep_share(Case& model, const comm::Communicator& ranks) {
   Cutter cutter(model, ranks);
   for (int g = 0; g < std::ssize(model.groups); ++g)
     share.groups.push_back(cutter.choose(g, share.whole_ghosts));
-  for (SampleRequest& request : model.requests.samples) {
-    for (Probe& probe : request.probes) probe.element = cutter.place(probe.group, probe.element);
-  }
+  if (model.timing.implicit()) cutter.colour(share);
+  const auto place = [&](std::vector<Probe>& probes) {
+    for (Probe& probe : probes) probe.element = cutter.place(probe.group, probe.element);
+  };
+  for (SampleRequest& request : model.requests.samples) place(request.probes);
+  for (Trigger& trigger : model.requests.triggers) place(trigger.probes);
   model.mesh = cutter.cut(share);
   return share;
 }

@@ -13,11 +13,14 @@ struct MeshShare {
     /// For each element: its index in the whole group, its place there in the order of the file, and the
     /// number of its first flux point among all those on boundaries.
     std::vector<int> origins, file_places, first_ghosts;
+    /// For the preconditioner: no element's rate depends on another of its colour.
+    std::vector<int> colours;
   };
 
   comm::Communicator ranks;
   std::vector<Group> groups;
   int whole_ghosts = 0;
+  int colour_count = 0;
   long long whole_points = 0;
 };
 

@@ -47,9 +47,17 @@ std::vector<Stage> low_storage(const LowStoragePair& pair, bool controlled) {
 }  // namespace
 
 RungeKutta::RungeKutta(const Timing& timing)
-    : order(timing.scheme == Scheme::rk34 ? 3 : 4), registers(timing.control ? 4 : 3) {
+    : order(timing.scheme == Scheme::rk34 ? 3 : 4),
+      registers(timing.control ? 4 : 3),
+      reach(timing.scheme == Scheme::rk45 ? 4.82 : 2.79) {
+  if (timing.implicit()) {
+    registers = timing.control ? 4 : 2;
+    reach = 2;
+    return;
+  }
   switch (timing.scheme) {
     case Scheme::euler:
+      reach = 0.2;  // It amplifies every wave that is not damped, and so must stay far from its limit of 2.
       stages = {{0, 1, solution, solution, solution, 1}};
       order = 1;
       registers = 2;
@@ -59,6 +67,7 @@ RungeKutta::RungeKutta(const Timing& timing)
                 {1, 1. / 6, stage, solution, stage, 0.25, 0.75, 0.25},
                 {0.5, 2. / 3, stage, solution, solution, 2. / 3, 1 - 2. / 3, 2. / 3}};
       order = 3;
+      reach = 2.51;
       registers = 2;
       break;
     case Scheme::rk4:

@@ -25,12 +25,14 @@ struct Stage {
 };
 
 struct RungeKutta {
-  /// With step control the result is left in `Register::stage`, and its error in `Register::error`.
+  /// With step control the result is left in `Register::stage`, and its error in `Register::error`. An
+  /// implicit formulation has no stages here.
   explicit RungeKutta(const Timing& timing);
 
   std::vector<Stage> stages;
   int order;
   int registers;
+  double reach;  ///< The largest stable product of the step with an eigenvalue.
 };
 
 }  // namespace fluvia::cfd

@@ -25,12 +25,26 @@ int lane_width(device::Device& device, device::Precision precision) {
   return width.get(0);
 }
 
+/// The vectors of Newton's method, the two bases of FGMRES, and the preconditioner.
+std::size_t implicit_bytes(const Case& model) {
+  constexpr std::size_t for_each_unknown = (14 + 32) * sizeof(double) + 32 * sizeof(float);
+  std::size_t bytes = 0;
+  for (std::size_t g = 0; g < model.groups.size(); ++g) {
+    const std::size_t unknowns =
+        std::size_t{1} * model.groups[g].operators.basis.size() * model.variable_count();
+    const std::size_t squared = model.timing.newton.preconditioned ? unknowns * sizeof(float) : 0;
+    bytes += model.mesh.groups[g].size() * unknowns * (for_each_unknown + squared);
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Solver::Solver(const Case& model, const MeshShare& share, device::Device& device, device::Precision precision,
-               run::StateSet& state)
+               const ElementStates& initial, run::StateSet& state)
     : model_(model),
       share_(share),
+      precision_(precision),
       layout_(model, lane_width(device, precision), scalar_bytes(precision), device.traits().scratch_bytes),
       module_(device, "cfd", {"cfd/kernels/ghosts.hpp", "cfd/kernels/inspect.hpp"},
               shared_spec(model, layout_, precision)),
@@ -38,12 +52,13 @@ Solver::Solver(const Case& model, const MeshShare& share, device::Device& device
       measure_error_(module_),
       count_faults_(module_),
       extract_(module_),
-      totals_(device, precision, 2),
+      totals_(device, precision, pace_totals),
       wanted_(device, batch) {
   GhostArrays ghosts;
   share.ranks.together([&] {
     for (int g = 0; g < std::ssize(model.groups); ++g)
-      groups_.push_back(std::make_unique<DeviceGroup>(device, precision, model, share, layout_, g, ghosts));
+      groups_.push_back(
+          std::make_unique<DeviceGroup>(device, precision, model, share, layout_, g, initial, ghosts));
   });
   halo_ = trace_halo(share, layout_, device, ghosts.remote);
   std::size_t most_points = 0;
@@ -61,6 +76,12 @@ Solver::Solver(const Case& model, const MeshShare& share, device::Device& device
     host_eddies_.resize(static_cast<std::size_t>(model.turbulence->eddy_count()) *
                         EddyForcing<double>::numbers);
   eddies_ = zeros(device, precision, host_eddies_.size());
+  if (const auto& control = model.timing.control)
+    tolerances_ = {device, precision,
+                   std::vector(control->absolute_tolerance.begin(), control->absolute_tolerance.end())};
+  std::vector<double> controls;
+  for (const Outlet& outlet : model.outlets) controls.insert(controls.end(), {outlet.first_pressure, 0, 0});
+  controls_ = {device, precision, controls};
   if (share.whole_ghosts == 0) return;
   ghost_boundaries_ = {device, ghosts.boundaries};
   ghost_inner_ = {device, ghosts.inner};
@@ -79,7 +100,7 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   const std::size_t d = model.mesh.dimension;
   const std::size_t arrays = RungeKutta(model.timing).registers +
                              (model.viscous && rereads_input(model) ? 1 : 0) +
-                             (model.requests.gradients ? d : 0);
+                             (model.requests.gradients ? d : 0) + (model.timing.retries > 0 ? 2 : 0);
   std::size_t reals = 0;
   for (std::size_t g = 0; g < model.groups.size(); ++g) {
     const std::size_t points = model.groups[g].operators.basis.size();
@@ -89,7 +110,8 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
     reals += model.mesh.groups[g].size() * (points * (d + 2) * arrays + traces + faces + geometry);
   }
   const auto points = static_cast<std::size_t>(model.point_count());
-  return {.bytes = reals * scalar_bytes(precision),
+  const bool implicit = model.timing.implicit();
+  return {.bytes = reals * scalar_bytes(precision) + (implicit ? implicit_bytes(model) : 0),
           .items = points,
           .double_precision = precision == device::Precision::double_,
           .host_bytes = 100 * points};  // As measured.
@@ -120,10 +142,19 @@ void Solver::for_each_part(const std::function<void(const DeviceGroup&, int, int
 }
 
 void Solver::fill_ghosts(double time, bool for_gradient, RealView old_loss, double duration) {
-  fill_ghosts_(
-      layout_.ghost_count,
-      {ghost_boundaries_, ghost_inner_, ghost_geometry_, ghost_gradients_, traces_, face_fluxes_, old_loss,
-       old_loss.size > 0 ? pending_loss_ : RealView{}, duration, time, layout_.first_ghost, for_gradient});
+  fill_ghosts_(layout_.ghost_count, {.boundaries = ghost_boundaries_,
+                                     .inner = ghost_inner_,
+                                     .geometry = ghost_geometry_,
+                                     .controls = controls_,
+                                     .gradients = ghost_gradients_,
+                                     .traces = traces_,
+                                     .face_fluxes = face_fluxes_,
+                                     .old_loss = old_loss,
+                                     .loss = old_loss.size > 0 ? pending_loss_ : RealView{},
+                                     .duration = duration,
+                                     .time = time,
+                                     .first_ghost = layout_.first_ghost,
+                                     .for_gradient = for_gradient});
 }
 
 void Solver::diffuse(Register input, double time, bool keep_gradient) {
@@ -185,8 +216,8 @@ double Solver::error_norm() {
   for (const auto& owned : groups_) {
     const DeviceGroup& group = *owned;
     measure_error_(group.registers[0].size(),
-                   {group[Register::error], group[Register::solution], group[Register::stage],
-                    control.absolute_tolerance, control.relative_tolerance, totals_});
+                   {group[Register::error], group[Register::solution], group[Register::stage], tolerances_,
+                    control.relative_tolerance, totals_});
     const double value = totals_.get(control.uniform_norm ? 1 : 0);
     total = std::isnan(value) ? INFINITY : control.uniform_norm ? std::max(total, value) : total + value;
   }
@@ -202,7 +233,41 @@ void Solver::accept() {
   for (const auto& group : groups_) std::swap(group->registers[0], group->registers[1]);
 }
 
-void Solver::reject() { find_traces(Register::solution); }
+void Solver::find_rate(double time) {
+  find_traces(Register::stage);
+  diffuse(Register::stage, time, false);
+  fill_ghosts(time, false);
+  advance({.input = Register::stage, .of_rate = 1, .of_base = 0}, true, time, 1);
+}
+
+void Solver::book_outflow(double time, bool first, double duration) {
+  fill_ghosts(time, false, first ? loss_ : pending_loss_, duration);
+}
+
+void Solver::assign(const ElementStates& states) {
+  for (int g = 0; g < std::ssize(groups_); ++g)
+    groups_[g]->registers[0].upload(lay_out_states(model_, layout_, g, states));
+}
+
+Solver::Pace Solver::measure_pace(Register of, bool has_rate) {
+  std::array<double, pace_totals> all{};
+  for (const auto& owned : groups_) {
+    const DeviceGroup& group = *owned;
+    (*group.measure_pace)(group.element_count, {.elements = group.elements,
+                                                .solution = group[of],
+                                                .rate = group[has_rate ? Register::stage : Register::none],
+                                                .stiffness = group.stiffness,
+                                                .result = totals_});
+    std::array<double, pace_totals> found{};
+    totals_.download(found);
+    all[residual_total] += found[residual_total];
+    for (const int k : {crossing_total, stiffness_total})
+      all[k] = std::isnan(found[k]) ? found[k] : std::max(all[k], found[k]);
+  }
+  share_.ranks.combine(all, crossing_total);
+  const auto values = static_cast<double>(share_.whole_points * model_.variable_count());
+  return {all[crossing_total], all[stiffness_total], std::sqrt(all[residual_total] / values)};
+}
 
 void Solver::prepare(Field field, double time) {
   if (field == Field::solution) return;

@@ -24,8 +24,15 @@ class Solver {
   /// With `gradient`, each row has the state and then its derivative along each axis.
   enum class Field { solution, gradient, rate };
 
+  /// See `MeasurePace`. The rates are NaN unless the state is physical.
+  struct Pace {
+    double crossing;   ///< The fastest waves' speeds in the reference element, summed over its axes.
+    double stiffness;  ///< An estimate of the largest eigenvalue.
+    double residual;   ///< The root mean square of the relative change in each element's own explicit step.
+  };
+
   Solver(const Case& model, const MeshShare& share, device::Device& device, device::Precision precision,
-         run::StateSet& state);
+         const ElementStates& initial, run::StateSet& state);
   ~Solver();
 
   /// Of a whole case.
@@ -37,7 +44,32 @@ class Solver {
   /// The norm of the last step's error, in units of the tolerance.
   double error_norm();
   void accept();
-  void reject();
+
+  /// Replaces the state in `Register::stage` by its rate of change. `refresh` must follow before any other
+  /// use.
+  void find_rate(double time);
+  /// Counts the mass that leaves in `duration` at the state of the last `find_rate`.
+  void book_outflow(double time, bool first, double duration);
+  /// Call after a step that is not accepted, or when `Register::solution` has been written from outside.
+  void refresh() { find_traces(Register::solution); }
+  void assign(const ElementStates& states);
+  /// `Outlet::controls` numbers for one outlet.
+  void steer(int outlet, std::span<const double> controls) {
+    controls_.upload(controls, outlet * controls.size());
+  }
+  /// With `has_rate`, `Register::stage` must hold the rate of change of the state.
+  Pace measure_pace(Register of, bool has_rate = false);
+
+  const Case& model() const { return model_; }
+  const MeshShare& share() const { return share_; }
+  const Layout& layout() const { return layout_; }
+  device::Device& device() const { return module_.device(); }
+  device::Precision precision() const { return precision_; }
+  /// The rounding error of its numbers.
+  double rounding() const {
+    return precision_ == device::Precision::single ? epsilon<float>() : epsilon<double>();
+  }
+  DeviceGroup& group(int index) { return *groups_[index]; }
 
   /// Computes a field at `time`, for `visit`.
   void prepare(Field field, double time);
@@ -63,6 +95,7 @@ class Solver {
 
   const Case& model_;
   const MeshShare& share_;
+  device::Precision precision_;
   Layout layout_;
   device::Module module_;
   device::Kernel<FillGhosts> fill_ghosts_;
@@ -84,6 +117,8 @@ class Solver {
   device::RealBuffer pending_loss_;
   std::vector<double> host_eddies_;
   device::RealBuffer eddies_;
+  device::RealBuffer controls_;
+  device::RealBuffer tolerances_;
   device::RealBuffer totals_;
   device::Buffer<int> wanted_;
   device::RealBuffer extracted_;

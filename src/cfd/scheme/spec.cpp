@@ -110,7 +110,8 @@ void add_sensor(OperatorCode& spec, const Case& model, const Topology& element, 
   spec.add_indices("mode_ranks", ranks);
   spec.add_numbers("to_modes", basis.to_modes().values);
   const ArtificialViscosity& viscosity = *model.artificial_viscosity;
-  spec.code += member("most_viscosity", viscosity.most) + member("sensor_threshold", viscosity.threshold) +
+  const double threshold = std::log10(viscosity.smoothness / std::pow(model.order, 4));
+  spec.code += member("most_viscosity", viscosity.most) + member("sensor_threshold", threshold) +
                member("sensor_width", viscosity.width);
 }
 
@@ -120,7 +121,7 @@ std::string shared_spec(const Case& model, const Layout& layout, device::Precisi
   std::string code =
       opening(model, layout, precision) +
       "FLUVIA_FN static cfd::BoundaryKind boundary(int index, const Array<Scalar, dimension>& x, Scalar t, "
-      "Array<Scalar, variables>& given) {\n";
+      "View<Scalar> controls, Array<Scalar, variables>& given) {\n";
   for (std::size_t b = 0; b < model.boundaries.size(); ++b) {
     code += fmt::format("if (index == {}) {{\n{}  return cfd::BoundaryKind({});\n}}\n", b,
                         expr::emit("given", model.boundaries[b].given),

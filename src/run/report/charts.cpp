@@ -7,6 +7,7 @@
 
 #include "run/report/content.hpp"
 #include "run/report/table.hpp"
+#include "run/report/wall_charts.hpp"
 
 namespace fluvia::run::report {
 namespace {
@@ -154,8 +155,9 @@ int name_rows(Table& table) {
 
 /// A case names its own tables, so all that have a time are shown.
 std::vector<Chart> cfd_charts(const Run& run) {
-  std::vector<Chart> charts;
+  std::vector<Chart> charts = wall_charts(run);
   for (const std::filesystem::path& file : run.files_with(".csv")) {
+    if (is_wall_table(file)) continue;
     Table table = sample_table(file, table_bytes);
     const int time = std::max(table.find("t"), table.find("column 1"));
     for (int k = std::max(time + 1, name_rows(table)); time >= 0 && k < std::ssize(table.names); ++k) {

@@ -147,7 +147,7 @@ std::array<Range, 3> bounds_of(const VtkMesh& mesh, const std::vector<int>& cell
 }  // namespace
 
 std::vector<Cut> geometric_cuts(const VtkMesh& mesh) {
-  if (mesh.kinds.empty()) return {};
+  if (mesh.kinds.empty() || mesh.kinds[0] == VtkCell::lagrange_curve) return {};
   std::vector<int> all(mesh.kinds.size());
   std::iota(all.begin(), all.end(), 0);
   std::array<Range, 3> bounds;
