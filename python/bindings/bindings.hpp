@@ -76,6 +76,7 @@ Model model_of(nb::handle given) {
 
 void bind_runs(nb::module_& module);
 void bind_batch(nb::module_& module);
+void bind_ode_solver(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_decks(nb::module_& module);
 void bind_results(nb::module_& module);

@@ -44,6 +44,7 @@ void bind(nb::module_& module) {
   });
   bind_runs(module);
   bind_batch(module);
+  bind_ode_solver(module);
   bind_files(module);
   bind_decks(module);
   bind_results(module);

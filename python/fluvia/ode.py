@@ -6,7 +6,7 @@ import math
 import os
 import pickle
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +19,8 @@ from . import _core, _result, _simulation
 from ._core import InputError
 from ._keys import KeyedModel, Table, as_floats
 from ._launch import Launch, Options, split_options
+from ._ode_solver import CompiledModel
+from ._ode_tracing import equations_of, name_of
 from ._resident import borrowed
 from ._types import Array, PathLike, Section
 
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _Groups = dict[str, dict[str, NDArray[Any]]]
+Equations = str | Path | Callable[..., Any] | Mapping[Any, Any]
 _TIME_AXES = ("series/t", "summaries/edges")
 # A larger batch takes long enough to want a progress bar, and chunks.
 _MOST_RUNS_IN_MEMORY = 1024
@@ -128,11 +131,13 @@ class Result(_result.Result):
 
 
 class Model(KeyedModel):
-    """Equations, as text or as the Path of a text or CellML file, with the values to integrate them for.
+    """Equations, with the values to integrate them for.
 
+    They are a text, the Path of a text, CellML or SBML file, a function, or a mapping of SymPy expressions.
     The arrays of `parameters` and `initial` are broadcast together, and each element is a run. New values of
     them cost no compilation; `constants` are compiled in. `times` are those of the result's `series`.
-    A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`.
+    A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`. The arguments from `doses`
+    on are the case file's sections of those names, where a data frame may stand for a file.
     """
 
     _shape: tuple[int, ...] | None = None
@@ -140,12 +145,12 @@ class Model(KeyedModel):
 
     def __init__(
         self,
-        equations: str | Path,
+        equations: Equations,
         *,
-        end: float,
-        initial: Mapping[str, ArrayLike | str] | None = None,
-        parameters: Mapping[str, ArrayLike] | None = None,
-        constants: Mapping[str, float | str] | None = None,
+        end: float | str | None = None,
+        initial: Mapping[Any, ArrayLike | str] | None = None,
+        parameters: Mapping[Any, ArrayLike] | None = None,
+        constants: Mapping[Any, float | str] | None = None,
         times: ArrayLike | None = None,
         save: Sequence[str] | None = None,
         summaries: Section | None = None,
@@ -156,10 +161,27 @@ class Model(KeyedModel):
         method: str | None = None,
         rtol: float | None = None,
         atol: float | Mapping[str, float] | None = None,
+        step: float | None = None,
+        sensitivities: Sequence[str] | None = None,
+        ensemble: Sequence[str] | None = None,
+        doses: Mapping[str, Section] | None = None,
+        clamps: Section | None = None,
+        pacing: Section | None = None,
+        noise: Section | None = None,
+        fit: Section | None = None,
+        abc: Section | None = None,
+        sobol: Section | None = None,
     ) -> None:
-        initial, parameters = initial or {}, parameters or {}
+        initial, parameters, constants = _by_name(initial), _by_name(parameters), _by_name(constants)
+        if not isinstance(equations, str | Path):
+            unknowns = [name for section in (fit, abc, sobol) if section for name in section.get("parameters", ())]
+            inputs = [*parameters, *constants, *unknowns, *(drivers or ()), *(noise or {}).get("names", ())]
+            equations = equations_of(equations, list(initial), [name for name in inputs if name not in initial])
         for name in initial.keys() & parameters.keys():
             raise InputError(f'"{name}" is both an initial value and a parameter')
+        # An inference gives its unknowns their values.
+        for name in (fit or abc or sobol or {}).get("parameters", {}).keys() & initial.keys():
+            initial = {**initial, name: "0"}
         formulas = {name: value for name, value in initial.items() if isinstance(value, str)}
         values = {name: as_floats(x) for name, x in {**parameters, **initial}.items() if name not in formulas}
         arrays = {name: array for name, array in values.items() if array.ndim > 0}
@@ -170,31 +192,102 @@ class Model(KeyedModel):
             raise InputError(f"these shapes cannot be broadcast together: {shapes}") from None
         runs = {name: np.broadcast_to(array, shape).flatten() for name, array in arrays.items()}
         sweep = {"table": Table(dict(runs))} if runs else {}
+        output = {
+            "save": save,
+            "times": None if times is None else np.asarray(times, float),
+            "ensemble": ensemble,
+        }
+        needs_output = not (fit or abc) or any(value is not None for value in output.values())
         sections = {
             "model": _source_of(equations),
             # The sweep gives the values. These entries tell which names are parameters, and which are states.
-            "parameters": dict.fromkeys(parameters, 0.0) | dict(constants or {}),
+            "parameters": dict.fromkeys(parameters, 0.0) | dict(constants),
             "initial": dict.fromkeys(initial, 0.0) | formulas,
             "sweep": sweep | {name: float(x) for name, x in values.items() if name not in arrays},
             "drivers": {n: d if isinstance(d, Mapping) else {"file": d} for n, d in (drivers or {}).items()},
             "events": list(events) or None,
             "time": {"start": start, **(time or {}), "end": end},
-            "solver": {"method": method, "rtol": rtol, "atol": atol},
-            "output": {
-                "format": "hdf5",
-                "save": save,
-                "times": None if times is None else np.asarray(times, float),
-            },
+            "solver": {"method": method, "rtol": rtol, "atol": atol, "step": step},
+            "output": {"format": "hdf5", **output} if needs_output else None,
             "summaries": summaries,
+            "sensitivities": None if sensitivities is None else {"by": list(map(name_of, sensitivities))},
+            "doses": doses,
+            "clamps": clamps,
+            "pacing": pacing,
+            "noise": noise,
+            "fit": fit,
+            "abc": abc,
+            "sobol": sobol,
         }
         super().__init__(sections)
-        self._shape = shape
+        self._shape = (*shape, int(noise["paths"])) if noise and "paths" in noise else shape
+
+    def _leaf(self, key: str, value: Any) -> Any:
+        return _table_of(value) if isinstance(value, pd.DataFrame) else value
+
+
+class Solver(CompiledModel):
+    """A model that is compiled once, and then called on arrays of values of its `parameters`.
+
+    A state's name among those means its initial value. The other arguments are those of `Model`, with the
+    options `device`, `threads` and `precision`. The last of the `times` is the end, unless that is given.
+    """
+
+    def __init__(
+        self,
+        equations: Equations,
+        *,
+        parameters: Sequence[Any],
+        times: ArrayLike,
+        initial: Mapping[Any, float | str] | None = None,
+        sensitivities: bool = False,
+        **arguments: Any,
+    ) -> None:
+        options = split_options(arguments)
+        names = list(map(name_of, parameters))
+        if not names or len(set(names)) < len(names):
+            raise InputError("parameters must list one name or more, and none twice")
+        for name in arguments.keys() & {"summaries", "ensemble", "noise", "fit", "abc", "sobol"}:
+            raise InputError(f"a Solver gives series alone, and takes no {name}")
+        starts = {name: x if isinstance(x, str) else repr(float(x)) for name, x in _by_name(initial).items()}
+        model = Model(
+            equations,
+            parameters={name: 0.0 for name in names if name not in starts},
+            initial=starts,
+            times=times,
+            sensitivities=names if sensitivities else None,
+            **{"end": float(np.max(np.asarray(times, float))), **arguments},
+        )
+        if _has_keys_by_run(model._keys):
+            raise InputError("the runs of a Solver share their end, their drivers and their doses")
+        model["sweep"] = dict.fromkeys(names, 0.0)
+        super().__init__(model, len(names) if sensitivities else 0, options)
+
+
+def _by_name(values: Mapping[Any, Any] | None) -> dict[str, Any]:
+    return {name_of(key): value for key, value in (values or {}).items()}
+
+
+def _table_of(frame: pd.DataFrame) -> Table:
+    """An index with a name is a column too. Cells go as text, so that they may be empty."""
+    if frame.index.name is not None:
+        frame = frame.reset_index()
+    return Table({str(name): ["" if pd.isna(x) else str(x) for x in frame[name]] for name in frame.columns})
+
+
+def _has_keys_by_run(keys: Section) -> bool:
+    """Whether the swept values pick the runs' ends, or their rows of a table."""
+    tables = [*keys["drivers"].values(), *keys.get("doses", {}).values()]
+    return isinstance(keys["time"]["end"], str) or any("by" in table for table in tables)
 
 
 def _source_of(equations: str | Path) -> dict[str, str | Path]:
     if isinstance(equations, str):
         return {"text": equations}
-    return {"cellml" if equations.suffix in (".cellml", ".xml") else "equations": equations}
+    if equations.suffix not in (".cellml", ".sbml", ".xml"):
+        return {"equations": equations}
+    is_sbml = equations.suffix == ".sbml" or (equations.is_file() and b"<sbml" in equations.read_bytes())
+    return {"sbml" if is_sbml else "cellml": equations}
 
 
 def read(case: PathLike) -> Model:
@@ -211,7 +304,7 @@ def run(case: Model | PathLike, **options: Unpack[Options]) -> Result:
     return Result(launch, shape=model._shape)
 
 
-def solve(equations: str | Path, **arguments: Any) -> Result:
+def solve(equations: Equations, **arguments: Any) -> Result:
     """Make a `Model` of the arguments that are no options, and run it. A small batch stays compiled."""
     options = split_options(arguments)
     model = Model(equations, **arguments)
@@ -231,8 +324,11 @@ def _solve_in_memory(model: Model, options: Options) -> Result | None:
     keys, shape = model._keys, model._shape or ()
     runs = math.prod(shape)
     progress = options.get("progress", True)
+    tables = [*keys["drivers"].values(), *keys.get("doses", {}).values()]
     if (
-        any(isinstance(driver.get("file"), str | os.PathLike) for driver in keys["drivers"].values())
+        any(isinstance(table.get("file"), str | os.PathLike) for table in tables)
+        or _has_keys_by_run(keys)
+        or keys.keys() & {"noise", "fit", "abc", "sobol"}
         or "text" not in keys["model"]
         or not options.keys() <= {"device", "threads", "precision", "progress"}
         or callable(progress)
@@ -296,7 +392,7 @@ def _grouped(arrays: Mapping[str, NDArray[Any]]) -> _Groups:
     groups: _Groups = {name: {} for name in ("", "times", "sweep", "final", "series", "summaries")}
     for path, values in sorted(arrays.items()):
         group, _, name = path.rpartition("/")
-        groups["times" if path in _TIME_AXES else group][name] = values
+        groups["times" if path in _TIME_AXES else group][name.replace("|", "/")] = values
     return groups
 
 

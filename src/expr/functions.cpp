@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <functional>
 #include <map>
 #include <numbers>
@@ -20,6 +21,19 @@ struct Function {
 
 Expr truncated(Expr x) { return where(x < 0, apply(Op::ceil, x), floor(x)); }
 
+/// Gamma(x + 1), by Stirling's series ten whole numbers further up, where it has 14 digits.
+Expr factorial(Expr x) {
+  if (const std::optional<double> value = x.value()) return x.graph().constant(std::tgamma(*value + 1));
+  constexpr int shift = 10;
+  Expr passed = x + 1;
+  for (int k = 2; k <= shift; ++k) passed = passed * (x + k);
+  const Expr z = x + (shift + 1);
+  Expr series = x.graph().constant(0);
+  for (const double term : {1.0 / 1188, -1.0 / 1680, 1.0 / 1260, -1.0 / 360, 1.0 / 12})
+    series = series / (z * z) + term;
+  return exp((z - 0.5) * log(z) - z + 0.5 * std::log(2 * std::numbers::pi) + series / z - log(passed));
+}
+
 std::map<std::string, Function> make_functions() {
   std::map<std::string, Function> table = {
       {"sign", {1, [](Arguments x) { return (0 < x[0]) - (x[0] < 0); }}},
@@ -28,6 +42,7 @@ std::map<std::string, Function> make_functions() {
       {"round", {1, [](Arguments x) { return where(x[0] < 0, -floor(0.5 - x[0]), floor(x[0] + 0.5)); }}},
       {"log2", {1, [](Arguments x) { return std::numbers::log2e * log(x[0]); }}},
       {"erfc", {1, [](Arguments x) { return 1 - apply(Op::erf, x[0]); }}},
+      {"factorial", {1, [](Arguments x) { return factorial(x[0]); }}},
       {"hypot", {2, [](Arguments x) { return sqrt(x[0] * x[0] + x[1] * x[1]); }}},
       {"mod", {2, [](Arguments x) { return x[0] - x[1] * floor(x[0] / x[1]); }}},
       {"fmod", {2, [](Arguments x) { return x[0] - x[1] * truncated(x[0] / x[1]); }}},

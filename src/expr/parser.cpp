@@ -10,8 +10,9 @@ namespace {
 /// Recursive descent, with Python's precedence.
 class Parser {
  public:
-  Parser(Graph& graph, const std::vector<Token>& tokens, const std::string& file, const Resolver& resolve)
-      : graph_(graph), next_(tokens.data()), file_(file), resolve_(resolve) {}
+  Parser(Graph& graph, const std::vector<Token>& tokens, const std::string& file, const Resolver& resolve,
+         const Caller& call_own)
+      : graph_(graph), next_(tokens.data()), file_(file), resolve_(resolve), call_own_(call_own) {}
 
   Expr whole() {
     const Expr result = disjunction();
@@ -129,10 +130,10 @@ class Parser {
     const Token& opening = *next_;
     if (!take("(")) return resolve_(token.text, place(token));
     std::vector<Expr> arguments;
-    do {
+    for (bool more = next_->text != ")"; more; more = take(","))
       arguments.push_back(nested(&Parser::disjunction));
-    } while (take(","));
     close(opening);
+    if (const std::optional<Expr> own = call_own_(token.text, arguments, place(token))) return *own;
     return call(token.text, arguments, place(token));
   }
 
@@ -140,13 +141,15 @@ class Parser {
   const Token* next_;
   const std::string& file_;
   const Resolver& resolve_;
+  const Caller& call_own_;
   int depth_ = 0;
 };
 
 }  // namespace
 
-Expr parse(Graph& graph, const std::vector<Token>& tokens, const std::string& file, const Resolver& resolve) {
-  return Parser(graph, tokens, file, resolve).whole();
+Expr parse(Graph& graph, const std::vector<Token>& tokens, const std::string& file, const Resolver& resolve,
+           const Caller& call_own) {
+  return Parser(graph, tokens, file, resolve, call_own).whole();
 }
 
 }  // namespace fluvia::expr

@@ -86,9 +86,64 @@ void Scope::resolve(const std::string& name) {
   }
 }
 
-Expr Scope::build(const std::vector<Token>& tokens, const Location& where) {
-  return expr::parse(*graph_, tokens, where.file,
-                     [this](const std::string& name, const Location& place) { return get(name, place); });
+void Scope::define_function(const std::string& name, const std::vector<std::string>& arguments,
+                            std::string_view formula, const Location& where) {
+  OwnFunction function{.body = {std::nullopt, tokenize(formula, where), where}};
+  for (const std::string& argument : arguments) {
+    if (std::ranges::count(arguments, argument) > 1)
+      throw InputError(where, fmt::format("{} has two arguments named \"{}\"", name, argument));
+    function.arguments.emplace_back(
+        argument,
+        graph_->variable(fmt::format("argument[{}][{}]", functions_.size(), function.arguments.size())));
+  }
+  const auto [first, added] = functions_.try_emplace(name, std::move(function));
+  if (!added)
+    throw InputError(where, fmt::format("the function \"{}\" is already defined at {}", name,
+                                        first->second.body.where.text()));
+}
+
+Expr Scope::body_of(const std::string& name, const Location& where) {
+  OwnFunction& function = functions_.at(name);
+  if (function.body.meaning) return *function.body.meaning;
+  if (function.is_being_built)
+    throw InputError(where, fmt::format("the function \"{}\" depends on itself", name));
+  constexpr int most_open_calls = 32;
+  if (++open_calls_ > most_open_calls)
+    throw InputError(where, fmt::format("functions call each other more than {} deep", most_open_calls));
+  function.is_being_built = true;
+  const Expr body = build(function.body.tokens, function.body.where, &function);
+  function.body.meaning = body;
+  --open_calls_;
+  return body;
+}
+
+std::optional<Expr> Scope::call(const std::string& name, const std::vector<Expr>& values,
+                                const Location& where) {
+  if (!functions_.contains(name)) return {};
+  const auto& arguments = functions_.at(name).arguments;
+  if (values.size() != arguments.size()) {
+    throw InputError(where, fmt::format("{} takes {} argument{}, not {}", name, arguments.size(),
+                                        arguments.size() == 1 ? "" : "s", values.size()));
+  }
+  std::vector<std::pair<Expr, Expr>> replacements;
+  for (std::size_t k = 0; k < values.size(); ++k) replacements.emplace_back(arguments[k].second, values[k]);
+  const Expr body = body_of(name, where);
+  // Each level of calls can square the size of a formula.
+  constexpr std::size_t most_operations = 100'000;
+  if (nodes_of({body}).size() > most_operations)
+    throw InputError(where,
+                     fmt::format("the function \"{}\" takes over {} operations", name, most_operations));
+  return substitute({body}, replacements)[0];
+}
+
+Expr Scope::build(const std::vector<Token>& tokens, const Location& where, const OwnFunction* inside) {
+  const auto meaning_of = [&](const std::string& name, const Location& place) {
+    for (std::size_t k = 0; inside != nullptr && k < inside->arguments.size(); ++k) {
+      if (inside->arguments[k].first == name) return inside->arguments[k].second;
+    }
+    return get(name, place);
+  };
+  return expr::parse(*graph_, tokens, where.file, meaning_of, std::bind_front(&Scope::call, this));
 }
 
 Expr Scope::parse(std::string_view formula, const Location& where) {
@@ -104,6 +159,7 @@ double Scope::number(std::string_view formula, const Location& where) {
 
 void Scope::check_definitions() {
   for (const auto& entry : entries_) get(entry.first);
+  for (const auto& [name, function] : functions_) body_of(name, function.body.where);
 }
 
 }  // namespace fluvia::expr

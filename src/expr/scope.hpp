@@ -30,6 +30,9 @@ class Scope {
   void bind(const std::string& name, double value, const Location& where = {});
   /// Names a formula, which may use names that are bound or defined later.
   void define(const std::string& name, std::string_view formula, const Location& where);
+  /// Names a function. Its formula may use its arguments and all other names. It hides a built-in function.
+  void define_function(const std::string& name, const std::vector<std::string>& arguments,
+                       std::string_view formula, const Location& where);
 
   bool has(const std::string& name) const { return entries_.contains(name); }
   std::vector<std::string> names() const;
@@ -57,12 +60,22 @@ class Scope {
     Location where;
   };
 
+  struct OwnFunction {
+    Entry body;  ///< Its meaning is in terms of the variables in `arguments`.
+    std::vector<std::pair<std::string, Expr>> arguments;
+    bool is_being_built = false;
+  };
+
+  std::optional<Expr> call(const std::string& name, const std::vector<Expr>& values, const Location& where);
+  Expr body_of(const std::string& name, const Location& where);
   void add(const std::string& name, Entry entry);
-  Expr build(const std::vector<Token>& tokens, const Location& where);
+  Expr build(const std::vector<Token>& tokens, const Location& where, const OwnFunction* inside = nullptr);
   void resolve(const std::string& name);
 
   Graph* graph_;
   std::map<std::string, Entry> entries_;
+  std::map<std::string, OwnFunction> functions_;
+  int open_calls_ = 0;
 };
 
 }  // namespace fluvia::expr

@@ -4,71 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/interruption.hpp"
 #include "base/stopwatch.hpp"
-#include "base/text.hpp"
 #include "comm/partition.hpp"
-#include "ode/input/read_case.hpp"
 #include "ode/input/read_outputs.hpp"
-#include "ode/output/columns.hpp"
+#include "ode/job.hpp"
 #include "ode/scheme/batch_solver.hpp"
-#include "run/precision.hpp"
 
 namespace fluvia::ode {
-namespace {
-
-std::string describe(const Case& problem) {
-  const Stepping& stepping = problem.stepping;
-  const long long runs = problem.model.sweep.runs();
-  const std::size_t states = problem.model.states.size();
-  return fmt::format(
-      "{} run{} of {} state{} from t = {} to {}, by {}{}", runs, runs == 1 ? "" : "s", states,
-      states == 1 ? "" : "s", problem.start, problem.end, stepping.method->name,
-      stepping.stiff_method != nullptr ? " or, where stiff, " + stepping.stiff_method->name : "");
-}
-
-/// The most runs of a chunk whose numbers fit into `bytes`.
-int chunk_capacity(const Case& problem, std::size_t bytes) {
-  const std::size_t numbers = RunWidths(problem).total();
-  constexpr std::size_t most_numbers = std::numeric_limits<int>::max();
-  if (numbers > most_numbers) {
-    throw InputError({problem.files.empty() ? "" : problem.files[0].string()},
-                     fmt::format("one run's results take {}; save less, or less often",
-                                 format_bytes(8.0 * static_cast<double>(numbers))));
-  }
-  const std::size_t wanted = problem.chunk_runs > 0 ? problem.chunk_runs : bytes / sizeof(double) / numbers;
-  const auto runs = static_cast<std::size_t>(problem.model.sweep.runs());
-  return static_cast<int>(std::clamp<std::size_t>(wanted, 1, std::min(runs, most_numbers / numbers)));
-}
-
-constexpr std::size_t chunk_bytes = 200'000'000;
-
-run::Job job_of(const CaseKeys& given, const Case& problem, int ranks) {
-  const auto capacity = static_cast<std::size_t>(chunk_capacity(problem, chunk_bytes));
-  const std::size_t bytes = capacity * RunWidths(problem).total() * sizeof(double) * ranks;
-  // One chunk is written while the next is fetched.
-  const bool several_chunks = capacity * ranks < static_cast<std::size_t>(problem.model.sweep.runs());
-  run::Job job{.demand = {.bytes = bytes,
-                          .items = static_cast<std::size_t>(problem.model.sweep.runs()),
-                          .double_precision = problem.precision == device::Precision::double_,
-                          .host_bytes = several_chunks ? 2 * bytes : bytes},
-               .files = problem.files,
-               .case_file = given.file,
-               .keys = problem.keys,
-               .free_keys = {"solver.chunk", "solver.precision"},
-               .results = result_names(problem.outputs),
-               .has_program_data = !given.changes.empty()};
-  job.keys["the order of the sweep"] = join(problem.model.sweep.names(), ", ");
-  job.keys["the order of the summaries"] = join(problem.outputs.summaries.columns(), ", ");
-  std::vector<std::string> finals;
-  for (const FinalEntry& entry : final_entries(problem.model)) finals.push_back(entry.name);
-  job.keys["the order of the states"] = join(finals, ", ");
-  return job;
-}
-
-}  // namespace
 
 /// A step of a batch is a chunk of runs on each rank.
 class BatchRun::Chunks {
@@ -132,18 +76,17 @@ class BatchRun::Chunks {
   long long size_;
 };
 
-BatchRun::BatchRun(run::Session& session, const Model& model)
-    : session_(session),
-      problem_(read_case(model, session.settings().take_rest(), run::precision_of(session.options()))) {
+BatchRun::BatchRun(run::Session& session, const CaseKeys& given, Case problem)
+    : session_(session), problem_(std::move(problem)) {
   if (const std::optional<double> until = session.options().until; until && *until < problem_.end) {
     if (*until <= problem_.start) throw InputError("--until must lie after the start of the runs");
+    if (problem_.stepping.max_cycles > 0)
+      throw InputError("--until would shorten the cycle of [pacing]; change time.end");
     is_cut_ = true;
     problem_.end = *until;
     cut_outputs(problem_.outputs, problem_.end);
   }
-  session.print(describe(problem_));
-  for (const std::string& note : problem_.notes) session.note(note);
-  job_ = job_of(model, problem_, session.ranks().size());
+  job_ = announce(session, given, problem_);
 }
 
 BatchRun::~BatchRun() = default;
@@ -159,6 +102,8 @@ bool BatchRun::start() {
     } else {
       writer_ = open_csv_results(problem_, destination, tally_.marks);
     }
+    if (!problem_.outputs.ensemble.empty())
+      writer_ = with_ensemble(std::move(writer_), problem_, destination, tally_.marks, tally_.ensemble);
   });
   chunks_ = std::make_unique<Chunks>(session_, problem_, writer_.get(), tally_);
   return true;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "fluvia/ode.hpp"
+#include "fluvia/keys.hpp"
 #include "ode/output/recorder.hpp"
 #include "run/session.hpp"
 #include "run/solver_run.hpp"
@@ -13,7 +13,7 @@ namespace fluvia::ode {
 /// A batch on its way through a session, with its results. Its time stays 0.
 class BatchRun final : public run::SolverRun {
  public:
-  BatchRun(run::Session& session, const Model& model);
+  BatchRun(run::Session& session, const CaseKeys& given, Case problem);
   ~BatchRun() override;
   /// False if there is nothing to run.
   bool start();

@@ -2,49 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cmath>
-
 #include "base/files.hpp"
-#include "base/text.hpp"
 
 namespace fluvia::formats::cellml {
-namespace {
-
-std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
-
-}  // namespace
-
-std::string_view tag_of(pugi::xml_node node) { return without_prefix(node.name()); }
-
-std::vector<pugi::xml_node> elements(pugi::xml_node parent, std::string_view tag) {
-  std::vector<pugi::xml_node> found;
-  for (const pugi::xml_node child : parent.children()) {
-    if (child.type() == pugi::node_element && (tag.empty() || tag_of(child) == tag)) found.push_back(child);
-  }
-  return found;
-}
-
-std::string attribute(pugi::xml_node node, std::string_view name, const std::string& fallback) {
-  for (const pugi::xml_attribute entry : node.attributes()) {
-    if (without_prefix(entry.name()) == name) return std::string(trim(entry.value()));
-  }
-  return fallback;
-}
 
 Document::Document(const std::filesystem::path& path, const Document* importer)
-    : path_(path), importer_(importer) {
-  const std::string bytes = read_file(path);
-  for (std::ptrdiff_t at = 0; at < std::ssize(bytes); ++at) {
-    if (bytes[at] == '\n') line_starts_.push_back(at + 1);
-  }
-  if (const auto parsed = xml_.load_buffer(bytes.data(), bytes.size()); !parsed) {
-    throw InputError(location_at(parsed.offset),
-                     fmt::format("this is not sound XML: {}", parsed.description()));
-  }
+    : File(path), importer_(importer) {
+  if (tag_of(model()) == "sbml") fail(model(), "this is SBML; name it in model.sbml");
   if (tag_of(model()) != "model") fail(model(), "this is not CellML, whose outer element is <model>");
-  if (attribute(model(), "xmlns").find("cellml/2.") != std::string::npos) {
-    fail(model(), "this is CellML 2; export the model as CellML 1.0 or 1.1");
+  for (const pugi::xml_attribute entry : model().attributes()) {
+    const bool declares = std::string_view(entry.name()).starts_with("xmlns");
+    if (declares && std::string_view(entry.value()).find("cellml/2.") != std::string::npos)
+      is_version_2_ = true;
   }
   for (const pugi::xml_node import : elements(model(), "import")) {
     const std::filesystem::path file = find_file(path.parent_path(), attribute(import, "href"));
@@ -53,25 +22,10 @@ Document::Document(const std::filesystem::path& path, const Document* importer)
                                attribute(import, "href")));
     }
     for (const Document* outer = this; outer != nullptr; outer = outer->importer_) {
-      if (std::filesystem::equivalent(outer->path_, file)) fail(import, file.string() + " imports itself");
+      if (std::filesystem::equivalent(outer->path(), file)) fail(import, file.string() + " imports itself");
     }
     imports_[import] = std::make_unique<Document>(file, this);
   }
-}
-
-Location Document::location_at(std::ptrdiff_t offset) const {
-  return {path_.string(),
-          1 + static_cast<int>(std::ranges::upper_bound(line_starts_, offset) - line_starts_.begin())};
-}
-
-void Document::fail(pugi::xml_node node, const std::string& what) const {
-  throw InputError(location(node), what);
-}
-
-double Document::number(pugi::xml_node node, std::string_view text) const {
-  const auto value = parse_number(trim(text));
-  if (!value) fail(node, fmt::format("\"{}\" is not a number", trim(text)));
-  return *value;
 }
 
 }  // namespace fluvia::formats::cellml

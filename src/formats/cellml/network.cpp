@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
+#include "formats/xml/mathml.hpp"
 
 namespace fluvia::formats::cellml {
 namespace {
@@ -26,6 +28,8 @@ void collect_parents(pugi::xml_node node, std::map<std::string, std::string>& pa
 
 std::map<std::string, std::string> parents_in(const Document& document) {
   std::map<std::string, std::string> parents;
+  for (const pugi::xml_node tree : elements(document.model(), "encapsulation"))
+    collect_parents(tree, parents);
   for (const pugi::xml_node group : elements(document.model(), "group")) {
     for (const pugi::xml_node kind : elements(group, "relationship_ref")) {
       if (attribute(kind, "relationship") == "encapsulation") collect_parents(group, parents);
@@ -37,6 +41,24 @@ std::map<std::string, std::string> parents_in(const Document& document) {
 bool is_input(const Variable& variable) {
   return attribute(variable.node, "public_interface") == "in" ||
          attribute(variable.node, "private_interface") == "in";
+}
+
+/// The variables that a component's equations give a value or a rate.
+std::set<std::string> computed_in(const Component& component) {
+  std::set<std::string> names;
+  for (const pugi::xml_node math : elements(component.node, "math")) {
+    for (const pugi::xml_node equation : elements(math)) {
+      const auto parts = elements(xml::without_semantics(equation));
+      for (std::size_t k = 1; k < parts.size(); ++k) {
+        const pugi::xml_node side = xml::without_semantics(parts[k]);
+        const pugi::xml_node variable = xml::is_derivative(side) ? xml::element(side, "ci") : side;
+        if (tag_of(variable) != "ci") continue;
+        names.emplace(trim(variable.child_value()));
+        break;
+      }
+    }
+  }
+  return names;
 }
 
 class Network {
@@ -54,7 +76,11 @@ class Network {
     want(document.model());
     for (const auto& import : document.imports()) want(import.first);
     add(document, all);
-    assign_sources();
+    if (document.is_version_2()) {
+      choose_sources();
+    } else {
+      assign_sources();
+    }
     return std::move(components_);
   }
 
@@ -100,6 +126,8 @@ class Network {
     for (const pugi::xml_node reaction : elements(node, "reaction")) {
       document.fail(reaction, "<reaction> is not supported; write its rates as equations");
     }
+    for (const pugi::xml_node reset : elements(node, "reset"))
+      document.fail(reset, "<reset> is not supported; delete it, and give the case an event in its place");
     Component& component = components_.emplace_back(Component{name, &document, node});
     taken_[name] = &component;
     // A name in a formula cannot start with a digit.
@@ -114,7 +142,8 @@ class Network {
   }
 
   void connect(const Document& document, pugi::xml_node connection, const Wanted& wanted) {
-    const auto ends = elements(connection, "map_components");
+    const auto ends =
+        document.is_version_2() ? std::vector{connection} : elements(connection, "map_components");
     if (ends.size() != 1) document.fail(connection, "a connection needs one <map_components>");
     std::array<Component*, 2> sides{};
     for (int k = 0; k < 2; ++k) {
@@ -135,22 +164,48 @@ class Network {
   /// Among variables that are connected, one takes no input and gives the others their value.
   void assign_sources() {
     for (Component& component : components_) {
-      for (auto& [local, owner] : component.variables) {
+      for (auto& entry : component.variables) {
+        Variable& owner = entry.second;
         if (is_input(owner)) continue;
-        for (std::vector<Variable*> open = {&owner}; !open.empty();) {
-          const std::vector<Variable*>& next = neighbours_[open.back()];
-          open.pop_back();
-          for (Variable* other : next) {
-            if (other == &owner || other->source == &owner) continue;
-            if (!is_input(*other)) {
-              other->document->fail(
-                  other->node, fmt::format("{} and {} are connected, but neither has an interface \"in\"",
-                                           owner.name, other->name));
-            }
-            other->source = &owner;
-            open.push_back(other);
-          }
-        }
+        spread_from(owner, [&](const Variable& other) {
+          if (is_input(other)) return;
+          other.document->fail(other.node,
+                               fmt::format("{} and {} are connected, but neither has an interface \"in\"",
+                                           owner.name, other.name));
+        });
+      }
+    }
+  }
+
+  /// In version 2 a connection has no direction. The variable that an equation computes gives the others
+  /// their value, or else the one with an initial value, or else the first.
+  void choose_sources() {
+    std::array<std::vector<Variable*>, 3> by_claim;
+    for (Component& component : components_) {
+      const std::set<std::string> computed = computed_in(component);
+      for (auto& [local, variable] : component.variables) {
+        const int claim = attribute(variable.node, "initial_value").empty() ? 2 : 1;
+        by_claim[computed.contains(local) ? 0 : claim].push_back(&variable);
+      }
+    }
+    for (const std::vector<Variable*>& candidates : by_claim) {
+      for (Variable* owner : candidates) {
+        if (owner->source == nullptr) spread_from(*owner, [](const Variable&) {});
+      }
+    }
+  }
+
+  /// Makes `owner` the source of all that it is connected to, after a `check` of each.
+  template <class Check>
+  void spread_from(Variable& owner, const Check& check) {
+    for (std::vector<Variable*> open = {&owner}; !open.empty();) {
+      const std::vector<Variable*>& next = neighbours_[open.back()];
+      open.pop_back();
+      for (Variable* other : next) {
+        if (other == &owner || other->source == &owner) continue;
+        check(*other);
+        other->source = &owner;
+        open.push_back(other);
       }
     }
   }

@@ -7,14 +7,16 @@
 #include <set>
 
 #include "base/text.hpp"
-#include "formats/cellml/mathml.hpp"
 #include "formats/cellml/network.hpp"
 #include "formats/cellml/units.hpp"
+#include "formats/xml/mathml.hpp"
 
 namespace fluvia::formats {
 namespace {
 
 using namespace cellml;
+using xml::is_derivative;
+using xml::without_semantics;
 
 const Variable& owner_of(const Variable& variable) {
   return variable.source != nullptr ? *variable.source : variable;
@@ -53,6 +55,10 @@ class Reader {
     for (Component& component : components) {
       for (const auto& entry : component.variables) read_value(component, entry.second);
     }
+    const Unit unit = unit_of_time();
+    equations_.time_unit = unit.powers == std::map<std::string, double>{{"second", 1}}
+                               ? time_unit_name(unit.scale)
+                               : attribute(time_->node, "units");
     return std::move(equations_);
   }
 
@@ -62,6 +68,15 @@ class Reader {
     const Variable* state;
     double scale;
   };
+
+  /// Units matter only across connections, so a file may do without defining that of its time.
+  Unit unit_of_time() const {
+    try {
+      return unit_of(*time_->document, time_->node);
+    } catch (const InputError&) {
+      return {};
+    }
+  }
 
   void list_files(const Document& document) {
     equations_.files.push_back(document.path());
@@ -107,11 +122,13 @@ class Reader {
     if (!is_unknown(left)) std::swap(left, right);
     if (!is_unknown(left))
       document.fail(node, "an equation must have one variable or one derivative on a side");
-    const std::string formula = formula_of(document, right, [&](pugi::xml_node part) {
-      if (!is_derivative(part)) return named_by(component, part).name;
+    const auto name = [&](pugi::xml_node part) {
+      if (tag_of(part) == "ci") return named_by(component, part).name;
+      if (!is_derivative(part)) document.fail(part, "<csymbol> is not supported in CellML");
       const auto [state, scale] = read_derivative(component, part);
       return fmt::format("({} * d{})", scale, state->name);
-    });
+    };
+    const std::string formula = xml::formula_of(document, right, {.name = name});
     if (is_derivative(left)) {
       const auto [state, scale] = read_derivative(component, left);
       states_.insert(state);
@@ -129,23 +146,33 @@ class Reader {
       list.push_back({variable.name, std::move(formula), document.location(variable.node)});
     };
     const std::string initial = attribute(variable.node, "initial_value");
+    const Unit unit = conversion_to(variable);
+    const Variable& owner = owner_of(variable);
     if (variable.source != nullptr) {
-      const Unit unit = conversion_to(variable);
-      add(equations_.definitions, fmt::format("{} * {} + {}", unit.scale, variable.source->name, unit.shift));
+      add(equations_.definitions, fmt::format("{} * {} + {}", unit.scale, owner.name, unit.shift));
+      // In version 2, any one of the variables that are connected may have their initial value.
+      if (!document.is_version_2()) return;
     } else if (&variable == time_) {
       add(equations_.definitions, "t");
-    } else if (!initial.empty() && !computed_.contains(&variable)) {
-      const bool is_name = std::isalpha(static_cast<unsigned char>(initial[0])) != 0 || initial[0] == '_';
-      add(states_.contains(&variable) ? equations_.initial_values : equations_.definitions,
-          is_name ? component.variable(initial, document, variable.node).name
-                  : fmt::format("{}", document.number(variable.node, initial)));
     }
+    if (initial.empty() || &owner == time_ || computed_.contains(&owner)) return;
+    if (!initialised_.insert(&owner).second)
+      document.fail(variable.node,
+                    fmt::format("{} has an initial value, and so has a variable that it is connected to",
+                                variable.name));
+    const bool is_name = std::isalpha(static_cast<unsigned char>(initial[0])) != 0 || initial[0] == '_';
+    std::string value = is_name ? component.variable(initial, document, variable.node).name
+                                : fmt::format("{}", document.number(variable.node, initial));
+    if (variable.source != nullptr) value = fmt::format("({} - {}) / {}", value, unit.shift, unit.scale);
+    (states_.contains(&owner) ? equations_.initial_values : equations_.definitions)
+        .push_back({owner.name, value, document.location(variable.node)});
   }
 
-  Equations equations_;
+  Equations equations_{.origin = Equations::Origin::cellml};
   const Variable* time_ = nullptr;
   std::set<const Variable*> states_;
   std::set<const Variable*> computed_;
+  std::set<const Variable*> initialised_;
 };
 
 }  // namespace

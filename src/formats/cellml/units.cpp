@@ -39,7 +39,9 @@ const std::map<std::string, double> prefixes = {
 Unit find_unit(const Document& document, pugi::xml_node user, const std::string& name, int depth);
 
 Unit define_unit(const Document& document, pugi::xml_node definition, int depth) {
-  if (attribute(definition, "base_units") == "yes") return {.powers = {{attribute(definition, "name"), 1}}};
+  const bool is_bare = document.is_version_2() && elements(definition, "unit").empty();
+  if (is_bare || attribute(definition, "base_units") == "yes")
+    return {.powers = {{attribute(definition, "name"), 1}}};
   Unit unit;
   const auto parts = elements(definition, "unit");
   for (const pugi::xml_node part : parts) {

@@ -10,6 +10,7 @@
 #include "formats/fill_marks.hpp"
 #include "formats/unit_names.hpp"
 #include "ode/input/spline.hpp"
+#include "ode/input/split_table.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -36,37 +37,14 @@ void refuse_fill_marks(const formats::SeriesTable& table, const std::vector<doub
   }
 }
 
-/// The times in the model's unit. If the case names none, it is that of the first table that does.
-std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
-                                std::vector<std::string>& notes) {
-  if (clock.is_named) return table.times_in(clock.unit, clock.start);
-  const std::string remedy = R"(name the model's unit of time in time.unit, such as "s" or "day")";
-  if (table.has_dates()) throw InputError(table.location(0), "the times are dates; " + remedy);
-  const std::string unit = table.time_unit();
-  if (unit.empty()) return table.times();
-  if (clock.unit.empty()) {
-    clock.unit = unit;
-    notes.push_back(
-        fmt::format("{}: its times are in {}, which is taken for the model's unit; if it is not, {}",
-                    table.location(0).file, unit, remedy));
-  }
-  if (std::abs(formats::unit_factor(unit, clock.unit).value_or(0) - 1) > 1e-12) {
-    throw InputError(
-        table.header_location(),
-        fmt::format("these times are in {}, and another driver's in {}; {}", unit, clock.unit, remedy));
-  }
-  return table.times();
-}
-
-Series read_table(const TomlValue& entry, DriverClock& clock, DriverSources sources) {
+Series read_table(const TomlValue& entry, const formats::TableSource& source, DriverClock& clock,
+                  DriverSources sources) {
   const bool bare = entry.has_rows();
-  const formats::TableSource source = bare ? entry.rows() : entry["file"].rows();
-  source.list_in(sources.files);
   formats::SeriesTable table(source, bare ? "" : entry["column"].text(""));
   Series series{model_times(table, clock, sources.notes), table.values()};
   refuse_fill_marks(table, series.values);
   if (!bare && entry["unit"]) series.values = table.values_in(entry["unit"].text());
-  std::ranges::copy(table.notes(), std::back_inserter(sources.notes));
+  if (bare || !entry["by"]) std::ranges::copy(table.notes(), std::back_inserter(sources.notes));
   return series;
 }
 
@@ -142,6 +120,27 @@ double overshoot(const std::vector<Piece>& pieces, const Series& series) {
 
 }  // namespace
 
+std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
+                                std::vector<std::string>& notes) {
+  if (clock.is_named) return table.times_in(clock.unit, clock.start);
+  const std::string remedy = R"(name the model's unit of time in time.unit, such as "s" or "day")";
+  if (table.has_dates()) throw InputError(table.location(0), "the times are dates; " + remedy);
+  const std::string unit = table.time_unit();
+  if (unit.empty()) return table.times();
+  if (clock.unit.empty()) {
+    clock.unit = unit;
+    notes.push_back(
+        fmt::format("{}: its times are in {}, which is taken for the model's unit; if it is not, {}",
+                    table.location(0).file, unit, remedy));
+  }
+  if (std::abs(formats::unit_factor(unit, clock.unit).value_or(0) - 1) > 1e-12) {
+    throw InputError(
+        table.header_location(),
+        fmt::format("these times are in {}, and another driver's in {}; {}", unit, clock.unit, remedy));
+  }
+  return table.times();
+}
+
 DriverClock read_clock(const TomlValue& time) {
   DriverClock clock{
       .unit = time["unit"].text(""), .is_named = time["unit"].exists(), .start = {.key = "time.date"}};
@@ -154,30 +153,45 @@ DriverClock read_clock(const TomlValue& time) {
 Driver read_driver(const TomlValue& entry, DriverClock& clock, DriverSources sources) {
   std::string interpolation = "monotone";
   bool periodic = false;
-  Series series;
-  if (entry.has_rows()) {
-    series = read_table(entry, clock, sources);
-  } else {
-    entry.allow_only({"file", "column", "unit", "times", "values", "interpolation", "periodic", "period"});
+  const bool bare = entry.has_rows();
+  if (!bare) {
+    entry.allow_only(
+        {"file", "column", "unit", "by", "times", "values", "interpolation", "periodic", "period"});
     interpolation = entry["interpolation"].choice({"monotone", "cubic", "linear", "step"}, interpolation);
     periodic = entry["periodic"].boolean(entry["period"].exists());
     if (entry["file"] && (entry["times"] || entry["values"]))
       entry.fail("takes a file, or times and values, but not both");
-    series = entry["file"] ? read_table(entry, clock, sources) : read_points(entry);
-    if (periodic) close_cycle(series, entry, interpolation == "step");
+    if (entry["by"] && (periodic || !entry["file"]))
+      entry["by"].fail("needs a file, and a series that does not repeat");
   }
-  std::vector<Piece> pieces = pieces_of(series, interpolation, periodic);
-  if (const double beyond = overshoot(pieces, series); beyond > 0.1) {
+  Driver driver{.name = entry.key(), .first_time = -HUGE_VAL, .last_time = HUGE_VAL};
+  double beyond = 0;
+  const auto add = [&](double key, Series series) {
+    if (periodic) close_cycle(series, entry, interpolation == "step");
+    const std::vector<Piece> pieces = pieces_of(series, interpolation, periodic);
+    beyond = std::max(beyond, overshoot(pieces, series));
+    driver.add_variant(key, pieces);
+    driver.first_time = std::max(driver.first_time, series.times.front());
+    driver.last_time = std::min(driver.last_time, series.times.back());
+  };
+  if (bare || entry["file"]) {
+    const formats::TableSource source = bare ? entry.rows() : entry["file"].rows();
+    source.list_in(sources.files);
+    const SplitTable split =
+        bare ? SplitTable{.parts = {{0.0, source}}} : split_table(source, entry["by"], sources.sweep);
+    driver.selector = split.selector;
+    for (const auto& [key, part] : split.parts) add(key, read_table(entry, part, clock, sources));
+  } else {
+    add(0, read_points(entry));
+  }
+  if (periodic) driver.period = driver.last_time - driver.first_time;
+  if (beyond > 0.1) {
     sources.notes.push_back(
         fmt::format("{}: the spline of {} leaves the range of its data by {:.3g} times that range; "
                     "interpolation = \"monotone\" stays within it",
                     entry.location().text(), entry.key(), beyond));
   }
-  return {.name = entry.key(),
-          .pieces = std::move(pieces),
-          .period = periodic ? series.times.back() - series.times.front() : 0,
-          .first_time = series.times.front(),
-          .last_time = series.times.back()};
+  return driver;
 }
 
 }  // namespace fluvia::ode

@@ -2,11 +2,14 @@
 
 #include <array>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "formats/series.hpp"
 #include "formats/toml_case.hpp"
+#include "ode/input/sweep.hpp"
 #include "ode/kernels/layout.hpp"
 
 namespace fluvia::ode {
@@ -20,6 +23,15 @@ struct Driver {
   double period = 0;
   double first_time = 0;
   double last_time = 0;
+  /// If runs have series of their own, the place of the swept value that picks one.
+  std::optional<int> selector;
+  /// The first piece of each such series, by that value.
+  std::map<double, int> variants;
+
+  void add_variant(double key, const std::vector<Piece>& series) {
+    if (selector) variants[key] = static_cast<int>(pieces.size());
+    pieces.insert(pieces.end(), series.begin(), series.end());
+  }
 };
 
 /// How the times of tables become the model's.
@@ -32,8 +44,13 @@ struct DriverClock {
 /// Reads `unit` and `date` of `[time]`.
 DriverClock read_clock(const formats::TomlValue& time);
 
-/// The lists that a driver's file, and the notes on it, are added to.
+/// A table's times in the model's unit. If the case names none, it is that of the first table that does.
+std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
+                                std::vector<std::string>& notes);
+
+/// The runs that a driver serves, and the lists that its file, and the notes on it, are added to.
 struct DriverSources {
+  const Sweep& sweep;
   std::vector<std::filesystem::path>& files;
   std::vector<std::string>& notes;
 };

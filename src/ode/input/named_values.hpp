@@ -13,11 +13,14 @@ struct NamedValue {
 };
 
 /// The entries of a table whose keys are a model's names. TOML reads `membrane.V = 1` as a table inside
-/// the table, and that is undone here. A table that holds a key of a range is a value.
+/// the table, and that is undone here. A table that holds a key of a range, or of an unknown, is a value.
 inline std::vector<NamedValue> named_values(const formats::TomlValue& table) {
   std::vector<NamedValue> result;
   for (const formats::TomlValue& entry : table.entries()) {
-    if (!entry.is_table() || entry["from"] || entry["to"] || entry["count"]) {
+    const bool is_unknown =
+        table.name().find(".parameters") != std::string::npos && entry.is_table() &&
+        (entry["start"].is_number() || entry["min"].is_number() || entry["max"].is_number());
+    if (!entry.is_table() || is_unknown || entry["from"] || entry["to"] || entry["count"]) {
       result.push_back({entry.key(), entry});
       continue;
     }

@@ -7,9 +7,12 @@
 #include <limits>
 
 #include "base/text.hpp"
+#include "ode/input/check_noise.hpp"
 #include "ode/input/named_values.hpp"
+#include "ode/input/read_inference.hpp"
 #include "ode/input/read_model.hpp"
 #include "ode/input/read_outputs.hpp"
+#include "ode/input/sensitivities.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -50,6 +53,8 @@ void read_tolerances(const TomlValue& section, Case& result) {
   }
   stepping.atol = read_atol(section["atol"], result.model, single ? 1e-7 : 1e-9);
   stepping.least_atol = read_atol(section["atol"], result.model, single ? 1e-30 : 1e-100);
+  // The rounding of a constraint's terms sets how well its unknown is known near 0.
+  for (const int i : result.model.pivot_order) stepping.least_atol[i] = stepping.atol[i];
   // The error norm squares the inverse of a tolerance.
   if (const double finest = single ? 1e-15 : 1e-100; std::ranges::min(stepping.atol) < finest) {
     result.notes.push_back(
@@ -60,10 +65,25 @@ void read_tolerances(const TomlValue& section, Case& result) {
   }
 }
 
-void read_method(const TomlValue& section, Stepping& stepping) {
+/// The only methods that a kind of model can take, with its default first. It is empty if all will do.
+std::vector<std::string> special_methods(const TomlValue& section, const Dynamics& model) {
+  if (model.noise.count > 0 && !section["step"])
+    section["step"].fail("is needed, since noise takes fixed steps");
+  if (model.noise.count > 0) return {"euler"};
+  if (!model.pivot_order.empty()) return {"rodas5p", "rodas4"};
+  return {};
+}
+
+void read_method(const TomlValue& section, const Dynamics& model, Stepping& stepping) {
   std::vector<std::string> names = method_names();
   names.insert(names.begin(), "auto");
-  const std::string name = section["method"].choice(names, "auto");
+  std::string name = section["method"].choice(names, "auto");
+  if (const std::vector<std::string> able = special_methods(section, model); !able.empty()) {
+    if (name == "auto") name = able[0];
+    if (std::ranges::count(able, name) == 0)
+      section["method"].fail(fmt::format("must be {} for a model with {}", join(able, " or "),
+                                         model.noise.count > 0 ? "noise" : "constraints"));
+  }
   if (section["controller"]) {
     stepping.controller =
         read_enum<Controller>(section["controller"], {"fixed", "i", "pi", "pid", "gustafsson"});
@@ -84,14 +104,21 @@ void read_method(const TomlValue& section, Stepping& stepping) {
     stepping.stiff_method = &find_method("rodas5p");
   }
   stepping.linear_solver = read_enum<LinearSolver>(section["linear_solver"], {"auto", "direct", "krylov"});
+  if (model.pivot_order.empty()) return;
+  if (stepping.linear_solver == LinearSolver::krylov)
+    section["linear_solver"].fail("must be direct for a model with constraints");
+  stepping.linear_solver = LinearSolver::direct;
 }
 
 void read_step_limits(const TomlValue& section, Case& result) {
   Stepping& stepping = result.stepping;
   const bool single = result.precision == device::Precision::single;
   const double span = result.end - result.start;
-  const double most_steps = single ? 1 << 24 : 1e15;
-  double max_steps = 1e7;
+  double most_steps = single ? 1 << 24 : 1e15;
+  if (!single && result.model.noise.count > 0) most_steps = std::numeric_limits<int>::max();
+  // A search tries wild values, and one endless run would hold up all the others.
+  const bool explores = !result.inference.data.empty() && stepping.max_cycles == 0;
+  double max_steps = explores ? 1e5 : 1e7;
   if (stepping.controller == Controller::fixed) {
     for (const char* key : {"first_step", "max_step"}) {
       if (section[key]) section[key].fail("has no meaning with fixed steps");
@@ -121,13 +148,74 @@ void note_short_drivers(Case& result) {
   }
 }
 
+/// `time.end` may name a swept value. An event then ends each run, and this returns the latest end.
+double read_own_ends(const TomlValue& key, Case& result) {
+  Dynamics& model = result.model;
+  const std::optional<int> place = model.sweep.place_of(key.text());
+  if (!place)
+    key.fail("must be a number, or name a swept value" + suggestion(key.text(), model.sweep.names()));
+  const auto [axis, column] = model.sweep.axis_of(*place);
+  std::vector<double> ends = {axis->value(0, column), axis->value(axis->count - 1, column)};
+  for (long long point = 0; !axis->values.empty() && point < axis->count; ++point)
+    ends.push_back(axis->value(point, column));
+  const auto [earliest, latest] = std::ranges::minmax(ends);
+  if (earliest <= result.start)
+    key.fail(fmt::format("is {} for a run, which is not after the start", earliest));
+  std::string name = "end";
+  while (std::ranges::count(model.events, name, &Event::name) > 0) name += "_";
+  model.events.push_back({.name = name, .condition = model.input(*place) <= model.time(), .stops = true});
+  return latest;
+}
+
+/// Reads the end of the runs, and the data of an inference, which may set it.
+void read_end_and_data(const TomlValue& root, expr::Scope& scope, Case& result) {
+  const TomlValue end = root["time"]["end"];
+  const bool has_data = root["fit"] || root["abc"];
+  result.end = HUGE_VAL;
+  if (end || !has_data || root["pacing"])
+    result.end = end.is_text() ? read_own_ends(end, result) : end.number();
+  if (has_data) read_data(inference_section(root), scope, result.end, result);
+  if (!end) {
+    result.end = result.start;
+    for (const auto& entry : result.inference.data)
+      result.end = std::max(result.end, entry.second.times.back());
+  }
+  if (result.end <= result.start) end.fail(fmt::format("must lie after the start, {}", result.start));
+}
+
+void read_pacing(const TomlValue& section, Case& result) {
+  if (!section) return;
+  section.allow_only({"tolerance", "max_cycles"});
+  result.stepping.max_cycles = static_cast<int>(section["max_cycles"].integer(1, 10'000'000, 5000));
+  result.stepping.cycle_tolerance = section["tolerance"].positive(0);
+  result.model.add_counter("cycles", 1);
+}
+
+void refuse_mixtures(const TomlValue& root) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> exclusions = {
+      {"fit", {"output", "summaries", "sensitivities", "noise"}},
+      {"abc", {"output", "summaries", "sensitivities"}},
+      {"sobol", {"sensitivities", "noise"}},
+      {"noise", {"pacing", "sensitivities"}}};
+  for (const auto& [section, others] : exclusions) {
+    for (const std::string& other : others) {
+      if (root[section] && root[other])
+        root[other].fail(fmt::format("cannot be in one case with [{}]", section));
+    }
+  }
+  if (root["abc"] && root["noise"]["paths"])
+    root["noise"]["paths"].fail("has no meaning under [abc], where each proposal has one path");
+}
+
 }  // namespace
 
 Case read_case(const CaseKeys& keys, const std::map<std::string, std::string>& overrides,
                std::optional<device::Precision> precision) {
   const TomlValue root = formats::read_toml_case(keys, overrides);
   root.allow_only({"model", "parameters", "initial", "sweep", "drivers", "events", "time", "solver", "output",
-                   "summaries"});
+                   "summaries", "doses", "clamps", "pacing", "noise", "sensitivities", "fit", "abc",
+                   "sobol"});
+  refuse_mixtures(root);
   Case result;
   result.keys = root.flattened();
   if (!keys.file.empty()) result.files = {keys.file};
@@ -139,12 +227,12 @@ Case read_case(const CaseKeys& keys, const std::map<std::string, std::string>& o
   const bool single = result.precision == device::Precision::single;
   result.model.epsilon =
       single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
-  expr::Scope scope = read_model(root, result);
-
   const TomlValue time = root["time"].allow_only({"start", "end", "settle", "unit", "date"});
   result.start = time["start"].number(0);
-  result.end = time["end"].number();
-  if (result.end <= result.start) time["end"].fail(fmt::format("must lie after the start, {}", result.start));
+  result.inference = read_inference(inference_section(root));
+  expr::Scope scope = read_model(root, result);
+  read_end_and_data(root, scope, result);
+  read_pacing(root["pacing"], result);
   const double first_sample = result.start + time["settle"].non_negative(0);
   if (first_sample >= result.end) time["settle"].fail("must be shorter than the run");
   note_short_drivers(result);
@@ -152,10 +240,14 @@ Case read_case(const CaseKeys& keys, const std::map<std::string, std::string>& o
     time["start"].fail("is too far from 0 for single precision to resolve the run; shift it, or use double");
   }
   read_tolerances(solver, result);
-  read_method(solver, result.stepping);
+  if (result.stepping.cycle_tolerance == 0) result.stepping.cycle_tolerance = 10 * result.stepping.rtol;
+  read_method(solver, result.model, result.stepping);
   read_step_limits(solver, result);
   result.chunk_runs = static_cast<int>(solver["chunk"].integer(1, 1 << 24, 0));
-  result.outputs = read_outputs(root, result.model, scope, first_sample, result.end);
+  if (result.inference.data.empty())
+    result.outputs = read_outputs(root, result.model, scope, first_sample, result.end);
+  if (root["noise"]) check_noise(root["noise"], result);
+  add_sensitivities(result, root[root["fit"] ? "fit" : "sensitivities"].location());
   return result;
 }
 

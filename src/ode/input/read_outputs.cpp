@@ -19,8 +19,8 @@ constexpr double max_samples = 1 << 24;
 
 /// In the order of `Statistic`.
 const std::vector<std::string> statistic_names = {
-    "mean",        "std",   "rms",     "min",      "max",      "max_magnitude", "time_of_min",
-    "time_of_max", "peaks", "troughs", "dxdt_min", "dxdt_max", "d2xdt2_min",    "d2xdt2_max"};
+    "mean",  "std",     "rms",      "min",      "max",        "max_magnitude", "time_of_min", "time_of_max",
+    "peaks", "troughs", "dxdt_min", "dxdt_max", "d2xdt2_min", "d2xdt2_max",    "apd50",       "apd90"};
 
 double whole_intervals(double span, double interval) {
   return std::floor(span / interval * (1 + 1e-12) + 1e-9);
@@ -103,11 +103,15 @@ Summaries read_summaries(const TomlValue& section, const Dynamics& model, expr::
 
 }  // namespace
 
+const std::string& statistic_name(Statistic statistic) {
+  return statistic_names[static_cast<int>(statistic)];
+}
+
 std::vector<std::string> Summaries::columns() const {
   std::vector<std::string> names;
   for (const auto& [quantity, statistics] : variables) {
     for (const Statistic statistic : statistics) {
-      const std::string name = quantity.name + "_" + statistic_names[static_cast<int>(statistic)];
+      const std::string name = quantity.name + "_" + statistic_name(statistic);
       names.push_back(name);
       for (int k = 1; k < width(statistic); ++k)
         names.push_back(fmt::format("{}_{}", name.substr(0, name.size() - 1), k));
@@ -128,17 +132,32 @@ double grid_time(double start, double interval, long long count) {
 
 Outputs read_outputs(const TomlValue& root, const Dynamics& model, expr::Scope& scope, double first,
                      double end) {
-  const TomlValue section = root["output"].allow_only({"save", "every", "times", "format", "final"});
+  const TomlValue section =
+      root["output"].allow_only({"save", "every", "times", "format", "final", "ensemble"});
   Outputs outputs{.hdf5 = section["format"].choice({"csv", "hdf5"}, "csv") == "hdf5",
-                  .finals = section["final"].boolean(true)};
+                  .finals = section["final"].boolean(!section["ensemble"])};
+  if (section["ensemble"] && model.noise.count == 0)
+    section["ensemble"].fail("needs paths, which [noise] makes");
+  for (const TomlValue& item : section["ensemble"].items()) {
+    const auto found = std::ranges::find(statistic_names, item.choice({"mean", "std", "min", "max"}));
+    const auto statistic = static_cast<Statistic>(found - statistic_names.begin());
+    if (std::ranges::count(outputs.ensemble, statistic) == 0) outputs.ensemble.push_back(statistic);
+  }
   std::set<std::string> listed = {"t"};
   for (const TomlValue& item : section["save"].items()) {
     if (!listed.insert(item.text()).second) continue;
-    outputs.saved.push_back({item.text(), model.finished(scope.get(item.text(), item.location()))});
+    outputs.saved.push_back(
+        {item.text(), model.finished(as_number(scope.get(item.text(), item.location())))});
   }
-  if (!section["save"] && (section["every"] || section["times"])) {
-    for (const State& state : model.states) outputs.saved.push_back({state.name, state.variable});
+  const bool needs_series = section["ensemble"] || (root["sobol"] && !root["summaries"]);
+  if (!section["save"] && (section["every"] || section["times"] || needs_series)) {
+    for (const State& state : model.states) {
+      if (state.kind != State::Kind::counter) outputs.saved.push_back({state.name, state.variable});
+    }
   }
+  if (needs_series && outputs.saved.empty()) section["save"].fail("must name what to analyse");
+  if (root["time"]["end"].is_text() && !outputs.saved.empty() && !section["every"] && !section["times"])
+    section.fail("needs every or times, since the runs end at different times");
   if (!outputs.saved.empty()) outputs.save_times = read_save_times(section, first, end);
   outputs.summaries = read_summaries(root["summaries"], model, scope, first, end);
   return outputs;

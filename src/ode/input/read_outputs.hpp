@@ -10,6 +10,8 @@ namespace fluvia::ode {
 Outputs read_outputs(const formats::TomlValue& root, const Dynamics& model, expr::Scope& scope, double first,
                      double end);
 
+const std::string& statistic_name(Statistic statistic);
+
 /// Drops the samples after `end`.
 void cut_outputs(Outputs& outputs, double end);
 

@@ -110,6 +110,18 @@ double Sweep::Axis::value(long long point, int name) const {
   return std::pow(10.0, evenly_spaced(std::log10(from), std::log10(to), point, count));
 }
 
+std::vector<double> Sweep::values_of(long long run) const {
+  std::vector<double> values;
+  for (int name = 0; name < width(); ++name) values.push_back(column(name, run, 1)[0]);
+  return values;
+}
+
+std::pair<const Sweep::Axis*, int> Sweep::axis_of(int name) const {
+  const Axis* axis = axes_.data();
+  for (; name >= axis->width; ++axis) name -= axis->width;
+  return {axis, name};
+}
+
 std::vector<double> Sweep::column(int name, long long first_run, int count) const {
   auto axis = axes_.begin();
   long long stride = runs_ / axis->count;

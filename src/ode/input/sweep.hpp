@@ -37,6 +37,10 @@ class Sweep {
   int width() const { return static_cast<int>(names_.size()); }
   long long runs() const { return runs_; }
   const std::vector<Axis>& axes() const { return axes_; }
+  /// The value of each name in one run.
+  std::vector<double> values_of(long long run) const;
+  /// The axis that varies name number `name`, and the name's place in it.
+  std::pair<const Axis*, int> axis_of(int name) const;
   /// The values of name number `name` in `count` runs from `first_run` on.
   std::vector<double> column(int name, long long first_run, int count) const;
 

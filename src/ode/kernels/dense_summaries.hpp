@@ -242,6 +242,15 @@ class DenseSummaries {
       constexpr int v = entry<typename Spec::Channels, k, 0, int>();
       constexpr int order = entry<typename Spec::Channels, k, 1, int>();
       if constexpr (order == 0) this->template weigh<v>(piece, wanted);
+      if constexpr (order == 0 && Running::template asks<v, Statistic::apd50, Statistic::apd90>) {
+        constexpr int chords = 32;
+        for (int j = 0; j <= chords; ++j) {
+          const Real x = Scalar(2 * j - chords) / chords;
+          // Neighbouring pieces share a point, and rounding would give the gap between its copies any slope.
+          const Mask is_new = j > 0 ? Mask(true) : windows_.weight() == piece.duration;
+          windows_[v].template follow_potential<v>(wanted && is_new, piece.time(x), piece.fits[k](x));
+        }
+      }
       if constexpr (order > 0 || Running::template asks_extremes<v> || Running::template asks_turns<v>) {
         const auto visit = [&](Mask which, const Real& x, const Real& value) {
           if constexpr (order == 0) {

@@ -23,7 +23,7 @@ class DiagonallyImplicitStep {
     constexpr auto inverse_gamma = static_cast<Scalar>(1 / Method::A::at[1][1]);
     const Real rate = 1 / h;
     const Real shift = inverse_gamma * rate;
-    const ShiftedMatrix<Spec, Lane> matrix(jacobian_of(system), {{shift}});
+    const ShiftedMatrix<Spec, Lane> matrix(system, jacobian_of(system), {{shift}});
     Vector z;  // A stage's increment of y.
     Vector known;
     for (int i = 0; i < n; ++i) k_[0][i] = h * system.f[i];

@@ -43,6 +43,16 @@ class Events {
     }
   }
 
+  /// Follows `rewind`, once the system has its first state. Some events do not fire for a condition that
+  /// holds there.
+  FLUVIA_FN void overlook_start(const System<Spec, Lane>& system, Mask wanted) {
+    const Flags now = conditions(system.t, system.y, system);
+    unrolled<0, Spec::events>([&](auto e) {
+      if constexpr (Spec::OverlookStart::at[0][decltype(e)::value] != 0)
+        holds_[e.value] = holds_[e.value] || (wanted && now[e.value]);
+    });
+  }
+
   /// Walks through a step that ends at `end`, in parts over which nothing can change twice, so that a look at
   /// the end of each misses nothing. Then it bisects the part that holds a crossing.
   FLUVIA_FN Crossing find(const System<Spec, Lane>& system, const Real& h, const Real& end,

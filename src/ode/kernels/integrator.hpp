@@ -1,9 +1,14 @@
 #pragma once
 
+#include "ode/kernels/consistency.hpp"
+#include "ode/kernels/cycles.hpp"
 #include "ode/kernels/dense_summaries.hpp"
 #include "ode/kernels/diagonally_implicit.hpp"
+#include "ode/kernels/distance.hpp"
 #include "ode/kernels/events.hpp"
 #include "ode/kernels/explicit.hpp"
+#include "ode/kernels/jumps.hpp"
+#include "ode/kernels/noise.hpp"
 #include "ode/kernels/radau.hpp"
 #include "ode/kernels/rosenbrock.hpp"
 #include "ode/kernels/samplers.hpp"
@@ -32,7 +37,12 @@ class Integrator {
 
  public:
   FLUVIA_FN Integrator(const Batch& batch, const Lane& lane)
-      : batch_(batch), lane_(lane), system_{batch.atol.as<const Scalar>(), batch.rtol.as<Scalar>()} {}
+      : batch_(batch), lane_(lane), system_{batch.atol.as<const Scalar>(), batch.rtol.as<Scalar>()} {
+    if constexpr (Spec::has_tape) {
+      system_.p.tape = batch.tape;
+      system_.p.numbers = batch.tape_numbers.as<const Scalar>();
+    }
+  }
 
   FLUVIA_FN Mask running() const { return running_; }
 
@@ -42,26 +52,16 @@ class Integrator {
     for (int k = 0; k < Spec::swept; ++k) {
       set_if(wanted, system_.p[k], gather(batch_.swept.as<const Scalar>(), run_ + k * batch_.chunk_runs));
     }
-    set_if(wanted, system_.t, batch_.start.as<Scalar>());
-    set_if(wanted, system_.t_rest, 0);
     set_if(wanted, steps_, 0);
     set_if(wanted, attempts_, 0);
-    if constexpr (fixed) set_if(wanted, grid_point_, 1);
     if constexpr (Spec::hands_over) set_if(wanted, stiffness_, 0);
     set_if(wanted, status_, code(Status::ok));
-    segment_.rewind(wanted);
-    segment_.enter(batch_, system_, wanted);
+    rewind_time(wanted);
     Vector y;
     Spec::initial(system_.t, system_.p, y);
     copy_if(wanted, system_.y, y);
     if constexpr (Spec::scales_atol) tolerances_.start(batch_, system_, wanted);
-    if constexpr (Spec::state_switches > 0) switches_.rewind(system_, wanted);
-    events_.rewind(wanted);
-    if constexpr (Spec::saved > 0) series_.rewind(batch_, wanted);
-    if constexpr (Spec::summarised > 0) summaries_.rewind(batch_, wanted);
-    running_ = running_ || go;
-    fail(go && !refresh_slope(wanted), Status::not_finite);
-    step_size_.restart(batch_, system_, wanted, infinity<Scalar>());
+    begin(wanted, go);
   }
 
   /// Attempts one step in each running lane.
@@ -70,6 +70,10 @@ class Integrator {
     const Real remaining = (target - system_.t) - system_.t_rest;
     const Mask lands = running_ && remaining <= Scalar(1.001F) * step_size_.proposal();
     const Real h = select(lands, remaining, step_size_.proposal());
+    if constexpr (Spec::noises > 0) {
+      draw_noise(batch_, steps_, h, system_);
+      system_.rates(system_.t, system_.y, system_.f);
+    }
 
     StepOf<Spec, Lane> step;
     Trial<Spec, Lane> trial;
@@ -102,14 +106,17 @@ class Integrator {
     }
 
     const Mask landed = accepted && (lands || cut.happened) && stretch.end >= target;
-    running_ = running_ && !(accepted && stretch.last);
+    const Mask ended = accepted && stretch.last;
+    running_ = running_ && !ended;
+    if constexpr (Spec::compares && !Spec::paces) running_ = running_ && !series_.is_hopeless(batch_);
     if constexpr (fixed) set_if(landed && grid_time() <= target + grid_slack(), grid_point_, grid_point_ + 1);
     if constexpr (Spec::switches || Spec::drivers > 0 || has_crossings<Spec>) {
       go_on_after(running_ && landed && target >= segment_.end(), running_ && cut.happened,
-                  running_ && cut.by_event);
+                  running_ && cut.by_event, h);
     }
     if constexpr (Spec::hands_over) watch_stiffness(accepted, trial.near_stability_limit, h);
     check_for_failure(finite);
+    if constexpr (Spec::paces) repeat_cycle(ended);
   }
 
   FLUVIA_FN void store(Mask wanted) {
@@ -146,6 +153,45 @@ class Integrator {
   FLUVIA_FN void fail(Mask wanted, Status status) {
     set_if(wanted && running_, status_, code(status));
     running_ = running_ && !wanted;
+  }
+
+  FLUVIA_FN void rewind_time(Mask wanted) {
+    set_if(wanted, system_.t, batch_.start.as<Scalar>());
+    set_if(wanted, system_.t_rest, 0);
+    if constexpr (fixed) set_if(wanted, grid_point_, 1);
+    segment_.rewind(batch_, system_.p, wanted);
+    segment_.enter(batch_, system_, wanted);
+  }
+
+  /// Starts a run, or its next cycle, from the system's state.
+  FLUVIA_FN void begin(Mask wanted, Mask go) {
+    running_ = running_ || go;
+    if constexpr (Spec::state_switches > 0) switches_.rewind(system_, wanted);
+    meet_constraints(wanted);
+    events_.rewind(wanted);
+    if constexpr (Spec::overlooks_start) events_.overlook_start(system_, wanted);
+    if constexpr (Spec::shifts) jumps_.rewind(system_, wanted);
+    if constexpr (Spec::paces) cycles_.begin(system_, wanted);
+    if constexpr (Spec::saved > 0) series_.rewind(batch_, wanted);
+    if constexpr (Spec::summarised > 0) summaries_.rewind(batch_, wanted);
+    fail(go && !refresh_slope(wanted), Status::not_finite);
+    step_size_.restart(batch_, system_, wanted, infinity<Scalar>());
+  }
+
+  FLUVIA_FN void repeat_cycle(Mask ended) {
+    if (!any(ended)) return;
+    const Mask unsteady = ended && !cycles_.is_steady(batch_, system_);
+    const Mask spent = cycles_.are_spent(batch_, system_);
+    set_if(unsteady && spent, status_, code(Status::not_steady));
+    const Mask again = unsteady && !spent;
+    copy_if(again, system_.y, cycles_.next_start(system_));
+    rewind_time(again);
+    begin(again, again);
+  }
+
+  FLUVIA_FN void meet_constraints(Mask wanted) {
+    if constexpr (System<Spec, Lane>::has_constraints)
+      fail(wanted && !solve_constraints(system_, wanted), Status::inconsistent);
   }
 
   /// Tells where the state and its slope are finite.
@@ -190,7 +236,11 @@ class Integrator {
     }
     if constexpr (Spec::saved > 0) series_.sample(batch_, lane_, run_, system_, stretch, solution);
     if constexpr (Spec::summarised > 0) summaries_.sample(batch_, lane_, run_, system_, stretch, solution);
-    if constexpr (has_crossings<Spec>) copy_if(crossing.found, trial.y, crossing.y);
+    if constexpr (has_crossings<Spec>) {
+      if constexpr (Spec::shifts)
+        jumps_.arrive(system_, crossing.time, stretch.h, crossing.y, crossing.found);
+      copy_if(crossing.found, trial.y, crossing.y);
+    }
     if constexpr (Spec::events > 0) {
       if (any(crossing.any_fires)) copy_if(crossing.any_fires, trial.y, events_.fire(crossing, system_));
     }
@@ -203,11 +253,18 @@ class Integrator {
     return max(8 * epsilon<Scalar>() * max(abs(system_.t), span / 1024), 8 * batch_.min_step.as<Scalar>());
   }
 
-  FLUVIA_FN void go_on_after(Mask jump, Mask cut, Mask reset) {
+  FLUVIA_FN void go_on_after(Mask jump, Mask cut, Mask reset, const Real& h) {
     if (!any(jump || cut)) return;
+    if constexpr (Spec::shifts) jumps_.arrive(system_, system_.t, h, system_.y, jump && !cut);
     segment_.enter(batch_, system_, jump);
     if constexpr (Spec::state_switches > 0) switches_.take(system_, jump);
     if constexpr (Spec::events > 0) events_.disturb(jump || cut);
+    meet_constraints(jump || cut);
+    if constexpr (Spec::shifts) {
+      refresh_slope(jump || cut);
+      jumps_.leave(system_, jump || cut);
+      meet_constraints(jump || cut);
+    }
     const Mask finite = refresh_slope(jump || cut);
     fail((jump || cut) && !finite, Status::not_finite);
     if constexpr (Spec::events > 0) {
@@ -249,7 +306,9 @@ class Integrator {
   Segment<Spec, Lane> segment_;
   Events<Spec, Lane> events_;
   StateSwitches<Spec, Lane> switches_;
-  SeriesSampler<Spec, Lane> series_;
+  Jumps<Spec, Lane> jumps_;
+  Cycles<Spec, Lane> cycles_;
+  Conditional<Spec::compares, DistanceSampler<Spec, Lane>, SeriesSampler<Spec, Lane>> series_;
   Conditional<(Spec::channels > 0), DenseSummaries<Spec, Lane>, SummarySampler<Spec, Lane>> summaries_;
   Int run_ = 0;
   Mask running_ = false;

@@ -85,7 +85,9 @@ FLUVIA_FN void include_interpolation_error(const System<Spec, Lane>& system, con
     Array<Real, Spec::states> defect;
     system.rates(system.t + share * h, solution(share), defect);
     const Real rate = 1 / h;
-    for (int i = 0; i < Spec::states; ++i) defect[i] -= rate * slope[i];
+    for (int i = 0; i < Spec::states; ++i) {
+      if (!system.is_algebraic(i)) defect[i] -= rate * slope[i];
+    }
     trial.solved = trial.solved && matrix.solve(system, defect, wanted && trial.solved);
     // A loose switch is not looked for, and a jump inside the step would set the defect.
     constexpr bool only_switches = Spec::saved + Spec::summarised + Spec::events == 0;

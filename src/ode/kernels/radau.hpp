@@ -26,8 +26,8 @@ class RadauStep {
     const Real p = entry<typename Method::Eigenvalues, 0, 1, Scalar>() * rate;
     const Real q = entry<typename Method::Eigenvalues, 0, 2, Scalar>() * rate;
     const auto jacobian = jacobian_of(system);
-    const ShiftedMatrix<Spec, Lane> real_matrix(jacobian, {{g}});
-    const ShiftedMatrix<Spec, Lane, 2> complex_matrix(jacobian, {{p, q}});
+    const ShiftedMatrix<Spec, Lane> real_matrix(system, jacobian, {{g}});
+    const ShiftedMatrix<Spec, Lane, 2> complex_matrix(system, jacobian, {{p, q}});
 
     z_ = {};
     trial.y = system.y;

@@ -19,7 +19,7 @@ class RosenbrockStep {
                          Trial<Spec, Lane>& trial) {
     constexpr auto inverse_gamma = static_cast<Scalar>(1 / Method::TimeWeights::at[0][0]);
     const Real rate = 1 / h;
-    const ShiftedMatrix<Spec, Lane> matrix(jacobian_of(system), {{inverse_gamma * rate}});
+    const ShiftedMatrix<Spec, Lane> matrix(system, jacobian_of(system), {{inverse_gamma * rate}});
     Vector drift;
     if constexpr (!Spec::autonomous) {
       Spec::time_derivative(system.t, system.y, system.p, drift);
@@ -34,7 +34,9 @@ class RosenbrockStep {
       } else {
         for (int i = 0; i < n; ++i) trial.y[i] = weighted<typename Method::A, s, s>(k_, i, system.y[i]);
         system.rates(system.t + entry<typename Method::C, 0, s, Scalar>() * h, trial.y, k);
-        for (int i = 0; i < n; ++i) k[i] += rate * weighted<typename Method::Coupling, s, s>(k_, i);
+        for (int i = 0; i < n; ++i) {
+          if (!system.is_algebraic(i)) k[i] += rate * weighted<typename Method::Coupling, s, s>(k_, i);
+        }
       }
       constexpr auto time_weight = entry<typename Method::TimeWeights, 0, s, Scalar>();
       if constexpr (!Spec::autonomous && time_weight != 0) {

@@ -25,9 +25,9 @@ struct Stretch {
   }
 };
 
-/// Writes the saved variables at the save times.
+/// Takes a run through the save times.
 template <class Spec, class Lane>
-class SeriesSampler {
+class SaveTimes {
   using Scalar = typename Spec::Scalar;
   using Real = typename Lane::Real;
   using Int = typename Lane::Int;
@@ -42,16 +42,16 @@ class SeriesSampler {
     look_ahead(batch);
   }
 
-  FLUVIA_FN void sample(const Batch& batch, const Lane& lane, const Int& run,
-                        const System<Spec, Lane>& system, const Stretch<Spec, Lane>& stretch,
-                        const Interpolant<Spec, Real>& solution) {
+  /// Calls `take(due, index, values)` with the saved variables at each save time that a stretch holds.
+  template <class Take>
+  FLUVIA_FN void for_each_due(const Batch& batch, const System<Spec, Lane>& system,
+                              const Stretch<Spec, Lane>& stretch, const Interpolant<Spec, Real>& solution,
+                              const Take& take) {
     for (Mask due; any(due = stretch.holds(next_time_));) {
       const Real time = min(next_time_, stretch.end);
       Array<Real, Spec::saved> values;
       Spec::save(time, solution(stretch.share(system, time)), system.p, values);
-      const Int row = (run * batch.save_times.size + written_) * int(Spec::saved);
-      for (int k = 0; k < Spec::saved; ++k)
-        lane.scatter_if(due, batch.series.as<Scalar>(), row + k, values[k]);
+      take(due, written_, values);
       set_if(due, written_, written_ + 1);
       look_ahead(batch);
     }
@@ -66,6 +66,24 @@ class SeriesSampler {
 
   Int written_ = 0;
   Real next_time_ = infinity<Scalar>();
+};
+
+/// Writes the saved variables at the save times.
+template <class Spec, class Lane>
+class SeriesSampler : public SaveTimes<Spec, Lane> {
+  using Int = typename Lane::Int;
+
+ public:
+  FLUVIA_FN void sample(const Batch& batch, const Lane& lane, const Int& run,
+                        const System<Spec, Lane>& system, const Stretch<Spec, Lane>& stretch,
+                        const Interpolant<Spec, typename Lane::Real>& solution) {
+    this->for_each_due(batch, system, stretch, solution,
+                       [&](typename Lane::Mask due, const Int& time, const auto& values) {
+                         const Int row = (run * batch.save_times.size + time) * int(Spec::saved);
+                         for (int k = 0; k < Spec::saved; ++k)
+                           lane.scatter_if(due, batch.series.as<typename Spec::Scalar>(), row + k, values[k]);
+                       });
+  }
 };
 
 /// Feeds evenly spaced samples to the statistics, and writes those at the end of each window.
@@ -134,6 +152,7 @@ class SummarySampler {
     }
     statistics.template weigh<v>(place.wanted, 1, 1 / windows_.weight(), x, 0);
     statistics.template visit<v>(batch, lane, place, x, noise);
+    statistics.template follow_potential<v>(place.wanted, place.time, x);
   }
 
   FLUVIA_FN void look_ahead(const Batch& batch) {

@@ -12,16 +12,20 @@ class Segment {
   using Real = typename Lane::Real;
   using Int = typename Lane::Int;
   using Mask = typename Lane::Mask;
-  using Inputs = Array<Real, Spec::inputs>;
+  using Inputs = typename System<Spec, Lane>::Inputs;
   using Drivers = typename Spec::Drivers;
 
  public:
   FLUVIA_FN const Real& end() const { return end_; }
 
-  FLUVIA_FN void rewind(Mask wanted) {
+  FLUVIA_FN void rewind(const Batch& batch, const Inputs& p, Mask wanted) {
     unrolled<0, Spec::drivers>([&](auto driver) {
       constexpr int d = decltype(driver)::value;
-      set_if(wanted, piece_[d], entry<Drivers, d, DriverColumn::start_piece, int>());
+      if constexpr (entry<Drivers, d, DriverColumn::variants, int>() > 0) {
+        set_if(wanted, piece_[d], this->template own_first_piece<d>(batch.pieces.as<const Scalar>(), p));
+      } else {
+        set_if(wanted, piece_[d], entry<Drivers, d, DriverColumn::start_piece, int>());
+      }
       set_if(wanted, cycle_[d], entry<Drivers, d, DriverColumn::start_cycle, Scalar>());
     });
   }
@@ -48,6 +52,21 @@ class Segment {
   }
 
  private:
+  /// Bisects the variants of driver `d` for the run's key. A key that has none gets the driver's first piece.
+  template <int d>
+  FLUVIA_FN static Int own_first_piece(View<const Scalar> pieces, const Inputs& p) {
+    const auto read = [&](const Int& row, int column) {
+      return gather(pieces, row * int(PieceColumn::count) + column);
+    };
+    const Real key = p[entry<Drivers, d, DriverColumn::selector, int>()];
+    Int row = entry<Drivers, d, DriverColumn::last_piece, int>() + 1;
+    for (int left = entry<Drivers, d, DriverColumn::variants, int>(); left > 1; left -= left / 2)
+      set_if(read(row + left / 2, VariantColumn::key) <= key, row, row + left / 2);
+    const Real offset =
+        select(read(row, VariantColumn::key) == key, read(row, VariantColumn::first_piece), 0);
+    return convert<int>(offset) + entry<Drivers, d, DriverColumn::first_piece, int>();
+  }
+
   /// Loads the polynomial of driver `d` and returns the time until which it holds.
   template <int d>
   FLUVIA_FN Real enter_piece(View<const Scalar> pieces, System<Spec, Lane>& system, Mask wanted) {

@@ -19,8 +19,9 @@ FLUVIA_FN auto jacobian_of(const System<Spec, Lane>& system) {
   return jacobian;
 }
 
-/// The matrix shift I - J. With two `parts` the shift is complex, and a vector is its real part followed
-/// by its imaginary part. The generated factors are exact or, under `Spec::krylov`, a preconditioner.
+/// The matrix shift I - J, where I lacks the rows of the constraints. With two `parts` the shift is complex,
+/// and a vector is its real part followed by its imaginary part. The generated factors are exact or, under
+/// `Spec::krylov`, a preconditioner.
 template <class Spec, class Lane, int parts = 1>
 class ShiftedMatrix {
   using Real = typename Lane::Real;
@@ -31,13 +32,14 @@ class ShiftedMatrix {
  public:
   using Unknowns = Array<Real, parts * n>;
 
-  FLUVIA_FN ShiftedMatrix(const Array<Real, Spec::jacobian_entries>& jacobian,
+  FLUVIA_FN ShiftedMatrix(const System<Spec, Lane>& system,
+                          const Array<Real, Spec::jacobian_entries>& jacobian,
                           const Array<Real, parts>& shift)
       : shift_(shift) {
     if constexpr (parts == 1) {
-      Spec::factor(jacobian, shift, factors_);
+      Spec::factor(jacobian, shift, system.p, factors_);
     } else {
-      Spec::factor_complex(jacobian, shift, factors_);
+      Spec::factor_complex(jacobian, shift, system.p, factors_);
     }
   }
 
@@ -46,17 +48,47 @@ class ShiftedMatrix {
     if constexpr (Spec::krylov) {
       return iterate(system, x, wanted);
     } else {
-      substitute(x);
+      substitute(system, x);
       return true;
     }
   }
 
  private:
-  FLUVIA_FN void substitute(Unknowns& x) const {
-    if constexpr (parts == 1) {
-      Spec::substitute(factors_, x, x);
+  static constexpr int own = Spec::own_states;
+
+  /// With sensitivities the matrix is block triangular, and has the model's own in each place on its
+  /// diagonal.
+  FLUVIA_FN void substitute(const System<Spec, Lane>& system, Unknowns& x) const {
+    if constexpr (Spec::sensitivities == 0) {
+      substitute_own(system, x);
     } else {
-      Spec::substitute_complex(factors_, x, x);
+      for (int first = 0; first < n; first += own) {
+        Array<Real, parts * own> block;
+        for (int k = 0; k < parts * own; ++k) block[k] = x[k / own * n + first + k % own];
+        substitute_own(system, block);
+        for (int k = 0; k < parts * own; ++k) x[k / own * n + first + k % own] = block[k];
+        if (first == 0) add_coupling(system, x);
+      }
+    }
+  }
+
+  FLUVIA_FN void substitute_own(const System<Spec, Lane>& system, Array<Real, parts * own>& x) const {
+    if constexpr (parts == 1) {
+      Spec::substitute(factors_, x, system.p, x);
+    } else {
+      Spec::substitute_complex(factors_, x, system.p, x);
+    }
+  }
+
+  /// Moves what the model's own unknowns do to the sensitivities' rates over to the right side.
+  FLUVIA_FN static void add_coupling(const System<Spec, Lane>& system, Unknowns& x) {
+    for (int part = 0; part < parts; ++part) {
+      Array<Real, own> solved;
+      for (int i = 0; i < own; ++i) solved[i] = x[part * n + i];
+      Array<Real, n - own> coupling;
+      Spec::coupling(system.t, system.y, system.p, solved, coupling);
+      drop_infinite(coupling);
+      for (int i = own; i < n; ++i) x[part * n + i] += coupling[i - own];
     }
   }
 
@@ -72,10 +104,10 @@ class ShiftedMatrix {
     const auto apply = [&](Unknowns v, Unknowns& out) {
       scale(v, scales);
       multiply(system, v, out);
-      substitute(out);
+      substitute(system, out);
       scale(out, weights);
     };
-    substitute(x);
+    substitute(system, x);
     scale(x, weights);
     const Mask solved = solve_by_bicgstab(apply, x, wanted);
     scale(x, scales);

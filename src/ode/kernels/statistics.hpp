@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ode/kernels/system.hpp"
+#include "ode/kernels/action_potential.hpp"
 
 namespace fluvia::ode {
 
@@ -44,6 +44,10 @@ class Statistics {
       set_if(wanted, highest_[k], -infinity<Scalar>());
     }
     for (int k = 0; k < 2; ++k) set_if(wanted, turns_[k], 0);
+    if constexpr (Spec::measures_potentials) {
+      apd50_.start_window(wanted);
+      apd90_.start_window(wanted);
+    }
   }
 
   /// Takes in a `weight` of values with this mean and variance. `share` is that over the window's weight so
@@ -70,6 +74,12 @@ class Statistics {
     if constexpr (asks_turns<v>) follow_turns<v>(batch, lane, place, x, noise);
   }
 
+  template <int v>
+  FLUVIA_FN void follow_potential(Mask wanted, const Real& time, const Real& x) {
+    if constexpr (asks<v, Statistic::apd50>) apd50_.follow(wanted, time, x);
+    if constexpr (asks<v, Statistic::apd90>) apd90_.follow(wanted, time, x);
+  }
+
   /// Takes a value of the derivative of that order.
   FLUVIA_FN void widen(int order, const Real& x, Mask wanted) {
     set_if(wanted, lowest_[order], min(x, lowest_[order]));
@@ -91,7 +101,7 @@ class Statistics {
     const Array<Real, int(Statistic::count)> values{
         {mean_, sqrt(variance), sqrt(variance + square(mean_)), lowest_[0], highest_[0],
          max(-lowest_[0], highest_[0]), extreme_times_[0], extreme_times_[1], turns_[0], turns_[1],
-         lowest_[1], highest_[1], lowest_[2], highest_[2]}};
+         lowest_[1], highest_[1], lowest_[2], highest_[2], apd50_.duration(), apd90_.duration()}};
     unrolled<0, int(Statistic::count)>([&](auto s) {
       constexpr auto statistic = static_cast<Statistic>(decltype(s)::value);
       constexpr int at = column<v, statistic>;
@@ -144,6 +154,8 @@ class Statistics {
   Real extreme_ = 0;
   Real turn_time_ = 0;
   Array<Real, 2> turns_{};  ///< The counts of peaks and troughs.
+  ActionPotential<Lane, 50> apd50_;
+  ActionPotential<Lane, 90> apd90_;
 };
 
 /// The statistics of all summarised variables, window by window.

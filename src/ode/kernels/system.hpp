@@ -57,12 +57,22 @@ FLUVIA_FN Real mean_square(const Array<Real, size>& x, const Array<Real, n>& wei
   return sum * share;
 }
 
-/// A run's equations and the point that it has reached, in each lane.
+/// The inputs of a model whose formulas are on a tape.
+template <class Real, int n>
+struct TapedInputs : Array<Real, n> {
+  View<const int> tape;
+  View<const ScalarOf<Real>> numbers;
+};
+
+/// A run's equations and the point that it has reached, in each lane. The model's own states are the
+/// differential ones, the algebraic ones and the counters. Their sensitivities to each parameter follow, in
+/// the same order.
 template <class Spec, class Lane>
 struct System {
   using Scalar = typename Spec::Scalar;
   using Real = typename Lane::Real;
   using Vector = Array<Real, Spec::states>;
+  using Inputs = Conditional<Spec::has_tape, TapedInputs<Real, Spec::inputs>, Array<Real, Spec::inputs>>;
 
   View<const Scalar> atol;
   Scalar rtol;
@@ -73,7 +83,15 @@ struct System {
   Vector y;
   Vector f;
   /// The swept values, each driver's piece, and what else stays the same until the next jump in time.
-  Array<Real, Spec::inputs> p;
+  Inputs p;
+
+  static constexpr bool has_constraints = Spec::first_algebraic < Spec::first_counter;
+
+  /// Such a state's rate is the residual of a constraint.
+  FLUVIA_FN static constexpr bool is_algebraic(int i) {
+    return has_constraints && i % Spec::own_states >= Spec::first_algebraic && !is_counter(i);
+  }
+  FLUVIA_FN static constexpr bool is_counter(int i) { return i % Spec::own_states >= Spec::first_counter; }
 
   FLUVIA_FN void rates(const Real& time, const Vector& state, Vector& out) const {
     Spec::rates(time, state, p, out);

@@ -7,7 +7,9 @@
 namespace fluvia::ode {
 
 const char* status_name(Status status) {
-  constexpr std::array names = {"ok", "not_finite", "step_too_small", "too_many_steps", "events_accumulate"};
+  constexpr std::array names = {
+      "ok",           "not_finite", "step_too_small", "too_many_steps", "events_accumulate",
+      "inconsistent", "not_steady"};
   return names.at(static_cast<int>(status));
 }
 

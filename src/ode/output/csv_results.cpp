@@ -35,7 +35,7 @@ class CsvResults final : public ChunkWriter {
     if (outputs_.finals) open(finals, "final.csv", final_names);
     Names saved_names = {"run", "t"};
     for (const Quantity& quantity : outputs_.saved) saved_names.push_back(quantity.name);
-    if (!outputs_.saved.empty()) open(series, "series.csv", saved_names);
+    if (outputs_.writes_series()) open(series, "series.csv", saved_names);
     if (summary_columns_.empty()) return;
     const Names window = outputs_.summaries.windowed ? Names{"from", "to"} : Names{};
     open(summaries, "summaries.csv", Names{"run"} + problem.model.sweep.names() + window + summary_columns_);
@@ -112,10 +112,11 @@ class CsvResults final : public ChunkWriter {
 }  // namespace
 
 std::vector<std::string> result_names(const Outputs& outputs) {
-  if (outputs.hdf5) return {"results.h5"};
   Names names;
+  if (!outputs.ensemble.empty()) names.emplace_back("ensemble.csv");
+  if (outputs.hdf5) return names + Names{"results.h5"};
   if (outputs.finals) names.emplace_back("final.csv");
-  if (!outputs.saved.empty()) names.emplace_back("series.csv");
+  if (outputs.writes_series()) names.emplace_back("series.csv");
   if (!outputs.summaries.columns().empty()) names.emplace_back("summaries.csv");
   return names;
 }

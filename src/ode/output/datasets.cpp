@@ -10,6 +10,12 @@ namespace {
 
 double if_finite(double value) { return std::isinf(value) ? std::nan("") : value; }
 
+/// A slash, as in "dx/dk", would start a group.
+std::string member_name(std::string name) {
+  std::ranges::replace(name, '/', '|');
+  return name;
+}
+
 /// A dataset of `value(chunk, run, sample)`. The final column `reached` counts a run's samples.
 template <class Value>
 Dataset rows_of(const std::string& name, std::optional<std::size_t> samples, int reached, Value value) {
@@ -39,7 +45,7 @@ void add_finals(const Dynamics& model, std::vector<Dataset>& datasets) {
       std::ranges::transform(chunk.final_column(column), values.begin(), if_finite);
     };
     const auto kind = entry.kind == FinalEntry::Kind::count ? Dataset::Kind::count : Dataset::Kind::real;
-    datasets.push_back({.name = "final/" + entry.name, .kind = kind, .fill = fill});
+    datasets.push_back({.name = "final/" + member_name(entry.name), .kind = kind, .fill = fill});
   }
 }
 
@@ -49,8 +55,8 @@ void add_series(const Outputs& outputs, std::vector<Dataset>& datasets) {
     const auto value = [=](const Chunk& chunk, int run, std::size_t sample) {
       return chunk.series_of(run)[sample * width + k];
     };
-    datasets.push_back(
-        rows_of("series/" + outputs.saved[k].name, outputs.save_times.size(), FinalColumn::samples, value));
+    datasets.push_back(rows_of("series/" + member_name(outputs.saved[k].name), outputs.save_times.size(),
+                               FinalColumn::samples, value));
   }
 }
 
@@ -73,14 +79,15 @@ std::vector<Dataset> datasets_of(const Case& problem) {
   std::vector<Dataset> datasets;
   add_sweep(problem.model.sweep, datasets);
   if (outputs.finals) add_finals(problem.model, datasets);
-  if (!outputs.save_times.empty()) add_series(outputs, datasets);
+  if (outputs.writes_series() && !outputs.save_times.empty()) add_series(outputs, datasets);
   if (outputs.summaries.samples > 0) add_summaries(outputs.summaries, datasets);
   return datasets;
 }
 
 std::vector<std::pair<std::string, std::vector<double>>> time_axes_of(const Case& problem) {
   std::vector<std::pair<std::string, std::vector<double>>> axes;
-  if (!problem.outputs.save_times.empty()) axes.emplace_back("series/t", problem.outputs.save_times);
+  if (problem.outputs.writes_series() && !problem.outputs.save_times.empty())
+    axes.emplace_back("series/t", problem.outputs.save_times);
   const Summaries& summaries = problem.outputs.summaries;
   if (summaries.samples == 0 || !summaries.windowed) return axes;
   std::vector<double> edges;

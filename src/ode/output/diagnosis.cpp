@@ -10,6 +10,7 @@
 
 #include "base/text.hpp"
 #include "expr/bounds.hpp"
+#include "ode/output/columns.hpp"
 
 namespace fluvia::ode {
 namespace {
@@ -28,13 +29,14 @@ std::string place_of(const expr::Scope::Meaning& term) {
 /// Evaluates every term of one run's model on the host.
 class Examiner {
  public:
-  Examiner(const Case& problem, long long run)
+  Examiner(const Case& problem, std::span<const double> swept)
       : problem_(problem), model_(problem.model), terms_(model_.terms) {
     // A rate that merely repeats another name gives way to it.
     std::set<std::string> rates;
-    for (const State& state : model_.states) rates.insert("d" + state.name);
+    for (const State& state : model_.states) rates.insert(state.rate_name);
     std::stable_partition(terms_.begin(), terms_.end(),
                           [&](const Term& term) { return !rates.contains(term.name); });
+    terms_.push_back({"", model_.graph->constant(0), {}});  // The rate of a counter.
     std::vector<Expr> formulas;
     for (const Term& term : terms_) formulas.push_back(term.formula);
     formulas = with_limits(formulas, model_.constants, model_.epsilon);
@@ -44,8 +46,8 @@ class Examiner {
     }
     nodes_ = nodes_of(formulas);
     for (const auto& [variable, value] : model_.constants) values_[variable.id()] = *value.value();
-    for (int k = 0; k < model_.sweep.width(); ++k)
-      values_[model_.input(k).id()] = model_.sweep.column(k, run, 1)[0];
+    for (int k = model_.noise_input(0); k < model_.inputs(); ++k) values_[model_.input(k).id()] = 0;
+    for (int k = 0; k < model_.sweep.width(); ++k) values_[model_.input(k).id()] = swept[k];
   }
 
   void evaluate(double time, std::span<const double> state) {
@@ -65,7 +67,7 @@ class Examiner {
   }
 
   double value(Expr node) const { return values_.at(node.id()); }
-  const Term& rate_of(const State& state) const { return terms_[places_.at("d" + state.name)]; }
+  const Term& rate_of(const State& state) const { return terms_[places_.at(state.rate_name)]; }
 
   std::vector<double> rates() const {
     std::vector<double> all;
@@ -112,9 +114,12 @@ class Examiner {
     const Driver& driver = model_.drivers[index];
     const double shift =
         driver.period > 0 ? driver.period * std::floor((time - driver.first_time) / driver.period) : 0;
-    Piece piece = *std::find_if(driver.pieces.begin(), driver.pieces.end() - 1, [&](const Piece& candidate) {
-      return time < candidate[PieceColumn::end] + shift;
-    });
+    const auto variant =
+        driver.selector ? driver.variants.find(value(model_.input(*driver.selector))) : driver.variants.end();
+    const int first = variant != driver.variants.end() ? variant->second : 0;
+    Piece piece =
+        *std::find_if(driver.pieces.begin() + first, driver.pieces.end() - 1,
+                      [&](const Piece& candidate) { return time < candidate[PieceColumn::end] + shift; });
     piece[PieceColumn::origin] += shift;
     for (int k = PieceColumn::origin; k < PieceColumn::count; ++k)
       values_[model_.input(model_.driver_input(index) + k - PieceColumn::origin).id()] = piece[k];
@@ -224,18 +229,17 @@ std::string find_sliding(Examiner& examiner, const Case& problem, double time,
   return {};
 }
 
-}  // namespace
-
-std::string diagnose(const Case& problem, long long run, Status status, double time,
+/// Names the variable and the term that made a run fail. The text is empty if there is nothing to tell.
+std::string diagnose(const Case& problem, std::span<const double> swept, Status status, double time,
                      std::span<const double> state) {
   const std::vector<State>& states = problem.model.states;
-  if (state.size() != states.size() || status == Status::events_accumulate) return {};
+  if (state.size() != states.size() || status >= Status::events_accumulate) return {};
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (std::isfinite(state[i])) continue;
     return fmt::format("the state {} is {}, from {}", states[i].name, state[i],
                        time == problem.start ? "its initial value" : "an event");
   }
-  Examiner examiner(problem, run);
+  Examiner examiner(problem, swept);
   examiner.evaluate(time, state);
   const std::vector<double> rates = examiner.rates();
   if (status == Status::not_finite) {
@@ -253,6 +257,27 @@ std::string diagnose(const Case& problem, long long run, Status status, double t
   }
   return fmt::format("{} changes fastest: it is {:.6g}, and its rate ({}) is {:.6g}", states[fastest].name,
                      state[fastest], place_of(examiner.rate_of(states[fastest])), rates[fastest]);
+}
+
+}  // namespace
+
+std::string describe_failure(const Case& problem, std::span<const double> swept, Status status, double time,
+                             std::span<const double> finals) {
+  constexpr std::array causes = {
+      "",
+      "a state or its rate is not a finite number",
+      "the solution may blow up there, or the tolerance is too fine",
+      "raise solver.max_steps, unless the model is stiff for its method or a condition keeps flipping",
+      "an event fires ever more often; add one that stops the run before that",
+      "the constraints have no solution near the algebraic unknowns; give better guesses in [initial]",
+      "the cycles do not repeat; raise pacing.max_cycles or pacing.tolerance, or take two beats for a cycle "
+      "if they alternate"};
+  const std::string finding = diagnose(problem, swept, status, time,
+                                       finals.last(std::min(finals.size(), problem.model.states.size())));
+  // A finding about a value that is not finite takes the place of the general cause.
+  std::string cause = causes.at(static_cast<int>(status));
+  if (!finding.empty()) cause = status == Status::not_finite ? finding : cause + "; " + finding;
+  return fmt::format("{} at t = {}: {}", status_name(status), time, cause);
 }
 
 }  // namespace fluvia::ode

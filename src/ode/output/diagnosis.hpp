@@ -7,9 +7,9 @@
 
 namespace fluvia::ode {
 
-/// Names the variable and the term that made a run fail, from the last `state` that it reached. The text is
-/// empty if there is nothing to tell.
-std::string diagnose(const Case& problem, long long run, Status status, double time,
-                     std::span<const double> state);
+/// Tells how a run with these swept values has failed, and names the variable and the term at fault. `finals`
+/// are its values in each `FinalColumn`, if those are known.
+std::string describe_failure(const Case& problem, std::span<const double> swept, Status status, double time,
+                             std::span<const double> finals);
 
 }  // namespace fluvia::ode

@@ -32,7 +32,7 @@ class Hdf5Results final : public ChunkWriter {
         real_(problem.precision == device::Precision::single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE),
         file_(resume ? H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT)
                      : H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)) {
-    add_status();
+    add_status(problem);
     for (Dataset& dataset : datasets_of(problem)) add(std::move(dataset));
     for (const auto& [name, times] : time_axes_of(problem)) add_axis(name, times);
     checked(H5Fflush(file_, H5F_SCOPE_LOCAL));
@@ -102,10 +102,13 @@ class Hdf5Results final : public ChunkWriter {
     checked(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
   }
 
-  void add_status() {
+  void add_status(const Case& problem) {
     const signed char pending = 0;
     checked(H5Tenum_insert(status_type_, "pending", &pending));
     for (int k = 0; k < static_cast<int>(Status::stiff); ++k) {
+      // A file's type lists only the statuses that its runs can have.
+      if (static_cast<Status>(k) == Status::inconsistent && problem.model.pivot_order.empty()) continue;
+      if (static_cast<Status>(k) == Status::not_steady && problem.stepping.max_cycles == 0) continue;
       const signed char value = code(static_cast<Status>(k));
       checked(H5Tenum_insert(status_type_, status_name(static_cast<Status>(k)), &value));
     }

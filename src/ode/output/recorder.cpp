@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <numeric>
 
 #include "comm/partition.hpp"
-#include "ode/output/columns.hpp"
 #include "ode/output/diagnosis.hpp"
 
 namespace fluvia::ode {
@@ -22,6 +20,8 @@ void Tally::join(run::StateSet& state) {
   state.add("first_failure", first_failure);
   state.add("first_failure_time", first_failure_time);
   state.add("first_failure_results", first_failure_results);
+  state.mark_as_later();
+  state.add("ensemble", ensemble);
   state.mark_as_later();
   state.add("marks", marks);
 }
@@ -46,20 +46,10 @@ long long Tally::add(const Chunk& chunk) {
 }
 
 std::string Tally::describe_failures(const Case& problem) const {
-  constexpr std::array causes = {
-      "", "a state or its rate is not a finite number",
-      "the solution may blow up there, or the tolerance is too fine",
-      "raise solver.max_steps, unless the model is stiff for its method or a condition keeps flipping",
-      "an event fires ever more often; add one that stops the run before that"};
-  const auto status = static_cast<Status>(first_failure);
-  const auto state = std::span(first_failure_results)
-                         .last(std::min(first_failure_results.size(), problem.model.states.size()));
-  const std::string finding = diagnose(problem, first_failed_run, status, first_failure_time, state);
-  // A finding about a value that is not finite takes the place of the general cause.
-  std::string cause = causes.at(first_failure);
-  if (!finding.empty()) cause = status == Status::not_finite ? finding : cause + "; " + finding;
-  return fmt::format("{} of {} runs failed. The first is run {}, with {} at t = {}: {}", failed_runs, runs,
-                     first_failed_run, status_name(status), first_failure_time, cause);
+  return fmt::format(
+      "{} of {} runs failed. The first is run {}, with {}", failed_runs, runs, first_failed_run,
+      describe_failure(problem, problem.model.sweep.values_of(first_failed_run),
+                       static_cast<Status>(first_failure), first_failure_time, first_failure_results));
 }
 
 long long Recorder::take(Chunk& chunk, long long runs) {

@@ -24,6 +24,7 @@ struct Tally {
   int first_failure = 0;
   double first_failure_time = 0;
   std::vector<double> first_failure_results;  ///< Its value in each `FinalColumn`.
+  std::vector<double> ensemble;               ///< The statistics of the run whose paths are under way.
   std::vector<long long> marks;
 
   void join(run::StateSet& state);

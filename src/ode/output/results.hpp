@@ -27,4 +27,9 @@ std::unique_ptr<ChunkWriter> open_csv_results(const Case& problem, run::Destinat
 std::unique_ptr<ChunkWriter> open_hdf5_results(const Case& problem, run::Folder& folder,
                                                const std::vector<long long>& marks);
 
+/// Adds ensemble.csv to the `others`. Its mark follows theirs. `sums` is what it carries from chunk to chunk.
+std::unique_ptr<ChunkWriter> with_ensemble(std::unique_ptr<ChunkWriter> others, const Case& problem,
+                                           run::Destination& destination, const std::vector<long long>& marks,
+                                           std::vector<double>& sums);
+
 }  // namespace fluvia::ode

@@ -18,8 +18,13 @@ struct RunWidths {
   explicit RunWidths(const Case& problem)
       : swept(problem.model.sweep.width()),
         finals(FinalColumn::events + 2 * problem.model.events.size() + problem.model.states.size()),
-        series(problem.outputs.save_times.size() * problem.outputs.saved.size()),
+        series(series_width(problem, problem.outputs.save_times.size())),
         summaries(problem.outputs.summaries.windows() * problem.outputs.summaries.columns().size()) {}
+
+  /// Under ABC, a run keeps only its distance from the data.
+  static std::size_t series_width(const Case& problem, std::size_t times) {
+    return problem.inference.kind == Inference::Kind::abc ? 1 : times * problem.outputs.saved.size();
+  }
 
   std::size_t total() const { return swept + finals + series + summaries; }
 };

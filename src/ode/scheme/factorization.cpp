@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "expr/derivative.hpp"
@@ -19,7 +20,13 @@ using expr::Expr;
 using Pattern = std::vector<std::set<int>>;
 
 /// Multiplications in the factors, beyond which compiling them takes longer than most batches run.
-constexpr long max_products = 3000;
+constexpr double max_products = 3000;
+
+/// A large model's factors are interpreted, and the limit is then the time that it takes to plan them.
+double most_products(double states, bool with_complex) {
+  if (states <= most_compiled_states) return max_products;
+  return std::min(states * states / 3, with_complex ? 8e4 : 4e5);
+}
 
 struct Complex {
   Expr re;
@@ -55,7 +62,8 @@ struct Pivot {
 };
 
 /// The pivots of an elimination, or none if it takes more than `budget` multiplications.
-std::optional<std::vector<Pivot>> plan(const Pattern& pattern, bool fill, double budget) {
+std::optional<std::vector<Pivot>> plan(const Pattern& pattern, bool fill, double budget,
+                                       const std::vector<int>& first = {}) {
   std::map<int, Pivot> left;
   for (int i = 0; i < std::ssize(pattern); ++i) {
     left[i].index = i;
@@ -67,12 +75,14 @@ std::optional<std::vector<Pivot>> plan(const Pattern& pattern, bool fill, double
   }
   // With fill, the cheapest pivot comes next, and the first of those that cost the same.
   const auto cost = [&](int k) { return left[k].rows.size() * left[k].columns.size(); };
-  const auto rank = [&](int k) { return std::pair(fill ? cost(k) : 0, k); };
-  std::set<std::pair<std::size_t, int>> queue;
+  std::vector<std::size_t> turns(pattern.size(), first.size());
+  for (std::size_t turn = 0; turn < first.size(); ++turn) turns[first[turn]] = turn;
+  const auto rank = [&](int k) { return std::tuple(turns[k], fill ? cost(k) : 0, k); };
+  std::set<std::tuple<std::size_t, std::size_t, int>> queue;
   for (int k = 0; k < std::ssize(pattern); ++k) queue.insert(rank(k));
   std::vector<Pivot> pivots;
   while (!queue.empty()) {
-    const int next = queue.extract(queue.begin()).value().second;
+    const int next = std::get<2>(queue.extract(queue.begin()).value());
     budget -= static_cast<double>(cost(next));
     if (budget < 0) return {};
     const Pivot& pivot = pivots.emplace_back(left.extract(next).mapped());
@@ -121,7 +131,7 @@ Expr store(Expr formula, std::vector<Expr>& stored, const char* array) {
 }
 
 Factorization::Solver solver_for(const Sparse<Expr>& jacobian, const std::vector<Pivot>& pivots, bool fill,
-                                 bool complex) {
+                                 bool complex, const std::set<int>& unshifted) {
   expr::Graph& graph = jacobian.begin()->second.graph();
   const Expr zero = graph.constant(0);
   const auto read = [&](const char* array, int index, int count) {
@@ -130,7 +140,9 @@ Factorization::Solver solver_for(const Sparse<Expr>& jacobian, const std::vector
   };
   Sparse<Complex> lu;
   for (const auto& [at, entry] : jacobian) {
-    lu[at] = (at.first == at.second ? read("shift", 0, 1) : Complex{zero, zero}) - Complex{entry, zero};
+    lu[at] =
+        (at.first == at.second && !unshifted.contains(at.first) ? read("shift", 0, 1) : Complex{zero, zero}) -
+        Complex{entry, zero};
   }
   for (const auto& [k, rows, columns] : pivots) {
     const Complex inverse = lu[{k, k}] = lu[{k, k}].inverse();
@@ -166,21 +178,23 @@ Factorization::Solver solver_for(const Sparse<Expr>& jacobian, const std::vector
 }  // namespace
 
 Factorization factorize(const std::vector<Expr>& rates, const std::vector<Expr>& states, LinearSolver choice,
-                        bool with_complex) {
+                        bool with_complex, const std::vector<int>& algebraic) {
+  const double budget = most_products(static_cast<double>(states.size()), with_complex);
+  const std::set<int> unshifted(algebraic.begin(), algebraic.end());
   Pattern pattern = pattern_of(rates, states);
   std::optional<std::vector<Pivot>> pivots;
   if (choice != LinearSolver::krylov)
-    pivots = plan(pattern, true, choice == LinearSolver::direct ? 1e18 : max_products);
+    pivots = plan(pattern, true, choice == LinearSolver::direct ? 1e18 : budget, algebraic);
   Factorization result{.krylov = !pivots};
-  if (!pivots) pivots = plan(pattern, false, max_products);
+  if (!pivots) pivots = plan(pattern, false, budget);
   if (!pivots) {
     for (int i = 0; i < std::ssize(pattern); ++i) pattern[i] = {i};
-    pivots = plan(pattern, false, max_products);
+    pivots = plan(pattern, false, budget);
   }
   Sparse<Expr> jacobian = jacobian_on(pattern, rates, states);
   for (auto& [at, entry] : jacobian) entry = store(entry, result.jacobian, "jacobian");
-  result.real = solver_for(jacobian, pivots.value(), !result.krylov, false);
-  if (with_complex) result.complex = solver_for(jacobian, pivots.value(), !result.krylov, true);
+  result.real = solver_for(jacobian, pivots.value(), !result.krylov, false, unshifted);
+  if (with_complex) result.complex = solver_for(jacobian, pivots.value(), !result.krylov, true, unshifted);
   return result;
 }
 

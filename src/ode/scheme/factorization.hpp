@@ -21,8 +21,9 @@ struct Factorization {
 };
 
 /// LU factors on diagonal pivots, in Markowitz's order. They are incomplete if `choice` says so, or if
-/// exact ones would be too much code.
+/// exact ones would be too much code. The `algebraic` states have no shift, and are eliminated first, in
+/// their order.
 Factorization factorize(const std::vector<expr::Expr>& rates, const std::vector<expr::Expr>& states,
-                        LinearSolver choice, bool with_complex);
+                        LinearSolver choice, bool with_complex, const std::vector<int>& algebraic = {});
 
 }  // namespace fluvia::ode

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
+#include <span>
 
 #include "expr/derivative.hpp"
-#include "expr/emit.hpp"
 #include "ode/scheme/factorization.hpp"
 #include "ode/scheme/watch.hpp"
 
@@ -39,26 +40,6 @@ std::string table(const char* name, Rows rows, std::size_t columns = 1) {
                      constant("rows", rows.size()), columns, values);
 }
 
-/// A function that fills `out`, which may be one of its arguments too.
-std::string function(const char* name, const Names& arguments, const Formulas& formulas,
-                     bool conditions = false) {
-  // A method calls the rates once for each stage, and copies of a long body only cost compile time.
-  constexpr std::size_t longest_inlined = 120;
-  std::string types;
-  std::string parameters;
-  for (const std::string& argument : arguments) {
-    types += fmt::format("class Type_{}, ", argument);
-    parameters += fmt::format("const Type_{0}& {0}, ", argument);
-  }
-  std::vector<expr::Assignment> assignments;
-  for (const Expr formula : formulas) {
-    assignments.push_back({fmt::format("out[{}]", assignments.size()), formula, conditions});
-  }
-  return fmt::format("template <{}class Out>\n{} static void {}({}Out& out) {{\n{}}}\n", types,
-                     nodes_of(formulas).size() > longest_inlined ? "FLUVIA_NOINLINE" : "FLUVIA_FN", name,
-                     parameters, emit(assignments));
-}
-
 std::string method_tables(const Method& method) {
   const std::size_t stages = std::max<std::size_t>(method.stages, method.a.size());
   Rows errors = {method.error};
@@ -75,7 +56,8 @@ std::string method_tables(const Method& method) {
          table("InverseTransform", method.inverse_transform, 3) + "};\n";
 }
 
-std::string linear_algebra(const Case& problem, const Method& method, const Formulas& rates) {
+std::string linear_algebra(const FunctionWriter& function, const Case& problem, const Method& method,
+                           const Formulas& rates) {
   const Dynamics& model = problem.model;
   Formulas states;
   std::vector<std::pair<Expr, Expr>> direction;
@@ -83,18 +65,23 @@ std::string linear_algebra(const Case& problem, const Method& method, const Form
     direction.emplace_back(state.variable, model.graph->variable(fmt::format("x[{}]", states.size())));
     states.push_back(state.variable);
   }
+  const int own = model.own_states();
   const Factorization lu =
-      factorize(rates, states, problem.stepping.linear_solver, method.family == Family::radau);
+      factorize({rates.begin(), rates.begin() + own}, {states.begin(), states.begin() + own},
+                problem.stepping.linear_solver, method.family == Family::radau, model.pivot_order);
+  const Formulas coupling = expr::derivatives_along({rates.begin() + own, rates.end()},
+                                                    {direction.begin(), direction.begin() + own});
   const Formulas drift = derivatives(rates, model.time());
   return flag("krylov", lu.krylov) +
          flag("autonomous", std::ranges::all_of(drift, [](Expr e) { return e.is(0); })) +
          constant("jacobian_entries", lu.jacobian.size()) + constant("real_factors", lu.real.factors.size()) +
          constant("complex_factors", lu.complex.factors.size()) + function("time_derivative", point, drift) +
          function("jacobian", point, lu.jacobian) +
-         function("factor", {"jacobian", "shift"}, lu.real.factors) +
-         function("substitute", {"factors", "x"}, lu.real.solution) +
-         function("factor_complex", {"jacobian", "shift"}, lu.complex.factors) +
-         function("substitute_complex", {"factors", "x"}, lu.complex.solution) +
+         function("factor", {"jacobian", "shift", "p"}, lu.real.factors) +
+         function("substitute", {"factors", "x", "p"}, lu.real.solution) +
+         function("factor_complex", {"jacobian", "shift", "p"}, lu.complex.factors) +
+         function("substitute_complex", {"factors", "x", "p"}, lu.complex.solution) +
+         function("coupling", {"t", "y", "p", "x"}, coupling) +
          function("jacobian_times", {"t", "y", "p", "x"},
                   lu.krylov ? derivatives_along(rates, direction) : Formulas());
 }
@@ -110,34 +97,72 @@ std::string drivers(const Case& problem) {
       return piece[PieceColumn::end] + cycle * driver.period <= problem.start;
     });
     rows.push_back({first, first + count - 1, first + std::min(static_cast<double>(passed), count - 1), cycle,
-                    driver.period});
-    first += count;
+                    driver.period, static_cast<double>(driver.selector.value_or(0)),
+                    static_cast<double>(driver.variants.size())});
+    first += count + static_cast<double>(driver.variants.size());
   }
   return constant("drivers", rows.size()) + table("Drivers", rows);
 }
 
-std::string events(const Dynamics& model) {
+/// Each event sees what those before it have set, unless it says otherwise.
+Formulas state_after_events(const Dynamics& model) {
+  std::map<int, Expr> set;  // The values so far, by the id of the state's variable.
+  for (int e = 0; e < std::ssize(model.events); ++e) {
+    const Event& event = model.events[e];
+    const auto as_left = [&](Expr formula) {
+      return expr::rewrite({formula}, [&](Expr node, Expr rebuilt) {
+        return set.contains(node.id()) ? set.at(node.id()) : rebuilt;
+      })[0];
+    };
+    Expr fires = 0 < model.graph->variable(fmt::format("fires[{}]", e));
+    if (!event.persists) fires = fires && (as_left(event.condition) || !event.condition);
+    auto resets = event.resets;
+    for (auto& [state, value] : resets)
+      value = where(fires, event.reads_state_at_trigger ? value : as_left(value), as_left(state));
+    for (const auto& [state, value] : resets) set[state.id()] = value;
+  }
+  Formulas after;
+  for (const State& state : model.states)
+    after.push_back(set.try_emplace(state.variable.id(), state.variable).first->second);
+  return after;
+}
+
+/// Where each kind of state and of input lies.
+std::string places(const Case& problem) {
+  const Dynamics& model = problem.model;
+  const auto own = std::span(model.states).first(model.own_states());
+  const std::size_t differential = std::ranges::count(own, State::Kind::differential, &State::kind);
+  return constant("states", model.states.size()) + constant("own_states", own.size()) +
+         constant("first_algebraic", differential) +
+         constant("first_counter", differential + model.pivot_order.size()) +
+         constant("swept", model.sweep.width()) + constant("noises", model.noise.count) +
+         constant("first_noise", model.noise_input(0)) +
+         constant("path_input", std::max(model.sweep.width() - 1, 0)) +
+         flag("paces", problem.stepping.max_cycles > 0);
+}
+
+std::string sensitivities(const FunctionWriter& function, const Dynamics& model) {
+  return constant("sensitivities", model.nudges.size()) + constant("first_shift", model.shift_input(0)) +
+         flag("shifts", !std::ranges::all_of(model.jump_shifts, [](Expr shift) { return shift.is(0); })) +
+         function("jump_shifts", {"t", "y", "f", "window", "p"}, model.jump_shifts);
+}
+
+std::string events(const FunctionWriter& function, const Dynamics& model) {
   Formulas conditions;
   Row stops;
-  Formulas after;
-  for (const State& state : model.states) after.push_back(state.variable);
-  // Composed from the last, so that each event sees what those before it have set.
-  for (int e = static_cast<int>(model.events.size()) - 1; e >= 0; --e) {
-    auto resets = model.events[e].resets;
-    const Expr fires = model.graph->variable(fmt::format("fires[{}]", e));
-    for (auto& [state, value] : resets) value = where(0 < fires, value, state);
-    after = substitute(after, resets);
-  }
+  Row overlook;
   for (const Event& event : model.events) {
     conditions.push_back(event.condition);
     stops.push_back(event.stops ? 1 : 0);
+    overlook.push_back(event.fires_at_start ? 0 : 1);
   }
   return constant("events", stops.size()) + table("Stops", {stops}) +
          function("conditions", point, conditions, true) +
-         function("reset", {"t", "y", "p", "fires"}, stops.empty() ? Formulas() : after);
+         flag("overlooks_start", std::ranges::count(overlook, 1.0) > 0) + table("OverlookStart", {overlook}) +
+         function("reset", {"t", "y", "p", "fires"}, stops.empty() ? Formulas() : state_after_events(model));
 }
 
-std::string watched(const Case& problem, const SmoothModel& smooth) {
+std::string watched(const FunctionWriter& function, const Case& problem, const SmoothModel& smooth) {
   const Dynamics& model = problem.model;
   const Watch watch = plan_watch(problem, smooth);
   // A signal is linear, so the same function of a change gives its change, but for the constant term.
@@ -153,7 +178,7 @@ std::string watched(const Case& problem, const SmoothModel& smooth) {
          function("may_hide_pulse", part, {watch.may_hide_pulse}, true);
 }
 
-std::string tolerances(const Case& problem, const SmoothModel& smooth) {
+std::string tolerances(const FunctionWriter& function, const Case& problem, const SmoothModel& smooth) {
   const Stepping& stepping = problem.stepping;
   Formulas scales = rounding_scales(smooth.rates);
   bool rounds = false;
@@ -173,7 +198,7 @@ bool asks_for(const Summary& summary, Statistic one, Statistic other) {
 }
 
 /// Formulas of the dense output: each variable, and then those of their derivatives that are asked for.
-std::string channels(const Case& problem, const SmoothModel& smooth) {
+std::string channels(const FunctionWriter& function, const Case& problem, const SmoothModel& smooth) {
   const Dynamics& model = problem.model;
   std::vector<std::pair<Expr, Expr>> flow = {{model.time(), model.graph->constant(1)}};
   for (int i = 0; i < std::ssize(model.states); ++i) {
@@ -219,7 +244,7 @@ Expr noise_of(Expr formula, const Dynamics& model) {
   return noise;
 }
 
-std::string outputs(const Case& problem) {
+std::string outputs(const FunctionWriter& function, const Case& problem) {
   const Outputs& wanted = problem.outputs;
   Formulas saved;
   for (const Quantity& quantity : wanted.saved) saved.push_back(quantity.formula);
@@ -236,7 +261,12 @@ std::string outputs(const Case& problem) {
       column += wanted.summaries.width(statistic);
     }
   }
-  return constant("saved", saved.size()) + function("save", point, saved) +
+  const auto has_apd = [](const Summary& summary) {
+    return asks_for(summary, Statistic::apd50, Statistic::apd90);
+  };
+  return flag("compares", problem.inference.kind == Inference::Kind::abc) +
+         flag("measures_potentials", std::ranges::any_of(wanted.summaries.variables, has_apd)) +
+         constant("saved", saved.size()) + function("save", point, saved) +
          constant("summarised", summarised.size()) + function("summarise", point, summarised) +
          function("summary_noise", {"t", "y", "p", "tolerance"}, noises) +
          constant("summary_columns", column) + constant("max_peaks", wanted.summaries.max_peaks) +
@@ -245,8 +275,9 @@ std::string outputs(const Case& problem) {
 
 }  // namespace
 
-std::string write_spec(const Case& problem, const Method& method, bool hands_over) {
+std::string write_spec(const Case& problem, const Method& method, bool hands_over, Tape& tape) {
   const Dynamics& model = problem.model;
+  const FunctionWriter function(model.is_large() ? &tape : nullptr);
   const bool is_explicit = method.family == Family::explicit_;
   const Controller controller =
       problem.stepping.controller.value_or(is_explicit ? Controller::pi : Controller::gustafsson);
@@ -256,15 +287,16 @@ std::string write_spec(const Case& problem, const Method& method, bool hands_ove
   return fmt::format(
              "struct Spec {{\nusing Scalar = {};\nstatic constexpr auto controller = ode::Controller({});\n",
              scalar_name(problem.precision), static_cast<int>(controller)) +
-         method_tables(method) + flag("hands_over", hands_over) + constant("states", model.states.size()) +
-         constant("swept", model.sweep.width()) + constant("held", smooth.held.size()) +
+         method_tables(method) + flag("hands_over", hands_over) + flag("has_tape", model.is_large()) +
+         places(problem) + sensitivities(function, model) + constant("held", smooth.held.size()) +
          constant("inputs", model.inputs() + 2 * smooth.state_switches.size() + smooth.held.size()) +
          function("initial", {"t", "p"}, initial) + function("rates", point, smooth.rates) +
          function("hold", {"t", "p"}, smooth.held) + flag("switches", !smooth.may_switch.is(0)) +
          function("may_switch", {"t", "until", "p"}, {smooth.may_switch}, true) +
-         (is_explicit ? "" : linear_algebra(problem, method, smooth.rates)) + drivers(problem) +
-         events(model) + watched(problem, smooth) + tolerances(problem, smooth) + channels(problem, smooth) +
-         outputs(problem) + "};";
+         (is_explicit ? "" : linear_algebra(function, problem, method, smooth.rates)) + drivers(problem) +
+         events(function, model) + watched(function, problem, smooth) +
+         tolerances(function, problem, smooth) + channels(function, problem, smooth) +
+         outputs(function, problem) + "};";
 }
 
 }  // namespace fluvia::ode

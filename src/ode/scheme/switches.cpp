@@ -1,6 +1,7 @@
 #include "ode/scheme/switches.hpp"
 
 #include <algorithm>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -45,7 +46,8 @@ std::vector<std::pair<Expr, Expr>> clocks_of(const Dynamics& model, double start
     for (const auto& entry : event.resets) reset.insert(entry.first.id());
   }
   std::vector<std::pair<Expr, Expr>> clocks;
-  for (const State& state : model.states) {
+  // A sensitivity is no clock, since it may jump at any switch.
+  for (const State& state : std::span(model.states).first(model.own_states())) {
     if (reset.contains(state.variable.id()) ||
         std::ranges::any_of(expr::nodes_of({state.rate, state.initial}), changes))
       continue;
@@ -75,6 +77,8 @@ SmoothModel hold_switches(const Case& problem) {
     states.push_back(state.variable);
     formulas.push_back(state.rate);
   }
+  // A noise changes with every step, as a state does.
+  for (int k = 0; k < model.noise.count; ++k) states.push_back(model.input(model.noise_input(k)));
   if (!summaries.sampled) {
     for (const Summary& summary : summaries.variables) formulas.push_back(summary.quantity.formula);
   }
@@ -99,6 +103,8 @@ SmoothModel hold_switches(const Case& problem) {
     const std::optional<Expr> found = switch_at(node);
     // A moving state equals a number for an instant at most.
     if (!found || (of_state.contains(node.id()) && node.op() == Op::equal)) continue;
+    // A noisy step that were cut at a switch would lose the rest of its increment, and so drift.
+    if (of_state.contains(node.id()) && model.noise.count > 0) continue;
     switching.insert(node.id());
     if (!of_state.contains(node.id()) || !places.emplace(found->id(), smooth.state_switches.size()).second)
       continue;
@@ -120,8 +126,8 @@ SmoothModel hold_switches(const Case& problem) {
     smooth.held.push_back(node);
     return gives_truth(node.op()) ? 0 < input : input;
   });
-  smooth.rates.assign(formulas.begin(), formulas.begin() + std::ssize(states));
-  smooth.summarised.assign(formulas.begin() + std::ssize(states), formulas.end());
+  smooth.rates.assign(formulas.begin(), formulas.begin() + std::ssize(model.states));
+  smooth.summarised.assign(formulas.begin() + std::ssize(model.states), formulas.end());
   return smooth;
 }
 

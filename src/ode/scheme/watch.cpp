@@ -232,7 +232,7 @@ Watch plan_watch(const Case& problem, const SmoothModel& smooth) {
         watch.may_change_twice || (!smooth.loose[k] && may_change_twice(smooth.state_switches[k], signals));
   }
   if (problem.stepping.controller != Controller::fixed) {
-    std::vector<Expr> formulas = smooth.rates;
+    std::vector<Expr> formulas(smooth.rates.begin(), smooth.rates.begin() + model.own_states());
     formulas.insert(formulas.end(), smooth.summarised.begin(), smooth.summarised.end());
     for (const Expr node : plain_nodes_of(formulas))
       watch.may_hide_pulse = watch.may_hide_pulse || may_hide_pulse(node, signals);

@@ -8,6 +8,7 @@
 #include "fluvia/error.hpp"
 #include "run/hdf5.hpp"
 #include "run/report/content.hpp"
+#include "run/report/inference_charts.hpp"
 #include "run/report/table.hpp"
 
 namespace fluvia::run::report {
@@ -170,7 +171,8 @@ void add_sweep(const Batch& batch, const std::string& section, std::vector<Chart
 }  // namespace
 
 std::vector<Chart> read_sweep_charts(const Run& run) {
-  std::vector<Chart> charts;
+  std::vector<Chart> charts = read_inference_charts(run);
+  if (run.files.contains("fit.csv")) return charts;
   if (std::filesystem::exists(run.file("results.h5"))) {
     try {
       const Batch batch = run.runs > 0 ? read_hdf5(run.file("results.h5"), run.runs) : Batch{};

@@ -35,9 +35,10 @@ function addChart({ section: title, title: heading, x_label: xLabel, dots, curve
     const pairs = numbers(Float64Array, points);
     const data = Array.from({ length: pairs.length / 2 }, (_, p) => ({ x: pairs[2 * p], y: pairs[2 * p + 1] }));
     const colour = PALETTE[k % PALETTE.length];
+    const dotted = dots || name === "measured";
     return {
-      label: name, data, showLine: !dots, borderColor: colour, backgroundColor: colour, borderWidth: dots ? 0 : 1.6,
-      borderDash: [[], [6, 3], [2, 2]][Math.floor(k / PALETTE.length)], pointRadius: dots || data.length === 1 ? 2.2 : 0,
+      label: name, data, showLine: !dotted, borderColor: colour, backgroundColor: colour, borderWidth: dotted ? 0 : 1.6,
+      borderDash: [[], [6, 3], [2, 2]][Math.floor(k / PALETTE.length)], pointRadius: dotted || data.length === 1 ? 2.2 : 0,
     };
   });
   const xs = dots ? datasets.flatMap(({ data }) => data.map(({ x }) => x)).sort((a, b) => a - b) : [];

@@ -1,4 +1,4 @@
-#include "formats/cellml/mathml.hpp"
+#include "formats/xml/mathml.hpp"
 
 #include <fmt/format.h>
 
@@ -7,13 +7,13 @@
 #include "base/text.hpp"
 #include "expr/parser.hpp"
 
-namespace fluvia::formats::cellml {
+namespace fluvia::formats::xml {
 namespace {
 
 using Table = std::map<std::string, std::string, std::less<>>;
 
 // clang-format off
-const Table constants = {{"pi", "pi"}, {"exponentiale", "exp(1)"}, {"true", "1"}, {"false", "0"},
+const Table constants = {{"pi", "3.141592653589793"}, {"exponentiale", "exp(1)"}, {"true", "1"}, {"false", "0"},
                          {"infinity", "exp(1000)"}, {"notanumber", "sqrt(-1)"}};
 const Table operators = {{"plus", "+"}, {"minus", "-"}, {"times", "*"}, {"divide", "/"}, {"power", "**"},
                          {"eq", "=="}, {"neq", "!="}, {"lt", "<"}, {"leq", "<="}, {"gt", ">"}, {"geq", ">="},
@@ -21,7 +21,7 @@ const Table operators = {{"plus", "+"}, {"minus", "-"}, {"times", "*"}, {"divide
 const Table functions = {
     {"abs", "abs({})"}, {"exp", "exp({})"}, {"ln", "log({})"}, {"floor", "floor({})"}, {"ceiling", "ceil({})"},
     {"not", "(not {})"}, {"rem", "fmod({})"}, {"min", "min({})"}, {"max", "max({})"},
-    {"root", "sqrt({})"}, {"log", "log10({})"},
+    {"factorial", "factorial({})"}, {"root", "sqrt({})"}, {"log", "log10({})"},
     {"sin", "sin({})"}, {"cos", "cos({})"}, {"tan", "tan({})"},
     {"sec", "(1/cos({}))"}, {"csc", "(1/sin({}))"}, {"cot", "(1/tan({}))"},
     {"sinh", "sinh({})"}, {"cosh", "cosh({})"}, {"tanh", "tanh({})"},
@@ -30,41 +30,46 @@ const Table functions = {
     {"arcsec", "acos(1/{})"}, {"arccsc", "asin(1/{})"}, {"arccot", "atan(1/{})"},
     {"arcsinh", "asinh({})"}, {"arccosh", "acosh({})"}, {"arctanh", "atanh({})"},
     {"arcsech", "acosh(1/{})"}, {"arccsch", "asinh(1/{})"}, {"arccoth", "atanh(1/{})"}};
+/// What an operator gives for no operand at all.
+const Table identities = {{"plus", "0"}, {"times", "1"}, {"and", "1"}, {"or", "0"}, {"xor", "0"}};
 // clang-format on
 
 class Translator {
  public:
-  Translator(const Document& document, const Namer& name) : document_(document), name_(name) {}
+  Translator(const File& file, const Vocabulary& vocabulary) : file_(file), vocabulary_(vocabulary) {}
 
   /// The result can stand as an operand of anything.
   std::string operand(pugi::xml_node node, int depth) const {
-    if (depth > expr::max_nesting) document_.fail(node, "the equation nests too deeply");
+    if (depth > expr::max_nesting) file_.fail(node, "the equation nests too deeply");
     node = without_semantics(node);
     const std::string_view tag = tag_of(node);
-    if (tag == "ci" || is_derivative(node)) return name_(node);
+    const bool applies_symbol =
+        tag == "apply" && !elements(node).empty() && tag_of(elements(node)[0]) == "csymbol";
+    if (tag == "ci" || tag == "csymbol" || applies_symbol || is_derivative(node))
+      return vocabulary_.name(node);
     if (tag == "cn") return fmt::format("({})", number(node));
     if (tag == "apply") return application(node, depth);
     if (tag == "piecewise") return piecewise(node, depth);
     if (const auto found = constants.find(tag); found != constants.end()) return found->second;
-    document_.fail(node, fmt::format("<{}> is not supported in an equation", tag));
+    file_.fail(node, fmt::format("<{}> is not supported in an equation", tag));
   }
 
  private:
   double number(pugi::xml_node node) const {
     const std::string type = attribute(node, "type");
-    if (attribute(node, "base", "10") != "10") document_.fail(node, "write the number in base 10");
+    if (attribute(node, "base", "10") != "10") file_.fail(node, "write the number in base 10");
     const std::string_view first = trim(node.first_child().value());
     const std::string_view second = trim(node.last_child().value());
-    if (elements(node, "sep").empty()) return document_.number(node, first);
-    if (type == "rational") return document_.number(node, first) / document_.number(node, second);
-    return document_.number(node, fmt::format("{}e{}", first, second));
+    if (elements(node, "sep").empty()) return file_.number(node, first);
+    if (type == "rational") return file_.number(node, first) / file_.number(node, second);
+    return file_.number(node, fmt::format("{}e{}", first, second));
   }
 
   std::vector<std::string> operands(pugi::xml_node node, std::size_t count, int depth) const {
     std::vector<std::string> texts;
     for (const pugi::xml_node part : elements(node)) texts.push_back(operand(part, depth + 1));
     if (texts.size() != count)
-      document_.fail(node, fmt::format("<{}> must hold {} of its parts", tag_of(node), count));
+      file_.fail(node, fmt::format("<{}> must hold {} of its parts", tag_of(node), count));
     return texts;
   }
 
@@ -91,8 +96,15 @@ class Translator {
         texts.push_back(operand(parts[k], depth + 1));
       }
     }
-    if (texts.empty()) document_.fail(node, "<apply> needs an operator and its operands");
-    const std::string_view tag = tag_of(parts[0]);
+    const std::string_view tag = parts.empty() ? "" : tag_of(parts[0]);
+    if (tag == "ci" && vocabulary_.function)
+      return fmt::format("{}({})", vocabulary_.function(parts[0]), join(texts, ", "));
+    if (const auto found = identities.find(tag); texts.empty() && found != identities.end())
+      return found->second;
+    if (texts.empty()) file_.fail(node, "<apply> needs an operator and its operands");
+    if ((tag == "min" || tag == "max") && texts.size() == 1) return texts[0];
+    if (tag == "quotient" && texts.size() == 2) return fmt::format("trunc({} / {})", texts[0], texts[1]);
+    if (tag == "implies" && texts.size() == 2) return fmt::format("((not {}) or {})", texts[0], texts[1]);
     if (tag == "root" && qualifier == "(3)") return fmt::format("cbrt({})", texts[0]);
     if (tag == "root" && !qualifier.empty()) return fmt::format("pow({}, 1/{})", texts[0], qualifier);
     if (tag == "log" && !qualifier.empty()) return fmt::format("(log({})/log({}))", texts[0], qualifier);
@@ -103,11 +115,11 @@ class Translator {
     if (const auto found = functions.find(tag); found != functions.end()) {
       return fmt::format(fmt::runtime(found->second), join(texts, ", "));
     }
-    document_.fail(parts[0], fmt::format("the operator <{}> is not supported", tag));
+    file_.fail(parts[0], fmt::format("the operator <{}> is not supported", tag));
   }
 
-  const Document& document_;
-  const Namer& name_;
+  const File& file_;
+  const Vocabulary& vocabulary_;
 };
 
 }  // namespace
@@ -119,8 +131,8 @@ pugi::xml_node without_semantics(pugi::xml_node node) {
   return node;
 }
 
-std::string formula_of(const Document& document, pugi::xml_node node, const Namer& name) {
-  return Translator(document, name).operand(node, 0);
+std::string formula_of(const File& file, pugi::xml_node node, const Vocabulary& vocabulary) {
+  return Translator(file, vocabulary).operand(node, 0);
 }
 
-}  // namespace fluvia::formats::cellml
+}  // namespace fluvia::formats::xml
