@@ -51,6 +51,9 @@ class Model(KeyedModel):
         scheme: Section | None = None,
         limits: Section | None = None,
         output: Section | None = None,
+        sources: Section | None = None,
+        boundaries: Section | None = None,
+        spheres: Section | None = None,
     ) -> None:
         sections = {
             "physics": physics,
@@ -63,6 +66,9 @@ class Model(KeyedModel):
             "scheme": scheme,
             "limits": limits,
             "output": output,
+            "sources": sources,
+            "boundaries": boundaries,
+            "spheres": spheres,
         }
         super().__init__(sections)
 

@@ -73,9 +73,12 @@ void report(const Case& model, const Solver& solver, device::Precision precision
   session.set_figure("mass_added", ledger.mass.added);
   session.set_figure("energy_added", ledger.energy.added);
   const auto print = [&](const char* name, const Balance& balance, double error) {
-    session.print(fmt::format(
-        "{}: {:.7g} at first, {:.7g} lost through boundaries, {:.7g} added by repairs, relative error {:.1e}",
-        name, balance.initial, balance.lost, balance.added, error));
+    const std::string supplied =
+        model.sources.empty() ? "" : fmt::format("{:.7g} from sources, ", balance.supplied);
+    session.print(
+        fmt::format("{}: {:.7g} at first, {}{:.7g} lost through boundaries, {:.7g} added by repairs, "
+                    "relative error {:.1e}",
+                    name, balance.initial, supplied, balance.lost, balance.added, error));
   };
   print("Mass", ledger.mass, imbalance);
   print("Energy", ledger.energy, energy_error);

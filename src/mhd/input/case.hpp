@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "expr/graph.hpp"
+#include "expr/evaluator.hpp"
 #include "fluvia/error.hpp"
 #include "mhd/input/cell_table.hpp"
-#include "mhd/physics/metric.hpp"
+#include "mhd/physics/fan.hpp"
 #include "mhd/physics/stencils.hpp"
 
 namespace fluvia::mhd {
@@ -19,11 +19,13 @@ namespace fluvia::mhd {
 using expr::Expr;
 
 inline constexpr std::array<const char*, 3> axis_names = {"x", "y", "z"};
+/// Those round a black hole.
+inline constexpr std::array<const char*, 3> polar_names = {"r", "theta", "phi"};
 inline constexpr std::array<const char*, 5> reconstruction_names = {"first_order", "minmod", "mc", "mp5",
                                                                     "wenoz"};
 
 /// `axis` is any side without area: a polar axis, or r = 0.
-enum class Boundary { periodic, outflow, reflecting, axis, fixed };
+enum class Boundary { periodic, outflow, reflecting, axis, fixed, formulas };
 
 struct Axis {
   int cells = 1;
@@ -31,12 +33,23 @@ struct Axis {
   double high = 0.5;
   std::array<Boundary, 2> ends = {Boundary::periodic, Boundary::periodic};
 
+  /// Empty unless the axis is stretched. It takes an even coordinate from `low` to `high` to the true one.
+  std::optional<Expr> stretch;
+  std::shared_ptr<expr::Evaluator> mapping;  ///< That formula and its slope.
+  int azimuth = -1;                          ///< The axis round which its poles turn, if they are lines.
+  bool crosses = false;                      ///< Whether flow can cross those poles.
+
   /// Nothing varies along an axis of one cell.
   bool active() const { return cells > 1; }
   bool periodic() const { return ends[0] == Boundary::periodic; }
+  /// That of a cell if the axis were even.
   double width() const { return (high - low) / cells; }
+  double width_at(double index) const {
+    return width() * (mapping ? (*mapping)(std::array{even(index)})[1] : 1);
+  }
+  double even(double index) const { return low + index * width(); }
   /// The coordinate that lies `index` cells above the lower end.
-  double at(double index) const { return low + index * width(); }
+  double at(double index) const { return mapping ? (*mapping)(std::array{even(index)})[0] : even(index); }
 };
 
 /// A stationary spacetime. A black hole has unit mass, and x = ln r, y = theta and z = phi.
@@ -68,6 +81,7 @@ struct InitialState {
   std::array<Formula, 3> velocity;
   std::array<Formula, 3> field;
   std::array<Formula, 3> potential;  ///< Its curl is added to `field`.
+  std::vector<Formula> scalars;
   /// Scales the field, so that this is the largest gas pressure over the largest magnetic pressure.
   std::optional<double> beta;
   CellTable table;
@@ -75,6 +89,7 @@ struct InitialState {
 
 struct Numerics {
   Reconstruction reconstruction = Reconstruction::mp5;
+  Riemann riemann = Riemann::hll;
   int derivative_order = 6;
   int stages = 3;
   double cfl = 0.8;
@@ -98,11 +113,26 @@ struct OutputPlan {
   int history_steps = 10;
 };
 
+/// Surfaces through which the history gives the fluxes.
+struct Spheres {
+  std::vector<double> radii;
+  Expr radius;  ///< A formula of position.
+};
+
 struct Case {
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
   std::vector<Expr> position = {graph->variable("x[0]"), graph->variable("x[1]"), graph->variable("x[2]")};
+  Expr time = graph->variable("t");
   bool relativistic = true;
+  bool taub = false;  ///< Whether the gas is a `TaubGas`, whose `gamma` is that of the cold gas.
   double gamma = 0;
+  std::vector<std::string> scalars;
+  std::optional<Expr> resistivity;
+  std::vector<Expr> sources;  ///< As `SourceOutput` lists them, or none.
+  /// The primitive variables and the scalars, for each side of formulas. Its key is twice the axis plus the
+  /// end.
+  std::map<int, std::vector<Expr>> boundaries;
+  Spheres spheres;
   Spacetime spacetime;
   std::array<Axis, 3> axes;
   InitialState initial;
@@ -115,6 +145,16 @@ struct Case {
   /// All the values of the case, or those that a .par file stands for.
   std::map<std::string, std::string> keys;
 
+  /// One of the `StateInput`s.
+  Expr state(int input) const { return graph->variable("u[" + std::to_string(input) + "]"); }
+  /// The axis whose poles have several cells round them that must share their edges, or -1.
+  int joined_poles() const {
+    for (int axis = 0; axis < 3; ++axis) {
+      const Axis& along = axes[axis];
+      if (along.crosses || (resistivity && along.azimuth >= 0 && axes[along.azimuth].active())) return axis;
+    }
+    return -1;
+  }
   long long cells() const { return 1LL * axes[0].cells * axes[1].cells * axes[2].cells; }
 };
 

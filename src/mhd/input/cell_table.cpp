@@ -15,7 +15,8 @@ namespace {
 void check_centres(const formats::CsvTable& table, int column, const Axis& axis, int stride) {
   for (int row = 0; row < table.rows() && axis.active(); ++row) {
     const double centre = axis.at(row / stride % axis.cells + 0.5);
-    if (std::abs(table.number(row, column) - centre) <= axis.width() / 4) continue;
+    if (std::abs(table.number(row, column) - centre) <= axis.width_at(row / stride % axis.cells + 0.5) / 4)
+      continue;
     throw InputError(table.location(row),
                      fmt::format("{} is {}, but this row's cell lies at {:.6g}; x changes fastest, then y",
                                  table.header()[column], table.text(row, column), centre));

@@ -187,13 +187,14 @@ struct Problem {
   const char* name;
   void (*set_up)(const TomlValue&, Case&);
   bool flat;
+  bool ideal;  ///< Whether it needs one gamma.
 };
 
-constexpr Problem problems[] = {{"alfven", alfven, true},
-                                {"blast", blast, true},
-                                {"orszag_tang", orszag_tang, true},
-                                {"michel", michel, false},
-                                {"torus", torus, false}};
+constexpr Problem problems[] = {{"alfven", alfven, true, true},
+                                {"blast", blast, true, false},
+                                {"orszag_tang", orszag_tang, true, false},
+                                {"michel", michel, false, true},
+                                {"torus", torus, false, true}};
 
 }  // namespace
 
@@ -202,6 +203,7 @@ void read_problem(const TomlValue& section, Case& model) {
   for (const Problem& problem : problems) names.emplace_back(problem.name);
   const Problem& problem = problems[std::ranges::find(names, section["name"].choice(names)) - names.begin()];
   if (problem.flat && model.spacetime.curved()) section["name"].fail("needs metric = \"minkowski\"");
+  if (problem.ideal && model.taub) section["name"].fail("needs eos = \"ideal\"");
   const Formula zero{model.graph->constant(0), section.location()};
   model.initial = {zero, zero, {zero, zero, zero}, {zero, zero, zero}, {zero, zero, zero}};
   problem.set_up(section, model);

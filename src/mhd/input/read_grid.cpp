@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <numbers>
 
-#include "expr/evaluator.hpp"
+#include "expr/derivative.hpp"
 #include "mhd/input/sections.hpp"
 
 namespace fluvia::mhd {
 namespace {
 
 using std::numbers::pi;
-
-constexpr std::array<const char*, 3> polar_names = {"r", "theta", "phi"};
 
 void read_extent(const TomlValue& section, int axis, expr::Scope& scope, Case& model) {
   Axis& along = model.axes[axis];
@@ -73,7 +71,7 @@ void read_ends(const TomlValue& boundary, int axis, Case& model) {
   Axis& along = model.axes[axis];
   const bool polar = model.spacetime.spin.has_value();
   const std::string name = (polar ? polar_names : axis_names)[axis];
-  const std::vector<std::string> kinds = {"periodic", "outflow", "reflecting", "axis", "fixed"};
+  const std::vector<std::string> kinds = {"periodic", "outflow", "reflecting", "axis", "fixed", "formulas"};
   for (int end = 0; end < 2 && along.active(); ++end) {
     const TomlValue entry = entry_for(boundary, name, end);
     const bool pole = polar && axis == 1 && (end == 0 ? along.low == 0 : along.high == pi);
@@ -91,9 +89,9 @@ void read_ends(const TomlValue& boundary, int axis, Case& model) {
       continue;
     }
     if (!entry) {
-      boundary.fail(
-          fmt::format("has no condition for {}_{}; give periodic, outflow, reflecting, axis or fixed", name,
-                      end == 0 ? "min" : "max"));
+      boundary.fail(fmt::format(
+          "has no condition for {}_{}; give periodic, outflow, reflecting, axis, fixed or formulas", name,
+          end == 0 ? "min" : "max"));
     }
     kind = static_cast<Boundary>(std::ranges::find(kinds, entry.choice(kinds)) - kinds.begin());
     if (pole && kind != Boundary::axis) entry.fail("lies on the polar axis, so it must be \"axis\"");
@@ -109,11 +107,44 @@ void read_ends(const TomlValue& boundary, int axis, Case& model) {
   }
 }
 
+/// A ratio of widths, or any rising formula of s, which runs from 0 to 1 along the axis.
+void read_stretch(const TomlValue& value, int axis, Case& model) {
+  Axis& along = model.axes[axis];
+  if (!along.active()) value.fail("stretches an axis of one cell");
+  const Expr even = model.position[axis];
+  const Expr s = (even - along.low) / (along.high - along.low);
+  expr::Scope scope(*model.graph);
+  scope.bind("s", s);
+  Expr shape = read_formula(value, scope).value;
+  if (const std::optional<double> ratio = shape.value()) {
+    if (!(*ratio > 0)) value.fail("must be positive");
+    if (*ratio == 1) return;
+    shape = exp(std::log(*ratio) * along.cells / (along.cells - 1) * s);
+  }
+  expr::Evaluator evaluate({shape}, {even});
+  const double first = evaluate(std::array{along.low})[0];
+  const double last = evaluate(std::array{along.high})[0];
+  along.stretch = along.low + (along.high - along.low) / (last - first) * (shape - first);
+  along.mapping = std::make_shared<expr::Evaluator>(
+      std::vector{*along.stretch, expr::derivative(*along.stretch, even)}, std::vector{even});
+  // Ghosts have places too.
+  constexpr int beyond = 3;
+  for (int half = -2 * beyond; half <= 2 * (along.cells + beyond); ++half) {
+    const double width = along.width_at(half / 2.0);
+    if (!(width > 0 && std::isfinite(width)))
+      value.fail(fmt::format(
+          "must rise from three cells before the axis to three after it, but does not at s = {:.4g}",
+          half / 2.0 / along.cells));
+  }
+  if (along.periodic() && std::abs(along.width_at(0) / along.width_at(along.cells) - 1) > 1e-9)
+    value.fail("must give both ends of a periodic axis the same width");
+}
+
 }  // namespace
 
 void read_grid(const TomlValue& section, expr::Scope& scope, Case& model) {
   const auto& names = model.spacetime.spin ? polar_names : axis_names;
-  section.allow_only({"cells", "boundary", names[0], names[1], names[2]});
+  section.allow_only({"cells", "boundary", "stretch", names[0], names[1], names[2]});
   const std::vector<TomlValue> counts = section["cells"].items();
   if (counts.empty() || counts.size() > 3)
     section["cells"].fail("must be one, two or three counts, such as [64, 64]");
@@ -131,6 +162,11 @@ void read_grid(const TomlValue& section, expr::Scope& scope, Case& model) {
   if (boundary.is_table()) boundary.allow_only(sides);
   for (int axis = 0; axis < 3; ++axis) read_extent(section, axis, scope, model);
   for (int axis = 0; axis < 3; ++axis) read_ends(boundary, axis, model);
+  section["stretch"].allow_only({names[0], names[1], names[2]});
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const TomlValue stretch = section["stretch"][names[axis]]) read_stretch(stretch, axis, model);
+  }
+  find_poles(model);
   if (model.spacetime.spin && model.axes[0].at(0.5) > *model.spacetime.horizon) {
     model.notes.push_back(
         fmt::format("the grid starts outside the horizon at r = {:.4g}, so accretion is measured "

@@ -53,6 +53,7 @@ struct Recover {
   GasNumbers gas;
   RepairLimits limits;
   Number weight;  ///< How much of this stage's mass and energy is left at the end of the step.
+  Number time;
   int last_stage;
   int wary_steps;  ///< For how long a cell that fails stays at first order.
   int rewinding;   ///< Whether `fluid` is the start of the step, which was repaired and counted before.
@@ -62,23 +63,6 @@ struct Recover {
   RealView marks;
   RealView troubles;
   RealView tally;
-
-  /// Signals' crossings of a cell in unit time: of all axes together, and at least twice those of any one.
-  template <class Spec, class Matter>
-  FLUVIA_FN auto crossing_rate(const Matter& plasma) const {
-    decltype(plasma.mass) sum = 0;
-    decltype(plasma.mass) most = 0;
-    FLUVIA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!Spec::active(axis)) continue;
-      const auto speeds = plasma.signals(axis);
-      const auto rate =
-          max(speeds.forward, -speeds.backward) * lattice.inverse_width[axis].as<typename Spec::Scalar>();
-      sum += rate;
-      most = max(most, rate);
-    }
-    return max(2 * most, sum);
-  }
 
   template <class Spec, class Lane, class Totals>
   FLUVIA_FN void run(const Lane& lane, Totals& totals) const {
@@ -99,7 +83,7 @@ struct Recover {
     for (int law = 1; law < fluid_laws; ++law) u[law] = select(emptied, 0, u[law]);
 
     const Primitive<Real> before = with_fresh_field(site, primitives, centres, metric);
-    Primitive<Real> state = recover<Spec::relativistic>(u, before, metric, gas.as<Scalar>(), site.inside());
+    Primitive<Real> state = recover<Spec::relativistic>(u, before, metric, gas.of<Spec>(), site.inside());
     state.pressure += nan_if_lost;
     const Real u2 = dot(metric.lower(state.motion), state.motion);
     const Real held_density =
@@ -123,7 +107,7 @@ struct Recover {
       const Conserved<Real> mended = to_grid(plasma_of<Spec>(state, metric, gas).densities(), metric);
       const auto count = [&](int k, const auto& cells) { totals.add(lane, k, select(cells, Real(1), 0)); };
       const auto add = [&](int k, int law) {
-        totals.add(lane, k, select(repaired, mended[law] - site.get(fluid, law), 0));
+        totals.add(lane, k, select(repaired, site.weighted(mended[law] - site.get(fluid, law)), 0));
       };
       count(floor_tally, floored && !failed);
       count(ceiling_tally, capped);
@@ -149,7 +133,8 @@ struct Recover {
       site.put(primitives, field_plane + i, state.field[i]);
     }
     if (last_stage != 0) {
-      const Real rate = crossing_rate<Spec>(plasma_of<Spec>(state, metric, gas)) + 0 * state.pressure;
+      const Real rate =
+          crossing_rate<Spec>(site, plasma_of<Spec>(state, metric, gas), time) + 0 * state.pressure;
       totals.maximize(lane, 0, select(site.inside(), rate, 0));
     }
   }

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "mhd/kernels/lattice.hpp"
+#include "mhd/physics/riemann.hpp"
 
 namespace fluvia::mhd {
 
-/// Reconstruction, metric, wave speeds and HLL fluxes at the faces across one axis.
+/// Reconstruction, metric, wave speeds and fluxes at the faces across one axis.
 template <int axis>
 struct FaceFluxes {
   using Launch = Lanes<SpecScalar, Work::heavy>;
@@ -16,6 +17,9 @@ struct FaceFluxes {
   RealView faces;
   RealView fluxes;
   RealView electric;
+  /// For each axis and each of the next two: what HLLC or HLLD adds to HLL's flux of that component of the
+  /// field.
+  RealView sharpening;
 
   template <class Spec, class Place, class Real>
   FLUVIA_FN Sides<Primitive<Real>> states(const Place& site, const Real& normal_field) const {
@@ -35,6 +39,24 @@ struct FaceFluxes {
       };
       const Sides<Real> sides = reconstruct<Spec::reconstruction>(scaled, mark);
       at[field_plane] = {sides.left / radius, sides.right / radius};
+    }
+    if constexpr (Spec::crosses(axis)) {
+      // So do the azimuthal components of whatever crosses a polar axis, with r the distance from that.
+      constexpr int around = Spec::azimuth(axis);
+      const auto distance = [&](ScalarOf<Real> steps) {
+        const Real index = site.grid_index()[axis] + steps;
+        return ((lattice.poles & side_bit(axis, 0)) != 0 ? index : Real(1)) *
+               ((lattice.poles & side_bit(axis, 1)) != 0 ? ScalarOf<Real>(lattice.grid_cells[axis]) - index
+                                                         : Real(1));
+      };
+      const auto across_pole = [&](int plane) {
+        const auto value = site.line(primitives, plane, axis);
+        const Sides<Real> sides = reconstruct<Spec::reconstruction>(
+            [&](int steps) { return value(steps) * distance(ScalarOf<Real>(steps + 0.5F)); }, mark);
+        return Sides<Real>{sides.left / distance(0), sides.right / distance(0)};
+      };
+      at[motion_plane + around] = across_pole(motion_plane + around);
+      at[field_plane + (around < axis ? around : around - 1)] = across_pole(field_plane + around);
     }
     // High order may undershoot beside a deep minimum.
     for (int plane = density_plane; plane <= pressure_plane; ++plane) {
@@ -94,6 +116,23 @@ struct FaceFluxes {
     Conserved<Real> flux;
     for (int law = 0; law < fluid_laws; ++law)
       flux[law] = hll.flux(left_flux[law], right_flux[law], jump[law]);
+    Vector<Real> sharper{};
+    if constexpr (Spec::riemann != Riemann::hll) {
+      const FaceFlux<Real> fan =
+          resolve_fan<Spec::riemann, Spec::relativistic, axis>(both, metric, gas.of<Spec>());
+      // HLL is the last resort of a cell that has failed, and it alone knows a valve.
+      const auto is_usable = is_finite(fan.sum) &&
+                             site.highest(marks, axis, -1, 0) < ScalarOf<Real>(broken) &&
+                             !site.on_side(lattice.valves, axis, 0) && !site.on_side(lattice.valves, axis, 1);
+      flux = select_each(is_usable, fan.fluid, flux);
+      FLUVIA_UNROLL
+      for (int turn = 1; turn <= 2; ++turn) {
+        const int across = (axis + turn) % 3;
+        sharper[across] = select(
+            is_usable, metric.volume * (fan.field[across] - field_flux(hll, left, right, axis, across)), 0);
+        if (Spec::active(across)) put(sharpening, 2 * axis + turn - 1, sharper[across]);
+      }
+    }
     if constexpr (Spec::curved) {
       flux[0] = select(site.enters_valve(axis, flux[0]), 0, flux[0]);
       put(fluxes, area_plane, metric.lapse * metric.volume);
@@ -109,7 +148,8 @@ struct FaceFluxes {
         continue;
       }
       // Where nothing varies across the face, the face is an edge too.
-      const Real induction = metric.volume * field_flux(hll, left, right, axis, across);
+      Real induction = metric.volume * field_flux(hll, left, right, axis, across);
+      if constexpr (Spec::riemann != Riemann::hll) induction += sharper[across];
       put(electric, 3 - axis - across, turn == 1 ? -induction : induction);
     }
     if constexpr (Spec::active((axis + 1) % 3) || Spec::active((axis + 2) % 3)) {
@@ -126,7 +166,6 @@ struct ApplyFluxes {
   Box box;
   int axis;
   int stride;
-  Number inverse_width;
   RealView primitives;
   RealView fluxes;
   RealView marks;
@@ -157,7 +196,7 @@ struct ApplyFluxes {
         const Real radius = site.grid_index()[0] + ScalarOf<Real>(0.5);
         net *= 1 - (Spec::order > 2 ? min(shared, 1) : Real(1)) / (12 * square(radius) + 1);
       }
-      fluid.advance(site, law, net * inverse_width.as<typename Spec::Scalar>());
+      fluid.advance(site, law, net * site.per_width(axis));
     }
   }
 };
@@ -190,6 +229,7 @@ struct TallyOutflow {
   using Launch = Reduction<3, 0>;
   Lattice lattice;
   Box box;
+  int axis;
   int to_upper_end;
   Array<int, 2> open;  ///< 1 for each end that is an outflow side of the whole grid, else 0.
   Number weight;
@@ -204,9 +244,9 @@ struct TallyOutflow {
     const auto lost = [&](int law) { return site.get(fluxes, law, to_upper_end) - site.get(fluxes, law); };
     const auto entering = Scalar(open[0]) * max(site.get(fluxes), 0) +
                           Scalar(open[1]) * max(-site.get(fluxes, 0, to_upper_end), 0);
-    totals.add(lane, 0, select(site.inside(), lost(0), 0));
-    totals.add(lane, 1, select(site.inside(), lost(fluid_laws - 1), 0));
-    totals.add(lane, 2, select(site.inside(), entering, 0));
+    totals.add(lane, 0, select(site.inside(), site.weighted(lost(0), axis), 0));
+    totals.add(lane, 1, select(site.inside(), site.weighted(lost(fluid_laws - 1), axis), 0));
+    totals.add(lane, 2, select(site.inside(), site.weighted(entering, axis), 0));
   }
 
   template <class Spec, class Totals>

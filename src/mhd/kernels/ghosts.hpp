@@ -5,7 +5,13 @@
 namespace fluvia::mhd {
 
 /// Which cell a ghost takes its value from.
-enum class Source { none, opposite, nearest, mirrored };
+enum class Source {
+  none,
+  opposite,
+  nearest,
+  mirrored,
+  across  ///< Mirrored, and half a turn round a polar axis.
+};
 
 /// The ghosts at one end of an axis. Bit k of a mask stands for plane k.
 struct GhostRule {
@@ -27,8 +33,16 @@ struct FillGhosts {
   int stride;
   Array<int, 2> lines;  ///< In a row, and the rows.
   Array<int, 2> line_strides;
+  Array<int, 2> turn;  ///< The cells of a whole turn, in the direction of the azimuth, and 0 in the other.
   GhostRule lower;
   GhostRule upper;
+
+  /// The way from a line to the one across the pole. Lines count from the first ghost.
+  FLUVIA_FN int half_turn(int direction, int line) const {
+    const int cell = line - ghost_layers;
+    const int whole = turn[direction];
+    return whole == 0 ? 0 : ((cell + 2 * whole + whole / 2) % whole - cell) * line_strides[direction];
+  }
 
   template <class Scalar, class Team>
   FLUVIA_FN void fill(const Team& team, int plane, int start, int inward, const GhostRule& rule) const {
@@ -39,13 +53,16 @@ struct FillGhosts {
     for (int layer = 0; layer < ghost_layers; ++layer) {
       const int depth = layer < cells ? layer : layer - cells;
       from[layer] = inward * (rule.source == Source::opposite   ? cells - 1 - depth
-                              : rule.source == Source::mirrored ? min(layer, cells - 1)
+                              : rule.source >= Source::mirrored ? min(layer, cells - 1)
                                                                 : 0);
     }
     team.for_each(lines[0], [&](int line) {
       const int edge = start + line * line_strides[0];
+      const int image = rule.source == Source::across
+                            ? edge + half_turn(0, line) + half_turn(1, team.index() % lines[1])
+                            : edge;
       for (int layer = 0; layer < ghost_layers; ++layer)
-        array[edge - (layer + 1) * inward] = sign * array[edge + from[layer]];
+        array[edge - (layer + 1) * inward] = sign * array[image + from[layer]];
     });
   }
 

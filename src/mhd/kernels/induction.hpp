@@ -17,6 +17,7 @@ struct EdgeFields {
   Array<int, 2> strides;  ///< Of the next two axes.
   RealView marks;
   RealView faces;
+  RealView sharpening;  ///< See `FaceFluxes`.
   RealView electric;
 
   template <class Spec, class Lane>
@@ -50,6 +51,11 @@ struct EdgeFields {
         v.right = select(site.enters_valve(along / face_planes, v.right), 0, v.right);
       }
       field = hll.flux(v.left * b.left, v.right * b.right, b.right - b.left) - field;
+      // So a flow along one axis moves the field as that axis's Riemann solver would.
+      if constexpr (Spec::riemann != Riemann::hll) {
+        const int plane = (axis + 1 + turn) % 3 * 2 + turn;
+        field += ScalarOf<Real>(0.5) * (site.get(sharpening, plane) + site.get(sharpening, plane, -beside));
+      }
     }
     site.put(electric, axis, site.off_pole((axis + 1) % 3, site.off_pole((axis + 2) % 3, field)));
   }
@@ -119,7 +125,7 @@ struct ApplyCurl {
     const auto slope = [&](int component, int along) {
       if (!Spec::active(along)) return Real(0);
       const auto value = site.line(edges, component, along);
-      return (value(1) - value(0)) * lattice.inverse_width[along].as<typename Spec::Scalar>();
+      return Real((value(1) - value(0)) * site.per_width(along));
     };
     FLUVIA_UNROLL
     for (int axis = 0; axis < 3; ++axis) {

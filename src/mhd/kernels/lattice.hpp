@@ -2,13 +2,21 @@
 
 #include "kernel/lane.hpp"
 #include "kernel/launch.hpp"
-#include "mhd/physics/plasma.hpp"
+#include "mhd/physics/fan.hpp"
 #include "mhd/physics/stencils.hpp"
 
-// A `Spec` gives `Scalar`, `relativistic`, `curved`, `reconstruction`, the `order` of derivatives,
-// `active(axis)` for the axes of several cells, `varies(axis)` for those of them along which the metric does,
-// `centred` if x starts at the centre of a sphere and y is its polar angle, and as functions of position
-// `metric`, `metric_slopes` and `floor_shapes`.
+// A `Spec` gives:
+// - `Scalar`, `relativistic`, `curved`, `taub`, `resistive`, the count of `scalars`, `reconstruction`,
+// `riemann`
+//   and the `order` of derivatives;
+// - `active(axis)` for the axes of several cells, `varies(axis)` for those of them along which the metric
+// does, and
+//   `stretched(axis)`;
+// - `centred` if x starts at the centre of a sphere and y is its polar angle;
+// - for an axis that ends on a polar axis, `azimuth(axis)`, or else -1, and `crosses(axis)` if flow can cross
+// it;
+// - `mapping`, from even coordinates to the position and its slopes;
+// - as functions of position, `metric`, `metric_slopes`, `floor_shapes` and the case's other formulas.
 
 namespace fluvia::mhd {
 
@@ -38,7 +46,9 @@ enum Tally {
   energy_added_tally,
   mass_lost_tally,
   energy_lost_tally,
-  inflow_tally,  ///< The mass that enters through outflow sides.
+  inflow_tally,         ///< The mass that enters through outflow sides.
+  mass_supplied_tally,  ///< By sources.
+  energy_supplied_tally,
   rough_tally,
   rate_tally,  ///< The only maximum.
   tallies
@@ -139,7 +149,11 @@ class Site {
     lane_.store_if(inside_, array.as<Scalar>(), value, plane * lattice_.plane);
   }
 
-  /// The same, but only for what lies on a cell's own lower face across `axis`. A box of all faces also has
+  FLUVIA_FN void put_beside(const RealView& array, int plane, int offset, const Real& value) const {
+    lane_.store_if(inside_, array.as<Scalar>(), value, plane * lattice_.plane + offset);
+  }
+
+  /// Like `put`, but only for what lies on a cell's own lower face across `axis`. A box of all faces also has
   /// places in the ghosts along the other axes.
   FLUVIA_FN void put_on_face(const RealView& array, int plane, int axis, const Real& value) const {
     for (int other = 1; other < 3; ++other) {
@@ -171,35 +185,60 @@ class Site {
              Real(Scalar(index_[2] + lattice_.first[2]))}};
   }
 
-  /// The cell's centre, or that of its lower face across `face_axis`.
-  FLUVIA_FN Vector<Real> position(int face_axis = -1) const {
-    Vector<Real> x = grid_index();
+  /// A point, in cells from the cell's centre along each axis.
+  using Offset = Vector<Scalar>;
+
+  /// The point `cells` along `axis` from `offset`. An axis of -1 is none.
+  FLUVIA_FN static Offset moved(int axis, Scalar cells, Offset offset = {}) {
     FLUVIA_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      x[axis] = lattice_.low[axis].template as<Scalar>() +
-                (x[axis] + Scalar(axis == face_axis ? 0 : 0.5)) * lattice_.width[axis].template as<Scalar>();
-    }
-    return x;
+    for (int k = 0; k < 3; ++k) offset[k] += k == axis ? cells : 0;
+    return offset;
   }
 
-  FLUVIA_FN auto metric(int face_axis = -1) const {
+  FLUVIA_FN Vector<Real> position_at(const Offset& offset) const {
+    if constexpr (is_stretched) {
+      return Spec::mapping(even_position(offset))[0];
+    } else {
+      return even_position(offset);
+    }
+  }
+
+  /// The cell's centre, or that of its lower face across `face_axis`.
+  FLUVIA_FN Vector<Real> position(int face_axis = -1) const { return position_at(moved(face_axis, -0.5)); }
+
+  /// 1 over the width of a cell there.
+  FLUVIA_FN auto per_width(int axis, const Offset& offset = {}) const {
+    const Scalar even = lattice_.inverse_width[axis].template as<Scalar>();
+    if constexpr (is_stretched) {
+      const Vector<Real> slopes = Spec::mapping(even_position(offset))[1];
+      return even / (axis == 0 ? slopes[0] : axis == 1 ? slopes[1] : slopes[2]);
+    } else {
+      return even;
+    }
+  }
+
+  /// `value` times the cell's size, or its faces' across `face_axis`, over that on an even grid.
+  FLUVIA_FN Real weighted(Real value, int face_axis = -1) const {
+    if constexpr (is_stretched) {
+      const Vector<Real> slopes = Spec::mapping(even_position({}))[1];
+      FLUVIA_UNROLL
+      for (int axis = 0; axis < 3; ++axis) value *= axis == face_axis ? Real(1) : slopes[axis];
+    }
+    return value;
+  }
+
+  FLUVIA_FN auto metric_at(const Offset& offset) const {
     if constexpr (Spec::curved) {
-      return CurvedMetric<Real>(Spec::metric(position(face_axis)));
+      return CurvedMetric<Real>(Spec::metric(position_at(offset)));
     } else {
       return FlatMetric<Real>{};
     }
   }
+
+  FLUVIA_FN auto metric(int face_axis = -1) const { return metric_at(moved(face_axis, -0.5)); }
 
   /// At the centre of the cell `steps` along `axis`.
-  FLUVIA_FN auto metric_beside(int axis, int steps) const {
-    if constexpr (Spec::curved) {
-      Vector<Real> x = position();
-      x[axis] += Scalar(steps) * lattice_.width[axis].template as<Scalar>();
-      return CurvedMetric<Real>(Spec::metric(x));
-    } else {
-      return FlatMetric<Real>{};
-    }
-  }
+  FLUVIA_FN auto metric_beside(int axis, int steps) const { return metric_at(moved(axis, Scalar(steps))); }
 
   FLUVIA_FN Primitive<Real> primitive(const RealView& primitives, int offset = 0) const {
     Primitive<Real> state{
@@ -212,6 +251,18 @@ class Site {
   }
 
  private:
+  static constexpr bool is_stretched = Spec::stretched(0) || Spec::stretched(1) || Spec::stretched(2);
+
+  FLUVIA_FN Vector<Real> even_position(const Offset& offset) const {
+    Vector<Real> x = grid_index();
+    FLUVIA_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      x[axis] = lattice_.low[axis].template as<Scalar>() +
+                (x[axis] + (offset[axis] + Scalar(0.5))) * lattice_.width[axis].template as<Scalar>();
+    }
+    return x;
+  }
+
   const Lattice& lattice_;
   Lane lane_;
   Array<int, 3> index_;
@@ -223,15 +274,40 @@ struct GasNumbers {
   Number gamma;
   Number heat;
 
-  template <class Scalar>
-  FLUVIA_FN Gas<Scalar> as() const {
-    return {gamma.as<Scalar>(), heat.as<Scalar>()};
+  template <class Spec>
+  FLUVIA_FN auto of() const {
+    using Scalar = typename Spec::Scalar;
+    if constexpr (Spec::taub) {
+      return TaubGas<Scalar>{};
+    } else {
+      return Gas<Scalar>{gamma.as<Scalar>(), heat.as<Scalar>()};
+    }
   }
 };
 
 template <class Spec, class Real, class Metric>
 FLUVIA_FN auto plasma_of(const Primitive<Real>& state, const Metric& metric, const GasNumbers& gas) {
-  return Plasma<Spec::relativistic, Real, Metric>(state, metric, gas.as<typename Spec::Scalar>());
+  return Plasma<Spec::relativistic, Real, Metric>(state, metric, gas.of<Spec>());
+}
+
+/// Signals' crossings of a cell in unit time: of all axes together, and at least twice those of any one.
+template <class Spec, class Place, class Matter>
+FLUVIA_FN auto crossing_rate(const Place& site, const Matter& plasma, const Number& time) {
+  typename Place::Real sum = 0;
+  typename Place::Real most = 0;
+  FLUVIA_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!Spec::active(axis)) continue;
+    const auto speeds = plasma.signals(axis);
+    auto rate = max(speeds.forward, -speeds.backward) * site.per_width(axis);
+    if constexpr (Spec::resistive) {
+      rate += 2 * Spec::resistivity(site.position(), time.as<typename Spec::Scalar>())[0] *
+              plasma.metric.inverse(axis, axis) * square(site.per_width(axis));
+    }
+    sum += rate;
+    most = max(most, rate);
+  }
+  return max(2 * most, sum);
 }
 
 /// A Runge-Kutta stage in the form of Shu and Osher: `to = from + share (start - from) + step rate`.

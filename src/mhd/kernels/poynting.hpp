@@ -78,7 +78,7 @@ struct ApplyPoyntingExcess {
     for (int axis = 0; axis < 3; ++axis) {
       if (!Spec::active(axis)) continue;
       const auto flux = site.line(excess, axis, axis);
-      rate += (flux(0) - flux(1)) * lattice.inverse_width[axis].as<typename Spec::Scalar>();
+      rate += (flux(0) - flux(1)) * site.per_width(axis);
     }
     fluid.advance(site, fluid_laws - 1, rate);
   }

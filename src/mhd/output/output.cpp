@@ -6,38 +6,47 @@ namespace fluvia::mhd {
 namespace {
 
 struct HistoryColumn {
-  const char* name;
+  std::string name;
   double value;
   bool whole = false;
 };
 
-std::vector<HistoryColumn> history_row(double time, long long step, const Integrals& now,
+std::vector<HistoryColumn> history_row(const Case& model, double time, long long step, const Integrals& now,
                                        const Ledger& ledger) {
   const auto count = [](const char* name, long long value) {
     return HistoryColumn{name, static_cast<double>(value), true};
   };
-  return {{"t", time},
-          count("step", step),
-          {"mass", now.mass},
-          {"momentum_x", now.momentum[0]},
-          {"momentum_y", now.momentum[1]},
-          {"momentum_z", now.momentum[2]},
-          {"energy", now.energy},
-          {"magnetic_energy", now.magnetic_energy},
-          {"div_b", now.divergence},
-          {"accretion_rate", now.accretion_rate},
-          {"horizon_flux", now.horizon_flux},
-          {"mass_lost", ledger.mass.lost},
-          {"mass_added", ledger.mass.added},
-          {"mass_error", ledger.mass.error(now.mass)},
-          count("floors", ledger.floors),
-          count("ceilings", ledger.ceilings),
-          count("failures", ledger.failures),
-          count("low_order", ledger.low_order),
-          count("retries", ledger.retries),
-          {"energy_lost", ledger.energy.lost},
-          {"energy_added", ledger.energy.added},
-          {"energy_error", ledger.energy_error(now)}};
+  std::vector<HistoryColumn> row = {{"t", time},
+                                    count("step", step),
+                                    {"mass", now.mass},
+                                    {"momentum_x", now.momentum[0]},
+                                    {"momentum_y", now.momentum[1]},
+                                    {"momentum_z", now.momentum[2]},
+                                    {"energy", now.energy},
+                                    {"magnetic_energy", now.magnetic_energy},
+                                    {"div_b", now.divergence},
+                                    {"accretion_rate", now.accretion_rate},
+                                    {"horizon_flux", now.horizon_flux},
+                                    {"mass_lost", ledger.mass.lost},
+                                    {"mass_added", ledger.mass.added},
+                                    {"mass_error", ledger.mass.error(now.mass)},
+                                    count("floors", ledger.floors),
+                                    count("ceilings", ledger.ceilings),
+                                    count("failures", ledger.failures),
+                                    count("low_order", ledger.low_order),
+                                    count("retries", ledger.retries),
+                                    {"energy_lost", ledger.energy.lost},
+                                    {"energy_added", ledger.energy.added},
+                                    {"energy_error", ledger.energy_error(now)}};
+  if (!model.sources.empty())
+    row.insert(row.end(),
+               {{"mass_supplied", ledger.mass.supplied}, {"energy_supplied", ledger.energy.supplied}});
+  for (std::size_t k = 0; k < model.spheres.radii.size(); ++k) {
+    const std::array<double, 3> fluxes = k < now.spheres.size() ? now.spheres[k] : std::array<double, 3>{};
+    for (int q = 0; const char* quantity : {"mass", "energy", "magnetic"})
+      row.push_back({fmt::format("{}_flux_{}", quantity, k + 1), fluxes[q++]});
+  }
+  return row;
 }
 
 }  // namespace
@@ -52,7 +61,8 @@ std::vector<std::string> result_names(const Case& model) {
 
 std::map<std::string, double> history_values(const Solver& solver, long long step) {
   std::map<std::string, double> values;
-  for (const HistoryColumn& column : history_row(solver.time(), step, solver.integrals(), solver.ledger()))
+  for (const HistoryColumn& column :
+       history_row(solver.model(), solver.time(), step, solver.integrals(), solver.ledger()))
     values[column.name] = column.value;
   return values;
 }
@@ -76,7 +86,7 @@ Output::Output(const Case& model, const Solver& solver, run::Destination& destin
       marks_(kept.value_or(OutputMarks())),
       slack_(1e-12 * model.end) {
   std::vector<std::string> names;
-  for (const HistoryColumn& column : history_row(0, 0, {}, {})) names.emplace_back(column.name);
+  for (const HistoryColumn& column : history_row(model, 0, 0, {}, {})) names.emplace_back(column.name);
   if (!kept) marks_.history_columns = static_cast<int>(names.size());
   // The former end of a run that is extended may be the time of a snapshot.
   const bool has_snapshot = marks_.last_snapshot >= solver.time();
@@ -121,7 +131,8 @@ formats::VtuWriter& Output::vtu() {
 void Output::write_repairs() {
   const Ledger& ledger = solver_.ledger();
   if (ledger.floors + ledger.ceilings + ledger.failures == 0 || folder_ == nullptr) return;
-  if (model_.output.bov) write_brick(*folder_, "repairs", "repairs", Quantity::repairs, model_, solver_);
+  if (model_.output.bov)
+    write_brick(*folder_, "repairs", "repairs", solver_.values(Quantity::repairs), model_, solver_);
   if (!model_.output.vtk) return;
   formats::VtkData data;
   data.cells.push_back({"repairs", solver_.values(Quantity::repairs)});
@@ -152,7 +163,7 @@ void Output::write_history(long long step) {
   if (std::exchange(marks_.last_history, solver_.time()) == solver_.time()) return;
   const Integrals now = solver_.integrals();
   if (!history_) return;
-  std::vector<HistoryColumn> row = history_row(solver_.time(), step, now, solver_.ledger());
+  std::vector<HistoryColumn> row = history_row(model_, solver_.time(), step, now, solver_.ledger());
   row.resize(std::min<std::size_t>(row.size(), marks_.history_columns));
   for (const HistoryColumn& column : row) {
     if (column.whole) {

@@ -65,6 +65,9 @@ run::Fields snapshot_fields(const Case& model, const Solver& solver) {
   for (int k = 0; k < std::ssize(quantity_names); ++k)
     fields.emplace_back(quantity_names[k],
                         NumberArray{solver.values(static_cast<Quantity>(k)), {cells[2], cells[1], cells[0]}});
+  for (int k = 0; k < std::ssize(model.scalars); ++k)
+    fields.emplace_back(model.scalars[k],
+                        NumberArray{solver.scalar_values(k), {cells[2], cells[1], cells[0]}});
   return fields;
 }
 
@@ -74,10 +77,9 @@ formats::VtkData vtk_data(run::Fields fields) {
   return data;
 }
 
-void write_brick(run::Folder& folder, const std::string& stem, const std::string& name, Quantity quantity,
-                 const Case& model, const Solver& solver) {
+void write_brick(run::Folder& folder, const std::string& stem, const std::string& name,
+                 const std::vector<double>& values, const Case& model, const Solver& solver) {
   const auto& [x, y, z] = model.axes;
-  const std::vector<double> values = solver.values(quantity);
   if (!solver.ranks().root()) return;
   write_file(folder.file(stem + ".dat"),
              {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
@@ -92,7 +94,12 @@ void write_brick(run::Folder& folder, const std::string& stem, const std::string
 void write_bricks(run::Folder& folder, const std::string& label, const Case& model, const Solver& solver) {
   for (int k = 0; k < std::ssize(quantity_names); ++k) {
     const std::string name = quantity_names[k];
-    write_brick(folder, fmt::format("{}_{}", name, label), name, static_cast<Quantity>(k), model, solver);
+    write_brick(folder, fmt::format("{}_{}", name, label), name, solver.values(static_cast<Quantity>(k)),
+                model, solver);
+  }
+  for (int k = 0; k < std::ssize(model.scalars); ++k) {
+    const std::string& name = model.scalars[k];
+    write_brick(folder, fmt::format("{}_{}", name, label), name, solver.scalar_values(k), model, solver);
   }
 }
 
@@ -102,6 +109,10 @@ void write_table(run::Destination& destination, const Case& model, const Solver&
   for (int k = 0; k <= static_cast<int>(Quantity::Bz); ++k) {
     names.emplace_back(quantity_names[k]);
     columns.push_back(solver.values(static_cast<Quantity>(k)));
+  }
+  for (int k = 0; k < std::ssize(model.scalars); ++k) {
+    names.push_back(model.scalars[k]);
+    columns.push_back(solver.scalar_values(k));
   }
   if (!solver.ranks().root()) return;
   run::TableWriter table = destination.whole_table("final.csv", names);

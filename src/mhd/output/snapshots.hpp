@@ -21,7 +21,7 @@ void write_bricks(run::Folder& folder, const std::string& label, const Case& mod
 void write_table(run::Destination& destination, const Case& model, const Solver& solver);
 
 /// One quantity as `stem`.bov and `stem`.dat.
-void write_brick(run::Folder& folder, const std::string& stem, const std::string& name, Quantity quantity,
-                 const Case& model, const Solver& solver);
+void write_brick(run::Folder& folder, const std::string& stem, const std::string& name,
+                 const std::vector<double>& values, const Case& model, const Solver& solver);
 
 }  // namespace fluvia::mhd

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "mhd/physics/gas.hpp"
 #include "mhd/physics/metric.hpp"
 
-// Ideal MHD of an ideal gas in 3+1 form, after Del Zanna et al., A&A 473 (2007) 11. Newtonian MHD has the
+// Ideal MHD in 3+1 form, after Del Zanna et al., A&A 473 (2007) 11. Newtonian MHD has the
 // same fluxes, in terms of other densities.
 
 namespace fluvia::mhd {
@@ -33,12 +34,6 @@ inline constexpr int fluid_laws = 5;
 template <class Real>
 using Conserved = Array<Real, fluid_laws>;
 
-template <class Scalar>
-struct Gas {
-  Scalar gamma;
-  Scalar heat;  ///< Enthalpy density over pressure: gamma / (gamma - 1).
-};
-
 template <class Real>
 struct SignalSpeeds {
   Real backward;
@@ -62,16 +57,20 @@ struct Plasma {
   Real along_field;    ///< v.B
   Real field_squared;  ///< In the fluid's frame.
   Real slowness;       ///< 1 - v^2, or 1 in Newtonian flow.
-  Real stiffness;      ///< gamma p
+  Real stiffness;      ///< gamma p, in an ideal gas.
   Real inertia;        ///< The enthalpy density, or the density in Newtonian flow.
 
-  FLUVIA_FN Plasma(const Primitive<Real>& state, const Metric& at, const Gas<Scalar>& gas)
-      : metric(at), field(state.field), pressure(state.pressure), stiffness(gas.gamma * state.pressure) {
+  template <class Matter>
+  FLUVIA_FN Plasma(const Primitive<Real>& state, const Metric& at, const Matter& gas)
+      : metric(at),
+        field(state.field),
+        pressure(state.pressure),
+        stiffness(gas.stiffness(state.density, state.pressure)) {
     const Vector<Real> motion = metric.lower(state.motion);
     const Vector<Real> lowered = metric.lower(field);
     const Real u2 = dot(motion, state.motion);
     const Real lab_field_squared = dot(lowered, field);
-    const Real heat = gas.heat * state.pressure;
+    const Real heat = gas.heat(state.density, state.pressure);
     if constexpr (relativistic) {
       const Real lorentz = sqrt(1 + u2);
       const Real both = 1 / (lorentz * (1 + lorentz));

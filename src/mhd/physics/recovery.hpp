@@ -9,7 +9,7 @@ namespace fluvia::mhd {
 
 /// The equation of Kastaun, Kalinani and Ciolfi, Phys. Rev. D 103 (2021) 023018, for mu = 1 / (h W), in
 /// their symbols. Whatever the conserved variables, it changes sign between 0 and 1.
-template <class Real>
+template <class Real, class Matter>
 struct RecoveryEquation {
   using Scalar = ScalarOf<Real>;
 
@@ -18,7 +18,7 @@ struct RecoveryEquation {
   Real b2;      ///< The field squared, for each mass.
   Real rb2;     ///< (r.b)^2
   Real across;  ///< Half of (r x b)^2.
-  Scalar gamma;
+  Matter gas;
 
   template <class T>
   struct Trial {
@@ -40,7 +40,8 @@ struct RecoveryEquation {
     const T surplus = q - square(mu_x) * across - mu_r2;
     const T internal = max(surplus + (one - contraction), T(Real(0)));
     return {x, speed_squared, contraction, surplus,
-            mu * (contraction + internal * Real(gamma)) + (speed_squared - one)};
+            mu * (contraction + internal * gas.template index<Real>(contraction, internal)) +
+                (speed_squared - one)};
   }
 
   /// Newton's method from `mu`, inside a bracket that is halved whenever a step leaves it or is slow.
@@ -66,9 +67,9 @@ struct RecoveryEquation {
 };
 
 /// `u` holds the local densities, with a positive mass. `near` is any state, from which the search starts.
-template <bool relativistic, class Real, class Metric, class Mask>
+template <bool relativistic, class Real, class Metric, class Mask, class Matter = Gas<ScalarOf<Real>>>
 FLUVIA_FN Primitive<Real> recover(const Conserved<Real>& u, const Primitive<Real>& near, const Metric& metric,
-                                  const Gas<ScalarOf<Real>>& gas, const Mask& wanted) {
+                                  const Matter& gas, const Mask& wanted) {
   using Scalar = ScalarOf<Real>;
   const Vector<Real>& field = near.field;
   const Real per_mass = 1 / u[0];
@@ -80,14 +81,15 @@ FLUVIA_FN Primitive<Real> recover(const Conserved<Real>& u, const Primitive<Real
   if constexpr (relativistic) {
     const Real along = dot(lowered, field);
     const Real rb2 = square(along) * per_mass;
-    const RecoveryEquation<Real> equation{q, r2, b2, rb2, Scalar(0.5) * (r2 * b2 - rb2), gas.gamma};
+    const RecoveryEquation<Real, Matter> equation{q, r2, b2, rb2, Scalar(0.5) * (r2 * b2 - rb2), gas};
     const Real lorentz = sqrt(1 + dot(metric.lower(near.motion), near.motion));
-    const Real mu =
-        equation.solve(near.density / ((near.density + gas.heat * near.pressure) * lorentz), wanted);
+    const Real mu = equation.solve(
+        near.density / ((near.density + gas.heat(near.density, near.pressure)) * lorentz), wanted);
     const auto root = equation.at(mu);
     const Real internal = root.surplus + root.speed_squared / (1 + root.contraction);
     const Real scale = mu * root.x / root.contraction;
-    Primitive<Real> state{u[0] * root.contraction, (gas.gamma - 1) * u[0] * internal, {}, field};
+    const Real index = gas.template index<Real>(root.contraction, max(internal, 0));
+    Primitive<Real> state{u[0] * root.contraction, (index - 1) * u[0] * internal, {}, field};
     for (int i = 0; i < 3; ++i) state.motion[i] = scale * (r[i] + mu * along * per_mass * field[i]);
     return state;
   } else {

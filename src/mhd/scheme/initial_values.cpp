@@ -58,6 +58,8 @@ InitialValues::InitialValues(const Case& model)
     : model_(model),
       fluid_(fluid_formulas(model), variables_of(model)),
       volume_and_drift_(volume_and_drift(model), variables_of(model)) {
+  for (const Formula& scalar : model.initial.scalars)
+    scalars_.emplace_back(std::vector{scalar.value}, variables_of(model));
   const Expr volume = volume_and_drift(model)[0];
   for (int axis = 0; axis < 3; ++axis) {
     field_.emplace_back(std::vector{volume * model.initial.field[axis].value}, variables_of(model));
@@ -124,6 +126,16 @@ void InitialValues::fluid(const Index& index, std::span<double> values) {
   for (int k = 0; k < 5; ++k) values[k] = found[k] * (k < 2 ? 1 : lorentz);
 }
 
+void InitialValues::scalars(const Index& index, std::span<double> values) {
+  const Index cell = nearest_stated(index);
+  for (std::size_t k = 0; k < scalars_.size(); ++k) {
+    values[k] = scalars_[k](inputs(cell, 0, false))[0];
+    if (!std::isfinite(values[k]))
+      refuse(model_.initial.scalars[k].where, model_.scalars[k], values[k], point(cell, 0),
+             "it must be finite");
+  }
+}
+
 double InitialValues::staggered(expr::Evaluator& formula, const Location& where, const Index& cell,
                                 unsigned lower_along) {
   const double value = formula(inputs(cell, lower_along, true))[0];
@@ -170,7 +182,7 @@ double InitialValues::face_field(const Index& cell, int axis) {
     std::array<double, 3> there{};
     potential(cell, here);
     potential(next, there);
-    return (there[component] - here[component]) / model_.axes[along].width();
+    return (there[component] - here[component]) / model_.axes[along].width_at(cell[along] + 0.5);
   };
   std::array<double, 3> given{};
   field(cell, given);
@@ -204,13 +216,14 @@ void InitialValues::held_faces(const Index& cell, double scale, std::span<double
 }
 
 void InitialValues::check(const Layout& layout) {
-  std::array<double, 5> values{};
+  std::vector<double> values(std::max<std::size_t>(5, scalars_.size()));
   const auto [x, y, z] = layout.first();
   const Box block = layout.cells();
   for (int k = z; k < z + block.extent[2]; ++k) {
     for (int j = y; j < y + block.extent[1]; ++j) {
       for (int i = x; i < x + block.extent[0]; ++i) {
         fluid({i, j, k}, values);
+        scalars({i, j, k}, values);
         field({i, j, k}, values);
         potential({i, j, k}, values);
       }

@@ -13,6 +13,7 @@ class InitialValues {
 
   /// Density, pressure and motion. Only beyond a fixed boundary does a ghost have values of its own.
   void fluid(const Index& index, std::span<double> values);
+  void scalars(const Index& index, std::span<double> values);
   /// Each component of the field, with the volume element, on the lower face across its axis.
   void field(const Index& cell, std::span<double> values);
   /// Each component of the potential, on the lowest edge along its axis.
@@ -43,6 +44,7 @@ class InitialValues {
   std::vector<double> inputs_;
   expr::Evaluator fluid_;
   expr::Evaluator volume_and_drift_;
+  std::vector<expr::Evaluator> scalars_;
   std::vector<expr::Evaluator> field_;
   std::vector<expr::Evaluator> potential_;
 };

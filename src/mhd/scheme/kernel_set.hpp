@@ -2,9 +2,13 @@
 
 #include "mhd/kernels/cells.hpp"
 #include "mhd/kernels/fluxes.hpp"
+#include "mhd/kernels/formulas.hpp"
 #include "mhd/kernels/induction.hpp"
 #include "mhd/kernels/measures.hpp"
+#include "mhd/kernels/poles.hpp"
 #include "mhd/kernels/poynting.hpp"
+#include "mhd/kernels/resistance.hpp"
+#include "mhd/kernels/scalars.hpp"
 #include "mhd/kernels/sensors.hpp"
 #include "mhd/scheme/solver.hpp"
 
@@ -16,16 +20,45 @@ struct Solver::Kernels {
   using Kernel = device::Kernel<Arguments>;
 
   Kernels(const Case& model, device::Device& device, const std::string& spec)
-      : face_module(device, "mhd_faces", {"mhd/kernels/fluxes.hpp", "mhd/kernels/poynting.hpp"}, spec),
+      : face_module(device, "mhd_faces",
+                    {"mhd/kernels/fluxes.hpp", "mhd/kernels/poynting.hpp", "mhd/kernels/resistance.hpp",
+                     "mhd/kernels/scalars.hpp"},
+                    spec),
         cell_module(device, "mhd_cells",
-                    {"mhd/kernels/cells.hpp", "mhd/kernels/ghosts.hpp", "mhd/kernels/induction.hpp",
-                     "mhd/kernels/measures.hpp", "mhd/kernels/sensors.hpp"},
+                    {"mhd/kernels/cells.hpp", "mhd/kernels/formulas.hpp", "mhd/kernels/ghosts.hpp",
+                     "mhd/kernels/induction.hpp", "mhd/kernels/measures.hpp", "mhd/kernels/poles.hpp",
+                     "mhd/kernels/sensors.hpp"},
                     spec) {
     if (model.axes[0].active()) x_fluxes.emplace(face_module);
     if (model.axes[1].active()) y_fluxes.emplace(face_module);
     if (model.axes[2].active()) z_fluxes.emplace(face_module);
     if (model.spacetime.curved()) apply_forces.emplace(face_module);
+    if (!model.sources.empty()) apply_sources.emplace(cell_module);
+    if (!model.boundaries.empty()) fill_from_formulas.emplace(cell_module);
+    if (!model.boundaries.empty()) average_ghost_faces.emplace(cell_module);
+    if (model.joined_poles() >= 0) join_polar_edges.emplace(cell_module);
+    if (!model.spheres.radii.empty()) measure_sphere.emplace(cell_module);
+    if (!model.scalars.empty()) scalars.emplace(face_module);
+    if (model.resistivity) ohmic.emplace(face_module);
   }
+
+  struct ForScalars {
+    explicit ForScalars(device::Module& module)
+        : find_fluxes(module), apply_fluxes(module), convert(module) {}
+    Kernel<ScalarFluxes> find_fluxes;
+    Kernel<ApplyScalarFluxes> apply_fluxes;
+    Kernel<ConvertScalars> convert;
+  };
+
+  struct ForResistance {
+    explicit ForResistance(device::Module& module)
+        : x_field(module), y_field(module), z_field(module), add_flux(module), add_field(module) {}
+    Kernel<OhmicField<0>> x_field;
+    Kernel<OhmicField<1>> y_field;
+    Kernel<OhmicField<2>> z_field;
+    Kernel<AddOhmicFlux> add_flux;
+    Kernel<AddOhmicField> add_field;
+  };
 
   device::Module face_module;
   device::Module cell_module;
@@ -33,6 +66,13 @@ struct Solver::Kernels {
   std::optional<Kernel<FaceFluxes<1>>> y_fluxes;
   std::optional<Kernel<FaceFluxes<2>>> z_fluxes;
   std::optional<Kernel<ApplyForces>> apply_forces;
+  std::optional<Kernel<ApplySources>> apply_sources;
+  std::optional<Kernel<FillFromFormulas>> fill_from_formulas;
+  std::optional<Kernel<AverageGhostFaces>> average_ghost_faces;
+  std::optional<Kernel<JoinPolarEdges>> join_polar_edges;
+  std::optional<Kernel<MeasureSphere>> measure_sphere;
+  std::optional<ForScalars> scalars;
+  std::optional<ForResistance> ohmic;
   Kernel<ApplyFluxes> apply_fluxes{face_module};
   Kernel<PoyntingExcess> poynting_excess{face_module};
   Kernel<ApplyPoyntingExcess> apply_poynting_excess{face_module};

@@ -13,6 +13,13 @@ Index grid_cells(const Case& model) {
   return {model.axes[0].cells, model.axes[1].cells, model.axes[2].cells};
 }
 
+/// The ring of cells round a pole stays on one rank if its edges are joined, and so counts as one cell.
+Index cuttable_cells(const Case& model) {
+  Index cells = grid_cells(model);
+  if (model.joined_poles() >= 0) cells[model.axes[model.joined_poles()].azimuth] = 1;
+  return cells;
+}
+
 /// Lays out `cells` in planes of at most `most_values`.
 /// Rows start on a multiple of `alignment` values.
 Lattice lattice_of(const Case& model, const Index& cells, int alignment, long long most_values,
@@ -68,9 +75,9 @@ Index operator-(const Index& a, const Index& b) { return {a[0] - b[0], a[1] - b[
 Layout::Layout(const Case& model, const comm::Communicator& ranks)
     : model_(model),
       ranks_(ranks),
-      blocks_(grid_cells(model), ranks.size(), ghost_layers),
+      blocks_(cuttable_cells(model), ranks.size(), ghost_layers),
       first_(blocks_.first(ranks.rank())),
-      lattice_(lattice_of(model, blocks_.extent(ranks.rank()), 8,
+      lattice_(lattice_of(model, extent(ranks.rank()), 8,
                           std::numeric_limits<int>::max() / (3 * face_planes + 1),
                           "one device: about 120 million fit")) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -82,6 +89,14 @@ Layout::Layout(const Case& model, const comm::Communicator& ranks)
       if (model.axes[axis].ends[end] == Boundary::axis) lattice_.poles |= side_bit(axis, end);
     }
   }
+}
+
+Index Layout::extent(int rank) const {
+  Index cells = blocks_.extent(rank);
+  if (model_.joined_poles() < 0 || rank >= blocks_.size()) return cells;
+  const int azimuth = model_.axes[model_.joined_poles()].azimuth;
+  cells[azimuth] = model_.axes[azimuth].cells;
+  return cells;
 }
 
 Lattice shifted(Lattice lattice, int axis, int cells) {
@@ -102,7 +117,7 @@ bool Layout::has_neighbour(int axis, int end) const {
 comm::Halo Layout::halo(int axis, device::Device& device) const {
   // An item is a cell's place in the whole lattice. Blocks that meet agree on their ghost lines.
   const Lattice whole = whole_lattice(model_);
-  const Index cells = blocks_.extent(ranks_.rank());
+  const Index cells = extent(ranks_.rank());
   std::vector<comm::Ghost> ghosts;
   for (int end = 0; end < 2; ++end) {
     if (!has_neighbour(axis, end)) continue;
@@ -134,7 +149,7 @@ comm::Share Layout::share() const {
   const Lattice whole = whole_lattice(model_);
   comm::Share share(lattice_.plane, whole.plane);
   if (empty()) return share;
-  for_each_index(Index{} - ghosts_, blocks_.extent(ranks_.rank()) + ghosts_, [&](const Index& index) {
+  for_each_index(Index{} - ghosts_, extent(ranks_.rank()) + ghosts_, [&](const Index& index) {
     bool own = true;
     for (int axis = 0; axis < 3; ++axis) {
       if (index[axis] < 0 || index[axis] >= lattice_.cells[axis])
@@ -154,7 +169,7 @@ std::vector<double> Layout::gather(std::vector<double> values) const {
     ranks_.hand_in(values, rank);
     if (!ranks_.root()) continue;
     auto next = values.begin();
-    for_each_index(blocks_.first(rank), blocks_.first(rank) + blocks_.extent(rank), [&](const Index& cell) {
+    for_each_index(blocks_.first(rank), blocks_.first(rank) + extent(rank), [&](const Index& cell) {
       all[cell[0] + cells[0] * (cell[1] + cells[1] * cell[2])] = *next++;
     });
   }
@@ -177,6 +192,7 @@ std::pair<int, FillGhosts> Layout::ghost_fill(int axis, RealView values, GhostRu
   const auto lines = [&](int along) { return lattice_.cells[along] + 2 * ghosts_[along]; };
   Index corner = {-ghosts_[0], -ghosts_[1], -ghosts_[2]};
   corner[axis] = 0;
+  const auto turn = [&](int along) { return along == model_.axes[axis].azimuth ? lattice_.cells[along] : 0; };
   return {lines(b) * static_cast<int>(std::bit_width(lower.planes | upper.planes)),
           {values,
            lattice_.plane,
@@ -185,6 +201,7 @@ std::pair<int, FillGhosts> Layout::ghost_fill(int axis, RealView values, GhostRu
            lattice_.stride[axis],
            {{lines(a), lines(b)}},
            {{lattice_.stride[a], lattice_.stride[b]}},
+           {{turn(a), turn(b)}},
            lower,
            upper}};
 }

@@ -57,6 +57,8 @@ class Layout {
 
  private:
   int offset(const Index& index) const;
+  /// The cells of a rank's block.
+  Index extent(int rank) const;
 
   const Case& model_;
   comm::Communicator ranks_;

@@ -33,11 +33,13 @@ void Solver::step(double limit) {
     ledger_.retries += std::llround(tally[new_failure_tally]);
     wary_steps_ = wary_steps;
     interpolate_field(field_);
-    recover(fluid_, {.rewinding = true});
+    stage_time_ = time_;
+    recover(fluid_, carried_, {.rewinding = true});
     tally = attempt(step);
   }
   std::swap(fluid_, next_fluid_);
   std::swap(field_, next_field_);
+  std::swap(carried_, next_carried_);
   time_ = arrives ? limit : time_ + step;
   book(tally);
 }
@@ -46,33 +48,55 @@ Solver::Tallies Solver::attempt(double step) {
   const int stages = model_.numerics.stages;
   const double* shares = start_shares[stages - 1];
   tally_.zero();
+  stage_time_ = time_;
   for (int stage = 0; stage < stages; ++stage) {
     double lasting = 1;
     for (int later = stage + 1; later < stages; ++later) lasting *= 1 - shares[later];
     const double stage_step = (1 - shares[stage]) * step;
-    advance_fluid({fluid_, stage == 0 ? fluid_ : next_fluid_, next_fluid_, shares[stage], stage_step},
-                  lasting * stage_step);
+    const auto blend = [&](const device::RealBuffer& start, const device::RealBuffer& next) {
+      return Blend{.start = start,
+                   .from = stage == 0 ? start : next,
+                   .to = next,
+                   .share = shares[stage],
+                   .step = stage_step};
+    };
+    find_ohmic_field();
+    advance_fluid(blend(fluid_, next_fluid_), blend(carried_, next_carried_), lasting * stage_step);
     find_edge_fields();
     if (wary_steps_ > 0) move_poynting_excess(stage_step);
-    apply_curl({field_, stage == 0 ? field_ : next_field_, next_field_, shares[stage], stage_step});
+    add_ohmic_field();
+    join_polar_edges();
+    for (const int axis : axes_) wrap(axis, electric_, all_axes ^ (1U << axis));
+    apply_curl(blend(field_, next_field_));
+    apply_sources(stage_step, lasting * stage_step);
+    stage_time_ += shares[stage] * (time_ - stage_time_) + stage_step;
     interpolate_field(next_field_);
-    recover(next_fluid_, {.weight = lasting, .last = stage == stages - 1});
+    recover(next_fluid_, next_carried_, {.weight = lasting, .last = stage == stages - 1});
   }
   return read_tally();
 }
 
-void Solver::advance_fluid(Blend blend, double weight) {
+void Solver::advance_fluid(Blend blend, Blend carried, double weight) {
   const Lattice& lattice = layout_.lattice();
   for (int axis = 0; axis < 3; ++axis) {
     const Axis& along = model_.axes[axis];
     if (!along.active()) continue;
     const auto find_fluxes = [&](const auto& kernel) {
       const Box box = layout_.staggered(1U << axis);
-      over_box(*kernel, {lattice, box, gas_, primitives_, marks_, faces_, fluxes_, electric_});
+      over_box(*kernel, {lattice, box, gas_, primitives_, marks_, faces_, fluxes_, electric_, sharpening_});
     };
     if (axis == 0) find_fluxes(kernels_->x_fluxes);
     if (axis == 1) find_fluxes(kernels_->y_fluxes);
     if (axis == 2) find_fluxes(kernels_->z_fluxes);
+    if (kernels_->ohmic) {
+      over_box(kernels_->ohmic->add_flux, {.lattice = lattice,
+                                           .box = layout_.staggered(1U << axis),
+                                           .axis = axis,
+                                           .primitives = primitives_,
+                                           .ohmic = ohmic_,
+                                           .fluxes = fluxes_});
+    }
+    advance_scalars(axis, carried);
     if (!along.periodic()) {
       Box end = layout_.cells();
       end.extent[axis] = 1;
@@ -81,6 +105,7 @@ void Solver::advance_fluid(Blend blend, double weight) {
       };
       over_box(kernels_->tally_outflow, {.lattice = lattice,
                                          .box = end,
+                                         .axis = axis,
                                          .to_upper_end = lattice.cells[axis] * lattice.stride[axis],
                                          .open = {{open(0), open(1)}},
                                          .weight = weight / along.width(),
@@ -92,13 +117,14 @@ void Solver::advance_fluid(Blend blend, double weight) {
                                       .box = layout_.cells(),
                                       .axis = axis,
                                       .stride = lattice.stride[axis],
-                                      .inverse_width = 1 / along.width(),
                                       .primitives = primitives_,
                                       .fluxes = fluxes_,
                                       .marks = marks_,
                                       .fluid = blend});
-    blend.from = blend.to;
-    blend.share = 0;
+    for (Blend* begun : {&blend, &carried}) {
+      begun->from = begun->to;
+      begun->share = 0;
+    }
   }
   if (kernels_->apply_forces)
     over_box(*kernels_->apply_forces, {lattice, layout_.cells(), gas_, primitives_, blend});
@@ -107,13 +133,13 @@ void Solver::advance_fluid(Blend blend, double weight) {
 void Solver::find_edge_fields() {
   const Lattice& lattice = layout_.lattice();
   fill_face_ghosts();
+  if (!sharpening_.empty()) fill_sharpening_ghosts();
   for (int axis = 0; axis < 3; ++axis) {
     const Array<int, 2> strides = {{lattice.stride[(axis + 1) % 3], lattice.stride[(axis + 2) % 3]}};
     if (strides[0] == 0 || strides[1] == 0) continue;
-    over_box(kernels_->edge_fields,
-             {lattice, layout_.staggered(all_axes ^ (1U << axis)), axis, strides, marks_, faces_, electric_});
+    over_box(kernels_->edge_fields, {lattice, layout_.staggered(all_axes ^ (1U << axis)), axis, strides,
+                                     marks_, faces_, sharpening_, electric_});
   }
-  for (const int axis : axes_) wrap(axis, electric_, all_axes ^ (1U << axis));
 }
 
 void Solver::move_poynting_excess(double step) {
@@ -146,7 +172,8 @@ void Solver::interpolate_field(const device::RealBuffer& field) {
            {layout_.lattice(), layout_.staggered(all_axes), marks_, field, faces_, electric_});
 }
 
-void Solver::recover(const device::RealBuffer& fluid, const Stage& stage) {
+void Solver::recover(const device::RealBuffer& fluid, const device::RealBuffer& carried, const Stage& stage) {
+  convert_scalars(fluid, carried, false);
   const RepairLimits limits{
       .density_floor = density_floor_,
       .pressure_floor = pressure_floor_,
@@ -157,6 +184,7 @@ void Solver::recover(const device::RealBuffer& fluid, const Stage& stage) {
                                .gas = gas_,
                                .limits = limits,
                                .weight = stage.weight,
+                               .time = stage_time_,
                                .last_stage = stage.last ? 1 : 0,
                                .wary_steps = wary_steps,
                                .rewinding = stage.rewinding ? 1 : 0,
@@ -166,6 +194,8 @@ void Solver::recover(const device::RealBuffer& fluid, const Stage& stage) {
                                .marks = marks_,
                                .troubles = troubles_,
                                .tally = tally_});
+  if (!stage.rewinding) convert_scalars(fluid, carried, true);
+  if (stage.last) apply_sources(0, 0);
   mark_jumps();
 }
 
@@ -206,6 +236,8 @@ void Solver::book(const Tallies& tally) {
   ledger_.mass.lost += tally[mass_lost_tally] * volume;
   ledger_.energy.added += tally[energy_added_tally] * volume;
   ledger_.energy.lost += tally[energy_lost_tally] * volume;
+  ledger_.mass.supplied += tally[mass_supplied_tally] * volume;
+  ledger_.energy.supplied += tally[energy_supplied_tally] * volume;
   ledger_.inflow += tally[inflow_tally] * volume;
   if (std::isfinite(rate_) && time_ + model_.numerics.cfl / rate_ > time_) return;
   const std::vector<double> pressure = values(Quantity::p);
@@ -215,6 +247,13 @@ void Solver::book(const Tallies& tally) {
 void Solver::give_up(const std::vector<double>& pressure) const {
   auto worst = std::ranges::find_if(pressure, [](double p) { return !std::isfinite(p); });
   const bool lost = worst != pressure.end();
+  if (!lost && std::isnan(rate_) &&
+      (!model_.sources.empty() || !model_.boundaries.empty() || model_.resistivity)) {
+    throw Error(
+        fmt::format("at t = {:.8g} a formula of a source or a boundary gives no number, a density or a "
+                    "pressure below 0, or a speed that cannot be",
+                    time_));
+  }
   if (!lost) worst = std::ranges::max_element(pressure);
   const auto& [x, y, z] = model_.axes;
   const long cell = worst - pressure.begin();
@@ -229,21 +268,33 @@ void Solver::give_up(const std::vector<double>& pressure) const {
 
 Integrals Solver::integrals() const {
   const Axis& x = model_.axes[0];
-  const double column = std::floor((model_.spacetime.horizon.value_or(-INFINITY) - x.low) / x.width());
-  int horizon_column = static_cast<int>(std::clamp(column, 0.0, x.cells - 1.0)) - layout_.first()[0];
+  int column = 0;
+  while (model_.spacetime.horizon && column + 1 < x.cells && x.at(column + 1) <= *model_.spacetime.horizon)
+    ++column;
+  int horizon_column = column - layout_.first()[0];
   if (!model_.spacetime.horizon || horizon_column >= layout_.lattice().cells[0]) horizon_column = -1;
   over_box(kernels_->measure, {layout_.lattice(), layout_.cells(), gas_, horizon_column, primitives_, fluid_,
                                field_, measured_});
   std::vector<double> found = layout_.empty() ? std::vector<double>(measured_count) : measured_.download();
   ranks_.combine(found, measured_sums);
   const double volume = cell_volume(model_);
+  std::vector<std::array<double, 3>> spheres;
+  for (const double radius : model_.spheres.radii) {
+    over_box(*kernels_->measure_sphere,
+             {layout_.lattice(), layout_.cells(), gas_, radius, primitives_, measured_});
+    std::array<double, 3>& fluxes = spheres.emplace_back();
+    if (!layout_.empty()) measured_.download(fluxes);
+    ranks_.sum(fluxes);
+    for (double& flux : fluxes) flux *= volume;
+  }
   return {found[0] * volume,
           {found[1] * volume, found[2] * volume, found[3] * volume},
           found[4] * volume,
           found[magnetic_sum] * volume,
           found[field_maximum] > 0 ? found[divergence_maximum] / found[field_maximum] : 0,
           found[accretion_sum] * volume / x.width(),
-          found[horizon_sum] * volume / x.width()};
+          found[horizon_sum] * volume / x.width(),
+          std::move(spheres)};
 }
 
 double Solver::extreme(Quantity quantity, double sign) const {

@@ -23,17 +23,20 @@ struct Integrals {
   double divergence;  ///< The largest div B, over the largest B / dx.
   double accretion_rate;
   double horizon_flux;
+  std::vector<std::array<double, 3>> spheres;  ///< The fluxes of mass, energy and field through each.
 };
 
 /// The account of a conserved total since the start.
 struct Balance {
   double initial = 0;
-  double added = 0;  ///< By repairs.
-  double lost = 0;   ///< Through the boundaries.
+  double added = 0;     ///< By repairs.
+  double lost = 0;      ///< Through the boundaries.
+  double supplied = 0;  ///< By sources.
 
   /// The share of the total that nothing accounts for. `scale` is the least total to measure it against.
   double error(double total, double scale = 0) const {
-    return (total - initial - added + lost) / std::max({std::abs(total), std::abs(initial), scale});
+    return (total - initial - added - supplied + lost) /
+           std::max({std::abs(total), std::abs(initial), scale});
   }
 };
 
@@ -50,7 +53,8 @@ struct Ledger {
 
   /// The energy of bound gas is negative, so the total may be near 0. What has flowed is then the measure.
   double energy_error(const Integrals& now) const {
-    return energy.error(now.energy, std::abs(energy.lost) + std::abs(energy.added));
+    return energy.error(now.energy,
+                        std::abs(energy.lost) + std::abs(energy.added) + std::abs(energy.supplied));
   }
 };
 
@@ -76,6 +80,10 @@ class Solver {
   Integrals integrals() const;
   /// At the cells' centres, with x running fastest. Only the root gets them.
   std::vector<double> values(Quantity quantity) const { return layout_.gather(own_values(quantity)); }
+  std::vector<double> scalar_values(int scalar) const {
+    return layout_.gather(layout_.download(scalars_, scalar));
+  }
+  const Case& model() const { return model_; }
   const comm::Communicator& ranks() const { return ranks_; }
 
  private:
@@ -105,12 +113,19 @@ class Solver {
 
   /// Runs all stages, from `fluid_` and `field_` to `next_fluid_` and `next_field_`.
   Tallies attempt(double step);
-  void advance_fluid(Blend blend, double weight);
+  void advance_fluid(Blend blend, Blend carried, double weight);
+  void advance_scalars(int axis, const Blend& carried);
+  void convert_scalars(const device::RealBuffer& fluid, const device::RealBuffer& carried, bool to_carried);
+  /// With a `step` of 0 it only limits the next step.
+  void apply_sources(double step, double weight);
+  void find_ohmic_field();
+  void add_ohmic_field();
+  void join_polar_edges();
   void find_edge_fields();
   void move_poynting_excess(double step);
   void apply_curl(const Blend& blend);
   void interpolate_field(const device::RealBuffer& field);
-  void recover(const device::RealBuffer& fluid, const Stage& stage);
+  void recover(const device::RealBuffer& fluid, const device::RealBuffer& carried, const Stage& stage);
   void mark_jumps();
   /// The tallies of all ranks.
   Tallies read_tally();
@@ -123,6 +138,11 @@ class Solver {
   void wrap(int axis, RealView values, unsigned planes);
   void fill_primitive_ghosts();
   void fill_face_ghosts();
+  void fill_sharpening_ghosts();
+  /// The cells, and the faces, beyond one end if that is a side of formulas.
+  void fill_from_formulas(int axis, int end);
+  void average_ghost_faces(int axis, int end);
+  bool has_formulas(int axis, int end) const;
 
   const Case& model_;
   comm::Communicator ranks_;
@@ -137,8 +157,11 @@ class Solver {
   device::RealBuffer primitives_, marks_, fluid_, field_, faces_, repairs_;
   /// Work space. `fluxes_` also takes the corrected electric field, and `electric_` the field at the centres.
   device::RealBuffer next_fluid_, next_field_, fluxes_, electric_, troubles_, tally_, measured_;
+  /// Empty unless the case has scalars, resistivity, or a Riemann solver other than HLL.
+  device::RealBuffer scalars_, carried_, next_carried_, scalar_fluxes_, ohmic_, sharpening_;
   double time_ = 0;
-  double rate_ = 0;  ///< Cells that a signal crosses in unit time.
+  double stage_time_ = 0;  ///< That of the primitive variables, within a step.
+  double rate_ = 0;        ///< Cells that a signal crosses in unit time.
   double density_floor_ = 0;
   double pressure_floor_ = 0;
   int threaded_walls_ = 0;  ///< A `side_bit` for each reflecting end that the field passes through.

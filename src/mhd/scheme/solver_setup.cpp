@@ -11,6 +11,13 @@ namespace {
 /// Without the fluxes.
 constexpr int planes_held = primitive_planes + 2 + trouble_planes + 2 * fluid_laws + 3 * 3 + 3 * face_planes;
 
+int ohmic_planes(const Case& model) { return model.resistivity ? 3 : 0; }
+
+int sharpening_planes(const Case& model) {
+  return model.numerics.riemann != Riemann::hll && std::ranges::count_if(model.axes, &Axis::active) > 1 ? 6
+                                                                                                        : 0;
+}
+
 /// A floor that is a formula is in the `Spec`, and its factor is 1.
 double floor_factor(const std::optional<Expr>& floor, double least_initial) {
   return floor ? floor->value().value_or(1) : 1e-8 * least_initial;
@@ -43,6 +50,10 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   next_field_ = planes(3);
   electric_ = planes(3);
   faces_ = planes(3 * std::size_t{face_planes});
+  for (device::RealBuffer* array : {&scalars_, &carried_, &next_carried_, &scalar_fluxes_})
+    *array = planes(model.scalars.size());
+  ohmic_ = planes(ohmic_planes(model));
+  sharpening_ = planes(sharpening_planes(model));
 
   layout_.set_valves(find_valves(model));
   std::stable_partition(axes_.begin(), axes_.end(), [&](int axis) { return !layout_.cut(axis); });
@@ -79,6 +90,11 @@ Solver::Solver(const Case& model, device::Device& device, device::Precision prec
   state.add_later("energy_lost", ledger_.energy.lost, 0.0);
   state.add_later("inflow", ledger_.inflow, 0.0);
   state.add_later("retries", ledger_.retries, 0LL);
+  state.add_later("mass_supplied", ledger_.mass.supplied, 0.0);
+  state.add_later("energy_supplied", ledger_.energy.supplied, 0.0);
+  if (model.scalars.empty()) return;
+  enter("scalars", scalars_);
+  enter("carried", carried_);
 }
 
 Solver::~Solver() = default;
@@ -86,7 +102,8 @@ Solver::~Solver() = default;
 device::Demand Solver::demand(const Case& model, device::Precision precision,
                               const comm::Communicator& ranks) {
   const bool doubles = precision == device::Precision::double_;
-  const std::size_t values = static_cast<std::size_t>(planes_held + flux_planes(model)) *
+  const std::size_t values = (4 * model.scalars.size() + planes_held + flux_planes(model) +
+                              ohmic_planes(model) + sharpening_planes(model)) *
                              Layout(model, ranks).lattice().plane * ranks.size();
   const auto cells = static_cast<std::size_t>(model.cells());
   return {.bytes = values * (doubles ? sizeof(double) : sizeof(float)),
@@ -109,7 +126,8 @@ void Solver::start() {
   }
   find_threaded_walls();
   tally_.zero();
-  recover(fluid_, {.last = true});
+  convert_scalars(fluid_, carried_, true);
+  recover(fluid_, carried_, {.last = true});
   book(read_tally());
   const Integrals totals = integrals();
   ledger_.mass.initial = totals.mass;
@@ -129,6 +147,9 @@ void Solver::start_state(double scale) {
       std::ranges::fill(out, 0);
       initial.fluid(cell, out);
     });
+    if (!model_.scalars.empty())
+      layout_.upload(scalars_, static_cast<int>(model_.scalars.size()),
+                     std::bind_front(&InitialValues::scalars, &initial));
   });
   const auto fixed = [](const Axis& axis) { return std::ranges::count(axis.ends, Boundary::fixed) > 0; };
   if (std::ranges::any_of(model_.axes, fixed)) {

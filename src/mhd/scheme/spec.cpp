@@ -6,6 +6,7 @@
 
 #include "expr/derivative.hpp"
 #include "expr/emit.hpp"
+#include "mhd/kernels/formulas.hpp"
 
 namespace fluvia::mhd {
 namespace {
@@ -17,9 +18,62 @@ std::string function_of_position(const std::string& name, const std::string& typ
       name, type, body);
 }
 
+/// A function of `parameters` that returns an array of formulas.
+std::string array_function(const std::string& name, const std::string& parameters, std::size_t count,
+                           const std::string& body) {
+  return fmt::format(
+      "template <class Real>\nFLUVIA_FN static auto {}({}) {{\n  Array<Real, {}> out{{}};\n{}  return "
+      "out;\n}}\n",
+      name, parameters, count, body);
+}
+
+/// The sources, the sides of formulas, the resistivity and the radius of spheres, as far as the case has
+/// them.
+std::string formula_functions(const Case& model) {
+  const std::string timed = "const Array<Real, 3>& x, Scalar t";
+  const std::string with_state =
+      fmt::format("{}, const Array<Real, {}>& u", timed, scalar_input + model.scalars.size());
+  std::string code;
+  if (!model.sources.empty())
+    code += array_function("sources", with_state, model.sources.size(), expr::emit("out", model.sources));
+  std::string sides;
+  for (const auto& [side, values] : model.boundaries)
+    sides += fmt::format("if (side == {}) {{\n{}}}\n", side, expr::emit("out", values));
+  if (!sides.empty())
+    code +=
+        array_function("boundary", "int side, " + with_state, primitive_planes + model.scalars.size(), sides);
+  if (model.resistivity)
+    code += array_function("resistivity", timed, 1, expr::emit("out", {*model.resistivity}));
+  if (model.spheres.radii.empty()) return code;
+  std::vector<Expr> radius = {model.spheres.radius};
+  for (const Expr axis : model.position) radius.push_back(expr::derivative(model.spheres.radius, axis));
+  return code + function_of_position("radius", "Array<Real, 4>", expr::emit("out", radius));
+}
+
 std::string axis_test(const std::string& name, unsigned axes) {
   return fmt::format("FLUVIA_FN static constexpr bool {}(int axis) {{ return ({} >> axis & 1) != 0; }}\n",
                      name, axes);
+}
+
+/// The stretching and the poles.
+std::string grid_functions(const Case& model) {
+  unsigned stretched = 0;
+  unsigned crossed = 0;
+  std::vector<expr::Assignment> mapping;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Axis& along = model.axes[axis];
+    if (along.stretch) stretched |= 1U << axis;
+    if (along.crosses) crossed |= 1U << axis;
+    const Expr place = along.stretch.value_or(model.position[axis]);
+    mapping.push_back({fmt::format("out[0][{}]", axis), place});
+    mapping.push_back({fmt::format("out[1][{}]", axis), expr::derivative(place, model.position[axis])});
+  }
+  return axis_test("stretched", stretched) + axis_test("crosses", crossed) +
+         fmt::format(
+             "FLUVIA_FN static constexpr int azimuth(int axis) {{ return axis == 0 ? {} : axis == 1 ? {} : "
+             "{}; }}\n",
+             model.axes[0].azimuth, model.axes[1].azimuth, model.axes[2].azimuth) +
+         function_of_position("mapping", "Matrix<Real, 2, 3>", expr::emit(mapping));
 }
 
 }  // namespace
@@ -51,7 +105,13 @@ std::string kernel_spec(const Case& model, device::Precision precision) {
   const bool centred =
       model.axes[0].ends[0] == Boundary::axis && std::ranges::count(model.axes[1].ends, Boundary::axis) > 0;
   spec += fmt::format("static constexpr bool centred = {};\n", centred);
-  spec += axis_test("active", active) + axis_test("varies", varying);
+  spec += fmt::format(
+      "static constexpr bool taub = {}, resistive = {};\nstatic constexpr int scalars = {};\n"
+      "static constexpr auto riemann = mhd::Riemann({});\n",
+      model.taub, model.resistivity.has_value(), model.scalars.size(),
+      static_cast<int>(model.numerics.riemann));
+  spec += axis_test("active", active) + axis_test("varies", varying) + grid_functions(model) +
+          formula_functions(model);
   spec +=
       function_of_position("floor_shapes", "Array<Real, 2>",
                            expr::emit("out", {shape(model.limits.density), shape(model.limits.pressure)}));

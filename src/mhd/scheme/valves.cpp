@@ -30,7 +30,9 @@ bool stream_enters(const Case& model, int axis, int end) {
 unsigned find_valves(const Case& model) {
   const std::vector<Expr>& terms = model.spacetime.terms;
   const auto lapse_and_shift = std::span(terms).first(4);
+  const auto pushes = [&](int law) { return !model.sources.empty() && !model.sources[law].is(0); };
   const bool gravity =
+      pushes(momentum_law) || pushes(momentum_law + 1) || pushes(momentum_law + 2) ||
       !std::ranges::all_of(lapse_and_shift, [](Expr term) { return term.value().has_value(); });
   unsigned valves = 0;
   for (int axis = 0; axis < 3; ++axis) {

@@ -134,8 +134,10 @@ std::vector<Chart> mhd_charts(const Run& run) {
     const std::string& name = table.names[k];
     Curve curve{name, table.columns[0], table.columns[k]};
     if (is_zero(curve)) continue;
-    const bool is_repair = repairs >= 0 && k >= repairs;
-    const bool is_check = is_repair || name.starts_with("mass_") || name == "div_b";
+    const bool is_repair = repairs >= 0 && k >= repairs && name.find("_flux_") == std::string::npos &&
+                           !name.starts_with("energy_") && !name.starts_with("mass_");
+    const bool is_check = is_repair || name == "div_b" || name.ends_with("_lost") ||
+                          name.ends_with("_added") || name.ends_with("_supplied") || name.ends_with("_error");
     const std::string title = is_repair ? "repairs" : name.starts_with("momentum") ? "momentum" : name;
     add(charts, {is_check ? balance_section : "History", title, "time"}, std::move(curve));
   }
