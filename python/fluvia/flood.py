@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _FIELD = re.compile(
     r"terrain\.(dem|manning)|initial\..*|rain\.(mm_.*|pattern)|infiltration\.map|solute\.\d+\.initial"
+    r"|land_cover\.map"
 )
 
 
@@ -43,24 +44,39 @@ class Result(FieldResult):
     def balance(self) -> pd.DataFrame:
         return self.table("balance")
 
+    @property
+    def discharges(self) -> pd.DataFrame:
+        return self.table("discharges")
+
 
 class Model(KeyedModel):
     """A flood over a raster of the bed, or over triangles. The mappings are the case file's sections.
 
     A raster's first row is the northern one, NaN or a mask is no data, and `origin` is its south-western
     corner. Any field may be an array like the terrain, and any series a pandas Series over seconds, durations
-    or dates.
+    or dates. `coarsen` makes cells of so many of the raster's each way, over sub-grid terrain. A line or a
+    polygon is a file or a list of points.
     """
 
     def __init__(
         self,
         terrain: ArrayLike | Mesh | Path,
         *,
-        manning: ArrayLike | Path,
         end: float,
+        manning: ArrayLike | Path | None = None,
         cell_size: float | tuple[float, float] | None = None,
         origin: tuple[float, float] = (0, 0),
         crs: str | None = None,
+        coarsen: int | None = None,
+        domain: ArrayLike | Path | None = None,
+        land_cover: Section | None = None,
+        buildings: Sequence[Section] = (),
+        levee: Sequence[Section] = (),
+        breach: Sequence[Section] = (),
+        bridge: Sequence[Section] = (),
+        culvert: Sequence[Section] = (),
+        pump: Sequence[Section] = (),
+        section: Sequence[Section] = (),
         initial: Section | None = None,
         boundary: Section | None = None,
         inflow: Sequence[Section] = (),
@@ -84,7 +100,15 @@ class Model(KeyedModel):
         else:
             ground = {"dem": terrain, "cell_size": cell_size, "origin": origin}
         sections = {
-            "terrain": {**ground, "manning": manning, "crs": crs},
+            "terrain": {**ground, "manning": manning, "crs": crs, "coarsen": coarsen, "domain": domain},
+            "land_cover": land_cover,
+            "buildings": list(buildings) or None,
+            "levee": list(levee) or None,
+            "breach": list(breach) or None,
+            "bridge": list(bridge) or None,
+            "culvert": list(culvert) or None,
+            "pump": list(pump) or None,
+            "section": list(section) or None,
             "time": {**(time or {}), "end": end},
             "physics": physics,
             "initial": initial,
@@ -93,7 +117,7 @@ class Model(KeyedModel):
             "rain": rain,
             "infiltration": infiltration,
             "solute": list(solute) or None,
-            "gauges": {"file": _points_table(gauges), "every": gauge_every} if gauges else None,
+            "gauges": {"file": _points_table(gauges) if gauges else None, "every": gauge_every} if gauges or gauge_every else None,
             "output": {"formats": ["geotiff", "vtk"], **(output or {})},
             "scheme": scheme,
         }
@@ -114,7 +138,7 @@ def read(case: PathLike) -> Model:
 
 
 def run(case: Model | PathLike, **options: Unpack[Options]) -> Result:
-    """Run a model or a file to its end."""
+    """Run a model, a case file or a study's file to its end."""
     launch = Launch(options)
     with launch.running():
         _core.flood(case if isinstance(case, Model) else read(case), launch)
@@ -151,7 +175,10 @@ class SetRain:
 
 
 class Simulation(_simulation.Simulation[Result]):
-    """Its values are "stored", the volume of water, and those of each gauge, such as "level:bridge"."""
+    """Its values are "stored", the volume of water, and those of each gauge, such as "level:bridge".
+
+    A section, a culvert or a pump has "discharge:NAME" and "volume:NAME".
+    """
 
     def __init__(self, case: Model | PathLike, **options: Unpack[Options]) -> None:
         super().__init__(

@@ -37,7 +37,7 @@ def test_every_solver_has_one_and_every_file_is_shipped(fluvia, tmp_path, exampl
     for name in SHIPPED.index:
         assert name in listing
         package.example(name, tmp_path)
-    sources = [f for f in examples.glob("*/*") if f.parent.name not in ("library", "python")]
+    sources = [f for f in examples.glob("*/*") if f.parent.name not in ("library", "python") and f.is_file()]
     assert {f.name: f.read_bytes() for f in tmp_path.iterdir()} == {f.name: f.read_bytes() for f in sources}
 
 
