@@ -34,6 +34,7 @@ section ODE
 section CFD
 ./cfd.py $(program --pyfr pyfr)
 ./cfd.py --shape tet --cells 16 $(program --pyfr pyfr)
+./cfd_aerofoil.py
 section MHD
 ./mhd.py $(program --dpecho dpecho)
 section Growth

@@ -1,4 +1,5 @@
-"""Steady viscous flow round a Joukowski aerofoil: how much sooner implicit steps find it than explicit ones."""
+#!/usr/bin/env python3
+"""Steady viscous flow round a Joukowski aerofoil: how much sooner implicit steps find it than explicit."""
 
 from __future__ import annotations
 
@@ -11,41 +12,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-# Mach 0.5 and a Reynolds number of 500, at 2 degrees.
-CASE = """
-[constants]
-gamma = 1.4
-mu = 0.002
-Pr = 0.72
-angle = 2*pi/180
-P = 1/(1.4*0.5*0.5)
-[solver]
-system = navier-stokes
-order = 2
-[solver-time-integrator]
-formulation = steady
-[solver-interfaces]
-riemann-solver = roe
-ldg-beta = 0.5
-ldg-tau = 0.1
-[solver-interfaces-line]
-flux-pts = gauss-legendre
-[solver-elements-quad]
-soln-pts = gauss-legendre
-[soln-ics]
-rho = 1
-u = cos(angle)
-v = sin(angle)
-p = P
-[soln-bcs-far]
-type = char-riem-inv
-rho = 1
-u = cos(angle)
-v = sin(angle)
-p = P
-[soln-bcs-wing]
-type = no-slp-adia-wall
-"""
+CASE = Path(__file__).parents[1] / "examples" / "cfd" / "wing.ini"
 
 
 def aerofoil(around: int, outward: int, radius: float = 60) -> str:
@@ -65,7 +32,7 @@ def aerofoil(around: int, outward: int, radius: float = 60) -> str:
         for i in range(2 * around):
             w = centre + size * radius**growth * cmath.exp(1j * math.pi * i / around)
             z = (w + 1 / w - ends[0]) / (ends[1] - ends[0])
-            nodes.append(f"{number(i, j)} {z.real!r} {z.imag!r} 0")
+            nodes.append(f"{number(i, j)} {z.real:.9g} {z.imag:.9g} 0")
     elements = []
     for i in range(0, 2 * around, 2):
         for group, j in ((1, 0), (2, 2 * outward)):
@@ -83,7 +50,8 @@ def aerofoil(around: int, outward: int, radius: float = 60) -> str:
     )
 
 
-def converge(program: Path, folder: Path, settings: dict[str, object]) -> None:
+def converge(program: Path, folder: Path, settings: dict[str, object]) -> float:
+    """Prints the result, and returns the CPU seconds."""
     options = [f"--set=solver-time-integrator.{key}={value}" for key, value in settings.items()]
     options += ["--out", "out", "--force", "--quiet", "--device", "cpu", "--threads", "1"]
     command = [str(program), "cfd", "wing.msh", "wing.ini", *options]
@@ -96,20 +64,24 @@ def converge(program: Path, folder: Path, settings: dict[str, object]) -> None:
         f"{settings['formulation']:9} {seconds:7.2f} s   residual {figures['residual']:.1e}   "
         f"lift {figures['lift_wing']:.6f}   drag {figures['drag_wing']:.6f}"
     )
+    return seconds
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("--around", type=int, default=32, help="elements round the wing")
+    parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "fluvia")
+    parser.add_argument("--around", type=int, default=24, help="elements round the wing")
     parser.add_argument("--tolerance", type=float, default=1e-6, help="the fall of the residual")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "wing.msh").write_text(aerofoil(given.around, given.around // 2))
-        (folder / "wing.ini").write_text(CASE)
-        for settings in ({"formulation": "steady"}, {"formulation": "explicit", "tend": 1000}):
+        (folder / "wing.ini").write_text(CASE.read_text())
+        implicit, explicit = (
             converge(given.program.resolve(), folder, {**settings, "steady-tol": given.tolerance})
+            for settings in ({"formulation": "steady"}, {"formulation": "explicit", "tend": 1000})
+        )
+        print(f"Implicit steps are {explicit / implicit:.1f} times as quick")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ void report_residual(const Stepper& stepper, bool steady, bool stopped, run::Ses
   }
 }
 
-void report_loads(const std::vector<Walls::Load>& loads, run::Session& session) {
+void report_loads(const std::vector<Walls::Load>& loads, double end, run::Session& session) {
   for (const Walls::Load& load : loads) {
     const auto enter = [&](const std::string& name, const Estimate& estimate) {
       session.set_figure(fmt::format("{}_{}", name, load.boundary), estimate.mean);
@@ -52,8 +52,9 @@ void report_loads(const std::vector<Walls::Load>& loads, run::Session& session) 
       session.set_figure(fmt::format("{}_interval_{}", name, load.boundary), estimate.half_width);
       return fmt::format("{} {:.6g} +- {:.2g}", name, estimate.mean, estimate.half_width);
     };
-    session.print(fmt::format("Coefficients of {}: {}, {}", load.boundary, enter("lift", load.lift),
-                              enter("drag", load.drag)));
+    const char* const span = load.start < end ? "in the mean from" : "at";
+    session.print(fmt::format("Coefficients of {} {} t = {:.6g}: {}, {}", load.boundary, span, load.start,
+                              enter("lift", load.lift), enter("drag", load.drag)));
   }
 }
 
@@ -203,7 +204,7 @@ void CfdRun::end(bool stopped) {
   session_.set_figure("time", stepper_->time());
   if (timing.steady_tolerance) report_residual(*stepper_, is_steady(), stopped, session_);
   const bool has_time = timing.formulation != Formulation::steady;
-  if (walls_) report_loads(walls_->write(is_steady() || !has_time), session_);
+  if (walls_) report_loads(walls_->write(is_steady() || !has_time), stepper_->time(), session_);
   if (has_time) report_mass(*model_, *solver_, initial_mass_, precision_, session_);
 }
 

@@ -27,8 +27,11 @@ const std::vector<Example>& examples() {
       {"neuron", "ode", "A spiking neuron, swept over its input and its adaptation", {"neuron.toml"},
        {"neuron.txt", "background.csv"}},
       {"bump", "cfd", "Subsonic flow over a bump", {"bump.msh", "bump.ini"}},
+      {"wing", "cfd", "Steady viscous flow round an aerofoil, by implicit steps", {"wing.msh", "wing.ini"}},
       {"field-loop", "mhd", "A magnetic loop carried across a periodic box", {"field_loop.toml"}},
       {"torus", "mhd", "A magnetised torus round a spinning black hole", {"torus.toml"}},
+      {"jet", "mhd", "A magnetised relativistic jet that bores through dense gas", {"jet.toml"}},
+      {"disc", "mhd", "A thin, cooled disc in which the magnetorotational instability grows", {"disc.toml"}},
   };
   // clang-format on
   return all;

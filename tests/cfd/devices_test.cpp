@@ -51,8 +51,7 @@ class Flows : public testing::DeviceTest {
   }
 };
 
-TEST_P(Flows, CouetteFlowReachesItsAnalyticProfile) {
-  const auto flow = last_sample(3, 0.4, R"([constants]
+const std::string couette_flow = R"([constants]
 gamma = 1.4
 mu = 0.2
 Pr = 0.7
@@ -64,13 +63,6 @@ shock-capturing = artificial-viscosity
 max-artvisc = 0.01
 s0 = 0.1
 kappa = 1
-[solver-time-integrator]
-scheme = rk34
-controller = pi
-atol = 1e-7
-rtol = 1e-7
-tend = 6
-dt = 0.1
 [solver-interfaces]
 riemann-solver = rusanov
 ldg-beta = 0.5
@@ -87,10 +79,24 @@ rho = 1
 u = 0
 v = 0
 p = 1
-)");
+[solver-time-integrator]
+)";
+
+/// `flow` is the state at y = 0.4.
+void expect_couette_profile(const std::vector<double>& flow) {
   EXPECT_NEAR(flow[1], 0.5 * 0.4, 1e-4);
   // Friction heats the middle by Pr U^2 y (1 - y) / 2, which is 0.021.
   EXPECT_NEAR(3.5 * flow[3] / flow[0], 3.5 + 0.7 * 0.25 * 0.4 * 0.6 / 2, 2e-4);
+}
+
+TEST_P(Flows, CouetteFlowReachesItsAnalyticProfile) {
+  expect_couette_profile(last_sample(
+      3, 0.4,
+      couette_flow + "scheme = rk34\ncontroller = pi\natol = 1e-7\nrtol = 1e-7\ntend = 6\ndt = 0.1\n"));
+}
+
+TEST_P(Flows, ImplicitStepsFindCouetteFlow) {
+  expect_couette_profile(last_sample(3, 0.4, couette_flow + "formulation = steady\nsteady-tol = 1e-5\n"));
 }
 
 TEST_P(Flows, SodsTubeReachesTheExactStarState) {

@@ -16,7 +16,9 @@ Conserved air_at(double density, double u, double v, double pressure) {
 std::vector<Conserved> upwind_fluxes(const Conserved& west, const Conserved& east) {
   return {common_flux<Riemann::hll>(air, west, east, eastward),
           common_flux<Riemann::hllc>(air, west, east, eastward),
-          common_flux<Riemann::roe>(air, west, east, eastward)};
+          common_flux<Riemann::roe>(air, west, east, eastward),
+          common_flux<Riemann::roem>(air, west, east, eastward),
+          common_flux<Riemann::exact>(air, west, east, eastward)};
 }
 
 TEST(RiemannSolvers, SupersonicFlowTakesTheFluxFromUpstream) {
@@ -42,6 +44,33 @@ TEST(RiemannSolvers, RoesFluxHoldsAShockButNotItsReverse) {
   const Conserved behind = air_at(1.4 * 8 / 3, 0.75, 0, 4.5);
   EXPECT_NEAR(common_flux<Riemann::roe>(air, ahead, behind, eastward)[0], 2.8, 1e-13);
   EXPECT_GT(common_flux<Riemann::roe>(air, behind, ahead, eastward)[0], 3);
+}
+
+/// The star states of tests 1 and 3 in table 4.3 of Toro, Riemann Solvers and Numerical Methods for Fluid
+/// Dynamics.
+TEST(RiemannSolvers, TheExactFluxIsThatOfTheStarState) {
+  const Conserved sod =
+      common_flux<Riemann::exact>(air, air_at(1, 0, 0, 1), air_at(0.125, 0, 0, 0.1), eastward);
+  EXPECT_NEAR(sod[0], 0.42632 * 0.92745, 1e-5);
+  EXPECT_NEAR(sod[1] - sod[0] * 0.92745, 0.30313, 1e-5);
+  const Conserved blast =
+      common_flux<Riemann::exact>(air, air_at(1, 0, 0, 1000), air_at(1, 0, 0, 0.01), eastward);
+  EXPECT_NEAR(blast[0], 0.57506 * 19.5975, 2e-4);
+  EXPECT_NEAR(blast[1] - blast[0] * 19.5975, 460.894, 2e-3);
+}
+
+TEST(RiemannSolvers, NothingCrossesAnExactVacuum) {
+  const Conserved flux = common_flux<Riemann::exact>(air, air_at(1, -9, 0, 1), air_at(1, 9, 0, 1), eastward);
+  for (int v = 0; v < 4; ++v) EXPECT_NEAR(flux[v], 0, 1e-14);
+}
+
+TEST(RiemannSolvers, RoeMHoldsAContactAndKeepsTheTotalEnthalpy) {
+  EXPECT_NEAR(common_flux<Riemann::roem>(air, air_at(1, 0, 0, 1), air_at(0.1, 0, 0, 1), eastward)[0], 0,
+              1e-14);
+  // 3.5 p / rho + u^2 / 2 is 4 on both sides.
+  const Conserved flux =
+      common_flux<Riemann::roem>(air, air_at(1, 1, 0, 1), air_at(0.875, 0, 0, 1), eastward);
+  EXPECT_NEAR(flux[3], 4 * flux[0], 1e-14);
 }
 
 }  // namespace

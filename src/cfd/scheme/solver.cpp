@@ -113,7 +113,7 @@ device::Demand Solver::demand(const Case& model, device::Precision precision) {
   const bool implicit = model.timing.implicit();
   return {.bytes = reals * scalar_bytes(precision) + (implicit ? implicit_bytes(model) : 0),
           .items = points,
-          .double_precision = precision == device::Precision::double_,
+          .double_precision = implicit || precision == device::Precision::double_,
           .host_bytes = 100 * points};  // As measured.
 }
 

@@ -72,8 +72,9 @@ bool Stepper::step(double limit) {
   pace_.reset();
   if (retreat_ && !survives()) return false;
   if (timing_.controller == Controller::throughput) search();
-  if (timing_.steady_tolerance && (implicit_ || steps_ % solver_.model().requests.check_every == 0))
-    measure_residual();
+  // Gas that starts at rest seems steady until a boundary or a source has had time to move it.
+  const bool is_due = implicit_ || is_steady() || steps_ % solver_.model().requests.check_every == 0;
+  if (timing_.steady_tolerance && is_due) measure_residual();
   return true;
 }
 

@@ -129,8 +129,8 @@ struct Case {
   std::vector<std::string> scalars;
   std::optional<Expr> resistivity;
   std::vector<Expr> sources;  ///< As `SourceOutput` lists them, or none.
-  /// The primitive variables and the scalars, for each side of formulas. Its key is twice the axis plus the
-  /// end.
+  unsigned gravity_axes = 0;  ///< A bit for each axis along which the sources have gravity.
+  /// The primitive variables and the scalars of each side of formulas, by twice its axis plus its end.
   std::map<int, std::vector<Expr>> boundaries;
   Spheres spheres;
   Spacetime spacetime;

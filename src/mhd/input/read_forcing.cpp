@@ -79,12 +79,14 @@ void read_sources(const TomlValue& section, expr::Scope& scope, Case& model) {
   // Gas that rests on its floor has no heat to lose.
   const Expr given_cooling = formula("cooling");
   const Expr is_warm = 2 * model.state(least_pressure_input) < model.state(pressure_plane);
-  const Expr cooling = model.state(lorentz_input) * where(is_warm, given_cooling, min(given_cooling, 0));
+  const Expr zero = model.graph->constant(0);
+  const Expr cooling = model.state(lorentz_input) * where(is_warm, given_cooling, min(given_cooling, zero));
 
-  std::vector<Expr>& rates = model.sources = std::vector(scalar_source, model.graph->constant(0));
+  std::vector<Expr>& rates = model.sources = std::vector(scalar_source, zero);
   Triple weight = lowered(model, triple("g"));
   for (int i = 0; i < 3; ++i) {
     if (model.axes[i].active()) weight[i] = weight[i] - expr::derivative(potential, model.position[i]);
+    if (!weight[i].is(0)) model.gravity_axes |= 1U << i;
     weight[i] = model.state(inertia_input) * weight[i];
     rates[momentum_law + i] = momentum[i] + weight[i];
     if (model.relativistic) rates[momentum_law + i] = rates[momentum_law + i] - cooling * motion[i];

@@ -96,7 +96,7 @@ struct FaceFluxes {
     };
     const auto metric = site.metric(axis);
     auto both = states<Spec>(site, site.get(faces, first + normal_field_plane) / metric.volume);
-    if constexpr (Spec::curved) {
+    if constexpr (Spec::valved) {
       if (any(site.on_side(lattice.valves, axis, 0) || site.on_side(lattice.valves, axis, 1))) {
         stop_inflow<Spec>(site, metric, both.left.motion);
         stop_inflow<Spec>(site, metric, both.right.motion);
@@ -133,10 +133,8 @@ struct FaceFluxes {
         if (Spec::active(across)) put(sharpening, 2 * axis + turn - 1, sharper[across]);
       }
     }
-    if constexpr (Spec::curved) {
-      flux[0] = select(site.enters_valve(axis, flux[0]), 0, flux[0]);
-      put(fluxes, area_plane, metric.lapse * metric.volume);
-    }
+    if constexpr (Spec::valved) flux[0] = select(site.enters_valve(axis, flux[0]), 0, flux[0]);
+    if constexpr (Spec::curved) put(fluxes, area_plane, metric.lapse * metric.volume);
     flux = to_grid(flux, metric);
     for (int law = 0; law < fluid_laws; ++law) put(fluxes, law, flux[law]);
 

@@ -46,7 +46,7 @@ struct EdgeFields {
       const Hll<Real> hll(fastest(along + forward_plane), fastest(along + backward_plane));
       const Sides<Real> b = sides(other + normal_field_plane);
       Sides<Real> v = sides(other + drift_plane + 1 - turn);
-      if constexpr (Spec::curved) {
+      if constexpr (Spec::valved) {
         v.left = select(site.enters_valve(along / face_planes, v.left), 0, v.left);
         v.right = select(site.enters_valve(along / face_planes, v.right), 0, v.right);
       }

@@ -6,15 +6,13 @@
 #include "mhd/physics/stencils.hpp"
 
 // A `Spec` gives:
-// - `Scalar`, `relativistic`, `curved`, `taub`, `resistive`, the count of `scalars`, `reconstruction`,
-// `riemann`
-//   and the `order` of derivatives;
-// - `active(axis)` for the axes of several cells, `varies(axis)` for those of them along which the metric
-// does, and
-//   `stretched(axis)`;
+// - `Scalar`, `relativistic`, `curved`, `taub`, `resistive` and the count of `scalars`;
+// - `reconstruction`, `riemann` and the `order` of derivatives;
+// - `valved` if a side may be a valve;
+// - `active(axis)` for the axes of several cells, and `stretched(axis)`;
+// - `varies(axis)` for the active axes along which the metric does;
 // - `centred` if x starts at the centre of a sphere and y is its polar angle;
-// - for an axis that ends on a polar axis, `azimuth(axis)`, or else -1, and `crosses(axis)` if flow can cross
-// it;
+// - `azimuth(axis)` for an axis that ends on a pole, or else -1, and `crosses(axis)` if flow can cross it;
 // - `mapping`, from even coordinates to the position and its slopes;
 // - as functions of position, `metric`, `metric_slopes`, `floor_shapes` and the case's other formulas.
 

@@ -191,7 +191,7 @@ FLUVIA_FN Conserved<Real> from_grid(Conserved<Real> u, const Metric& metric) {
 /// `motion`, changed along `axis` so that the gas keeps its place on that axis.
 template <bool relativistic, class Real, class Metric>
 FLUVIA_FN Vector<Real> halted(Vector<Real> motion, const Metric& metric, int axis) {
-  if constexpr (relativistic) {
+  if constexpr (relativistic && Metric::curved) {
     const Real lorentz = sqrt(1 + dot(metric.lower(motion), motion));
     motion[axis] = lorentz * metric.shift[axis] / metric.lapse;
     // Where nothing can stand still, the Lorentz factor is no more than doubled.

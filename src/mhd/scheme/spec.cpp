@@ -104,7 +104,8 @@ std::string kernel_spec(const Case& model, device::Precision precision) {
       static_cast<int>(model.numerics.reconstruction), model.numerics.derivative_order);
   const bool centred =
       model.axes[0].ends[0] == Boundary::axis && std::ranges::count(model.axes[1].ends, Boundary::axis) > 0;
-  spec += fmt::format("static constexpr bool centred = {};\n", centred);
+  spec += fmt::format("static constexpr bool centred = {}, valved = {};\n", centred,
+                      spacetime.curved() || model.gravity_axes != 0);
   spec += fmt::format(
       "static constexpr bool taub = {}, resistive = {};\nstatic constexpr int scalars = {};\n"
       "static constexpr auto riemann = mhd::Riemann({});\n",

@@ -30,14 +30,14 @@ bool stream_enters(const Case& model, int axis, int end) {
 unsigned find_valves(const Case& model) {
   const std::vector<Expr>& terms = model.spacetime.terms;
   const auto lapse_and_shift = std::span(terms).first(4);
-  const auto pushes = [&](int law) { return !model.sources.empty() && !model.sources[law].is(0); };
-  const bool gravity =
-      pushes(momentum_law) || pushes(momentum_law + 1) || pushes(momentum_law + 2) ||
-      !std::ranges::all_of(lapse_and_shift, [](Expr term) { return term.value().has_value(); });
+  const bool gravity = model.gravity_axes != 0 || !std::ranges::all_of(lapse_and_shift, [](Expr term) {
+                         return term.value().has_value();
+                       });
   unsigned valves = 0;
   for (int axis = 0; axis < 3; ++axis) {
     const auto varies = [&](Expr term) { return expr::depends_on(term, model.position[axis]); };
-    if (!model.axes[axis].active() || std::ranges::none_of(terms, varies)) continue;
+    const bool is_uniform = std::ranges::none_of(terms, varies) && (model.gravity_axes >> axis & 1) == 0;
+    if (!model.axes[axis].active() || is_uniform) continue;
     for (int end = 0; end < 2; ++end) {
       if (model.axes[axis].ends[end] != Boundary::outflow) continue;
       if (gravity || !stream_enters(model, axis, end)) valves |= side_bit(axis, end);
