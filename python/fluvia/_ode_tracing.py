@@ -118,6 +118,10 @@ class _Lines:
             for value, condition in reversed(node.args):
                 result = self.term(_FORMULAS["where"], condition, value, result)
             return result
+        if kind == "Mul" and (below := [1 / x for x in node.args if x.is_Pow and x.exp.is_negative]):
+            # Only in a quotient is a removable 0 / 0 found.
+            above = [x for x in node.args if not (x.is_Pow and x.exp.is_negative)]
+            return self.term("{} / {}", node.func(*above), node.func(*below))
         if kind not in _SYMPY_FORMULAS:
             raise InputError(f"SymPy's {kind} is not supported in a model")
         formula = _SYMPY_FORMULAS[kind]

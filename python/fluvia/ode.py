@@ -65,6 +65,7 @@ class Result(_result.Result):
 
     @property
     def final(self) -> dict[str, Array]:
+        """The last states or, after a fit or ABC, the columns of its table of estimates."""
         return self._shaped("final")
 
     @property
@@ -111,6 +112,11 @@ class Result(_result.Result):
     def _read_tables(self, groups: _Groups) -> None:
         swept = self.record["counts"]["swept_names"]
         tables = self._content.table_names()
+        for inference in {"fit", "abc"}.intersection(tables):
+            table = self.table(inference)
+            groups[""]["status"] = table["status"].to_numpy(str)
+            groups["sweep"] = {name: table[name].to_numpy() for name in table.columns[2 : 2 + swept]}
+            groups["final"] = {name: table[name].to_numpy() for name in table.columns[2 + swept :]}
         if "final" in tables:
             table = self.table("final")
             groups[""]["status"] = table["status"].to_numpy(str)
@@ -173,15 +179,19 @@ class Model(KeyedModel):
         sobol: Section | None = None,
     ) -> None:
         initial, parameters, constants = _by_name(initial), _by_name(parameters), _by_name(constants)
+        unknowns = list((fit or abc or sobol or {}).get("parameters", ()))
         if not isinstance(equations, str | Path):
-            unknowns = [name for section in (fit, abc, sobol) if section for name in section.get("parameters", ())]
             inputs = [*parameters, *constants, *unknowns, *(drivers or ()), *(noise or {}).get("names", ())]
-            equations = equations_of(equations, list(initial), [name for name in inputs if name not in initial])
+            inputs = [name for name in dict.fromkeys(inputs) if name not in initial]
+            equations = equations_of(equations, list(initial), inputs)
         for name in initial.keys() & parameters.keys():
             raise InputError(f'"{name}" is both an initial value and a parameter')
-        # An inference gives its unknowns their values.
-        for name in (fit or abc or sobol or {}).get("parameters", {}).keys() & initial.keys():
-            initial = {**initial, name: "0"}
+        # An inference or a clamp gives these their values, in place of a single one.
+        for name in [*unknowns, *(clamps or ())]:
+            if name in initial and np.ndim(initial[name]) == 0:
+                initial[name] = "0"
+            if name in parameters and np.ndim(parameters[name]) == 0:
+                del parameters[name]
         formulas = {name: value for name, value in initial.items() if isinstance(value, str)}
         values = {name: as_floats(x) for name, x in {**parameters, **initial}.items() if name not in formulas}
         arrays = {name: array for name, array in values.items() if array.ndim > 0}
@@ -220,7 +230,7 @@ class Model(KeyedModel):
             "sobol": sobol,
         }
         super().__init__(sections)
-        self._shape = (*shape, int(noise["paths"])) if noise and "paths" in noise else shape
+        self._shape = (*shape, int(noise["paths"])) if noise and "paths" in noise and not abc else shape
 
     def _leaf(self, key: str, value: Any) -> Any:
         return _table_of(value) if isinstance(value, pd.DataFrame) else value

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <limits>
 
 #include "base/text.hpp"
@@ -12,14 +13,20 @@
 namespace fluvia::ode {
 namespace {
 
+/// Such as " ms", or " times 0.1 s".
+std::string unit_after_number(const std::string& unit) {
+  if (unit.empty()) return "";
+  return (std::isdigit(static_cast<unsigned char>(unit[0])) != 0 ? " times " : " ") + unit;
+}
+
 std::string describe(const Case& problem) {
   const Stepping& stepping = problem.stepping;
   const long long runs = problem.model.sweep.runs();
   const std::size_t states = problem.model.own_states();
   return fmt::format(
       "{} run{} of {} state{} from t = {} to {}{}, by {}{}", runs, runs == 1 ? "" : "s", states,
-      states == 1 ? "" : "s", problem.start, problem.end,
-      problem.model.time_unit.empty() ? "" : " " + problem.model.time_unit, stepping.method->name,
+      states == 1 ? "" : "s", problem.start, problem.end, unit_after_number(problem.model.time_unit),
+      stepping.method->name,
       stepping.stiff_method != nullptr ? " or, where stiff, " + stepping.stiff_method->name : "");
 }
 

@@ -11,6 +11,7 @@
 #include "expr/scope.hpp"
 #include "flood/input/triangle_mesh.hpp"
 #include "formats/equations.hpp"
+#include "formats/sbml.hpp"
 #include "formats/series.hpp"
 #include "mhd/input/read_case.hpp"
 #include "reservoir/deck/keywords.hpp"
@@ -86,6 +87,7 @@ const std::map<std::string, void (*)(std::string_view)> targets{
     {"formulas", read_formulas},
     {"gmsh", read_gmsh},
     {"par", [](std::string_view bytes) { mhd::read_dpecho_case(saved("case.par", bytes)); }},
+    {"sbml", [](std::string_view bytes) { formats::read_sbml(saved("model.xml", bytes)); }},
     {"triangle", read_triangle}};
 
 }  // namespace

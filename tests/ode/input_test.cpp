@@ -1,4 +1,3 @@
-#include "expr/evaluator.hpp"
 #include "ode/case_files.hpp"
 
 namespace fluvia::ode {
@@ -7,18 +6,6 @@ namespace {
 using testing::fails_with;
 
 const std::string plain = "initial = {x = 2, y = 3}\ntime.end = 1\n";
-
-std::vector<double> first_rates(const Case& problem) {
-  std::vector<expr::Expr> rates;
-  std::vector<expr::Expr> variables;
-  std::vector<double> values;
-  for (const State& state : problem.model.states) {
-    rates.push_back(state.rate);
-    variables.push_back(state.variable);
-    values.push_back(state.initial.value().value());
-  }
-  return expr::Evaluator(rates, variables)(values);
-}
 
 TEST(Equations, ReadAsPeopleTypeThem) {
   for (const char* text :
@@ -59,6 +46,30 @@ TEST(Equations, FaultsNameTheirPlace) {
   EXPECT_TRUE(fault(sound, "events = [{when = 'x == 0', stop = true}]", {"inequality"}));
   EXPECT_TRUE(fault("dx = u\ndy = 1", "drivers.u = {times = [0, 1], values = [0, 1], periodic = true}",
                     {"starts at 0 and ends at 1"}));
+}
+
+TEST(Equations, MayDefineFunctions) {
+  const char* text =
+      "hill(x, n) = x**n / (K**n + x**n)\ntwice(y) = 2 * hill(y, 1)\nK = 1\ndx = hill(y, 2)\ndy = twice(x)";
+  EXPECT_NEAR(first_rates(case_of(text, plain))[0], 0.9, 1e-15);
+  EXPECT_NEAR(first_rates(case_of(text, plain))[1], 4.0 / 3, 1e-15);
+  EXPECT_NEAR(first_rates(case_of("dx = factorial(y)\ndy = 0", plain))[0], 6, 1e-12);
+  EXPECT_TRUE(
+      fails_with([] { case_of("f(a) = a\ndx = f(x, y)\ndy = 1", plain); }, {"model.txt:2", "1 argument"}));
+  EXPECT_TRUE(fails_with([] { case_of("f(a) = g(a)\ng(a) = f(a)\ndx = f(x)\ndy = 1", plain); }, {"itself"}));
+}
+
+TEST(Equations, ConstraintsAndNoisesThatMakeNoSenseAreRefused) {
+  const auto fault = [](const char* text, const std::string& rest, const std::vector<std::string>& parts) {
+    return fails_with([&] { case_of(text, plain + rest); }, parts);
+  };
+  EXPECT_TRUE(fault("dx = y\n0 = x - sin(t)", "", {"model.txt:2", "index is above 1"}));
+  EXPECT_TRUE(fault("dx = y\ndy = 1\n0 = x - y", "", {"model.txt:3", "guess"}));
+  EXPECT_TRUE(fault("dx = y\n0 = x - y", "solver.method = 'tsit5'", {"case.toml:4", "rodas5p"}));
+  const std::string noise = "noise.names = ['w']\n";
+  EXPECT_TRUE(fault("dx = w\ndy = 1", noise, {"solver.step"}));
+  EXPECT_TRUE(fault("dx = w * w\ndy = 1", noise + "solver.step = 0.1", {"case.toml:4", "white noise"}));
+  EXPECT_TRUE(fault("dx = y\ndy = 1", "sensitivities.by = ['k']", {"case.toml:4", "no parameter"}));
 }
 
 TEST(Equations, WhatIsLeftUnusedIsNoted) {
@@ -173,6 +184,31 @@ TEST_F(Cellml, ReadsMathml) {
        2}};
   for (const auto& [mathml, value] : formulas)
     EXPECT_NEAR(first_rates(read(mathml))[0], value, 1e-9) << mathml;
+}
+
+TEST(Cellml2, ConnectsWithoutADirection) {
+  const Case problem = case_in({{"case.toml", "model.cellml = 'cell.cellml'\ntime.end = 1"},
+                                {"cell.cellml", R"(<model xmlns="http://www.cellml.org/cellml/2.0#" name="m">
+<units name="ms"><unit units="second" prefix="milli"/></units>
+<units name="mV"><unit units="volt" prefix="milli"/></units>
+<component name="outer">
+  <variable name="time" units="ms" interface="private"/>
+  <variable name="V" units="volt" interface="private" initial_value="0.08"/>
+</component>
+<component name="inner">
+  <variable name="time" units="ms" interface="public"/>
+  <variable name="V" units="mV" interface="public"/>
+  <math><apply><eq/><apply><diff/><bvar><ci>time</ci></bvar><ci>V</ci></apply>
+    <apply><max/><cn>1</cn><apply><divide/><ci>V</ci><cn>4</cn></apply></apply></apply></math>
+</component>
+<encapsulation><component_ref component="outer"><component_ref component="inner"/></component_ref></encapsulation>
+<connection component_1="outer" component_2="inner">
+  <map_variables variable_1="time" variable_2="time"/><map_variables variable_1="V" variable_2="V"/>
+</connection>
+</model>)"}});
+  EXPECT_EQ(problem.model.states[0].name, "inner.V");
+  EXPECT_NEAR(first_rates(problem)[0], 20, 1e-12);
+  EXPECT_EQ(problem.model.time_unit, "ms");
 }
 
 TEST_F(Cellml, FaultsNameTheirLine) {

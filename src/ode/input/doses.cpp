@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -20,17 +21,17 @@ struct Dose {
   Location where;
 };
 
-std::vector<Dose> doses_in_table(const formats::TableSource& source, DriverClock& clock,
-                                 std::vector<std::string>& notes) {
-  formats::SeriesTable table(source, "", formats::SeriesTable::Values::measurements);
+/// A dose for each row.
+std::vector<Dose> doses_in_table(formats::SeriesTable& table, const std::vector<int>& columns,
+                                 DriverClock& clock, std::vector<std::string>& notes) {
   const std::vector<double> times = model_times(table, clock, notes);
   std::vector<Dose> doses;
   for (int row = 0; row < table.rows(); ++row) doses.push_back({times[row], NAN, 0, table.location(row)});
-  for (const int column : table.columns()) {
+  for (const int column : columns) {
     table.select(column);
     const std::string name = to_lower(table.name());
     const bool is_duration = name == "duration";
-    if (!is_duration && name != "amount" && table.columns().size() > 1) {
+    if (!is_duration && name != "amount" && columns.size() > 1) {
       throw InputError(table.header_location(),
                        fmt::format("a table of doses has a time, an amount and a duration, but no \"{}\"; "
                                    "for a column that picks each run's rows, set by",
@@ -44,6 +45,7 @@ std::vector<Dose> doses_in_table(const formats::TableSource& source, DriverClock
   }
   if (std::isnan(doses[0].amount))
     throw InputError(table.header_location(), "the doses have no column \"amount\"");
+  std::ranges::copy(table.notes(), std::back_inserter(notes));
   return doses;
 }
 
@@ -114,7 +116,8 @@ Driver read_doses(const TomlValue& entry, double start, DriverClock& clock, Driv
     entry.fail("takes a file, or times and an amount, but not both");
   const formats::TableSource source = entry["file"].rows();
   source.list_in(sources.files);
-  SplitTable split = split_table(source, entry["by"], sources.sweep, MissingRows::allowed);
+  formats::SeriesTable table(source, "", formats::SeriesTable::Values::measurements);
+  const SplitTable split = split_table(table, entry["by"], sources.sweep, MissingRows::allowed);
   driver.selector = split.selector;
   // A run without rows takes the first pieces, which hold no dose.
   if (split.selector) {
@@ -128,8 +131,12 @@ Driver read_doses(const TomlValue& entry, double start, DriverClock& clock, Driv
       break;
     }
   }
-  for (const auto& [key, part] : split.parts)
-    driver.add_variant(key, dose_pieces(doses_in_table(part, clock, sources.notes), start));
+  const std::vector<Dose> all = doses_in_table(table, split.columns, clock, sources.notes);
+  for (const auto& [key, rows] : split.parts) {
+    std::vector<Dose> doses;
+    for (const int row : rows) doses.push_back(all[row]);
+    driver.add_variant(key, dose_pieces(doses, start));
+  }
   return driver;
 }
 

@@ -22,30 +22,46 @@ struct Series {
   std::vector<double> values;
 };
 
-/// A model's values may be of any size, so a mark for missing data must also lie far from the others.
-void refuse_fill_marks(const formats::SeriesTable& table, const std::vector<double>& values) {
-  double largest = -1;
-  for (const double value : values) {
-    if (!formats::is_fill_mark(value)) largest = std::max(largest, std::abs(value));
-  }
-  for (int row = 0; row < table.rows() && largest >= 0; ++row) {
-    const double value = values[row];
-    const bool stands_out = std::abs(value) > 1e19 ? std::abs(value) > 1e30 : -value > 2 * largest;
-    if (formats::is_fill_mark(value) && stands_out)
-      throw InputError(table.location(row),
-                       fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
-  }
+/// The selected column, in the model's unit.
+std::vector<double> read_values(const TomlValue& entry, formats::SeriesTable& table) {
+  const std::vector<double> values = table.values();
+  refuse_fill_marks(table, values);
+  return !entry.has_rows() && entry["unit"] ? table.values_in(entry["unit"].text()) : values;
 }
 
 Series read_table(const TomlValue& entry, const formats::TableSource& source, DriverClock& clock,
-                  DriverSources sources) {
-  const bool bare = entry.has_rows();
-  formats::SeriesTable table(source, bare ? "" : entry["column"].text(""));
-  Series series{model_times(table, clock, sources.notes), table.values()};
-  refuse_fill_marks(table, series.values);
-  if (!bare && entry["unit"]) series.values = table.values_in(entry["unit"].text());
-  if (bare || !entry["by"]) std::ranges::copy(table.notes(), std::back_inserter(sources.notes));
+                  std::vector<std::string>& notes) {
+  formats::SeriesTable table(source, entry.has_rows() ? "" : entry["column"].text(""));
+  Series series{model_times(table, clock, notes), read_values(entry, table)};
+  std::ranges::copy(table.notes(), std::back_inserter(notes));
   return series;
+}
+
+/// A series for each value of the column that `by` names.
+std::map<double, Series> read_own_series(const TomlValue& entry, const formats::TableSource& source,
+                                         DriverClock& clock, DriverSources sources) {
+  formats::SeriesTable table(source, "", formats::SeriesTable::Values::measurements);
+  const SplitTable split = split_table(table, entry["by"], sources.sweep);
+  if (split.columns.size() > 1 && !entry["column"])
+    entry["column"].fail("is needed, since the table has several columns of values");
+  table.select(split.columns[0]);
+  // A table of one series also finds a unit at the end of its column's name.
+  formats::SeriesTable column(source, entry["column"].text(table.name()));
+  const std::vector<double> times = model_times(table, clock, sources.notes);
+  const std::vector<double> values = read_values(entry, column);
+  for (const auto* read : {&table, &column})
+    std::ranges::copy(read->notes(), std::back_inserter(sources.notes));
+  std::map<double, Series> all;
+  for (const auto& [key, rows] : split.parts) {
+    Series& series = all[key];
+    for (const int row : rows) {
+      if (!series.times.empty() && times[row] <= series.times.back())
+        throw InputError(table.location(row), "the times of each run must rise");
+      series.times.push_back(times[row]);
+      series.values.push_back(values[row]);
+    }
+  }
+  return all;
 }
 
 Series read_points(const TomlValue& entry) {
@@ -120,6 +136,20 @@ double overshoot(const std::vector<Piece>& pieces, const Series& series) {
 
 }  // namespace
 
+void refuse_fill_marks(const formats::SeriesTable& table, const std::vector<double>& values) {
+  double largest = -1;
+  for (const double value : values) {
+    if (!formats::is_fill_mark(value)) largest = std::max(largest, std::abs(value));
+  }
+  for (int row = 0; row < table.rows() && largest >= 0; ++row) {
+    const double value = values[row];
+    const bool stands_out = std::abs(value) > 1e19 ? std::abs(value) > 1e30 : -value > 2 * largest;
+    if (formats::is_fill_mark(value) && stands_out)
+      throw InputError(table.location(row),
+                       fmt::format("{} seems to mean no data; delete the row, or fill it in", value));
+  }
+}
+
 std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
                                 std::vector<std::string>& notes) {
   if (clock.is_named) return table.times_in(clock.unit, clock.start);
@@ -134,18 +164,20 @@ std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,
                     table.location(0).file, unit, remedy));
   }
   if (std::abs(formats::unit_factor(unit, clock.unit).value_or(0) - 1) > 1e-12) {
-    throw InputError(
-        table.header_location(),
-        fmt::format("these times are in {}, and another driver's in {}; {}", unit, clock.unit, remedy));
+    throw InputError(table.header_location(),
+                     fmt::format("these times are in {}, and {} in {}; {}", unit,
+                                 clock.is_declared ? "the model's" : "another driver's", clock.unit, remedy));
   }
   return table.times();
 }
 
-DriverClock read_clock(const TomlValue& time) {
+DriverClock read_clock(const TomlValue& time, const std::string& declared) {
   DriverClock clock{
       .unit = time["unit"].text(""), .is_named = time["unit"].exists(), .start = {.key = "time.date"}};
   if (clock.is_named && !formats::unit_factor(clock.unit, "s"))
     time["unit"].fail("must be a unit of time, such as s, ms, h or day");
+  clock.is_declared = !clock.is_named && !declared.empty() && formats::unit_factor(declared, "s");
+  if (clock.is_declared) clock.unit = declared;
   if (time["date"]) clock.start.seconds = time["date"].time_stamp();
   return clock;
 }
@@ -177,10 +209,12 @@ Driver read_driver(const TomlValue& entry, DriverClock& clock, DriverSources sou
   if (bare || entry["file"]) {
     const formats::TableSource source = bare ? entry.rows() : entry["file"].rows();
     source.list_in(sources.files);
-    const SplitTable split =
-        bare ? SplitTable{.parts = {{0.0, source}}} : split_table(source, entry["by"], sources.sweep);
-    driver.selector = split.selector;
-    for (const auto& [key, part] : split.parts) add(key, read_table(entry, part, clock, sources));
+    if (bare || !entry["by"]) {
+      add(0, read_table(entry, source, clock, sources.notes));
+    } else {
+      driver.selector = sources.sweep.place_of(entry["by"].text());
+      for (const auto& [key, series] : read_own_series(entry, source, clock, sources)) add(key, series);
+    }
   } else {
     add(0, read_points(entry));
   }

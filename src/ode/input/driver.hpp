@@ -36,13 +36,18 @@ struct Driver {
 
 /// How the times of tables become the model's.
 struct DriverClock {
-  std::string unit;       ///< The model's unit of time; empty while it is unknown.
-  bool is_named = false;  ///< Whether the case names it, and not a table.
+  std::string unit;          ///< The model's unit of time; empty while it is unknown.
+  bool is_named = false;     ///< Whether the case names it, and not a table.
+  bool is_declared = false;  ///< Whether only the model's file does. Many are wrong, so it converts nothing.
   formats::CaseStart start;
 };
 
-/// Reads `unit` and `date` of `[time]`.
-DriverClock read_clock(const formats::TomlValue& time);
+/// Reads `unit` and `date` of `[time]`. `declared` is the unit that the model's file states, if any.
+DriverClock read_clock(const formats::TomlValue& time, const std::string& declared);
+
+/// Throws InputError at a mark for missing data among the `values` of a table's rows. A model's values may be
+/// of any size, so such a mark must also lie far from the others.
+void refuse_fill_marks(const formats::SeriesTable& table, const std::vector<double>& values);
 
 /// A table's times in the model's unit. If the case names none, it is that of the first table that does.
 std::vector<double> model_times(formats::SeriesTable& table, DriverClock& clock,

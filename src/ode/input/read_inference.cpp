@@ -73,48 +73,37 @@ bool is_gap(std::string_view cell) {
 class DataReader {
  public:
   DataReader(const TomlValue& section, expr::Scope& scope, double end, Case& result)
-      : section_(section), scope_(scope), end_(end), result_(result) {
+      : section_(section),
+        scope_(scope),
+        result_(result),
+        table_(section["data"].rows(), "", formats::SeriesTable::Values::measurements),
+        split_(split_table(table_, section["by"], result.model.sweep)) {
+    read_times(end);
+    read_header();
+    for (const MeasuredColumn& measured : measured_) check_values(measured.column);
     if (!section["sigma"].is_table()) return;
     for (const auto& [name, value] : named_values(section["sigma"])) sigmas_.emplace(name, value);
   }
 
-  Data read(const formats::TableSource& source) {
-    formats::SeriesTable table(source, "", formats::SeriesTable::Values::measurements);
-    const std::vector<double> times = model_times(table, result_.model.clock, result_.notes);
-    for (int row = 0; row < table.rows(); ++row) {
-      if (times[row] >= result_.start && times[row] <= end_) continue;
-      throw InputError(table.location(row), fmt::format("the time {} lies outside the run; change time.{}",
-                                                        times[row], times[row] > end_ ? "end" : "start"));
-    }
-    const std::set<double> distinct(times.begin(), times.end());
+  const SplitTable& split() const { return split_; }
+
+  Data read(const std::vector<int>& rows) {
+    std::set<double> distinct;
+    for (const int row : rows) distinct.insert(times_[row]);
     Data data{.times = {distinct.begin(), distinct.end()}};
-    std::map<std::string, int> columns;
-    for (const int column : table.columns()) {
-      table.select(column);
-      if (table.name().empty())
-        throw InputError(table.header_location(),
-                         "the data need a header: the time, then names of the model");
-      if (!columns.emplace(table.name(), column).second)
-        throw InputError(table.header_location(), fmt::format("two columns are named \"{}\"", table.name()));
-    }
-    for (const int column : table.columns()) {
-      table.select(column);
-      const std::string name = table.name();
-      if (name.ends_with(sigma_ending) && !scope_.has(name)) continue;
-      const int quantity = quantity_of(name, table.header_location());
-      const auto sigma_column = columns.find(name + sigma_ending);
-      for (int row = 0; row < table.rows(); ++row) {
-        table.select(column);
-        if (is_gap(table.text(row))) continue;
-        const auto time =
-            static_cast<int>(std::ranges::lower_bound(data.times, times[row]) - data.times.begin());
-        const double value = table.value(row);
-        if (sigma_column != columns.end()) table.select(sigma_column->second);
-        const double sigma = sigma_column != columns.end() ? sigma_in(table, row) : sigma_of(name);
-        data.measurements.push_back({.time = time, .quantity = quantity, .value = value, .sigma = sigma});
+    for (const MeasuredColumn& measured : measured_) {
+      for (const int row : rows) {
+        table_.select(measured.column);
+        if (is_gap(table_.text(row))) continue;
+        const auto time = std::ranges::lower_bound(data.times, times_[row]) - data.times.begin();
+        data.measurements.push_back({.time = static_cast<int>(time),
+                                     .quantity = static_cast<int>(&measured - measured_.data()),
+                                     .value = table_.value(row),
+                                     .sigma = sigma_of(measured, row)});
       }
     }
-    if (data.measurements.empty()) throw InputError(table.header_location(), "the data hold no measurement");
+    if (data.measurements.empty())
+      throw InputError(table_.location(rows[0]), "the data that start here hold no measurement");
     return data;
   }
 
@@ -133,36 +122,77 @@ class DataReader {
   }
 
  private:
-  static constexpr const char* sigma_ending = "_sigma";
+  struct MeasuredColumn {
+    std::string name;
+    int column;
+    std::optional<int> sigma_column;
+  };
 
-  int quantity_of(const std::string& name, const Location& where) {
-    std::vector<Quantity>& saved = result_.outputs.saved;
-    const auto place = static_cast<int>(std::ranges::find(saved, name, &Quantity::name) - saved.begin());
-    if (place == std::ssize(saved))
-      saved.push_back({name, result_.model.finished(as_number(scope_.get(name, where)))});
-    return place;
+  void read_times(double end) {
+    times_ = model_times(table_, result_.model.clock, result_.notes);
+    std::ranges::copy(table_.notes(), std::back_inserter(result_.notes));
+    for (int row = 0; row < table_.rows(); ++row) {
+      if (times_[row] >= result_.start && times_[row] <= end) continue;
+      throw InputError(table_.location(row), fmt::format("the time {} lies outside the run; change time.{}",
+                                                         times_[row], times_[row] > end ? "end" : "start"));
+    }
   }
 
-  double sigma_in(const formats::SeriesTable& table, int row) {
-    has_sigma_ = true;
-    if (table.value(row) <= 0) throw InputError(table.location(row), table.name() + " must be above 0");
-    return table.value(row);
+  /// Saves each name that is measured.
+  void read_header() {
+    const std::string sigma_ending = "_sigma";
+    const Location header = table_.header_location();
+    std::vector<std::string> names;
+    for (const int column : split_.columns) {
+      table_.select(column);
+      if (table_.name().empty())
+        throw InputError(header, "the data need a header: the time, then names of the model");
+      if (std::ranges::count(names, table_.name()) > 0)
+        throw InputError(header, fmt::format("two columns are named \"{}\"", table_.name()));
+      names.push_back(table_.name());
+    }
+    const auto column_of = [&](const std::string& name) -> std::optional<int> {
+      const auto found = std::ranges::find(names, name);
+      if (found == names.end()) return {};
+      return split_.columns[found - names.begin()];
+    };
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      const std::string& name = names[k];
+      if (name.ends_with(sigma_ending) && column_of(name.substr(0, name.size() - sigma_ending.size())))
+        continue;
+      result_.outputs.saved.push_back({name, result_.model.finished(as_number(scope_.get(name, header)))});
+      measured_.push_back({name, split_.columns[k], column_of(name + sigma_ending)});
+    }
   }
 
-  double sigma_of(const std::string& name) {
+  void check_values(int column) {
+    table_.select(column);
+    std::vector<double> values;
+    for (int row = 0; row < table_.rows(); ++row)
+      values.push_back(is_gap(table_.text(row)) ? 0 : table_.value(row));
+    refuse_fill_marks(table_, values);
+  }
+
+  double sigma_of(const MeasuredColumn& measured, int row) {
     const bool is_shared = section_["sigma"] && !section_["sigma"].is_table();
-    if (!is_shared && !sigmas_.contains(name)) {
-      without_sigma_ = name;
+    if (!measured.sigma_column && !is_shared && !sigmas_.contains(measured.name)) {
+      without_sigma_ = measured.name;
       return 1;
     }
     has_sigma_ = true;
-    return (is_shared ? section_["sigma"] : sigmas_.at(name)).positive();
+    if (!measured.sigma_column) return (is_shared ? section_["sigma"] : sigmas_.at(measured.name)).positive();
+    table_.select(*measured.sigma_column);
+    if (table_.value(row) <= 0) throw InputError(table_.location(row), table_.name() + " must be above 0");
+    return table_.value(row);
   }
 
   const TomlValue& section_;
   expr::Scope& scope_;
-  double end_;
   Case& result_;
+  formats::SeriesTable table_;
+  SplitTable split_;
+  std::vector<double> times_;  ///< Of each row, in the model's unit.
+  std::vector<MeasuredColumn> measured_;
   std::map<std::string, TomlValue> sigmas_;
   bool has_sigma_ = false;
   std::string without_sigma_;
@@ -203,12 +233,10 @@ Inference read_inference(const TomlValue& section) {
 
 void read_data(const TomlValue& section, expr::Scope& scope, double end, Case& result) {
   Inference& inference = result.inference;
-  const formats::TableSource source = section["data"].rows();
-  source.list_in(result.files);
-  const SplitTable split = split_table(source, section["by"], result.model.sweep);
-  inference.data_selector = split.selector;
+  section["data"].rows().list_in(result.files);
   DataReader reader(section, scope, end, result);
-  for (const auto& [key, part] : split.parts) inference.data[key] = reader.read(part);
+  inference.data_selector = reader.split().selector;
+  for (const auto& [key, rows] : reader.split().parts) inference.data[key] = reader.read(rows);
   inference.knows_sigma = reader.check_sigmas();
   inference.quantities = static_cast<int>(result.outputs.saved.size());
 }

@@ -127,7 +127,7 @@ class ModelReader {
     text_ = read_model_text(root_["model"]);
     result_.files.insert(result_.files.end(), text_.files.begin(), text_.files.end());
     result_.notes.insert(result_.notes.end(), text_.notes.begin(), text_.notes.end());
-    model_.clock = read_clock(root_["time"]);
+    model_.clock = read_clock(root_["time"], text_.time_unit);
     model_.time_unit = model_.clock.is_named ? model_.clock.unit : text_.time_unit;
     for (const formats::Function& function : text_.functions) functions_.insert(function.body.name);
   }

@@ -2,41 +2,38 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
-#include "formats/csv_reader.hpp"
 
 namespace fluvia::ode {
 
-SplitTable split_table(const formats::TableSource& source, const formats::TomlValue& by, const Sweep& sweep,
+SplitTable split_table(formats::SeriesTable& table, const formats::TomlValue& by, const Sweep& sweep,
                        MissingRows missing) {
-  if (!by) return {.parts = {{0.0, source}}};
-  const std::string name = by.text();
-  const std::optional<int> selector = sweep.place_of(name);
-  if (!selector) by.fail("must name a swept value" + suggestion(name, sweep.names()));
-  const formats::CsvTable table(source);
-  const int key_column = table.column(name);
-  std::map<double, DataTable> groups;
-  for (int row = 0; row < table.rows(); ++row) {
-    DataTable& group = groups[table.number(row, key_column)];
-    group.columns.resize(table.columns() - 1);
-    for (int column = 0; column < table.columns(); ++column) {
-      if (column == key_column) continue;
-      DataColumn& kept = group.columns[column < key_column ? column : column - 1];
-      if (column < std::ssize(table.header())) kept.name = table.header()[column];
-      kept.texts.push_back(table.is_number(row, column) ? fmt::format("{}", table.number(row, column))
-                                                        : std::string(table.text(row, column)));
-    }
+  SplitTable split{.columns = table.columns()};
+  if (!by) {
+    for (int row = 0; row < table.rows(); ++row) split.parts[0].push_back(row);
+    return split;
   }
-  const auto [axis, column] = sweep.axis_of(*selector);
+  const std::string name = by.text();
+  split.selector = sweep.place_of(name);
+  if (!split.selector) by.fail("must name a swept value" + suggestion(name, sweep.names()));
+  const auto key_column = std::ranges::find_if(split.columns, [&](int column) {
+    table.select(column);
+    return to_lower(table.name()) == to_lower(name);
+  });
+  if (key_column == split.columns.end() || split.columns.size() == 1) {
+    throw InputError(
+        table.header_location(),
+        fmt::format(R"(the table needs a column "t" or "time", one "{}" of numbers, and the values)", name));
+  }
+  split.columns.erase(key_column);
+  for (int row = 0; row < table.rows(); ++row) split.parts[table.value(row)].push_back(row);
+  const auto [axis, column] = sweep.axis_of(*split.selector);
   for (long long point = 0; missing == MissingRows::refused && point < axis->count; ++point) {
     const double key = axis->value(point, column);
-    if (!groups.contains(key))
+    if (!split.parts.contains(key))
       throw InputError(table.header_location(), fmt::format("no row has {} = {}, which is swept", name, key));
-  }
-  SplitTable split{.selector = selector};
-  for (auto& [key, group] : groups) {
-    split.parts[key] = {fmt::format("{}, rows with {} = {}", source.name.string(), name, key),
-                        std::make_shared<const DataTable>(std::move(group))};
   }
   return split;
 }
