@@ -48,6 +48,11 @@ class Result(FieldResult):
     def discharges(self) -> pd.DataFrame:
         return self.table("discharges")
 
+    @property
+    def audit(self) -> pd.DataFrame:
+        """The places where the model may be wrong. It has no rows if none was found."""
+        return self.table("audit")
+
 
 class Model(KeyedModel):
     """A flood over a raster of the bed, or over triangles. The mappings are the case file's sections.

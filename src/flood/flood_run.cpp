@@ -151,8 +151,8 @@ void FloodRun::end(bool) {
   }
   report(closures_of(*model_, *solver_), precision_, session_);
   const std::vector<Finding> findings = audit(*model_, *solver_);
+  if (session_.ranks().root()) write_audit(findings, session_.destination());
   if (findings.empty()) return;
-  write_audit(findings, session_.destination());
   session_.print(
       fmt::format("Audit: places to look at: {}; audit.csv and the report list them", findings.size()));
 }

@@ -133,6 +133,18 @@ def test_pumps_move_their_discharge_between_their_levels(folder, kind):
 
 
 @every_kind
+@pytest.mark.parametrize("line", [18, 22])
+def test_points_beside_a_levee_stay_on_their_own_side_of_it(folder, kind, line):
+    """The levee cuts the cells that hold them."""
+    case = folder.terrain(kind, flat, (40, 20), 10) + folder.gauges(land=(line - 1, 6), river=(line + 1, 6))
+    case += f"[[levee]]\nline = [[{line}, 0, 3], [{line}, 20, 3]]\n[[inflow]]\nx = {line - 1}\ny = 14\ndischarge = 0.3\n"
+    case += f"[[pump]]\nfrom = [{line - 1}, 4]\nto = [{line + 1}, 4]\ndischarge = 0.1\n"
+    folder.run(case + "[initial]\ndepth = 1\n[time]\nend = 1000")
+    land = 20 * (line if kind == "subgrid" else 20)
+    assert folder.last("depth") == pytest.approx({"land": 1 + 200 / land, "river": 1 + 100 / (800 - land)}, abs=0.02)
+
+
+@every_kind
 @pytest.mark.parametrize(("soffit", "blockage", "loss"), [(5, 0, 0), (5, 0.2, 0.5), (1.2, 0, 0)])
 def test_a_bridge_takes_the_head_of_its_contraction(folder, kind, soffit, blockage, loss):
     case = folder.terrain(kind, flat, (200, 20), 5, 0.005) + folder.gauges(above=(61, 9), below=(141, 9))

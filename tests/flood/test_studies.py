@@ -9,8 +9,7 @@ import pytest
 
 
 def findings(folder):
-    rows = folder.table("audit.csv") if (folder.out / "audit.csv").exists() else []
-    return {row["check"]: (float(row["x"]), float(row["y"])) for row in rows}
+    return {row["check"]: (float(row["x"]), float(row["y"])) for row in folder.table("audit.csv")}
 
 
 def test_the_audit_finds_a_missing_culvert_a_wall_and_a_feeding_outlet(folder):

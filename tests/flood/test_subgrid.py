@@ -76,3 +76,23 @@ def test_a_dam_break_on_a_wet_bed_is_near_stokers_solution(folder):
     assert folder.last("depth")["plateau"] == pytest.approx(1.4538, abs=0.03)
     front = np.flatnonzero(folder.map("depth_60s.tif")[0] > 1.2)[-1]
     assert front == pytest.approx(500 + 60 * 4.183, abs=15)
+
+
+def test_the_ground_behind_a_levees_line_stays_dry_in_the_cells_that_it_cuts(folder):
+    case = dem(folder, lambda x, y: 0.001 * np.sin(x * y), (80, 60), 10)
+    case += "[[levee]]\nline = [[22.2, 0], [52.2, 60]]\ncrest = 3\n"
+    folder.run(case + "[[inflow]]\nx = 5\ny = 30\ndischarge = 5\n[time]\nend = 600")
+    x, y = np.meshgrid(np.arange(80) + 0.5, np.arange(60)[::-1] + 0.5)
+    before = x < 22.2 + y / 2
+    np.testing.assert_array_equal(folder.map("max_depth.tif") > 0, before)
+    assert np.nanmean(folder.map("level_600s.tif")) == pytest.approx(3000 / before.sum(), abs=0.002)
+
+
+def test_a_cell_over_several_soils_has_their_composite_curve_number(folder):
+    case = dem(folder, lambda x, y: 0, (10, 10), 10) + "[rain]\nmm_per_hour = 100\n[time]\nend = 3600\n"
+    folder.geotiff("cover.tif", [[1, 1, 2, 2, 2]], (2, 10), (0, 0), crs=None)
+    folder.write("classes.csv", "id,curve_number\n1,98\n2,61\n")
+    folder.run(case + '[land_cover]\nmap = "cover.tif"\ntable = "classes.csv"\n[infiltration]\nmodel = "curve_number"')
+    retention = 25400 / (0.4 * 98 + 0.6 * 61) - 254
+    runoff = (100 - 0.2 * retention) ** 2 / (100 + 0.8 * retention)
+    assert 1000 * folder.map("depth_3600s.tif") == pytest.approx(runoff, abs=0.01)

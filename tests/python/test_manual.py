@@ -2,12 +2,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-COMMAND = re.compile(r"^(?:mpirun -np \d+ |build/)?fluvia .*", re.MULTILINE)
+COMMAND = re.compile(r"^(?:(?:mpirun -np \d+ |build/)?fluvia |python examples/).*", re.MULTILINE)
 PAGES = [p for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if COMMAND.search(p.read_text())]
 
 
@@ -27,7 +28,7 @@ def test_the_commands_of_a_page_run_as_typed(page, program, examples, tmp_path):
     (tmp_path / "build").mkdir()
     (tmp_path / "build/fluvia").symlink_to(program)
     environment = os.environ | {
-        "PATH": f"{tmp_path / 'build'}:{os.environ['PATH']}",
+        "PATH": f"{tmp_path / 'build'}:{Path(sys.executable).parent}:{os.environ['PATH']}",
         "OMPI_ALLOW_RUN_AS_ROOT": "1",
         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
     }

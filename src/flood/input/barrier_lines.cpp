@@ -161,6 +161,7 @@ void BarrierLines::read_levees(const TomlValue& section, Case& model) {
         std::ranges::fill(line.heights, shape.number(section["crest"], shape.height_unit));
       if (!std::ranges::all_of(line.heights, [](double z) { return std::isfinite(z); }))
         shape.fail("has no z; give the levee a crest, as a number or as the name of an attribute");
+      model.levee_lines.push_back(line);
       levees_.push_back({std::move(line), coefficient / ideal, shape.where.text() + ": " + shape.label});
     }
   }

@@ -161,6 +161,7 @@ struct Case {
   Rain rain;
   Infiltration infiltration;
 
+  std::vector<Path> levee_lines;
   std::vector<BarrierFace> barriers;
   std::vector<std::pair<Point, std::string>> lost_levees;  ///< Those on the terrain that cross no face.
   std::vector<Breach> breaches;

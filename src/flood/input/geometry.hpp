@@ -22,6 +22,12 @@ struct Point {
 inline double cross(const Point& a, const Point& b) { return a.x * b.y - a.y * b.x; }
 inline double dot(const Point& a, const Point& b) { return a.x * b.x + a.y * b.y; }
 
+/// A line, a ring or a single point, in the coordinates of the terrain.
+struct Path {
+  std::vector<Point> points;
+  std::vector<double> heights;  ///< In metres; NaN where there are none.
+};
+
 /// A rectangle along the axes, which starts empty.
 struct Extent {
   Point low{INFINITY, INFINITY};

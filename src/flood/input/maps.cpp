@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "flood/input/fill_values.hpp"
 #include "flood/input/metric_frame.hpp"
+#include "flood/input/overlay.hpp"
 #include "flood/input/raster_units.hpp"
 #include "formats/csv_reader.hpp"
 
@@ -190,15 +191,36 @@ int locate(const Terrain& terrain, const Point& point, const std::string& what, 
                                       reproject(terrain.frame.from_terrain, terrain.extent()).text()));
 }
 
+int locate(const Case& model, const Point& point, const std::string& what, const Location& where) {
+  const Terrain& ground = model.ground();
+  const int own = locate(ground, point, what, where);
+  const Point place = reproject(ground.frame.to_terrain, point);
+  const auto is_behind_levee = [&](int cell) {
+    return are_parted(model.levee_lines, place, ground.centre(cell));
+  };
+  if (!is_behind_levee(own)) return own;
+  std::vector<int> near = ground.cells_within(place, 2 * std::sqrt(ground.area(own)));
+  std::erase_if(near, is_behind_levee);
+  if (near.empty()) {
+    throw InputError(where,
+                     fmt::format("{} has no cell on its side of the levee beside it; move it, or make the "
+                                 "cells smaller",
+                                 what));
+  }
+  return std::ranges::min(near, {}, [&](int cell) { return (ground.centre(cell) - place).length(); });
+}
+
 Gauge place_gauge(const Case& model, const std::string& id, const Point& point, const Location& where) {
-  const int pixel = locate(model.ground(), point, "gauge " + id, where);
+  const int pixel = locate(model, point, "gauge " + id, where);
   return {.id = id, .cell = model.cell_over(pixel), .pixel = pixel};
 }
 
-std::vector<int> inflow_cells(const Terrain& terrain, const Point& middle, double radius,
-                              const Location& where) {
-  std::vector<int> cells = terrain.cells_within(reproject(terrain.frame.to_terrain, middle), radius);
-  if (cells.empty()) cells.push_back(locate(terrain, middle, "the inflow", where));
+std::vector<int> inflow_cells(const Case& model, const Point& middle, double radius, const Location& where) {
+  const Terrain& ground = model.ground();
+  const Point place = reproject(ground.frame.to_terrain, middle);
+  std::vector<int> cells = ground.cells_within(place, radius);
+  std::erase_if(cells, [&](int cell) { return are_parted(model.levee_lines, place, ground.centre(cell)); });
+  if (cells.empty()) cells.push_back(locate(model, middle, "the inflow", where));
   return cells;
 }
 

@@ -51,10 +51,13 @@ Field read_field(const std::filesystem::path& file, const FieldRules& rules, Cas
 /// the error.
 int locate(const Terrain& terrain, const Point& point, const std::string& what, const Location& where);
 
+/// The same, on the ground. Where a levee runs between the point and the centre of its cell, it is the
+/// nearest cell on the point's own side.
+int locate(const Case& model, const Point& point, const std::string& what, const Location& where);
+
 Gauge place_gauge(const Case& model, const std::string& id, const Point& point, const Location& where);
 
-/// The cells of an inflow: those in a circle or, if there are none, the one at its middle.
-std::vector<int> inflow_cells(const Terrain& terrain, const Point& middle, double radius,
-                              const Location& where);
+/// The ground's cells of an inflow: those in a circle, up to any levee, or else the one at its middle.
+std::vector<int> inflow_cells(const Case& model, const Point& middle, double radius, const Location& where);
 
 }  // namespace fluvia::flood

@@ -74,6 +74,18 @@ std::set<Face> faces_near(const Terrain& terrain, const Extent& extent, const Po
   return faces;
 }
 
+/// People snap lines to the centres of cells. Moved by a few micrometres, a line passes each on one side.
+constexpr Point nudge{3.1e-6, 1.9e-6};
+
+/// The share of the way along a segment at which it passes between two points, if it does.
+std::optional<double> passage(const Point& from, const Point& to, const Point& near, const Point& far) {
+  const double before = cross(far - near, from - near);
+  const double after = cross(far - near, to - near);
+  const bool on_one_side = (cross(to - from, near - from) > 0) == (cross(to - from, far - from) > 0);
+  if (on_one_side || (before > 0) == (after > 0)) return {};
+  return before / (before - after);
+}
+
 }  // namespace
 
 std::vector<int> cells_inside(const Terrain& terrain, const Shape& shape) {
@@ -108,8 +120,6 @@ std::vector<int> cells_inside(const Terrain& terrain, const Shape& shape) {
 }
 
 std::vector<Crossing> crossings(const Terrain& terrain, const Path& line) {
-  // People snap lines to the centres of cells. Moved by a few micrometres, a line passes each on one side.
-  const Point nudge{3.1e-6, 1.9e-6};
   const Extent extent = terrain.extent();
   std::vector<Crossing> found;
   double station = 0;
@@ -119,21 +129,27 @@ std::vector<Crossing> crossings(const Terrain& terrain, const Path& line) {
     const Point run = to - from;
     for (const Face& face : faces_near(terrain, extent, from, to)) {
       const Point near = terrain.anchor(face.cell);
-      const Point far = terrain.anchor(terrain.beyond(face));
+      const std::optional<double> share = passage(from, to, near, terrain.anchor(terrain.beyond(face)));
+      if (!share) continue;
       const bool near_is_left = cross(run, near - from) > 0;
-      const double before = cross(far - near, from - near);
-      const double after = cross(far - near, to - near);
-      if (near_is_left == (cross(run, far - from) > 0) || (before > 0) == (after > 0)) continue;
-      const double share = before / (before - after);
       found.push_back({.face = near_is_left ? face : terrain.twin(face),
                        .normal = Point{run.y, -run.x} * (1 / run.length()),
-                       .station = station + share * run.length(),
-                       .height = std::lerp(line.heights[k - 1], line.heights[k], share)});
+                       .station = station + *share * run.length(),
+                       .height = std::lerp(line.heights[k - 1], line.heights[k], *share)});
     }
     station += run.length();
   }
   std::ranges::stable_sort(found, {}, &Crossing::station);
   return found;
+}
+
+bool are_parted(const std::vector<Path>& lines, const Point& near, const Point& far) {
+  for (const Path& line : lines) {
+    for (std::size_t k = 1; k < line.points.size(); ++k) {
+      if (passage(line.points[k - 1] + nudge, line.points[k] + nudge, near, far)) return true;
+    }
+  }
+  return false;
 }
 
 double length_on(const Terrain& terrain, const Path& line) {

@@ -20,6 +20,9 @@ struct Crossing {
 /// In the order along the line. Water that passes the line passes one of these faces.
 std::vector<Crossing> crossings(const Terrain& terrain, const Path& line);
 
+/// Whether any of the lines passes between two points.
+bool are_parted(const std::vector<Path>& lines, const Point& near, const Point& far);
+
 /// The length of the parts of a line that lie on active cells.
 double length_on(const Terrain& terrain, const Path& line);
 

@@ -238,7 +238,7 @@ void read_boundaries(const TomlValue& section, Case& model) {
 
 void read_inflow(const TomlValue& section, Case& model) {
   section.allow_only({"x", "y", "radius", "discharge", "concentration", "interpolation"});
-  const std::vector<int> pixels = inflow_cells(model.ground(), {section["x"].number(), section["y"].number()},
+  const std::vector<int> pixels = inflow_cells(model, {section["x"].number(), section["y"].number()},
                                                section["radius"].non_negative(0), section.location());
   model.inflows.push_back({model.cells_over(pixels),
                            read_series(section["discharge"], section, {series_discharge}, model),

@@ -218,6 +218,11 @@ Case read_case(const CaseKeys& keys, const Overrides& overrides) {
   const std::optional<LandCover> cover = read_ground(root, model);
   const BarrierLines lines(root, model);
   read_cell_size(root["terrain"], model);
+  for (const TomlValue& key : {root["scheme"]["order"], root["scheme"]["flux"], physics["mixing"]}) {
+    if (key && model.subgrid)
+      model.notes.push_back(key.name() +
+                            " does not act on the water over sub-grid terrain, which has its own scheme");
+  }
   const Field depth_on_ground = read_initial(root["initial"], model);
   for (const TomlValue& solute : root["solute"].items()) read_solute(solute, depth_on_ground, model);
   read_boundaries(root["boundary"], model);

@@ -121,7 +121,7 @@ void add_culvert(const TomlValue& section, const Shape& shape, const std::array<
   if (section["inverts"] && inverts.size() != 2)
     section["inverts"].fail("must be two levels, one for each end");
   for (int end = 0; end < 2; ++end) {
-    const int pixel = locate(ground, ends[end], "an end of " + culvert.name, shape.where);
+    const int pixel = locate(model, ends[end], "an end of " + culvert.name, shape.where);
     barrel.inverts[end] = inverts.empty() ? ground.bed[pixel] : shape.number(inverts[end], shape.height_unit);
     const double soffit = barrel.inverts[end] + barrel.height;
     if (ground.bed[pixel] >= soffit) {
@@ -164,7 +164,7 @@ void read_pump(const TomlValue& section, Case& model) {
       .off = section["off"].number(section["on"].number(-INFINITY))};
   if (pump.off > pump.on) section["off"].fail("must not be above the level at which the pump starts");
   const auto end = [&](const TomlValue& point) {
-    const int pixel = locate(model.ground(), read_point(point), "an end of " + pump.name, point.location());
+    const int pixel = locate(model, read_point(point), "an end of " + pump.name, point.location());
     return cells_at_end(model, pixel, section["radius"].non_negative(0), INFINITY);
   };
   pump.ends[0] = end(section["from"]);

@@ -230,8 +230,7 @@ void read_sources(Modset& modset, double cell_size, Case& model) {
     const std::string place = "INFLOW_FILE.DISCHARGE_LOCATION";
     const Point point{modset.get<double>(place + ".X_COORDINATE"),
                       modset.get<double>(place + ".Y_COORDINATE")};
-    Inflow inflow{
-        inflow_cells(model.terrain, point, model.terrain.grid ? 0 : cell_size, modset.location(place))};
+    Inflow inflow{inflow_cells(model, point, model.terrain.grid ? 0 : cell_size, modset.location(place))};
     read_forcing(modset.file("INFLOW_FILE.FILENAME"), 1, inflow.discharge, inflow.concentrations, model);
     model.inflows.push_back(std::move(inflow));
   }

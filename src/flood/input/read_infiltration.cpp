@@ -4,12 +4,16 @@
 namespace fluvia::flood {
 namespace {
 
+/// The depth in metres that a soil can retain, and the way back (NRCS, TR-55, equation 2-4).
+double retention_of(double curve_number) { return 25.4 / curve_number - 0.254; }
+double curve_number_of(double retention) { return 25.4 / (retention + 0.254); }
+
 Infiltration::Soil read_soil(const TomlValue& soil, InfiltrationLaw law, std::vector<std::string> keys) {
   if (law == InfiltrationLaw::curve_number) {
     keys.emplace_back("curve_number");
     const double number = soil.allow_only(keys)["curve_number"].positive();
     if (number > 100) soil["curve_number"].fail("must be at most 100");
-    return {25.4 / number - 0.254, 0, 0};  // The retention in metres (NRCS, TR-55, equation 2-4).
+    return {retention_of(number), 0, 0};
   }
   if (law == InfiltrationLaw::green_ampt) {
     keys.insert(keys.end(), {"conductivity_mm_per_hour", "suction", "moisture_deficit"});
@@ -64,6 +68,24 @@ void read_soil_map(const TomlValue& section, Case& model) {
   }
 }
 
+/// A cell over several soils gets the mean of their curve numbers by area, which TR-55 calls the composite.
+void compose_curve_numbers(Case& model) {
+  constexpr double steps = 100;  // The new soils, for each unit of the curve number.
+  Infiltration& infiltration = model.infiltration;
+  Field numbers{.values = std::vector<double>(model.ground().cells(), 100)};
+  for (int pixel = 0; pixel < model.ground().cells(); ++pixel) {
+    if (!model.ground().active(pixel)) continue;
+    const auto soil = infiltration.soils.find(static_cast<int>(infiltration.ids[pixel]));
+    if (soil != infiltration.soils.end()) numbers.values[pixel] = curve_number_of(soil->second[0]);
+  }
+  infiltration.ids = model.subgrid->mean(numbers);
+  infiltration.soils.clear();
+  for (double& id : infiltration.ids.values) {
+    id = std::max(std::round(steps * id), 1.0);
+    infiltration.soils[static_cast<int>(id)] = {retention_of(id / steps), 0, 0};
+  }
+}
+
 }  // namespace
 
 void read_infiltration(const TomlValue& section, const LandCover* cover, Case& model) {
@@ -81,8 +103,13 @@ void read_infiltration(const TomlValue& section, const LandCover* cover, Case& m
     infiltration.soils[1] = read_soil(section, infiltration.law, {"model"});
     return;
   }
-  if (model.subgrid) infiltration.ids = model.subgrid->commonest(infiltration.ids);
   note_unknown_soils(model);
+  if (!model.subgrid) return;
+  if (infiltration.law == InfiltrationLaw::curve_number) {
+    compose_curve_numbers(model);
+  } else {
+    infiltration.ids = model.subgrid->commonest(infiltration.ids);
+  }
 }
 
 }  // namespace fluvia::flood

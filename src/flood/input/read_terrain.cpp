@@ -100,6 +100,19 @@ void keep_domain(const TomlValue& section, Case& model) {
     section["domain"].fail(fmt::format("holds no cell of the terrain ({})", terrain.extent().text()));
 }
 
+PixelCrests crests_of_levees(const Case& model) {
+  PixelCrests crests;
+  for (const Path& line : model.levee_lines) {
+    for (const Crossing& crossing : crossings(model.terrain, line)) {
+      for (const Face& face : {crossing.face, model.terrain.twin(crossing.face)}) {
+        double& crest = crests.emplace(face, crossing.height).first->second;
+        crest = std::max(crest, crossing.height);
+      }
+    }
+  }
+  return crests;
+}
+
 }  // namespace
 
 /// Tables of n for overland flow end at 0.8 (NRCS, TR-55, table 3-1), but buildings may be given more.
@@ -168,7 +181,7 @@ void read_cell_size(const TomlValue& section, Case& model) {
   if (1.0 * dem.cells() / (columns * rows) > most_cells)
     key.fail("leaves more than 10 million cells; make them wider");
   require_memory(32.0 * dem.cells(), "the sub-grid terrain", key.location());
-  model.subgrid = coarsen(model.terrain, model.manning, columns, rows);
+  model.subgrid = coarsen(model.terrain, model.manning, columns, rows, crests_of_levees(model));
 }
 
 }  // namespace fluvia::flood

@@ -6,12 +6,6 @@
 
 namespace fluvia::flood {
 
-/// A line, a ring or a single point, in the coordinates of the terrain.
-struct Path {
-  std::vector<Point> points;
-  std::vector<double> heights;  ///< In metres; NaN where there are none.
-};
-
 struct Shape {
   std::vector<Path> paths;
   std::map<std::string, std::string> attributes;  ///< By their names in lower case.

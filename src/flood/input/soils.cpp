@@ -47,9 +47,9 @@ Infiltration::Soil horton_soil(const std::string& name) {
 void note_unknown_soils(Case& model) {
   const Infiltration& infiltration = model.infiltration;
   std::set<int> unknown;
-  for (int cell = 0; cell < model.terrain.cells(); ++cell) {
+  for (int cell = 0; cell < model.ground().cells(); ++cell) {
     const int id = static_cast<int>(infiltration.ids[cell]);
-    if (model.terrain.active(cell) && !infiltration.soils.contains(id)) unknown.insert(id);
+    if (model.ground().active(cell) && !infiltration.soils.contains(id)) unknown.insert(id);
   }
   std::vector<std::string> names;
   for (const int id : unknown) names.push_back(id < 0 ? "no data" : std::to_string(id));

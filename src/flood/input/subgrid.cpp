@@ -43,54 +43,70 @@ int lowest_pixel(const Terrain& ground, const Block& block) {
   return lowest;
 }
 
-/// Lets water rise from a cell's lowest pixel, and notes when it gets to each of the others.
-void fill_block(Subgrid& fine, const Block& block, int cell, int lowest, Frontier& frontier) {
-  const auto reach = [&](int pixel, double level) {
-    fine.passes[pixel] = std::max(level, fine.ground.bed[pixel]);
-    fine.owners[pixel] = cell;
-    frontier.emplace(fine.passes[pixel], pixel);
-  };
-  reach(lowest, -INFINITY);
+double crest_at(const PixelCrests& crests, const Face& face) {
+  const auto found = crests.find(face);
+  return found == crests.end() ? -INFINITY : found->second;
+}
+
+/// Lets water rise from a cell's lowest pixel, and notes in `levels` when it gets to each of the others.
+void fill_block(const Terrain& ground, const Block& block, int lowest, const PixelCrests& crests,
+                std::vector<double>& levels, Frontier& frontier) {
+  constexpr std::array<std::pair<int, int>, 4> steps = {{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
+  frontier.emplace(levels[lowest] = ground.bed[lowest], lowest);
   while (!frontier.empty()) {
     const auto [level, pixel] = frontier.top();
     frontier.pop();
-    const int column = pixel % block.pitch - block.first_column;
-    const int row = pixel / block.pitch - block.first_row;
-    for (const auto& [east, north] : {std::pair(-1, 0), {1, 0}, {0, -1}, {0, 1}}) {
-      const int next = block.pixel(column + east, row + north);
-      if (block.holds(column + east, row + north) && fine.ground.active(next) && fine.owners[next] < 0)
-        reach(next, level);
+    for (int side = 0; side < 4; ++side) {
+      const int column = pixel % block.pitch - block.first_column + steps[side].first;
+      const int row = pixel / block.pitch - block.first_row + steps[side].second;
+      const int next = block.pixel(column, row);
+      if (!block.holds(column, row) || !ground.active(next) || levels[next] <= level) continue;
+      const double needed = std::max({level, ground.bed[next], crest_at(crests, {pixel, side})});
+      if (needed < levels[next]) frontier.emplace(levels[next] = needed, next);
     }
   }
+}
+
+/// Gives a cell its pixels, with the levels at which its water gets to them.
+void take_block(Subgrid& fine, const Block& block, int cell, int lowest, const PixelCrests& crests,
+                Frontier& frontier) {
+  fill_block(fine.ground, block, lowest, {}, fine.passes, frontier);
+  if (!crests.empty()) fill_block(fine.ground, block, lowest, crests, fine.reaches, frontier);
   for (int row = 0; row < block.rows; ++row) {
     for (int column = 0; column < block.columns; ++column) {
-      if (fine.ground.active(block.pixel(column, row))) fine.owners[block.pixel(column, row)] = cell;
+      const int pixel = block.pixel(column, row);
+      if (fine.ground.active(pixel)) fine.owners[pixel] = cell;
+      if (crests.empty()) fine.reaches[pixel] = fine.passes[pixel];
     }
   }
 }
 
 /// Gives the pixels that lie behind a crest to the cell whose water gets there first.
-void hand_over_hollows(Subgrid& fine) {
+void hand_over_hollows(Subgrid& fine, const PixelCrests& crests) {
   constexpr double marked_crest = 0.1;
   const Terrain& ground = fine.ground;
-  fine.reaches = fine.passes;
-  const auto is_hollow = [&](int pixel) { return fine.passes[pixel] > ground.bed[pixel] + marked_crest; };
+  std::vector<bool> is_hollow(ground.cells());
+  for (int pixel = 0; pixel < ground.cells(); ++pixel)
+    is_hollow[pixel] = fine.reaches[pixel] > ground.bed[pixel] + marked_crest;
   Frontier frontier;
-  const auto offer = [&](int from, int to) {
-    if (from < 0 || to < 0 || !ground.active(from) || !is_hollow(to)) return;
-    const double level = std::max(fine.reaches[from], ground.bed[to]);
+  const auto offer = [&](const Face& way) {
+    const int to = ground.beyond(way);
+    if (to < 0 || !ground.active(way.cell) || !is_hollow[to]) return;
+    const double level = std::max({fine.reaches[way.cell], ground.bed[to], crest_at(crests, way)});
     if (level >= fine.reaches[to]) return;
     fine.reaches[to] = level;
-    fine.owners[to] = fine.owners[from];
+    fine.owners[to] = fine.owners[way.cell];
     frontier.emplace(level, to);
   };
   for (int pixel = 0; pixel < ground.cells(); ++pixel) {
-    for (int side = 0; side < 4 && is_hollow(pixel); ++side) offer(ground.beyond({pixel, side}), pixel);
+    for (int side = 0; side < 4 && is_hollow[pixel]; ++side) {
+      if (ground.beyond({pixel, side}) >= 0) offer(ground.twin({pixel, side}));
+    }
   }
   while (!frontier.empty()) {
     const int pixel = frontier.top().second;
     frontier.pop();
-    for (int side = 0; side < 4; ++side) offer(pixel, ground.beyond({pixel, side}));
+    for (int side = 0; side < 4; ++side) offer({pixel, side});
   }
 }
 
@@ -211,7 +227,7 @@ Field Subgrid::commonest(const Field& field) const {
   return classes;
 }
 
-Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows) {
+Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows, const PixelCrests& crests) {
   Subgrid fine{.ground = std::move(terrain), .manning = std::move(manning), .columns = columns, .rows = rows};
   const Terrain& ground = fine.ground;
   formats::RasterGrid grid = *ground.grid;
@@ -224,6 +240,7 @@ Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows) {
              .coordinates = ground.coordinates,
              .frame = ground.frame};
   fine.passes.assign(ground.cells(), INFINITY);
+  fine.reaches = fine.passes;
   fine.owners.assign(ground.cells(), -1);
   Frontier frontier;
   for (int cell = 0; cell < terrain.cells(); ++cell) {
@@ -232,9 +249,9 @@ Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows) {
     const int middle = block.pixel(block.columns / 2, block.rows / 2);
     terrain.anchors.push_back(ground.centre(lowest < 0 ? middle : lowest));
     if (!ground.margins.empty()) terrain.margins.push_back(ground.margins[middle]);
-    if (lowest >= 0) fill_block(fine, block, cell, lowest, frontier);
+    if (lowest >= 0) take_block(fine, block, cell, lowest, crests, frontier);
   }
-  hand_over_hollows(fine);
+  hand_over_hollows(fine, crests);
   tabulate_storage(fine, terrain);
   manning = fine.mean(fine.manning);
   return fine;

@@ -46,7 +46,11 @@ struct Subgrid {
   Field commonest(const Field& field) const;
 };
 
-/// Replaces a raster and its roughness by cells of so many columns and rows of it.
-Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows);
+/// The crests of levees that are drawn as lines, by the faces of pixels. Each is there from both sides.
+using PixelCrests = std::map<Face, double>;
+
+/// Replaces a raster and its roughness by cells of so many columns and rows of it. The `crests` decide which
+/// cell a pixel belongs to. They leave the faces' profiles alone, since a levee may be breached.
+Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows, const PixelCrests& crests = {});
 
 }  // namespace fluvia::flood

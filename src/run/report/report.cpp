@@ -203,6 +203,7 @@ Json describe_tables(const Run& run) {
   for (const auto& [file, section, title] : known) {
     if (run.solver != "flood" || !std::filesystem::exists(run.file(file))) continue;
     const formats::CsvTable table(run.file(file), formats::CsvTable::Hashes::names);
+    if (table.rows() == 0) continue;
     Json rows = Json::array({table.header()});
     for (int row = 0; row < std::min(table.rows(), most_rows); ++row) {
       rows.push_back(Json::array());
