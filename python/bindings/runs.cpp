@@ -123,6 +123,17 @@ void bind_runs(nb::module_& module) {
   add("ode", model_of<ode::Model>);
   add("mhd", model_of<mhd::Model>);
   add("cfd", cfd_model_of);
+  module.def("ensemble", [](nb::handle given, const path& study, nb::handle launch, const nb::list& rows) {
+    const reservoir::Model model = reservoir_model_of(given);
+    std::vector<std::vector<double>> values;
+    for (const nb::handle row : rows) {
+      const auto own = nb::cast<Numbers>(row);
+      values.emplace_back(own.data(), own.data() + own.size());
+    }
+    run_watched(launch, [&](const RunOptions& options) {
+      return reservoir::ensemble(model, study, options, values);
+    });
+  });
   for (const auto& [name, command] :
        {std::pair("gradient", &reservoir::gradient), std::pair("optimize", &reservoir::optimize)}) {
     module.def(name, [run_study = command](nb::handle given, const path& study, nb::handle launch) {

@@ -1,3 +1,4 @@
+#include <nanobind/stl/array.h>
 #include <mutex>
 
 #include "bindings.hpp"
@@ -18,6 +19,14 @@ Parameters parameters_of(nb::handle given) {
   take(given, "value", parameters.value);
   take(given, "bounds", parameters.bounds);
   take(given, "factors", parameters.factors);
+  take(given, "item", parameters.item);
+  if (const nb::object own = given.attr("prior"); !own.is_none()) {
+    Prior& prior = parameters.prior.emplace();
+    take(own, "deviation", prior.deviation);
+    take(own, "ranges", prior.ranges);
+    take(own, "variogram", prior.variogram);
+    take(own, "azimuth", prior.azimuth);
+  }
   return parameters;
 }
 
@@ -65,6 +74,13 @@ class Evaluator {
     return nb::make_tuple(value, array_of(std::move(gradient)), to_python(response));
   }
 
+  std::vector<double> predict(const Numbers& values) {
+    const nb::gil_scoped_release release;
+    const std::scoped_lock lock(mutex_);
+    const Interruptible by_signals = raising_signals();
+    return study_->predict(span_of(values));
+  }
+
  private:
   double ask(const Response& response, Curves& slopes) const {
     const nb::gil_scoped_acquire gil;
@@ -87,6 +103,17 @@ void bind_study(nb::module_& module) {
       .def(nb::init<nb::handle, nb::handle, const nb::list&, const std::vector<std::string>&>(),
            nb::keep_alive<1, 3>())
       .def("evaluate", &Evaluator::evaluate)
+      .def("predict",
+           [](Evaluator& evaluator, const Numbers& values) { return array_of(evaluator.predict(values)); })
+      .def("draw",
+           [](const Evaluator& evaluator, int member) { return array_of(evaluator.study().draw(member)); })
+      .def("members", [](const Evaluator& evaluator) { return evaluator.study().members(); })
+      .def("logarithmic", [](const Evaluator& evaluator) { return evaluator.study().logarithmic(); })
+      .def("observations",
+           [](const Evaluator& evaluator) {
+             const auto [values, errors] = evaluator.study().observations();
+             return nb::make_tuple(array_of(values), array_of(errors));
+           })
       .def("parameters",
            [](const Evaluator& evaluator) {
              const Study& study = evaluator.study();

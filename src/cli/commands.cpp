@@ -51,6 +51,12 @@ std::vector<SolverCommand> solver_commands() {
        [](const Inputs& files, const RunOptions& options) {
          return reservoir::optimize(files[0], files[1], options);
        }},
+      {"ensemble",
+       "Match and forecast many realisations of a reservoir",
+       {"DECK.DATA", "STUDY.toml"},
+       [](const Inputs& files, const RunOptions& options) {
+         return reservoir::ensemble(files[0], files[1], options);
+       }},
       {"flood",
        "Simulate a flood, from a case file or the modset.json of FLUXOS",
        {"CASE.toml"},

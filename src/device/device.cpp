@@ -10,6 +10,7 @@
 #include "base/process.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "device/kept_programs.hpp"
 #include "device/module.hpp"
 #include "device/module_record.hpp"
 #include "fluvia/error.hpp"
@@ -61,6 +62,11 @@ void Device::synchronize() {
 
 void Device::compile_modules() {
   const Stopwatch stopwatch;
+  KeptPrograms* const kept = KeptPrograms::of(*this);
+  if (kept != nullptr)
+    std::erase_if(uncompiled_, [&](Module* module) {
+      return (module->program_ = kept->find(module->source_)) != nullptr;
+    });
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> given_up = false;
   const auto work = [&] {
@@ -85,6 +91,11 @@ void Device::compile_modules() {
   }
   if (const auto folder = environment("FLUVIA_RECORD_MODULES")) {
     for (const Module* module : uncompiled_) record_module(module->source_, *folder);
+  }
+  for (Module* module : uncompiled_) {
+    if (kept == nullptr) break;
+    kept->keep(module->source_, std::move(module->program_));
+    module->program_ = kept->find(module->source_);
   }
   uncompiled_.clear();
   counters_.compile_seconds += stopwatch.seconds();

@@ -105,6 +105,7 @@ void Cpr::transpose(bool pressure_stage) {
 
 void Cpr::apply_transposed() {
   sweep({});
+  if (rim_) matrix_.sharing().halo().exchange({{output_.view(), matrix_.block_size()}});
   transposition_->form_first_residual(matrix_.rows(),
                                       {matrix_.view(), input_, output_, multigrid_.right_side()});
   if (border_ != nullptr) border_->add_pressure_product(output_, multigrid_.right_side());

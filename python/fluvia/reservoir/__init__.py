@@ -5,7 +5,8 @@ from ._fluids import Component, Equilibrium, Fluid, Gas, Liquid, LiveOil, Mixtur
 from ._grids import Aquifer, CornerPoints, GmshGrid, Grid, Polyhedra, Rock, SurroundingRock
 from ._model import Model
 from ._runs import Result, Simulation, run
-from ._study import Curves, Parameter, Study, gradient, optimize
+from ._smoother import es_mda
+from ._study import Curves, Parameter, Prior, Study, ensemble, gradient, optimize
 from ._wells import HeatLoss, Injector, Producer
 
 __all__ = [
@@ -13,32 +14,35 @@ __all__ = [
     "Component",
     "Corey",
     "CornerPoints",
-    "GmshGrid",
-    "HeatLoss",
-    "Mixture",
-    "Polyhedra",
-    "StoredGas",
-    "SurroundingRock",
-    "Water",
     "Curves",
     "Deck",
     "Equilibrium",
     "Fluid",
     "Gas",
+    "GmshGrid",
     "Grid",
+    "HeatLoss",
     "Injector",
     "Let",
     "Liquid",
     "LiveOil",
+    "Mixture",
     "Model",
     "Parameter",
+    "Polyhedra",
+    "Prior",
     "Producer",
     "Result",
     "Rock",
     "SetStatus",
     "SetTarget",
     "Simulation",
+    "StoredGas",
     "Study",
+    "SurroundingRock",
+    "Water",
+    "ensemble",
+    "es_mda",
     "gradient",
     "optimize",
     "run",

@@ -23,13 +23,25 @@ if TYPE_CHECKING:
 
 
 @dataclass(kw_only=True)
+class Prior:
+    """A Gaussian around the deck's values. `ranges` are distances along I, J and K."""
+
+    deviation: float
+    ranges: tuple[float, float, float] | None = None
+    variogram: str = "spherical"
+    azimuth: float = 0
+
+
+@dataclass(kw_only=True)
 class Parameter:
-    """One `[[parameter]]` of a study. Give one of the first five."""
+    """One `[[parameter]]` of a study. Give one of the first seven."""
 
     arrays: str | Sequence[str] = ()
     faults: str | Sequence[str] = ()
     well_indices: str | Sequence[str] = ()
     controls: str | Sequence[str] = ()
+    aquifers: str | Sequence[str] = ()
+    contacts: str | Sequence[str] = ()
     coefficient: str = ""
     by: str = ""
     limit: str = ""
@@ -37,9 +49,11 @@ class Parameter:
     value: float = 0
     bounds: tuple[float, float] | None = None
     factors: tuple[float, float] | None = None
+    item: str = ""
+    prior: Prior | None = None
 
     def _subject(self) -> tuple[str, list[str]]:
-        kinds = ("arrays", "faults", "well_indices", "controls", "coefficient")
+        kinds = ("arrays", "faults", "well_indices", "controls", "aquifers", "contacts", "coefficient")
         given = [(kind, getattr(self, kind)) for kind in kinds if getattr(self, kind)]
         if len(given) != 1:
             raise InputError(f"a parameter needs exactly one of {', '.join(kinds)}")
@@ -48,7 +62,7 @@ class Parameter:
 
 
 class Curves(dict[str, Array]):
-    """Summary vectors by label, with a value for each time step."""
+    """Summary vectors by label, with a value for each time step, and maps such as "SWAT@365"."""
 
     def __init__(self, days: Array, reports: NDArray[np.int32], curves: Mapping[str, Array]) -> None:
         super().__init__(curves)
@@ -93,6 +107,10 @@ class Study:
                 self._evaluator = _core.Evaluator(model, self._launch, Path(parameters))
         self.labels, self.start, lower, upper = self._evaluator.parameters()
         self.bounds = np.column_stack([lower, upper])
+        self.logarithmic = np.array(self._evaluator.logarithmic(), bool)
+        """For each value, whether its prior is that of its logarithm."""
+        self.members = self._evaluator.members()
+        """The size of the study file's ensemble, or 0."""
         self.curves: Curves | None = None
         """Those of the last run."""
 
@@ -102,6 +120,19 @@ class Study:
 
     def value(self, values: ArrayLike) -> float:
         return self._evaluate(values, False)[0]
+
+    def draw(self, member: int) -> Array:
+        """The values that an ensemble draws from the priors for a member, which counts from 0."""
+        return self._evaluator.draw(member)
+
+    def observations(self) -> tuple[Array, Array]:
+        """The measurements of a study file's mismatch, and their errors."""
+        return self._evaluator.observations()
+
+    def predict(self, values: ArrayLike) -> Array:
+        """What the deck gives for each of those."""
+        with self._launch.running():
+            return self._evaluator.predict(self._checked(values))
 
     def write_includes(self, values: ArrayLike, folder: PathLike) -> None:
         """Write the include files that give the deck these values."""
@@ -152,6 +183,14 @@ def gradient(deck: Deck | PathLike, study: PathLike, **options: Unpack[Options])
 def optimize(deck: Deck | PathLike, study: PathLike, **options: Unpack[Options]) -> Result:
     """Run as `fluvia optimize` does."""
     return _run(_core.optimize, deck, study, options)
+
+
+def ensemble(
+    deck: Deck | PathLike, study: PathLike, *, values: ArrayLike | None = None, **options: Unpack[Options]
+) -> Result:
+    """Run as `fluvia ensemble` does. With `values`, a row for each member, nothing is drawn or matched."""
+    rows = [] if values is None else list(np.atleast_2d(np.ascontiguousarray(values, float)))
+    return _run(lambda *inputs: _core.ensemble(inputs[0], inputs[1], inputs[2], rows), deck, study, options)
 
 
 def _run(command: Callable[..., None], deck: Deck | PathLike, study: PathLike, options: Options) -> Result:

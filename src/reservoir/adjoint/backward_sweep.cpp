@@ -1,8 +1,8 @@
 #include "reservoir/adjoint/backward_sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "reservoir/adjoint/differences.hpp"
+#include "reservoir/adjoint/schedule_bars.hpp"
 
 namespace fluvia::reservoir {
 
@@ -10,93 +10,71 @@ BackwardSweep::BackwardSweep(const Case& model, Simulator& simulator, Trajectory
                              Observer& observer, const std::set<InputPlane>& wanted, double linear_reduction,
                              run::PhaseTimes& phases)
     : model_(model),
+      simulator_(simulator),
       cells_(simulator.cells()),
-      wells_(simulator.wells()),
       equations_(simulator.equations()),
       trajectory_(trajectory),
       observer_(observer),
       linear_reduction_(linear_reduction),
       phases_(phases),
       cell_adjoint_(model, simulator, wanted),
-      well_adjoint_(cells_, wells_),
-      linear_(cells_.device(), equations_.matrix(), equations_.pressure_weights(), &well_adjoint_,
+      wells_(model, simulator, observer, cell_adjoint_, bars_),
+      linear_(cells_.device(), equations_.matrix(), equations_.pressure_weights(), &wells_.border(),
               {linalg::Preconditioning::cpr, 500, true}),
       multipliers_(device::Buffer<double>::zeros(cells_.device(), equations_.matrix().unknowns())),
       next_multipliers_(device::Buffer<double>::zeros(cells_.device(), multipliers_.size())) {
-  const std::size_t report_steps = model.schedule.step_count();
-  bars_[{Input::factor, 0}].resize(report_steps * wells_.layout().slot_count());
-  bars_[{Input::limit, 0}].resize(report_steps * wells_.layout().well_count() * control_count);
+  if (cells_.features().multipoint && !cells_.ranks().alone())
+    throw InputError("the adjoint does not cover consistent fluxes on several ranks");
+  if (equations_.aquifers() != nullptr) aquifers_.emplace(model, cells_, *equations_.aquifers(), bars_);
+  if (model.thermal && !model.thermal->surroundings.empty()) surroundings_.emplace(model, cells_);
 }
 
 Inputs BackwardSweep::run(const Curves& slopes, const std::function<void(int)>& after_step) {
   const auto timer = phases_("adjoint");
   for (int step = static_cast<int>(observer_.steps().size()) - 1; step >= 0; --step) {
-    ReportBars reported = observer_.pull_back(step, slopes);
-    for (int k = 0; k < region_sum_count; ++k) reported.field[k] += std::exchange(field_bars_[k], 0);
-    cell_adjoint_.pull_back_reports(reported);
-    well_adjoint_.add_output_bars(reported.wells, reported.connections);
+    const ReportBars reported = pull_back_reports(step, slopes);
     linearize(step);
-    pull_back_equations(step);
-    pull_back_beginning(step);
+    pull_back_equations(step, reported);
+    move_to_start(step);
+    wells_.pull_back_start();
     after_step(step);
   }
-  pull_back_start();
+  pull_back_start(slopes);
   cell_adjoint_.fetch(bars_);
-  return std::move(bars_);
+  return bars_;
 }
 
-bool BackwardSweep::begin(int step) {
+ReportBars BackwardSweep::pull_back_reports(int step, const Curves& slopes) {
+  const FieldControl& field = simulator_.field();
+  const bool is_last = step + 1 == std::ssize(observer_.steps());
+  Demands demands;
+  wells_.add_demands(step, demands);
+  pull_back_quantities(field.quantities(), record(step), is_last ? nullptr : &record(step + 1),
+                       observer_.quantity_bars(step, slopes), wells_.quantity_bars(), demands);
+  ReportBars reported = observer_.pull_back(step, slopes, demands);
+  pull_back_productivities(model_, field.own_commands(), record(step).results.time,
+                           bars_.at({Input::factor, 0}), reported.probes);
+  cell_adjoint_.pull_back_reports(reported);
+  return reported;
+}
+
+void BackwardSweep::move_to_start(int step) {
   trajectory_.restore(step);
   cells_.flash();
-  cells_.limit_transfer(in_force(std::max(step - 1, 0))->transfer, 0);
-  return wells_.open_wells(in_force(step), {cells_, observer_.field_before(step)});
+  cells_.limit_transfer(record(std::max(step - 1, 0)).in_force->transfer, 0);
 }
 
 void BackwardSweep::linearize(int step) {
-  WellSystem& system = wells_.system();
-  if (begin(step)) {
-    system.solve(true);
-    system.compute_heads();
-  }
-  const StepRecord& record = observer_.steps()[step];
-  const double length = record.results.step_length;
-  trajectory_.restore(step + 1, {"unknowns", "meanings", "flash_history", "well_unknowns", "well_modes"});
+  const StepRecord& own = record(step);
+  const double length = own.results.step_length;
+  trajectory_.restore(step);
+  trajectory_.restore_unknowns(step + 1);
   cells_.flash();
-  cells_.limit_transfer(in_force(step)->transfer, length);
-  equations_.begin_step(in_force(step), record.results.time - length, length);
+  cells_.limit_transfer(own.in_force->transfer, length);
+  equations_.scale_faces(*own.in_force);
+  equations_.begin_step(own.in_force, own.tape.time, length);
   equations_.linearize_cells();
-  for (int w = 0; cells_.hydrocarbons() != nullptr && w < std::ssize(record.gauges); ++w) {
-    const WellGauge& gauge = record.gauges[w];
-    if (gauge.well != nullptr && gauge.well->producer && gauge.report.mode != no_flow)
-      take_marginal_yields(w, gauge.report.rate);
-  }
-  system.evaluate_sandfaces();
-  reports_ = system.solve(false);
-  system.add_flows(equations_.system());
-  for (int w = 0; w < std::ssize(reports_); ++w) {
-    if (record.gauges[w].well == nullptr ||
-        (reports_[w].converged && reports_[w].mode == record.gauges[w].report.mode))
-      continue;
-    throw Error(fmt::format(
-        "after {:.8g} days, well {} stands between two controls, where the objective has no gradient",
-        record.results.time / units::day, model_.schedule.well_names[w]));
-  }
-}
-
-/// Newton's method holds a separator's yields fixed. With the marginal ones a well has the same solution,
-/// since surface rates grow in proportion to a stream, and its linearisation is exact.
-void BackwardSweep::take_marginal_yields(int well, Amounts amounts) {
-  Hydrocarbons::Yields yields;
-  for (const Phase phase : {oil, gas}) {
-    Amounts slopes{};
-    add_slopes(amounts.data, slopes.data,
-               [&] { return wells_.meter().separators.separate(true, amounts)[phase]; });
-    for (int i = 0; i < cells_.features().hydrocarbons; ++i)
-      (phase == oil ? yields.oil : yields.gas)
-          .push_back(slopes[cells_.features().has(water) + i] * cells_.view().amount_scale[oil]);
-  }
-  wells_.set_yields(well, yields);
-  wells_.system().upload_settings();
+  wells_.linearize(step, equations_.system());
 }
 
 void BackwardSweep::solve_for_multipliers(int step) {
@@ -115,60 +93,41 @@ void BackwardSweep::solve_for_multipliers(int step) {
                   observer_.steps()[step].results.time / units::day, result.reduction));
 }
 
-void BackwardSweep::pull_back_equations(int step) {
+void BackwardSweep::pull_back_equations(int step, const ReportBars& reported) {
   const Multipliers next{next_multipliers_, next_inverse_step_};
-  const Multipliers own{multipliers_, 1 / observer_.steps()[step].results.step_length};
-  const SeedSet& unknowns = cell_adjoint_.unknowns();
+  const Multipliers own{multipliers_, 1 / record(step).results.step_length};
   cell_adjoint_.turn_memory_back();
-  cell_adjoint_.pull_back_step(unknowns, {multipliers_, 0}, next);
-  well_adjoint_.pull_back_solution({}, unknowns.bars);
-  solve_for_multipliers(step);
+  cell_adjoint_.pull_back_step(cell_adjoint_.unknowns(), {multipliers_, 0}, next);
+  wells_.pull_back_reports(reported.wells);
+  ReportBars outside;
+  if (aquifers_) {
+    const auto earlier = step > 0 ? record(step - 1).results.analytic_aquifers : std::vector<AquiferResult>();
+    aquifers_->add_probes(record(step), earlier, reported.aquifers, outside.probes);
+  }
+  if (surroundings_) surroundings_->add_probes(record(step), outside.probes);
+  cell_adjoint_.pull_back_reports(outside);
 
-  // What the unknowns get from here on is what the multipliers cancel.
-  well_adjoint_.pull_back_solution(multipliers_, unknowns.bars);
-  cell_adjoint_.clear_unknown_bars();
-  collect_factors(step);
-  collect_limits(step, reports_);
+  solve_for_multipliers(step);
+  wells_.pull_back_end(multipliers_);
+  cell_adjoint_.clear_unknown_bars();  // The multipliers cancel them.
+  if (aquifers_) aquifers_->pull_back_step(multipliers_.download());
+  if (surroundings_) surroundings_->pull_back_step(record(step), multipliers_.download());
   cell_adjoint_.pull_back_faces(multipliers_);
   for (const SeedSet& set : cell_adjoint_.others()) {
     cell_adjoint_.pull_back_step(set, own, next);
     cell_adjoint_.pull_back_transport(set, multipliers_);
-    cell_adjoint_.evaluate_sandfaces(set);
-    well_adjoint_.pull_back_solution(multipliers_, set.bars);
   }
   next_inverse_step_ = own.inverse_step;
   std::swap(multipliers_, next_multipliers_);
 }
 
-void BackwardSweep::pull_back_beginning(int step) {
-  if (begin(step)) {
-    // The heads came from a solution at the beginning of the step, which had the first heads.
-    const std::vector<WellReport> reports = wells_.system().solve(true);
-    pull_back_heads(step);
-    for (const SeedSet& set : cell_adjoint_.all()) {
-      cell_adjoint_.evaluate_sandfaces(set);
-      well_adjoint_.pull_back_solution({}, set.bars);
-    }
-    collect_factors(step);
-    collect_limits(step, reports);
-    begin(step);
-  }
-  pull_back_heads(step);
-}
-
-void BackwardSweep::pull_back_heads(int step) {
-  for (const SeedSet& set : cell_adjoint_.all()) {
-    cell_adjoint_.evaluate_sandfaces(set);
-    well_adjoint_.pull_back_heads(set.bars);
-  }
-  collect_factors(step);
-}
-
 /// Before the first step, the cells remember their initial state, and then their amounts are taken.
-void BackwardSweep::pull_back_start() {
-  ReportBars reported;
-  for (int k = 0; k < region_sum_count; ++k)
-    reported.field[k] = field_bars_[k] + observer_.initial_field_bars()[k];
+void BackwardSweep::pull_back_start(const Curves& slopes) {
+  ReportBars reported = observer_.pull_back_start(slopes);
+  for (int k = 0; k < region_sum_count; ++k) reported.field[k] += wells_.field_bars()[k];
+  pull_back_productivities(model_, simulator_.field().own_commands(), model_.schedule.begin,
+                           bars_.at({Input::factor, 0}), reported.probes);
+  if (aquifers_) aquifers_->add_initial_probes(reported.probes);
   cell_adjoint_.pull_back_reports(reported);
   const Multipliers none{multipliers_, 0};
   for (const SeedSet& set : cell_adjoint_.all())
@@ -176,35 +135,6 @@ void BackwardSweep::pull_back_start() {
   cell_adjoint_.turn_memory_back();
   cells_.forget();
   for (const SeedSet& set : cell_adjoint_.all()) cell_adjoint_.pull_back_step(set, none, none);
-}
-
-void BackwardSweep::collect_factors(int step) {
-  const std::vector<ConnectionInputBars> inputs = well_adjoint_.connection_inputs();
-  double* bars =
-      bars_[{Input::factor, 0}].data() + observer_.steps()[step].results.current_step * inputs.size();
-  for (int slot = 0; slot < std::ssize(inputs); ++slot)
-    bars[slot] += wells_.system().is_open(slot) ? inputs[slot].factor : 0;
-}
-
-void BackwardSweep::collect_limits(int step, const std::vector<WellReport>& reports) {
-  const std::vector<WellInputBars> inputs = well_adjoint_.well_inputs();
-  double* bars = bars_[{Input::limit, 0}].data() +
-                 observer_.steps()[step].results.current_step * inputs.size() * control_count;
-  Sums field = observer_.field_before(step);
-  for (int w = 0; w < std::ssize(inputs); ++w) {
-    if (inputs[w].limit == 0) continue;
-    bars[w * control_count + reports[w].mode] += inputs[w].limit;
-    if (reports[w].mode != reservoir_rate) continue;
-    const WellGauge gauge = wells_.gauge(w, reports[w]);
-    const Rates surface = wells_.meter().separators.separate(gauge.well->producer, gauge.report.rate);
-    const auto room = [&] {
-      const Voidage voidage(cells_, field);
-      return inputs[w].limit *
-             (voidage_limit(*gauge.well, gauge.pvt_region, voidage) -
-              rate_of(reservoir_rate, surface, voidage.weights(gauge.pvt_region, gauge.well->producer)));
-    };
-    add_slopes(field, field_bars_, room, field.pore_volume());
-  }
 }
 
 }  // namespace fluvia::reservoir

@@ -10,7 +10,7 @@ namespace {
 
 /// The arrays that the adjoint follows. The ratios come first.
 std::vector<View<double>*> remembered(MemoryView& memory) {
-  std::vector<View<double>*> arrays{&memory.ratios, &memory.scans, &memory.peak_oil};
+  std::vector<View<double>*> arrays{&memory.ratios, &memory.scans, &memory.peak_oil, &memory.compaction};
   for (View<double>& of_module : memory.of_modules.data) arrays.push_back(&of_module);
   return arrays;
 }
@@ -109,12 +109,40 @@ void CellAdjoint::pull_back_reports(const ReportBars& bars) {
   }
   if (bars.probes.empty() && std::ranges::count(sums, 0.0) == std::ssize(sums)) return;
   sum_bars_.upload(sums);
-  const int probes = static_cast<int>(bars.probes.size());
-  if (probes > probes_.size()) probes_ = {cells_.device(), bars.probes.size()};
-  probes_.upload(bars.probes);
-  for (const SeedSet& set : sets_)
-    pull_back_reports_(cells_.count(), {cells_.view(), set.seeds, regions_, sum_bars_,
-                                        probes_.view().slice(0, probes), set.bars});
+  const int count = upload_probes(bars.probes);
+  for (const SeedSet& set : sets_) {
+    pull_back_reports_(cells_.count(), {.cells = cells_.view(),
+                                        .seeds = set.seeds,
+                                        .regions = regions_,
+                                        .sum_bars = sum_bars_,
+                                        .probed = probed_.view().slice(0, count),
+                                        .probe_bars = probe_bars_,
+                                        .bars = set.bars});
+  }
+}
+
+int CellAdjoint::upload_probes(const std::vector<Probe>& probes) {
+  std::vector<Probed> probed;
+  std::vector<double> planes;
+  for (const Probe& probe : probes) {
+    if (!cells_.domain().owns(probe.cell)) continue;
+    const auto is_same = [&](const Probed& known) {
+      return known.property == probe.property && known.phase == probe.phase;
+    };
+    const std::size_t plane = std::ranges::find_if(probed, is_same) - probed.begin();
+    if (plane == probed.size()) {
+      probed.push_back({probe.property, probe.phase});
+      planes.resize(probed.size() * cells_.count());
+    }
+    planes[plane * cells_.count() + cells_.ordering().renumbered[probe.cell]] += probe.bar;
+  }
+  if (std::ssize(probed) > probed_.size()) {
+    probed_ = {cells_.device(), probed.size()};
+    probe_bars_ = {cells_.device(), planes.size()};
+  }
+  probed_.upload(probed);
+  probe_bars_.upload(planes);
+  return static_cast<int>(probed.size());
 }
 
 void CellAdjoint::turn_memory_back() {
@@ -151,9 +179,10 @@ std::vector<double> CellAdjoint::fetch_plane(const device::Buffer<double>& bars,
                                              double unit) const {
   std::vector<double> values(cells_.count());
   bars.download(values, plane * values.size());
-  std::vector<double> ordered;
-  ordered.reserve(values.size());
-  for (const int cell : cells_.ordering().renumbered) ordered.push_back(values[cell] / unit);
+  std::vector<double> ordered(model_.grid.cell_count());
+  for (int place = 0; place < cells_.domain().own_count(); ++place)
+    ordered[cells_.ordering().original[place]] = values[place] / unit;
+  cells_.ranks().sum(ordered);
   return ordered;
 }
 
@@ -172,8 +201,15 @@ void CellAdjoint::fetch(Inputs& bars) const {
   for (int number = 0; number < face_number_count(cells_.features()); ++number) {
     const double* plane = sides.data() + std::ptrdiff_t{number} * equations_.faces().transmissibility.size;
     std::vector<double>& of_faces = bars[{Input::face, number}];
-    for (const Face& face : model_.grid.faces)
-      of_faces.push_back(plane[place_of(face.first, face.second)] + plane[place_of(face.second, face.first)]);
+    const auto side = [&](int own, int other) {
+      return cells_.domain().owns(own) ? plane[place_of(own, other)] : 0;
+    };
+    for (const Face& face : model_.grid.faces) {
+      const double unit = number == face_transmissibility ? face.transmissibility : 1;
+      of_faces.push_back(unit > 0 ? (side(face.first, face.second) + side(face.second, face.first)) / unit
+                                  : 0);
+    }
+    cells_.ranks().sum(of_faces);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reservoir/adjoint/inputs.hpp"
+#include "reservoir/adjoint/kernels/cell_bars.hpp"
 #include "reservoir/adjoint/observer.hpp"
 
 namespace fluvia::reservoir {
@@ -28,8 +29,8 @@ class CellAdjoint {
   const std::vector<SeedSet>& all() const { return sets_; }
 
   void pull_back_reports(const ReportBars& bars);
-  /// Takes the bars of the memory so far as those of what the next `pull_back_step` remembers, and starts
-  /// anew.
+  /// Moves one time step back. What cells remember feeds the following step, so its bars from that step are
+  /// the input of the next `pull_back_step`.
   void turn_memory_back();
   void pull_back_step(const SeedSet& set, const Multipliers& own, const Multipliers& next,
                       bool with_memory = true);
@@ -45,6 +46,8 @@ class CellAdjoint {
  private:
   struct SeededKernels;
 
+  /// Returns how many properties they look at.
+  int upload_probes(const std::vector<Probe>& probes);
   MemoryView in_shape_of_memory(View<double> planes) const;
   device::Buffer<double> add_sets(const std::vector<View<const double>>& arrays, double first_unit = 1);
   std::vector<double> fetch_plane(const device::Buffer<double>& bars, int plane, double unit = 1) const;
@@ -63,7 +66,8 @@ class CellAdjoint {
   device::Buffer<double> face_bars_;
   device::Buffer<int> regions_;
   device::Buffer<double> sum_bars_;
-  device::Buffer<Probe> probes_;
+  device::Buffer<Probed> probed_;
+  device::Buffer<double> probe_bars_;
 
   device::Module module_{cells_.device(), "adjoint_cells",
                          cells_.graph().headers({"reservoir/adjoint/kernels/cell_bars.hpp"}),

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fluvia/error.hpp"
+#include "reservoir/adjoint/periods.hpp"
 #include "reservoir/discretise/case_features.hpp"
 #include "reservoir/discretise/fluid_tables.hpp"
 #include "reservoir/field/group_allocation.hpp"
@@ -63,32 +64,79 @@ void compare_faces(const Case& before, const Case& after, const Visit& visit) {
   }
 }
 
-void compare_wells(const Case& before, const Case& after, const Visit& visit) {
+/// Whether two numbers differ by more than the round-off of the reader.
+bool differ(double a, double b) { return std::abs(a - b) > 1e-12 * std::abs(a); }
+
+void compare_well(const Well& old, const Well& now, int period, const Site& site, const WellLayout& layout,
+                  const Visit& visit) {
+  for (int c = 0; c < control_count; ++c) {
+    if (now.limits[c] == old.limits[c]) continue;
+    visit({{Input::limit, 0},
+           (period * layout.well_count() + site.well) * control_count + c,
+           site,
+           now.limits[c].value() - old.limits[c].value()});
+  }
+  for (std::size_t k = 0; k < old.connections.size(); ++k) {
+    const Connection& connection = old.connections[k];
+    if (now.connections[k].factor == connection.factor) continue;
+    visit({{Input::factor, 0},
+           period * layout.slot_count() + layout.slot_of(site.well, connection),
+           {{connection.cell, -1}, site.well, site.report_step},
+           now.connections[k].factor - connection.factor});
+  }
+}
+
+void compare_wells(const Case& before, const Case& after, std::span<const OwnCommands> own_commands,
+                   const Visit& visit) {
   const WellLayout layout(before);
-  Timeline old_field(before);
-  Timeline new_field(after);
-  for (int step = 0; step < before.schedule.step_count(); ++step) {
-    old_field.advance();
-    new_field.advance();
+  const std::vector<Period> old = periods_of(before, own_commands);
+  const std::vector<Period> now = periods_of(after, own_commands);
+  const bool shears = features_of(before).numbers_in(module_flow) > 0;
+  const auto shear_alike = [](const Connection& a, const Connection& b) {
+    return !differ(a.shear_area, b.shear_area);
+  };
+  for (int period = 0; period < std::ssize(old); ++period) {
     for (int w = 0; w < layout.well_count(); ++w) {
-      const Well* old = old_field.state()->wells[w].get();
-      const Well* now = new_field.state()->wells[w].get();
-      for (int c = 0; old != nullptr && c < control_count; ++c) {
-        if (now->limits[c] == old->limits[c]) continue;
-        visit({{Input::limit, 0},
-               (step * layout.well_count() + w) * control_count + c,
-               {{-1, -1}, w, step},
-               now->limits[c].value() - old->limits[c].value()});
-      }
-      for (std::size_t k = 0; old != nullptr && k < old->connections.size(); ++k) {
-        const Connection& connection = old->connections[k];
-        if (now->connections[k].factor == connection.factor) continue;
-        visit({{Input::factor, 0},
-               step * layout.slot_count() + layout.slot_of(w, connection),
-               {{connection.cell, -1}, w, step},
-               now->connections[k].factor - connection.factor});
-      }
+      if (!old[period].field->wells[w]) continue;
+      const Well& was = *old[period].field->wells[w];
+      const Well& is = *now[period].field->wells[w];
+      compare_well(was, is, period, {.well = w, .report_step = old[period].report_step}, layout, visit);
+      if (shears && !std::ranges::equal(was.connections, is.connections, shear_alike))
+        refuse("a parameter that changes the anisotropy at a well, together with PLYSHLOG");
     }
+  }
+}
+
+void compare_aquifers(const Case& before, const Case& after, const Visit& visit) {
+  for (int a = 0; a < std::ssize(before.analytic_aquifers); ++a) {
+    const auto numbers = [a](const Case& model) {
+      const AnalyticAquifer& aquifer = model.analytic_aquifers[a];
+      return std::array{aquifer.capacity, aquifer.time_constant_per_viscosity, aquifer.productivity,
+                        aquifer.initial_pressure.value_or(0)};
+    };
+    for (int number = 0; number < aquifer_number_count; ++number) {
+      const double change = numbers(after)[number] - numbers(before)[number];
+      if (change != 0) visit({{Input::aquifer, number}, a, {}, change});
+    }
+  }
+}
+
+/// Refuses a change in what some processes take from the grid beside its volumes and conductances.
+void require_same_processes(const Case& before, const Case& after) {
+  const Features features = features_of(before);
+  if (!std::ranges::equal(before.grid.flux_terms, after.grid.flux_terms, std::not_fn(differ),
+                          &FluxTerm::weight, &FluxTerm::weight))
+    refuse("a parameter that changes the weights of consistent fluxes");
+  const auto changes_rock = [&](const char* name) {
+    return before.reporting.rock.at(name) != after.reporting.rock.at(name);
+  };
+  if (features.convection && (changes_rock("PERMZ") || changes_rock("PORO")))
+    refuse("PERMZ or PORO as a parameter, together with DRSDTCON");
+  if (features.numbers_in(module_flow) > 0 && before.grid.pore_volume != after.grid.pore_volume)
+    refuse("a parameter that changes pore volumes, together with PLYSHLOG");
+  for (std::size_t slot = 0; slot < before.modules.size(); ++slot) {
+    if (before.modules[slot].of_cells != after.modules[slot].of_cells)
+      refuse("a parameter that changes the rock's constants for " + before.modules[slot].name);
   }
 }
 
@@ -103,6 +151,10 @@ bool start_alike(const Case& a, const Case& b) {
         &InitialState::gas_saturation, &InitialState::dissolved_gas, &InitialState::vaporised_oil}) {
     if (!same(a.initial.*array, b.initial.*array)) return false;
   }
+  const auto contacts = [](const Equilibrium& region) {
+    return std::pair(region.water_contact, region.gas_contact);
+  };
+  if (!std::ranges::equal(a.initial.equilibria, b.initial.equilibria, {}, contacts, contacts)) return false;
   const auto& scaling = a.properties.scaling;
   return !scaling || (std::ranges::equal(scaling->drainage, b.properties.scaling->drainage, same) &&
                       std::ranges::equal(scaling->imbibition, b.properties.scaling->imbibition, same));
@@ -125,7 +177,8 @@ void compare_starts(const Case& before, const Case& after, const Visit& visit) {
 
 }  // namespace
 
-void compare_inputs(const Case& before, const Case& after, const Visit& visit) {
+void compare_inputs(const Case& before, const Case& after, std::span<const OwnCommands> own_commands,
+                    const Visit& visit) {
   const auto joins_alike = [](const Face& a, const Face& b) {
     return a.first == b.first && a.second == b.second;
   };
@@ -140,50 +193,38 @@ void compare_inputs(const Case& before, const Case& after, const Visit& visit) {
     compare_planes(Input::heat_capacity, before.thermal->rock_heat_capacity,
                    after.thermal->rock_heat_capacity, cells, visit);
   compare_faces(before, after, visit);
-  compare_wells(before, after, visit);
+  compare_wells(before, after, own_commands, visit);
+  compare_aquifers(before, after, visit);
+  require_same_processes(before, after);
   if (!start_alike(before, after)) compare_starts(before, after, visit);
 }
 
 void require_adjoint_covers(const Case& model) {
-  const Features features = features_of(model);
-  if (!model.analytic_aquifers.empty()) refuse("the analytic aquifers of AQUCT and AQUFETP");
-  if (features.dispersion) refuse("the dispersion of DISPERC");
-  if (features.multipoint) refuse("consistent fluxes");
-  if (model.thermal && !model.thermal->surroundings.empty())
-    refuse("the loss of heat to the rock of ROCKCON");
-  if (features.rock_remembers()) refuse("irreversible compaction, or that of ROCK2D");
-  if (features.regional_limits) refuse("DRSDTR, DRVDTR and DRSDTCON");
-  if (features.flow_sides > 0) refuse("relative permeabilities that differ by direction");
-  if (features.gravity_drainage) refuse("the gravity drainage of GRAVDR");
-  if (!model.grid.local_grids.empty()) refuse("the local grids of CARFIN");
-  if (model.schedule.begin > 0) refuse("a deck with RESTART");
-  for_each_command(*model.schedule.commands, [](const DatedCommand& dated) {
-    if (std::holds_alternative<SetProductivity>(dated.command)) refuse("the well indices of WELPI");
-  });
+  if (features_of(model).dispersion) refuse("the dispersion of DISPERC");
   for (const Module& module : model.modules) {
     if (!module.beyond_adjoint.empty()) refuse(module.beyond_adjoint);
   }
-  for_each_report_step(model, [](int, const FieldState& field) {
-    if (!field.actions.empty()) refuse("the actions of ACTIONX");
-    if (!field.network.empty()) refuse("networks");
-    if (field.lift_optimisation.increment > 0) refuse("the lift gas of LIFTOPT");
-    if (!field.face_scalings.empty()) refuse("multipliers in SCHEDULE");
-    if (has_group_targets(field)) refuse("the group targets of GCONPROD, GCONINJE and GCONSALE");
-    for (const auto& group : field.groups) {
-      if (group && group->gas_use.consumed_share > 0) refuse("GCONSUMP with a share of the production");
-    }
+  const auto check = [](int, const FieldState& field) {
+    const auto has_formula = [&](const std::string& name) {
+      const auto quantity = std::ranges::find(field.quantities, name, &UserQuantity::name);
+      return quantity != field.quantities.end() && quantity->formula;
+    };
     for (const auto& well : field.wells) {
-      if (well && !well->bound.empty()) refuse("targets that UDQ gives");
-      if (well && well->heat_loss) refuse("the loss of heat of WHEATLOS");
-      if (well && !well->recycled_groups.empty()) refuse("the reinjection of produced concentrations");
-      if (well && well->test) refuse("the well tests of WTEST");
-      if (well && !well->index_multiplier.x.empty()) refuse("the well indices of WPITAB");
+      if (!well) continue;
+      if (well->bound.contains(bound_lift) && has_formula(well->bound.at(bound_lift)))
+        refuse("artificial lift that a formula of UDQ gives");
+      if (well->heat_loss && !well->producer) refuse("the loss of heat from an injector, of WHEATLOS");
+      if (!well->recycled_groups.empty()) refuse("the reinjection of produced concentrations");
     }
-  });
+  };
+  for_each_report_step(model, check);
+  check(0, *model.schedule.last_state);
 }
 
 void require_free_initial_state(const Case& model) {
   const std::string parameters = "parameters of the saturation functions or the initial state together with ";
+  if (model.schedule.begin > 0) refuse(parameters + "RESTART");
+  if (features_of(model).water_compaction) refuse(parameters + "ROCK2D");
   if (has_boundary(model, is_open)) refuse(parameters + "the FREE and DIRICHLET faces of BCPROP");
   if (!std::ranges::all_of(model.initial.thresholds,
                            [](const ThresholdPressure& t) { return t.pressure.has_value(); }))

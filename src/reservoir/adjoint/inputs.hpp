@@ -3,9 +3,11 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <span>
 #include <vector>
 
 #include "reservoir/discretise/initial_state.hpp"
+#include "reservoir/simulation/field_control.hpp"
 
 namespace fluvia::reservoir {
 
@@ -19,9 +21,18 @@ enum class Input {
   coefficient,
   initial_unknown,
   initial_ratio,
-  face,    ///< For each face, in a plane for each `FaceNumber`.
-  factor,  ///< For each report step and slot.
-  limit,   ///< For each report step, well and control.
+  face,     ///< For each face, in a plane for each `FaceNumber`.
+  factor,   ///< For each `Period` and slot.
+  limit,    ///< For each `Period`, well and control.
+  aquifer,  ///< For each analytic one, in a plane for each `AquiferNumber`.
+};
+
+enum AquiferNumber : int {
+  aquifer_capacity,
+  aquifer_time_constant,
+  aquifer_productivity,
+  aquifer_pressure,
+  aquifer_number_count
 };
 
 using InputPlane = std::pair<Input, int>;
@@ -46,7 +57,7 @@ struct InputChange {
 
 /// Calls `visit` for each input in which two nearly equal cases differ. Throws InputError if they differ in
 /// something that the adjoint does not cover.
-void compare_inputs(const Case& before, const Case& after,
+void compare_inputs(const Case& before, const Case& after, std::span<const OwnCommands> own_commands,
                     const std::function<void(const InputChange&)>& visit);
 
 /// Throws InputError, with its name, for a feature of the case that the adjoint does not cover.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reservoir/adjoint/differences.hpp"
+#include "reservoir/adjoint/periods.hpp"
 #include "reservoir/adjoint/watched_vectors.hpp"
 
 namespace fluvia::reservoir {
@@ -100,6 +101,7 @@ int index_of(const std::vector<std::string>& names, const std::string& name) {
 Observer::Observer(const Case& model, const std::vector<std::string>& labels, Simulator& simulator)
     : model_(model),
       summary_(watched_vectors(model, labels)),
+      maps_(watched_maps(model, labels)),
       simulator_(simulator),
       initial_field_(simulator.sums().field()) {
   const WellLayout& layout = simulator.wells().layout();
@@ -110,34 +112,109 @@ Observer::Observer(const Case& model, const std::vector<std::string>& labels, Si
     bars_.wells[w].solutes.resize(model.solute_count());
     bars_.wells[w].connections.resize(layout.end_slot(w) - layout.first_slot(w));
   }
+  response_.first_day = simulator.time() / units::day;
+  const std::vector<double> values = summary_.values(simulator.results());
+  for (std::size_t k = 0; k < values.size(); ++k) response_.at_start[summary_.vectors()[k].label] = values[k];
+  record_maps();
+}
+
+double Observer::next_time() const {
+  double next = unlimited;
+  for (const WatchedMap& map : maps_) {
+    if (!response_.curves.contains(map.label)) next = std::min(next, map.time);
+  }
+  return next;
+}
+
+void Observer::record_maps() {
+  const Cells& cells = simulator_.cells();
+  for (const WatchedMap& map : maps_) {
+    if (!map.is_at(simulator_.time())) continue;
+    const auto [property, phase] = *source_of(map.field, cells.features());
+    std::vector<double> values = cells.sample(property, phase);
+    cells.ranks().broadcast(values);
+    for (double& value : values) value = (value - map.unit.zero) / map.unit.size;
+    response_.curves[map.label] = std::move(values);
+  }
 }
 
 void Observer::record() {
-  StepRecord& step =
-      steps_.emplace_back(StepRecord{.results = simulator_.results(), .in_force = simulator_.in_force()});
-  const WellOperator& wells = simulator_.wells();
+  if (simulator_.at_report_time()) response_.reports.push_back(static_cast<int>(response_.days.size()));
+  response_.days.push_back(simulator_.time() / units::day);
+  const std::vector<double> values = summary_.values(simulator_.results());
+  for (std::size_t k = 0; k < values.size(); ++k)
+    response_.curves[summary_.vectors()[k].label].push_back(values[k]);
+  record_maps();
+}
+
+void Observer::record_for_adjoint() {
+  record();
+  WellOperator& wells = simulator_.wells();
+  StepRecord& step = steps_.emplace_back(StepRecord{.results = simulator_.results(),
+                                                    .in_force = simulator_.in_force(),
+                                                    .field = simulator_.sums().field(),
+                                                    .tape = wells.take_tape()});
+  const FieldControl& field = simulator_.field();
+  step.period = period_at(step.results.current_step, step.tape.time, field.own_commands());
+  if (field.quantities().last_update().time_steps == step.results.time_steps)
+    step.quantities = field.quantities().last_update();
   for (int w = 0; w < wells.layout().well_count(); ++w)
     step.gauges.push_back(wells.gauge(w, wells.reports()[w]));
   for (int r = 0; r < simulator_.sums().region_count(); ++r)
     step.regions.push_back(simulator_.sums().region(r));
-  step.field = simulator_.sums().field();
-
-  if (simulator_.at_report_time()) response_.reports.push_back(static_cast<int>(response_.days.size()));
-  response_.days.push_back(simulator_.time() / units::day);
-  const std::vector<double> values = summary_.values(step.results);
-  for (std::size_t k = 0; k < values.size(); ++k)
-    response_.curves[summary_.vectors()[k].label].push_back(values[k]);
 }
 
-ReportBars Observer::pull_back(int step, const Curves& slopes) {
+QuantityValues Observer::quantity_bars(int step, const Curves& slopes) const {
+  QuantityValues bars;
+  for (const SummaryVector& vector : summary_.vectors()) {
+    if (!is_user_quantity(vector.mnemonic)) continue;
+    const auto& names = vector.mnemonic[0] == 'W' ? model_.schedule.well_names : model_.schedule.group_names;
+    std::vector<double>& own = bars[vector.mnemonic];
+    own.resize(vector.name.empty() ? 1 : names.size());
+    own[vector.name.empty() ? 0 : index_of(names, vector.name)] = slopes.at(vector.label).at(step);
+  }
+  return bars;
+}
+
+void Observer::pull_back_maps(double time, const Curves& slopes, ReportBars& bars) const {
+  for (const WatchedMap& map : maps_) {
+    if (!map.is_at(time)) continue;
+    const auto [property, phase] = *source_of(map.field, simulator_.cells().features());
+    const std::vector<double>& of_cells = slopes.at(map.label);
+    for (int cell = 0; cell < std::ssize(of_cells); ++cell) {
+      if (of_cells[cell] != 0) bars.probes.push_back({cell, property, phase, of_cells[cell] / map.unit.size});
+    }
+  }
+}
+
+ReportBars Observer::pull_back_start(const Curves& slopes) const {
+  ReportBars bars{.field = initial_field_bars_};
+  pull_back_maps(model_.schedule.begin, slopes, bars);
+  return bars;
+}
+
+ReportBars Observer::pull_back(int step, const Curves& slopes, const Demands& demands) {
   StepRecord& record = steps_[step];
-  ReportBars bars{
-      std::vector<WellOutputBars>(record.gauges.size()), {}, std::vector<Sums>(record.regions.size())};
+  ReportBars bars{.wells = {std::vector<WellOutputBars>(record.gauges.size())},
+                  .regions = std::vector<Sums>(record.regions.size()),
+                  .field = demands.field,
+                  .aquifers = std::vector<AquiferResult>(model_.analytic_aquifers.size())};
   keep_totals_alone(bars_);
   for (std::size_t column = 0; column < summary_.vectors().size(); ++column) {
-    const double bar = slopes.at(summary_.vectors()[column].label).at(step);
-    if (bar != 0) pull_back_vector(column, bar, record, bars);
+    const SummaryVector& vector = summary_.vectors()[column];
+    const double bar = slopes.at(vector.label).at(step);
+    if (bar != 0 && !is_user_quantity(vector.mnemonic))
+      pull_back_vector({&summary_, column, bar}, record, bars);
   }
+  for (const Demands::OfVector& demand : demands.vectors) {
+    const std::string& mnemonic = demand.summary->vectors()[demand.column].mnemonic;
+    if (is_held_vector(mnemonic)) continue;
+    if (!is_covered_vector(model_, mnemonic))
+      throw InputError("the adjoint does not cover the summary vector " + mnemonic +
+                       ", which a formula of UDQ uses");
+    pull_back_vector(demand, record, bars);
+  }
+  pull_back_maps(record.results.time, slopes, bars);
   pull_back_ledger(record.results, bars_);
   for (int w = 0; w < std::ssize(record.gauges); ++w) {
     if (record.gauges[w].well == nullptr) continue;
@@ -147,23 +224,26 @@ ReportBars Observer::pull_back(int step, const Curves& slopes) {
   return bars;
 }
 
-void Observer::pull_back_vector(std::size_t column, double bar, StepRecord& step, ReportBars& bars) {
-  const SummaryVector& vector = summary_.vectors()[column];
+void Observer::pull_back_vector(const Demands::OfVector& demand, StepRecord& step, ReportBars& bars) {
+  const SummaryVector& vector = demand.summary->vectors()[demand.column];
   Readings& results = step.results;
-  const Value value = [&] { return bar * summary_.value(column, results); };
+  const Value value = [&] { return demand.bar * demand.summary->value(demand.column, results); };
   const char owner = vector.mnemonic[0];
   const bool is_stored = region_quantity(vector.mnemonic.substr(1)) || vector.mnemonic == "FOE";
   if (owner == 'B') {
     // The summary names the field and the cell by asking for them.
     Readings asking;
     asking.cell_values = [&](CellField field, std::span<const int> cells) {
-      const Cells& all = simulator_.cells();
-      if (const auto source = source_of(field, all.features()))
-        bars.probes.push_back(
-            {all.ordering().renumbered[cells[0]], source->first, source->second, bar / vector.unit.size});
+      if (const auto source = source_of(field, simulator_.cells().features()))
+        bars.probes.push_back({cells[0], source->first, source->second, demand.bar / vector.unit.size});
       return std::vector<double>(1);
     };
-    summary_.value(column, asking);
+    demand.summary->value(demand.column, asking);
+  } else if (vector.mnemonic.substr(1, 2) == "AQ") {
+    for (std::size_t a = 0; a < bars.aquifers.size(); ++a) {
+      for (const auto number : {&AquiferResult::rate, &AquiferResult::total})
+        add_slope(results.analytic_aquifers[a].*number, bars.aquifers[a].*number, value);
+    }
   } else if (owner == 'F' && is_stored) {
     pull_back_sums(step.field, results.field, bars.field, value);
     if (vector.mnemonic == "FOE")
@@ -206,7 +286,7 @@ void Observer::pull_back_meter(int well, StepRecord& step, ReportBars& bars) con
     const Solute& solute = given.solutes[model_.solute_of_module(slot)];
     module_bars[slot] = gauge.well->producer ? solute.produced_rate : solute.injected_rate;
   }
-  WellOutputBars& outputs = bars.wells[well];
+  WellOutputBars& outputs = bars.wells.wells[well];
   outputs.pressure = given.bottom_hole_pressure;
   const bool by_volume = flows.reservoir != Rates{};
   const bool by_module = module_bars != std::array<double, max_modules>{};
@@ -239,11 +319,12 @@ void Observer::pull_back_connections(int well, ReportBars& bars) const {
   for (const ConnectionResult& given : bars_.wells[well].connections) {
     ++slot;
     if (given.pressure == 0 && given.rate == Rates{}) continue;
-    bars.connections.resize(wells.layout().slot_count());
-    bars.connections[slot].pressure = given.pressure;
+    bars.wells.connections.resize(wells.layout().slot_count());
+    bars.wells.connections[slot].pressure = given.pressure;
     const PerPhase<Amounts> yields = wells.meter().separators.yields(well, true);
     for (int p = 0; p < phase_count; ++p) {
-      for (int c = 0; c < max_components; ++c) bars.connections[slot].rate[c] += given.rate[p] * yields[p][c];
+      for (int c = 0; c < max_components; ++c)
+        bars.wells.connections[slot].rate[c] += given.rate[p] * yields[p][c];
     }
   }
 }

@@ -1,83 +1,90 @@
 #include "reservoir/adjoint/trajectory.hpp"
 
-#include <fmt/core.h>
 #include <algorithm>
-#include <cstring>
 
-#include "base/text.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::reservoir {
+namespace {
 
-Trajectory::Trajectory(const run::StateSet& state, std::size_t budget, std::filesystem::path spill_parent)
-    : budget_(budget), spill_parent_(std::move(spill_parent)) {
-  // A Jacobian depends on neither the amounts before the step nor the solvers' histories.
-  for (const run::StateSet::Entry& entry : state.entries()) {
-    const bool is_history =
-        entry.name == "last_change" || entry.name.starts_with("linear_") || entry.name.starts_with("step_");
-    if (entry.name != "amounts" && !is_history) entries_.push_back(&entry);
-  }
+/// The amounts follow from the cells, and the solvers' histories change no solution.
+bool is_in_frame(const std::string& name) {
+  return name != "amounts" && name != "last_change" && name != "next_step" && !name.starts_with("linear_") &&
+         !name.starts_with("step_");
 }
+
+}  // namespace
+
+SimulatorOptions with_prescribed_steps(SimulatorOptions options) {
+  options.steps = {.first = unlimited,
+                   .longest = unlimited,
+                   .prescribed = true,
+                   .target_iterations = unlimited,
+                   .extrapolate = options.steps.extrapolate};
+  return options;
+}
+
+Trajectory::Trajectory(const Case& model, const SimulatorOptions& options, Simulator& simulator,
+                       const run::StateSet& state, std::size_t budget)
+    : model_(model),
+      options_(with_prescribed_steps(options)),
+      simulator_(simulator),
+      state_(state),
+      budget_(budget) {}
 
 void Trajectory::record() {
-  Frame& frame = frames_.emplace_back(Frame{{0}});
-  for (const auto* entry : entries_)
-    frame.starts.push_back(frame.starts.back() +
-                           (entry->memory != nullptr ? entry->memory->bytes() : entry->host_bytes().size()));
-  frame.bytes.resize(frame.starts.back());
-  for (std::size_t k = 0; k < entries_.size(); ++k) {
-    char* const to = frame.bytes.data() + frame.starts[k];
-    if (const device::Memory* memory = entries_[k]->memory) {
-      memory->read(to, 0, memory->size());
-    } else {
-      std::ranges::copy(entries_[k]->host_bytes(), reinterpret_cast<std::byte*>(to));
+  const int frame = static_cast<int>(times_.size());
+  times_.push_back(simulator_.time());
+  const HeldState& held = frames_.emplace(frame, HeldState(state_, is_in_frame)).first->second;
+  if (frame == 0) {
+    constexpr double fewest_frames = 4;
+    const double bytes = simulator_.cells().ranks().max(static_cast<double>(held.bytes()));
+    room_ = static_cast<int>(std::clamp(static_cast<double>(budget_) / bytes, fewest_frames, 1e9));
+  }
+  // Once frames are left out, half of the room is for computing them again.
+  const auto thin_out = [&] {
+    std::erase_if(frames_,
+                  [&](const auto& kept) { return kept.first % stride_ != 0 && kept.first != frame; });
+  };
+  if (stride_ > 1) thin_out();
+  while (std::ssize(frames_) > (stride_ > 1 ? room_ / 2 + 1 : room_)) {
+    stride_ *= 2;
+    thin_out();
+  }
+}
+
+void Trajectory::recompute(int frame) {
+  frames_.erase(frames_.upper_bound(frame + 1), frames_.end());
+  const int first = std::prev(frames_.upper_bound(frame))->first;
+  const int free = room_ - static_cast<int>(frames_.size());
+  const int missing = frame - first;
+  const int kept = missing <= free ? missing : std::max(free / 2, 2);
+  const int stride = (missing + kept - 1) / kept;
+
+  run::StateSet state;
+  run::PhaseTimes phases;
+  Simulator again(simulator_.cells().device(), model_, options_, state, phases, simulator_.cells().ranks());
+  frames_.at(first).restore(state, is_in_frame);
+  again.take_up_state();
+  again.equations().start();
+  for (int next = first + 1; next <= frame; ++next) {
+    for (; again.time() < times_[next]; ++recomputed_steps_) {
+      if (again.finished()) throw Error("the run ends sooner when it is repeated; raise adjoint.memory_mb");
+      again.step(times_[next]);
     }
+    if ((next - first) % stride == 0 || next == frame) frames_.emplace(next, HeldState(state, is_in_frame));
   }
-  if (frame.bytes.size() > budget_) return spill(frame);
-  budget_ -= frame.bytes.size();
 }
 
-void Trajectory::spill(Frame& frame) {
-  if (!file_.is_open()) {
-    // The file loses its name at once, so that a kill leaves nothing behind.
-    const TemporaryFolder folder(spill_parent_);
-    file_.open(folder.path() / "states", std::ios::in | std::ios::out | std::ios::trunc | std::ios::binary);
-  }
-  if (!file_.write(frame.bytes.data(), std::ssize(frame.bytes)).flush()) {
-    throw Error(fmt::format("cannot write more than {} of states in {}: {}", format_bytes(spilled_bytes_),
-                            spill_parent_.string(), std::strerror(errno)));
-  }
-  frame.place_in_file = std::exchange(spilled_bytes_, spilled_bytes_ + frame.bytes.size());
-  frame.bytes = std::vector<char>();
+void Trajectory::restore(int frame) {
+  if (!frames_.contains(frame)) recompute(frame);
+  frames_.at(frame).restore(state_, is_in_frame);
 }
 
-/// The adjoint goes backwards, and needs two frames at a time.
-void Trajectory::fetch(int frame) {
-  if (frame + 2 < std::ssize(frames_) && frames_[frame + 2].place_in_file)
-    frames_[frame + 2].bytes = std::vector<char>();
-  Frame& wanted = frames_[frame];
-  if (!wanted.bytes.empty()) return;
-  wanted.bytes.resize(wanted.starts.back());
-  if (!file_.seekg(static_cast<std::streamoff>(*wanted.place_in_file))
-           .read(wanted.bytes.data(), std::ssize(wanted.bytes)))
-    throw Error("cannot read the states back from " + spill_parent_.string());
-}
-
-void Trajectory::restore(int frame, std::initializer_list<std::string_view> names) {
-  fetch(frame);
-  const Frame& kept = frames_[frame];
-  for (std::size_t k = 0; k < entries_.size(); ++k) {
-    const run::StateSet::Entry& entry = *entries_[k];
-    if (!std::empty(names) && std::ranges::count(names, entry.name) == 0) continue;
-    const auto bytes =
-        std::as_bytes(std::span(kept.bytes).subspan(kept.starts[k], kept.starts[k + 1] - kept.starts[k]));
-    if (entry.memory != nullptr) {
-      entry.memory->write(bytes.data(), 0, entry.memory->size());
-      continue;
-    }
-    if (entry.resize) entry.resize(bytes.size() / entry.element_bytes);
-    std::ranges::copy(bytes, entry.host_bytes().begin());
-  }
+void Trajectory::restore_unknowns(int frame) {
+  frames_.at(frame).restore(state_, [](const std::string& name) {
+    return name == "unknowns" || name == "meanings" || name == "flash_history";
+  });
 }
 
 }  // namespace fluvia::reservoir

@@ -1,44 +1,46 @@
 #pragma once
 
-#include <filesystem>
-#include <fstream>
-#include <optional>
-#include <string_view>
+#include <map>
 #include <vector>
 
-#include "base/files.hpp"
-#include "run/state_set.hpp"
+#include "reservoir/simulation/held_state.hpp"
+#include "reservoir/simulation/simulator.hpp"
 
 namespace fluvia::reservoir {
 
-/// The states of a run, one frame for the start and one after each time step. Frames beyond a budget of
-/// memory go to a file in a private folder, which is removed with this object.
+/// The same options, for a run whose caller ends each time step.
+SimulatorOptions with_prescribed_steps(SimulatorOptions options);
+
+/// The states of a run: frame 0 is the start, and one follows each time step. Beyond a budget of memory it
+/// keeps fewer, and computes the others again from those when they are wanted.
 class Trajectory {
  public:
-  Trajectory(const run::StateSet& state, std::size_t budget, std::filesystem::path spill_parent);
+  /// `simulator` runs `model` with `options`, and `state` is its own. The budget is in bytes.
+  Trajectory(const Case& model, const SimulatorOptions& options, Simulator& simulator,
+             const run::StateSet& state, std::size_t budget);
 
   void record();
-  /// Puts a frame back into the state set: the entries of these names, or all.
-  void restore(int frame, std::initializer_list<std::string_view> names = {});
+  /// Puts a frame back. No later frame but the next can be had afterwards.
+  void restore(int frame);
+  /// Puts back the cells' unknowns alone, of the frame after that.
+  void restore_unknowns(int frame);
 
-  std::size_t spilled_bytes() const { return spilled_bytes_; }
+  long long recomputed_steps() const { return recomputed_steps_; }
 
  private:
-  struct Frame {
-    std::vector<std::size_t> starts;  ///< Of each entry, then the end.
-    std::vector<char> bytes;          ///< Empty while they are in the file alone.
-    std::optional<std::size_t> place_in_file;
-  };
+  /// Up to this frame, from the nearest one before it.
+  void recompute(int frame);
 
-  void spill(Frame& frame);
-  void fetch(int frame);
-
-  std::vector<const run::StateSet::Entry*> entries_;
+  const Case& model_;
+  SimulatorOptions options_;
+  Simulator& simulator_;
+  const run::StateSet& state_;
   std::size_t budget_;
-  std::filesystem::path spill_parent_;
-  std::vector<Frame> frames_;
-  std::fstream file_;
-  std::size_t spilled_bytes_ = 0;
+  int room_ = 0;               ///< The frames that fit into the budget.
+  int stride_ = 1;             ///< Between those that `record` keeps.
+  std::vector<double> times_;  ///< Of every frame.
+  std::map<int, HeldState> frames_;
+  long long recomputed_steps_ = 0;
 };
 
 }  // namespace fluvia::reservoir

@@ -29,12 +29,15 @@ class GuideRates {
   /// Empty: the group's members compete with its siblings one by one.
   std::optional<Guide> of_group(const FieldState& field, int index) const;
 
+  /// The wells', then the groups'; 0 until one has been computed.
+  std::vector<double>& values() { return values_; }
+
  private:
   double formula_value(const GuideRateFormula& formula, const Rates& potential) const;
 
   DeckScales scales_;
   std::size_t well_count_;
-  std::vector<double> values_;  ///< The wells', then the groups'; 0 until one has been computed.
+  std::vector<double> values_;
   double updated_ = 0;
 };
 

@@ -28,6 +28,11 @@ bool is_of_owners(const VectorReference& reference) {
   return (reference.mnemonic[0] == 'W' || reference.mnemonic[0] == 'G') && reference.numbers.empty();
 }
 
+/// One summary serves all the references to a vector of wells or groups.
+VectorReference key_of(const VectorReference& reference) {
+  return is_of_owners(reference) ? VectorReference{reference.mnemonic} : reference;
+}
+
 SummaryRequest request_of(const VectorReference& reference, const Case& model) {
   SummaryRequest request{.mnemonic = reference.mnemonic};
   if (is_of_owners(reference)) {
@@ -101,13 +106,13 @@ void UserQuantities::expect(const std::vector<DatedCommand>& commands) {
 }
 
 const Summary& UserQuantities::summary_of(const VectorReference& reference) {
-  const VectorReference key = is_of_owners(reference) ? VectorReference{reference.mnemonic} : reference;
+  const VectorReference key = key_of(reference);
   if (!summaries_.contains(key)) summaries_.try_emplace(key, model_, std::vector{request_of(key, model_)});
   return summaries_.at(key);
 }
 
-std::vector<double>& UserQuantities::values_of(const std::string& name) {
-  std::vector<double>& values = values_[name];
+std::vector<double>& UserQuantities::values_of(const std::string& name, QuantityValues& all) const {
+  std::vector<double>& values = all[name];
   values.resize(name[0] == 'F' ? 1 : names_of(name[0], model_.schedule).size(), NAN);
   return values;
 }
@@ -130,7 +135,7 @@ void UserQuantities::take_up() {
     at += name.size() + 1;
     if (stored_values_.at(next++) != 0) single_updates_.push_back(name);
     const auto count = static_cast<std::size_t>(stored_values_.at(next++));
-    std::vector<double>& values = values_of(name);
+    std::vector<double>& values = values_of(name, values_);
     for (std::size_t k = 0; k < std::min(count, values.size()); ++k) values[k] = stored_values_.at(next + k);
     next += count;
   }
@@ -139,25 +144,22 @@ void UserQuantities::take_up() {
 void UserQuantities::take(const Effects& effects) {
   if (effects.assignments.empty() && effects.single_updates.empty()) return;
   for (const auto& [name, owners, value] : effects.assignments) {
-    std::vector<double>& values = values_of(name);
+    std::vector<double>& values = values_of(name, values_);
     if (owners.empty()) std::ranges::fill(values, value);
     for (const int owner : owners) values[owner] = value;
   }
   for (const std::string& name : effects.single_updates) {
-    values_of(name);
+    values_of(name, values_);
     single_updates_.push_back(name);
   }
   store();
 }
 
-ValueSet UserQuantities::look_up(const VectorReference& reference, const FieldState& field,
-                                 const Readings& now) {
-  const std::string& mnemonic = reference.mnemonic;
-  std::vector<double> values =
-      is_user_quantity(mnemonic) ? values_of(mnemonic) : summary_of(reference).values(now);
+ValueSet UserQuantities::select(const VectorReference& reference, const FieldState& field,
+                                std::vector<double> values) const {
   if (!is_of_owners(reference)) return {.values = {values.empty() ? NAN : values.front()}};
 
-  const char kind = mnemonic[0];
+  const char kind = reference.mnemonic[0];
   const std::string& owner = reference.owner;
   const std::vector<std::string>& names = names_of(kind, model_.schedule);
   const std::vector<bool> exists = members_of(kind, field);
@@ -179,36 +181,69 @@ ValueSet UserQuantities::look_up(const VectorReference& reference, const FieldSt
   return {.kind = kind, .values = std::move(values)};
 }
 
-Evaluator UserQuantities::evaluator(const FieldState& field, const Readings& now) {
+Evaluator UserQuantities::evaluator(const FieldState& field, long long time_steps, ValuesOf values) const {
   constexpr int draws_in_step = 4096;
-  return {.look_up = [&](const VectorReference& reference) { return look_up(reference, field, now); },
-          .members = [&](char kind) { return members_of(kind, field); },
+  return {.look_up =
+              [this, &field, values = std::move(values)](const VectorReference& reference) {
+                return select(reference, field, values(reference));
+              },
+          .members = [&field](char kind) { return members_of(kind, field); },
           .rules = model_.schedule.quantity_rules,
-          .draw = static_cast<std::uint32_t>(now.time_steps * draws_in_step)};
+          .draw = static_cast<std::uint32_t>(time_steps * draws_in_step)};
 }
 
-void UserQuantities::update(const FieldState& field, const Readings& now) {
-  Evaluator formulas = evaluator(field, now);
-  for (const UserQuantity& quantity : field.quantities) {
-    const bool is_due = quantity.is_updated || std::ranges::count(single_updates_, quantity.name) > 0;
-    if (!quantity.formula || !is_due) continue;
-    const ValueSet result = formulas.evaluate(*quantity.formula);
-    const std::vector<bool> exists = members_of(quantity.name[0], field);
-    std::vector<double>& values = values_of(quantity.name);
-    for (std::size_t k = 0; k < values.size(); ++k)
-      values[k] = exists[k] ? result.values[result.kind == 'F' ? 0 : k] : NAN;
+Evaluator UserQuantities::evaluator(const FieldState& field, const Readings& now) {
+  return evaluator(field, now.time_steps, [this, &now](const VectorReference& reference) {
+    const std::string& mnemonic = reference.mnemonic;
+    return is_user_quantity(mnemonic) ? values_of(mnemonic, values_) : summary_of(reference).values(now);
+  });
+}
+
+bool QuantityUpdate::is_due(const UserQuantity& quantity) const {
+  return quantity.formula && (quantity.is_updated || std::ranges::count(single_updates, quantity.name) > 0);
+}
+
+void UserQuantities::update(const std::shared_ptr<const FieldState>& field, const Readings& now) {
+  last_update_ = {.field = field,
+                  .time_steps = now.time_steps,
+                  .before = values_,
+                  .single_updates = std::exchange(single_updates_, {})};
+  for (const UserQuantity& quantity : field->quantities) {
+    if (!last_update_.is_due(quantity)) continue;
+    quantity.formula->for_each_reference([&](const VectorReference& reference) {
+      if (is_user_quantity(reference.mnemonic) || last_update_.vectors.contains(key_of(reference))) return;
+      last_update_.vectors[key_of(reference)] = summary_of(reference).values(now);
+    });
   }
-  single_updates_.clear();
+  values_ = evaluate(last_update_);
   store();
 }
 
-double UserQuantities::target(const std::string& name, int owner) const {
-  const auto found = values_.find(name);
-  const double value = found == values_.end() ? NAN : found->second[name[0] == 'F' ? 0 : owner];
-  return std::max(std::isnan(value) ? model_.schedule.quantity_rules.undefined : value, 0.0);
+QuantityValues UserQuantities::evaluate(const QuantityUpdate& update) const {
+  QuantityValues all = update.before;
+  const FieldState& field = *update.field;
+  Evaluator formulas = evaluator(field, update.time_steps, [&](const VectorReference& reference) {
+    const std::string& mnemonic = reference.mnemonic;
+    return is_user_quantity(mnemonic) ? values_of(mnemonic, all) : update.vectors.at(key_of(reference));
+  });
+  for (const UserQuantity& quantity : field.quantities) {
+    if (!update.is_due(quantity)) continue;
+    const ValueSet result = formulas.evaluate(*quantity.formula);
+    const std::vector<bool> exists = members_of(quantity.name[0], field);
+    std::vector<double>& values = values_of(quantity.name, all);
+    for (std::size_t k = 0; k < values.size(); ++k)
+      values[k] = exists[k] ? result.values[result.kind == 'F' ? 0 : k] : NAN;
+  }
+  return all;
 }
 
-std::shared_ptr<const FieldState> UserQuantities::fill_targets(const FieldState& field) const {
+std::shared_ptr<const FieldState> UserQuantities::fill_targets(const FieldState& field,
+                                                               const QuantityValues& values) const {
+  const auto target = [&](const std::string& name, int owner) {
+    const auto found = values.find(name);
+    const double value = found == values.end() ? NAN : found->second[name[0] == 'F' ? 0 : owner];
+    return std::max(std::isnan(value) ? model_.schedule.quantity_rules.undefined : value, 0.0);
+  };
   const units::System& unit = model_.reporting.units;
   std::shared_ptr<FieldState> filled;
   const auto own_copy = [&]<class Owner>(std::vector<std::shared_ptr<const Owner>> FieldState::*owners,

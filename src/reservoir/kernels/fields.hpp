@@ -13,7 +13,7 @@ struct SampleProperty {
   enum Property : int {
     pressure, saturation, relative_permeability, density, viscosity, shrinkage,  // These have one for each phase.
     mobility, peak_saturation,
-    dissolved_gas, vaporised_oil, pore_volume,
+    dissolved_gas, vaporised_oil, pore_volume, dissolved_gas_limit,
     unknown,  // The one that `phase` numbers.
     module_property, brine_content,  // Here `phase` numbers the property, or the component.
   };
@@ -55,6 +55,7 @@ struct SampleProperty {
       if (property == mobility) value = cell.mobility[p];
     }
     constexpr Features features = Cell::Spec::features();
+    if (features.dissolved_gas && property == dissolved_gas_limit) value = cell.dissolved_gas_limit;
     FLUVIA_UNROLL
     for (int k = 0; k < features.numbers_in(module_properties); ++k) {
       if (property == module_property && k == phase) value = cell.of_modules[k];

@@ -78,6 +78,12 @@ std::vector<Offered> offered_fields(const Case& model) {
   const auto difference = [](CellField high, CellField low) {
     return combined(sampled(high), sampled(low), std::minus());
   };
+  const bool dissolves = model.dissolved_gas || (model.storage && model.storage->dissolves);
+  // Under DRSDT or VAPPARS the limit is not that of saturation.
+  if (dissolves && !model.capacity.limits_dissolution && !model.capacity.hinders_dissolution) {
+    const std::string name = model.phases[oil] ? "RSSAT" : "RSWSAT";
+    all.push_back({name, {name, Measure::gas_oil_ratio, sampled(dissolved_gas_limit)}});
+  }
   if (model.phases[oil]) all.push_back({"SOIL", {"SOIL", Measure::none, sampled(oil_saturation)}});
   if (model.phases[water]) all.push_back({"PWAT", {"PWAT", Measure::pressure, sampled(water_pressure)}});
   if (model.phases[gas]) all.push_back({"PGAS", {"PGAS", Measure::pressure, sampled(gas_pressure)}});

@@ -27,8 +27,9 @@ std::vector<DatedCommand> FieldControl::commands_of(const Decision& decision) co
                                      .factor = decision.factor}}};
 }
 
-void FieldControl::decide(const Decision& decision) {
+void FieldControl::decide(const Decision& decision, std::vector<IndexTerm> index_terms) {
   const Effects effects = apply_within_capacity(commands_of(decision));
+  own_commands_.push_back({{decision.step, decision.time, commands_of(decision)}, std::move(index_terms)});
   decisions_.insert(decisions_.end(),
                     {1.0 * decision.step, decision.time, 1.0 * decision.programs_before,
                      1.0 * decision.action, decision.factor, static_cast<double>(decision.wells.size())});
@@ -123,13 +124,15 @@ void FieldControl::carry_out(const Effects& effects, double time) {
   const units::System& unit = model_.reporting.units;
   for (const auto& [index, wanted] : effects.productivities) {
     const Well& well = *state()->wells[index];
-    const double present = productivity_index(cells_, well, closures_.open_connections(index, well));
+    std::vector<IndexTerm> terms = productivity_terms(cells_, well, closures_.open_connections(index, well));
+    const double present = productivity_index(terms);
     if (present > 0) {
       decide({.step = timeline_.step(),
               .time = time,
               .programs_before = programs_,
               .factor = wanted * unit_of(unit, rate_control(well.phase)) / unit.pressure / present,
-              .wells = {index}});
+              .wells = {index}},
+             std::move(terms));
     } else {
       events_.push_back(
           fmt::format("WELPI leaves well {} as it is: its phase cannot move in any open connection",
@@ -151,7 +154,7 @@ void FieldControl::announce(const RunAction& run) {
 
 void FieldControl::end_step(const Readings& now) {
   const std::shared_ptr<const FieldState> field = state();
-  quantities_.update(*field, now);
+  quantities_.update(field, now);
   for (const RunAction& run :
        watch_.due(*field, quantities_.evaluator(*field, now), now.time, now.step_length)) {
     announce(run);

@@ -9,6 +9,7 @@
 #include "reservoir/field/closures.hpp"
 #include "reservoir/field/user_quantities.hpp"
 #include "reservoir/state/cells.hpp"
+#include "reservoir/wells/productivity.hpp"
 
 namespace fluvia::reservoir {
 
@@ -17,6 +18,11 @@ struct LateCommands {
   int step = 0;
   double time = 0;
   std::vector<DatedCommand> commands;
+};
+
+/// Commands that the run has given itself: those of an action, or the factor that WELPI has asked for.
+struct OwnCommands : LateCommands {
+  std::vector<IndexTerm> index_terms;  ///< Of the index that the factor has been found from.
 };
 
 /// Applies the commands of the deck, of a program and of actions, and carries out their effects.
@@ -41,6 +47,8 @@ class FieldControl {
   /// Whether there are quantities or actions, for which `end_step` must follow each time step.
   bool watches() const { return !state()->quantities.empty() || !state()->actions.empty(); }
   void end_step(const Readings& now);
+  /// All since this object was made, in order.
+  const std::vector<OwnCommands>& own_commands() const { return own_commands_; }
   double next_event() const { return watch_.next_event(); }
   std::vector<std::string> take_events() { return std::exchange(events_, {}); }
 
@@ -56,7 +64,7 @@ class FieldControl {
   };
 
   std::vector<DatedCommand> commands_of(const Decision& decision) const;
-  void decide(const Decision& decision);
+  void decide(const Decision& decision, std::vector<IndexTerm> index_terms = {});
   std::vector<Decision> stored_decisions() const;
   /// Applies those of the journal and of the decisions that have not been, while `wanted(step, time)`.
   void catch_up(std::span<const LateCommands> journal, const std::function<bool(int, double)>& wanted);
@@ -75,6 +83,7 @@ class FieldControl {
   std::size_t replayed_decisions_ = 0;
   Effects past_;  ///< Of the deck's commands, during a replay.
   std::vector<std::string> events_;
+  std::vector<OwnCommands> own_commands_;
 };
 
 }  // namespace fluvia::reservoir

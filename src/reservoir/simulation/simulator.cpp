@@ -38,6 +38,7 @@ Simulator::Simulator(device::Device& device, const Case& model, const SimulatorO
                         : std::make_unique<RegionFlows>(model, cells_, equations_, state)),
       snapshot_(device, state),
       aquifer_rates_(model.numerical_aquifers.size()) {
+  wells_.set_network_tolerance(options.network_tolerance);
   const StoredLayout& stored = wells_.stored_layout();
   state.relocate("step_well_flows", stored.sources({.per_well = cells_.features().components()}));
   state.relocate("step_well_strains", stored.sources({.per_well = 1, .per_group = 1}));
@@ -311,6 +312,7 @@ std::optional<std::pair<SampleProperty::Property, int>> source_of(CellField fiel
     return {{module_property, static_cast<int>(field) - static_cast<int>(field_of_module_property(0))}};
   if (field == CellField::peak_oil) return {{peak_saturation, oil}};
   if (field == CellField::peak_gas) return {{peak_saturation, gas}};
+  if (field == CellField::dissolved_gas_limit) return {{dissolved_gas_limit, 0}};
   if (field > CellField::pore_volume) return std::nullopt;
   // clang-format off
   const std::array<std::pair<SampleProperty::Property, int>, static_cast<int>(CellField::pore_volume) + 1> sources = {{

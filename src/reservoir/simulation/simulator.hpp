@@ -20,6 +20,7 @@ struct SimulatorOptions {
   StepOptions steps;
   std::vector<Property> properties;
   std::vector<Coefficient> coefficients;
+  double network_tolerance = 100;  ///< Pa.
 };
 
 /// The property and the phase that give a field; nothing where that is constant.
@@ -72,6 +73,7 @@ class Simulator {
   const std::shared_ptr<const FieldState>& in_force() const { return in_force_; }
   Cells& cells() { return cells_; }
   const RegionSums& sums() const { return sums_; }
+  const FieldControl& field() const { return field_; }
   WellOperator& wells() { return wells_; }
   Equations& equations() { return equations_; }
   NewtonSolver& newton() { return newton_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "reservoir/kernels/aquifers.hpp"
@@ -21,22 +22,47 @@ class Aquifers {
 
   std::vector<AquiferResult> results() const;
 
- private:
   struct Water {
     double pressure;  ///< At the datum, at the start.
     double gradient;
     double viscosity;
   };
+  /// Over one time step, the influx is the conductance times the drop from a pressure that lies this far
+  /// below the initial one.
+  struct Supply {
+    double conductance;
+    double depletion;
+  };
+  /// The flow through one of this rank's contacts, in the last linearisation.
+  struct Flow {
+    AquiferContact contact;
+    int place;                         ///< Of its cell, on the device.
+    double rate;                       ///< Surface volumes.
+    std::span<const double> contents;  ///< The amounts in a surface volume of the aquifer's water.
+    std::span<const double> influx;    ///< The rate of each amount.
+  };
 
+  // For the adjoint.
+  const Water& water_of(int aquifer) const { return waters_[aquifer]; }
+  Water water_at(const AnalyticAquifer& aquifer, double pressure) const;
+  /// `total` has entered up to `time`.
+  static Supply supply(const AnalyticAquifer& aquifer, const Water& water, double total, double time,
+                       double step);
+  /// They hold until the next call.
+  std::vector<Flow> flows();
+
+ private:
   Water initial_water(const AnalyticAquifer& aquifer) const;
-  /// As `AddAquifers` takes them, for the contacts' cells in these places of the device.
-  std::vector<double> water_contents(const std::vector<int>& places) const;
+  /// As `AddAquifers` takes them.
+  std::vector<double> water_contents() const;
 
   const Case& model_;
   const Cells& cells_;
   std::vector<Water> waters_;
   std::vector<AquiferDrive> host_drives_;
   std::vector<AquiferContact> host_contacts_;
+  std::vector<int> places_;  ///< Of each contact's cell, on the device.
+  std::vector<double> host_contents_;
   std::vector<double> host_influx_;
   std::vector<double> rates_;
   std::vector<double> totals_;

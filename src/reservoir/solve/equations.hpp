@@ -40,6 +40,8 @@ class Equations {
     return aquifers_ ? aquifers_->results() : std::vector<AquiferResult>();
   }
 
+  /// Null if there are none.
+  Aquifers* aquifers() { return aquifers_ ? &*aquifers_ : nullptr; }
   /// Those of the last linearisation.
   FlowView flow() { return {flow_planes_, flow_derivatives_, FlowLayout(cells_.features()).count}; }
   SystemView system() { return {matrix().view(), residual_}; }

@@ -58,13 +58,6 @@ std::vector<int> choose_owners(const comm::Communicator& ranks, const Case& mode
 
 }  // namespace
 
-linalg::Graph face_graph(const Grid& grid) {
-  std::vector<std::pair<int, int>> edges;
-  edges.reserve(grid.faces.size());
-  for (const Face& face : grid.faces) edges.emplace_back(face.first, face.second);
-  return linalg::graph_of_edges(grid.cell_count(), edges);
-}
-
 Domain::Domain(device::Device& device, const comm::Communicator& ranks, const Case& model) {
   const std::vector<int> owners = choose_owners(ranks, model);
   std::vector<int>& held = ordering_.original;

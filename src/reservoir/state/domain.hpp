@@ -39,9 +39,6 @@ class Domain {
   std::shared_ptr<linalg::Sharing> sharing_;
 };
 
-/// The graph of all faces of a grid.
-linalg::Graph face_graph(const Grid& grid);
-
 /// Frees a case's arrays over cells and faces, which a simulator needs only while it is set up.
 void release_cell_arrays(Case& model);
 

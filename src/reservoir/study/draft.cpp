@@ -29,9 +29,11 @@ std::map<std::string, std::string> Draft::includes() const {
   std::map<std::string, std::string> files;
   for (const auto& [section, text] : texts) {
     const std::string name(deck::section_name(section));
-    const char* const place = section == Section::schedule   ? "in place of all that stands in"
-                              : section == Section::solution ? "in place of any EQUIL, at the end of"
-                                                             : "at the end of";
+    const bool gives_start =
+        text.find("EQUIL\n") != std::string::npos || text.find("PRESSURE\n") != std::string::npos;
+    const char* place = section == Section::solution && gives_start ? "in place of any EQUIL, at the end of"
+                                                                    : "at the end of";
+    if (section == Section::schedule) place = "in place of all that stands in";
     files[name + ".INC"] = fmt::format("-- Include this {} the {} section.\n\n{}", place, name, text);
   }
   return files;

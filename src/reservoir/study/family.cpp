@@ -18,6 +18,7 @@ class CoefficientFamily final : public Family {
     draft.coefficients.push_back({labels().front(), values.front()});
   }
   int knob_at(const Site&, int) const override { return 0; }
+  bool is_logarithmic() const override { return false; }
 };
 
 }  // namespace

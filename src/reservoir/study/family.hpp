@@ -31,6 +31,8 @@ class Family {
   virtual int knob_at(const Site& site, int colour) const = 0;
   /// For each parameter its cell, if each has one.
   virtual std::vector<int> cells() const { return {}; }
+  /// Whether its values are searched, and drawn, by their logarithms.
+  virtual bool is_logarithmic() const { return true; }
 
   const std::vector<Knob>& knobs() const { return knobs_; }
   const std::vector<std::string>& labels() const { return labels_; }
@@ -63,6 +65,8 @@ std::unique_ptr<Family> array_family(const Parameters& given, const Draft& draft
 std::unique_ptr<Family> fault_family(const Parameters& given, const Draft& draft);
 std::unique_ptr<Family> well_index_family(const Parameters& given, const Case& model);
 std::unique_ptr<Family> control_family(const Parameters& given, const Case& model);
+std::unique_ptr<Family> aquifer_family(const Parameters& given, const Draft& draft);
+std::unique_ptr<Family> contact_family(const Parameters& given, const Case& model);
 std::unique_ptr<Family> coefficient_family(const Parameters& given);
 
 /// "I_J_K", from 1.

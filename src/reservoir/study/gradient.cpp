@@ -18,8 +18,11 @@ constexpr int taylor_steps = 4;
 void test_taylor(run::Session& session, StudyRun& run, double value, const std::vector<double>& gradient,
                  int total) {
   const ParameterSpace& space = run.space();
-  formats::CsvWriter table(session.folder().file("taylor.csv"),
-                           {"parameter", "step", "change", "remainder", "order"});
+  std::optional<formats::CsvWriter> table;
+  session.ranks().on_root([&] {
+    table = formats::CsvWriter(session.folder().file("taylor.csv"),
+                               {"parameter", "step", "change", "remainder", "order"});
+  });
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the same test each time.
   for (const ParameterSpace::Member& member : space.members()) {
     std::vector<double> direction(gradient.size());
@@ -39,25 +42,30 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
       const double remainder = std::abs(
           change - step * std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0));
       const double order = std::log2(std::exchange(last, remainder) / remainder);
-      table.text(name).number(step).number(change).number(remainder);
-      halving > 0 ? table.number(order) : table.text("");
-      table.end_row();
+      if (!table) continue;
+      table->text(name).number(step).number(change).number(remainder);
+      halving > 0 ? table->number(order) : table->text("");
+      table->end_row();
       if (halving + 1 == taylor_steps)
         session.print(fmt::format("{}: the remainder is {:.2g} of the change, and of order {:.2f}", name,
                                   remainder / std::abs(change), order));
     }
   }
-  table.flush();
+  session.ranks().on_root([&] { table->flush(); });
 }
 
 }  // namespace
 
 RunOutcome gradient(const Model& model, const std::filesystem::path& study, const RunOptions& options) {
   return run::Session::execute("gradient", study, options, [&](run::Session& session) {
-    StudyRun run(session, model, study, false);
+    StudyRun run(session, model, study, StudyRun::Command::gradient);
+    // What a parameter reaches shows only when it is moved.
+    if (options.check) run.space().slopes(run.space().start());
+    require_adjoint_covers(run.space().original().model);
     const bool tests = run.plan().taylor_step > 0;
-    if (!run.start("gradient", tests ? std::vector<std::string>{"taylor.csv"} : std::vector<std::string>()))
-      return;
+    std::vector<std::string> results = run.result_names("gradient");
+    if (tests) results.emplace_back("taylor.csv");
+    if (!run.start(results, run.experiment().demand())) return;
     session.resume();
     const int total = static_cast<int>(session.steps()) + 1 +
                       (tests ? taylor_steps * static_cast<int>(run.space().members().size()) : 0);
@@ -65,8 +73,10 @@ RunOutcome gradient(const Model& model, const std::filesystem::path& study, cons
       std::vector<double> slopes(run.space().start().size());
       const double value = run.evaluate(run.space().start(), slopes, total);
       session.set_figure("objective", value);
-      run.write_curves();
-      run.write_parameters("gradient", {{"value", run.space().start()}, {"gradient", slopes}}, "D_");
+      session.ranks().on_root([&] {
+        run.write_curves();
+        run.write_parameters("gradient", {{"value", run.space().start()}, {"gradient", slopes}}, "D_");
+      });
       if (tests) test_taylor(session, run, value, slopes, total);
     } catch (const StudyRun::Interrupted&) {
       session.stop();

@@ -11,6 +11,34 @@ namespace fluvia::reservoir {
 
 namespace {
 
+/// For each cell, a number that no neighbour has. The cells of one host count as one.
+std::vector<int> colours_of(const Grid& grid) {
+  const std::vector<int>& hosts = grid.cartesian_index;
+  const auto first_of = [&](int cell) {
+    return static_cast<int>(std::ranges::lower_bound(hosts, hosts[cell]) - hosts.begin());
+  };
+  std::vector<std::pair<int, int>> edges;
+  for (const Face& face : grid.faces) {
+    if (grid.local_grids.empty()) {
+      edges.emplace_back(face.first, face.second);
+    } else if (hosts[face.first] != hosts[face.second]) {
+      edges.emplace_back(first_of(face.first), first_of(face.second));
+    }
+  }
+  if (!grid.local_grids.empty()) {
+    std::ranges::sort(edges);
+    edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  }
+  const linalg::Ordering order =
+      linalg::colour_ordering(Workers(), linalg::graph_of_edges(grid.cell_count(), edges));
+  std::vector<int> colours;
+  for (const int place : order.renumbered)
+    colours.push_back(
+        static_cast<int>(std::ranges::upper_bound(order.stage_starts, place) - order.stage_starts.begin()) -
+        1);
+  return colours;
+}
+
 /// Arrays that keep their ratios in each cell. A knob is the value of the first.
 class ArrayFamily final : public Family {
  public:
@@ -34,22 +62,24 @@ class ArrayFamily final : public Family {
       const int layer = Lattice{model.grid.dimensions}.position(cartesian_index_[cell])[2] + 1;
       return fmt::format("{}:{}_{}", name, choices[by], by == 2 ? layer : regions[by - 3].second[cell]);
     };
-    const linalg::Ordering colours = linalg::colour_ordering(Workers(), face_graph(model.grid));
+    const std::vector<int> colours = colours_of(model.grid);
     for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
+      if (!is_first_of_host(cell)) {
+        knob_of_cell_[cell] = knob_of_cell_[cell - 1];
+        continue;
+      }
       const double value = arrays_.front().second[cartesian_index_[cell]];
       // A zero shuts a face or stands for an absent phase, and so does a cell full of water.
       if (!(value > 0) || ((name.starts_with("SWAT") || name == "SGAS") && value > 1 - 1e-6)) continue;
-      const auto colour = std::ranges::upper_bound(colours.stage_starts, colours.renumbered[cell]) -
-                          colours.stage_starts.begin() - 1;
-      knob_of_cell_[cell] = add_knob(label(cell), !by_cell_, value, static_cast<int>(colour));
+      knob_of_cell_[cell] = add_knob(label(cell), !by_cell_, value, colours[cell]);
     }
   }
 
   void edit(Draft& draft, std::span<const double> values) const override {
     for (auto [key, array] : arrays_) {
-      for (std::size_t cell = 0; cell < knob_of_cell_.size(); ++cell) {
+      for (int cell = 0; cell < std::ssize(knob_of_cell_); ++cell) {
         const int at = cartesian_index_[cell];
-        if (knob_of_cell_[cell] >= 0)
+        if (knob_of_cell_[cell] >= 0 && is_first_of_host(cell))
           array[at] = array[at] / arrays_.front().second[at] * values[knob_of_cell_[cell]];
       }
       set_array(draft.deck, the_study, key.first, key.second, array);
@@ -67,12 +97,17 @@ class ArrayFamily final : public Family {
   std::vector<int> cells() const override {
     std::vector<int> cells;
     for (int cell = 0; by_cell_ && cell < std::ssize(knob_of_cell_); ++cell) {
-      if (knob_of_cell_[cell] >= 0) cells.push_back(cell);
+      if (knob_of_cell_[cell] >= 0 && is_first_of_host(cell)) cells.push_back(cell);
     }
     return cells;
   }
 
  private:
+  /// The cells of a local grid follow each other, and share their host's value.
+  bool is_first_of_host(int cell) const {
+    return cell == 0 || cartesian_index_[cell] != cartesian_index_[cell - 1];
+  }
+
   std::vector<int> cartesian_index_;
   std::vector<int> knob_of_cell_;
   std::vector<std::pair<KeptArrays::key_type, std::vector<double>>> arrays_;

@@ -54,12 +54,6 @@ class VectorFinder {
   std::map<std::string, SummaryVector> vectors_;
 };
 
-/// What spreadsheets, R and pandas write for a missing value.
-bool is_gap(std::string_view cell) {
-  const std::string word = to_upper(cell);
-  return word.empty() || word == "NA" || word == "N/A" || word == "#N/A" || word == "NAN";
-}
-
 std::vector<double> observed_days(formats::SeriesTable& table, const Case& model) {
   if (!table.names_time())
     throw InputError(table.header_location(), "observations need a column TIME, in days, or one of dates");
@@ -68,6 +62,13 @@ std::vector<double> observed_days(formats::SeriesTable& table, const Case& model
 }
 
 }  // namespace
+
+bool is_gap(std::string_view cell) {
+  const std::string word = to_upper(cell);
+  return word.empty() || word == "NA" || word == "N/A" || word == "#N/A" || word == "NAN";
+}
+
+bool is_missing(double value) { return formats::is_fill_mark(value) && (value < 0 || value > 1e19); }
 
 ObservedTable read_observations(const std::filesystem::path& path, const Case& model,
                                 std::vector<std::string>& notes) {
@@ -92,7 +93,7 @@ ObservedTable read_observations(const std::filesystem::path& path, const Case& m
             fmt::format("TIME must be from 0 to the deck's {:.8g} days, but is {:.8g}", last_day, days[row]));
       }
       const double value = table.value(row);
-      if (formats::is_fill_mark(value) && (value < 0 || value > 1e19)) {
+      if (is_missing(value)) {
         ++marks;
       } else {
         measurements.push_back({days[row], value * factor});

@@ -23,4 +23,9 @@ using ObservedTable = std::map<std::string, std::vector<Measurement>>;
 ObservedTable read_observations(const std::filesystem::path& path, const Case& model,
                                 std::vector<std::string>& notes);
 
+/// Whether a cell holds what spreadsheets, R and pandas write for a missing value.
+bool is_gap(std::string_view cell);
+/// Whether a number is a mark for one, such as -999.25.
+bool is_missing(double value);
+
 }  // namespace fluvia::reservoir

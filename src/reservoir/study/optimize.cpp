@@ -4,70 +4,44 @@
 
 #include "base/files.hpp"
 #include "formats/csv_writer.hpp"
-#include "kernel/dual.hpp"
 #include "reservoir/study/bounded_search.hpp"
+#include "reservoir/study/ensemble_mean.hpp"
+#include "reservoir/study/search_space.hpp"
 #include "reservoir/study/study_run.hpp"
 
 namespace fluvia::reservoir {
-
 namespace {
-
-/// How the search sees a parameter: by its logarithm, or as a share of the way between its bounds.
-struct Axis {
-  bool logarithmic;
-  double low;
-  double high;
-
-  double point_of(double value) const { return logarithmic ? std::log(value) : (value - low) / (high - low); }
-
-  template <class Real>
-  Real value_at(const Real& point) const {
-    return logarithmic ? exp(point) : low + (high - low) * point;
-  }
-};
-
-std::vector<Axis> axes_of(const ParameterSpace& space) {
-  std::vector<Axis> axes;
-  for (const ParameterSpace::Member& member : space.members()) {
-    const Parameters& given = member.given;
-    for (int k = member.first; k < member.end; ++k) {
-      const Axis& axis = axes.emplace_back(
-          Axis{given.kind != "controls" && given.kind != "coefficient", space.lower()[k], space.upper()[k]});
-      if (!std::isfinite(axis.high - axis.low))
-        throw InputError(given.where, "to optimise it, give bounds or factors");
-      if (axis.low <= 0 && given.kind != "coefficient")
-        throw InputError(given.where, "its lower bound must be positive");
-      if (axis.low >= axis.high || space.start()[k] < axis.low || space.start()[k] > axis.high) {
-        throw InputError(given.where, fmt::format("{} starts at {}, and its bounds are {} and {}",
-                                                  space.labels()[k], space.start()[k], axis.low, axis.high));
-      }
-    }
-  }
-  return axes;
-}
 
 /// A search that can be taken up again. The checkpoint holds all values and gradients so far, and a new
 /// search that gets them again goes the same way.
 class Search {
  public:
-  Search(run::Session& session, StudyRun& run) : session_(session), run_(run), axes_(axes_of(run.space())) {
+  Search(run::Session& session, StudyRun& run)
+      : session_(session),
+        run_(run),
+        is_over_ensemble_(run.plan().ensemble && run.experiment().mismatch() == nullptr),
+        coordinates_(run.space(), is_over_ensemble_) {
+    coordinates_.require_bounds();
+    for (const Parameters& given : run.plan().parameters) {
+      if (given.prior && !is_over_ensemble_ && run.experiment().mismatch() == nullptr)
+        throw InputError(given.where,
+                         "a prior needs a mismatch to be weighed against, or an [ensemble] to be drawn for");
+    }
+    if (coordinates_.start().empty())
+      throw InputError(run.plan().ensemble->where, "all parameters have priors, so none is left to optimise");
+    if (is_over_ensemble_) mean_.emplace(session, run);
+    if (session.options().check) run.space().slopes(run.space().start(), {}, is_over_ensemble_);
+    require_adjoint_covers(run.space().original().model);
     session.state().add("objectives", objectives_);
     session.state().add("gradients", gradients_);
     session.state().add("step_times", run.experiment().times());
   }
 
   void run() {
-    std::vector<double> start;
-    std::vector<double> lower;
-    std::vector<double> upper;
-    for (std::size_t k = 0; k < axes_.size(); ++k) {
-      start.push_back(axes_[k].point_of(run_.space().start()[k]));
-      lower.push_back(axes_[k].point_of(axes_[k].low));
-      upper.push_back(axes_[k].point_of(axes_[k].high));
-    }
     try {
-      minimize_in_bounds([this](auto point, auto gradient) { return at(point, gradient); }, start, lower,
-                         upper, run_.plan().tolerance);
+      minimize_in_bounds([this](auto point, auto gradient) { return at(point, gradient); },
+                         coordinates_.start(), coordinates_.lower(), coordinates_.upper(),
+                         run_.plan().tolerance);
     } catch (const Exhausted&) {
       session_.note("the search has used its evaluations; optimize.evaluations allows more");
     } catch (const StudyRun::Interrupted&) {
@@ -83,28 +57,32 @@ class Search {
   double at(std::span<const double> point, std::span<double> gradient) {
     const std::size_t n = used_++;
     if (n >= static_cast<std::size_t>(run_.plan().evaluations)) throw Exhausted();
-    std::vector<double> values;
-    for (std::size_t k = 0; k < axes_.size(); ++k)
-      values.push_back(std::clamp(axes_[k].value_at(point[k]), axes_[k].low, axes_[k].high));
-    if (n == 0) values = run_.space().start();
+    const std::vector<double> values = coordinates_.values_at(point);
+    std::vector<double> by_prior(gradient.size());
+    const double penalty = coordinates_.penalty(point, coordinates_.start(), by_prior);
     const bool is_new = n == objectives_.size();
     if (is_new) {
-      objectives_.push_back(run_.evaluate(values, gradient, run_.plan().evaluations));
-      gradients_.insert(gradients_.end(), gradient.begin(), gradient.end());
+      std::vector<double> by_values(values.size());
+      const double objective = mean_ ? mean_->evaluate(values, by_values)
+                                     : run_.evaluate(values, by_values, run_.plan().evaluations);
+      objectives_.push_back(objective + sign() * penalty);
+      gradients_.insert(gradients_.end(), by_values.begin(), by_values.end());
     }
     if (sign() * objectives_[n] < sign() * objectives_[best_]) best_ = n;
     session_.set_figure("first_objective", objectives_.front());
     session_.set_figure("objective", objectives_[best_]);
-    if (is_new) report(values);
-    for (std::size_t k = 0; k < axes_.size(); ++k)
-      gradient[k] = sign() * gradients_[n * axes_.size() + k] *
-                    axes_[k].value_at(Dual<double, 1>::variable(point[k], 0)).derivative[0];
+    if (is_new) {
+      session_.print(fmt::format("Evaluation {}: {:.8g}; the best is {:.8g}", used_, objectives_.back(),
+                                 objectives_[best_]));
+      session_.ranks().on_root([&] { write_results(values); });
+      session_.checkpoint();
+    }
+    coordinates_.pull_back(values, std::span(gradients_).subspan(n * values.size(), values.size()), gradient);
+    for (std::size_t k = 0; k < gradient.size(); ++k) gradient[k] = sign() * gradient[k] + by_prior[k];
     return sign() * objectives_[n];
   }
 
-  void report(const std::vector<double>& values) {
-    session_.print(fmt::format("Evaluation {}: {:.8g}; the best is {:.8g}", used_, objectives_.back(),
-                               objectives_[best_]));
+  void write_results(const std::vector<double>& values) {
     if (best_ + 1 == used_) {
       run_.write_curves();
       run_.write_parameters("parameters", {{"start", run_.space().start()}, {"value", values}}, "N_");
@@ -118,14 +96,15 @@ class Search {
       table.integer(n + 1).number(objectives_[n]).number(best).end_row();
     }
     table.flush();
-    session_.checkpoint();
   }
 
   run::Session& session_;
   StudyRun& run_;
-  std::vector<Axis> axes_;
-  std::vector<double> objectives_;
-  std::vector<double> gradients_;
+  bool is_over_ensemble_;
+  SearchSpace coordinates_;
+  std::optional<EnsembleMean> mean_;
+  std::vector<double> objectives_;  ///< With the penalty of any priors.
+  std::vector<double> gradients_;   ///< By the values, and without it.
   std::size_t used_ = 0;
   std::size_t best_ = 0;
 };
@@ -134,11 +113,12 @@ class Search {
 
 RunOutcome optimize(const Model& model, const std::filesystem::path& study, const RunOptions& options) {
   return run::Session::execute("optimize", study, options, [&](run::Session& session) {
-    StudyRun run(session, model, study, true);
+    StudyRun run(session, model, study, StudyRun::Command::optimize);
     Search search(session, run);
-    std::vector<std::string> results = {"objective.csv"};
+    std::vector<std::string> results = run.result_names("parameters");
+    results.emplace_back("objective.csv");
     for (const auto& include : run.space().includes(run.space().start())) results.push_back(include.first);
-    if (!run.start("parameters", results)) return;
+    if (!run.start(results, run.experiment().demand())) return;
     session.resume();
     search.run();
   });

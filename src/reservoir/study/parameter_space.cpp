@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "reservoir/deck/keywords.hpp"
-#include "reservoir/deck/model_keywords.hpp"
 
 namespace fluvia::reservoir {
 
@@ -21,9 +20,12 @@ std::unique_ptr<Family> make_family(const Parameters& given, const Draft& draft,
   if (given.kind == "faults") return fault_family(given, draft);
   if (given.kind == "well_indices") return well_index_family(given, loaded.model);
   if (given.kind == "controls") return control_family(given, loaded.model);
+  if (given.kind == "aquifers") return aquifer_family(given, draft);
+  if (given.kind == "contacts") return contact_family(given, loaded.model);
   if (given.kind == "coefficient") return coefficient_family(given);
-  throw InputError(given.where,
-                   "a parameter is one of arrays, faults, well_indices, controls and coefficient");
+  throw InputError(
+      given.where,
+      "a parameter is one of arrays, faults, well_indices, controls, aquifers, contacts and coefficient");
 }
 
 }  // namespace
@@ -42,8 +44,8 @@ void InputSlopes::pull_back(const Inputs& bars, std::span<double> gradient) cons
   }
 }
 
-ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>& given, ReadOptions options)
-    : options_(std::move(options)), base_{keywords_of(model, options_)} {
+ParameterSpace::ParameterSpace(deck::Deck parsed, const std::vector<Parameters>& given, ReadOptions options)
+    : options_(std::move(options)), base_{std::move(parsed)} {
   ReadOptions keeping = options_;
   for (const Parameters& parameters : given) {
     for (std::size_t k = 0; parameters.kind == "arrays" && k < parameters.names.size(); ++k) {
@@ -56,12 +58,15 @@ ParameterSpace::ParameterSpace(const Model& model, const std::vector<Parameters>
             "the adjoint does not cover the initial state of this EQUIL, which arrays cannot give; "
             "with SWATINIT, make that the parameter");
       }
+      if (section == Section::props &&
+          std::ranges::count(base_.deck.keywords, "ENDSCALE", &Keyword::name) == 0)
+        append_keyword(base_.deck, make_keyword(the_study, Section::runspec, "ENDSCALE", {{}}));
       // The reader fills TRANX and its like only for a deck that has something in EDIT.
       if (section == Section::edit) append_keyword(base_.deck, make_keyword(the_study, section, "ENDBOX"));
     }
   }
   original_ = read_case(base_.deck, keeping);
-  require_adjoint_covers(original_.model);
+
   for (const Parameters& parameters : given) add(parameters);
   original_.arrays.clear();
   options_.checksums = false;
@@ -107,7 +112,7 @@ ParameterSpace::KnobValues ParameterSpace::knob_values(std::span<const double> v
   return all;
 }
 
-Draft ParameterSpace::draft(const KnobValues& values) const {
+Draft ParameterSpace::draft_of(const KnobValues& values) const {
   Draft draft = base_;
   for (std::size_t m = 0; m < members_.size(); ++m) members_[m].family->edit(draft, values[m]);
   return draft;
@@ -117,20 +122,25 @@ Variant ParameterSpace::read(Draft draft) const {
   return {read_case(std::move(draft.deck), options_).model, std::move(draft.coefficients)};
 }
 
-InputSlopes ParameterSpace::slopes(std::span<const double> values) const {
+InputSlopes ParameterSpace::slopes(std::span<const double> values, std::span<const OwnCommands> own_commands,
+                                   bool hold_priors) const {
+  require_adjoint_covers(original_.model);
   const KnobValues knobs = knob_values(values);
+  const bool has_actions = !original_.model.schedule.last_state->actions.empty();
   InputSlopes slopes;
   for (std::size_t m = 0; m < members_.size(); ++m) {
+    if (hold_priors && members_[m].given.prior) continue;
     bool acts = false;
     const int last = std::ranges::max(members_[m].family->knobs(), {}, &Knob::colour).colour;
-    for (int colour = 0; colour <= last; ++colour) acts |= add_slopes(knobs, m, colour, slopes);
-    if (!acts) throw InputError(members_[m].given.where, "this parameter changes nothing in the model");
+    for (int colour = 0; colour <= last; ++colour) acts |= add_slopes(knobs, m, colour, own_commands, slopes);
+    if (!acts && !has_actions)
+      throw InputError(members_[m].given.where, "this parameter changes nothing in the model");
   }
   return slopes;
 }
 
 bool ParameterSpace::add_slopes(const KnobValues& values, std::size_t member, int colour,
-                                InputSlopes& slopes) const {
+                                std::span<const OwnCommands> own_commands, InputSlopes& slopes) const {
   const Family& family = *members_[member].family;
   const auto step_of = [&](std::size_t knob) {
     return relative_step * (values[member][knob] != 0 ? values[member][knob] : 1);
@@ -139,7 +149,7 @@ bool ParameterSpace::add_slopes(const KnobValues& values, std::size_t member, in
     KnobValues changed = values;
     for (std::size_t k = 0; k < family.knobs().size(); ++k)
       changed[member][k] += family.knobs()[k].colour == colour ? sign * step_of(k) : 0;
-    return read(draft(changed));
+    return read(draft_of(changed));
   };
   const Variant before = moved(-1);
   const Variant after = moved(1);
@@ -154,7 +164,7 @@ bool ParameterSpace::add_slopes(const KnobValues& values, std::size_t member, in
                                           knob.weight * input.change / (2 * step_of(k))});
     acts = true;
   };
-  compare_inputs(before.model, after.model, keep);
+  compare_inputs(before.model, after.model, own_commands, keep);
   for (int k = 0; k < std::ssize(before.coefficients); ++k) {
     const double change = after.coefficients[k].value - before.coefficients[k].value;
     if (change == 0) continue;

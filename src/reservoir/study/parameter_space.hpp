@@ -34,7 +34,7 @@ struct InputSlopes {
 /// equilibrium.
 class ParameterSpace {
  public:
-  ParameterSpace(const Model& model, const std::vector<Parameters>& given, ReadOptions options);
+  ParameterSpace(deck::Deck parsed, const std::vector<Parameters>& given, ReadOptions options);
 
   /// The deck as it is.
   const LoadedDeck& original() const { return original_; }
@@ -52,11 +52,15 @@ class ParameterSpace {
   };
   const std::vector<Member>& members() const { return members_; }
 
-  Variant variant(std::span<const double> values) const { return read(draft(knob_values(values))); }
-  /// From central differences of the reader, a colour at a time.
-  InputSlopes slopes(std::span<const double> values) const;
+  const ReadOptions& options() const { return options_; }
+  Draft draft(std::span<const double> values) const { return draft_of(knob_values(values)); }
+  Variant variant(std::span<const double> values) const { return read(draft(values)); }
+  /// From central differences of the reader, a colour at a time. `own_commands` are those of a run with these
+  /// values. With `hold_priors`, parameters that have a prior are passed over.
+  InputSlopes slopes(std::span<const double> values, std::span<const OwnCommands> own_commands = {},
+                     bool hold_priors = false) const;
   std::map<std::string, std::string> includes(std::span<const double> values) const {
-    return draft(knob_values(values)).includes();
+    return draft(values).includes();
   }
 
  private:
@@ -64,9 +68,10 @@ class ParameterSpace {
 
   void add(const Parameters& given);
   KnobValues knob_values(std::span<const double> values) const;
-  Draft draft(const KnobValues& values) const;
+  Draft draft_of(const KnobValues& values) const;
   Variant read(Draft draft) const;
-  bool add_slopes(const KnobValues& values, std::size_t member, int colour, InputSlopes& slopes) const;
+  bool add_slopes(const KnobValues& values, std::size_t member, int colour,
+                  std::span<const OwnCommands> own_commands, InputSlopes& slopes) const;
 
   ReadOptions options_;
   Draft base_;

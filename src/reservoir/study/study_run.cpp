@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "formats/csv_writer.hpp"
 #include "formats/toml_case.hpp"
+#include "reservoir/adjoint/watched_vectors.hpp"
 #include "reservoir/deck/model_keywords.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
@@ -12,18 +13,24 @@
 
 namespace fluvia::reservoir {
 
+namespace {
+
+Accuracy accuracy_for(StudyRun::Command command, const Plan& plan) {
+  if (command != StudyRun::Command::gradient) return Accuracy::smooth;
+  return plan.taylor_step > 0 ? Accuracy::exact : Accuracy::usual;
+}
+
+}  // namespace
+
 StudyRun::StudyRun(run::Session& session, const Model& model, const std::filesystem::path& study,
-                   bool optimizes)
+                   Command command)
     : session_(session),
       name_(name_of(model).stem()),
       property_keys_(keys_of(model.properties)),
       is_changed_(is_changed(model)),
       study_(study),
-      plan_(read_plan(study)),
-      experiment_(model, plan_, session.options().allow, session.settings(),
-                  optimizes               ? Accuracy::smooth
-                  : plan_.taylor_step > 0 ? Accuracy::exact
-                                          : Accuracy::usual) {
+      plan_(read_plan(study, command == Command::ensemble)),
+      experiment_(model, plan_, session.options().allow, session.settings(), accuracy_for(command, plan_)) {
   if (session.precision() != device::Precision::double_)
     throw InputError("--precision: the reservoir solver works in double precision");
   if (session.options().until) throw InputError("--until: a study runs the whole schedule");
@@ -33,31 +40,38 @@ StudyRun::StudyRun(run::Session& session, const Model& model, const std::filesys
   for (const std::string& note : experiment_.notes()) session.note(note);
 }
 
-bool StudyRun::start(const std::string& stem, std::vector<std::string> results) {
-  // What a parameter reaches shows only when it is moved.
-  if (session_.options().check) space().slopes(space().start());
+std::vector<std::string> StudyRun::result_names(const std::string& stem) const {
+  std::vector<std::string> names{"curves.csv", stem + ".csv"};
+  if (std::ranges::any_of(space().members(),
+                          [](const auto& member) { return !member.family->cells().empty(); }))
+    names.insert(names.end(), {stem + ".vtu", name_ + ".EGRID", name_ + ".INIT"});
+  return names;
+}
+
+bool StudyRun::start(const std::vector<std::string>& results, const device::Demand& demand,
+                     std::map<std::string, std::string> keys) {
+  session_.allow_ranks();
   std::vector<std::filesystem::path> files = experiment_.files();
   files.push_back(study_);
-  results.insert(results.end(), {"curves.csv", stem + ".csv"});
-  if (std::ranges::any_of(space().members(),
-                          [](const auto& member) { return !member.family->cells().empty(); })) {
-    results.insert(results.end(), {stem + ".vtu", name_ + ".EGRID", name_ + ".INIT"});
-  }
+  if (plan_.ensemble) files.insert(files.end(), plan_.ensemble->files.begin(), plan_.ensemble->files.end());
   // The settings are the solver's, and not keys of the study.
-  std::map<std::string, std::string> keys = formats::read_toml_case(study_).flattened();
+  keys.merge(formats::read_toml_case(study_).flattened());
   keys.merge(session_.settings_of_the_answer());
   keys.insert(property_keys_.begin(), property_keys_.end());
   if (is_changed_) {
     keys.merge(keys_of(space().original()));
     keys[whole_schedule_key] = whole_schedule(space().original().model.schedule);
   }
-  return session_.start({.demand = experiment_.demand(),
-                         .files = files,
-                         .case_file = study_,
-                         .keys = keys,
-                         .free_keys = {"optimize.evaluations", "optimize.tolerance", "adjoint.memory_mb"},
-                         .results = results,
-                         .has_program_data = is_changed_});
+  const bool runs = session_.start(
+      {.demand = demand,
+       .files = files,
+       .case_file = study_,
+       .keys = keys,
+       .free_keys = {"optimize.evaluations", "optimize.tolerance", "adjoint.memory_mb", "ensemble.devices*"},
+       .results = results,
+       .has_program_data = is_changed_});
+  if (runs) programs_.emplace(session_.device());
+  return runs;
 }
 
 double StudyRun::evaluate(std::span<const double> values, std::span<double> gradient, int total) {
@@ -67,7 +81,7 @@ double StudyRun::evaluate(std::span<const double> values, std::span<double> grad
     session_.show_progress((static_cast<double>(session_.steps()) + share) / total, label);
   };
   const double value = experiment_.evaluate(
-      {session_.device(), session_.phases(), session_.folder().path(), progress}, values, gradient);
+      {session_.device(), session_.phases(), session_.ranks(), progress}, values, gradient);
   session_.count_steps(1);
   session_.show_progress(static_cast<double>(session_.steps()) / total, label);
   for (const auto& [name, count] : experiment_.counts()) session_.set_count(name, count);
@@ -77,11 +91,13 @@ double StudyRun::evaluate(std::span<const double> values, std::span<double> grad
 void StudyRun::write_curves() const {
   const Response& response = experiment_.response();
   std::vector<std::string> columns = {"TIME"};
-  for (const auto& curve : response.curves) columns.push_back(curve.first);
+  for (const auto& curve : response.curves) {
+    if (!is_map_label(curve.first)) columns.push_back(curve.first);
+  }
   formats::CsvWriter table(session_.folder().file("curves.csv"), columns);
   for (std::size_t n = 0; n < response.days.size(); ++n) {
     table.number(response.days[n]);
-    for (const auto& curve : response.curves) table.number(curve.second[n]);
+    for (std::size_t k = 1; k < columns.size(); ++k) table.number(response.curves.at(columns[k])[n]);
     table.end_row();
   }
   table.flush();

@@ -128,6 +128,8 @@ class ControlFamily final : public Family {
     }
   }
 
+  bool is_logarithmic() const override { return false; }
+
   int knob_at(const Site& site, int) const override {
     for (const Target& target : targets_.at(site.report_step)) {
       if (target.well == site.well && target.knob >= 0) return target.knob;

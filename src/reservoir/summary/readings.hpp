@@ -146,7 +146,7 @@ enum class CellField : int {
   vaporised_oil, water_relative_permeability, oil_relative_permeability, gas_relative_permeability,
   water_density, oil_density, gas_density, water_viscosity, oil_viscosity, gas_viscosity,
   water_shrinkage, oil_shrinkage, gas_shrinkage,  // 1 / B
-  pore_volume, temperature, peak_oil, peak_gas,
+  pore_volume, temperature, peak_oil, peak_gas, dissolved_gas_limit,
   of_first_module,  // Its concentration; those of the other slots follow.
 };
 // clang-format on

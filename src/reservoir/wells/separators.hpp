@@ -21,7 +21,6 @@ class Separators {
   /// Takes up a producer's stream, and returns whether that changes its surface rates.
   bool update(int well, const Amounts& amounts);
 
-  void keep(int well, const Hydrocarbons::Yields& yields);
   /// The surface rates of a stream by itself, with nothing that lags.
   Rates separate(bool producer, const Amounts& amounts) const;
   /// Of each component of an equation of state; empty for black oil, as is the next.
@@ -30,6 +29,7 @@ class Separators {
   std::vector<double> surface_moles(bool producer, const Amounts& amounts) const;
 
  private:
+  void keep(int well, const Hydrocarbons::Yields& yields);
   /// Empty for black oil, and where no hydrocarbons flow.
   Hydrocarbons::Moles moles_of(const Amounts& amounts) const;
 

@@ -27,7 +27,7 @@ void Surface::take(const std::shared_ptr<const FieldState>& field) {
 }
 
 double Surface::tubing_head_limit(int well) const {
-  if (network_ && network_->limits(well)) return std::max(head_pressures_[well], units::atmosphere);
+  if (limits(well)) return std::max(head_pressures_[well], units::atmosphere);
   return field_->wells[well]->limits[tubing_head_pressure].value_or(unlimited);
 }
 
@@ -72,6 +72,15 @@ std::vector<double> Surface::node_pressures(const std::vector<Rates>& rates) con
                              });
 }
 
+std::vector<double> Surface::wanted_pressures(const std::vector<Rates>& rates) const {
+  const std::vector<double> of_nodes = node_pressures(rates);
+  std::vector<double> of_wells(rates.size());
+  for (int w = 0; w < std::ssize(of_wells); ++w) {
+    if (limits(w)) of_wells[w] = of_nodes[network_->node_of_well(w)];
+  }
+  return of_wells;
+}
+
 std::vector<double> Surface::group_pressures(const std::vector<Rates>& rates) const {
   std::vector<double> of_groups(field_->groups.size());
   if (!network_) return of_groups;
@@ -86,22 +95,22 @@ std::vector<double> Surface::group_pressures(const std::vector<Rates>& rates) co
 // leave it without a solution, and then the pressures stay where that well has put them.
 void Surface::balance(const Trial& trial) {
   constexpr int most_trials = 30;
-  constexpr double tolerance = 100;
+
   std::vector<double> last_gaps(head_pressures_.size());
   double relaxation = 1;
   for (int count = 1;; ++count) {
-    const std::vector<double> wanted = node_pressures(trial());
+    const std::vector<double> wanted = wanted_pressures(trial());
     double widest = 0;
     double product = 0;
     double squares = 0;
     for (int w = 0; w < std::ssize(last_gaps); ++w) {
-      const double gap = network_->limits(w) ? wanted[network_->node_of_well(w)] - head_pressures_[w] : 0;
+      const double gap = limits(w) ? wanted[w] - head_pressures_[w] : 0;
       widest = std::max(widest, std::abs(gap));
       product += last_gaps[w] * (gap - last_gaps[w]);
       squares += std::pow(gap - last_gaps[w], 2);
       last_gaps[w] = gap;
     }
-    if (widest <= tolerance || count == most_trials) return;
+    if (widest <= tolerance_ || count == most_trials) return;
     if (count > 1 && squares > 0) relaxation = std::clamp(-relaxation * product / squares, 0.02, 1.5);
     for (std::size_t w = 0; w < last_gaps.size(); ++w) head_pressures_[w] += relaxation * last_gaps[w];
   }

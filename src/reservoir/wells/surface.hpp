@@ -29,6 +29,11 @@ class Surface {
   bool could_lift_more(int well) const;
 
   bool has_network() const { return network_ && network_->limits_any(); }
+  /// Whether the network gives a well its limit on the tubing-head pressure.
+  bool limits(int well) const { return network_ && network_->limits(well); }
+  /// For each such well, the pressure that the network asks for at these rates.
+  std::vector<double> wanted_pressures(const std::vector<Rates>& rates) const;
+  void set_tolerance(double tolerance) { tolerance_ = tolerance; }
   /// Finds the pressures at which the wells and the pipes agree. The last trial has those.
   void balance(const Trial& trial);
   /// For each group, that of its node at these rates; 0 if it is none.
@@ -53,6 +58,7 @@ class Surface {
   std::vector<double> head_pressures_;  ///< For each well; 0 until the network has given it one.
   std::vector<double> shares_;          ///< Of lift gas; negative until it has been optimised.
   double optimised_at_ = -unlimited;
+  double tolerance_ = 0;  ///< Of `balance`, in Pa.
 };
 
 }  // namespace fluvia::reservoir

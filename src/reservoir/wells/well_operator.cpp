@@ -57,10 +57,11 @@ bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
   const std::vector<int> tested = closures_.begin_tests(*field, before ? *before : *field, time);
   bool changed = !before || (before != field && operate_differently(*before, *field));
   dying_.clear();
+  if (tape_) tape_ = {.time = time, .highest_water_cuts = highest_water_cuts_};
   start_wells(filled, voidage);
   if (!tested.empty()) {
     optimise_lift_gas(time);
-    reports_ = system_.solve(true);
+    reports_ = solve_at_start();
     describe_wells(true);
     close_dead_wells(tested, time);
     for (const int w : tested) Economics{model_, layout_, *field, wells_, closures_, time}.check_well(w);
@@ -72,12 +73,18 @@ bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
       follow_surface();
       return rates_under(own_limits);
     });
+    if (tape_) tape_->start.push_back(event(WellEvent::balance, own_limits, tried_));
   }
   changed |= optimise_lift_gas(time);
   group_targets_ = has_group_targets(*field);
   group_controls_.assign(field->groups.size(), std::nullopt);
   if (group_targets_) {
     potentials_ = rates_under(pressure_limits);
+    if (tape_) {
+      tape_->start.push_back(event(WellEvent::potentials, pressure_limits, tried_));
+      tape_->potentials = potentials_;
+      tape_->guides = std::make_shared<GuideRates>(guides_);
+    }
     guides_.update(*field, time, potentials_);
   }
   cool_injectors();
@@ -85,12 +92,36 @@ bool WellOperator::begin_step(const std::shared_ptr<const FieldState>& field,
 }
 
 void WellOperator::start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage) {
-  if (open_wells(field, voidage)) {
-    system_.solve(true);
-    system_.compute_heads();
+  const bool fresh = open_wells(field, voidage);
+  compute_heads();
+  if (fresh) {
+    solve_at_start();
+    compute_heads();
   }
   // Wear and rates depend on each other, and a few rounds bring them together.
   for (int round = 0; round < 4 && cells_.features().wears_walls; ++round) wear_walls();
+}
+
+void WellOperator::compute_heads() {
+  if (tape_)
+    tape_->start.push_back(
+        {.kind = WellEvent::heads, .frame = system_.frame(WellSystem::Moment::before_heads)});
+  system_.compute_heads();
+}
+
+const std::vector<WellReport>& WellOperator::solve_at_start() {
+  const std::vector<WellReport>& reports = system_.solve(true);
+  if (tape_) tape_->start.push_back(event(WellEvent::solution, WellSystem::all_limits, reports));
+  return reports;
+}
+
+WellEvent WellOperator::event(WellEvent::Kind kind, unsigned limits, std::vector<WellReport> reports) const {
+  using enum WellSystem::Moment;
+  return {.kind = kind,
+          .limits = limits,
+          .frame = system_.frame(kind == WellEvent::solution ? after_solve : after_trial),
+          .reports = std::move(reports),
+          .surface = surface_.has_network() ? std::make_shared<Surface>(surface_) : nullptr};
 }
 
 void WellOperator::cool_injectors() {
@@ -138,11 +169,7 @@ bool WellOperator::open_wells(const std::shared_ptr<const FieldState>& field, co
   surface_.take(field);
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Well* well = field_->wells[w].get();
-    if (well == nullptr) {  // The adjoint goes back to before a well is drilled.
-      statuses_[w] = WellStatus::shut;
-      system_.connect(w, {}, {}, 1);
-      continue;
-    }
+    if (well == nullptr) continue;
     statuses_[w] = closures_.status(w, *well);
     auto open = statuses_[w] == WellStatus::shut ? std::vector<const Connection*>()
                                                  : closures_.open_connections(w, *well);
@@ -154,7 +181,6 @@ bool WellOperator::open_wells(const std::shared_ptr<const FieldState>& field, co
   const bool fresh = system_.upload_geometry();
   system_.upload_settings();
   system_.evaluate_sandfaces();
-  system_.compute_heads();
   return fresh;
 }
 
@@ -345,11 +371,6 @@ bool WellOperator::update_separators() {
   return changed;
 }
 
-void WellOperator::set_yields(int index, const Hydrocarbons::Yields& yields) {
-  separators_.keep(index, yields);
-  renew_rate_limits(index);
-}
-
 void WellOperator::renew_rate_limits(int index) {
   for (const Control kind : rate_controls)
     set_limit(index, kind, field_->wells[index]->limits[kind].value_or(unlimited), weights_of(kind, {}));
@@ -406,6 +427,11 @@ void WellOperator::share_group_targets(bool after_solve) {
     for (double& rate : offer.rates) rate *= total(capacities[w]) / total(reports_[w]);
   }
   group_controls_ = allocate(*field_, guides_, offers);
+  if (tape_) {
+    tape_->capacities = event(WellEvent::capacities, own_limits, capacities);
+    tape_->share_kinds.clear();
+    for (const Offer& offer : offers) tape_->share_kinds.push_back(offer.cut_for);
+  }
   for (int w = 0; w < layout_.well_count(); ++w) {
     const Offer& offer = offers[w];
     const Control kind = offer.cut_for.value_or(oil_rate);
@@ -428,7 +454,8 @@ WellGauge WellOperator::gauge(int index, const WellReport& report) const {
 
 std::vector<Rates> WellOperator::rates_under(unsigned limits) {
   std::vector<Rates> rates;
-  for (const WellReport& report : system_.try_with(limits))
+  tried_ = system_.try_with(limits);
+  for (const WellReport& report : tried_)
     rates.push_back(report.converged ? surface_rates(static_cast<int>(rates.size()), report.rate) : Rates());
   return rates;
 }
@@ -444,6 +471,10 @@ void WellOperator::book(double step, Balance& balance) const {
 bool WellOperator::end_step(double time, double step, const Voidage& voidage, bool with_potentials,
                             const std::function<void(std::vector<WellResult>&)>& add_tracers) {
   const long long closures = closures_.count();
+  if (tape_) {
+    tape_->end = event(WellEvent::solution, WellSystem::all_limits, reports_);
+    tape_->statuses = statuses_;
+  }
   voidage_ = voidage;
   describe_wells(with_potentials || needs_potentials());
   add_tracers(wells_);

@@ -15,6 +15,7 @@
 #include "reservoir/wells/well_heat.hpp"
 #include "reservoir/wells/well_meter.hpp"
 #include "reservoir/wells/well_system.hpp"
+#include "reservoir/wells/well_tape.hpp"
 
 namespace fluvia::reservoir {
 
@@ -64,17 +65,18 @@ class WellOperator {
   bool ends_run() const { return ends_run_ != 0; }
   std::vector<std::string> take_events() { return closures_.take_events(); }
 
-  // For the adjoint, which takes the start of a step apart.
+  /// How closely the wells and the network must agree, in Pa.
+  void set_network_tolerance(double tolerance) { surface_.set_tolerance(tolerance); }
+
+  // For the adjoint.
+  void keep_tapes() { tape_.emplace(); }
+  /// That of the last step.
+  WellTape take_tape() { return tape_ ? std::exchange(*tape_, {}) : WellTape(); }
   WellSystem& system() { return system_; }
   const WellLayout& layout() const { return layout_; }
   WellMeter meter() const { return {cells_, lift_, separators_, model_.gravity}; }
   WellGauge gauge(int index, const WellReport& report) const;
   const std::vector<WellReport>& reports() const { return reports_; }
-  /// Sets the wells up as `field` says, with heads from their last solution. If one starts afresh, it
-  /// returns true, and a solution and new heads must follow.
-  bool open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
-  /// The settings must be uploaded afterwards.
-  void set_yields(int index, const Hydrocarbons::Yields& yields);
 
  private:
   static constexpr int shown_count = 2 + 4 * phase_count;
@@ -82,6 +84,13 @@ class WellOperator {
   static constexpr unsigned pressure_limits = 1U << bottom_hole_pressure | 1U << tubing_head_pressure;
 
   void start_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
+  /// Sets the wells up as `field` says. Returns whether one starts afresh.
+  bool open_wells(const std::shared_ptr<const FieldState>& field, const Voidage& voidage);
+  /// From the wells' last solution.
+  void compute_heads();
+  const std::vector<WellReport>& solve_at_start();
+  /// That which has just taken place.
+  WellEvent event(WellEvent::Kind kind, unsigned limits, std::vector<WellReport> reports) const;
   void wear_walls();
   /// Gives each injector that loses heat the temperature that goes with its rate.
   void cool_injectors();
@@ -147,6 +156,8 @@ class WellOperator {
   std::vector<std::optional<Control>> group_controls_;
   std::vector<WellResult> wells_;
   std::vector<GroupResult> groups_;
+  std::vector<WellReport> tried_;  ///< By the last `rates_under`.
+  std::optional<WellTape> tape_;
 };
 
 }  // namespace fluvia::reservoir

@@ -46,6 +46,16 @@ class WellShare {
     return all;
   }
 
+  /// The reverse of that.
+  template <class T>
+  std::vector<T> for_own_slots(const std::vector<T>& all) const {
+    std::vector<T> own;
+    for (int w = 0; w < all_.well_count(); ++w) {
+      if (owns(w)) own.insert(own.end(), all.begin() + all_.first_slot(w), all.begin() + all_.end_slot(w));
+    }
+    return own;
+  }
+
  private:
   comm::Communicator ranks_;
   const WellLayout& all_;

@@ -163,6 +163,40 @@ bool WellSystem::upload_geometry() {
   return !std::exchange(fresh_wells_, {}).empty();
 }
 
+WellFrame WellSystem::frame(Moment moment) const {
+  const bool of_trial = moment == Moment::after_trial;
+  return {.settings = host_settings_,
+          .slots = host_slots_,
+          .segments = host_segments_,
+          .devices = host_devices_,
+          .open_slots = host_open_slots_,
+          .saturation_regions = host_saturation_regions_,
+          .offset_heads = host_offset_heads_,
+          .unknowns = (of_trial ? trial_unknowns_ : unknowns_).download(),
+          .modes = (of_trial ? trial_modes_ : modes_).download(),
+          .heads = heads_.download(),
+          .top_densities = top_densities_.download(),
+          .connection_reports =
+              moment == Moment::before_heads ? connection_reports_.download() : std::vector<double>()};
+}
+
+void WellSystem::restore(const WellFrame& frame) {
+  host_settings_ = frame.settings;
+  host_slots_ = frame.slots;
+  host_segments_ = frame.segments;
+  host_devices_ = frame.devices;
+  host_open_slots_ = frame.open_slots;
+  host_saturation_regions_ = frame.saturation_regions;
+  host_offset_heads_ = frame.offset_heads;
+  upload_geometry();
+  upload_settings();
+  unknowns_.upload(frame.unknowns);
+  modes_.upload(frame.modes);
+  heads_.upload(frame.heads);
+  top_densities_.upload(frame.top_densities);
+  if (!frame.connection_reports.empty()) connection_reports_.upload(frame.connection_reports);
+}
+
 WellsView WellSystem::view() {
   return {settings_,
           slots_,
@@ -180,9 +214,9 @@ WellsView WellSystem::view() {
           devices_};
 }
 
-const std::vector<WellReport>& WellSystem::solve(bool may_revive) {
+const std::vector<WellReport>& WellSystem::solve(bool may_revive, unsigned limits) {
   solve_(layout_.well_count(),
-         {cells_.view(), view(), lift_, reports_, connection_report_view(), all_limits, may_revive});
+         {cells_.view(), view(), lift_, reports_, connection_report_view(), limits, may_revive});
   reports_.download(host_reports_);
   share_.complete(host_reports_);
   return host_reports_;

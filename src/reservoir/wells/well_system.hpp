@@ -10,6 +10,7 @@
 #include "reservoir/kernels/well_solver.hpp"
 #include "reservoir/state/cells.hpp"
 #include "reservoir/wells/lift_tables.hpp"
+#include "reservoir/wells/well_frame.hpp"
 #include "reservoir/wells/well_share.hpp"
 
 namespace fluvia::reservoir {
@@ -40,7 +41,7 @@ class WellSystem final : public linalg::Border {
 
   void evaluate_sandfaces() { evaluate_sandfaces_(layout_.slot_count(), sandface_evaluation()); }
   void compute_heads() { compute_heads_(layout_.well_count(), head_computation()); }
-  const std::vector<WellReport>& solve(bool may_revive);
+  const std::vector<WellReport>& solve(bool may_revive, unsigned limits = all_limits);
   /// What the wells would do under some of their limits alone. The linearisation is lost.
   std::vector<WellReport> try_with(unsigned limits);
   void add_flows(const SystemView& system) {
@@ -59,6 +60,11 @@ class WellSystem final : public linalg::Border {
   void form_pressure_entries(const linalg::ScalarMatrixView& pressure, const linalg::BorderPlaces& places,
                              View<const float> weights) override;
 
+  enum class Moment { before_heads, after_solve, after_trial };
+  WellFrame frame(Moment moment) const;
+  /// The sandfaces must then be evaluated.
+  void restore(const WellFrame& frame);
+  const WellShare& share() const { return share_; }
   WellsView view();
   const PerforatedCells& perforated() const { return perforated_; }
   const LiftTablesView& lift() const { return lift_; }

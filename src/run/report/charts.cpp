@@ -97,6 +97,27 @@ std::vector<Chart> study_charts(const Run& run) {
   return charts;
 }
 
+/// The percentiles of each vector, with curves for each branch.
+std::vector<Chart> percentile_charts(const Run& run) {
+  const Table table = sample_table(run.file("percentiles.csv"), table_bytes);
+  std::vector<Chart> charts;
+  for (int k = 3; k < std::ssize(table.names); ++k) {
+    const std::string& column = table.names[k];
+    const std::string label = column.substr(0, column.rfind(':'));
+    const std::string mnemonic = label.substr(0, label.find(':'));
+    const std::string owner = label == mnemonic ? "" : " of " + label.substr(mnemonic.size() + 1);
+    for (Curve& curve : by_key(table, 0, k)) {
+      if (is_zero(curve)) continue;
+      curve.name += ", " + column.substr(label.size() + 1);
+      add(charts,
+          {owner.empty() ? "Field" : "Wells and others", run.label(meaning_of(mnemonic) + owner, mnemonic),
+           "time (days)"},
+          std::move(curve));
+    }
+  }
+  return charts;
+}
+
 std::vector<Chart> flood_charts(const Run& run) {
   std::vector<Chart> charts;
   const Table gauges = sample_table(run.file("gauges.csv"), table_bytes);
@@ -175,6 +196,7 @@ std::vector<Chart> cfd_charts(const Run& run) {
 
 std::vector<Chart> read_charts(const Run& run) {
   if (run.solver == "reservoir") return reservoir_charts(run, "summary.csv");
+  if (run.solver == "ensemble") return percentile_charts(run);
   if (run.solver == "flood") return flood_charts(run);
   if (run.solver == "mhd") return mhd_charts(run);
   if (run.solver == "cfd") return cfd_charts(run);

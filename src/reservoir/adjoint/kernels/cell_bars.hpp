@@ -47,12 +47,10 @@ struct PullBackStep {
   }
 };
 
-/// A property of one cell that the objective looks at.
-struct Probe {
-  int cell;
+/// A property that is looked at in some cells.
+struct Probed {
   SampleProperty::Property property;
   int phase;
-  double bar;
 };
 
 /// Through the sums over regions, and the probes.
@@ -62,7 +60,8 @@ struct PullBackReports {
   Seeds seeds;
   View<const int> regions;
   View<const double> sum_bars;
-  View<const Probe> probes;
+  View<const Probed> probed;
+  View<const double> probe_bars;  ///< A plane for each.
   View<double> bars;
 
   template <class Spec, class Lane>
@@ -71,17 +70,16 @@ struct PullBackReports {
     Dual<typename Lane::Real, Spec::block_size> sum(0);
     const auto first = lane.load(regions) * static_cast<int>(region_sum_count);
     for_each_term(cell, [&](int k, const auto& term) { sum += lane.gather(sum_bars, first + k) * term; });
-    for (int k = 0; k < probes.size; ++k) {
-      const Probe probe = probes[k];
-      const auto here = lane.index() == probe.cell;
-      if (lane.any(here))
-        sum += select(here, probe.bar, 0.0) * SampleProperty::of(cell, probe.property, probe.phase);
+    for (int k = 0; k < probed.size; ++k) {
+      const auto bar = lane.load(probe_bars, k * cells.count);
+      if (lane.any(bar != 0)) sum += bar * SampleProperty::of(cell, probed[k].property, probed[k].phase);
     }
     add_to_bars(lane, bars, cells.count, sum);
   }
 };
 
 /// Through the fluxes, to each side of each face: a plane over the places for each `FaceNumber`.
+/// The schedule may scale a transmissibility, so its bar is that of its logarithm.
 struct PullBackFaces {
   using Launch = Lanes<double, Work::heavy>;
   FlowView flow;
@@ -99,7 +97,9 @@ struct PullBackFaces {
       for (int k = 0; k < face_number_count(Spec::features()); ++k) {
         const View<double> plane = bars.slice(k * places, places);
         auto bar = slot.load(plane);
-        for (int c = 0; c < own.size; ++c) bar -= own[c] * flux[c].derivative[k];
+        const typename Lane::Real unit =
+            k == face_transmissibility ? slot.load(faces.transmissibility) : typename Lane::Real(1);
+        for (int c = 0; c < own.size; ++c) bar -= unit * own[c] * flux[c].derivative[k];
         slot.store_if(slot.present, plane, bar);
       }
     });

@@ -18,7 +18,8 @@ struct ConnectionOutputBars {
 
 /// The bars of what it is given.
 struct WellInputBars {
-  double limit;  ///< The one that holds it.
+  double limit;        ///< The one that holds it.
+  double limit_slope;  ///< The derivative of the top segment's first equation by that.
   double top_density;
   /// The derivatives of the top segment's equations by the first cell's pressure, through the injected heat.
   Array<double, max_components + 1> injection_slopes;
@@ -119,6 +120,7 @@ struct RespondToEquations {
   WellBarsView bars;
   View<const float> x;
   int rows;
+  View<double> limit_bars;  ///< For each well, that of the limit which holds it, if x are the multipliers.
 
   template <class Spec, class Team>
   FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
@@ -131,6 +133,11 @@ struct RespondToEquations {
         wells.connection_system<B>(slot).change[c] = well.efficiency * x[c * rows + wells.slot_cells[slot]];
     });
     transposed.solve(team, [](int) { return Array<double, B + 1>{}; });
+    team.once([&] {
+      const double slope = bars.well_inputs[team.index()].limit_slope;
+      limit_bars[team.index()] =
+          well.open_count > 0 ? slope * transposed.solution(well.first_segment)[segment_pressure] : 0;
+    });
     team.for_each(well.open_count, [&](int k) {
       const int slot = transposed.slot_at(k);
       const Array<double, B> inflow_bars = transposed.through_balances(slot);

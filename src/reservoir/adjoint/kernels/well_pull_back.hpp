@@ -98,6 +98,7 @@ struct PullBackWells {
       inputs.injection_slopes[j] = rows[j].derivative[first_pressure];
     }
     inputs.limit = sum.derivative[limit];
+    inputs.limit_slope = rows[segment_pressure].derivative[limit];
     inputs.top_density = sum.derivative[density] + bars.well_outputs[w].top_density;
     return sum.derivative[first_pressure];
   }

@@ -110,8 +110,7 @@ Module read_brine(const Source& source, CellArrays& arrays, Case& model) {
                 .initial_concentration = read_initial_salinity(source, arrays, model),
                 .letter = 'S',
                 .block_vector = "SCN",
-                .field_name = "SALT",
-                .beyond_adjoint = "the salt of BRINE"};
+                .field_name = "SALT"};
   const std::vector<double>& initial = module.initial_concentration;
   const double mean = std::reduce(initial.begin(), initial.end()) / static_cast<double>(initial.size());
   constexpr double typical_salinity = 100;  // kg/m³

@@ -165,12 +165,9 @@ Module read_built_in_salt(const Source& source, std::vector<double> salinity, Ca
       .letter = 'S',
       .block_vector = "SALTTOT",
       .field_name = "SALTTOT",
-      .shown = {{.property = salt::salinity,
-                 .field_name = "SALT",
-                 .block_vector = "SCN",
-                 .is_concentration = true},
-                {.property = salt::solid_saturation, .field_name = "SALTP", .block_vector = "SALTP"}},
-      .beyond_adjoint = "the salt of BRINE"};
+      .shown = {
+          {.property = salt::salinity, .field_name = "SALT", .block_vector = "SCN", .is_concentration = true},
+          {.property = salt::solid_saturation, .field_name = "SALTP", .block_vector = "SALTP"}}};
   module.numbers[module_properties] = salt::property_count;
   return module;
 }

@@ -50,8 +50,7 @@ Module read_foam(const Source& source, CellArrays&, Case& model) {
                 .letter = 'T',
                 .suffix = "FOA",
                 .block_vector = "TCNFFOA",
-                .field_name = "FOAM",
-                .beyond_adjoint = "the foam of FOAM"};
+                .field_name = "FOAM"};
   module.numbers[module_properties] = module.numbers[module_memory] = 1;
   const int rocks = source.count("TABDIMS", 1);
   module.tables[foam::mobility_table] = read_foam_curves(source, "FOAMMOB", source.count("TABDIMS", 2));

@@ -142,7 +142,6 @@ Module read_polymer(const Source& source, CellArrays& arrays, Case& model) {
   if (shear != nullptr) {
     module.of_flow = read_shear(source, *shear, module.tables[polymer::thickening_table].curves.front());
     module.numbers[module_flow] = polymer::flow_property_count;
-    module.beyond_adjoint = "the shear thinning of PLYSHLOG";
   }
   return module;
 }

@@ -117,8 +117,7 @@ Module read_solvent(const Source& source, CellArrays& arrays, Case& model) {
                            .inputs = {"gas_density", "oil_density", "concentrations"}}},
                 .letter = 'N',
                 .block_vector = "NSAT",
-                .field_name = "SSOL",
-                .beyond_adjoint = "the solvent of SOLVENT"};
+                .field_name = "SSOL"};
   module.numbers[module_properties] = added_phase_property_count;
   module.initial_concentration = arrays.has("SSOL")
                                      ? arrays.gather("SSOL", model.grid.cartesian_index, 1, 0, 1)
