@@ -41,7 +41,9 @@ def facies_at(geometry: str, x: Array, z: Array) -> NDArray[np.int_]:
 
     def entities(kind: str) -> dict[int, list[float]]:
         found = re.findall(rf"{kind}\((?:\"[^\"]*\", *)?(\d+)\) *= *\{{([^}}]*)\}}", geometry)
-        return {int(tag): [float(word) for word in text.split(",") if "cl" not in word] for tag, text in found}
+        return {
+            int(tag): [float(word) for word in text.split(",") if "cl" not in word] for tag, text in found
+        }
 
     points, lines, loops = entities("Point"), entities("Line"), entities("Curve Loop")
     surfaces = entities("Plane Surface")
@@ -50,7 +52,9 @@ def facies_at(geometry: str, x: Array, z: Array) -> NDArray[np.int_]:
         for surface in members:
             inside = np.zeros(x.shape, bool)
             for line in (line for loop in surfaces[int(surface)] for line in loops[int(loop)]):
-                (x0, z0), (x1, z1) = (np.multiply(points[int(end)][:2], (3000, 1000)) for end in lines[abs(int(line))])
+                (x0, z0), (x1, z1) = (
+                    np.multiply(points[int(end)][:2], (3000, 1000)) for end in lines[abs(int(line))]
+                )
                 if z0 != z1:
                     inside ^= ((z0 > z) != (z1 > z)) & (x < x0 + (z - z0) * (x1 - x0) / (z1 - z0))
             facies[inside] = number - 1
@@ -82,7 +86,9 @@ class Benchmark:
         self.is_arched = self.version == "c"
         self.size = np.array([8400, 5000 if self.is_arched else 1, 1200])
         self.step = self.size / self.shape
-        self.x, self.y, below = np.meshgrid(*((np.arange(n) + 0.5) * h for n, h in zip(self.shape, self.step, strict=True)), indexing="ij")
+        self.x, self.y, below = np.meshgrid(
+            *((np.arange(n) + 0.5) * h for n, h in zip(self.shape, self.step, strict=True)), indexing="ij"
+        )
         self.w = 1200 - below
         self.facies = np.broadcast_to(facies_at(self.geometry, self.x[:, :1], self.w[:, :1]), self.shape)
         self.porosity = POROSITY[self.facies]
@@ -116,20 +122,40 @@ class Benchmark:
     def source(self, well: int, is_open: bool) -> str:
         """Well 1 is level, and well 2 follows the arch."""
         along = 1000.5 + np.arange(3000) if self.is_arched else np.array([0.5])
-        places = [self.cell(2700, y, 300 - float(self.lift(y))) if well == 1 else self.cell(5100, y, 700) for y in along]
+        places = [
+            self.cell(2700, y, 300 - float(self.lift(y))) if well == 1 else self.cell(5100, y, 700)
+            for y in along
+        ]
         rate = is_open * (50 if self.is_arched else 0.035) * 86400 / len(along)
-        rows = (f"{i} {j} {k} GAS {rate * places.count((i, j, k))} 1* 10 /\n" for i, j, k in sorted(set(places)))
+        rows = (
+            f"{i} {j} {k} GAS {rate * places.count((i, j, k))} 1* 10 /\n" for i, j, k in sorted(set(places))
+        )
         return f"SOURCE\n{''.join(rows)}/\n"
 
     def model(self, years: float) -> rs.Model:
-        x, y, below = np.meshgrid(*(np.arange(n + 1) * h for n, h in zip(self.shape, self.step, strict=True)), indexing="ij")
+        x, y, below = np.meshgrid(
+            *(np.arange(n + 1) * h for n, h in zip(self.shape, self.step, strict=True)), indexing="ij"
+        )
         permeability = PERMEABILITY[self.facies] / MILLIDARCY
-        conductivity = (1 - self.porosity) * ROCK_CONDUCTIVITY[self.facies] + self.porosity * WATER_CONDUCTIVITY
+        conductivity = (1 - self.porosity) * ROCK_CONDUCTIVITY[
+            self.facies
+        ] + self.porosity * WATER_CONDUCTIVITY
         nx, ny, nz = self.shape
-        events = {0: self.source(1, True), 25: self.source(2, True), 50: self.source(1, False) + self.source(2, False)}
+        events = {
+            0: self.source(1, True),
+            25: self.source(2, True),
+            50: self.source(1, False) + self.source(2, False),
+        }
         model = rs.Model(
             rs.CornerPoints(np.stack([x, y, TOP + below - self.lift(y)], -1)),
-            rs.Rock(self.porosity, permeability, permeability / 10, conductivity=86.4 * conductivity, heat_capacity=2125, kind=self.facies),
+            rs.Rock(
+                self.porosity,
+                permeability,
+                permeability / 10,
+                conductivity=86.4 * conductivity,
+                heat_capacity=2125,
+                kind=self.facies,
+            ),
             rs.StoredGas("co2", [curves(facies) for facies in range(7)], diffuses=True),
             rs.Equilibrium(300, TOP + 900, temperature=62.5, gradient=0.025),
             [],
@@ -140,9 +166,13 @@ class Benchmark:
                 "GRID": f"DISPERC\n{nx * ny * nz}*10 /\nBCCON\n1 1 {nx} 1 {ny} 1 1 K- /\n2 1 {nx} 1 {ny} {nz} {nz} K+ /\n/",
                 "PROPS": "DIFFAWAT\n8.64e-5 8.64e-5 /\nDIFFAGAS\n1.728e-3 1.728e-3 /",
                 "SOLUTION": "RPTRST\nBASIC=2 DEN FIP PWAT RSWSAT /",
-                "SUMMARY": "FGMIP\nBWPR\n" + "".join(f"{i} {j} {k} /\n" for i, j, k in self.observed_cells()) + "/",
+                "SUMMARY": "FGMIP\nBWPR\n"
+                + "".join(f"{i} {j} {k} /\n" for i, j, k in self.observed_cells())
+                + "/",
                 # In the arch, each face keeps the temperature that its cell has at the start.
-                "SCHEDULE": "BCPROP\n" + ("1 THERMAL /\n2 THERMAL /" if self.is_arched else "1 THERMAL 3* 40 /\n2 THERMAL 3* 70 /") + "\n/",
+                "SCHEDULE": "BCPROP\n"
+                + ("1 THERMAL /\n2 THERMAL /" if self.is_arched else "1 THERMAL 3* 40 /\n2 THERMAL 3* 70 /")
+                + "\n/",
             },
         )
         model["PORV"] = self.porosity * (self.step.prod() + self.extra_volume)
@@ -167,8 +197,12 @@ def measurables(case: Benchmark, simulation: rs.Simulation) -> list[float]:
     row = [1e5 * values[f"BWPR:{i}_{j}_{k}"] for i, j, k in case.observed_cells()]
     for box in BOX_A, BOX_B:
         row += [mass("RGKMO", box), mass("RGKTR", box), mass("RGMDS", box), mass("RGMIP", box | SEAL)]
-    dissolved, most = (mass_fraction(simulation.field(name), CO2_DENSITY, WATER_DENSITY) for name in ("RSW", "RSWSAT"))
-    slopes = [np.gradient(dissolved / most, case.step[axis], axis=axis) for axis in range(3) if case.shape[axis] > 1]
+    dissolved, most = (
+        mass_fraction(simulation.field(name), CO2_DENSITY, WATER_DENSITY) for name in ("RSW", "RSWSAT")
+    )
+    slopes = [
+        np.gradient(dissolved / most, case.step[axis], axis=axis) for axis in range(3) if case.shape[axis] > 1
+    ]
     convection = case.step.prod() * np.linalg.norm(slopes, axis=0)[case.box(3300, 7800, 100, 400)].sum()
     return [*row, convection, mass("RGMIP", SEAL), mass("RGMIP", BOUNDARY)]
 
@@ -177,7 +211,10 @@ def write_map(case: Benchmark, simulation: rs.Simulation, file: Path) -> None:
     """Each cell of the reporting grid takes the values at its centre, and its share of the mass."""
     counts = (168, 100, 120) if case.is_arched else (840, 1, 120)
     steps = case.size / counts
-    w, y, x = (a.ravel() for a in np.meshgrid(*((np.arange(counts[a]) + 0.5) * steps[a] for a in (2, 1, 0)), indexing="ij"))
+    w, y, x = (
+        a.ravel()
+        for a in np.meshgrid(*((np.arange(counts[a]) + 0.5) * steps[a] for a in (2, 1, 0)), indexing="ij")
+    )
     cells = tuple((np.array([x, y, 1200 - w]) // case.step[:, None]).astype(int))
     field = simulation.field
     columns = {
@@ -196,7 +233,9 @@ def write_map(case: Benchmark, simulation: rs.Simulation, file: Path) -> None:
 
 
 def main(words: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("version", choices=["b", "c"])
     parser.add_argument("geometry", type=Path, help="the benchmark's spe11a.geo")
     parser.add_argument("--cells", type=int, nargs=3, required=True, help="along x, y and z")
@@ -205,8 +244,14 @@ def main(words: list[str] | None = None) -> None:
     parser.add_argument("--every", type=float, default=0.1, help="the years between two rows of the series")
     parser.add_argument("--no-maps", action="store_true")
     arguments = parser.parse_args(words)
-    case = Benchmark(arguments.version, tuple(arguments.cells), arguments.geometry.read_text(encoding="utf-8"))
-    map_years = {*range(0, 51, 5), 75, *range(100, 501, 50), *range(600, 1001, 100)} if case.is_arched else set(range(0, 1001, 5))
+    case = Benchmark(
+        arguments.version, tuple(arguments.cells), arguments.geometry.read_text(encoding="utf-8")
+    )
+    map_years = (
+        {*range(0, 51, 5), 75, *range(100, 501, 50), *range(600, 1001, 100)}
+        if case.is_arched
+        else set(range(0, 1001, 5))
+    )
     arguments.out.mkdir(parents=True, exist_ok=True)
 
     rows = []
@@ -215,10 +260,14 @@ def main(words: list[str] | None = None) -> None:
             simulation.step((WAIT + year) * YEAR - simulation.days)
             rows.append([year * YEAR * 86400, *measurables(case, simulation)])
             if year in map_years and not arguments.no_maps:
-                write_map(case, simulation, arguments.out / f"spe11{case.version}_spatial_map_{year:.0f}y.csv")
+                write_map(
+                    case, simulation, arguments.out / f"spe11{case.version}_spatial_map_{year:.0f}y.csv"
+                )
     masses = [f"{kind}{box} [kg]" for box in "AB" for kind in ("mob", "imm", "diss", "seal")]
     header = ["t [s]", "p1 [Pa]", "p2 [Pa]", *masses, "M_C [m]", "sealTot [kg]", "boundaryCO2 [kg]"]
-    np.savetxt(arguments.out / f"spe11{case.version}_time_series.csv", rows, "%.6e", ", ", header=", ".join(header))
+    np.savetxt(
+        arguments.out / f"spe11{case.version}_time_series.csv", rows, "%.6e", ", ", header=", ".join(header)
+    )
 
 
 if __name__ == "__main__":

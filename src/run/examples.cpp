@@ -22,6 +22,8 @@ const std::vector<Example>& examples() {
       {"waterflood", "optimize", "The injection rates that earn most", {"WATERFLOOD.DATA", "waterflood.toml"}},
       {"match", "optimize", "A permeability field, matched to the history of its wells", {"MATCH.DATA", "match.toml"},
        {"observed.csv"}},
+      {"twin", "ensemble", "Fifty permeability fields, matched to one history, and two forecasts of each",
+       {"TWIN.DATA", "twin.toml"}, {"twin.csv"}},
       {"valley", "flood", "A flood wave in a valley, with rain and a dye", {"valley.toml"},
        {"valley.asc", "gauges.csv", "hydrograph.csv", "storm.csv"}},
       {"neuron", "ode", "A spiking neuron, swept over its input and its adaptation", {"neuron.toml"},

@@ -24,3 +24,20 @@ def refusal(fluvia, tmp_path):
         return fluvia("reservoir", tmp_path / "BAD.DATA", "--check", status=2).stderr
 
     return check
+
+
+@pytest.fixture
+def study(fluvia, tmp_path):
+    """Runs a command on a deck's text and a study. It returns the folder, or the message of a refusal."""
+
+    def run(deck, objective, parameters, *options, rest="", command="gradient", status=0, out="out"):
+        (tmp_path / "CASE.DATA").write_text(deck)
+        tables = "".join(f"[[parameter]]\n{parameter}\n" for parameter in parameters)
+        (tmp_path / "study.toml").write_text(
+            (f"[objective]\n{objective}\n" if objective else "") + tables + rest
+        )
+        inputs = [tmp_path / "CASE.DATA", tmp_path / "study.toml"]
+        done = fluvia(command, *inputs, "--out", tmp_path / out, "--device=cpu", *options, status=status)
+        return done.stderr if status else tmp_path / out
+
+    return run

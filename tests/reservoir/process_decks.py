@@ -21,11 +21,20 @@ KINDS = {
     "black oil with heat": {
         "runspec": "OIL\nWATER\nGAS\nTHERMAL\n",
         "grid": HEAT,
-        "props": SWOF + "SGOF\n" + GAS_ROWS + WATER + SPECIFIC_HEATS
+        "props": SWOF
+        + "SGOF\n"
+        + GAS_ROWS
+        + WATER
+        + SPECIFIC_HEATS
         + "PVCDO\n150 1.1 1e-4 2 0 /\nPVDG\n50 0.02 0.02\n400 0.0025 0.02 /\nDENSITY\n800 1000 1 /\n",
         "solution": IN_OIL,
     },
-    "geothermal": {"runspec": "WATER\nTHERMAL\n", "grid": HEAT, "props": "", "solution": "EQUIL\n1000 150 /\n"},
+    "geothermal": {
+        "runspec": "WATER\nTHERMAL\n",
+        "grid": HEAT,
+        "props": "",
+        "solution": "EQUIL\n1000 150 /\n",
+    },
     "gas in water": {
         "runspec": "WATER\nGAS\nCO2STORE\nDISGASW\nVAPWAT\n",
         "props": "SGWFN\n" + GAS_ROWS,
@@ -36,7 +45,12 @@ KINDS = {
         "props": "SGOF\n" + GAS_ROWS,
         "solution": "EQUIL\n1000 150 1100 0 900 0 1 /\nRSVD\n0 0\n2000 0 /\n",
     },
-    "compositional": {"runspec": "WATER\nCOMPS\n3 /\n", "props": MIXTURE, "solution": IN_OIL, "schedule": STREAM},
+    "compositional": {
+        "runspec": "WATER\nCOMPS\n3 /\n",
+        "props": MIXTURE,
+        "solution": IN_OIL,
+        "schedule": STREAM,
+    },
 }
 
 
@@ -58,7 +72,9 @@ def features(kind):
     pipe = "1005 0 1* INC HF- /\n2 3 1 1 5 5 0.1 1e-4"
     lift = f"VFPPROD\n1 1005 {flow.replace('WAT', 'LIQ')} WCT GLR THP /\n1 100 /\n10 100 /\n0 /\n0 /\n0 /\n"
     return {
-        "analytic aquifer": {"solution": "AQUFETP\n1 1010 1* 1e6 1e-4 0.5 /\n/\n" + keyword("AQUANCON", "1 2 2 1 1 1 2 J+")},
+        "analytic aquifer": {
+            "solution": "AQUFETP\n1 1010 1* 1e6 1e-4 0.5 /\n/\n" + keyword("AQUANCON", "1 2 2 1 1 1 2 J+")
+        },
         "numerical aquifer": {
             "grid": keyword("AQUNUM", "1 3 1 2 100 200 0.25 100 1015") + keyword("AQUCON", "1 2 2 1 1 2 2 J+")
         },
@@ -71,7 +87,9 @@ def features(kind):
         "groups": {"schedule": keyword("GCONINJE", f"G {phase} RATE {rate / 2}")},
         "economic limits": {"schedule": keyword("WECON", "P 13* 1e4")},
         "VFP tables": {
-            "schedule": lift + "1 1 1 1 110 115 /\n2 1 1 1 200 205 /\n" + keyword("WCONPROD", "P OPEN THP 5* 50 45 1")
+            "schedule": lift
+            + "1 1 1 1 110 115 /\n2 1 1 1 200 205 /\n"
+            + keyword("WCONPROD", "P OPEN THP 5* 50 45 1")
         },
         "segments": {
             "schedule": f"WELSEGS\nP {pipe} /\n/\nCOMPSEGS\nP /\n5 1 1 1 0 5 /\n5 1 2 1 5 10 /\n/\n",
@@ -89,7 +107,9 @@ def features(kind):
         },
         "diffusion": {
             "runspec": "DIFFUSE\n",
-            "props": "DIFFCOIL\n0.03 0.02 0.01 /\nDIFFCGAS\n0.3 0.2 0.1 /\n" if kind == "compositional" else "",
+            "props": "DIFFCOIL\n0.03 0.02 0.01 /\nDIFFCGAS\n0.3 0.2 0.1 /\n"
+            if kind == "compositional"
+            else "",
         },
         "gas-oil contact": {
             "solution": {

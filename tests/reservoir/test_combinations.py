@@ -12,7 +12,9 @@ def table_of_manual():
     """For each kind of model, the features that it is said to take."""
     lines = (Path(__file__).parents[2] / "docs/reservoir-models.md").read_text().splitlines()
     first = next(k for k, line in enumerate(lines) if line.startswith("| Feature |"))
-    head, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines[first : lines.index("", first)])
+    head, _, *rows = (
+        [cell.strip() for cell in line.split("|")[1:-1]] for line in lines[first : lines.index("", first)]
+    )
     by_name = {name.lower(): name for name in features("geothermal")}
     return {
         kind.lower(): [by_name[row[0].lower()] for row in rows if row[column] == "yes"]
@@ -31,7 +33,9 @@ def check_effect(kind, name, summary, plain):
     elif name == "economic limits":
         assert summary[f"W{liquid_of(kind)[0]}PR:P"][-1] == 0
     elif name == "tracers":
-        assert summary["FTITA"][-1] == pytest.approx(30 * rate * (0.9 if kind == "compositional" else 1), rel=1e-4)
+        assert summary["FTITA"][-1] == pytest.approx(
+            30 * rate * (0.9 if kind == "compositional" else 1), rel=1e-4
+        )
     elif name != "hysteresis":  # Gas only advances here.
         assert not np.allclose(summary["WBHP:I"], plain["WBHP:I"], rtol=1e-9, atol=0)
 

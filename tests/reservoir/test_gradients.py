@@ -1,4 +1,3 @@
-import csv
 import json
 import re
 
@@ -6,6 +5,7 @@ import numpy as np
 import pytest
 import study_decks as decks
 from resdata.resfile import ResdataFile
+from study_checks import expect_second_order, objective_of, rows, taylor
 
 TIGHT = [
     f"--set={setting}"
@@ -29,51 +29,6 @@ EVERY_KIND = [
     'arrays = "PRESSURE"',
     'coefficient = "n"\nvalue = 2',
 ]
-
-
-def rows(path):
-    with path.open() as file:
-        return list(csv.DictReader(file))
-
-
-def objective_of(out):
-    return json.loads((out / "run.json").read_text())["figures"]["objective"]
-
-
-@pytest.fixture
-def study(fluvia, tmp_path):
-    def run(deck, objective, parameters, *options, rest="", command="gradient", status=0, out="out"):
-        (tmp_path / "CASE.DATA").write_text(deck)
-        tables = "".join(f"[[parameter]]\n{parameter}\n" for parameter in parameters)
-        (tmp_path / "study.toml").write_text(f"[objective]\n{objective}\n{tables}{rest}")
-        inputs = [tmp_path / "CASE.DATA", tmp_path / "study.toml"]
-        done = fluvia(command, *inputs, "--out", tmp_path / out, "--device=cpu", *options, status=status)
-        return done.stderr if status else tmp_path / out
-
-    return run
-
-
-def expect_second_order(out, kinds):
-    table = rows(out / "taylor.csv")
-    assert len(table) == 4 * kinds
-    # The longer steps may cross a kink of a table. A wrong gradient would give the shortest an order of 1.
-    noise = 1e-10 * abs(objective_of(out))  # What Newton's method leaves.
-    for last in table[3::4]:
-        is_noise = float(last["remainder"]) < min(noise, 1e-3 * abs(float(last["change"])))
-        assert float(last["order"]) > 1.8 or is_noise, last
-
-
-def taylor(deck, varied, step=None):
-    """Squares the straight curves of the deck, with `n` as the exponent of one."""
-    runspec = deck[: deck.index("GRID")].replace("COMPS", "OIL GAS")
-    # The tables of CO2 are fine, and each row is a kink.
-    step = step or (2e-4 if "CO2STORE" in deck else 2e-3)
-    text = f"[gradient]\ntaylor = {step}\n[properties]\n"
-    for phase in ("water", "oil", "gas"):
-        curve = f"{phase}_relative_permeability"
-        if phase.upper() in runspec.split():
-            text += f'{curve} = "pow({curve} + 1e-6, {"n" if phase == varied else 2})"\n'
-    return text
 
 
 MODELS = {
@@ -220,28 +175,31 @@ def test_an_observation_that_matches_nothing_is_refused(study, tmp_path, header,
     assert message in study(HISTORY, MISMATCH + '\nobservations = "seen.csv"', EVERY_KIND[:1], status=2)
 
 
-def test_states_on_disk_give_the_same_gradient_which_resinsight_can_read(study):
-    in_memory = study(HISTORY, MISMATCH, ['arrays = "PERMX"'])
-    on_disk = study(HISTORY, MISMATCH, ['arrays = "PERMX"'], "--set=adjoint.memory_mb=0.005", out="disk")
-    assert json.loads((on_disk / "run.json").read_text())["counts"]["spilled_bytes"] > 0
-    assert rows(on_disk / "gradient.csv") == rows(in_memory / "gradient.csv")
-    assert sorted(file.name for file in on_disk.iterdir()) == sorted(
-        file.name for file in in_memory.iterdir()
+def test_recomputed_states_give_the_same_gradient_which_resinsight_can_read(study):
+    kept = study(HISTORY, MISMATCH, ['arrays = "PERMX"'], *TIGHT, "--set=step.max_days=4")
+    few = study(
+        HISTORY,
+        MISMATCH,
+        ['arrays = "PERMX"'],
+        *TIGHT,
+        "--set=step.max_days=4",
+        "--set=adjoint.memory_mb=0.02",
+        out="few",
     )
-    slopes = [float(row["gradient"]) for row in rows(on_disk / "gradient.csv")]
-    assert list(ResdataFile(str(on_disk / "CASE.INIT"))["D_PERMX"][0]) == pytest.approx(slopes, rel=1e-6)
+    counts = json.loads((few / "run.json").read_text())["counts"]
+    assert 0 < counts["recomputed_steps"] < 2 * counts["time_steps"]
+    slopes = [float(row["gradient"]) for row in rows(kept / "gradient.csv")]
+    assert [float(row["gradient"]) for row in rows(few / "gradient.csv")] == pytest.approx(slopes, rel=1e-5)
+    assert list(ResdataFile(str(kept / "CASE.INIT"))["D_PERMX"][0]) == pytest.approx(slopes, rel=1e-6)
 
 
 @pytest.mark.parametrize(
     ("schedule", "objective", "parameter", "words"),
     [
-        (
-            "GCONPROD\nB ORAT 100 /\n/\n",
-            "FOPT",
-            'faults = "A"',
-            "does not cover the group targets of GCONPROD",
-        ),
-        ("WTEST\nP 10 P /\n/\n", "FOPT", 'faults = "A"', "WTEST"),
+        ("UDQ\nDEFINE FU_X SUM(WOPP) /\n/\n", "FU_X", 'faults = "A"', "WOPP, which a formula of UDQ uses"),
+        ("", "FOPT", "aquifers = 1", 'study.toml:5: the deck has no analytic aquifer "1"'),
+        ("", "FOPT", 'contacts = "oil"', 'study.toml:5: a contact is that of "water" or of "gas"'),
+        ("", "SWAT@10", 'faults = "A"', "study.toml:3: a map is matched through"),
         ("", "WOPP:P", 'faults = "A"', "study.toml:3: the adjoint does not cover the summary vector WOPP"),
         ("", "WOPR:X", 'faults = "A"', "study.toml:3: .* well X"),
         ("", "FOPT", 'arrays = "PERMXX"', 'study.toml:5: .*"PERMXX"; did you mean "PERMX"'),

@@ -21,11 +21,18 @@ def numbers(name, values):
 
 def water_deck(schedule, size, shape, runspec="", **sections):
     solution = f"PRESSURE\n{np.prod(size)}*200 /\nRPTRST\nBASIC=2 /"
-    return deck(schedule, size, shape=shape, **WATER | {"runspec": WATER["runspec"] + runspec, "solution": solution} | sections)
+    return deck(
+        schedule,
+        size,
+        shape=shape,
+        **WATER | {"runspec": WATER["runspec"] + runspec, "solution": solution} | sections,
+    )
 
 
 def pressures(folder):
-    return [values for name, values in resfo.read(next(folder.glob("*.UNRST"))) if name.strip() == "PRESSURE"][-1]
+    return [
+        values for name, values in resfo.read(next(folder.glob("*.UNRST"))) if name.strip() == "PRESSURE"
+    ][-1]
 
 
 def wavy_nodes(n):
@@ -43,13 +50,20 @@ def prisms(n):
     points = [[*point, depth] for depth in (1000, 1001) for point in flat]
     cells = [[6, *(triangle + 1), *(triangle + 1 + len(flat))] for triangle in triangles]
     a, b = (flat[triangles[:, 1:]] - flat[triangles[:, :1]]).transpose(1, 2, 0)
-    return numbers("MESHPTS", points) + numbers("MESHCELL", cells), flat[triangles].mean(1), (a[0] * b[1] - a[1] * b[0]) / 2
+    return (
+        numbers("MESHPTS", points) + numbers("MESHCELL", cells),
+        flat[triangles].mean(1),
+        (a[0] * b[1] - a[1] * b[0]) / 2,
+    )
 
 
 def corner_points(n):
     nodes = wavy_nodes(n).transpose(1, 0, 2)
     pillars = [[*point, 1000, *point, 1001] for point in nodes.reshape(-1, 2)]
-    a, b = (nodes[1:, 1:] - nodes[:-1, :-1]).reshape(-1, 2).T, (nodes[1:, :-1] - nodes[:-1, 1:]).reshape(-1, 2).T
+    a, b = (
+        (nodes[1:, 1:] - nodes[:-1, :-1]).reshape(-1, 2).T,
+        (nodes[1:, :-1] - nodes[:-1, 1:]).reshape(-1, 2).T,
+    )
     centres = (nodes[1:, 1:] + nodes[:-1, :-1] + nodes[1:, :-1] + nodes[:-1, 1:]).reshape(-1, 2) / 4
     text = numbers("COORD", pillars) + f"ZCORN\n{4 * n * n}*1000 {4 * n * n}*1001 /\n"
     return text, centres, (a[0] * b[1] - a[1] * b[0]) / 2
@@ -60,13 +74,19 @@ def manufactured(grid, n, runspec):
     shape, centres, areas = grid(n)
     x, y = np.pi * centres.T / SIDE
     bumps, curvatures = np.sin([x, y]) ** 2, 2 * np.cos([2 * x, 2 * y])
-    divergence = 100 * curvatures[0] * bumps[1] + 50 * curvatures[1] * bumps[0] + 80 * np.sin(2 * x) * np.sin(2 * y)
+    divergence = (
+        100 * curvatures[0] * bumps[1] + 50 * curvatures[1] * bumps[0] + 80 * np.sin(2 * x) * np.sin(2 * y)
+    )
     rates = -1000 * DARCY * (np.pi / SIDE) ** 2 * divergence * areas
     rates -= areas * rates.sum() / areas.sum()
     size = (len(areas), 1, 1) if grid is prisms else (n, n, 1)
     sources = (f"{k % size[0] + 1} {k // size[0] + 1} 1 WATER {rate:.15g}" for k, rate in enumerate(rates))
     tensor = "EQUALS\nPERMY 50 /\nPERMXY 40 /\n/"
-    return water_deck(keyword("SOURCE", *sources) + steps("1"), size, shape, runspec, grid=tensor), bumps.prod(0), areas
+    return (
+        water_deck(keyword("SOURCE", *sources) + steps("1"), size, shape, runspec, grid=tensor),
+        bumps.prod(0),
+        areas,
+    )
 
 
 @pytest.mark.parametrize("grid", [prisms, corner_points])
@@ -93,7 +113,11 @@ def gmsh_strip(path, fracture):
     squares = [f"3 2 1 1 {k} {k + 3} {k + 4} {k + 1}" for i in range(6) for k in (3 * i + 1, 3 * i + 2)]
     lines = [f"1 2 7 7 {a} {b}" for a, b in itertools.pairwise(fracture)] + ["1 2 8 8 1 2"]
     elements = [f"{number} {text}" for number, text in enumerate(lines + squares, 1)]
-    parts = ["$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n21", *nodes, f"$EndNodes\n$Elements\n{len(elements)}"]
+    parts = [
+        "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n21",
+        *nodes,
+        f"$EndNodes\n$Elements\n{len(elements)}",
+    ]
     path.write_text("\n".join([*parts, *elements, "$EndElements\n"]))
 
 
@@ -109,9 +133,27 @@ def test_fractures_of_a_gmsh_file_conduct_and_block(simulate, tmp_path, fracture
     grid = keyword("EQUALREG", "APERTURE 0.01 7", *(f"PERM{axis} {permeability} 7" for axis in "XYZ"))
     grid += keyword("BCCON", "1 6* I-", "2 6* I+")
     schedule = keyword("BCPROP", "1 DIRICHLET WATER 1* 210", "2 DIRICHLET WATER 1* 200") + steps("1")
-    regions = "FIPNUM\n" + " ".join(map(str, 4 * [1] + 8 * [2] + [1 if k < 2 and len(fracture) > 3 else 2 for k in range(len(fracture) - 1)])) + " /"
+    regions = (
+        "FIPNUM\n"
+        + " ".join(
+            map(
+                str,
+                4 * [1]
+                + 8 * [2]
+                + [1 if k < 2 and len(fracture) > 3 else 2 for k in range(len(fracture) - 1)],
+            )
+        )
+        + " /"
+    )
     count = 12 + len(fracture) - 1
-    text = water_deck(schedule, (count, 1, 1), "MESHFILE\nstrip.msh 5 /", grid=grid, regions=regions, summary=keyword("RWFR", "1 2"))
+    text = water_deck(
+        schedule,
+        (count, 1, 1),
+        "MESHFILE\nstrip.msh 5 /",
+        grid=grid,
+        regions=regions,
+        summary=keyword("RWFR", "1 2"),
+    )
     summary = simulate(text.replace(f"DIMENS\n{count} 1 1 /\n", ""))
     assert summary["RWFR:1-2"][-1] == pytest.approx(DARCY * conductance * 10, rel=1e-4)
     assert len(meshio.read(tmp_path / "CASE/grid.vtu").cells) == 2

@@ -157,7 +157,9 @@ class StoredGas:
         return text + record("TABDIMS", 2 * len(self.curves)) + record("SATOPTS", "HYSTER")
 
     def text(self, pressure: float) -> str:
-        text = tables("SGWFN", (saturation_rows(given, 0) for given in (*self.curves, *(self.imbibition or ()))), 4)
+        text = tables(
+            "SGWFN", (saturation_rows(given, 0) for given in (*self.curves, *(self.imbibition or ()))), 4
+        )
         text += record("SALINITY", self.molality)
         return text if self.imbibition is None else text + record("EHYSTR", None, 2, None, None, "KR")
 
@@ -210,7 +212,9 @@ class Mixture:
             "ACF": "acentric_factor",
             "ZCRIT": "critical_z",
         }
-        text = "".join(record(name, *(getattr(c, member) for c in self.components)) for name, member in members.items())
+        text = "".join(
+            record(name, *(getattr(c, member) for c in self.components)) for name, member in members.items()
+        )
         for phase, name in enumerate(("DIFFCOIL", "DIFFCGAS") * self._diffuses()):
             text += record(name, *(c.diffusivity[phase] for c in self.components))
         if self.interaction is not None:
@@ -257,7 +261,9 @@ class Equilibrium:
             return ""
         if self.gradient == 0:
             return record("RTEMP", self.temperature)
-        return table("RTEMPVD", [[depth + way, self.temperature + self.gradient * way] for way in (-1e4, 1e4)], 2)
+        return table(
+            "RTEMPVD", [[depth + way, self.temperature + self.gradient * way] for way in (-1e4, 1e4)], 2
+        )
 
     def text(self, top: float, fluid: AnyFluid) -> str:
         depth = top if self.depth is None else self.depth
@@ -277,4 +283,6 @@ class Equilibrium:
         if not isinstance(fluid.oil, LiveOil):
             return record("EQUIL", *start)
         saturated = np.asarray(fluid.oil.table, float)[:, 0].max()
-        return record("EQUIL", *start, 1) + constant("RSVD", saturated if self.dissolved_gas is None else self.dissolved_gas)
+        return record("EQUIL", *start, 1) + constant(
+            "RSVD", saturated if self.dissolved_gas is None else self.dissolved_gas
+        )

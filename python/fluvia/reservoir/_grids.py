@@ -66,7 +66,10 @@ class CornerPoints:
         nodes = np.asarray(self.nodes, float)
         pillars = nodes[:, :, [0, -1]].transpose(1, 0, 2, 3).ravel()
         depths = nodes[..., 2].repeat(2, 0).repeat(2, 1).repeat(2, 2)[1:-1, 1:-1, 1:-1].flatten("F")
-        arrays = [Addition("GRID", "grid.nodes", "COORD", pillars), Addition("GRID", "grid.nodes", "ZCORN", depths)]
+        arrays = [
+            Addition("GRID", "grid.nodes", "COORD", pillars),
+            Addition("GRID", "grid.nodes", "ZCORN", depths),
+        ]
         if self.active is not None:
             arrays.append(grid_array("ACTNUM", "grid.active", self.active, self.shape))
         return arrays
@@ -97,7 +100,9 @@ class Polyhedra:
             return np.array([n for own in all_points for n in (len(own), *(k + 1 for k in own))], float)
 
         if np.ndim(self.points) != 2 or np.shape(self.points)[1] != 3:
-            raise InputError(f"grid.points has the shape {np.shape(self.points)}, but needs rows of 3 numbers")
+            raise InputError(
+                f"grid.points has the shape {np.shape(self.points)}, but needs rows of 3 numbers"
+            )
         arrays = [
             Addition("GRID", "grid.points", "MESHPTS", np.asarray(self.points, float).ravel()),
             Addition("GRID", "grid.cells", "MESHCELL", counted(self.cells)),
@@ -146,7 +151,12 @@ class GmshGrid:
         return [self._import(), grid_array("APERTURE", "grid.aperture", self.aperture, self.shape[:1])]
 
     def _import(self) -> Addition:
-        items = (str(Path(self.path).absolute()), self.thickness, "SECTION" if self.section else None, self.depth)
+        items = (
+            str(Path(self.path).absolute()),
+            self.thickness,
+            "SECTION" if self.section else None,
+            self.depth,
+        )
         return Addition("GRID", "grid.path", record("MESHFILE", *items))
 
 
@@ -189,7 +199,10 @@ class Rock:
         if self.is_thermal:
             members |= {"THCONR": "conductivity", "HEATCR": "heat_capacity"}
         return [
-            *(cell_array(name, f"rock.{member}", getattr(self, member), shape) for name, member in members.items()),
+            *(
+                cell_array(name, f"rock.{member}", getattr(self, member), shape)
+                for name, member in members.items()
+            ),
             Addition("PROPS", "rock.compressibility", record("ROCK", pressure, self.compressibility)),
         ]
 
@@ -211,7 +224,9 @@ class Aquifer:
     compressibility: float = 1e-4
 
     def additions(self, number: int, shape: Shape, depth: float) -> list[Addition]:
-        text = records("AQUFETP", [(number, depth, None, self.volume, self.compressibility, self.productivity)])
+        text = records(
+            "AQUFETP", [(number, depth, None, self.volume, self.compressibility, self.productivity)]
+        )
         text += records("AQUANCON", [(number, *whole_side(self.side, shape))])
         return [Addition("SOLUTION", f"boundaries[{number - 1}]", text)]
 

@@ -67,7 +67,10 @@ class Model(Deck):
             Addition(
                 "SUMMARY", "summary", "".join(f"{name}\n" + "/\n" * (name[0] in "WGR") for name in summary)
             ),
-            *(Addition("SCHEDULE", f"wells[{k}]", well.text(grid.shape, fluid)) for k, well in enumerate(wells)),
+            *(
+                Addition("SCHEDULE", f"wells[{k}]", well.text(grid.shape, fluid))
+                for k, well in enumerate(wells)
+            ),
         ]
         self._add_regions(grid, rock, fluid)
         if isinstance(fluid, Mixture) and rock.is_thermal:
@@ -89,7 +92,9 @@ class Model(Deck):
         """Write the deck, with all changes to it, for the command or another simulator."""
         additions, changes = list(self._additions), self._changes()
         given = ["PRESSURE", "SWAT"] + [
-            n for n, phase in (("SGAS", "GAS"), ("RS", "DISGAS"), ("RSW", "DISGASW"), ("RVW", "VAPWAT")) if self._has(phase)
+            n
+            for n, phase in (("SGAS", "GAS"), ("RS", "DISGAS"), ("RSW", "DISGASW"), ("RVW", "VAPWAT"))
+            if self._has(phase)
         ]
         if changes.keys() & set(given):  # The arrays take the place of the equilibrium.
             additions = [addition for addition in additions if addition.origin != "initial"]
@@ -110,9 +115,9 @@ class Model(Deck):
         if rock.kind is not None:
             self._additions.append(cell_array("SATNUM", "rock.kind", numbers, grid.shape, "REGIONS"))
         if isinstance(fluid, StoredGas) and fluid.imbibition is not None:
-            self._additions.append(cell_array("IMBNUM", "rock.kind", numbers + len(fluid.curves), grid.shape, "REGIONS"))
+            self._additions.append(
+                cell_array("IMBNUM", "rock.kind", numbers + len(fluid.curves), grid.shape, "REGIONS")
+            )
 
     def _has(self, switch: str) -> bool:
         return any(switch in a.text.split() for a in self._additions if a.section == "RUNSPEC")
-
-

@@ -56,5 +56,3 @@ def addition_text(addition: Addition) -> str:
         return f"{addition.text}\n{len(numbers)}*{numbers[0]:.17g} /\n"
     lines = "\n".join(map(repr, numbers.tolist())) + "\n"
     return f"{addition.text}\n" + lines.replace("nan", "1*").replace(".0\n", "\n") + "/\n"
-
-

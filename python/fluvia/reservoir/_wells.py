@@ -74,7 +74,9 @@ class Well:
         if points.ndim != 2 or points.shape[1] != 3 or len(points) < 2:
             raise InputError(f"the path of well {self.name} needs two or more rows of x, y and the depth")
         distances = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
-        stations = ((self.name, 1, *point, distance) for point, distance in zip(points, distances, strict=True))
+        stations = (
+            (self.name, 1, *point, distance) for point, distance in zip(points, distances, strict=True)
+        )
         stretch = (self.name, 1, None, None, None, None, "OPEN", None, None, self.diameter, None, self.skin)
         return (
             records("WELSPECS", [(self.name, "WELLS", None, None, None, phase)])
@@ -102,7 +104,9 @@ class Producer(Well):
             "RESV": self.reservoir_rate,
         }
         mode = next((mode for mode, rate in rates.items() if rate is not None), "BHP")
-        return self.layout(shape, "OIL") + records("WCONPROD", [(self.name, "OPEN", mode, *rates.values(), self.bhp)])
+        return self.layout(shape, "OIL") + records(
+            "WCONPROD", [(self.name, "OPEN", mode, *rates.values(), self.bhp)]
+        )
 
 
 @dataclass(kw_only=True)
@@ -130,4 +134,6 @@ class Injector(Well):
             text += records("WTEMP", [(self.name, self.temperature)])
         rates = {"RATE": self.rate, "MASS": self.mass_rate}
         mode = next((mode for mode, rate in rates.items() if rate is not None), "BHP")
-        return text + records("WCONINJE", [(self.name, self.phase.upper(), "OPEN", mode, rates.get(mode), None, self.bhp)])
+        return text + records(
+            "WCONINJE", [(self.name, self.phase.upper(), "OPEN", mode, rates.get(mode), None, self.bhp)]
+        )
