@@ -46,15 +46,15 @@ NETWORK = (
     + keyword("GRUPNET", "FIELD 12 1*", "B 1* 2", "C 1* 2")
 )
 FETKOVICH = with_aquifer(field(""), "AQUFETP\n1 2010 1* 2e7 1e-4 5")
-NESTED = keyword("GCONPROD", "FIELD ORAT 260 25 2* RATE", "C LRAT 3* 120")
-VOIDAGE = keyword("GCONINJE", "FIELD WATER VREP 3* 0.9")
+NESTED = keyword("GCONPROD", "FIELD ORAT 55 120 2* RATE", "C LRAT 3* 70")
+VOIDAGE = keyword("GCONINJE", "FIELD WATER VREP 3* 1.1")
 
 # A deck, the parameters beside those of the rock, and a vector that shows the feature at work.
 FIELDS = {
-    "a group's target": (field(keyword("GCONPROD", "FIELD ORAT 250")), ['controls = "Q"'], "FOPR"),
+    "a group's target": (field(keyword("GCONPROD", "FIELD ORAT 50")), ['controls = "Q"'], "FOPR"),
     "nested targets and voidage": (field(NESTED + VOIDAGE), ['controls = "R"'], "FWIR"),
     "guide rates": (
-        field("GUIDERAT\n30 OIL 1 0.5 1 1 2* YES 0.7 /\n" + keyword("GCONPROD", "FIELD RESV 12* 300")),
+        field("GUIDERAT\n30 OIL 1 0.5 1 1 2* YES 0.7 /\n" + keyword("GCONPROD", "FIELD RESV 11* 180")),
         [],
         "FVPR",
     ),
@@ -77,7 +77,7 @@ FIELDS = {
     ),
     "an action": (
         field(
-            "ACTIONX\nDRILL /\nFOPT > 15000 /\n/\n"
+            "ACTIONX\nDRILL /\nFOPT > 4500 /\n/\n"
             + keyword("COMPDAT", "R 2* 2 2 OPEN 2* 0.2")
             + keyword("WELTARG", "Q BHP 175")
             + keyword("WELPI", "P 12")
@@ -90,9 +90,9 @@ FIELDS = {
         field(
             keyword(
                 "UDQ",
-                "ASSIGN FU_SUM 100",
-                "DEFINE FU_SUM 0.5 * FU_SUM + 0.3 * FLPR",
-                "DEFINE WU_P 50 + 0.6 * WBHP I",
+                "ASSIGN FU_SUM 230",
+                "DEFINE FU_SUM 0.5 * FU_SUM + 0.5 * FLPR",
+                "DEFINE WU_P 50 + 0.55 * WBHP I",
             )
             + keyword("GCONINJE", "FIELD WATER RATE FU_SUM")
             + "TSTEP\n10 /\n"
@@ -104,7 +104,7 @@ FIELDS = {
     "indices by water cut, and multipliers": (
         field(
             "WPITAB\nP 1 /\nQ 1 /\n/\n" + keyword("WELPI", "Q 8"),
-            BEFORE_SCHEDULE.replace("RUNSPEC\n", "RUNSPEC\nPIMTDIMS\n1 2 /\n").replace("2025 /", "2015 /"),
+            BEFORE_SCHEDULE.replace("RUNSPEC\n", "RUNSPEC\nPIMTDIMS\n1 2 /\n"),
             keyword("MULTFLT", "A 0.1") + STEPS,
         ).replace("WPITAB", "PIMULTAB\n0 1\n1 0.2 /\nWPITAB"),
         ['faults = "A"'],
@@ -183,18 +183,22 @@ RARE_PHYSICS = {
 
 
 def expect_differences_to_agree(out, count):
-    """A gradient that lacked a term would leave a remainder of first order."""
+    """Three changes, by steps that halve, give a slope that is free of curvature and of a constant error.
+
+    The longest step may cross a kink, and the shortest drown in noise, so either three may serve.
+    """
     table = rows(out / "taylor.csv")
     assert len(table) == 4 * count
-    for last in table[3::4]:
-        is_tiny = float(last["remainder"]) < 1e-4 * abs(float(last["change"]))
-        assert float(last["order"]) > 1.8 or is_tiny, last
+    for first in range(0, len(table), 4):
+        change, predicted = ([float(row[name]) for row in table[first : first + 4]] for name in ("change", "predicted"))
+        slopes = [(5 * change[k + 1] - 4 * change[k + 2] - change[k]) / predicted[k + 1] for k in (0, 1)]
+        assert min(abs(slope - 1) for slope in slopes) < 1e-3, (table[first]["parameter"], slopes)
 
 
 def check(study, deck, more, shown, rock=ROCK):
     vectors = ["WOPR:P", "WBHP", "FPR", shown] if "CO2STORE" not in deck else ["WBHP", "FPR", shown]
     objective = f'kind = "integral"\nvectors = {json.dumps(vectors)}'
-    out = study(deck, objective, rock + more, "--set=step.tolerance=1", rest=taylor(deck, "", step=2e-4))
+    out = study(deck, objective, rock + more, "--set=step.tolerance=1", rest=taylor(deck, "", step=2e-3))
     expect_differences_to_agree(out, len(rock + more))
     assert any(
         float(value)
@@ -222,8 +226,8 @@ def test_the_features_are_at_work_in_those_decks(simulate):
             FIELDS[feature][0].replace("SCHEDULE\n", f"SUMMARY\n{vectors}\nSCHEDULE\n"), "--force"
         )
 
-    assert summary("a group's target", "")["FOPR"] == pytest.approx(250, rel=1e-3)
-    assert summary("guide rates", "FVPR")["FVPR"] == pytest.approx(300, rel=1e-3)
+    assert summary("a group's target", "")["FOPR"] == pytest.approx(50, rel=1e-3)
+    assert summary("guide rates", "FVPR")["FVPR"] == pytest.approx(180, rel=1e-3)
     assert summary("a network under a target", "FLPR")["FLPR"] == pytest.approx(200, rel=1e-3)
     assert list(summary("a well test", "")["WOPR:R"][[0, -1]] > 0) == [False, True]
     assert list(summary("an action", "")["WBHP:Q"][[0, -1]]) == pytest.approx([185, 175])
@@ -252,7 +256,7 @@ def test_formation_tests_and_maps_are_matched(study, simulate, tmp_path):
     objective = """kind = "mismatch"
         [[objective.rft]]\nwell = "Q"\nday = 80\ndepths = [2002, 2019]\npressures = [190, 195]\nerror = 2
         [[objective.maps]]\nfield = "SWAT"\nday = 120\nsince = 40\nfile = "seismic.csv"\nerror = 0.05"""
-    out = study(deck, objective, [*ROCK, 'contacts = "water"'], rest="[gradient]\ntaylor = 1e-5")
+    out = study(deck, objective, [*ROCK, 'contacts = "water"'], rest="[gradient]\ntaylor = 2e-3")
     expect_differences_to_agree(out, 4)
     blocks = keyword("BPR", "3 3 1", "3 3 2") + keyword("BWSAT", "1 1 1", "2 2 2")
     run = simulate(deck.replace("SCHEDULE\n", f"SUMMARY\n{blocks}SCHEDULE\n"))
@@ -265,4 +269,4 @@ def test_formation_tests_and_maps_are_matched(study, simulate, tmp_path):
 def test_end_points_are_parameters_of_a_deck_without_scaling(study):
     deck = field("").replace("ENDSCALE\n/", "")
     curves = ['arrays = "KRW"\nby = "SATNUM"', 'arrays = "SOWCR"\nby = "all"']
-    expect_differences_to_agree(study(deck, PRODUCTION, curves, rest="[gradient]\ntaylor = 1e-5"), 2)
+    expect_differences_to_agree(study(deck, PRODUCTION, curves, rest="[gradient]\ntaylor = 2e-3"), 2)

@@ -68,6 +68,7 @@ WellOutputs WellAdjoint::outputs() const {
 }
 
 void WellAdjoint::add_to_cells(const std::vector<double>& by_cell, View<double> bars, double sign) {
+  if (by_cell.empty()) return;
   by_cell_.upload(by_cell);
   add_to_cells(bars, sign);
 }

@@ -39,6 +39,7 @@ class WellAdjoint final : public linalg::Border {
   WellOutputs outputs() const;
   /// For each of this rank's slots, the bars of its cell.
   std::vector<double> by_cell() const { return by_cell_.download(); }
+  /// `by_cell` may be empty, for zeros.
   void add_to_cells(const std::vector<double>& by_cell, View<double> bars, double sign);
 
   /// From the bars of the wells' limits, what they add to `by_cell` where those limits follow the wells'

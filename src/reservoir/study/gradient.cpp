@@ -21,14 +21,16 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
   std::optional<formats::CsvWriter> table;
   session.ranks().on_root([&] {
     table = formats::CsvWriter(session.folder().file("taylor.csv"),
-                               {"parameter", "step", "change", "remainder", "order"});
+                               {"parameter", "step", "change", "remainder", "order", "predicted"});
   });
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp): the same test each time.
   for (const ParameterSpace::Member& member : space.members()) {
     std::vector<double> direction(gradient.size());
     for (int k = member.first; k < member.end; ++k) {
       const double start = space.start()[k];
-      const double share = 0.5 + 0.5 * static_cast<double>(random()) / std::mt19937::max();
+      // A contact's depth is far greater than the distance over which it matters.
+      const double scale = member.given.kind == "contacts" ? 0.01 : 1;
+      const double share = scale * (0.5 + 0.5 * static_cast<double>(random()) / std::mt19937::max());
       // An end point of 1 cannot rise.
       direction[k] = (start == 1 || random() % 2 == 0 ? -share : share) * (start != 0 ? start : 1);
     }
@@ -39,13 +41,13 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
       std::vector<double> values = space.start();
       for (int k = member.first; k < member.end; ++k) values[k] += step * direction[k];
       const double change = run.evaluate(values, {}, total) - value;
-      const double remainder = std::abs(
-          change - step * std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0));
+      const double predicted = step * std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0);
+      const double remainder = std::abs(change - predicted);
       const double order = std::log2(std::exchange(last, remainder) / remainder);
       if (!table) continue;
       table->text(name).number(step).number(change).number(remainder);
       halving > 0 ? table->number(order) : table->text("");
-      table->end_row();
+      table->number(predicted).end_row();
       if (halving + 1 == taylor_steps)
         session.print(fmt::format("{}: the remainder is {:.2g} of the change, and of order {:.2f}", name,
                                   remainder / std::abs(change), order));

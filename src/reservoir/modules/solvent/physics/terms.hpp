@@ -100,7 +100,7 @@ struct Terms : ModuleTerms<module_slot> {
 
   template <class Cell, class Real>
   FLUVIA_FN static Real mixing(const Cell& cell, MixingCurve curve, const Real& x) {
-    return view(cell).tables[0].at(convert<int>(cell.load(view(cell).of_cells, first_mixing_curve)) + curve,
+    return view(cell).tables[0].at(convert<int>(value_of(cell.load(view(cell).of_cells, first_mixing_curve))) + curve,
                                    x)[0];
   }
 
