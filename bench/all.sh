@@ -31,6 +31,7 @@ section Flood
 ./flood.py $(module --anuga anuga)
 section ODE
 ./ode.py --sundials "${SUNDIALS:-/usr}"
+./ode_fit.py $(module --roadrunner roadrunner)
 section CFD
 ./cfd.py $(program --pyfr pyfr)
 ./cfd.py --shape tet --cells 16 $(program --pyfr pyfr)

@@ -76,7 +76,7 @@ class CompiledModel:
     def __call__(self, values: Any) -> Any:
         """The series [..., time, saved name] for values [..., parameter]. What a run does not reach is NaN.
 
-        An array of another library that lies on the solver's device is read there, and the result stays there.
+        Another library's array on the solver's device is read there, and the result stays there.
         """
         series = self._solve(values)
         return series if self._columns == len(self.saved) else series[..., : len(self.saved)]
@@ -114,7 +114,9 @@ class CompiledModel:
                 raise InputError(f"the last axis must have a value for each of {', '.join(self.names)}")
             self._last_shape = tuple(shape)
             runs = int(np.prod(shape))
-            series = self._solve_on_device(values, runs) if on_device else resident.solve(values.ravel(), runs)
+            series = (
+                self._solve_on_device(values, runs) if on_device else resident.solve(values.ravel(), runs)
+            )
         return series.reshape((*shape, len(self.t), self._columns))
 
     def _solve_on_device(self, values: Any, runs: int) -> Any:

@@ -234,7 +234,9 @@ def name_of(key: Any) -> str:
     return str(getattr(key, "name", key))
 
 
-def equations_of(model: Callable[..., Any] | Mapping[Any, Any], states: Sequence[str], inputs: Sequence[str]) -> str:
+def equations_of(
+    model: Callable[..., Any] | Mapping[Any, Any], states: Sequence[str], inputs: Sequence[str]
+) -> str:
     """`inputs` are the names of the parameters, the constants, the drivers and the noises."""
     lines = _Lines()
     results: Any = model
@@ -243,7 +245,7 @@ def equations_of(model: Callable[..., Any] | Mapping[Any, Any], states: Sequence
         if all(each.name in inputs or each.default is not each.empty for each in further):
             arguments = {each.name: _Term(each.name, lines) for each in further if each.name in inputs}
             results = model(_Term("t", lines), _named(states, lines), **arguments)
-        elif len(further) == 1:
+        elif len(further) == 1 and inputs:
             results = model(_Term("t", lines), _named(states, lines), _named(inputs, lines))
         else:
             missing = ", ".join(each.name for each in further if each.name not in inputs)
@@ -251,7 +253,9 @@ def equations_of(model: Callable[..., Any] | Mapping[Any, Any], states: Sequence
     if not isinstance(results, Mapping):
         rates = np.asarray(_plain(results), object).ravel()
         if len(rates) != len(states):
-            raise InputError(f"the model's function returns {len(rates)} rates for {len(states)} initial values")
+            raise InputError(
+                f"the model's function returns {len(rates)} rates for {len(states)} initial values"
+            )
         results = dict(zip(states, rates, strict=True))
     equations = []
     for key, value in results.items():

@@ -1,4 +1,4 @@
-"""Many runs of one system of differential equations. docs/ode.md describes the equations and the keys."""
+"""Many runs of one system of differential equations. docs/ode.md and docs/ode-python.md describe it."""
 
 from __future__ import annotations
 
@@ -142,8 +142,8 @@ class Model(KeyedModel):
     They are a text, the Path of a text, CellML or SBML file, a function, or a mapping of SymPy expressions.
     The arrays of `parameters` and `initial` are broadcast together, and each element is a run. New values of
     them cost no compilation; `constants` are compiled in. `times` are those of the result's `series`.
-    A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`. The arguments from `doses`
-    on are the case file's sections of those names, where a data frame may stand for a file.
+    A driver over dates needs the model's unit of time, as in `time={"unit": "day"}`. The arguments from
+    `doses` on are the case file's sections of those names, where a data frame may stand for a file.
     """
 
     _shape: tuple[int, ...] | None = None

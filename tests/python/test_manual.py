@@ -12,7 +12,7 @@ COMMAND = re.compile(r"^(?:(?:mpirun -np \d+ |build/)?fluvia |python examples/).
 PAGES = [p for p in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if COMMAND.search(p.read_text())]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/ode-python.md"])
 def test_the_code_of_a_page_runs(page, examples, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (examples.parent / page).read_text(), re.DOTALL)
