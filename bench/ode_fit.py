@@ -6,16 +6,15 @@ from __future__ import annotations
 import argparse
 import csv
 import json
-import math
 import statistics
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from timing import ROOT, measure
 
-COMPARED = ("contact", "recovery", "seeds", "chi_square")
+UNKNOWNS = ("contact", "recovery", "seeds")
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,13 @@ class Fit:
     seconds: float  # Of CPU time.
     integrations: int
     starts_at_best: int
-    best: Mapping[str, float]
+    best: Mapping[str, float]  # The unknowns, and chi square.
+    errors: Mapping[str, float] = field(default_factory=dict)  # The unknowns' standard errors.
+
+    def agrees_with(self, other: Fit) -> bool:
+        """To a tenth of a standard error, over which chi square changes by 0.01."""
+        limits = {name: error / 10 for name, error in self.errors.items()} | {"chi_square": 0.01}
+        return all(abs(self.best[name] - other.best[name]) <= limit for name, limit in limits.items())
 
 
 def fit_by_fluvia(program: Path, starts: int, folder: Path) -> Fit:
@@ -46,7 +51,8 @@ def fit_by_fluvia(program: Path, starts: int, folder: Path) -> Fit:
         seconds=done.cpu_seconds,
         integrations=json.loads((out / "run.json").read_text())["counts"]["integrations"],
         starts_at_best=int(row["starts_at_best"]),
-        best={name: float(row[name]) for name in COMPARED},
+        best={name: float(row[name]) for name in (*UNKNOWNS, "chi_square")},
+        errors={name: float(row[f"{name}_error"]) for name in UNKNOWNS},
     )
 
 
@@ -87,7 +93,7 @@ def main() -> None:
     if not theirs:
         return
     peer_seconds = report("SciPy over libRoadRunner", theirs)
-    if not all(math.isclose(first.best[name], theirs[0].best[name], rel_tol=1e-3) for name in COMPARED):
+    if not first.agrees_with(theirs[0]):
         raise SystemExit("The optima differ.")
     print(
         f"{peer_seconds / seconds:.0f} times as fast, or {peer_seconds / first.seconds:.1f} in the first run"

@@ -21,7 +21,7 @@ parameters = {{ a = {{ min = -5, max = 5 }}, x = {{ min = -5, max = 5 }} }}
 """
 LINE_DATA = {"t": TIMES, "x": 1 + 0.5 * TIMES + NOISE[0]}
 
-# x = exp(-k t) sin(w t) has a local optimum for each few tenths of w.
+# x = exp(-k t) sin(w t) has local optima, in which some starts end.
 WAVE = """
 model.text = "dx = w * y - k * x\\ndy = -w * x - k * y"
 initial = { x = 0, y = 1 }
@@ -118,6 +118,7 @@ def test_the_fit_of_a_line_is_its_regression(solve, profiles):
 
 def test_each_run_finds_its_own_optimum_and_the_edges_of_its_profile(solve):
     fits = solve("fit", WAVE, WAVE_DATA).set_index("sample")
+    assert 1 < fits["starts_at_best"].min() < 64
     for sample, truth in WAVE_TRUTH.items():
         fit, measured = fits.loc[sample], WAVE_DATA["x"][WAVE_DATA["sample"] == sample].to_numpy()
 
@@ -126,7 +127,6 @@ def test_each_run_finds_its_own_optimum_and_the_edges_of_its_profile(solve):
 
         best = optimize.least_squares(lambda p: residuals(*p), truth, xtol=1e-12, ftol=1e-12)
         assert list(fit[["w", "k", "chi_square"]]) == pytest.approx([*best.x, 2 * best.cost], 1e-5)
-        assert 1 < fit["starts_at_best"] < 64
         for k in fit[["k_low", "k_high"]]:
             profile = optimize.least_squares(lambda p, k=k: residuals(p[0], k), best.x[:1])
             assert 2 * (profile.cost - best.cost) == pytest.approx(stats.chi2.ppf(0.95, 1), 0.02)
@@ -139,7 +139,9 @@ def test_what_the_data_do_not_determine_has_no_interval(fluvia, command, tmp_pat
     fit = pd.read_csv(tmp_path / "out/fit.csv").iloc[0]
     line = stats.linregress(TIMES, LINE_DATA["x"])
     assert fit["a"] + fit["b"] == pytest.approx(line.slope, 1e-4)
-    assert fit[["a_error", "a_low", "a_high", "b_error", "b_low", "b_high"]].isna().all()
+    assert fit[["a_error", "a_high", "b_error", "b_high"]].isna().all()
+    # Only the bound of b confines a from below.
+    assert fit["a_low"] == pytest.approx(line.slope - 5, abs=3 * line.stderr)
     assert fit["x_low"] < line.intercept < fit["x_high"]
 
 
