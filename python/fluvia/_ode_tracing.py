@@ -147,15 +147,17 @@ class _Traced(np.lib.mixins.NDArrayOperatorsMixin):
         out[...] = _plain(result)
         return out
 
+    def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
+        if function.__name__ in ("where", "clip"):
+            return _elementwise(function.__name__, operands)
+        # A function such as `stack` takes its arrays in a list.
+        plain = [type(x)(map(_plain, x)) if isinstance(x, list | tuple) else _plain(x) for x in operands]
+        return _traced(function(*plain, **{name: _plain(value) for name, value in options.items()}))
+
 
 class _Term(_Traced):
     def __init__(self, name: str, lines: _Lines) -> None:
         self.name, self.lines = name, lines
-
-    def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
-        if function.__name__ in ("where", "clip"):
-            return _elementwise(function.__name__, operands)
-        return function(*map(_plain, operands), **options)
 
     def __getattr__(self, name: str) -> Callable[[], _Term]:
         """NumPy calls a method such as `exp` on each object of a plain array."""
@@ -165,7 +167,8 @@ class _Term(_Traced):
 
     def __bool__(self) -> NoReturn:
         raise InputError(
-            "a model's function cannot branch on a variable; use numpy.where, minimum and maximum, & and |"
+            "a model's function cannot branch on a variable; use numpy.where, minimum and maximum, & and |, "
+            "and make the arrays that they take with numpy.stack, not numpy.array"
         )
 
     def __float__(self) -> NoReturn:
@@ -178,11 +181,7 @@ class _Terms(np.ndarray[Any, Any]):
     """An array of terms."""
 
     __array_ufunc__ = _Traced.__array_ufunc__  # type: ignore[assignment]
-
-    def __array_function__(self, function: Any, types: Any, operands: Any, options: Any) -> Any:
-        if function.__name__ in ("where", "clip"):
-            return _elementwise(function.__name__, operands)
-        return _traced(super().__array_function__(function, (np.ndarray,), operands, options))
+    __array_function__ = _Traced.__array_function__  # type: ignore[assignment]
 
 
 def _plain(value: Any) -> Any:

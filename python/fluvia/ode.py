@@ -270,6 +270,8 @@ class Solver(CompiledModel):
         )
         if _has_keys_by_run(model._keys):
             raise InputError("the runs of a Solver share their end, their drivers and their doses")
+        # The equations tell which of the names are states.
+        model["parameters"] = _by_name(arguments.get("constants"))
         model["sweep"] = dict.fromkeys(names, 0.0)
         super().__init__(model, len(names) if sensitivities else 0, options)
 

@@ -148,14 +148,14 @@ TEST(OdeFailures, NameTheVariableAndTheTerm) {
   const Case gate = case_of(
       "alpha = exp(-11 * (v + 10)) / (1 + exp(-0.3 * (v + 10)))\ndv = -(v + 90)\ndm = alpha * (1 - m) - m",
       "initial = {v = -90, m = 0}\ntime.end = 1");
-  std::string text = diagnose(gate, 0, Status::not_finite, 0, std::array{-90.0, 0.0});
+  std::string text = describe_failure(gate, {}, Status::not_finite, 0, std::array{-90.0, 0.0});
   EXPECT_TRUE(names(text, {"rate of m", "alpha (", "model.txt:1", "exp(880)", "v = -90"})) << text;
 
   const Case tank =
       case_of("dlevel = -1\ndout = flow\nflow = sqrt(level)", "initial = {level = 1, out = 0}\ntime.end = 2");
-  text = diagnose(tank, 0, Status::not_finite, 1, std::array{1e-17, 0.6});
+  text = describe_failure(tank, {}, Status::not_finite, 1, std::array{1e-17, 0.6});
   EXPECT_TRUE(names(text, {"rate of out", "flow (", "model.txt:3", "sqrt(-"})) << text;
-  text = diagnose(tank, 0, Status::step_too_small, 1, std::array{1e-3, 0.6});
+  text = describe_failure(tank, {}, Status::step_too_small, 1, std::array{1e-3, 0.6});
   EXPECT_TRUE(names(text, {"level changes fastest", "model.txt:1"})) << text;
 }
 
@@ -163,11 +163,11 @@ TEST(OdeFailures, NameTheSwitchThatARunSticksTo) {
   const Case block = case_of("dx = v\ndv = -x - friction\nfriction = 0.3 * sign(v)",
                              "initial = {x = 1, v = 0}\ntime.end = 9");
   for (const double speed : {1e-9, 0.0, -1e-9}) {
-    const std::string text = diagnose(block, 0, Status::too_many_steps, 7, std::array{0.2, speed});
-    EXPECT_TRUE(text.starts_with("the solution sticks to a switch in friction (model.txt:3")) << text;
+    const std::string text = describe_failure(block, {}, Status::too_many_steps, 7, std::array{0.2, speed});
+    EXPECT_NE(text.find("; the solution sticks to a switch in friction (model.txt:3"), std::string::npos) << text;
   }
   // Where the spring is stronger than the friction, the block merely turns round.
-  EXPECT_EQ(diagnose(block, 0, Status::too_many_steps, 3, std::array{-0.4, -1e-9}).find("sticks"),
+  EXPECT_EQ(describe_failure(block, {}, Status::too_many_steps, 3, std::array{-0.4, -1e-9}).find("sticks"),
             std::string::npos);
 }
 

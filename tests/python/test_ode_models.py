@@ -58,11 +58,11 @@ def test_each_form_of_a_model_gives_scipys_solution(model, cpu):
 
 def test_numpys_functions_keep_their_meaning(cpu):
     def model(t, y, c):
-        v = np.array([t - 1.1, c * t])
+        v = np.concatenate([np.stack([t - 1.1, c * t]), np.diff(np.roll(y, 1)) / 10])
         return [
             np.where((t > 1) & ~(t >= 2), c, -1) + np.clip(t, 0.5, 2) + np.heaviside(t - 2.5, 0.5),
             np.sum(np.tanh(v) ** 2) + np.arctan2(t, c) + 2**t + np.hypot(t, c) + np.maximum(v, 0).sum(),
-            (t - 2) % 0.7 + (t - 2) // 0.7 + abs(t - 1) - np.exp(-y).mean() + np.dot(y, y) / 1000,
+            (t - 2) % 0.7 + (t - 2) // 0.7 + abs(t - 1) - np.exp(-y * y).mean() + np.dot(y, y) / 1000,
         ]
 
     initial = {"u": 0, "v": 0, "w": 0}
