@@ -233,6 +233,15 @@ def name_of(key: Any) -> str:
     return str(getattr(key, "name", key))
 
 
+def _left_side(key: Any, states: Sequence[str]) -> str:
+    """A state's name stands for its rate, and so does SymPy's x.diff(t)."""
+    if getattr(key, "is_Derivative", False):
+        if [str(variable) for variable in key.variables] != ["t"]:
+            raise InputError(f"{key} is no first derivative by t; give each lower one a state of its own")
+        return name_of(key.expr) + "'"
+    return f"{name_of(key)}'" if name_of(key) in states else name_of(key)
+
+
 def equations_of(
     model: Callable[..., Any] | Mapping[Any, Any], states: Sequence[str], inputs: Sequence[str]
 ) -> str:
@@ -258,8 +267,7 @@ def equations_of(
         results = dict(zip(states, rates, strict=True))
     equations = []
     for key, value in results.items():
-        name = name_of(key)
-        side = f"{name}'" if name in states else name
-        for formula in value if name == "0" and isinstance(value, list | tuple) else [value]:
+        side = _left_side(key, states)
+        for formula in value if side == "0" and isinstance(value, list | tuple) else [value]:
             equations.append(f"{side} = {lines.text_of(formula)}")
     return "\n".join(equations + lines.lines)

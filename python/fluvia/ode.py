@@ -225,8 +225,8 @@ class Model(KeyedModel):
             "clamps": clamps,
             "pacing": pacing,
             "noise": noise,
-            "fit": fit,
-            "abc": abc,
+            "fit": _with_data_frame(fit),
+            "abc": _with_data_frame(abc),
             "sobol": sobol,
         }
         super().__init__(sections)
@@ -281,10 +281,19 @@ def _by_name(values: Mapping[Any, Any] | None) -> dict[str, Any]:
 
 
 def _table_of(frame: pd.DataFrame) -> Table:
-    """An index with a name is a column too. Cells go as text, so that they may be empty."""
+    """An index is a column too if it has a name, or holds times. Cells go as text, so they may be empty."""
     if frame.index.name is not None:
         frame = frame.reset_index()
+    elif frame.index.dtype.kind in "fM" and not {"t", "time"}.intersection(frame.columns):
+        frame = frame.rename_axis("t").reset_index()
     return Table({str(name): ["" if pd.isna(x) else str(x) for x in frame[name]] for name in frame.columns})
+
+
+def _with_data_frame(inference: Section | None) -> Section | None:
+    """A series of data keeps its name, which tells what is measured."""
+    if inference is None or not isinstance(data := inference.get("data"), pd.Series):
+        return inference
+    return {**inference, "data": data.rename_axis(data.index.name or "t").to_frame()}
 
 
 def _has_keys_by_run(keys: Section) -> bool:

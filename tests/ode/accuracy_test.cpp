@@ -164,7 +164,8 @@ TEST(OdeFailures, NameTheSwitchThatARunSticksTo) {
                              "initial = {x = 1, v = 0}\ntime.end = 9");
   for (const double speed : {1e-9, 0.0, -1e-9}) {
     const std::string text = describe_failure(block, {}, Status::too_many_steps, 7, std::array{0.2, speed});
-    EXPECT_NE(text.find("; the solution sticks to a switch in friction (model.txt:3"), std::string::npos) << text;
+    EXPECT_NE(text.find("; the solution sticks to a switch in friction (model.txt:3"), std::string::npos)
+        << text;
   }
   // Where the spring is stronger than the friction, the block merely turns round.
   EXPECT_EQ(describe_failure(block, {}, Status::too_many_steps, 3, std::array{-0.4, -1e-9}).find("sticks"),

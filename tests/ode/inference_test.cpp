@@ -33,6 +33,7 @@ TEST(MeasuredData, ReadAsPeopleSaveThem) {
 TEST(MeasuredData, FaultsNameTheirPlace) {
   using testing::fails_with;
   EXPECT_TRUE(fails_with([] { observed("t,yy\n1,1\n"); }, {"data.csv:1", "\"y\""}));
+  EXPECT_TRUE(fails_with([] { observed("x,y\n1,2\n"); }, {"data.csv:1", "\"time\""}));
   EXPECT_TRUE(fails_with([] { observed("t,x\n1,1\n-1,1\n"); }, {"data.csv:3", "time.start"}));
   EXPECT_TRUE(fails_with([] { observed("t,x\n1,1\n2,<0.1\n"); }, {"data.csv:3", "not a number"}));
   EXPECT_TRUE(fails_with([] { observed("t,x\n1,1\n2,-9999\n"); }, {"data.csv:3", "no data"}));

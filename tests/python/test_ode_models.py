@@ -40,7 +40,7 @@ def by_matrix(t, y, a, b):
 def by_sympy():
     t, a, b = sympy.symbols("t a b")
     prey, foxes = sympy.Function("prey")(t), sympy.Symbol("foxes")
-    return {prey: a * prey - prey * foxes, foxes: prey * foxes - b * foxes}
+    return {prey.diff(t): a * prey - prey * foxes, foxes: prey * foxes - b * foxes}
 
 
 def integrated_by_scipy(function, start, *arguments):
@@ -129,9 +129,11 @@ def test_each_run_of_an_sbml_model_takes_its_doses_from_a_data_frame(examples, c
     np.testing.assert_allclose(result.final["gut"], left, 1e-5)
 
 
-def test_a_fit_takes_its_data_from_a_data_frame(cpu):
-    data = pd.DataFrame({"x": 2 * np.exp(-0.7 * TIMES)}, pd.Index(TIMES, name="t"))
-    data.iloc[3] = np.nan
+DECAY = pd.Series(2 * np.exp(-0.7 * TIMES), TIMES, name="x").mask(TIMES == 1.5)
+
+
+@pytest.mark.parametrize("data", [DECAY, DECAY.to_frame(), DECAY.rename_axis("time").reset_index()])
+def test_a_fit_takes_its_data_from_pandas(data, cpu):
     fit = {"data": data, "sigma": 0.01, "parameters": {"k": {"min": 0, "max": 5}, "x": {"start": 1}}}
     result = ode.solve(lambda t, y, k: -k * y, initial={"x": 1}, fit=fit, method="tsit5", **cpu)
     assert result.status == "ok"

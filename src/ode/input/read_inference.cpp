@@ -78,6 +78,7 @@ class DataReader {
         result_(result),
         table_(section["data"].rows(), "", formats::SeriesTable::Values::measurements),
         split_(split_table(table_, section["by"], result.model.sweep)) {
+    refuse_missing_times();
     read_times(end);
     read_header();
     for (const MeasuredColumn& measured : measured_) check_values(measured.column);
@@ -127,6 +128,17 @@ class DataReader {
     int column;
     std::optional<int> sigma_column;
   };
+
+  /// Where no column is named as the time, the table takes its first for it, which may be a measurement.
+  void refuse_missing_times() {
+    for (int column = 0; !table_.names_time() && column < table_.columns().front(); ++column) {
+      table_.select(column);
+      if (!scope_.has(table_.name())) continue;
+      throw InputError(
+          table_.header_location(),
+          fmt::format(R"(the data need a column "t" or "time"; "{}" is a name of the model)", table_.name()));
+    }
+  }
 
   void read_times(double end) {
     times_ = model_times(table_, result_.model.clock, result_.notes);
