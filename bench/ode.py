@@ -146,6 +146,21 @@ class Bench:
         done = measure(self.command_for(case), {"FLUVIA_CACHE_DIR": str(self.folder / "empty-cache")})
         print(f"\nCold start on {case}: {done.wall_seconds:.1f} s, {done.cpu_seconds:.1f} s of CPU time")
 
+    def large_model(self, side: int = 32) -> None:
+        """Stiff diffusion with a reaction on a periodic square. `auto` compiles both of its methods."""
+        cells = [(i, j) for i in range(side) for j in range(side)]
+
+        def u(i: int, j: int) -> str:
+            return f"u{i % side}_{j % side}"
+
+        rate = "d{0} = 1e4 * ({1} + {2} + {3} + {4} - 4 * {0}) - {0}**3 / (1 + exp(-{0}))\n"
+        rates = (rate.format(u(i, j), u(i - 1, j), u(i + 1, j), u(i, j - 1), u(i, j + 1)) for i, j in cells)
+        starts = (f"initial.{u(i, j)} = '1 + sin({i + 2 * j})'\n" for i, j in cells)
+        command = self.command(("".join(rates), "time.end = 1\n" + "".join(starts)))
+        cache = {"FLUVIA_CACHE_DIR": str(self.folder / "cache-of-large-model")}
+        cold, warm = (measure(command, cache).cpu_seconds for _ in range(2))
+        print(f"\nA stiff model of {len(cells)} states: {cold:.1f} s of CPU time, then {warm:.1f} s")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -153,7 +168,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="the shortest time counts")
     parser.add_argument("--cold-case", type=Path, default=ROOT / "examples" / "ode" / "neuron.toml")
     parser.add_argument("--sundials", type=Path, default=Path("/usr"), help="where it is installed")
-    parser.add_argument("--only", choices=["lorenz", "robertson", "memory", "cold"])
+    parser.add_argument("--only", choices=["lorenz", "robertson", "memory", "cold", "large"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.program, Path(folder), arguments.repeats)
@@ -161,6 +176,7 @@ def main() -> None:
         parts: dict[str, Callable[[], None]] = {
             "memory": bench.memory,
             "cold": lambda: bench.cold_start(arguments.cold_case),
+            "large": bench.large_model,
             "lorenz": bench.lorenz,
             "robertson": lambda: bench.robertson(arguments.sundials),
         }

@@ -38,8 +38,9 @@ def residuals(logarithms: NDArray[np.float64]) -> NDArray[np.float64]:
     # Setting the state costs far less than a reset of the model.
     model.setGlobalParameterValues(np.array([contact, recovery]))
     model.setFloatingSpeciesAmounts(np.array([POPULATION - seeds, seeds, 0, 0]))
-    scaled: NDArray[np.float64] = (np.asarray(runner.simulate(times=times))[1:] - measured) / SIGMAS
-    return scaled[is_measured]
+    series = np.asarray(runner.simulate(times=times))[1:]
+    scaled: NDArray[np.float64] = ((series - measured) / SIGMAS)[is_measured]
+    return scaled
 
 
 starts = qmc.scale(qmc.Halton(len(lowest), rng=0).random(int(sys.argv[1])), lowest, highest)

@@ -180,7 +180,7 @@ class _Term(_Traced):
 class _Terms(np.ndarray[Any, Any]):
     """An array of terms."""
 
-    __array_ufunc__ = _Traced.__array_ufunc__  # type: ignore[assignment]
+    __array_ufunc__ = _Traced.__array_ufunc__
     __array_function__ = _Traced.__array_function__  # type: ignore[assignment]
 
 
@@ -202,7 +202,7 @@ def _elementwise(function: str, operands: Sequence[Any]) -> Any:
     arrays = np.broadcast_arrays(*(np.asarray(_plain(operand), object) for operand in operands))
     result = np.empty(arrays[0].shape, object)
     for index in np.ndindex(result.shape):
-        values = [array[index] for array in arrays]
+        values: list[Any] = [array[index] for array in arrays]
         term = next((value for value in values if isinstance(value, _Term)), None)
         result[index] = (
             getattr(np, function)(*values) if term is None else term.lines.term(_FORMULAS[function], *values)

@@ -293,7 +293,7 @@ def _with_data_frame(inference: Section | None) -> Section | None:
     """A series of data keeps its name, which tells what is measured."""
     if inference is None or not isinstance(data := inference.get("data"), pd.Series):
         return inference
-    return {**inference, "data": data.rename_axis(data.index.name or "t").to_frame()}
+    return {**inference, "data": data.rename_axis(str(data.index.name or "t")).to_frame()}
 
 
 def _has_keys_by_run(keys: Section) -> bool:

@@ -1,6 +1,9 @@
 """Fits, ABC, Sobol indices and ensembles of paths, from the command line."""
 
 import json
+import signal
+import subprocess
+import time
 
 import numpy as np
 import pandas as pd
@@ -191,6 +194,18 @@ def test_a_stopped_run_resumes_as_if_unbroken(fluvia, command, tmp_path, name):
     assert tables(tmp_path / "parts") != tables(tmp_path / "whole")
     fluvia(*arguments, tmp_path / "parts", "--threads=1", "--resume")
     assert tables(tmp_path / "parts") == tables(tmp_path / "whole")
+
+
+def test_a_signal_stops_a_long_fit_at_once(program, command, tmp_path):
+    arguments = [*command(WAVE, WAVE_DATA), tmp_path / "out", "--threads=1", "--set=fit.starts=1000000"]
+    with subprocess.Popen([program, *arguments], stdout=subprocess.DEVNULL) as process:
+        while not (tmp_path / "out/fit.csv").exists() and process.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.3)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 128 + signal.SIGINT
+    record = json.loads((tmp_path / "out/run.json").read_text())
+    assert (record["status"], record["counts"]["runs"]) == ("stopped", 0)
 
 
 @pytest.mark.parametrize(
