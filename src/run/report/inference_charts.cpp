@@ -92,7 +92,8 @@ void add_fit(const Run& run, std::vector<Chart>& charts) {
   std::erase_if(minima.y, [](double minimum) { return !(minimum > 0); });
   std::ranges::sort(minima.y);
   minima.x.resize(minima.y.size());
-  for (double& minimum : minima.y) minimum = std::log10(minimum);
+  // Starts that have found one optimum differ in their last digits, which the chart's scale would magnify.
+  for (double& minimum : minima.y) minimum = std::round(1000 * std::log10(minimum)) / 1000;
   if (minima.y.size() > 1)
     charts.push_back({"Starts", "log10 of chi square", "starts, from the best to the worst", {minima}});
 }
