@@ -48,7 +48,7 @@ def test_each_branch_of_a_member_is_the_plain_run_of_its_deck(ensemble, fluvia, 
         own = rows[(rows.member == 2) & (rows.branch == name)]
         for vector, values in plain.items():
             assert own[vector].to_numpy() == pytest.approx(values, rel=1e-4, abs=1e-6), vector
-        steps += json.loads((tmp_path / name / "run.json").read_text())["steps"]
+        steps += counts(tmp_path / name)["steps"]
     assert rows[rows.branch == "as is"]["WOPR:N"].isna().all()
     assert counts(out)["forecast_time_steps"] < 0.8 * 3 * steps  # The history is run once.
 

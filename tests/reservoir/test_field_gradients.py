@@ -18,7 +18,7 @@ WELLS = (
 )
 STEPS = "TSTEP\n3*40 /\n"
 ROCK = ['arrays = ["PERMX", "PERMY", "PERMZ"]', 'arrays = "PORO"', 'well_indices = "*"']
-PRODUCTION = 'kind = "integral"\nvectors = ["WOPR:P", "WWPR:Q", "WBHP", "FPR"]'
+PRODUCTION = 'kind = "integral"\nvectors = ["WOPR:P", "WWPR:Q", "WBHP:I", "FPR"]'
 
 
 def field(schedule, before=BEFORE_SCHEDULE, later=""):
@@ -196,9 +196,9 @@ def expect_differences_to_agree(out, count):
 
 
 def check(study, deck, more, shown, rock=ROCK):
-    vectors = ["WOPR:P", "WBHP", "FPR", shown] if "CO2STORE" not in deck else ["WBHP", "FPR", shown]
+    vectors = ["WBHP:I", "WBHP:P", "FPR", shown] + ([] if "CO2STORE" in deck else ["WOPR:P"])
     objective = f'kind = "integral"\nvectors = {json.dumps(vectors)}'
-    out = study(deck, objective, rock + more, "--set=step.tolerance=1", rest=taylor(deck, "", step=2e-3))
+    out = study(deck, objective, rock + more, "--set=step.tolerance=1", rest=taylor(deck, "", step=2.5e-4))
     expect_differences_to_agree(out, len(rock + more))
     assert any(
         float(value)

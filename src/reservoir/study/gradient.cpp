@@ -41,7 +41,8 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
       std::vector<double> values = space.start();
       for (int k = member.first; k < member.end; ++k) values[k] += step * direction[k];
       const double change = run.evaluate(values, {}, total) - value;
-      const double predicted = step * std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0);
+      const double predicted =
+          step * std::inner_product(gradient.begin(), gradient.end(), direction.begin(), 0.0);
       const double remainder = std::abs(change - predicted);
       const double order = std::log2(std::exchange(last, remainder) / remainder);
       if (!table) continue;

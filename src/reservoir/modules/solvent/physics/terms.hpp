@@ -100,8 +100,8 @@ struct Terms : ModuleTerms<module_slot> {
 
   template <class Cell, class Real>
   FLUVIA_FN static Real mixing(const Cell& cell, MixingCurve curve, const Real& x) {
-    return view(cell).tables[0].at(convert<int>(value_of(cell.load(view(cell).of_cells, first_mixing_curve))) + curve,
-                                   x)[0];
+    return view(cell).tables[0].at(
+        convert<int>(value_of(cell.load(view(cell).of_cells, first_mixing_curve))) + curve, x)[0];
   }
 
   /// Miscible hydrocarbons flow as one phase beside the water, and share that by their mobile saturations.
