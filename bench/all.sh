@@ -26,6 +26,7 @@ else
   ./reservoir_steps.py
   ./adjoint.py
 fi
+./ensemble.py
 ./reservoir_phases.py ../examples/reservoir/GAS_FLOOD.DATA --section 840 120 --field
 section Flood
 ./flood.py $(module --anuga anuga)

@@ -44,27 +44,28 @@ def coverage(true_rows: pd.DataFrame, percentiles: pd.DataFrame) -> float:
     return float(((low <= values) & (values <= high))[high - low > 1e-3].mean())
 
 
+def experiment(folder: Path, truth: int = 0, smoother: bool = False) -> tuple[float, float]:
+    """The median member's mean squared mismatch, and the coverage."""
+    folder.mkdir(parents=True)
+    deck, study, _ = (
+        Path(shutil.copy(INPUTS / name, folder)) for name in ("TWIN.DATA", "twin.toml", "twin.csv")
+    )
+    true_rows = observe(deck, study, truth)
+    if smoother:
+        result = reservoir.es_mda(deck, study, assimilations=8, out=folder / "matched")
+    else:
+        result = reservoir.ensemble(deck, study, out=folder / "matched")
+    return result.record["figures"]["median_mismatch"], coverage(true_rows, result.table("percentiles"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new one, for the inputs and the results")
     parser.add_argument("--truth", type=int, default=0, help="0 gives the observations of the example")
     parser.add_argument("--smoother", action="store_true", help="match by ES-MDA, and not by the adjoint")
-    arguments = parser.parse_args()
-    folder = arguments.folder
-    folder.mkdir(parents=True)
-    deck, study, _ = (
-        Path(shutil.copy(INPUTS / name, folder)) for name in ("TWIN.DATA", "twin.toml", "twin.csv")
-    )
-
-    true_rows = observe(deck, study, arguments.truth)
-    if arguments.smoother:
-        result = reservoir.es_mda(deck, study, assimilations=8, out=folder / "matched")
-    else:
-        result = reservoir.ensemble(deck, study, out=folder / "matched")
-    print(
-        f"The median member's mismatch is {result.record['figures']['median_mismatch']:.2f} an observation."
-    )
-    print(f"P10 to P90 covers {coverage(true_rows, result.table('percentiles')):.0%} of the true forecast.")
+    mismatch, covered = experiment(**vars(parser.parse_args()))
+    print(f"The median member's mismatch is {mismatch:.2f} an observation.")
+    print(f"P10 to P90 covers {covered:.0%} of the true forecast.")
 
 
 if __name__ == "__main__":

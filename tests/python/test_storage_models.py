@@ -17,14 +17,21 @@ def tetrahedra(n):
     """A cube of 60 m in six tetrahedra for each of n³ blocks."""
     number = np.arange((n + 1) ** 3).reshape(3 * [n + 1])
     points = np.argwhere(number >= 0) * 60 / n + (0, 0, 1000)
-    walks = [np.cumsum([[0, 0, 0], *np.eye(3, dtype=int)[list(order)]], 0) for order in itertools.permutations(range(3))]
-    return rs.Polyhedra(points, [number[tuple((block + walk).T)] for block in np.ndindex(n, n, n) for walk in walks])
+    walks = [
+        np.cumsum([[0, 0, 0], *np.eye(3, dtype=int)[list(order)]], 0)
+        for order in itertools.permutations(range(3))
+    ]
+    return rs.Polyhedra(
+        points, [number[tuple((block + walk).T)] for block in np.ndindex(n, n, n) for walk in walks]
+    )
 
 
 def test_a_deviated_doublet_on_tetrahedra():
     wells = [
         rs.Injector("I", path=[(5, 5, 1000), (10, 20, 1059)], mass_rate=2e4, temperature=30),
-        rs.Producer("P", path=[(55, 55, 1000), (45, 50, 1059)], water_rate=20, heat_loss=rs.HeatLoss(10, 200, 2000)),
+        rs.Producer(
+            "P", path=[(55, 55, 1000), (45, 50, 1059)], water_rate=20, heat_loss=rs.HeatLoss(10, 200, 2000)
+        ),
     ]
     model = rs.Model(
         tetrahedra(3),
@@ -63,7 +70,10 @@ def test_co2_is_trapped_as_it_rises():
     assert min(last["FGMTR"], last["FGMDS"]) > 1e4
 
 
-GASES = [rs.Component("H2", 33.15, 12.96, 2.016, -0.219, specific_heat=14.3), rs.Component("C1", 190.6, 46, 16.04, 0.011, specific_heat=2.2)]
+GASES = [
+    rs.Component("H2", 33.15, 12.96, 2.016, -0.219, specific_heat=14.3),
+    rs.Component("C1", 190.6, 46, 16.04, 0.011, specific_heat=2.2),
+]
 FIELD_GAS = rs.Mixture(GASES, {"C1": 1}, rs.Liquid(1000, 0.5, 4e-5))
 
 
@@ -103,7 +113,20 @@ Physical Surface("Facies 5", 5) = {1};\nPhysical Surface("Facies 1", 1) = {2};""
 @pytest.mark.parametrize(("version", "rows", "rate"), [("b", 1, 0.035), ("c", 4, 50)])
 def test_spe11_reports_all_that_was_injected(examples, tmp_path, version, rows, rate):
     (tmp_path / "layers.geo").write_text(TWO_LAYERS)
-    words = [version, tmp_path / "layers.geo", "--cells", 14, rows, 6, "--out", tmp_path, "--years", 5, "--every", 5]
+    words = [
+        version,
+        tmp_path / "layers.geo",
+        "--cells",
+        14,
+        rows,
+        6,
+        "--out",
+        tmp_path,
+        "--years",
+        5,
+        "--every",
+        5,
+    ]
     runpy.run_path(examples / "python/spe11.py")["main"]([str(word) for word in words])
     series = np.loadtxt(tmp_path / f"spe11{version}_time_series.csv", delimiter=",")
     assert series.shape == (2, 14) and series[1, 0] == 5 * 31_536_000

@@ -1,9 +1,11 @@
+import runpy
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 
 import fluvia
-from fluvia.reservoir import Deck, Parameter, Study
+from fluvia.reservoir import Deck, Parameter, Prior, Study, es_mda
 
 
 @pytest.fixture
@@ -78,3 +80,37 @@ def test_an_exception_in_a_callback_reaches_the_caller_and_the_study_goes_on(dec
         study(study.start)
     with pytest.raises(fluvia.InputError, match="give 1 finite"):
         study([1, 2])
+
+
+def test_a_prior_has_its_deviation_and_its_variogram(deck, cpu):
+    prior = Prior(deviation=0.7, ranges=(200, 100, 10))
+    study = Study(deck, [Parameter(arrays="PERMX", prior=prior)], profit, vectors=["FOPT", "FWPT"], **cpu)
+    fields = np.array([np.log(study.draw(member) / study.start).reshape(20, 20) for member in range(200)])
+    assert fields.std() == pytest.approx(0.7, rel=0.03)
+    at_half_a_range = 0.7**2 * (1 - 1.5 * 0.5 + 0.5 * 0.5**3)
+    assert (fields[:, :, 4:] * fields[:, :, :-4]).mean() == pytest.approx(at_half_a_range, abs=0.02)
+    assert (fields[:, 2:] * fields[:, :-2]).mean() == pytest.approx(at_half_a_range, abs=0.02)
+
+
+def test_the_smoother_samples_the_posterior_of_a_linear_problem(examples, cpu, tmp_path):
+    """A well under a rate yields that rate, so observing it is observing the parameter."""
+    text = (examples / "reservoir/TWIN.DATA").read_text()
+    (tmp_path / "CASE.DATA").write_text(text.replace("8*182.625", "0.01"))
+    (tmp_path / "seen.csv").write_text("TIME,WWIR:I1\n0.01,50\n")
+    (tmp_path / "study.toml").write_text(
+        '[objective]\nkind = "mismatch"\nobservations = "seen.csv"\nerrors = { "WWIR:I1" = 3 }\n'
+        '[[parameter]]\ncontrols = "I1"\nprior = { deviation = 6 }\n[ensemble]\nmembers = 100'
+    )
+    result = es_mda(tmp_path / "CASE.DATA", tmp_path / "study.toml", assimilations=2, **cpu)
+    rates = result.table("members")["WRAT:I1:1"]
+    variance = 1 / (1 / 6**2 + 1 / 3**2)
+    # Three standard errors of the mean and of the deviation.
+    assert rates.mean() == pytest.approx(variance * (60 / 6**2 + 50 / 3**2), abs=3 * np.sqrt(variance / 100))
+    assert rates.std() == pytest.approx(np.sqrt(variance), rel=3 / np.sqrt(200))
+
+
+@pytest.mark.slow
+def test_the_twin_experiment_reaches_the_noise_and_covers_the_truth(examples, tmp_path):
+    mismatch, covered = runpy.run_path(examples / "python/twin.py")["experiment"](tmp_path / "twin")
+    assert 0.7 < mismatch < 1.3 and 0.7 <= covered <= 0.9
+    assert (tmp_path / "twin/twin.csv").read_text() == (examples / "reservoir/twin.csv").read_text()

@@ -23,6 +23,8 @@ def table_of_manual():
 
 
 TABLE = table_of_manual()
+# By default, Newton's method keeps the balances within 1e-4.
+CLOSE_BOOKS = "--set=newton.flow_tolerance=5e-6"
 
 
 def check_effect(kind, name, summary, plain):
@@ -46,15 +48,17 @@ def test_the_table_has_every_kind():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_model_takes_all_its_features_at_once(simulate, tmp_path, kind):
-    summary = simulate(process_deck(kind, *(name for name in TABLE[kind] if name != "economic limits")))
+    summary = simulate(
+        process_deck(kind, *(name for name in TABLE[kind] if name != "economic limits")), CLOSE_BOOKS
+    )
     assert summary["TIME"][-1] == 30 and largest_imbalance(tmp_path / "CASE") < 1e-5
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_pair_runs_and_balances(simulate, tmp_path, kind):
-    plain = simulate(process_deck(kind))
+    plain = simulate(process_deck(kind), CLOSE_BOOKS)
     for number, name in enumerate(TABLE[kind]):
-        summary = simulate(process_deck(kind, name), name=f"CASE{number}")
+        summary = simulate(process_deck(kind, name), CLOSE_BOOKS, name=f"CASE{number}")
         assert largest_imbalance(tmp_path / f"CASE{number}") < 1e-5, name
         check_effect(kind, name, summary, plain)

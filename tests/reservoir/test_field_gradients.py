@@ -190,7 +190,9 @@ def expect_differences_to_agree(out, count):
     table = rows(out / "taylor.csv")
     assert len(table) == 4 * count
     for first in range(0, len(table), 4):
-        change, predicted = ([float(row[name]) for row in table[first : first + 4]] for name in ("change", "predicted"))
+        change, predicted = (
+            [float(row[name]) for row in table[first : first + 4]] for name in ("change", "predicted")
+        )
         slopes = [(5 * change[k + 1] - 4 * change[k + 2] - change[k]) / predicted[k + 1] for k in (0, 1)]
         assert min(abs(slope - 1) for slope in slopes) < 1e-3, (table[first]["parameter"], slopes)
 
