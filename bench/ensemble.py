@@ -51,9 +51,7 @@ def main() -> None:
             for _ in range(arguments.repeats)
         ]
     together, alone = (statistics.median(times) for times in zip(*pairs, strict=True))
-    print(
-        f"{arguments.members} members: {together:.2f} s for the whole process; their solves alone: {alone:.2f} s"
-    )
+    print(f"{arguments.members} members: {together:.2f} s in all; their solves alone: {alone:.2f} s")
     print(f"The ensemble costs {together / alone:.2f} times its solves")
 
 

@@ -163,7 +163,8 @@ class Benchmark:
             schedule={(WAIT + year) * YEAR: [text] for year, text in events.items() if year < years},
             summary=["RGKMO", "RGKTR", "RGMDS", "RGMIP"],
             keywords={
-                "GRID": f"DISPERC\n{nx * ny * nz}*10 /\nBCCON\n1 1 {nx} 1 {ny} 1 1 K- /\n2 1 {nx} 1 {ny} {nz} {nz} K+ /\n/",
+                "GRID": f"DISPERC\n{nx * ny * nz}*10 /\n"
+                f"BCCON\n1 1 {nx} 1 {ny} 1 1 K- /\n2 1 {nx} 1 {ny} {nz} {nz} K+ /\n/",
                 "PROPS": "DIFFAWAT\n8.64e-5 8.64e-5 /\nDIFFAGAS\n1.728e-3 1.728e-3 /",
                 "SOLUTION": "RPTRST\nBASIC=2 DEN FIP PWAT RSWSAT /",
                 "SUMMARY": "FGMIP\nBWPR\n"

@@ -122,9 +122,7 @@ class Model(KeyedModel):
             "rain": rain,
             "infiltration": infiltration,
             "solute": list(solute) or None,
-            "gauges": {"file": _points_table(gauges) if gauges else None, "every": gauge_every}
-            if gauges or gauge_every
-            else None,
+            "gauges": {"file": _points_table(gauges) if gauges else None, "every": gauge_every} if gauges or gauge_every else None,
             "output": {"formats": ["geotiff", "vtk"], **(output or {})},
             "scheme": scheme,
         }

@@ -103,8 +103,8 @@ def test_a_stream_names_known_components():
 # Sand under a seal, in the form of the benchmark's file.
 TWO_LAYERS = """Point(1) = {0, 0, 0, cl__1};\nPoint(2) = {2.8, 0, 0, cl__1};\nPoint(3) = {2.8, 0.8, 0, cl__1};
 Point(4) = {0, 0.8, 0, cl__1};\nPoint(5) = {2.8, 1.2, 0, cl__1};\nPoint(6) = {0, 1.2, 0, cl__1};
-Line(1) = {1, 2};\nLine(2) = {2, 3};\nLine(3) = {3, 4};\nLine(4) = {4, 1};\nLine(5) = {3, 5};\nLine(6) = {5, 6};
-Line(7) = {6, 4};\nCurve Loop(1) = {1, 2, 3, 4};\nCurve Loop(2) = {-3, 5, 6, 7};
+Line(1) = {1, 2};\nLine(2) = {2, 3};\nLine(3) = {3, 4};\nLine(4) = {4, 1};\nLine(5) = {3, 5};
+Line(6) = {5, 6};\nLine(7) = {6, 4};\nCurve Loop(1) = {1, 2, 3, 4};\nCurve Loop(2) = {-3, 5, 6, 7};
 Plane Surface(1) = {1};\nPlane Surface(2) = {2};
 Physical Surface("Facies 5", 5) = {1};\nPhysical Surface("Facies 1", 1) = {2};"""
 

@@ -108,7 +108,7 @@ def test_ranks_share_the_wider_stencil(simulate, mpi, tmp_path):
 
 
 def gmsh_strip(path, fracture):
-    """Squares of 10 m, 6 along x and 2 along y, with lines of the group 7 along `fracture` and one on the outside."""
+    """6 by 2 squares of 10 m, with lines of the group 7 along `fracture` and one on the outside."""
     nodes = [f"{3 * i + j + 1} {10 * i} {10 * j} -1000" for i in range(7) for j in range(3)]
     squares = [f"3 2 1 1 {k} {k + 3} {k + 4} {k + 1}" for i in range(6) for k in (3 * i + 1, 3 * i + 2)]
     lines = [f"1 2 7 7 {a} {b}" for a, b in itertools.pairwise(fracture)] + ["1 2 8 8 1 2"]

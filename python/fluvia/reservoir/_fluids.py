@@ -240,7 +240,7 @@ AnyFluid = Fluid | Water | StoredGas | Mixture
 
 @dataclass
 class Equilibrium:
-    """Fluids at rest. Without contacts, all the rock is in the oil zone, or where gas is stored in the brine."""
+    """Fluids at rest. Without contacts, all the rock is in the oil zone, or in that of brine for stored gas."""
 
     pressure: float
     depth: float | None = None

@@ -233,7 +233,7 @@ class Aquifer:
 
 @dataclass
 class SurroundingRock:
-    """Rock without end that conducts heat, in the units of `Rock`, behind all outer faces that look one way."""
+    """Endless rock that conducts heat, in the units of `Rock`, behind all outer faces that look one way."""
 
     side: Side
     conductivity: float

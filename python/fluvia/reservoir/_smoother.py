@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def es_mda(
     deck: Deck | PathLike, study: PathLike, *, assimilations: int = 4, **options: Unpack[Options]
 ) -> Result:
-    """Match the members of a study with the ensemble smoother of Emerick and Reynolds (2013), and forecast them.
+    """Match a study's members with the smoother of Emerick and Reynolds (2013), and forecast them.
 
     It needs `pip install fluvia[ensemble]`. A member that fails is left out, with a warning.
     """

@@ -30,7 +30,7 @@ class HeatLoss:
 
 @dataclass
 class Well:
-    """It stands in the column `i`, `j`, or follows a `path`. With neither, it gives new limits to an earlier well."""
+    """It stands in the column `i`, `j`, or follows a `path`. With neither, it changes an earlier well."""
 
     name: str
     i: int | None = None
