@@ -104,8 +104,9 @@ def test_the_smoother_samples_the_posterior_of_a_linear_problem(examples, cpu, t
     result = es_mda(tmp_path / "CASE.DATA", tmp_path / "study.toml", assimilations=2, **cpu)
     rates = result.table("members")["WRAT:I1:1"]
     variance = 1 / (1 / 6**2 + 1 / 3**2)
-    # Three standard errors of the mean and of the deviation.
-    assert rates.mean() == pytest.approx(variance * (60 / 6**2 + 50 / 3**2), abs=3 * np.sqrt(variance / 100))
+    # Three standard errors. The smoother estimates its gain from the members, which makes that of the mean a
+    # third larger than for independent draws.
+    assert rates.mean() == pytest.approx(variance * (60 / 6**2 + 50 / 3**2), abs=4 * np.sqrt(variance / 100))
     assert rates.std() == pytest.approx(np.sqrt(variance), rel=3 / np.sqrt(200))
 
 

@@ -79,20 +79,23 @@ TEST_P(ModelTest, AGasFloodHasAnExactJacobianAndConservesEachComponent) {
 TEST_P(ModelTest, ColdRockTakesHeatWithTheRootOfTime) {
   // A cell that holds so much heat that it stays 50 K above the rock. The profile of Vinsome and Westerveld
   // takes 12/11 in place of the exact 2/√π.
-  const std::string deck = block("WATER\nTHERMAL\nTRACERS\n0 1 /", 1, 1, 10) +
-                           "THCONR\n400 /\nHEATCR\n1e7 /\nROCKPROP\n1 30 200 2000 /\n/\nROCKCON\n1 6* K- /\n/\n"
-                           "PROPS\nPVTW\n200 1 1e-9 1 0 /\nDENSITY\n800 1000 1 /\nSPECHEAT\n0 2 4 1\n100 2 4 1 /\n"
-                           "TRACER\nDYE WAT /\n/\nSOLUTION\nPRESSURE\n200 /\nRTEMP\n80 /\nSCHEDULE\nTSTEP\n1000 /\n";
+  const std::string deck =
+      block("WATER\nTHERMAL\nTRACERS\n0 1 /", 1, 1, 10) +
+      "THCONR\n400 /\nHEATCR\n1e7 /\nROCKPROP\n1 30 200 2000 /\n/\nROCKCON\n1 6* K- /\n/\n"
+      "PROPS\nPVTW\n200 1 1e-9 1 0 /\nDENSITY\n800 1000 1 /\nSPECHEAT\n0 2 4 1\n100 2 4 1 /\n"
+      "TRACER\nDYE WAT /\n/\nSOLUTION\nPRESSURE\n200 /\nRTEMP\n80 /\nSCHEDULE\nTSTEP\n1000 /\n";
   TestRun simulation(device(), deck, strict_options(20));
   simulation.finish();
   const double lost = 12.0 / 11 * 100 * 50 * std::sqrt(200 * 2000 * 1000.0);
-  EXPECT_NEAR(353.15 - simulation.field(CellField::temperature)[0], lost / (1e7 * 750), 0.01 * lost / (1e7 * 750));
+  EXPECT_NEAR(353.15 - simulation.field(CellField::temperature)[0], lost / (1e7 * 750),
+              0.01 * lost / (1e7 * 750));
 }
 
 TEST_P(ModelTest, AConsistentFluxHasItsExactJacobian) {
-  const std::string deck = block("WATER", 4, 3, 10) +
-                           "EQUALS\nPERMZX 40 /\n/\nPROPS\nPVTW\n200 1 4e-5 1 0 /\nDENSITY\n800 1000 1 /\n"
-                           "SOLUTION\nPRESSURE\n200 210 205 190 180 200 215 195 220 185 200 205 /\nSCHEDULE\nTSTEP\n1e-4 1e-4 /\n";
+  const std::string deck =
+      block("WATER", 4, 3, 10) +
+      "EQUALS\nPERMZX 40 /\n/\nPROPS\nPVTW\n200 1 4e-5 1 0 /\nDENSITY\n800 1000 1 /\n"
+      "SOLUTION\nPRESSURE\n200 210 205 190 180 200 215 195 220 185 200 205 /\nSCHEDULE\nTSTEP\n1e-4 1e-4 /\n";
   TestRun run(device(), deck, strict_options());
   expect_exact_jacobian(run);
 }
