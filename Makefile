@@ -113,9 +113,9 @@ check-files:
 	cmake --preset debug
 	tools/tidy --build build-debug
 
-# The exact solutions of cfd and mhd that each need kernels of their own.
+# The exact solutions of cfd and mhd that each need kernels of their own, and the river on the DEM's cells.
 check-fluids: everything
-	$(PYTEST) -m slow tests/cfd tests/mhd
+	$(PYTEST) -m slow tests/cfd tests/mhd tests/flood
 
 # The combinations of reservoir models and their gradients, which each need kernels of their own.
 check-reservoir: everything

@@ -29,7 +29,7 @@ fi
 ./ensemble.py
 ./reservoir_phases.py ../examples/reservoir/GAS_FLOOD.DATA --section 840 120 --field
 section Flood
-./flood.py $(module --anuga anuga)
+"$(../tools/venv)/bin/python" flood.py $(module --anuga anuga)
 section ODE
 ./ode.py --sundials "${SUNDIALS:-/usr}"
 ./ode_fit.py $(module --roadrunner roadrunner)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time `fluvia flood` against ANUGA, on a wet raster, for a large raster's memory, and as cases grow."""
+"""Time `fluvia flood` against ANUGA, on a wet raster, over sub-grid terrain, and as cases grow."""
 
 from __future__ import annotations
 
@@ -7,11 +7,15 @@ import argparse
 import csv
 import json
 import math
+import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import rasterio
+from numpy.typing import NDArray
 from timing import ROOT, Measurement, measure
 
 GRAVITY = 9.8  # ANUGA's.
@@ -135,6 +139,39 @@ def wet_raster(bench: Bench) -> None:
             print(f"  {precision}, Manning's n {manning:4}: {size**2 * run.steps / run.seconds / 1e6:5.1f}")
 
 
+def river(bench: Bench) -> None:
+    """The river example on cells of 8 m, against the same on the DEM's cells of 1 m."""
+    measure([sys.executable, ROOT / "examples/flood/river/make_river.py", bench.folder])
+    case = (bench.folder / "river.toml").read_text()
+    out = bench.folder / "out"
+
+    def solve(cell_size: int, repeats: int) -> tuple[float, dict[str, float], NDArray[np.float32]]:
+        """The CPU seconds of the whole program, and the peak levels at the gauges and as a map."""
+        size = ["--set", f"terrain.cell_size={cell_size}"]
+        bench.run(case, *size, "--steps", 1, repeats=1)  # Compiles the kernels.
+        run = bench.run(case, *size, repeats=repeats)
+        error = json.loads((out / "run.json").read_text())["figures"]["water_balance_error"]
+        seconds = run.whole.cpu_seconds
+        print(f"  cells of {cell_size} m: {seconds:6.2f} s, {run.steps} steps, balance error {error:.1e}")
+        with (out / "peaks.csv").open() as file, rasterio.open(out / "max_level.tif") as levels:
+            peaks = {row["id"]: float(row["max_level"]) for row in csv.DictReader(file)}
+            with rasterio.open(out / "max_depth.tif") as depths:
+                return seconds, peaks, np.where(depths.read(1) > 0.1, levels.read(1), np.nan)
+
+    print("The river example, on sub-grid terrain and on the DEM's cells")
+    coarse_seconds, coarse_peaks, coarse_map = solve(8, bench.repeats)
+    fine_seconds, fine_peaks, fine_map = solve(1, 1)
+    print(f"  sub-grid terrain is {fine_seconds / coarse_seconds:.0f} times as fast")
+    at_gauges = max(abs(coarse_peaks[name] - level) for name, level in fine_peaks.items())
+    print(f"  peak levels at the {len(fine_peaks)} gauges differ by at most {at_gauges:.3f} m")
+    in_both = ~np.isnan(coarse_map + fine_map)
+    in_either = ~np.isnan(np.fmax(coarse_map, fine_map))
+    gaps = abs(coarse_map - fine_map)[in_both]
+    print(f"  of the ground that either floods by 0.1 m, both flood {in_both.sum() / in_either.sum():.1%}")
+    print(f"  there, {np.mean(gaps < 0.1):.1%} of the peaks are within 0.1 m")
+    print(f"  and they differ by {gaps.mean():.3f} m on average")
+
+
 def memory(bench: Bench) -> None:
     """With a map of roughness, a checkpoint and all GeoTIFFs."""
     size = 5000
@@ -176,7 +213,7 @@ def growth(bench: Bench) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["anuga", "raster", "memory", "growth"])
+    parser.add_argument("--only", choices=["anuga", "raster", "river", "memory", "growth"])
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "fluvia")
     parser.add_argument(
         "--anuga", metavar="PYTHON", help="a Python in which `pip install anuga` has been run"
@@ -192,6 +229,8 @@ def main() -> None:
                 print("ANUGA is left out; name its Python with --anuga")
         if options.only in (None, "raster"):
             wet_raster(bench)
+        if options.only in (None, "river"):
+            river(bench)
         if options.only in (None, "memory"):
             memory(bench)
         if options.only in (None, "growth"):

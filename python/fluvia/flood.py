@@ -59,8 +59,8 @@ class Model(KeyedModel):
 
     A raster's first row is the northern one, NaN or a mask is no data, and `origin` is its south-western
     corner. Any field may be an array like the terrain, and any series a pandas Series over seconds, durations
-    or dates. `coarsen` makes cells of so many of the raster's each way, over sub-grid terrain. A line or a
-    polygon is a file or a list of points.
+    or dates. `coarsen` makes cells of so many of the raster's each way, over sub-grid terrain; for a DEM in a
+    file, `cell_size` does so too. A line or a polygon is a file or a list of points.
     """
 
     def __init__(
@@ -99,11 +99,12 @@ class Model(KeyedModel):
         if isinstance(terrain, Mesh) or (isinstance(terrain, Path) and terrain.suffix in (".msh", ".node")):
             ground = {"mesh": terrain}
         elif isinstance(terrain, Path):
-            ground = {"dem": terrain}
+            ground = {"dem": terrain, "cell_size": cell_size}
         elif cell_size is None or np.ndim(terrain) != 2:
             raise InputError("a raster of the terrain needs two dimensions and a cell_size")
         else:
             ground = {"dem": terrain, "cell_size": cell_size, "origin": origin}
+        readings = {"file": _points_table(gauges) if gauges else None, "every": gauge_every}
         sections = {
             "terrain": {**ground, "manning": manning, "crs": crs, "coarsen": coarsen, "domain": domain},
             "land_cover": land_cover,
@@ -122,7 +123,7 @@ class Model(KeyedModel):
             "rain": rain,
             "infiltration": infiltration,
             "solute": list(solute) or None,
-            "gauges": {"file": _points_table(gauges) if gauges else None, "every": gauge_every} if gauges or gauge_every else None,
+            "gauges": readings if gauges or gauge_every else None,
             "output": {"formats": ["geotiff", "vtk"], **(output or {})},
             "scheme": scheme,
         }

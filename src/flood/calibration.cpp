@@ -247,8 +247,12 @@ class Calibration {
     run::TableWriter fit = destination.whole_table("fit.csv", {"t", "id", "observed", "before", "after"});
     for (std::size_t k = 0; k < observations_.size(); ++k) {
       const Observation& one = observations_[k];
-      (std::isfinite(one.time) ? fit.number(one.time) : fit.text("")).text(one.gauge.id);
-      fit.number(one.level).number(first.levels[k]).number(best.levels[k]).end_row();
+      if (std::isfinite(one.time)) {
+        fit.number(one.time);
+      } else {
+        fit.text("");
+      }
+      fit.text(one.gauge.id).number(one.level).number(first.levels[k]).number(best.levels[k]).end_row();
     }
     fit.flush();
     run::TableWriter progress = destination.whole_table("misfit.csv", {"iteration", "misfit"});

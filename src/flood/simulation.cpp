@@ -22,7 +22,11 @@ RunOutcome simulate(const Model& model, const RunOptions& options) {
       if (options.until)
         throw InputError("a study takes no --until; shorten its runs with --set time.end=...");
       Study study(session, model);
-      study.root()["calibrate"] ? calibrate(study) : map_probability(study);
+      if (study.root()["calibrate"]) {
+        calibrate(study);
+      } else {
+        map_probability(study);
+      }
     });
   }
   return run::drive("flood", run::input_name(model), options, run::opener<FloodRun>(model));

@@ -102,7 +102,11 @@ KeyValue key_value(const TomlValue& value) {
     for (const TomlValue& item : value.items()) items.push_back(key_value(item));
     return items;
   }
-  if (!value.is_table()) return value.boolean();
+  if (!value.is_table()) {
+    const std::string written = value.flattened().at(value.name());  // A truth value or a date.
+    if (written == "true" || written == "false") return value.boolean();
+    return written;
+  }
   KeyValue::Section entries;
   for (const TomlValue& entry : value.entries()) entries.emplace_back(entry.key(), key_value(entry));
   return entries;

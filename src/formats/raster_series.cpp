@@ -43,9 +43,9 @@ std::optional<double> parse_origin(const std::string& text) {
   int minute = 0;
   int used = 0;
   const char* const whole = "%7d-%2d-%2d %n%2d:%2d:%lf %n";
-  std::sscanf(text.c_str(), whole, &date.year, &date.month, &date.day, &used, &hour,
-              &minute,  // NOLINT(cert-err34-c)
-              &date.seconds, &used);
+  // NOLINTNEXTLINE(cert-err34-c): the widths bound the numbers, and `used` shows how far it got.
+  std::sscanf(text.c_str(), whole, &date.year, &date.month, &date.day, &used, &hour, &minute, &date.seconds,
+              &used);
   date.seconds += 3600 * hour + 60 * minute;
   const std::string zone = text.substr(used);
   if (used == 0 || !date.exists() || !(zone.empty() || zone == "UTC" || zone == "Z")) return {};

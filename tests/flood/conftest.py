@@ -50,10 +50,16 @@ class Folder:
 
     def mesh(self, bed, size, cell):
         columns, rows = (round(length / cell) + 1 for length in size)
-        x, y = (a.ravel() for a in np.meshgrid(np.linspace(0, size[0], columns), np.linspace(0, size[1], rows)))
+        x, y = (
+            a.ravel() for a in np.meshgrid(np.linspace(0, size[0], columns), np.linspace(0, size[1], rows))
+        )
         corners = [k for k in range(columns * (rows - 1)) if (k + 1) % columns]
-        triangles = [t for k in corners for t in [(k, k + 1, k + columns), (k + 1, k + columns + 1, k + columns)]]
-        sides = [(k, k + columns) for first in (0, columns - 1) for k in range(first, len(x) - columns, columns)]
+        triangles = [
+            t for k in corners for t in [(k, k + 1, k + columns), (k + 1, k + columns + 1, k + columns)]
+        ]
+        sides = [
+            (k, k + columns) for first in (0, columns - 1) for k in range(first, len(x) - columns, columns)
+        ]
         tags = [np.ones(len(triangles), int), np.repeat([1, 2], rows - 1)]
         mesh = meshio.Mesh(
             np.column_stack([x, y, bed(x, y) + 0 * x]),

@@ -10,7 +10,10 @@ every_kind = pytest.mark.parametrize("kind", ["raster", "triangles", "subgrid"])
 def test_a_rating_curve_sets_the_level_for_the_discharge(folder, kind):
     folder.write("rating.csv", "Q (cfs),Stage (ft)\n0,1\n500,5\n1500,8\n")
     case = folder.terrain(kind, lambda x, y: 0.02 * abs(y - 20), (100, 40), 10) + folder.gauges(end=(94, 23))
-    folder.run(case + '[boundary]\nwest = { discharge = 28.3168 }\neast = { rating = "rating.csv" }\n[time]\nend = 3000')
+    folder.run(
+        case
+        + '[boundary]\nwest = { discharge = 28.3168 }\neast = { rating = "rating.csv" }\n[time]\nend = 3000'
+    )
     assert folder.last("level")["end"] == pytest.approx(6.5 * 0.3048, abs=0.01)
 
 
@@ -30,7 +33,10 @@ def test_a_reach_at_an_angle_enters_and_leaves_along_lines(folder, kind, outlet)
     folder.write("rating.csv", "level,discharge\n" + rows)
     case = folder.terrain(kind, bed, (320, 280), 4, 0.04)
     case += f"domain = {[place(0, 0), place(300, 0), place(300, 80), place(0, 80)]}\n"
-    case += folder.gauges(middle=place(150, 40), end=place(280, 40)) + "[initial]\ndepth = 1\nu = 0.63\nv = 0.47\n"
+    case += (
+        folder.gauges(middle=place(150, 40), end=place(280, 40))
+        + "[initial]\ndepth = 1\nu = 0.63\nv = 0.47\n"
+    )
     discharge = 80 * 0.001**0.5 / 0.04
     case += f"[boundary]\ninlet = {{ line = {[place(0, 0), place(0, 80)]}, discharge = {discharge} }}\n"
     folder.run(case + f"outlet = {{ line = {[place(300, 0), place(300, 80)]}, {outlet} }}\n[time]\nend = 600")
@@ -40,7 +46,9 @@ def test_a_reach_at_an_angle_enters_and_leaves_along_lines(folder, kind, outlet)
 
 def test_a_line_away_from_the_edge_is_refused(folder):
     case = folder.terrain("raster", lambda x, y: 0, (100, 100), 5) + "[time]\nend = 1\n[boundary]\n"
-    assert "terrain.domain" in folder.run(case + "cut = { line = [[50, 0], [50, 100]], slope = 0.1 }", status=2)
+    assert "terrain.domain" in folder.run(
+        case + "cut = { line = [[50, 0], [50, 100]], slope = 0.1 }", status=2
+    )
 
 
 @pytest.mark.parametrize("kind", ["raster", "triangles"])
@@ -48,9 +56,16 @@ def test_a_cloud_spreads_along_and_across_a_flow_at_an_angle(folder, kind):
     speed = 2 ** (2 / 3) * 0.001**0.5 / 0.06
     case = folder.terrain(kind, lambda x, y: -0.001 * (0.8 * x + 0.6 * y), (600, 600), 6, 0.06)
     x, y = np.meshgrid(np.arange(0.5, 600), np.arange(0.5, 600)[::-1])
-    folder.geotiff("dye.tif", np.exp(-((x - 285) ** 2 + (y - 290) ** 2) / (2 * 20**2)), (1, 1), (0, 0), crs=None)
-    case += f"[initial]\ndepth = 2\nu = {0.8 * speed}\nv = {0.6 * speed}\n[output]\ntimes = [0]\ncell_size = 3\n"
-    folder.run(case + '[[solute]]\nname = "dye"\ninitial = "dye.tif"\ndispersion = { along = 20, across = 2 }\n[time]\nend = 40')
+    folder.geotiff(
+        "dye.tif", np.exp(-((x - 285) ** 2 + (y - 290) ** 2) / (2 * 20**2)), (1, 1), (0, 0), crs=None
+    )
+    case += (
+        f"[initial]\ndepth = 2\nu = {0.8 * speed}\nv = {0.6 * speed}\n[output]\ntimes = [0]\ncell_size = 3\n"
+    )
+    folder.run(
+        case + '[[solute]]\nname = "dye"\ninitial = "dye.tif"\n'
+        "dispersion = { along = 20, across = 2 }\n[time]\nend = 40"
+    )
 
     def variances(name):
         dye = folder.map(name)

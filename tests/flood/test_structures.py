@@ -24,7 +24,8 @@ def assert_balances(folder, *quantities):
 def test_a_weir_passes_its_discharge_over_its_true_length(folder, kind, angle, coefficient):
     shift = 20 * np.tan(np.radians(angle))
     case = folder.terrain(kind, flat, (200, 40), 10) + folder.gauges(above=(45, 15))
-    case += f"[[weir]]\nline = [[{121 - shift}, 0], [{121 + shift}, 40]]\ncrest = 2\nweir_coefficient = {coefficient}\n"
+    case += f"[[weir]]\nline = [[{121 - shift}, 0], [{121 + shift}, 40]]\n"
+    case += f"crest = 2\nweir_coefficient = {coefficient}\n"
     case += '[[section]]\nname = "below"\nline = [[165, -5], [175, 45]]\n'
     folder.run(case + "[boundary]\nwest = { discharge = 30 }\neast = { depth = 0 }\n[time]\nend = 1800")
     head = (30 / (coefficient * 40 / np.cos(np.radians(angle)))) ** (2 / 3)
@@ -70,7 +71,9 @@ def test_a_basin_drains_through_a_widening_breach(folder, kind, in_terrain):
     levels = {float(row["t"]): float(row["level"]) for row in folder.table("gauges.csv")}
     assert levels[300] == pytest.approx(5, abs=1e-9)
     opened = 14 * (450 + 300)  # The integral of the width over time.
-    assert levels[1500] == pytest.approx(3 + (2**-0.5 + WEIR * opened / 80000) ** -2, abs=0.12 if in_terrain else 0.03)
+    assert levels[1500] == pytest.approx(
+        3 + (2**-0.5 + WEIR * opened / 80000) ** -2, abs=0.12 if in_terrain else 0.03
+    )
 
 
 def test_a_breach_opens_when_the_water_reaches_its_level(folder):
@@ -87,7 +90,9 @@ def road(x, y):
 
 def culvert(folder, kind, keys, west, east, end=3000):
     case = folder.terrain(kind, road, (100, 15), 5) + folder.gauges(west=(17, 7), east=(83, 7))
-    case += f'[[culvert]]\nname = "pipe"\nfrom = [31, 7]\nto = [69, 7]\nlength = 30\nmanning = 0.013\n{keys}\n'
+    case += (
+        f'[[culvert]]\nname = "pipe"\nfrom = [31, 7]\nto = [69, 7]\nlength = 30\nmanning = 0.013\n{keys}\n'
+    )
     case += '[[solute]]\nname = "dye"\ninitial = 2\n[initial]\nlevel = 12\n'
     folder.run(case + f"[boundary]\nwest = {{ {west} }}\neast = {{ {east} }}\n[time]\nend = {end}")
     assert_balances(folder, "dye")
@@ -98,7 +103,9 @@ def culvert(folder, kind, keys, west, east, end=3000):
 def test_a_drowned_pipe_is_under_outlet_control_both_ways(folder, kind):
     speed = 3 / (np.pi * 0.6**2)
     loss = (1 + 0.5 + 2 * G * 0.013**2 * 30 / 0.3 ** (4 / 3)) * speed**2 / (2 * G)
-    assert culvert(folder, kind, "diameter = 1.2", "discharge = 3", "level = 12")["west"] == pytest.approx(12 + loss, abs=0.05)
+    assert culvert(folder, kind, "diameter = 1.2", "discharge = 3", "level = 12")["west"] == pytest.approx(
+        12 + loss, abs=0.05
+    )
     back = culvert(folder, kind, "diameter = 1.2\nbarrels = 2", "level = 12", "discharge = 6")
     assert back["east"] == pytest.approx(12 + loss, abs=0.06)
     assert folder.last("discharge", "discharges.csv")["pipe"] == pytest.approx(-6, rel=0.01)
@@ -111,17 +118,22 @@ def test_a_steep_culvert_is_under_inlet_control(folder, kind):
     assert submerged["west"] == pytest.approx(10.6 + 1.2 * ratio, abs=0.05)
     ratio = 1.5 * (1 / G) ** (1 / 3) / 1.5 + 0.026 * (1.811 * 2 / (3 * 1.5**0.5)) - 0.5 * 0.02
     box = 'width = 2\nheight = 1.5\ninlet = "flared_wingwalls"'
-    assert culvert(folder, kind, box, "discharge = 2", "depth = 0")["west"] == pytest.approx(10.6 + 1.5 * ratio, abs=0.05)
+    assert culvert(folder, kind, box, "discharge = 2", "depth = 0")["west"] == pytest.approx(
+        10.6 + 1.5 * ratio, abs=0.05
+    )
 
 
 def test_a_flap_keeps_the_tide_out(folder):
-    assert culvert(folder, "raster", "diameter = 1\nflap = true", "discharge = 0", "level = 13", 300)["west"] == pytest.approx(12)
+    assert culvert(folder, "raster", "diameter = 1\nflap = true", "discharge = 0", "level = 13", 300)[
+        "west"
+    ] == pytest.approx(12)
 
 
 @every_kind
 def test_pumps_move_their_discharge_between_their_levels(folder, kind):
     case = folder.terrain(kind, flat, (40, 20), 10) + folder.gauges(sump=(4, 4), river=(34, 4))
-    case += '[[levee]]\nline = [[20, 0, 3], [20, 20, 3]]\n[initial]\ndepth = 1\n[[solute]]\nname = "salt"\ninitial = 3\n'
+    case += "[[levee]]\nline = [[20, 0, 3], [20, 20, 3]]\n[initial]\n"
+    case += 'depth = 1\n[[solute]]\nname = "salt"\ninitial = 3\n'
     case += '[[pump]]\nname = "lift"\nfrom = [4, 4]\nto = [34, 4]\ndischarge = 0.2\non = 0.9\noff = 0.5\n'
     case += '[[pump]]\nname = "sink"\nfrom = [36, 16]\ndischarge = 0.05\n'
     folder.run(case + "[time]\nend = 2000")
@@ -137,19 +149,26 @@ def test_pumps_move_their_discharge_between_their_levels(folder, kind):
 def test_points_beside_a_levee_stay_on_their_own_side_of_it(folder, kind, line):
     """The levee cuts the cells that hold them."""
     case = folder.terrain(kind, flat, (40, 20), 10) + folder.gauges(land=(line - 1, 6), river=(line + 1, 6))
-    case += f"[[levee]]\nline = [[{line}, 0, 3], [{line}, 20, 3]]\n[[inflow]]\nx = {line - 1}\ny = 14\ndischarge = 0.3\n"
+    case += f"[[levee]]\nline = [[{line}, 0, 3], [{line}, 20, 3]]\n"
+    case += f"[[inflow]]\nx = {line - 1}\ny = 14\ndischarge = 0.3\n"
     case += f"[[pump]]\nfrom = [{line - 1}, 4]\nto = [{line + 1}, 4]\ndischarge = 0.1\n"
     folder.run(case + "[initial]\ndepth = 1\n[time]\nend = 1000")
     land = 20 * (line if kind == "subgrid" else 20)
-    assert folder.last("depth") == pytest.approx({"land": 1 + 200 / land, "river": 1 + 100 / (800 - land)}, abs=0.02)
+    assert folder.last("depth") == pytest.approx(
+        {"land": 1 + 200 / land, "river": 1 + 100 / (800 - land)}, abs=0.02
+    )
 
 
 @every_kind
 @pytest.mark.parametrize(("soffit", "blockage", "loss"), [(5, 0, 0), (5, 0.2, 0.5), (1.2, 0, 0)])
 def test_a_bridge_takes_the_head_of_its_contraction(folder, kind, soffit, blockage, loss):
     case = folder.terrain(kind, flat, (200, 20), 5, 0.005) + folder.gauges(above=(61, 9), below=(141, 9))
-    case += f"[[bridge]]\nline = [[100, 0], [100, 20]]\nsoffit = {soffit}\ndeck = 6\nblockage = {blockage}\nloss = {loss}\n"
-    folder.run(case + "[initial]\nlevel = 2\nu = 0.75\n[boundary]\nwest = { discharge = 30 }\neast = { level = 2 }\n[time]\nend = 2500")
+    case += f"[[bridge]]\nline = [[100, 0], [100, 20]]\nsoffit = {soffit}\n"
+    case += f"deck = 6\nblockage = {blockage}\nloss = {loss}\n"
+    folder.run(
+        case + "[initial]\nlevel = 2\nu = 0.75\n[boundary]\n"
+        "west = { discharge = 30 }\neast = { level = 2 }\n[time]\nend = 2500"
+    )
     level = folder.last("level")
     opening = (1 - blockage) * min(soffit / level["above"], 1)
     heads = loss + (1 / (opening * (0.63 + 0.37 * opening**3)) - 1) ** 2
@@ -164,11 +183,19 @@ def test_a_bridge_takes_the_head_of_its_contraction(folder, kind, soffit, blocka
         ("[[levee]]\nline = [[900, 0, 1], [900, 15, 1]]", "does not cross the terrain"),
         ("[[weir]]\nline = [[20, 0, 12], [20, 15, 12]]\nweir_coefficient = 3.1", "multiply one for feet"),
         ("[[breach]]\nx = 20\ny = 5\nstart = 0\nsill = 11\nwidth = 5", "needs a [[levee]]"),
-        ("[[culvert]]\nfrom = [45, 5]\nto = [70, 5]\ndiameter = 1\nmanning = 0.01\ninverts = [10, 10]", "under the ground"),
-        ("[[culvert]]\nfrom = [30, 5]\nto = [70, 5]\ndiameter = 900\nmanning = 0.01", "give its size in metres"),
+        (
+            "[[culvert]]\nfrom = [45, 5]\nto = [70, 5]\ndiameter = 1\nmanning = 0.01\ninverts = [10, 10]",
+            "under the ground",
+        ),
+        (
+            "[[culvert]]\nfrom = [30, 5]\nto = [70, 5]\ndiameter = 900\nmanning = 0.01",
+            "give its size in metres",
+        ),
         ("[[pump]]\nfrom = [31, 6]\nto = [32, 7]\ndischarge = 1", "both its ends in one cell"),
         ("[[bridge]]\nline = [[50, 0], [50, 15]]\nsoffit = 13\ndeck = 15", "a terrain without the deck"),
     ],
 )
 def test_a_structure_that_cannot_work_is_refused(folder, keys, message):
-    assert message in folder.run(folder.terrain("raster", road, (100, 15), 5) + f"[time]\nend = 1\n{keys}", status=2)
+    assert message in folder.run(
+        folder.terrain("raster", road, (100, 15), 5) + f"[time]\nend = 1\n{keys}", status=2
+    )

@@ -73,6 +73,20 @@ def test_storms_and_breaches_add_up_to_a_probability(folder):
     assert "case.toml:8" in folder.run(STORMS.replace("width = 20", "width = -1"), status=2)
 
 
+def test_a_study_takes_dates_for_its_storms_and_breaches(folder):
+    case = folder.terrain("raster", lambda x, y: 0, (40, 20), 10)
+    case += "[[levee]]\nline = [[20, 0, 5], [20, 20, 5]]\n[[inflow]]\nx = 5\ny = 5\ndischarge = 2\n"
+    folder.write("polder.toml", case + "[time]\nend = 200")
+    study = 'case = "polder.toml"\n[[storm]]\nprobability = 0.1\nset = { time.start = 2024-05-01T05:00:00 }\n'
+    study += "[[storm]]\nprobability = 0.01\nset = { time.start = 2024-05-01T06:00:00 }\n"
+    breach = "[[breach]]\nprobability = 1\nx = 20\ny = 10\nstart = 2024-05-01T06:01:00\nsill = 0\nwidth = 20"
+    folder.run(study + breach)
+    np.testing.assert_allclose(folder.map("probability.tif")[0], [0.1, 0.1, 0.01, 0.01], rtol=1e-6)
+    assert "needs time.start" in folder.run(
+        'case = "polder.toml"\n[[storm]]\nprobability = 0.1\n' + breach, status=2
+    )
+
+
 def test_calibration_finds_the_roughness_of_normal_depths(folder):
     """Long reaches in a row have the depths that Manning's formula gives for 0.05 and 0.025."""
     case = folder.terrain("raster", lambda x, y: -0.004 * x, (3000, 40), 20, 0.03)
@@ -90,7 +104,9 @@ def test_calibration_finds_the_roughness_of_normal_depths(folder):
     study = 'case = "reach.toml"\n[calibrate]\ngauges = "levels.csv"\nmarks = "marks.csv"\naccuracy = 0.01\n'
     folder.run(study, "--steps", 3000)
     said = folder.run(study, "--resume")
-    assert folder.last("manning", "roughness.csv") == pytest.approx({"1": 0.05, "2": 0.025, "3": 0.03}, rel=0.03)
+    assert folder.last("manning", "roughness.csv") == pytest.approx(
+        {"1": 0.05, "2": 0.025, "3": 0.03}, rel=0.03
+    )
     assert "say little about the roughness of weir" in said
     assert len(folder.table("fit.csv")) == 3
 
@@ -114,10 +130,21 @@ def test_the_river_is_the_same_on_any_ranks_and_through_checkpoints(folder, rive
     """The breach and the pump start early, and on the DEM's cells the run is short."""
     case = river.replace("level = 102.0", "start = 1").replace("[time]", "[initial]\nlevel = 101.7\n[time]")
     end = 600 if cell_size == 8 else 6
-    options = ["--set", f"terrain.cell_size={cell_size}", "--set", f"time.end={end}", "--set", f"gauges.every={end / 3}"]
+    options = [
+        "--set",
+        f"terrain.cell_size={cell_size}",
+        "--set",
+        f"time.end={end}",
+        "--set",
+        f"gauges.every={end / 3}",
+    ]
 
     def results():
-        return {file.name: file.read_bytes() for file in folder.out.glob("*") if file.suffix == ".tif" or file.name == "discharges.csv"}
+        return {
+            file.name: file.read_bytes()
+            for file in folder.out.glob("*")
+            if file.suffix == ".tif" or file.name == "discharges.csv"
+        }
 
     folder.run(case, *options)
     alone = results()

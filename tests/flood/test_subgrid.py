@@ -6,7 +6,9 @@ import pytest
 
 def dem(folder, bed, size, cell_size, manning=0.03):
     """A terrain of 1 m cells."""
-    return folder.terrain("raster", bed, size, 1, manning).replace("cell_size = 1", f"cell_size = {cell_size}")
+    return folder.terrain("raster", bed, size, 1, manning).replace(
+        "cell_size = 1", f"cell_size = {cell_size}"
+    )
 
 
 @pytest.mark.parametrize(("angle", "width"), [(0, 1), (20, 4), (40, 4)])
@@ -20,9 +22,16 @@ def test_a_channel_narrower_than_a_cell_flows_at_its_normal_depth(folder, angle,
     across = np.linspace(-width, width, 2001) if angle else np.array([-1.0, 0, 1])
     depths = np.maximum(1 - bed(-across * sine, 14.5 + across * cosine), 0)
     discharge = np.trapezoid(depths ** (5 / 3), across) * 0.002**0.5 / 0.03
-    case = dem(folder, bed, (400, 30 + round(400 * sine / cosine)), 10) + folder.gauges(middle=(155, 14.5 + 155 * sine / cosine))
-    folder.run(case + f"[boundary]\nwest = {{ discharge = {discharge} }}\neast = {{ slope = {0.002 * cosine} }}\n[time]\nend = 3000")
-    assert folder.last("level")["middle"] == pytest.approx(1 - 0.002 * 155 / cosine, abs=0.1 if angle else 0.02)
+    case = dem(folder, bed, (400, 30 + round(400 * sine / cosine)), 10) + folder.gauges(
+        middle=(155, 14.5 + 155 * sine / cosine)
+    )
+    folder.run(
+        case + f"[boundary]\nwest = {{ discharge = {discharge} }}\n"
+        f"east = {{ slope = {0.002 * cosine} }}\n[time]\nend = 3000"
+    )
+    assert folder.last("level")["middle"] == pytest.approx(
+        1 - 0.002 * 155 / cosine, abs=0.1 if angle else 0.02
+    )
 
 
 def test_a_lake_stays_at_rest_and_holds_the_volume_of_the_dem(folder):
@@ -92,7 +101,10 @@ def test_a_cell_over_several_soils_has_their_composite_curve_number(folder):
     case = dem(folder, lambda x, y: 0, (10, 10), 10) + "[rain]\nmm_per_hour = 100\n[time]\nend = 3600\n"
     folder.geotiff("cover.tif", [[1, 1, 2, 2, 2]], (2, 10), (0, 0), crs=None)
     folder.write("classes.csv", "id,curve_number\n1,98\n2,61\n")
-    folder.run(case + '[land_cover]\nmap = "cover.tif"\ntable = "classes.csv"\n[infiltration]\nmodel = "curve_number"')
+    folder.run(
+        case
+        + '[land_cover]\nmap = "cover.tif"\ntable = "classes.csv"\n[infiltration]\nmodel = "curve_number"'
+    )
     retention = 25400 / (0.4 * 98 + 0.6 * 61) - 254
     runoff = (100 - 0.2 * retention) ** 2 / (100 + 0.8 * retention)
     assert 1000 * folder.map("depth_3600s.tif") == pytest.approx(runoff, abs=0.01)

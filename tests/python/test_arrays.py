@@ -167,6 +167,34 @@ def test_a_flood_takes_a_masked_terrain_and_a_storm_over_a_time_index(cpu, start
     assert list(result.peaks["id"]) == ["# 1"]
 
 
+def test_a_flood_takes_structures_and_land_cover_over_subgrid_terrain(cpu):
+    """A pump lifts 60 m3 over a levee that parts a basin into 220 and 580 m2."""
+    result = fluvia.flood.solve(
+        np.zeros((20, 40)),
+        cell_size=1,
+        coarsen=10,
+        land_cover={"map": np.ones((20, 40)), "table": pd.DataFrame({"id": [1], "manning": [0.1]})},
+        initial={"depth": 1},
+        levee=[{"line": np.array([[11, 0, 3], [11, 20, 3]])}],
+        pump=[{"name": "lift", "from": (35, 5), "to": (5, 5), "discharge": 0.1}],
+        end=600,
+        **cpu,
+    )
+    assert result.discharges["volume"].iloc[-1] == pytest.approx(60)
+    expected = np.where(np.arange(40) < 11, 1 + 60 / 220, 1 - 60 / 580)
+    np.testing.assert_allclose(result.field("depth"), np.tile(expected, (20, 1)), atol=0.005)
+    assert set(result.audit["check"]) == {"wall"}
+
+
+def test_a_flood_coarsens_a_dem_in_a_file(cpu, examples):
+    dem = examples / "flood/valley.asc"
+    fine = fluvia.flood.solve(dem, manning=0.03, end=1, **cpu)
+    spacing = float(dem.read_text().split("cellsize")[1].split()[0])
+    coarse = fluvia.flood.solve(dem, manning=0.03, end=1, cell_size=2 * spacing, **cpu)
+    assert coarse.record["counts"]["cells"] == pytest.approx(fine.record["counts"]["cells"] / 4, rel=0.05)
+    assert coarse.field("depth").shape == fine.field("depth").shape
+
+
 def test_a_driver_over_dates_takes_the_models_units(cpu):
     feed = pd.Series([0.0, 2000.0], index=pd.to_datetime(["2024-05-01", "2024-05-03"]), name="feed (mg)")
     drivers = {"feed": {"file": feed, "unit": "g", "interpolation": "linear"}}

@@ -63,13 +63,11 @@ int cut_bank(Terrain& terrain, const Foot& middle, double width, double sill) {
   const double spacing = std::sqrt(terrain.area(std::max(cell_at(middle.point), 0))) / 4;
   const Point normal{middle.direction.y, -middle.direction.x};
   std::map<int, double> lowered;
-  const auto rays = static_cast<int>(std::ceil(width / spacing));
-  for (int ray = 0; ray < 2 * rays; ++ray) {
-    const Point start = middle.point + middle.direction * (width * ((ray % rays + 0.5) / rays - 0.5));
+  const auto cut_flank = [&](const Point& start, const Point& outward) {
     std::vector<int> cells;
     double foot = INFINITY;
     for (int steps = 0; steps * spacing <= widest_flank && foot > sill; ++steps) {
-      const int cell = cell_at(start + normal * ((ray < rays ? steps : -steps) * spacing));
+      const int cell = cell_at(start + outward * (steps * spacing));
       if (cell < 0 || !terrain.active(cell)) break;
       cells.push_back(cell);
       foot = std::min(foot, terrain.bed[cell]);
@@ -78,6 +76,11 @@ int cut_bank(Terrain& terrain, const Foot& middle, double width, double sill) {
       if (terrain.bed[cell] <= std::max(foot, sill)) break;
       lowered.emplace(cell, std::max(foot, sill));
     }
+  };
+  const auto rays = static_cast<int>(std::ceil(width / spacing));
+  for (const Point& outward : {normal, normal * -1}) {
+    for (int ray = 0; ray < rays; ++ray)
+      cut_flank(middle.point + middle.direction * (width * ((ray + 0.5) / rays - 0.5)), outward);
   }
   for (const auto& [cell, bed] : lowered) {
     terrain.bed[cell] = bed;
@@ -95,14 +98,74 @@ Breach read_breach(const TomlValue& section, Case& model) {
                 .sill = section["sill"].number(),
                 .width = section["width"].positive(),
                 .duration = section["duration"].non_negative(0)};
-  if (const TomlValue start = section["start"]; start.is_number() || (start && !model.calendar.seconds)) {
+  if (const TomlValue start = section["start"]; start.is_number()) {
     breach.start = start.non_negative();
   } else if (start) {
-    breach.start = start.time_stamp() - *model.calendar.seconds;
+    const double stamp = start.time_stamp();
+    if (!model.calendar.seconds) start.fail("is a date, so the case needs time.start");
+    breach.start = stamp - *model.calendar.seconds;
   }
   return breach;
 }
 
+/// The faces that a levee's line passes, in their order along it, and the length that each stands for.
+struct LaidLevee {
+  std::vector<Crossing> crossings;
+  std::vector<double> lengths;
+};
+
+/// Where levees share a face, the highest counts.
+LaidLevee lay_levee(const Path& line, double efficiency, LaidBarriers& laid, Case& model) {
+  LaidLevee levee{.crossings = crossings(model.terrain, line)};
+  levee.lengths = lengths_of(model, line, levee.crossings);
+  for (std::size_t k = 0; k < levee.crossings.size(); ++k) {
+    const Crossing& crossing = levee.crossings[k];
+    const int index = laid.index(crossing);
+    Barrier<double>& barrier = model.barriers[index].barrier;
+    if (crossing.height <= barrier.crest) continue;
+    barrier = laid.facing(crossing);
+    barrier.efficiency = efficiency * levee.lengths[k] / model.terrain.length(crossing.face);
+    barrier.crest = barrier.sill = crossing.height;
+  }
+  return levee;
+}
+
+void note_if_idle(const LaidLevee& levee, const Path& line, const std::string& label, Case& model) {
+  const Terrain& terrain = model.terrain;
+  const auto stands = [&](const Crossing& crossing) {
+    return crossing.height >
+           std::min(terrain.bed[crossing.face.cell], terrain.bed[terrain.beyond(crossing.face)]);
+  };
+  if (std::ranges::any_of(levee.crossings, stands)) return;
+  const bool lost = levee.crossings.empty();
+  if (lost && length_on(model.ground(), line) > 0) model.lost_levees.emplace_back(line.points.front(), label);
+  model.notes.push_back(fmt::format("{} holds no water back: it {}", label,
+                                    lost ? "passes between no two cells" : "lies below the ground"));
+}
+
+/// Centres a breach on the face that is nearest to its `station`, the distance along its levee.
+void lay_breach(const TomlValue& section, const LaidLevee& levee, double station, LaidBarriers& laid,
+                Case& model) {
+  const auto& [along, lengths] = levee;
+  if (along.empty()) section.fail("is in a levee that passes between no two cells");
+  Breach breach = read_breach(section, model);
+  const auto distance = [&](const Crossing& crossing) { return std::abs(crossing.station - station); };
+  const auto middle = std::ranges::min_element(along, {}, distance) - along.begin();
+  if (breach.sill >= along[middle].height)
+    section["sill"].fail(fmt::format("must be below the levee's crest, {:.6g} m", along[middle].height));
+  breach.cells = {along[middle].face.cell, model.terrain.beyond(along[middle].face)};
+  double from = lengths[middle] / 2;
+  for (int k = 0; k <= middle; ++k) from -= lengths[k];
+  for (std::size_t k = 0; k < along.size(); ++k) {
+    const double to = from + lengths[k];
+    if (from < breach.width / 2 && to > -breach.width / 2)
+      breach.parts.push_back({.barrier = laid.index(along[k]), .from = from, .to = to});
+    from = to;
+  }
+  model.breaches.push_back(std::move(breach));
+}
+
+/// A bridge takes the place of a levee on the faces that they share.
 void lay_bridges(const TomlValue& section, LaidBarriers& laid, Case& model) {
   section.allow_only({"file", "line", "layer", "soffit", "deck", "blockage", "loss"});
   for (const Shape& shape : shapes_of(section, "line", formats::Feature::lines, model)) {
@@ -118,8 +181,10 @@ void lay_bridges(const TomlValue& section, LaidBarriers& laid, Case& model) {
     for (const Path& line : shape.paths) {
       for (const Crossing& crossing : crossings(model.terrain, line)) {
         Barrier<double> bridge = laid.facing(crossing);
-        std::tie(bridge.open, bridge.soffit, bridge.deck, bridge.loss) =
-            std::tuple(1 - blockage, soffit, deck, loss);
+        bridge.open = 1 - blockage;
+        bridge.soffit = soffit;
+        bridge.deck = deck;
+        bridge.loss = loss;
         const int index = laid.index(crossing);
         model.barriers[index].barrier = bridge;
         lowest = std::min(lowest, model.terrain.bed[crossing.face.cell]);
@@ -192,61 +257,21 @@ void BarrierLines::read_gap(const TomlValue& section, Case& model) {
 }
 
 void BarrierLines::lay_on_faces(Case& model) const {
-  const Terrain& terrain = model.terrain;
   LaidBarriers laid(model);
-  std::vector<std::vector<Crossing>> found;
-  std::vector<std::vector<double>> lengths;
+  std::vector<LaidLevee> laid_levees;
   for (const Levee& levee : levees_) {
-    found.push_back(crossings(terrain, levee.line));
-    lengths.push_back(lengths_of(model, levee.line, found.back()));
-    bool stands = false;
-    for (std::size_t k = 0; k < found.back().size(); ++k) {
-      const Crossing& crossing = found.back()[k];
-      stands |= crossing.height >
-                std::min(terrain.bed[crossing.face.cell], terrain.bed[terrain.beyond(crossing.face)]);
-      const int index = laid.index(crossing);
-      Barrier<double>& barrier = model.barriers[index].barrier;
-      if (crossing.height <= barrier.crest) continue;
-      barrier = laid.facing(crossing);
-      barrier.efficiency = levee.efficiency * lengths.back()[k] / terrain.length(crossing.face);
-      barrier.crest = barrier.sill = crossing.height;
-    }
-    if (stands) continue;
-    if (found.back().empty() && length_on(model.ground(), levee.line) > 0)
-      model.lost_levees.emplace_back(levee.line.points.front(), levee.label);
-    model.notes.push_back(
-        fmt::format("{} holds no water back: it {}", levee.label,
-                    found.back().empty() ? "passes between no two cells" : "lies below the ground"));
+    laid_levees.push_back(lay_levee(levee.line, levee.efficiency, laid, model));
+    note_if_idle(laid_levees.back(), levee.line, levee.label, model);
   }
   if (!levees_.empty() && model.barriers.empty()) {
     throw InputError(
         fmt::format("{} does not cross the terrain ({}), and nor does any other levee; check its "
                     "coordinate system",
-                    levees_.front().label, terrain.extent().text()));
+                    levees_.front().label, model.terrain.extent().text()));
   }
   for (const TomlValue& section : bridges_.items()) lay_bridges(section, laid, model);
-
-  for (const Gap& gap : gaps_) {
-    const std::vector<Crossing>& along = found[gap.levee];
-    const std::vector<double>& widths = lengths[gap.levee];
-    if (along.empty()) gap.section.fail("is in a levee that passes between no two cells");
-    Breach breach = read_breach(gap.section, model);
-    const auto distance = [&](const Crossing& crossing) {
-      return std::abs(crossing.station - gap.middle.station);
-    };
-    const auto middle = std::ranges::min_element(along, {}, distance) - along.begin();
-    if (breach.sill >= along[middle].height)
-      gap.section["sill"].fail(
-          fmt::format("must be below the levee's crest, {:.6g} m", along[middle].height));
-    breach.cells = {along[middle].face.cell, terrain.beyond(along[middle].face)};
-    double from = widths[middle] / 2;
-    for (int k = 0; k <= middle; ++k) from -= widths[k];
-    for (std::size_t k = 0; k < along.size(); from += widths[k++]) {
-      if (from < breach.width / 2 && from + widths[k] > -breach.width / 2)
-        breach.parts.push_back({laid.index(along[k]), from, from + widths[k]});
-    }
-    model.breaches.push_back(std::move(breach));
-  }
+  for (const Gap& gap : gaps_)
+    lay_breach(gap.section, laid_levees[gap.levee], gap.middle.station, laid, model);
 }
 
 }  // namespace fluvia::flood

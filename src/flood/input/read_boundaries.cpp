@@ -43,7 +43,11 @@ void follow_line(const TomlValue& condition, Boundary& boundary, Case& model) {
   const std::vector<Shape> shapes = read_shapes(condition["line"], condition, formats::Feature::lines, model);
   std::vector<Face> rim = terrain.rim(true);
   std::ranges::copy(terrain.rim(), std::back_inserter(rim));
-  std::vector<std::pair<Face, Point>> near;  // Each with the line's direction.
+  struct NearFace {
+    Face face;
+    double rightward;  ///< The part of its normal that points to the line's right.
+  };
+  std::vector<NearFace> near;
   for (const Face& face : rim) {
     const auto [from, to] = terrain.ends(face);
     Foot nearest;
@@ -52,24 +56,22 @@ void follow_line(const TomlValue& condition, Boundary& boundary, Case& model) {
         nearest = std::ranges::min(nearest, foot_on(line, (from + to) * 0.5), {}, &Foot::distance);
     }
     if (!nearest.beyond_end && nearest.distance <= reach * terrain.length(face))
-      near.emplace_back(face, nearest.direction);
+      near.push_back({face, cross(terrain.normal(face), nearest.direction)});
   }
   // The faces of a wall that meets the line lie across it, or look the other way.
-  const auto outward = [&](const std::pair<Face, Point>& one) {
-    return cross(one.second, terrain.normal(one.first));
-  };
   double side = 0;
-  for (const auto& one : near) side += outward(one) * terrain.length(one.first);
+  for (const auto& [face, rightward] : near) side += rightward * terrain.length(face);
   double projected = 0;
   double staircase = 0;
   std::set<int> outside;
-  for (const auto& one : near) {
-    const double share = side < 0 ? -outward(one) : outward(one);
-    if (share < (terrain.grid ? 1e-6 : 0.3)) continue;
-    boundary.faces.push_back(one.first);
-    projected += share * terrain.length(one.first);
-    staircase += terrain.length(one.first);
-    if (terrain.grid && terrain.beyond(one.first) >= 0) outside.insert(terrain.beyond(one.first));
+  const double least_share = terrain.grid ? 1e-6 : 0.3;
+  for (const auto& [face, rightward] : near) {
+    const double share = side < 0 ? -rightward : rightward;
+    if (share < least_share) continue;
+    boundary.faces.push_back(face);
+    projected += share * terrain.length(face);
+    staircase += terrain.length(face);
+    if (terrain.grid && terrain.beyond(face) >= 0) outside.insert(terrain.beyond(face));
   }
   if (boundary.faces.empty())
     condition["line"].fail(

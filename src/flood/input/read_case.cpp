@@ -193,10 +193,15 @@ void read_output(const TomlValue& section, OutputOptions& output) {
   if (section["formats"]) output.geotiff = output.vtk = false;
   for (const TomlValue& format : section["formats"].items()) {
     const std::string name = format.choice({"geotiff", "vtk", "fluxos"});
-    (name == "geotiff" ? output.geotiff : name == "vtk" ? output.vtk : output.fluxos) = true;
+    output.geotiff |= name == "geotiff";
+    output.vtk |= name == "vtk";
+    output.fluxos |= name == "fluxos";
   }
-  for (const TomlValue& map : section["maps"].items())
-    (map.choice({"duration", "direction"}) == "duration" ? output.duration : output.direction) = true;
+  for (const TomlValue& map : section["maps"].items()) {
+    const std::string name = map.choice({"duration", "direction"});
+    output.duration |= name == "duration";
+    output.direction |= name == "direction";
+  }
   output.cell_size = section["cell_size"].positive(output.cell_size);
   output.flooded_depth = section["flooded_depth"].non_negative(output.flooded_depth);
 }

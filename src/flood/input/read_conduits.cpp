@@ -70,16 +70,17 @@ std::vector<int> cells_at_end(const Case& model, int middle, double radius, doub
   return found;
 }
 
-/// Each is a row of discharges.csv.
+/// Refuses a name that is taken, since each names rows of discharges.csv.
 std::string new_name(const std::string& name, const TomlValue& section, const Case& model) {
-  if (std::ranges::count(model.culverts, name, &Culvert::name) +
-          std::ranges::count(model.pumps, name, &Pump::name) +
-          std::ranges::count(model.sections, name, &CrossSection::name) >
-      0)
+  const auto namesakes = std::ranges::count(model.culverts, name, &Culvert::name) +
+                         std::ranges::count(model.pumps, name, &Pump::name) +
+                         std::ranges::count(model.sections, name, &CrossSection::name);
+  if (namesakes > 0)
     section.fail(fmt::format("has the name \"{}\", as an earlier culvert, pump or section has", name));
   return name;
 }
 
+/// Leaves no cell in both ends. The first cell of an end holds its point, and stays.
 void require_apart(Ends& ends, const TomlValue& section) {
   if (ends[0].front() == ends[1].front())
     section.fail("has both its ends in one cell; move them apart, or make the cells smaller");

@@ -91,7 +91,8 @@ std::vector<RainMap> read_rain_frames(const TomlValue& section, Case& model) {
   const bool is_total = formats::unit_factor(unit, "m") || formats::unit_factor(unit, "kg m-2");
   if (is_total && series.bounds.empty() && !section["stamps"]) {
     section["rasters"].fail(
-        R"(gives a depth for each frame, but no bounds of its times; say with stamps = "start" or "end" when they are taken)");
+        "gives a depth for each frame, but no bounds of its times; say with stamps = \"start\" or \"end\" "
+        "when they are taken");
   }
   const std::size_t count = series.stamps.size();
   std::vector<double> edges = series.stamps;

@@ -71,8 +71,12 @@ void GaugeTables::write_peaks() const {
     const Gauge& gauge = model_.gauges[k];
     const double depth = model_.depth_on(gauge.pixel, depths[k]);
     peaks.text(gauge.id).number(model_.ground().bed[gauge.pixel] + depth).number(depth);
-    (arrivals[k] < 0 || depth <= model_.output.arrival_depth ? peaks.text("") : peaks.number(arrivals[k]))
-        .end_row();
+    if (arrivals[k] >= 0 && depth > model_.output.arrival_depth) {
+      peaks.number(arrivals[k]);
+    } else {
+      peaks.text("");
+    }
+    peaks.end_row();
   }
   peaks.flush();
 }

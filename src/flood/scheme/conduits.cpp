@@ -87,15 +87,16 @@ double Conduits::flow_through(const Culvert& culvert, const std::array<End, 2>& 
 double Conduits::carry(const End& source, const End& target, double volume, Balances& balances) {
   constexpr double most_share = 0.5;  // Of what a cell has left.
   const std::size_t solutes = concentrations_.size();
-  const auto change = [&](int k) { return &changes_[k * (2 + solutes)]; };
-  const auto left = [&](int k) { return depths_[k] > dry_depth<double>() ? depths_[k] - change(k)[0] : 0; };
+  const auto left = [&](int k) {
+    return depths_[k] > dry_depth<double>() ? depths_[k] - changes_[k].lost : 0;
+  };
   double held = 0;
   for (const int k : source) held += areas_[k] * left(k);
   const double share = std::min(volume / nonzero(held), most_share);
   std::vector<double> amounts(solutes);
   for (const int k : source) {
     const double taken = share * left(k);
-    change(k)[0] += taken;
+    changes_[k].lost += taken;
     for (std::size_t s = 0; s < solutes; ++s) amounts[s] += areas_[k] * taken * concentrations_[s][k];
   }
   if (target.empty()) {
@@ -106,8 +107,8 @@ double Conduits::carry(const End& source, const End& target, double volume, Bala
   const Pond below = pond(target);
   for (const int k : target) {
     const double per_volume = surface(k, below.level) / (below.area * areas_[k]);
-    change(k)[1] += per_volume * share * held;
-    for (std::size_t s = 0; s < solutes; ++s) change(k)[2 + s] += per_volume * amounts[s];
+    changes_[k].gained += per_volume * share * held;
+    for (std::size_t s = 0; s < solutes; ++s) changes_[k].amounts[s] += per_volume * amounts[s];
   }
   return share * held;
 }
@@ -116,12 +117,11 @@ void Conduits::move(double from, double to, const Flow& flow, const device::Real
                     Balances& balances) {
   const double seconds = to - from;
   if (!probe_ || seconds == 0) return;
-  const std::size_t solutes = model_.solutes.size();
   depths_ = (*probe_)(flow.depth);
   concentrations_.clear();
   for (int s = 0; s < std::ssize(model_.solutes); ++s)
     concentrations_.push_back((*probe_)(plane(concentrations, s, stored_)));
-  changes_.assign(cells_.size() * (2 + solutes), 0);
+  changes_.assign(cells_.size(), {.amounts = std::vector<double>(model_.solutes.size())});
 
   const std::size_t culverts = model_.culverts.size();
   for (std::size_t k = 0; k < culverts; ++k) {
@@ -142,9 +142,9 @@ void Conduits::move(double from, double to, const Flow& flow, const device::Real
   if (own_.empty()) return;
   std::vector<double> sent;
   for (const int k : own_) {
-    const double* const change = &changes_[k * (2 + solutes)];
-    sent.insert(sent.end(), {change[0], change[1]});
-    for (std::size_t s = 0; s < solutes; ++s) sent.push_back(change[2 + s] / nonzero(change[1]));
+    const Change& change = changes_[k];
+    sent.insert(sent.end(), {change.lost, change.gained});
+    for (const double amount : change.amounts) sent.push_back(amount / nonzero(change.gained));
   }
   sent_.upload(sent);
   exchange_(places_.size(),

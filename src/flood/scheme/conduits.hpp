@@ -32,6 +32,13 @@ class Conduits {
     double volume = 0;
   };
 
+  /// What a step does to a cell, as depths.
+  struct Change {
+    double lost = 0;
+    double gained = 0;
+    std::vector<double> amounts;  ///< For each solute, the depth gained times its concentration.
+  };
+
   Pond pond(const End& end) const;
   double surface(int index, double level) const;
   double flow_through(const Culvert& culvert, const std::array<End, 2>& ends, double last,
@@ -50,8 +57,8 @@ class Conduits {
   std::optional<Probe> probe_;
   std::vector<double> depths_;                       ///< At the start of the step.
   std::vector<std::vector<double>> concentrations_;  ///< Likewise, for each solute.
-  std::vector<double> changes_;  ///< For each cell: the depths lost and gained, and the amounts gained.
-  std::vector<int> own_;         ///< The indices of this rank's cells.
+  std::vector<Change> changes_;
+  std::vector<int> own_;  ///< The indices of this rank's cells.
   device::Buffer<int> places_;
   device::RealBuffer sent_;
   device::Kernel<ExchangeWater> exchange_;
