@@ -73,7 +73,8 @@ def test_rain_falls_on_the_ground_that_cells_hold_and_runs_off_a_slope(folder):
 
 def test_a_river_soaks_only_into_its_own_bed(folder):
     case = dem(folder, lambda x, y: 2.0 * (abs(y - 5) > 1), (40, 10), 10) + "[initial]\nlevel = 1\n"
-    soil = '[infiltration]\nmodel = "horton"\ninitial_mm_per_hour = 36\nfinal_mm_per_hour = 36\ndecay_per_hour = 1\n'
+    soil = '[infiltration]\nmodel = "horton"\n'
+    soil += "initial_mm_per_hour = 36\nfinal_mm_per_hour = 36\ndecay_per_hour = 1\n"
     folder.run(case + soil + "[time]\nend = 1000")
     assert folder.balance()["infiltrated"] == pytest.approx(0.01 * 80, rel=0.01)
 
@@ -108,3 +109,17 @@ def test_a_cell_over_several_soils_has_their_composite_curve_number(folder):
     retention = 25400 / (0.4 * 98 + 0.6 * 61) - 254
     runoff = (100 - 0.2 * retention) ** 2 / (100 + 0.8 * retention)
     assert 1000 * folder.map("depth_3600s.tif") == pytest.approx(runoff, abs=0.01)
+
+
+def test_water_that_gathers_into_a_gap_pays_for_its_speed(folder):
+    """By Bernoulli, the level falls from the pool to the gap by the velocity head there, and by some loss."""
+    case = dem(folder, lambda x, y: 9.0 * (x > 200) * (abs(y - 100) > 10), (300, 200), 10, 0.005)
+    case += folder.gauges(pool=(55, 105), gap=(255, 105)) + "[initial]\nlevel = 3\n"
+    folder.write("flow.csv", "t,discharge\n0,0\n1500,120\n")
+    folder.run(
+        case + '[boundary]\nwest = { discharge = "flow.csv" }\neast = { level = 3 }\n[time]\nend = 4000'
+    )
+    level = folder.last("level")
+    velocity_head = (120 / (20 * level["gap"])) ** 2 / (2 * 9.81)
+    # The entrance loss of a square edge is 0.5 velocity heads.
+    assert 1 <= (level["pool"] - level["gap"]) / velocity_head <= 1.5

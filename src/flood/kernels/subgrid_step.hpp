@@ -135,27 +135,29 @@ struct AccelerateFaces {
   }
 
   /// Water keeps its energy as it speeds up, and its momentum as it slows (Stelling and Duinmeijer, Int. J.
-  /// Numer. Meth. Fluids 43, 2003). A face upstream counts as far as it supplies this one, so a channel loses
-  /// no head where it passes from one row of cells to the next.
+  /// Numer. Meth. Fluids 43, 2003). A face upstream counts by its wet area over this one's. So a channel
+  /// loses no head where it passes from one row of cells to the next, and slow water that joins a jet does.
   template <class Lane, class Real>
   FLUVIA_FN Advection<Real> advection(const Lane& face, int axis, const Real& along) const {
     using Scalar = typename Lane::Scalar;
     const View<Scalar> velocities = with.velocities.as<Scalar>();
     const View<Scalar> discharges = with.cells.discharges.as<Scalar>();
     const Real own = face.load(velocities);
-    const Real discharge = face.load(discharges);
+    const Real own_area = abs(face.load(discharges)) / nonzero(abs(own));
     const auto upstream = [&](const View<Scalar>& values, const Real& carrier, int stride) -> Real {
       return select(carrier > 0, face.load(values, -stride), face.load(values, stride));
     };
-    const auto supplied = [&](const Real& carrier, int stride) -> Real {
-      return clamp(upstream(discharges, carrier, stride) * discharge / nonzero(square(discharge)), 0, 1);
+    const auto weight = [&](const Real& velocity, const Real& carrier, int stride) -> Real {
+      const Real area = abs(upstream(discharges, carrier, stride)) / nonzero(abs(velocity));
+      return min(area, own_area) / nonzero(own_area);
     };
     const Real behind = upstream(velocities, own, with.stride(axis));
     const Real beside = upstream(velocities, along, with.stride(1 - axis));
     const Real speed = min(abs(own), abs(own + behind) / 2);
-    const Real lengthwise = supplied(own, with.stride(axis)) * speed * with.inverse_spacing<Scalar>(axis);
+    const Real lengthwise =
+        weight(behind, own, with.stride(axis)) * speed * with.inverse_spacing<Scalar>(axis);
     const Real sideways =
-        supplied(along, with.stride(1 - axis)) * abs(along) * with.inverse_spacing<Scalar>(1 - axis);
+        weight(beside, along, with.stride(1 - axis)) * abs(along) * with.inverse_spacing<Scalar>(1 - axis);
     return {lengthwise + sideways, lengthwise * behind + sideways * beside};
   }
 
