@@ -66,7 +66,8 @@ class Gdal {
   FLUVIA_GDAL(GDALGetDriverShortName, const char*(Handle));
   FLUVIA_GDAL(GDALCreate, Handle(Handle, const char*, int, int, int, int, Options));
   FLUVIA_GDAL(GDALCreateCopy, Handle(Handle, const char*, Handle, int, Options, void*, void*));
-  FLUVIA_GDAL(GDALGetMetadataItem, const char*(Handle, const char*, const char*));
+  FLUVIA_GDAL(GDALGetMetadata, char**(Handle, const char*));
+  FLUVIA_GDAL(CSLFetchNameValue, const char*(char**, const char*));
   FLUVIA_GDAL(GDALDatasetGetLayerCount, int(Handle));
   FLUVIA_GDAL(GDALDatasetGetLayer, Handle(Handle, int));
   FLUVIA_GDAL(OGR_L_GetName, const char*(Handle));

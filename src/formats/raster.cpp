@@ -86,7 +86,8 @@ int RasterFile::bands() const { return Gdal::get().GDALGetRasterCount(dataset_.g
 std::string RasterFile::metadata(const std::string& name, int band, const char* domain) const {
   const Gdal& gdal = Gdal::get();
   const Gdal::Handle owner = band == 0 ? dataset_.get() : gdal.GDALGetRasterBand(dataset_.get(), band);
-  const char* const text = gdal.GDALGetMetadataItem(owner, name.c_str(), domain);
+  // The NetCDF driver gives its subdatasets only as a whole list.
+  const char* const text = gdal.CSLFetchNameValue(gdal.GDALGetMetadata(owner, domain), name.c_str());
   return text == nullptr ? "" : text;
 }
 

@@ -22,7 +22,7 @@ RasterFile choose_variable(const std::filesystem::path& path, const std::string&
   RasterFile whole(path);
   std::vector<std::string> names;
   if (whole.bands() > 0) names.push_back(whole.metadata("NETCDF_VARNAME", 1));
-  for (int k = 1;; ++k) {
+  for (int k = 1; whole.bands() == 0; ++k) {
     const std::string part = whole.metadata(fmt::format("SUBDATASET_{}_NAME", k), 0, "SUBDATASETS");
     if (part.empty()) break;
     if (!RasterFile(path, part).metadata("NETCDF_DIM_EXTRA").empty())

@@ -36,7 +36,7 @@ def test_a_weir_passes_its_discharge_over_its_true_length(folder, kind, angle, c
 
 @every_kind
 def test_a_ring_levee_through_the_centres_of_cells_keeps_out_water_and_dye(folder, kind):
-    case = folder.terrain(kind, flat, (100, 100), 10) + folder.gauges(inside=(52, 56), outside=(6, 7))
+    case = folder.terrain(kind, flat, (100, 100), 10) + folder.gauges(inside=(52, 56), outside=(94, 7))
     case += "[[levee]]\nline = [[25, 55, 1], [55, 25, 1], [85, 55, 1], [55, 85, 1], [25, 55, 1]]\n"
     case += '[initial]\ndepth = 0.2\n[[solute]]\nname = "dye"\ndispersion = 1\n'
     folder.run(case + "[[inflow]]\nx = 5\ny = 5\ndischarge = 5\nconcentration = 1\n[time]\nend = 600")

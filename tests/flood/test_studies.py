@@ -38,7 +38,8 @@ def test_the_audit_finds_a_crest_that_a_cell_loses(folder):
         ring = np.maximum(abs(x - 15), abs(y - 15))
         return np.where(ring < 2, 0.1, 3.0 * (ring < 5 / 2 + 1))
 
-    folder.run(folder.terrain("subgrid", yard, (40, 40), 10) + "[initial]\nlevel = 1\n[time]\nend = 1")
+    case = folder.terrain("raster", yard, (40, 40), 1).replace("cell_size = 1", "cell_size = 10")
+    folder.run(case + "[initial]\nlevel = 1\n[time]\nend = 1")
     assert findings(folder)["crest"] == pytest.approx((15, 15), abs=2)
 
 

@@ -55,6 +55,23 @@ std::vector<double> lengths_of(const Case& model, const Path& line, const std::v
   return lengths;
 }
 
+/// Lowers the corners of some triangles to their new beds. The triangles around them sink with those nodes.
+void lower_corners(Terrain& terrain, const std::map<int, double>& beds) {
+  TriangleMesh& mesh = terrain.mesh;
+  std::vector<double> drops(mesh.nodes.size());
+  for (const auto& [cell, bed] : beds) {
+    for (int side = 0; side < 3; ++side) {
+      const int node = mesh.corners[cell][side];
+      drops[node] = std::max(drops[node], mesh.elevations[node] - bed);
+      if (mesh.crests.erase({cell, side}) > 0) mesh.crests.erase(terrain.twin({cell, side}));
+    }
+  }
+  for (std::size_t node = 0; node < drops.size(); ++node) mesh.elevations[node] -= drops[node];
+  for (int cell = 0; cell < terrain.cells(); ++cell) {
+    for (const int node : mesh.corners[cell]) terrain.bed[cell] -= drops[node] / 3;
+  }
+}
+
 /// Lowers the ground to a breach's sill, from its levee outwards for as far as the ground falls towards the
 /// sill or towards a bank's foot. Returns the number of cells lowered.
 int cut_bank(Terrain& terrain, const Foot& middle, double width, double sill) {
@@ -82,12 +99,8 @@ int cut_bank(Terrain& terrain, const Foot& middle, double width, double sill) {
     for (int ray = 0; ray < rays; ++ray)
       cut_flank(middle.point + middle.direction * (width * ((ray + 0.5) / rays - 0.5)), outward);
   }
-  for (const auto& [cell, bed] : lowered) {
-    terrain.bed[cell] = bed;
-    for (int side = 0; side < 3 && !terrain.grid; ++side) {
-      if (terrain.mesh.crests.erase({cell, side}) > 0) terrain.mesh.crests.erase(terrain.twin({cell, side}));
-    }
-  }
+  if (!terrain.grid) lower_corners(terrain, lowered);
+  for (const auto& [cell, bed] : lowered) terrain.bed[cell] = std::min(terrain.bed[cell], bed);
   return static_cast<int>(lowered.size());
 }
 

@@ -43,8 +43,8 @@ struct Boundary {
   std::optional<double> slope;  ///< Of the water that leaves through an outflow, if the case gives it.
   bool is_overfall = false;     ///< Whether the case gives it a depth of 0 throughout.
   TimeSeries rating;            ///< The discharge that leaves, with the level in place of the time.
-  /// The length of the line that the case gives, over that of the staircase of faces along it.
-  double straightness = 1;
+  /// What turns the slope across a line into that across the staircase of faces along it.
+  double slope_factor = 1;
 };
 
 struct Inflow {

@@ -78,7 +78,7 @@ double scatter_about(const std::vector<Sounding>& floor, double slope) {
 double outlet_slope(const Case& model, const Boundary& outflow, const Face& face) {
   constexpr double least_slope = 1e-6;
   if (model.manning[face.cell] == 0) return 0;
-  if (outflow.slope) return *outflow.slope * outflow.straightness;
+  if (outflow.slope) return *outflow.slope * outflow.slope_factor;
   const std::vector<Sounding> floor = valley_floor(model.terrain, face);
   const double slope = median_slope(floor);
   if (slope < least_slope) return 0;

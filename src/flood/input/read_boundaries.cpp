@@ -36,52 +36,72 @@ std::vector<Face> faces_named(const TomlValue& entry, const Terrain& terrain) {
                          suggestion(name, known)));
 }
 
-/// Takes the faces of the terrain's edge that run along a line.
-void follow_line(const TomlValue& condition, Boundary& boundary, Case& model) {
-  constexpr double reach = 1.25;  // In cells.
-  const Terrain& terrain = model.terrain;
-  const std::vector<Shape> shapes = read_shapes(condition["line"], condition, formats::Feature::lines, model);
+/// The faces against cells without data, and then those on the terrain's outer sides.
+std::vector<Face> whole_rim(const Terrain& terrain) {
   std::vector<Face> rim = terrain.rim(true);
   std::ranges::copy(terrain.rim(), std::back_inserter(rim));
-  struct NearFace {
-    Face face;
-    double rightward;  ///< The part of its normal that points to the line's right.
-  };
-  std::vector<NearFace> near;
-  for (const Face& face : rim) {
+  return rim;
+}
+
+struct FaceOnLine {
+  Face face;
+  double share;  ///< The part of its normal that points out across the line.
+};
+
+/// The faces of the terrain's edge that run along lines, at most `reach` of their own lengths away.
+std::vector<FaceOnLine> faces_along(const Terrain& terrain, const std::vector<Shape>& shapes, double reach) {
+  std::vector<FaceOnLine> near;
+  double side = 0;
+  for (const Face& face : whole_rim(terrain)) {
     const auto [from, to] = terrain.ends(face);
     Foot nearest;
     for (const Shape& shape : shapes) {
       for (const Path& line : shape.paths)
         nearest = std::ranges::min(nearest, foot_on(line, (from + to) * 0.5), {}, &Foot::distance);
     }
-    if (!nearest.beyond_end && nearest.distance <= reach * terrain.length(face))
-      near.push_back({face, cross(terrain.normal(face), nearest.direction)});
+    if (nearest.beyond_end || nearest.distance > reach * terrain.length(face)) continue;
+    near.push_back({face, cross(terrain.normal(face), nearest.direction)});
+    side += near.back().share * terrain.length(face);
   }
+  for (FaceOnLine& one : near) one.share *= side < 0 ? -1 : 1;
   // The faces of a wall that meets the line lie across it, or look the other way.
-  double side = 0;
-  for (const auto& [face, rightward] : near) side += rightward * terrain.length(face);
+  const double least_share = terrain.grid ? 1e-6 : 0.3;
+  std::erase_if(near, [&](const FaceOnLine& one) { return one.share < least_share; });
+  return near;
+}
+
+/// Takes the faces of the terrain's edge that run along a line.
+void follow_line(const TomlValue& condition, Boundary& boundary, Case& model) {
+  constexpr double reach = 1.25;  // In cells.
+  const Terrain& terrain = model.terrain;
+  const std::vector<Shape> shapes = read_shapes(condition["line"], condition, formats::Feature::lines, model);
   double projected = 0;
   double staircase = 0;
   std::set<int> outside;
-  const double least_share = terrain.grid ? 1e-6 : 0.3;
-  for (const auto& [face, rightward] : near) {
-    const double share = side < 0 ? -rightward : rightward;
-    if (share < least_share) continue;
+  for (const auto& [face, share] : faces_along(terrain, shapes, reach)) {
     boundary.faces.push_back(face);
-    projected += share * terrain.length(face);
-    staircase += terrain.length(face);
+    for (const Strip& strip : model.strips(face)) {
+      projected += share * strip.width;
+      staircase += strip.width;
+    }
     if (terrain.grid && terrain.beyond(face) >= 0) outside.insert(terrain.beyond(face));
   }
-  if (boundary.faces.empty())
+  if (staircase == 0)
     condition["line"].fail(
         "runs along no edge of the terrain; draw it within a cell of one, or end the terrain there with "
         "terrain.domain");
-  boundary.straightness = projected / staircase;
+  boundary.slope_factor = projected / staircase;
+  if (model.subgrid) {
+    // Some of the pixels' edge lies between two active cells. The open faces pass its water too.
+    double whole = 0;
+    for (const auto& [face, share] : faces_along(model.ground(), shapes, reach * model.subgrid->columns))
+      whole += share * model.ground().length(face);
+    boundary.slope_factor *= square(std::max(whole / projected, 1.0));
+  }
   // On a raster, all faces against one cell without data have one condition.
-  std::erase_if(boundary.faces, [&](const Face& face) { return outside.contains(terrain.beyond(face)); });
-  std::ranges::copy_if(rim, std::back_inserter(boundary.faces),
-                       [&](const Face& face) { return outside.contains(terrain.beyond(face)); });
+  const auto is_shared = [&](const Face& face) { return outside.contains(terrain.beyond(face)); };
+  std::erase_if(boundary.faces, is_shared);
+  std::ranges::copy_if(terrain.rim(true), std::back_inserter(boundary.faces), is_shared);
 }
 
 /// A column of a rating curve, in `unit`. It is the one with any of the `names`, or else the one at `place`.

@@ -105,6 +105,15 @@ struct AccelerateFaces {
     Real wet;
   };
 
+  /// What passed a face in the last step.
+  template <class Real>
+  struct FaceFlow {
+    Real velocity;
+    Real discharge;
+
+    FLUVIA_FN Real area() const { return abs(discharge) / nonzero(abs(velocity)); }
+  };
+
   /// What the flow brings to a face in a second: `rate` times its own velocity is replaced by `momentum`.
   template <class Real>
   struct Advection {
@@ -138,27 +147,32 @@ struct AccelerateFaces {
   /// Numer. Meth. Fluids 43, 2003). A face upstream counts by its wet area over this one's. So a channel
   /// loses no head where it passes from one row of cells to the next, and slow water that joins a jet does.
   template <class Lane, class Real>
-  FLUVIA_FN Advection<Real> advection(const Lane& face, int axis, const Real& along) const {
+  FLUVIA_FN Advection<Real> advection(const Lane& face, int axis, const Real& along, const Real& area) const {
     using Scalar = typename Lane::Scalar;
-    const View<Scalar> velocities = with.velocities.as<Scalar>();
-    const View<Scalar> discharges = with.cells.discharges.as<Scalar>();
-    const Real own = face.load(velocities);
-    const Real own_area = abs(face.load(discharges)) / nonzero(abs(own));
-    const auto upstream = [&](const View<Scalar>& values, const Real& carrier, int stride) -> Real {
-      return select(carrier > 0, face.load(values, -stride), face.load(values, stride));
+    const auto upstream = [&](const Real& carrier, int stride) -> FaceFlow<Real> {
+      const FaceFlow<Real> back = last_flow(face, -stride);
+      const FaceFlow<Real> front = last_flow(face, stride);
+      return {select(carrier > 0, back.velocity, front.velocity),
+              select(carrier > 0, back.discharge, front.discharge)};
     };
-    const auto weight = [&](const Real& velocity, const Real& carrier, int stride) -> Real {
-      const Real area = abs(upstream(discharges, carrier, stride)) / nonzero(abs(velocity));
-      return min(area, own_area) / nonzero(own_area);
-    };
-    const Real behind = upstream(velocities, own, with.stride(axis));
-    const Real beside = upstream(velocities, along, with.stride(1 - axis));
-    const Real speed = min(abs(own), abs(own + behind) / 2);
-    const Real lengthwise =
-        weight(behind, own, with.stride(axis)) * speed * with.inverse_spacing<Scalar>(axis);
-    const Real sideways =
-        weight(beside, along, with.stride(1 - axis)) * abs(along) * with.inverse_spacing<Scalar>(1 - axis);
-    return {lengthwise + sideways, lengthwise * behind + sideways * beside};
+    const auto weight = [&](const FaceFlow<Real>& other) { return min(other.area(), area) / nonzero(area); };
+    const FaceFlow<Real> own = last_flow(face, 0);
+    const FaceFlow<Real> behind = upstream(own.velocity, with.stride(axis));
+    const FaceFlow<Real> beside = upstream(along, with.stride(1 - axis));
+    const Real speeding = weight(behind) * abs(own.velocity + behind.velocity) / 2;
+    const Real slowing =
+        min(abs(behind.discharge), abs(behind.discharge + own.discharge) / 2) / nonzero(area);
+    const Real lengthwise = select(abs(behind.velocity) > abs(own.velocity), slowing, speeding) *
+                            with.inverse_spacing<Scalar>(axis);
+    const Real sideways = weight(beside) * abs(along) * with.inverse_spacing<Scalar>(1 - axis);
+    return {lengthwise + sideways, lengthwise * behind.velocity + sideways * beside.velocity};
+  }
+
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN FaceFlow<Real> last_flow(const Lane& face, int offset) const {
+    using Scalar = typename Lane::Scalar;
+    return {face.load(with.velocities.as<Scalar>(), offset),
+            face.load(with.cells.discharges.as<Scalar>(), offset)};
   }
 
   template <class Lane>
@@ -212,14 +226,16 @@ struct AccelerateFaces {
     if (step.barriers.rows.size != 0) {
       if (const auto row = face.load(step.barriers.rows); face.any(row > 0)) {
         const Barrier<Real> barrier = step.barriers.at(face, row);
-        const Real heading = barrier.across * normal + barrier.along * tangential;
-        const Real approach = max(select(rightward, heading, -heading), 0);
+        // A cell's own velocity has that over the crest in it, so the approach follows from the discharge.
+        const Real across = max(barrier.across, Scalar(0.3));
+        const Real approach =
+            abs(last_flow(face, 0).discharge) / nonzero(across * (level - upstream(step.bed)));
         const Overflow<Real> over = overflow(barrier, level, sill, approach, gravity);
         wet.area = select(barrier.efficiency > 0, min(wet.area, over.depth), wet.area);
         fastest = select(barrier.efficiency > 0, over.most / nonzero(wet.area), fastest);
         // The loss goes with the square of this face's own velocity, and friction with that of the whole.
-        resistance += bridge_loss(barrier, level, wet.depth) * max(barrier.across, Scalar(0.3)) *
-                      (with.inverse_spacing<Scalar>(axis) / 2);
+        resistance +=
+            bridge_loss(barrier, level, wet.depth) * across * (with.inverse_spacing<Scalar>(axis) / 2);
       }
     }
 
@@ -229,7 +245,7 @@ struct AccelerateFaces {
     const Real stiffness = gravity * wet.area * nearness * with.inverse_spacing<Scalar>(axis);
     const Real inertia = max(Scalar(2.5) * square(seconds) * stiffness / min(left.wet, right.wet), 1);
     const Real along = crossflow(cell, axis);
-    const Advection<Real> brought = advection(face, axis, along);
+    const Advection<Real> brought = advection(face, axis, along, wet.area);
     const Real pull = gravity * (left.level - right.level) * nearness;
     const Real time = seconds / (inertia + seconds * brought.rate);
     const Real unhindered = old + time * (pull + brought.momentum - brought.rate * old);
@@ -295,9 +311,9 @@ struct FillCells {
     return with.cells.shared(cell, face, with.trials) * with.cells.shared(cell, face, with.cells.openings);
   }
 
-  /// The share of what its faces ask for that a cell can give.
+  /// The depth that a cell's faces would take from it in a second.
   template <class Lane, class Real = typename Lane::Real>
-  FLUVIA_FN Real affordable(const Lane& cell) const {
+  FLUVIA_FN Real asked_of(const Lane& cell) const {
     using Scalar = typename Lane::Scalar;
     Real asked = 0;
     FLUVIA_UNROLL
@@ -305,8 +321,15 @@ struct FillCells {
       asked += (max(-trial_discharge(cell, 2 * axis), 0) + max(trial_discharge(cell, 2 * axis + 1), 0)) *
                with.inverse_spacing<Scalar>(axis);
     }
+    return asked;
+  }
+
+  /// The share of what its faces ask for that a cell can give.
+  template <class Lane, class Real = typename Lane::Real>
+  FLUVIA_FN Real affordable(const Lane& cell) const {
+    using Scalar = typename Lane::Scalar;
     const Real depth = cell.load(with.step.from.depth.as<Scalar>());
-    const Real share = min(allowance_per_claim(depth, asked * with.step.seconds.as<Scalar>()), 1);
+    const Real share = min(allowance_per_claim(depth, asked_of(cell) * with.step.seconds.as<Scalar>()), 1);
     return select(depth < 0, 1, select(depth > dry_depth<Real>(), share, 0));
   }
 
@@ -335,6 +358,20 @@ struct FillCells {
         select(cell.load(depths) < 0, entering, select(cell.load(depths, -stride) < 0, -entering, 0));
     tally_boundary(tallies, column, lost / with.inverse_spacing<Scalar>(1 - axis));
     return (entering - leaving) * with.inverse_spacing<Scalar>(axis);
+  }
+
+  /// A step lets no wave cross a cell. Nor may it empty a small pool that water runs through, as rain does on
+  /// a slope, or the flow would depend on the step. A pool counts as at least an eighth of its cell long.
+  template <class Lane, class Real>
+  FLUVIA_FN Real courant_rate(const Lane& cell, const Real& depth, const Real& height, const Real& u,
+                              const Real& v) const {
+    using Scalar = typename Lane::Scalar;
+    constexpr int pools_in_a_cell = 8;
+    const Scalar per_x = with.inverse_spacing<Scalar>(0);
+    const Scalar per_y = with.inverse_spacing<Scalar>(1);
+    const Real crossing = abs(u) * per_x + abs(v) * per_y;
+    const Real waves = crossing + sqrt(with.step.gravity.as<Scalar>() * height) * (per_x + per_y);
+    return max(waves, min(asked_of(cell) / nonzero(depth), pools_in_a_cell * crossing));
   }
 
   template <class Lane, class Tallies>
@@ -374,9 +411,7 @@ struct FillCells {
     const Real height = select(still, 0, with.pool(cell, depth).height);
     const Real speed = sqrt(square(u) + square(v));
     step.record(cell, height, u, v, speed);
-    const Real celerity = sqrt(step.gravity.as<Scalar>() * height);
-    const Real rate = (celerity + abs(u)) * with.inverse_spacing<Scalar>(0) +
-                      (celerity + abs(v)) * with.inverse_spacing<Scalar>(1);
+    const Real rate = courant_rate(cell, depth, height, u, v);
     tallies.maximize(column, Tally::rate, min(rate + 0 * depth, infinity<Scalar>()));
   }
 };

@@ -69,9 +69,11 @@ double Conduits::flow_through(const Culvert& culvert, const std::array<End, 2>& 
                               double seconds) const {
   Pond first = pond(ends[0]);
   Pond second = pond(ends[1]);
-  // The water of a step moves at its start, and the flow around makes up for it. These are the means in time.
-  first.level -= last * seconds / (2 * first.area);
-  second.level += last * seconds / (2 * second.area);
+  // The water of a step moves at its start, and the flow around makes up for it. These are the levels that
+  // drive that flow: those of the step's middle or, over sub-grid terrain, those just after the move.
+  const double moved = last * seconds * (model_.subgrid ? 1 : 0.5);
+  first.level -= moved / first.area;
+  second.level += moved / second.area;
   Barrel barrel = culvert.barrel;
   const double inertia = std::max(barrel.length / (model_.gravity * flow_area(barrel) * seconds),
                                   2 * seconds * culvert.barrels * (1 / first.area + 1 / second.area));
