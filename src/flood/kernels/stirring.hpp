@@ -7,6 +7,10 @@
 
 namespace fluvia::flood {
 
+/// How many times its distance from the end of its neighbours' range a cell may exchange along a face. Three
+/// neighbours span less of a plane than four, and with less the limit would turn the plume.
+FLUVIA_FN constexpr int slack_ranges(bool raster) { return raster ? 1 : 3; }
+
 /// Stores for each face the coefficient across it, in `leaving`, and what the gradient along it drives
 /// through it, in `sideways`. `slack` bounds the latter by how far the cell lies within its neighbours'
 /// range.
@@ -62,7 +66,8 @@ struct MeasureStirring {
       cell.store(with.sideways.template as<Scalar>(), (skew - crosswise) * sideways(slope[0], slope[1]),
                  face * cells.stored);
     }
-    cell.store(with.slack.template as<Scalar>(), max(along, across) * min(bounds.high, -bounds.low));
+    cell.store(with.slack.template as<Scalar>(),
+               slack_ranges(Cells::orthogonal) * max(along, across) * min(bounds.high, -bounds.low));
     return max(with.along.template as<Scalar>(), with.across.template as<Scalar>()) * stirring;
   }
 };

@@ -61,8 +61,11 @@ void Solver::advance(double to) {
   if (!std::isfinite(courant_rate_)) fail("the flow is no longer finite (NaN)");
 }
 
-/// The gradient along a face may double the exchange. On triangles the layout counts that already.
-double Solver::stirring_conductance() const { return layout_->conductance() * (model_.terrain.grid ? 2 : 1); }
+/// The gradient along a face adds to the exchange. On triangles the layout has doubled it already.
+double Solver::stirring_conductance() const {
+  const bool raster = model_.terrain.grid.has_value();
+  return layout_->conductance() * (1 + slack_ranges(raster)) / (raster ? 1 : 2);
+}
 
 void Solver::move_solutes(double to) {
   const int tiles = layout_->tiles();
