@@ -41,7 +41,7 @@ Case reach(Ground kind, const Function& bed, const std::string& text) {
   return read_case(keys);
 }
 
-double flat(double, double) { return 0; }
+double level_ground(double, double) { return 0; }
 
 double level_at(const TestRun& run, const Point& point) {
   const int cell = run.model.terrain.cell_at(point).value_or(0);
@@ -57,7 +57,7 @@ TEST_P(Structures, APoolDrainsOverAWeirByItsLaw) {
   )";
   const double head = 1 / square(1 / std::sqrt(0.5) + 0.5 * 20 * 60 / (2 * 1000));
   for (const Ground kind : every_ground) {
-    Case model = reach(kind, flat, weir);
+    Case model = reach(kind, level_ground, weir);
     for (int cell = 0; cell < model.terrain.cells(); ++cell)
       model.depth.values[cell] *= model.terrain.anchor(cell).x < 50;
     TestRun pool(model, device());
@@ -85,7 +85,7 @@ const std::string all_structures = R"(
 
 TEST_P(Structures, WaterAndSolutesBalanceThroughAllOfThem) {
   for (const Ground kind : every_ground) {
-    TestRun run(reach(kind, flat, all_structures), device());
+    TestRun run(reach(kind, level_ground, all_structures), device());
     const device::Counters before = device().counters();
     run.until(30);
     EXPECT_EQ(device().counters().allocations, before.allocations);
