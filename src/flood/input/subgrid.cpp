@@ -214,17 +214,17 @@ Field Subgrid::mean(const Field& field, const Field& weight) const {
 
 Field Subgrid::commonest(const Field& field) const {
   if (field.values.empty()) return field;
-  Field classes{.values = std::vector<double>(storage.covers.size())};
-  const auto cells = static_cast<int>(classes.values.size());
+  Field found{.values = std::vector<double>(storage.covers.size())};
+  const auto cells = static_cast<int>(found.values.size());
   for_each_cell_sorted(*this, field.values, cells, [&](int cell, std::span<const double> values) {
     std::ptrdiff_t most = 0;
     for (auto first = values.begin(); first != values.end();) {
       const auto next = std::upper_bound(first, values.end(), *first);
-      if (next - first > most) std::tie(most, classes.values[cell]) = std::pair(next - first, *first);
+      if (next - first > most) std::tie(most, found.values[cell]) = std::pair(next - first, *first);
       first = next;
     }
   });
-  return classes;
+  return found;
 }
 
 Subgrid coarsen(Terrain& terrain, Field& manning, int columns, int rows, const PixelCrests& crests) {
