@@ -140,7 +140,7 @@ def wet_raster(bench: Bench) -> None:
 
 
 def river(bench: Bench) -> None:
-    """The river example on cells of 8 m, against the same on the DEM's cells of 1 m."""
+    """The river example on cells of 8 m, against the same on the DEM's cells of 1 m, which takes 15 minutes."""
     measure([sys.executable, ROOT / "examples/flood/river/make_river.py", bench.folder])
     case = (bench.folder / "river.toml").read_text()
     out = bench.folder / "out"
@@ -169,7 +169,7 @@ def river(bench: Bench) -> None:
     gaps = abs(coarse_map - fine_map)[in_both]
     print(f"  of the ground that either floods by 0.1 m, both flood {in_both.sum() / in_either.sum():.1%}")
     print(f"  there, {np.mean(gaps < 0.1):.1%} of the peaks are within 0.1 m")
-    print(f"  and they differ by {gaps.mean():.3f} m on average")
+    print(f"  and they differ by {gaps.mean():.3f} m on average, and by {gaps.max():.2f} m at most")
 
 
 def memory(bench: Bench) -> None:

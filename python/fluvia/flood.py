@@ -60,7 +60,8 @@ class Model(KeyedModel):
     A raster's first row is the northern one, NaN or a mask is no data, and `origin` is its south-western
     corner. Any field may be an array like the terrain, and any series a pandas Series over seconds, durations
     or dates. `coarsen` makes cells of so many of the raster's each way, over sub-grid terrain; for a DEM in a
-    file, `cell_size` does so too. A line or a polygon is a file or a list of points.
+    file, `cell_size` does so too. A line or a polygon is a file or a list of points. The table of the
+    land cover and a rating curve may be DataFrames.
     """
 
     def __init__(
@@ -130,7 +131,17 @@ class Model(KeyedModel):
         super().__init__(sections)
 
     def _leaf(self, key: str, value: Any) -> Any:
+        if isinstance(value, pd.DataFrame) and (key == "land_cover.table" or key.endswith(".rating")):
+            return _frame_table(value)
         return as_floats(value) if _FIELD.fullmatch(key) and np.ndim(value) > 0 else value
+
+
+def _frame_table(frame: pd.DataFrame) -> Table:
+    """A named index counts as a column. A missing value is an empty cell."""
+    whole = frame.reset_index() if frame.index.name is not None else frame
+    return Table(
+        {str(name): ["" if pd.isna(cell) else str(cell) for cell in column] for name, column in whole.items()}
+    )
 
 
 def _points_table(points: Mapping[str, tuple[float, float]]) -> Table:
