@@ -140,7 +140,7 @@ def wet_raster(bench: Bench) -> None:
 
 
 def river(bench: Bench) -> None:
-    """The river example on cells of 8 m, against the same on the DEM's cells of 1 m, which takes 15 minutes."""
+    """The river example on cells of 8 m, against a run of 15 minutes on the DEM's cells of 1 m."""
     measure([sys.executable, ROOT / "examples/flood/river/make_river.py", bench.folder])
     case = (bench.folder / "river.toml").read_text()
     out = bench.folder / "out"
