@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "cfd/physics/boundary.hpp"
+
 namespace fluvia::cfd {
 namespace {
 
@@ -71,6 +73,21 @@ TEST(RiemannSolvers, RoeMHoldsAContactAndKeepsTheTotalEnthalpy) {
   const Conserved flux =
       common_flux<Riemann::roem>(air, air_at(1, 1, 0, 1), air_at(0.875, 0, 0, 1), eastward);
   EXPECT_NEAR(flux[3], 4 * flux[0], 1e-14);
+}
+
+TEST(RiemannSolvers, NoGasCrossesAHotWallThatSlides) {
+  const Conserved gas = air_at(1, 0.1, 0.2, 1);
+  const Condition<double, 4> wall{air, BoundaryKind::isothermal_wall, {{5, 0, 0.5, 0}}, eastward};
+  EXPECT_NEAR(common_flux<Riemann::rusanov>(air, gas, wall.ghost({air, gas}), eastward)[0], 0, 1e-15);
+  for (const Conserved& flux : upwind_fluxes(gas, wall.sealed_ghost({air, gas})))
+    EXPECT_NEAR(flux[0], 0, 1e-15);
+}
+
+TEST(RiemannSolvers, RoeMIsContinuousWhereTheGasComesToRest) {
+  const auto mass_flux = [](double speed) {
+    return common_flux<Riemann::roem>(air, air_at(1, speed, 0, 1), air_at(0.5, speed, 0, 0.8), eastward)[0];
+  };
+  EXPECT_NEAR(mass_flux(0), mass_flux(1e-17), 1e-12);
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ struct FillGhosts {
     const auto outside = rows<Spec, Spec::trace_width>(traces, block, 1, first_ghost);
     if (for_gradient) return outside.store(lane, 0, condition.surface(flow));
 
-    const auto state = condition.ghost(flow);
+    const auto state =
+        Spec::riemann == Riemann::rusanov ? condition.ghost(flow) : condition.sealed_ghost(flow);
     outside.store(lane, 0, state);
     if constexpr (Spec::filtered) {
       outside.store(lane, 0, Array<Scalar, 1>{entropy(Spec::gas(), Flow<Scalar, n>(Spec::gas(), state))}, n);

@@ -52,6 +52,14 @@ struct Condition {
     }
   }
 
+  /// The same for a Riemann solver in which a jump of pressure moves mass, as it does in all but Rusanov's.
+  /// The ghost of an isothermal wall then keeps the inner pressure, or gas would seep through the wall.
+  FLUVIA_FN State sealed_ghost(const Flow<Scalar, n>& inner) const {
+    Condition sealed = *this;
+    if (kind == BoundaryKind::isothermal_wall) sealed.kind = BoundaryKind::adiabatic_wall;
+    return sealed.ghost(inner);
+  }
+
   /// The state on the boundary, for gradients and diffusion.
   FLUVIA_FN State surface(const Flow<Scalar, n>& inner) const {
     return no_slip() ? on_wall(inner, given_velocity()) : ghost(inner);

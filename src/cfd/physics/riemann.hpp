@@ -146,7 +146,8 @@ FLUVIA_FN Array<Real, n> roem(const Gas<ScalarOf<Real>>& gas, const Flow<Real, n
   const Real slow = min(0, min(drift, inner_speed) - mean.sound);
   const Real mach = abs(drift) / mean.sound;
   const Real pressure_ratio = min(inner.pressure, outer.pressure) / max(inner.pressure, outer.pressure);
-  const Real fading = exp((1 - pressure_ratio) * log(select(mach > 0, mach, 1)));
+  // The floor keeps the flux continuous where the gas comes to rest, as Newton's method needs.
+  const Real fading = exp((1 - pressure_ratio) * log(max(mach, epsilon<ScalarOf<Real>>())));
 
   const Real pressure_jump = outer.pressure - inner.pressure;
   const Real entropic = outer.density() - inner.density() - fading * pressure_jump / square(mean.sound);
