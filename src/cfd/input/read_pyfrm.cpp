@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cfd/element/basis.hpp"
 #include "cfd/element/node_order.hpp"
+#include "cfd/input/hdf5_types.hpp"
 #include "cfd/input/mesh.hpp"
 #include "run/hdf5.hpp"
 
@@ -17,12 +18,22 @@ namespace {
 using run::hdf5::checked;
 using run::hdf5::Handle;
 
+/// The library reads a copy in memory, whose types it knows whichever release wrote them.
+Handle open_copy(const std::filesystem::path& path) {
+  constexpr std::size_t growth = 1 << 20;
+  std::string bytes = read_file(path);
+  lower_type_versions(bytes);
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_fapl_core(access, growth, false));
+  checked(H5Pset_file_image(access, bytes.data(), bytes.size()));
+  // The name of a copy must be no file's.
+  return Handle(H5Fopen((path / "copy").c_str(), H5F_ACC_RDONLY, access));
+}
+
 class PyfrmReader {
  public:
   explicit PyfrmReader(const std::filesystem::path& path)
-      : where_{path.string()},
-        file_(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT)),
-        file_bytes_(std::filesystem::file_size(path)) {}
+      : where_{path.string()}, file_(open_copy(path)), file_bytes_(std::filesystem::file_size(path)) {}
 
   formats::MeshFile read() {
     if (!has("codec")) throw InputError(where_, "this mesh is from before PyFR 2.1; give its Gmsh file");
@@ -193,7 +204,6 @@ formats::MeshFile read_pyfrm(const std::filesystem::path& path) {
   try {
     return PyfrmReader(path).read();
   } catch (const run::hdf5::Failure&) {
-    read_file(path);  // It gives the system's reason if the file cannot be read at all.
     throw InputError({path.string()}, "this is not a mesh of PyFR's, or it is damaged");
   }
 }
