@@ -51,13 +51,14 @@ class Model(KeyedModel):
         keys = super()._plain()
         if self.file or any(key.startswith("soln-plugin-writer") for key in keys):
             return keys
-        start, end = (keys.get(f"solver-time-integrator.{key}", x) for key, x in (("tstart", 0), ("tend", 1)))
-        span = float(end) - float(start)
+        # Only a steady run may leave out its end, and it writes its last state whenever it stops.
+        end = keys.get("solver-time-integrator.tend", 1e9)
+        span = float(end) - float(keys.get("solver-time-integrator.tstart", 0))
         return keys | {"soln-plugin-writer.dt-out": span, "soln-plugin-writer.basename": "state-{n}"}
 
 
 def read(mesh: PathLike, case: PathLike) -> Model:
-    """The model of a Gmsh mesh and a configuration in PyFR's format."""
+    """The model of a mesh file and a configuration in PyFR's format."""
     model = Model._from_file(case)
     model.mesh = Path(mesh)
     return model

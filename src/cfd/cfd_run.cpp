@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cfd/input/earlier_flow.hpp"
 #include "cfd/input/read_case.hpp"
 #include "cfd/scheme/initial_states.hpp"
 #include "cfd/scheme/prelude.hpp"
@@ -74,9 +75,18 @@ run::Job job_of(const Model& given, const Case& model, device::Precision precisi
     job.files = {std::get<std::filesystem::path>(given.mesh)};
   }
   if (!job.case_file.empty()) job.files.push_back(job.case_file);
-  if (!model.earlier_flow.empty()) job.files.push_back(model.earlier_flow);
+  if (model.earlier_flow) job.files.push_back(model.earlier_flow->file());
   job.keys["tstart"] = fmt::format("{}", model.timing.start);
   return job;
+}
+
+/// The run would clear the results that it starts from, and then fail to write its own.
+void refuse_start_from_own_folder(const Case& model, const run::Folder* folder) {
+  if (!model.earlier_flow || folder == nullptr) return;
+  const std::filesystem::path earlier = std::filesystem::absolute(model.earlier_flow->file());
+  if (std::error_code missing; std::filesystem::equivalent(earlier.parent_path(), folder->path(), missing))
+    throw InputError(model.initial_at,
+                     "[soln-ics] from names a snapshot in the output folder; choose another --out");
 }
 
 }  // namespace
@@ -91,6 +101,7 @@ CfdRun::CfdRun(run::Session& session, const Model& model)
 
 bool CfdRun::start() {
   session_.allow_ranks();
+  refuse_start_from_own_folder(*model_, session_.destination().folder);
   if (!session_.start(job_)) return false;
   const auto setting_up = session_.phases()("setup");
   run::Destination& destination = session_.destination();
@@ -112,6 +123,7 @@ bool CfdRun::start() {
     settle_at_lower_orders(*solver_, [&](const std::string& line) { session_.print(line); });
     initial_mass_ = solver_->mass();
   }
+  model_->earlier_flow.reset();
   solver_->start(resumed);
 
   const auto writing = session_.phases()("output");

@@ -71,25 +71,29 @@ def test_a_packed_mesh_is_the_plain_one(run, tmp_path, suffix, pack):
     assert packed.name in run(WAVE, "--check", mesh=packed, status=2)
 
 
-def write_pyfrm(file, cells):
+def write_pyfrm(file, cells, libver):
     """The periodic box of squares, as the chapter "File Format" of PyFR's manual lays it out."""
     ticks = np.linspace(0, 2 * math.pi, cells + 1)
     nodes = np.array([((x, y),) for y in ticks for x in ticks], [("location", "f8", 2)])
     face = np.dtype([("cidx", "i2"), ("off", "i8")])
-    squares = np.zeros(cells**2, [("nodes", "i8", 4), ("faces", face, 4)])
+    squares = np.zeros(cells**2, [("nodes", "i8", 4), ("curved", "?"), ("faces", face, 4)])
     for number, square in enumerate(squares):
         corner = number + number // cells
         square["nodes"] = corner, corner + 1, corner + cells + 1, corner + cells + 2
-    with h5py.File(file, "w") as mesh:
+    with h5py.File(file, "w", libver=libver) as mesh:
         mesh["codec"] = np.array(["eles/quad", *(f"eles/quad/face/{k}" for k in range(4))], "S")
         mesh["nodes"], mesh["eles/quad"] = nodes, squares
-        mesh["periodic/0"] = np.array([[(4, k * cells), (2, (k + 1) * cells - 1)] for k in range(cells)], face)
+        mesh["periodic/0"] = np.array(
+            [[(4, k * cells), (2, (k + 1) * cells - 1)] for k in range(cells)], face
+        )
         mesh["periodic/1"] = np.array([[(1, k), (3, k + cells * (cells - 1))] for k in range(cells)], face)
 
 
-def test_a_mesh_of_pyfr_is_its_gmsh_mesh(run, tmp_path):
+@pytest.mark.parametrize("libver", ["latest", "earliest"])
+def test_a_mesh_of_pyfr_is_its_gmsh_mesh(run, tmp_path, libver):
+    """PyFR writes the latest format that its HDF5 has."""
     file = tmp_path / "mesh.pyfrm"
-    write_pyfrm(file, 6)
+    write_pyfrm(file, 6, libver)
     assert sums(run(WAVE, mesh=file)).to_numpy() == pytest.approx(sums(run(WAVE, out="plain")).to_numpy())
     file.write_bytes(file.read_bytes()[:1000])
     assert "or it is damaged" in run(WAVE, "--check", mesh=file, status=2)
@@ -106,6 +110,19 @@ def test_a_run_starts_from_the_end_of_another(run, mesh, order, tolerance):
     options = [f"--set=solver.order={order}", "--steps=1"]
     assert sums(run(case, *options, mesh=mesh))["int-wave"][0] == pytest.approx(before, abs=tolerance)
     assert before == pytest.approx(0.2 * math.pi**2 * math.cos(1.5), abs=5e-3)
+
+
+def test_a_start_that_cannot_work_is_refused_before_any_result_is_cleared(run):
+    out = run(WAVE + WRITER)
+    before = sorted(out.iterdir())
+    for start, message in [
+        ("out", "choose another --out"),
+        ("out/sums.csv", "sums.csv"),
+        (".", "writer.pvd"),
+    ]:
+        case = (WAVE + WRITER).replace("[soln-ics]", f"[soln-ics]\nfrom = {start}")
+        assert message in run(case, "--force", status=2)
+        assert sorted(out.iterdir()) == before
 
 
 def test_regions_cut_integrals_and_snapshots(run):

@@ -102,7 +102,9 @@ def wing(examples):
     return [(examples / "cfd" / name).read_text() for name in ("wing.msh", "wing.ini")]
 
 
-@pytest.mark.parametrize(("scheme", "order"), [("euler", 1), ("trapezium", 2), ("trbdf2", 2), ("kvaerno43", 3)])
+@pytest.mark.parametrize(
+    ("scheme", "order"), [("euler", 1), ("trapezium", 2), ("trbdf2", 2), ("kvaerno43", 3)]
+)
 def test_an_implicit_scheme_has_its_order_and_keeps_the_mass(run, density, scheme, order):
     run(box("quad", 6), WAVE, *stepping(dt=0.005))
     exact = density()
@@ -172,7 +174,9 @@ def test_a_run_stops_at_couette_flow_with_its_friction(run, tmp_path, options):
     pressure = 1 + 0.7 * 0.25 / 12 / 3.5
     assert wall["Cp"].to_numpy() == pytest.approx((pressure - 1) * 8, rel=0.02)
     first_point = (1 - math.sqrt(0.6)) * math.pi / 4
-    assert wall["y_plus"].to_numpy() == pytest.approx(first_point * math.sqrt(friction / 8 * pressure) / 0.5, rel=2e-3)
+    assert wall["y_plus"].to_numpy() == pytest.approx(
+        first_point * math.sqrt(friction / 8 * pressure) / 0.5, rel=2e-3
+    )
     assert "drag coefficient" in (tmp_path / "out/report.html").read_text()
 
 
@@ -221,9 +225,13 @@ def test_a_symmetric_wing_has_opposite_lifts_at_opposite_angles(run, wing):
 def test_an_outlet_is_steered_to_its_target(run, tmp_path, kind, target):
     mesh = box("quad", 2).replace("periodic_0_l", "in").replace("periodic_0_r", "out")
     stream = "rho = 1\nu = 0.4\nv = 0\n"
-    case = WAVE.replace("rho = 1 + 0.1*sin(x + y)\nu = 1\nv = 0.5\n", stream).replace("dt-out = 1", "dt-out = 9e9")
+    case = WAVE.replace("rho = 1 + 0.1*sin(x + y)\nu = 1\nv = 0.5\n", stream).replace(
+        "dt-out = 1", "dt-out = 9e9"
+    )
     case += f"[soln-bcs-in]\ntype = char-riem-inv\n{stream}p = 1\n"
-    case += f"[soln-bcs-out]\ntype = char-riem-inv-{kind}\n{stream}{target}\nalpha = 1\neta = 0.02\nnsteps = 5\n"
+    case += (
+        f"[soln-bcs-out]\ntype = char-riem-inv-{kind}\n{stream}{target}\nalpha = 1\neta = 0.02\nnsteps = 5\n"
+    )
     keys = stepping(tend=5000, steady_tol=1e-6)
     assert run(mesh, case, *keys)["figures"]["time"] < 5000
     flow = meshio.read(tmp_path / "out/flow-1.vtu").point_data

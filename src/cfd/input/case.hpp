@@ -15,6 +15,8 @@
 
 namespace fluvia::cfd {
 
+class EarlierFlow;
+
 /// What a case's formulas are functions of.
 struct Variables {
   Formulas position;
@@ -125,8 +127,9 @@ struct Case {
 
   std::shared_ptr<expr::Graph> graph = std::make_shared<expr::Graph>();
   Variables variables;
-  Formulas initial;                    ///< Density, velocity and pressure.
-  std::filesystem::path earlier_flow;  ///< A snapshot that takes the place of `initial`, or none.
+  Formulas initial;  ///< Density, velocity and pressure.
+  /// A snapshot that takes the place of `initial`, or none. The run lets go of it once it has started.
+  std::shared_ptr<const EarlierFlow> earlier_flow;
   Location initial_at;
   Prelude prelude;
   std::vector<Boundary> boundaries;  ///< For each of the mesh's.

@@ -48,7 +48,7 @@ double EarlierFlow::Bounds::distance(const Point& point) const {
 }
 
 EarlierFlow::EarlierFlow(const std::filesystem::path& file, int dimension, const Gas<double>& gas)
-    : dimension_(dimension), gas_(gas) {
+    : file_(file), dimension_(dimension), gas_(gas) {
   const auto refuse = [&] {
     throw InputError(
         {file.string()},

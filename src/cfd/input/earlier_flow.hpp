@@ -18,6 +18,8 @@ class EarlierFlow {
   /// Throws InputError unless the file holds a flow in that many dimensions.
   EarlierFlow(const std::filesystem::path& file, int dimension, const Gas<double>& gas);
 
+  const std::filesystem::path& file() const { return file_; }
+
   /// The density, velocity and pressure at `point`, from the cell that holds `within`. Beyond the earlier
   /// mesh they are those at its nearest node.
   std::vector<double> operator()(const Point& point, const Point& within) const;
@@ -53,6 +55,7 @@ class EarlierFlow {
   void sort_cells(int branch, std::span<int> cells, const std::vector<Bounds>& of_cells);
   void search(int branch, std::span<const int> cells, const Point& point, bool for_node, Match& match) const;
 
+  std::filesystem::path file_;
   int dimension_;
   Gas<double> gas_;
   formats::VtkMesh mesh_;

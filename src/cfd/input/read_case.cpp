@@ -61,7 +61,11 @@ void read_initial_state(Ini& ini, Case& model) {
     const std::filesystem::path given = section.path("from");
     if (!std::filesystem::exists(given))
       section.fail("from", "names " + given.string() + ", which is not there");
-    model.earlier_flow = find_snapshot(given);
+    if (std::filesystem::is_directory(given) && !std::filesystem::exists(given / "writer.pvd"))
+      section.fail(
+          "from",
+          "names a folder without the writer.pvd of a [soln-plugin-writer]; name a .vtu or a .pvd file");
+    model.earlier_flow = std::make_shared<EarlierFlow>(find_snapshot(given), model.mesh.dimension, model.gas);
     return;
   }
   expr::Scope scope = make_scope(ini, model, false);

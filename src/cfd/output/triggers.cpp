@@ -18,8 +18,9 @@ std::atomic<int>& count_of(int signal) { return user_signals[signal == SIGUSR1 ?
 double stamp_of(const Trigger& trigger) {
   struct stat status {};
   if (stat(trigger.file.c_str(), &status) != 0) return -1;
-  const timespec time =
-      std::array{timespec{}, status.st_mtim, status.st_ctim, status.st_atim}[static_cast<int>(trigger.watch)];
+  timespec time = status.st_mtim;
+  if (trigger.watch == Trigger::Watch::ctime) time = status.st_ctim;
+  if (trigger.watch == Trigger::Watch::atime) time = status.st_atim;
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
@@ -34,9 +35,10 @@ bool has_settled(const Trigger& trigger, const std::vector<double>& window) {
     moment += (static_cast<double>(k) - (count - 1) / 2) * (window[k] - mean);
   }
   const double slope = 12 * moment / (count * (count * count - 1));
-  const std::array measures = {std::ranges::max(window) - std::ranges::min(window), std::abs(slope) * count,
-                               std::sqrt(squares / count)};
-  return measures[static_cast<int>(trigger.criterion)] <= trigger.threshold * std::abs(mean);
+  double unrest = std::ranges::max(window) - std::ranges::min(window);
+  if (trigger.criterion == Trigger::Criterion::gradient) unrest = std::abs(slope) * count;
+  if (trigger.criterion == Trigger::Criterion::deviation) unrest = std::sqrt(squares / count);
+  return unrest <= trigger.threshold * std::abs(mean);
 }
 
 }  // namespace
@@ -99,8 +101,11 @@ void Triggers::set(std::size_t index, bool condition) {
   State& state = states_[index];
   const Trigger::Mode mode = triggers_[index].mode;
   const bool rises = condition && state.condition == 0;
-  state.active =
-      mode == Trigger::Mode::edge ? rises : condition || (mode == Trigger::Mode::latch && state.active != 0);
+  switch (mode) {
+    case Trigger::Mode::latch: state.active = condition || state.active != 0; break;
+    case Trigger::Mode::level: state.active = condition; break;
+    case Trigger::Mode::edge: state.active = rises; break;
+  }
   state.condition = condition;
   if (state.active == 0 || !std::isnan(state.first_time)) return;
   state.first_time = scene_.stepper.time();
@@ -189,8 +194,14 @@ double Triggers::reduce(const Trigger& trigger, State& state) {
   }
   scene_.share.ranks.combine(totals, negated_least);
   if (totals[weights] == 0) return NAN;
-  return std::array{-totals[negated_least], totals[most], totals[sum] / totals[weights], totals[sum],
-                    std::sqrt(totals[squares])}[static_cast<int>(trigger.reduction)];
+  switch (trigger.reduction) {
+    case Trigger::Reduction::min: return -totals[negated_least];
+    case Trigger::Reduction::max: return totals[most];
+    case Trigger::Reduction::avg: return totals[sum] / totals[weights];
+    case Trigger::Reduction::sum: return totals[sum];
+    case Trigger::Reduction::l2norm: return std::sqrt(totals[squares]);
+  }
+  return NAN;
 }
 
 }  // namespace fluvia::cfd

@@ -22,13 +22,19 @@ void BlockJacobi::build(device::Buffer<float>& z, const Vector& product,
     for (int unknown = 0; unknown < vectors_.most_unknowns(); ++unknown) {
       const auto count = [&](int g) { return unknown < vectors_.unknowns(g) ? elements[g].size() : 0; };
       const auto set = [&](int g, float value) {
-        set_probe_(count(g), {squares(g), elements[g], unknown, value, vectors_.part(z.view(), g)});
+        set_probe_(count(g), {.squares = squares(g),
+                              .elements = elements[g],
+                              .unknown = unknown,
+                              .value = value,
+                              .z = vectors_.part(z.view(), g)});
       };
       for (int g = 0; g < vectors_.groups(); ++g) set(g, 1);
       multiply();
       for (int g = 0; g < vectors_.groups(); ++g) {
-        keep_column_(count(g) * vectors_.unknowns(g),
-                     {squares(g), elements[g], unknown, vectors_.part(product.view(), g)});
+        keep_column_(count(g) * vectors_.unknowns(g), {.squares = squares(g),
+                                                       .elements = elements[g],
+                                                       .unknown = unknown,
+                                                       .product = vectors_.part(product.view(), g)});
         set(g, 0);
       }
     }
@@ -40,7 +46,8 @@ void BlockJacobi::build(device::Buffer<float>& z, const Vector& product,
 void BlockJacobi::apply(View<const float> v, View<float> z) {
   for (int g = 0; g < vectors_.groups(); ++g) {
     const int elements = vectors_.solver().model().mesh.groups[g].size();
-    apply_(Layout::padded(elements), {squares(g), elements, vectors_.part(v, g), vectors_.part(z, g)});
+    apply_(Layout::padded(elements),
+           {.squares = squares(g), .elements = elements, .v = vectors_.part(v, g), .z = vectors_.part(z, g)});
   }
 }
 

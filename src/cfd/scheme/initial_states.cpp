@@ -13,14 +13,13 @@ using InitialFlow = std::function<std::vector<double>(const Point& point, const 
 
 InitialFlow initial_flow(const Case& model) {
   const int dimension = model.mesh.dimension;
-  if (model.earlier_flow.empty()) {
+  if (!model.earlier_flow) {
     return
         [dimension, evaluate = expr::Evaluator(model.initial, model.variables.position)](
             const Point& point, const Point&) mutable { return evaluate(std::span(point).first(dimension)); };
   }
   // A point on a face takes the value from its own side.
-  return [flow = std::make_shared<EarlierFlow>(model.earlier_flow, dimension, model.gas)](
-             const Point& point, const Point& centre) {
+  return [flow = model.earlier_flow](const Point& point, const Point& centre) {
     return (*flow)(point, point + 1e-6 * (centre - point));
   };
 }

@@ -215,9 +215,12 @@ double Solver::error_norm() {
   double total = 0;
   for (const auto& owned : groups_) {
     const DeviceGroup& group = *owned;
-    measure_error_(group.registers[0].size(),
-                   {group[Register::error], group[Register::solution], group[Register::stage], tolerances_,
-                    control.relative_tolerance, totals_});
+    measure_error_(group.registers[0].size(), {.error = group[Register::error],
+                                               .before = group[Register::solution],
+                                               .after = group[Register::stage],
+                                               .absolute = tolerances_,
+                                               .relative = control.relative_tolerance,
+                                               .result = totals_});
     const double value = totals_.get(control.uniform_norm ? 1 : 0);
     total = std::isnan(value) ? INFINITY : control.uniform_norm ? std::max(total, value) : total + value;
   }

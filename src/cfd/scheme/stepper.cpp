@@ -44,6 +44,7 @@ void Stepper::complete(run::StateSet& state, std::size_t first_entry) {
   state.add_later("retries", retries_, 0);
   state.add_later("residual", residual_, double{INFINITY});
   state.add_later("largest_residual", largest_residual_, 0.0);
+  state.add_later("rests_on_rounding", rests_on_rounding_, 0);
   state.add_later("search_start", search_.start, timing_.start);
   state.add_later("search_iterations", search_.iterations, 0LL);
   state.add_later("search_cost", search_.last_cost, double{INFINITY});
@@ -147,7 +148,8 @@ double Stepper::take_controlled(double limit) {
 // The PI controller of Gustafsson, ACM Trans. Math. Softw. 17 (1991) 533.
 bool Stepper::judge(Attempt& attempt, bool has_result) {
   const StepControl& control = *timing_.control;
-  const int order = implicit_ ? 3 : explicit_.order;
+  constexpr int kvaerno_order = 3;
+  const int order = implicit_ ? kvaerno_order : explicit_.order;
   const double error = has_result ? std::max(solver_.error_norm(), 1e-30) : INFINITY;
   const double factor =
       control.safety * std::pow(error, -control.alpha / order) * std::pow(last_error_, control.beta / order);
@@ -196,13 +198,15 @@ bool Stepper::survives() {
 
 void Stepper::measure_residual() {
   solver_.prepare(Solver::Field::rate, time_);
-  residual_ = solver_.measure_pace(Register::solution, true).residual;
+  const double before = std::exchange(residual_, solver_.measure_pace(Register::solution, true).residual);
+  // Newton's method still mends the smooth part of the error for a step or two below the level of rounding.
+  rests_on_rounding_ = residual_ <= 2 * solver_.rounding() && residual_ >= before / 2 ? 1 : 0;
   largest_residual_ = std::max(largest_residual_, residual_);
 }
 
 bool Stepper::is_steady() const {
   if (!timing_.steady_tolerance) return false;
-  return residual_ <= std::max(*timing_.steady_tolerance * largest_residual_, 2 * solver_.rounding());
+  return rests_on_rounding_ != 0 || residual_ <= *timing_.steady_tolerance * largest_residual_;
 }
 
 std::map<std::string, long long> Stepper::counts() const {

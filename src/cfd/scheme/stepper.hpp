@@ -75,6 +75,7 @@ class Stepper {
   double last_error_ = 1;
   double residual_ = INFINITY;
   double largest_residual_ = 0;
+  int rests_on_rounding_ = 0;  ///< 1 once rounding keeps the residual from falling.
   Search search_;
   long long steps_ = 0;
   long long rejections_ = 0;
