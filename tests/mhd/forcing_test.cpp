@@ -16,7 +16,7 @@ using std::numbers::pi;
 class MhdTerms : public testing::DeviceTest {};
 FLUVIA_ON_EVERY_DEVICE(MhdTerms);
 
-/// The largest change of any primitive variable by t = 1, in a tube of 32 cells.
+/// The largest change of any primitive variable by t = 1, over the largest value, in a tube of 32 cells.
 double change_in_tube(device::Device& device, Overrides keys) {
   TestRun tube(case_of(std::move(keys), {{"grid.cells", "32"},
                                          {"grid.x", "[-0.5, 0.5]"},
@@ -36,7 +36,7 @@ double change_in_tube(device::Device& device, Overrides keys) {
   const std::vector<double> after = state();
   double change = 0;
   for (std::size_t k = 0; k < after.size(); ++k) change = std::max(change, std::abs(after[k] - before[k]));
-  return change;
+  return change / std::ranges::max(before);
 }
 
 TEST_F(MhdOnCpu, HlldHoldsAStationaryContact) {
@@ -76,7 +76,7 @@ TEST_F(MhdOnCpu, HlldHoldsAStationaryRotationalDiscontinuity) {
 TEST_P(MhdTerms, TheMagnetorotationalInstabilityGrowsAtItsLinearRate) {
   TestRun sheet(case_of({{"physics.equations", "newtonian"},
                          {"scheme.riemann", "hlld"},
-                         {"grid.cells", "[4, 1, 16]"},
+                         {"grid.cells", "[4, 1, 32]"},
                          {"grid.x", "[-0.25, 0.25]"},
                          {"grid.z", "[0, 1]"},
                          {"grid.boundary", R"({x = "formulas", z = "periodic"})"},
@@ -92,8 +92,8 @@ TEST_P(MhdTerms, TheMagnetorotationalInstabilityGrowsAtItsLinearRate) {
                          {"initial.Bz", "sqrt(15 / 16) / (2 * pi)"}}),
                 device());
   const auto amplitude_at = [&](double time) { return std::ranges::max(sheet.until(time)[Quantity::Bx]); };
-  const double early = amplitude_at(8);
-  const double rate = std::log(amplitude_at(12) / early) / 4;
+  const double early = amplitude_at(10);
+  const double rate = std::log(amplitude_at(14) / early) / 4;
   RecordProperty("rate", fmt::format("{:.5f}", rate));
   EXPECT_NEAR(rate, 0.75, 0.002);
   EXPECT_LT(sheet.solver.integrals().divergence, 1e-12);
@@ -141,8 +141,8 @@ TEST_P(MhdTerms, AFieldDecaysAndAScalarTravelsOnAStretchedGrid) {
 /// A stream across the axis of a cylinder, in a field that is oblique to it. Twice the radius of that field
 /// threads a ring, in and out together.
 TEST_P(MhdTerms, AStreamCrossesThePolarAxis) {
-  constexpr int rings = 8;
-  constexpr int spokes = 16;
+  constexpr int rings = 16;
+  constexpr int spokes = 32;
   TestRun stream(case_of({{"physics.equations", "newtonian"},
                           {"physics.metric", "formulas"},
                           {"metric.gyy", "x**2"},

@@ -28,7 +28,9 @@ def bisect(function, low, high):
 @pytest.mark.parametrize(
     ("example", "cells", "ranks"), [("jet", [24, 24], 4), ("disc", [24, 16], 3)], ids=["jet", "disc"]
 )
-def test_an_example_is_the_same_on_ranks_and_after_a_stop(fluvia, mpi, examples, tmp_path, example, cells, ranks):
+def test_an_example_is_the_same_on_ranks_and_after_a_stop(
+    fluvia, mpi, examples, tmp_path, example, cells, ranks
+):
     settings = [f"--set=grid.cells={cells}", "--set=time.end=2", "--set=output.csv=true", "--device=cpu"]
     options = ["mhd", examples / f"mhd/{example}.toml", *settings, "--out"]
     fluvia(*options, tmp_path / "one", "--threads=1")
@@ -99,6 +101,7 @@ def test_sources_of_time_and_state_follow_their_equations():
         grid=LINE,
         initial={"rho": 1, "p": 1, "fuel": 1},
         sources={"mass": "2*t", "cooling": "500 * p**2", "fuel": "-3 * fuel", "By": "0.001 * cos(t)"},
+        scheme={"cfl": 0.4},  # The cold gas would take steps of half the fuel's life.
         end=1,
         **CPU,
     )

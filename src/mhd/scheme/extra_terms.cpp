@@ -54,8 +54,12 @@ void Solver::find_ohmic_field() {
   if (!kernels_->ohmic) return;
   fill_face_ghosts();
   const auto find = [&](const auto& kernel, int axis) {
-    over_box(kernel, {layout_.lattice(), layout_.staggered(all_axes ^ (1U << axis)), stage_time_, primitives_,
-                      faces_, ohmic_});
+    over_box(kernel, {.lattice = layout_.lattice(),
+                      .box = layout_.staggered(all_axes ^ (1U << axis)),
+                      .time = stage_time_,
+                      .primitives = primitives_,
+                      .faces = faces_,
+                      .ohmic = ohmic_});
   };
   find(kernels_->ohmic->x_field, 0);
   find(kernels_->ohmic->y_field, 1);
@@ -63,9 +67,13 @@ void Solver::find_ohmic_field() {
 }
 
 void Solver::add_ohmic_field() {
-  for (int axis = 0; kernels_->ohmic && axis < 3; ++axis) {
-    over_box(kernels_->ohmic->add_field,
-             {layout_.lattice(), layout_.staggered(all_axes ^ (1U << axis)), axis, ohmic_, electric_});
+  if (!kernels_->ohmic) return;
+  for (int axis = 0; axis < 3; ++axis) {
+    over_box(kernels_->ohmic->add_field, {.lattice = layout_.lattice(),
+                                          .box = layout_.staggered(all_axes ^ (1U << axis)),
+                                          .axis = axis,
+                                          .ohmic = ohmic_,
+                                          .electric = electric_});
   }
 }
 

@@ -83,7 +83,15 @@ void Solver::advance_fluid(Blend blend, Blend carried, double weight) {
     if (!along.active()) continue;
     const auto find_fluxes = [&](const auto& kernel) {
       const Box box = layout_.staggered(1U << axis);
-      over_box(*kernel, {lattice, box, gas_, primitives_, marks_, faces_, fluxes_, electric_, sharpening_});
+      over_box(*kernel, {.lattice = lattice,
+                         .box = box,
+                         .gas = gas_,
+                         .primitives = primitives_,
+                         .marks = marks_,
+                         .faces = faces_,
+                         .fluxes = fluxes_,
+                         .electric = electric_,
+                         .sharpening = sharpening_});
     };
     if (axis == 0) find_fluxes(kernels_->x_fluxes);
     if (axis == 1) find_fluxes(kernels_->y_fluxes);
@@ -137,8 +145,14 @@ void Solver::find_edge_fields() {
   for (int axis = 0; axis < 3; ++axis) {
     const Array<int, 2> strides = {{lattice.stride[(axis + 1) % 3], lattice.stride[(axis + 2) % 3]}};
     if (strides[0] == 0 || strides[1] == 0) continue;
-    over_box(kernels_->edge_fields, {lattice, layout_.staggered(all_axes ^ (1U << axis)), axis, strides,
-                                     marks_, faces_, sharpening_, electric_});
+    over_box(kernels_->edge_fields, {.lattice = lattice,
+                                     .box = layout_.staggered(all_axes ^ (1U << axis)),
+                                     .axis = axis,
+                                     .strides = strides,
+                                     .marks = marks_,
+                                     .faces = faces_,
+                                     .sharpening = sharpening_,
+                                     .electric = electric_});
   }
 }
 
@@ -280,21 +294,26 @@ Integrals Solver::integrals() const {
   const double volume = cell_volume(model_);
   std::vector<std::array<double, 3>> spheres;
   for (const double radius : model_.spheres.radii) {
-    over_box(*kernels_->measure_sphere,
-             {layout_.lattice(), layout_.cells(), gas_, radius, primitives_, measured_});
+    over_box(*kernels_->measure_sphere, {.lattice = layout_.lattice(),
+                                         .box = layout_.cells(),
+                                         .gas = gas_,
+                                         .radius = radius,
+                                         .primitives = primitives_,
+                                         .results = measured_});
     std::array<double, 3>& fluxes = spheres.emplace_back();
     if (!layout_.empty()) measured_.download(fluxes);
     ranks_.sum(fluxes);
     for (double& flux : fluxes) flux *= volume;
   }
-  return {found[0] * volume,
-          {found[1] * volume, found[2] * volume, found[3] * volume},
-          found[4] * volume,
-          found[magnetic_sum] * volume,
-          found[field_maximum] > 0 ? found[divergence_maximum] / found[field_maximum] : 0,
-          found[accretion_sum] * volume / x.width(),
-          found[horizon_sum] * volume / x.width(),
-          std::move(spheres)};
+  return {.mass = found[mass_law] * volume,
+          .momentum = {found[momentum_law] * volume, found[momentum_law + 1] * volume,
+                       found[momentum_law + 2] * volume},
+          .energy = found[energy_law] * volume,
+          .magnetic_energy = found[magnetic_sum] * volume,
+          .divergence = found[field_maximum] > 0 ? found[divergence_maximum] / found[field_maximum] : 0,
+          .accretion_rate = found[accretion_sum] * volume / x.width(),
+          .horizon_flux = found[horizon_sum] * volume / x.width(),
+          .spheres = std::move(spheres)};
 }
 
 double Solver::extreme(Quantity quantity, double sign) const {
