@@ -39,13 +39,13 @@ struct FillGhosts {
 
   /// The way from a line to the one across the pole. Lines count from the first ghost.
   FLUVIA_FN int half_turn(int direction, int line) const {
-    const int cell = line - ghost_layers;
-    const int whole = turn[direction];
-    return whole == 0 ? 0 : ((cell + 2 * whole + whole / 2) % whole - cell) * line_strides[direction];
+    const int half = turn[direction] / 2;
+    return (line - ghost_layers < half ? half : -half) * line_strides[direction];
   }
 
-  template <class Scalar, class Team>
+  template <class Spec, class Team>
   FLUVIA_FN void fill(const Team& team, int plane, int start, int inward, const GhostRule& rule) const {
+    using Scalar = typename Spec::Scalar;
     if (rule.source == Source::none || (rule.planes >> plane & 1) == 0) return;
     const View<Scalar> array = values.as<Scalar>();
     const Scalar sign = (rule.odd >> plane & 1) != 0 ? -1 : 1;
@@ -58,9 +58,11 @@ struct FillGhosts {
     }
     team.for_each(lines[0], [&](int line) {
       const int edge = start + line * line_strides[0];
-      const int image = rule.source == Source::across
-                            ? edge + half_turn(0, line) + half_turn(1, team.index() % lines[1])
-                            : edge;
+      int image = edge;
+      if constexpr (Spec::crosses(0) || Spec::crosses(1) || Spec::crosses(2)) {
+        if (rule.source == Source::across)
+          image += half_turn(0, line) + half_turn(1, team.index() % lines[1]);
+      }
       for (int layer = 0; layer < ghost_layers; ++layer)
         array[edge - (layer + 1) * inward] = sign * array[image + from[layer]];
     });
@@ -70,8 +72,8 @@ struct FillGhosts {
   FLUVIA_FN void run(const Team& team, Scratch<Spec>&) const {
     const int plane = team.index() / lines[1];
     const int start = first + plane * plane_size + team.index() % lines[1] * line_strides[1];
-    fill<typename Spec::Scalar>(team, plane, start, stride, lower);
-    fill<typename Spec::Scalar>(team, plane, start + (cells - 1) * stride, -stride, upper);
+    fill<Spec>(team, plane, start, stride, lower);
+    fill<Spec>(team, plane, start + (cells - 1) * stride, -stride, upper);
   }
 };
 
