@@ -3,6 +3,9 @@
 import gzip
 import lzma
 import math
+import signal
+import subprocess
+import time
 
 import h5py
 import meshio
@@ -181,6 +184,28 @@ def test_a_trigger_opens_its_plugin_on_time_and_across_a_stop(run, trigger):
     times = pd.read_csv(run(WAVE + GATED + trigger, "--resume") / "gated.csv")["t"]
     assert (times.min(), times.max()) == pytest.approx(TRIGGERS[trigger], abs=0.011)
     assert len(times) == round((times.max() - times.min()) / 0.01) + 1
+
+
+def test_a_signal_asks_for_a_snapshot(program, tmp_path):
+    case = (
+        WAVE.replace("tend = 1", "tend = 1e9") + "[trigger-now]\ntype = signal\nsignal = USR1\nmode = edge\n"
+    )
+    (tmp_path / "case.ini").write_text(case + WRITER.replace("= 1", "= 1e9") + "trigger-write = now\n")
+    (tmp_path / "mesh.msh").write_text(SQUARES)
+    command = [program, "cfd", "mesh.msh", "case.ini", "--out=out", "--device=cpu", "--threads=1", "--quiet"]
+    with subprocess.Popen(command, cwd=tmp_path) as running:
+        try:
+            for frame, reply in enumerate([signal.SIGUSR1, signal.SIGINT]):
+                deadline = time.monotonic() + 120
+                while not (tmp_path / f"out/flow-{frame}.vtu").exists():
+                    assert running.poll() is None
+                    assert time.monotonic() < deadline
+                    time.sleep(0.01)
+                running.send_signal(reply)
+            running.wait(60)
+        finally:
+            running.kill()
+    assert sorted(file.name for file in tmp_path.glob("out/flow-*")) == ["flow-0.vtu", "flow-1.vtu"]
 
 
 def test_a_nan_can_ask_for_a_snapshot(run, tmp_path):

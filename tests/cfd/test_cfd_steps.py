@@ -1,5 +1,6 @@
 """Implicit and steady steps, steps that find themselves, and the loads on walls."""
 
+import configparser
 import functools
 import json
 import math
@@ -9,6 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from cfd_box import POINT_SETS, box
+
+from fluvia import cfd
 
 # A density wave that the flow carries unchanged. Its kernels are those of test_cfd.py.
 WAVE = f"""
@@ -132,6 +135,35 @@ def test_a_run_finds_its_step(run, density, keys):
     exact = density()
     assert run(box("quad", 6), WAVE, *stepping(**keys))["counts"]["steps"] < 50
     assert density() == pytest.approx(exact, abs=1e-4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", ["tri", "hex", "pri", "tet", "pyr"])
+def test_the_step_that_a_run_finds_is_stable_on_every_shape(run, shape):
+    three = [] if shape == "tri" else ["--set=soln-ics.w=0.25"]
+    record = run(box(shape, 3), WAVE, *three, *stepping(tend=20), "--set=soln-plugin-writer.dt-out=20")
+    assert record["figures"]["time"] == 20
+    assert record["counts"]["retries"] == 0
+
+
+def test_the_exact_flux_carries_a_contact_as_hllc_does(run, density):
+    """Both are upwind where pressure and velocity are uniform."""
+    run(box("quad", 6), WAVE, *stepping(dt=0.01))
+    approximate = density()
+    run(box("quad", 6), WAVE, *stepping(dt=0.01), "--set=solver-interfaces.riemann-solver=exact")
+    assert density() == pytest.approx(approximate, abs=1e-12)
+
+
+def test_python_finds_a_steady_flow_and_keeps_its_first_and_last_state(tmp_path):
+    (tmp_path / "mesh.msh").write_text(GAP)
+    case = configparser.ConfigParser()
+    case.optionxform = str
+    case.read_string(COUETTE)
+    sections = {name: dict(case[name]) for name in case.sections() if name != "soln-plugin-writer"}
+    flow = cfd.solve(tmp_path / "mesh.msh", sections, device="cpu", threads=1)
+    assert len(flow.times) == 2
+    assert flow.field("Velocity")[:, 1] == pytest.approx(flow.points[:, 0] / (4 * math.pi), abs=1e-4)
+    assert flow.table("wall-loads")["drag"].abs().to_numpy() == pytest.approx(1 / math.pi, rel=1e-3)
 
 
 def test_cfl_has_the_meaning_that_pyfr_gives_it(run, tmp_path):
