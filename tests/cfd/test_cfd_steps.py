@@ -246,7 +246,7 @@ def test_a_symmetric_wing_has_opposite_lifts_at_opposite_angles(run, wing):
     up, down = (run(*wing, f"--set=constants.angle={angle}*pi/180") for angle in (2, -2))
     assert up["counts"]["steps"] < 60
     assert up["figures"]["lift_wing"] == pytest.approx(-down["figures"]["lift_wing"], rel=0.03)
-    # Both sides of a plate have 2 * 1.328 / sqrt(500) by Blasius; the trailing edge and the thickness add to that.
+    # By Blasius a plate has 2 * 1.328 / sqrt(500); the trailing edge and the thickness add to that.
     assert 1.2 < up["figures"]["drag_wing"] / (2 * 1.328 / math.sqrt(500)) < 1.6
 
 

@@ -143,7 +143,7 @@ def test_a_side_that_changes_in_time_sends_its_wave():
 @pytest.mark.slow
 @pytest.mark.parametrize("solver", ["hllc", "hlld"])
 def test_cold_taub_gas_shocks_at_a_wall(solver):
-    """Each particle keeps its energy, so e = (W - 1) rho behind the shock; this gas is then 4 W times as dense."""
+    """Each particle keeps its energy, so e = (W - 1) rho behind the shock, where the density is 4 W."""
     lorentz = 5
     result = mhd.solve(
         physics={"eos": "taub"},
@@ -212,7 +212,7 @@ def test_a_sphere_cuts_through_a_cartesian_grid():
 
 @pytest.mark.slow
 def test_a_field_in_a_cylinder_decays_as_a_bessel_function():
-    """The toroidal field is J1(k r) with J1(k) = 0, and the axial one J0(k r): together they exert no force."""
+    """The toroidal field is J1(k r) with J1(k) = 0, and the axial one J0(k r), so there is no force."""
     k = 3.8317059702
     terms = [(m, (-1) ** m * (k / 2) ** (2 * m) / math.factorial(m) ** 2) for m in range(14)]
     history = mhd.solve(
