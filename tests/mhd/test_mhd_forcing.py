@@ -113,6 +113,21 @@ def test_sources_of_time_and_state_follow_their_equations():
 
 
 @pytest.mark.slow
+def test_heating_of_cold_magnetised_gas_takes_the_steps_of_its_waves():
+    """Alfven waves cross 32 cells in unit time, which takes 80 steps."""
+    result = mhd.solve(
+        physics=NEWTONIAN,
+        grid=LINE,
+        initial={"rho": 1, "p": 1e-14, "Bx": 1},
+        sources={"cooling": -0.1},
+        end=1,
+        **CPU,
+    )
+    assert result.field("p") == pytest.approx(0.04)
+    assert result.history["step"].iloc[-1] <= 81
+
+
+@pytest.mark.slow
 def test_an_atmosphere_takes_in_no_gas_through_its_top():
     history = mhd.solve(
         physics=NEWTONIAN,

@@ -44,8 +44,15 @@ Expr pace_of(const std::vector<Expr>& rates, Expr heating, const Case& model) {
   const Expr lorentz = model.state(lorentz_input);
   const auto response = [&](Expr rate, int input) { return abs(expr::derivative(rate, model.state(input))); };
   Expr pace = max(4 * abs(rates[mass_law]) / density, response(rates[mass_law], density_plane)) / lorentz;
-  pace = max(pace, (model.gamma - 1) * max(4 * abs(heating) / pressure, response(heating, pressure_plane)) /
-                       lorentz);
+  // A gain of heat counts against all that drives signals, or a cell on its floor of pressure would stall the
+  // run.
+  const Triple velocity = state_vector(model, motion_plane);
+  const Triple field = state_vector(model, field_plane);
+  const Expr drive = pressure + (density * contracted(lowered(model, velocity), velocity) +
+                                 contracted(lowered(model, field), field)) /
+                                    2;
+  const Expr change = 4 * max(-heating / pressure, heating / drive);
+  pace = max(pace, (model.gamma - 1) * max(change, response(heating, pressure_plane)) / lorentz);
   for (int i = 0; i < 3; ++i) {
     Expr drag = model.graph->constant(0);
     for (int j = 0; j < 3; ++j)
