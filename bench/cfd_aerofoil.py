@@ -50,21 +50,21 @@ def aerofoil(around: int, outward: int, radius: float = 60) -> str:
     )
 
 
-def converge(program: Path, folder: Path, settings: dict[str, object]) -> float:
-    """Prints the result, and returns the CPU seconds."""
+def converge(program: Path, folder: Path, settings: dict[str, object], steps: int) -> tuple[float, float]:
+    """Prints the result after at most `steps`, and returns the CPU seconds and the fall of the residual."""
     options = [f"--set=solver-time-integrator.{key}={value}" for key, value in settings.items()]
     options += ["--out", "out", "--force", "--quiet", "--device", "cpu", "--threads", "1"]
     command = [str(program), "cfd", "wing.msh", "wing.ini", *options]
     subprocess.run([*command, "--steps", "1"], cwd=folder, check=True, capture_output=True)  # It compiles.
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    subprocess.run([*command, "--steps", str(steps)], cwd=folder, check=True, capture_output=True)
     seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
     figures = json.loads((folder / "out" / "run.json").read_text())["figures"]
     print(
         f"{settings['formulation']:9} {seconds:7.2f} s   residual {figures['residual']:.1e}   "
         f"lift {figures['lift_wing']:.6f}   drag {figures['drag_wing']:.6f}"
     )
-    return seconds
+    return seconds, figures["residual"]
 
 
 def main() -> None:
@@ -72,16 +72,22 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=Path(__file__).parents[1] / "build" / "fluvia")
     parser.add_argument("--around", type=int, default=24, help="elements round the wing")
     parser.add_argument("--tolerance", type=float, default=1e-6, help="the fall of the residual")
+    parser.add_argument("--steps", type=int, default=50_000, help="after which a run is given up")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "wing.msh").write_text(aerofoil(given.around, given.around // 2))
         (folder / "wing.ini").write_text(CASE.read_text())
-        implicit, explicit = (
-            converge(given.program.resolve(), folder, {**settings, "steady-tol": given.tolerance})
+        (implicit, implicit_residual), (explicit, explicit_residual) = (
+            converge(
+                given.program.resolve(), folder, {**settings, "steady-tol": given.tolerance}, given.steps
+            )
             for settings in ({"formulation": "steady"}, {"formulation": "explicit", "tend": 1000})
         )
-        print(f"Implicit steps are {explicit / implicit:.1f} times as quick")
+        if implicit_residual > given.tolerance:
+            raise SystemExit("Implicit steps did not converge")
+        bound = "over " if explicit_residual > given.tolerance else ""
+        print(f"Implicit steps are {bound}{explicit / implicit:.1f} times as quick")
 
 
 if __name__ == "__main__":
