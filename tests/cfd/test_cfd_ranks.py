@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 BOXES = runpy.run_path(str(Path(__file__).parents[2] / "bench" / "cfd_box.py"))
@@ -89,7 +90,7 @@ def take_results(out):
     """The fields as bytes, and the tables as numbers."""
     assert abs(json.loads((out / "run.json").read_text())["figures"]["mass_balance_error"]) < 1e-12
     fields = {file.name: file.read_bytes() for file in out.glob("*-[0-9]*.vtu")}
-    tables = {file.name: np.loadtxt(file, delimiter=",", skiprows=1) for file in out.glob("*.csv")}
+    tables = {file.name: pd.read_csv(file).select_dtypes("number").to_numpy() for file in out.glob("*.csv")}
     shutil.rmtree(out)
     return fields, tables
 
