@@ -13,7 +13,7 @@ PYTEST := "$$(tools/venv)/bin/pytest" --numprocesses $$(nproc) --dist loadfile
 # Tests run side by side, where threads that spin would starve each other.
 quick test test-devices test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo everything pictures quick test test-devices test-sanitized lint validate accept bench bundle clean \
+.PHONY: build demo everything docs pictures reference quick test test-devices test-sanitized lint validate accept bench bundle clean \
         shared-cases check-full check-cases check-devices check-examples check-files check-install \
         check-fluids check-reservoir check-multigrid check-promises check-sanitized
 
@@ -33,8 +33,19 @@ everything:
 	cmake --preset release -DFLUVIA_PYTHON=ON -DPython_EXECUTABLE="$$(tools/venv)/bin/python" $(CMAKE_OPTIONS)
 	cmake --build --preset release
 
+# The manual as a site, in build/site. A broken link or anchor fails, as does a page that mkdocs.yml lacks.
+docs:
+	tools/install python
+	rm -rf build/manual && mkdir -p build/manual && cp -r README.md CHANGELOG.md CONTRIBUTING.md docs build/manual
+	"$$(tools/venv)/bin/mkdocs" build
+
 pictures: everything
-	PYTHONPATH=build/python "$$(tools/venv)/bin/python" tools/pictures
+	PATH="$$PWD/build:$$PATH" PYTHONPATH="$$PWD/build/python" "$$(tools/venv)/bin/python" tools/pictures
+
+# The pages of docs/reference that come from tables in the code. `test` fails if they are out of date.
+reference: build/build.ninja
+	cmake --build --preset release --target reservoir_tests
+	FLUVIA_WRITE_REFERENCE=1 build/tests/reservoir_tests --gtest_filter='ReferencePages.*'
 
 # The tests that need no kernel, and one solver's on the cpu device: for the reservoir, its decks of oil and water.
 SOLVER := reservoir
@@ -74,6 +85,7 @@ lint: build/build.ninja
 	tools/check-layers
 	tools/tidy
 	bin="$$(tools/venv)/bin" && "$$bin/ruff" check && "$$bin/ruff" format --check && "$$bin/mypy"
+	$(MAKE) docs
 
 # The analytic and classic cases of the manual, with their errors.
 validate: everything

@@ -3,7 +3,6 @@
 #include "base/calendar.hpp"
 #include "base/text.hpp"
 #include "reservoir/deck/keywords.hpp"
-#include "reservoir/deck/schedule/command_keywords.hpp"
 #include "reservoir/deck/source.hpp"
 #include "sample_deck.hpp"
 
@@ -214,26 +213,6 @@ TEST(DeckText, TheManualNamesEveryKeywordAndReason) {
       EXPECT_NE(manual.find("`" + name + "`"), std::string::npos) << name;
     if (row.support != Support::harmless) continue;
     EXPECT_NE(to_lower(manual).find(to_lower(row.reason)), std::string::npos) << row.reason;
-  }
-}
-
-std::string as_in_manual(const Item& item) {
-  std::string name(item.name);
-  std::ranges::replace(name, '_', ' ');
-  if (item.is_harmless) return fmt::format("({})", name);
-  if (item.only_number) return fmt::format("{} = {}", name, *item.only_number);
-  if (!item.only_words.empty()) return fmt::format("{} = {}", name, join(words(item.only_words), " or "));
-  return name;
-}
-
-TEST(DeckText, TheManualNamesEveryItemOfTheSchedule) {
-  const std::string manual = read_file(project_file("docs/items.md"));
-  for (const CommandKeyword& keyword : command_keywords()) {
-    std::vector<std::string> items;
-    for (const Item& item : keyword.items)
-      items.push_back(fmt::format("{} {}", items.size() + 1, as_in_manual(item)));
-    const std::string row = fmt::format("| `{}` | {}", keyword.name, join(items, ", "));
-    EXPECT_NE(manual.find(row), std::string::npos) << row;
   }
 }
 
