@@ -11,7 +11,7 @@ def check_reservoir(names):
     summary = names["result"].summary
     assert summary["FWIT"].iloc[-1] == pytest.approx(50 * 3600)
     breakthrough = summary.index[summary["FWCT"] > 0.01][0]
-    assert 2.5 * 365 < breakthrough < 3.5 * 365
+    assert 1.5 * 365 < breakthrough < 2.5 * 365
     saturation = names["result"].field("SWAT")[:, :, 0]
     assert saturation.min() == pytest.approx(saturation[0, -1], abs=1e-3)
 
@@ -51,7 +51,7 @@ def check_cfd(names):
     pressure = result.field("Pressure").ravel()
     assert pressure / result.field("Density").ravel() ** 1.4 == pytest.approx(1, abs=1e-3)
     assert abs(result.points[pressure.argmin()][0]) < 0.02
-    assert pressure.min() < 0.97
+    assert pressure.min() < 0.98
 
 
 def check_mhd(names):

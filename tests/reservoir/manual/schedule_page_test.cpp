@@ -78,9 +78,9 @@ TEST(ReferencePages, ListTheItemsOfTheSchedule) {
 Each table lists the items of one record. A unit is that of METRIC decks, and then that of FIELD decks. An item
 without a unit is a name, a word, a pure number, or a value whose unit follows another item, as an injector's rate follows its phase.
 
-The last column gives the default where that is a fixed number. "Skipped" marks an item that cannot change the answer, and "only"
-one that is supported with that value alone. [Decks](../decks.md#wells) has the defaults that are computed, and
-[Items](../items.md#the-schedule) the keywords whose records differ from one another, and the items that are refused.
+The last column gives the default where that is a fixed number. For a limit, a table or a size, 0 means that there is none or that it
+is [computed](../decks.md#wells). "Skipped" marks an item that cannot change the answer, and "only" one that is supported with that value alone.
+[Items](../items.md#the-schedule) has the keywords whose records differ from one another, and the items that are refused.
 )";
   CommandKeywords keywords = command_keywords();
   std::ranges::sort(keywords, {}, &CommandKeyword::name);

@@ -175,7 +175,7 @@ std::string vector_table(const std::string& title, const std::vector<VectorOwner
 TEST(ReferencePages, ListTheSummaryVectors) {
   std::string page = R"(# Summary vectors
 
-These are the vectors of every reservoir model. [Reservoir results](../reservoir-output.md#summary-vectors) says how a deck asks for them,
+These vectors do not depend on the kind of reservoir model. [Reservoir results](../reservoir-output.md#summary-vectors) says how a deck asks for them,
 and lists their variants. [Models beyond black oil](../reservoir-models.md) has those of heat, components, polymer and tracers.
 )";
   const Case model;
