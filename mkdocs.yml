@@ -10,6 +10,8 @@ theme:
   highlightjs: false  # It would be loaded from the network.
   navigation_depth: 2
 
+extra_css: [docs/site.css]
+
 validation:
   omitted_files: warn
   absolute_links: warn
@@ -25,7 +27,9 @@ plugins:
           options:
             allow_inspection: false
             docstring_style: null
-            filters: ["!^_"]
+            # The second pattern hides the members by which a model becomes a deck.
+            filters: ["!^_", "!^(additions|fractions|is_thermal|layout|least_depth|switches|(.*_)?text)$"]
+            show_labels: false
             inherited_members: true
             merge_init_into_class: true
             show_bases: false

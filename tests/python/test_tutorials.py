@@ -5,6 +5,7 @@ import os
 import numpy as np
 import pytest
 import tutorial
+from scipy.spatial import KDTree
 
 
 def check_reservoir(names):
@@ -51,7 +52,8 @@ def check_cfd(names):
     pressure = result.field("Pressure").ravel()
     assert pressure / result.field("Density").ravel() ** 1.4 == pytest.approx(1, abs=1e-3)
     assert abs(result.points[pressure.argmin()][0]) < 0.02
-    assert pressure.min() < 0.98
+    _, mirrored = KDTree(result.points).query(result.points * [-1, 1, 1])
+    assert np.abs(pressure - pressure[mirrored]).mean() < 0.01 * (1 - pressure.min())
 
 
 def check_mhd(names):

@@ -15,7 +15,7 @@ namespace fluvia::testing {
 inline void expect_reference_page(const std::string& name, const std::string& text) {
   const std::filesystem::path page = project_file("docs/reference/" + name);
   const std::string whole =
-      "<!-- `make reference` writes this page, from tests/reservoir/manual. -->\n\n" + text;
+      text + "\n<!-- `make reference` writes this page, from tests/reservoir/manual. -->\n";
   if (environment("FLUVIA_WRITE_REFERENCE")) write_file(page, whole);
   EXPECT_TRUE(read_file(page) == whole) << page << " is out of date; run `make reference`";
 }
