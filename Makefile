@@ -15,7 +15,7 @@ quick test test-devices test-sanitized check-sanitized: export OMP_WAIT_POLICY =
 
 .PHONY: build demo everything docs pictures reference quick test test-devices test-sanitized lint validate accept bench bundle clean \
         shared-cases check-full check-cases check-devices check-examples check-files check-install \
-        check-fluids check-reservoir check-multigrid check-promises check-sanitized
+        check-fluids check-reservoir check-multigrid check-promises check-sanitized check-tutorials
 
 build/build.ninja:
 	tools/install build
@@ -109,7 +109,7 @@ bundle: build/build.ninja
 	cmake --build --preset release --target fluvia $(DEVICE_TESTS)
 	tools/bundle build/fluvia-bundle.tar.gz $(DEVICE_TESTS)
 
-check-full: check-fluids check-reservoir check-devices check-cases check-promises check-install check-sanitized lint check-files
+check-full: check-fluids check-reservoir check-tutorials check-devices check-cases check-promises check-install check-sanitized lint check-files
 
 check-cases: shared-cases build check-multigrid
 	grep -v '^#' tools/reference-cases.txt | xargs $(ACCEPT) build/fluvia
@@ -132,6 +132,9 @@ check-fluids: everything
 # The combinations of reservoir models and their gradients, which each need kernels of their own.
 check-reservoir: everything
 	$(PYTEST) -m slow tests/reservoir
+
+check-tutorials: everything
+	$(PYTEST) -m slow tests/python/test_tutorials.py
 
 # From a wheel and from git, each into a fresh environment.
 check-install: everything
