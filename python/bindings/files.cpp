@@ -2,6 +2,7 @@
 #include "formats/vtk_reader.hpp"
 #include "run/folder.hpp"
 #include "run/report/content.hpp"
+#include "run/report/report.hpp"
 
 namespace fluvia::python {
 namespace {
@@ -13,11 +14,12 @@ nb::list charts(const path& folder) {
   for (report::Chart& chart : report::read_charts(report::read_run(folder))) {
     nb::list curves;
     for (report::Curve& curve : chart.curves) {
-      curves.append(
-          nb::make_tuple(text_of(curve.name), array_of(std::move(curve.x)), array_of(std::move(curve.y))));
+      curves.append(nb::make_tuple(text_of(curve.name), array_of(std::move(curve.x)),
+                                   array_of(std::move(curve.y)), curve.marks, array_of(std::move(curve.low)),
+                                   array_of(std::move(curve.high)), text_of(curve.family)));
     }
     list.append(nb::make_tuple(text_of(chart.section), text_of(chart.title), text_of(chart.x_label),
-                               chart.dots, curves));
+                               chart.dots, chart.start, curves));
   }
   return list;
 }
@@ -30,6 +32,8 @@ void bind_atlas(nb::module_& module) {
       .def_ro("y_label", &View::y_label)
       .def_ro("stretched", &View::stretched)
       .def_ro("height", &View::height)
+      .def_ro("wells", &View::wells)
+      .def("axes", [](const View& view) { return nb::make_tuple(view.axes[0], view.axes[1]); })
       .def("extent",
            [](const View& view) { return nb::make_tuple(view.left, view.right, view.bottom, view.top); })
       .def("pixels", [](const View& view) { return array_of(view.pixels); });
@@ -42,7 +46,10 @@ void bind_atlas(nb::module_& module) {
       });
   module.def("atlas", [](const path& folder) {
     report::Atlas atlas = report::read_atlas(report::read_run(folder));
-    return std::pair(std::move(atlas.views), std::move(atlas.fields));
+    nb::list wells;
+    for (report::WellPath& well : atlas.wells)
+      wells.append(nb::make_tuple(text_of(well.name), well.injects, array_of(std::move(well.points))));
+    return nb::make_tuple(std::move(atlas.views), std::move(atlas.fields), wells);
   });
 }
 
@@ -61,6 +68,8 @@ void bind_files(nb::module_& module) {
     return std::vector<path>(names.begin(), names.end());
   });
   module.def("charts", charts);
+  module.def("report_page",
+             [](const std::vector<path>& folders) { return text_of(report::page_of(folders)); });
   bind_atlas(module);
 }
 

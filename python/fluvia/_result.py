@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,23 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 T = TypeVar("T")
+
+
+class Page:
+    """A report, which a notebook shows in a frame of its own. It needs neither the network nor the run's files."""
+
+    def __init__(self, text: str, frame_name: str = "") -> None:
+        self.text = text
+        self._frame_name = frame_name
+
+    def __repr__(self) -> str:
+        return f"<a page of {len(self.text) / 1e6:.1f} MB, which a notebook shows>"
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe name="{self._frame_name}" sandbox="allow-scripts" srcdoc="{html.escape(self.text)}"'
+            ' style="width: 100%; height: 760px; border: 0"></iframe>'
+        )
 
 
 class Result:
@@ -87,6 +105,10 @@ class Result:
 
         return _plots.charts(self.folder, names)
 
+    def show(self, *others: Result) -> Page:
+        """The report for a notebook or, with `others`, the page that compares this run with them."""
+        return Page(_core.report_page([result.folder for result in (self, *others)]))
+
     def _write_scratch(self) -> Scratch:
         if not self._scratch:
             scratch = Scratch()
@@ -142,6 +164,10 @@ class FieldResult(Result):
         from . import _plots
 
         return _plots.field(self.folder, name, self.units.get(name), frame, view, axes, style)
+
+    def show_3d(self) -> Page:
+        """The report's 3D view, for a notebook."""
+        return Page(_core.report_page([self.folder]), "fluvia-3d")
 
     def mesh(self, frame: int = -1) -> Any:
         """The cells with all their fields, as a PyVista data set."""

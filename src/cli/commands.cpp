@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/files.hpp"
 #include "device/open_device.hpp"
 #include "fluvia/adjoint.hpp"
+#include "fluvia/error.hpp"
 #include "fluvia/reservoir.hpp"
 #include "fluvia/solvers.hpp"
 #include "run/examples.hpp"
@@ -28,9 +30,17 @@ std::string example_command(const std::string& name, std::filesystem::path folde
   return fmt::format("{}. Run it with\n\n  fluvia {}{}\n", example.description, example.command, text);
 }
 
-std::string report_command(const std::filesystem::path& folder) {
-  run::report::write(folder);
-  return (folder / run::report_name).string() + "\n";
+std::string report_command(const Inputs& folders, std::filesystem::path file) {
+  const std::string page = run::report::page_of(folders);
+  if (file.empty() && folders.size() == 1) {
+    file = folders.front() / run::report_name;
+  } else {
+    if (file.empty()) file = "comparison.html";
+    if (std::filesystem::exists(file) && !run::report::is_report(file))
+      throw InputError({file.string()}, "this is not a report, and stays; name another file with --out");
+  }
+  write_file(file, page);
+  return file.string() + "\n";
 }
 
 std::vector<SolverCommand> solver_commands() {

@@ -28,8 +28,8 @@ struct QueryCommand {
 
 /// Lists the examples or, given a name, writes one out and says how to run it.
 std::string example_command(const std::string& name, std::filesystem::path folder, bool force);
-/// Writes the report of a run again, and says where it is.
-std::string report_command(const std::filesystem::path& folder);
+/// Writes the report of a run again, or one that compares several, and says where it is. `file` may be empty.
+std::string report_command(const Inputs& folders, std::filesystem::path file);
 
 std::vector<SolverCommand> solver_commands();
 std::vector<QueryCommand> query_commands();

@@ -81,9 +81,12 @@ int run(int argc, char** argv) {
   example.add_option("--out", options.out, "Folder for its files; by default NAME")->type_name("DIR");
   example.add_flag("--force", options.force, "Replace files that have been changed");
   example.callback([&] { std::cout << example_command(name, options.out, options.force); });
-  CLI::App& report = *app.add_subcommand("report", "Write report.html again, from the results of a run");
-  report.add_option("DIR", options.out)->required();
-  report.callback([&] { std::cout << report_command(options.out); });
+  CLI::App& report =
+      *app.add_subcommand("report", "Write the report of a run again, or compare several runs");
+  report.add_option("DIR", inputs, "The folder of each run")->required();
+  report.add_option("--out", options.out, "By default DIR/report.html, or for several runs comparison.html")
+      ->type_name("FILE");
+  report.callback([&] { std::cout << report_command(inputs, options.out); });
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

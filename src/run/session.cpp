@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
@@ -23,6 +24,27 @@ long long peak_memory_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_maxrss * 1024LL;
+}
+
+constexpr const char* live_report_phase = "live_report";
+
+/// The report of a run that goes on is written every few seconds, but takes a small share of its time.
+bool is_live_report_due(const Record& last_written, PhaseTimes& phases, double now) {
+  constexpr double least_interval = 5;
+  constexpr double share_of_time = 0.01;
+  if (now - last_written.wall_seconds < least_interval) return false;
+  return std::ranges::none_of(phases.seconds(), [&](const auto& phase) {
+    return phase.first == live_report_phase && phase.second > share_of_time * now;
+  });
+}
+
+void write_live_report(const Record& record, const std::filesystem::path& folder) {
+  try {
+    record.write(folder / record_name);
+    report::write_curves_only(folder);
+  } catch (const Error&) {
+    // The run does not depend on this page. A fault that lasts is reported with the last one.
+  }
 }
 
 }  // namespace
@@ -274,7 +296,19 @@ bool Session::resume() {
 }
 
 void Session::show_progress(double fraction, const std::function<std::string()>& label) {
-  if (ranks_.root()) progress_.update(fraction, label);
+  if (!ranks_.root()) return;
+  progress_.update(fraction, label);
+  const bool has_live_report = report_ && owns_record_ && !ending_ && signals_ && signals_->received() == 0;
+  if (!has_live_report || !is_live_report_due(record_, phases_, clock_.seconds())) return;
+  // Unlike `write_record`, this leaves the list of files alone, to which another thread may be adding.
+  const auto timer = phases_(live_report_phase);
+  record_.seconds = phases_.seconds();
+  record_.wall_seconds = clock_.seconds();
+  record_.peak_memory_bytes = peak_memory_bytes();
+  record_.counts["steps"] = steps_;
+  Record so_far = record_;
+  so_far.figures["share_done"] = fraction;
+  write_live_report(so_far, folder_.path());
 }
 
 long long Session::steps_allowed() const {

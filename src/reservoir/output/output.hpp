@@ -23,6 +23,15 @@ struct OutputOptions {
   }
 };
 
+/// What a time step has taken, with the attempts that failed. Times are in seconds.
+struct StepEffort {
+  double end = 0;
+  double length = 0;
+  long long newton_iterations = 0;
+  long long linear_iterations = 0;
+  long long cuts = 0;
+};
+
 /// Takes the results of a run, into files or into memory.
 class Output {
  public:
@@ -32,6 +41,8 @@ class Output {
   virtual void write(const Readings& results) = 0;
   /// Writes the row and the frame of the time at which the run ends or stops, unless `write` has.
   virtual void write_last(const Readings& results) = 0;
+  /// Called after each time step.
+  virtual void write_effort(const StepEffort&) {}
   /// Returns once all is written. Files then survive a kill.
   virtual void settle() {}
 };

@@ -8,6 +8,7 @@
 #include "base/background.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
+#include "reservoir/output/report_tables.hpp"
 #include "reservoir/output/summary_files.hpp"
 
 namespace fluvia::reservoir {
@@ -68,6 +69,7 @@ struct Writer::Files {
   std::optional<formats::EclipseFile> formation_tests;
   std::optional<formats::VtuWriter> frame_writer;
   std::optional<formats::VtkSeries> series;
+  std::optional<formats::CsvWriter> time_steps;  ///< From the first step on.
   /// Writes all that has a value for each cell. It has room for the grid's files and two frames.
   Background background{options.overlap ? 5 : 0};
 };
@@ -83,6 +85,7 @@ Writer::Files::Files(const Case& the_model, const Summary& summary, run::Folder&
       last_row_time(reports > 0 ? model.schedule.report_times[reports - 1] : model.schedule.begin) {
   open_eclipse_files();
   open_vtk_files();
+  if (progress.time_step_bytes > 0) time_steps = open_time_steps(folder, progress.time_step_bytes);
 }
 
 void Writer::Files::open_eclipse_files() {
@@ -102,6 +105,7 @@ void Writer::Files::open_vtk_files() {
   const bool has_frames = options.vtk && options.fields != "none";
   if (has_frames || holds("fields.pvd")) series.emplace(folder.file("fields.pvd"), progress.vtk_frames);
   if (has_frames) {
+    write_well_cells(folder, model);
     background.start([this] { write_vtk_grid(); });
   } else {
     series.reset();
@@ -145,8 +149,9 @@ void Writer::Files::write_frame(const Readings& results, int step, const formats
 }
 
 std::vector<std::string> result_names(const OutputOptions& options) {
-  std::vector<std::string> names = {"summary.csv"};
-  if (options.vtk && options.fields != "none") names.insert(names.end(), {"grid.vtu", "fields.pvd"});
+  std::vector<std::string> names = {"summary.csv", time_steps_name};
+  if (options.vtk && options.fields != "none")
+    names.insert(names.end(), {"grid.vtu", "fields.pvd", well_cells_name});
   if (!options.eclipse) return names;
   for (const char* ending : {".EGRID", ".INIT", ".SMSPEC", ".UNSMRY", ".PRT"})
     names.push_back(options.name + ending);
@@ -176,6 +181,11 @@ void Writer::write(const Readings& results) {
 void Writer::write_last(const Readings& results) {
   files_->add_row(results);
   if (files_->progress.last_framed_step < files_->rows.rows()) files_->write_fields(results);
+}
+
+void Writer::write_effort(const StepEffort& step) {
+  if (!files_->time_steps) files_->time_steps = open_time_steps(files_->folder, 0);
+  files_->progress.time_step_bytes = append_time_step(*files_->time_steps, step);
 }
 
 void Writer::write_frame(const Readings& results, int rows, const formats::VtkData& data) {

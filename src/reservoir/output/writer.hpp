@@ -18,6 +18,7 @@ struct WriterProgress {
   int vtk_frames = 0;
   int formation_tests = 0;
   int last_framed_step = -1;  ///< The number of report steps before the last frame.
+  long long time_step_bytes = 0;
 };
 
 /// The names of the result files, but for the frames.
@@ -33,6 +34,7 @@ class Writer final : public Output {
 
   void write(const Readings& results) override;
   void write_last(const Readings& results) override;
+  void write_effort(const StepEffort& step) override;
   void settle() override;
 
   /// Whether the rows before the checkpoint have got other columns, so that a new checkpoint is due at once.

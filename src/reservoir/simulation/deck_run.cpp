@@ -14,6 +14,7 @@
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/keeper.hpp"
 #include "reservoir/output/print_file.hpp"
+#include "reservoir/output/report_tables.hpp"
 #include "reservoir/output/requested_fields.hpp"
 #include "reservoir/simulation/job.hpp"
 #include "reservoir/simulation/settings.hpp"
@@ -66,6 +67,22 @@ void record_figures(run::Session& session, Simulator& simulator, const Case& mod
         "{} is out of balance by {:.2g}% of what has entered and left; lower newton.balance_tolerance",
         names[c], 100 * std::abs(errors[c])));
   }
+}
+
+/// Since the start of the run.
+StepEffort effort_so_far(Simulator& simulator) {
+  return {.end = simulator.time(),
+          .newton_iterations = simulator.newton().iterations(),
+          .linear_iterations = simulator.newton().linear_iterations(),
+          .cuts = simulator.step_cuts()};
+}
+
+StepEffort effort_between(const StepEffort& before, const StepEffort& after) {
+  return {.end = after.end,
+          .length = after.end - before.end,
+          .newton_iterations = after.newton_iterations - before.newton_iterations,
+          .linear_iterations = after.linear_iterations - before.linear_iterations,
+          .cuts = after.cuts - before.cuts};
 }
 
 /// Frees what only the set-up and the files of the grid need. The root keeps the rest for its output.
@@ -137,6 +154,7 @@ std::optional<int> DeckRun::resume() {
   state.add_later("vtk_frames", progress_.vtk_frames, -1);
   state.add_later("formation_tests", progress_.formation_tests, 0);
   state.add_later("last_framed_step", progress_.last_framed_step, -1);
+  state.add_later("time_step_bytes", progress_.time_step_bytes, 0LL);
   if (!session_.resume()) return std::nullopt;
   for (std::size_t at = 0; at < events_.size(); at += std::strlen(&events_[at]) + 1)
     session_.note(&events_[at]);
@@ -152,6 +170,7 @@ void DeckRun::open_output(std::optional<int> resumed_reports) {
   for (const SummaryVector& vector : summary_->vectors())
     session_.set_unit(vector.mnemonic, vector.unit.name);
   session_.set_unit("TIME", "DAYS");
+  session_.set_unit("calendar", calendar_unit(model()));
 
   run::Destination& destination = session_.destination();
   if (destination.folder == nullptr) {
@@ -188,6 +207,7 @@ run::Position DeckRun::position() const {
 std::string DeckRun::label() const { return date_of(model(), simulator_->time()); }
 
 long long DeckRun::step(double latest) {
+  const StepEffort before = effort_so_far(*simulator_);
   try {
     const auto timer = session_.phases()("other");
     simulator_->step(latest * model().scales.time, with_potentials_);
@@ -196,6 +216,7 @@ long long DeckRun::step(double latest) {
     write_print_file(error.what());
     throw;
   }
+  if (output_) output_->write_effort(effort_between(before, effort_so_far(*simulator_)));
   return 1;
 }
 

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/text.hpp"
 #include "formats/csv_writer.hpp"
 #include "formats/toml_case.hpp"
@@ -9,6 +12,7 @@
 #include "reservoir/deck/model_keywords.hpp"
 #include "reservoir/output/cell_fields.hpp"
 #include "reservoir/output/eclipse_files.hpp"
+#include "reservoir/output/report_tables.hpp"
 #include "reservoir/simulation/job.hpp"
 
 namespace fluvia::reservoir {
@@ -18,6 +22,32 @@ namespace {
 Accuracy accuracy_for(StudyRun::Command command, const Plan& plan) {
   if (command != StudyRun::Command::gradient) return Accuracy::smooth;
   return plan.taylor_step > 0 ? Accuracy::exact : Accuracy::usual;
+}
+
+constexpr const char* matched_data_name = "matched_data.csv";
+
+/// Lists the measurements of summary vectors. The mismatch tells the day and the vector of each by what it
+/// predicts from curves that equal the time, and from curves that equal their own number.
+void write_matched_data(const std::filesystem::path& file, const Mismatch& mismatch, const Grid& grid) {
+  const std::vector<double> values = mismatch.observed();
+  const std::vector<std::string> labels = mismatch.to(values).vectors;
+  Response times{.days = {0, mismatch.last_day() + 1}};
+  Response numbers = times;
+  for (std::size_t k = 0; k < labels.size(); ++k) {
+    const bool is_map = is_map_label(labels[k]);
+    times.curves[labels[k]] = is_map ? std::vector<double>(grid.cell_count(), NAN) : times.days;
+    numbers.curves[labels[k]].assign(times.curves[labels[k]].size(), static_cast<double>(k));
+  }
+  const std::vector<double> days = mismatch.predict(times);
+  const std::vector<double> label_numbers = mismatch.predict(numbers);
+  const std::vector<double> errors = mismatch.errors();
+  formats::CsvWriter table(file, {"TIME", "vector", "value", "error"});
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (std::isnan(days[k])) continue;
+    table.text(fmt::format("{:.10g}", days[k])).text(labels[std::lround(label_numbers[k])]);
+    table.number(values[k]).number(errors[k]).end_row();
+  }
+  table.flush();
 }
 
 }  // namespace
@@ -38,6 +68,7 @@ StudyRun::StudyRun(run::Session& session, const Model& model, const std::filesys
   session.print(fmt::format("{} parameters on {} active cells", space().labels().size(),
                             space().original().model.grid.cell_count()));
   for (const std::string& note : experiment_.notes()) session.note(note);
+  session.set_unit("calendar", calendar_unit(space().original().model));
 }
 
 std::vector<std::string> StudyRun::result_names(const std::string& stem) const {
@@ -62,16 +93,26 @@ bool StudyRun::start(const std::vector<std::string>& results, const device::Dema
     keys.merge(keys_of(space().original()));
     keys[whole_schedule_key] = whole_schedule(space().original().model.schedule);
   }
+  const Mismatch* const mismatch = experiment_.mismatch();
+  std::vector<std::string> all_results = results;
+  if (mismatch != nullptr) all_results.emplace_back(matched_data_name);
   const bool runs = session_.start(
       {.demand = demand,
        .files = files,
        .case_file = study_,
        .keys = keys,
        .free_keys = {"optimize.evaluations", "optimize.tolerance", "adjoint.memory_mb", "ensemble.devices*"},
-       .results = results,
+       .results = all_results,
        .has_program_data = is_changed_});
-  if (runs) programs_.emplace(session_.device());
-  return runs;
+  if (!runs) return false;
+  programs_.emplace(session_.device());
+  session_.ranks().on_root([&] {
+    run::Folder& folder = session_.folder();
+    // A run that is resumed has the table already.
+    if (mismatch != nullptr && std::ranges::count(folder.names(), matched_data_name) == 0)
+      write_matched_data(folder.file(matched_data_name), *mismatch, space().original().model.grid);
+  });
+  return true;
 }
 
 double StudyRun::evaluate(std::span<const double> values, std::span<double> gradient, int total) {

@@ -9,6 +9,7 @@
 #include "run/report/content.hpp"
 #include "run/report/mesh_views.hpp"
 #include "run/report/table.hpp"
+#include "run/report/well_paths.hpp"
 
 namespace fluvia::run::report {
 namespace {
@@ -50,13 +51,14 @@ void add_fields(const std::vector<formats::VtkFrame>& frames, bool timed, const 
   }
 }
 
-std::vector<Cut> cuts_of(const formats::VtkMesh& mesh, const path& grid_file) {
-  if (!std::filesystem::exists(grid_file)) return geometric_cuts(mesh);
+/// Empty unless the grid is a reservoir's, and has all three.
+std::array<std::vector<double>, 3> indices_of(const formats::VtkMesh& mesh, const path& grid_file) {
+  if (!std::filesystem::exists(grid_file)) return {};
   const formats::VtuFile grid(grid_file);
-  if (std::ranges::count(grid.fields(), "K", &formats::VtuFile::Array::name) == 0)
-    return geometric_cuts(mesh);
-  const std::array indices{grid.field("I").values, grid.field("J").values, grid.field("K").values};
-  return indices[0].size() == mesh.kinds.size() ? logical_cuts(mesh, indices) : geometric_cuts(mesh);
+  if (std::ranges::count(grid.fields(), "K", &formats::VtuFile::Array::name) == 0) return {};
+  std::array indices{grid.field("I").values, grid.field("J").values, grid.field("K").values};
+  if (indices[0].size() != mesh.kinds.size()) return {};
+  return indices;
 }
 
 Atlas mesh_atlas(const Run& run) {
@@ -77,12 +79,18 @@ Atlas mesh_atlas(const Run& run) {
   if (atlas.fields.empty()) return atlas;
 
   const formats::VtuFile file(first);
-  const formats::VtkMesh mesh = file.mesh();
+  formats::VtkMesh mesh = file.mesh();
   const bool by_point = std::ranges::count(file.fields(), "PointData", &formats::VtuFile::Array::section) > 0;
   atlas.places = by_point ? mesh.points.size() / 3 : mesh.kinds.size();
-  const std::vector<Cut> cuts = cuts_of(mesh, grid);
-  for (const Cut& cut : cuts)
+  atlas.indices = indices_of(mesh, grid);
+  atlas.wells = read_well_paths(run, mesh);
+  const std::vector<Cut> cuts =
+      atlas.indices[0].empty() ? geometric_cuts(mesh) : logical_cuts(mesh, atlas.indices);
+  for (const Cut& cut : cuts) {
     atlas.views.push_back(draw(mesh, cut, by_point, limits_of(atlas.fields, cuts.size())));
+    atlas.views.back().wells = wells_in(cut, atlas.wells);
+  }
+  if (!by_point && std::ranges::any_of(mesh.kinds, corners_of_volume)) atlas.solid = std::move(mesh);
   return atlas;
 }
 

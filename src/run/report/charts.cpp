@@ -1,122 +1,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
 #include "run/report/content.hpp"
+#include "run/report/curves.hpp"
+#include "run/report/reservoir_charts.hpp"
 #include "run/report/table.hpp"
 #include "run/report/wall_charts.hpp"
 
 namespace fluvia::run::report {
 namespace {
-
-constexpr long long table_bytes = 30'000'000;
-
-bool is_zero(const Curve& curve) {
-  return std::ranges::all_of(curve.y, [](double value) { return value == 0 || std::isnan(value); });
-}
-
-/// Adds a curve to the chart of that section and title, which it starts if need be.
-void add(std::vector<Chart>& charts, Chart like, Curve curve) {
-  const auto same = [&](const Chart& chart) {
-    return chart.section == like.section && chart.title == like.title;
-  };
-  const auto chart = std::ranges::find_if(charts, same);
-  (chart == charts.end() ? charts.emplace_back(std::move(like)) : *chart).curves.push_back(std::move(curve));
-}
-
-/// A column against the time, with a curve for each key.
-std::vector<Curve> by_key(const Table& table, int time, int column) {
-  std::vector<Curve> curves;
-  std::map<std::string, std::size_t> places;
-  for (std::size_t row = 0; row < table.keys.size(); ++row) {
-    const auto [place, is_new] = places.try_emplace(table.keys[row], curves.size());
-    if (is_new) curves.push_back({table.keys[row], {}, {}});
-    curves[place->second].x.push_back(table.columns[time][row]);
-    curves[place->second].y.push_back(table.columns[column][row]);
-  }
-  return curves;
-}
-
-/// A mnemonic in words, for the usual ones.
-std::string meaning_of(const std::string& mnemonic) {
-  static const std::map<std::string, std::string> whole{{"BHP", "bottom-hole pressure"},
-                                                        {"THP", "tubing-head pressure"},
-                                                        {"PR", "pressure"},
-                                                        {"WCT", "water cut"},
-                                                        {"GOR", "gas-oil ratio"},
-                                                        {"OE", "recovery factor"}};
-  static const std::map<char, std::string> phases{
-      {'O', "oil"}, {'W', "water"}, {'G', "gas"}, {'L', "liquid"}, {'V', "reservoir volume"}};
-  static const std::map<std::string, std::string> endings{{"PR", " production rate"},
-                                                          {"PT", " produced"},
-                                                          {"IR", " injection rate"},
-                                                          {"IT", " injected"},
-                                                          {"IP", " in place"}};
-  const std::string rest = mnemonic.substr(1);
-  if (whole.contains(rest)) return mnemonic + ": " + whole.at(rest);
-  if (rest.size() != 3 || !phases.contains(rest[0]) || !endings.contains(rest.substr(1))) return mnemonic;
-  return mnemonic + ": " + phases.at(rest[0]) + endings.at(rest.substr(1));
-}
-
-std::vector<Chart> reservoir_charts(const Run& run, const char* file) {
-  const Table table = sample_table(run.file(file), table_bytes);
-  std::vector<Chart> charts;
-  for (std::size_t k = 1; k < table.names.size(); ++k) {
-    const std::string& label = table.names[k];
-    const std::size_t colon = label.find(':');
-    std::string mnemonic = label.substr(0, colon);
-    Curve curve{colon == std::string::npos ? "" : label.substr(colon + 1), table.columns[0],
-                table.columns[k]};
-    const std::size_t kind = mnemonic.empty() ? std::string::npos : std::string("FWGRBCA").find(mnemonic[0]);
-    if (kind == std::string::npos || is_zero(curve)) continue;
-    // What was observed goes beside what was computed.
-    if (mnemonic.size() == 5 && mnemonic.back() == 'H' && run.units.contains(mnemonic.substr(0, 4))) {
-      mnemonic.pop_back();
-      curve.name += curve.name.empty() ? "observed" : ", observed";
-    }
-    const bool in_place = mnemonic.size() == 4 && kind == 0 && mnemonic.ends_with("IP");
-    const char* const section =
-        in_place ? balance_section : std::array{"Field", "Wells",       "Groups",  "Regions",
-                                                "Cells", "Connections", "Aquifers"}[kind];
-    add(charts, {section, run.label(meaning_of(mnemonic), mnemonic), "time (days)"}, std::move(curve));
-  }
-  return charts;
-}
-
-/// For `fluvia gradient` and `fluvia optimize`.
-std::vector<Chart> study_charts(const Run& run) {
-  const Table table = sample_table(run.file("objective.csv"), table_bytes);
-  std::vector<Chart> charts;
-  for (std::size_t k = 1; k < table.names.size(); ++k)
-    add(charts, {"Objective", "objective", table.names[0]},
-        {table.names[k], table.columns[0], table.columns[k]});
-  for (Chart& chart : reservoir_charts(run, "curves.csv")) charts.push_back(std::move(chart));
-  return charts;
-}
-
-/// The percentiles of each vector, with curves for each branch.
-std::vector<Chart> percentile_charts(const Run& run) {
-  const Table table = sample_table(run.file("percentiles.csv"), table_bytes);
-  std::vector<Chart> charts;
-  for (int k = 3; k < std::ssize(table.names); ++k) {
-    const std::string& column = table.names[k];
-    const std::string label = column.substr(0, column.rfind(':'));
-    const std::string mnemonic = label.substr(0, label.find(':'));
-    const std::string owner = label == mnemonic ? "" : " of " + label.substr(mnemonic.size() + 1);
-    for (Curve& curve : by_key(table, 0, k)) {
-      if (is_zero(curve)) continue;
-      curve.name += ", " + column.substr(label.size() + 1);
-      add(charts,
-          {owner.empty() ? "Field" : "Wells and others", run.label(meaning_of(mnemonic) + owner, mnemonic),
-           "time (days)"},
-          std::move(curve));
-    }
-  }
-  return charts;
-}
 
 std::vector<Chart> flood_charts(const Run& run) {
   std::vector<Chart> charts;
@@ -195,7 +90,7 @@ std::vector<Chart> cfd_charts(const Run& run) {
 }  // namespace
 
 std::vector<Chart> read_charts(const Run& run) {
-  if (run.solver == "reservoir") return reservoir_charts(run, "summary.csv");
+  if (run.solver == "reservoir") return reservoir_charts(run);
   if (run.solver == "ensemble") return percentile_charts(run);
   if (run.solver == "flood") return flood_charts(run);
   if (run.solver == "mhd") return mhd_charts(run);

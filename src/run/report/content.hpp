@@ -1,15 +1,21 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "formats/vtk_writer.hpp"
+
 // What a report shows, before it is thinned out to fit the page.
 
 namespace fluvia::run::report {
+
+inline constexpr double seconds_in_day = 86400;
 
 /// What run.json says of the result files.
 struct Run {
@@ -19,6 +25,7 @@ struct Run {
   long long runs = 0;  ///< Of a batch, so far.
   int swept_names = 0;
   std::set<std::string> files;  ///< The run's own, by their names in the folder.
+  std::optional<double> start;  ///< The date of time 0, in days since 1970.
 
   /// The path of a result, or an empty one if the run has not written it.
   std::filesystem::path file(const std::string& name) const {
@@ -45,7 +52,14 @@ Run read_run(const std::filesystem::path& folder);
 struct Curve {
   std::string name;
   std::vector<double> x;
-  std::vector<double> y;
+  std::vector<double> y;  ///< NaN leaves a gap.
+  bool marks = false;     ///< Measurements, which no line joins.
+  /// The edges of a band around the curve, for each x; or empty.
+  std::vector<double> low;
+  std::vector<double> high;
+  /// Curves of one family share a colour, and are shown or left out together. Without one, a curve is alone.
+  std::string family;
+  int dashes = 0;  ///< The number of its pattern; 0 is solid.
 };
 
 struct Chart {
@@ -54,6 +68,7 @@ struct Chart {
   std::string x_label;
   std::vector<Curve> curves;
   bool dots = false;
+  std::optional<double> start;  ///< With this, x counts days from that date, as in `Run`.
 };
 
 /// The page gives this section the figures of run.json too.
@@ -74,8 +89,10 @@ struct View {
   bool stretched = false;  ///< The two axes need not have one scale.
   bool reduced = false;    ///< Some cells fall between the pixels.
   int width = 1;
-  int height = 1;           ///< 1 for a profile along a line.
-  std::vector<int> pixels;  ///< By rows from the bottom; -1 where there is nothing.
+  int height = 1;                 ///< 1 for a profile along a line.
+  std::vector<int> pixels;        ///< By rows from the bottom; -1 where there is nothing.
+  std::array<int, 2> axes{0, 1};  ///< Those of the mesh along the width and the height.
+  std::vector<int> wells;         ///< Those of the atlas that it shows.
 };
 
 struct Field {
@@ -92,10 +109,20 @@ struct ViewLimits {
   int runs = 0;  ///< Of pixels with one place.
 };
 
+struct WellPath {
+  std::string name;
+  bool injects = false;
+  std::vector<int> cells;      ///< From the heel to the toe.
+  std::vector<double> points;  ///< x, y and z of the centres of some of them.
+};
+
 struct Atlas {
   std::vector<View> views;
   std::vector<Field> fields;
   std::size_t places = 0;  ///< The length of each field.
+  std::vector<WellPath> wells;
+  formats::VtkMesh solid;                      ///< Empty unless the fields fill the cells of a volume.
+  std::array<std::vector<double>, 3> indices;  ///< I, J and K of each cell of a reservoir; or empty.
 };
 
 /// The values that all maps of a page may hold, at two bytes each.

@@ -29,22 +29,8 @@ struct Range {
   double size() const { return high - low; }
 };
 
-std::span<const int> nodes_of(const VtkMesh& mesh, int cell) {
-  const int first = cell == 0 ? 0 : mesh.ends[cell - 1];
-  return std::span(mesh.connectivity).subspan(first, mesh.ends[cell] - first);
-}
-
 Point point_of(const VtkMesh& mesh, std::size_t node) {
   return {mesh.points[3 * node], mesh.points[3 * node + 1], mesh.points[3 * node + 2]};
-}
-
-/// 0 for a cell that is not a volume.
-int corners_of_volume(VtkCell kind) {
-  using enum VtkCell;
-  if (kind == hexahedron || kind == lagrange_hexahedron) return 8;
-  if (kind == wedge || kind == lagrange_wedge) return 6;
-  if (kind == pyramid) return 5;
-  return kind == tetrahedron || kind == lagrange_tetrahedron ? 4 : 0;
 }
 
 /// Visits where a plane meets the lines between the points. They span its cut through the convex hull.
@@ -146,6 +132,19 @@ std::array<Range, 3> bounds_of(const VtkMesh& mesh, const std::vector<int>& cell
 
 }  // namespace
 
+std::span<const int> nodes_of(const VtkMesh& mesh, int cell) {
+  const int first = cell == 0 ? 0 : mesh.ends[cell - 1];
+  return std::span(mesh.connectivity).subspan(first, mesh.ends[cell] - first);
+}
+
+int corners_of_volume(VtkCell kind) {
+  using enum VtkCell;
+  if (kind == hexahedron || kind == lagrange_hexahedron) return 8;
+  if (kind == wedge || kind == lagrange_wedge) return 6;
+  if (kind == pyramid) return 5;
+  return kind == tetrahedron || kind == lagrange_tetrahedron ? 4 : 0;
+}
+
 std::vector<Cut> geometric_cuts(const VtkMesh& mesh) {
   if (mesh.kinds.empty() || mesh.kinds[0] == VtkCell::lagrange_curve) return {};
   std::vector<int> all(mesh.kinds.size());
@@ -217,6 +216,7 @@ View draw(const VtkMesh& mesh, const Cut& cut, bool by_point, ViewLimits limits)
             x.high,
             y.low,
             y.high};
+  view.axes = {cut.across, cut.up};
   const double aspect = x.size() / y.size();
   view.stretched = cut.stretched || !(aspect < 8 && aspect > 0.125);
   const double shape = view.stretched ? 2 : aspect;

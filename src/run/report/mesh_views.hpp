@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,12 +22,18 @@ struct Cut {
   bool stretched = false;
 };
 
+/// 0 for a cell that is not a volume.
+int corners_of_volume(formats::VtkCell kind);
+
 /// The line, the plane, or three slices through the middle of a volume.
 std::vector<Cut> geometric_cuts(const formats::VtkMesh& mesh);
 
 /// Layers and two sections of a reservoir, from each cell's I, J and K.
 std::vector<Cut> logical_cuts(const formats::VtkMesh& mesh,
                               const std::array<std::vector<double>, 3>& indices);
+
+/// The points of a cell.
+std::span<const int> nodes_of(const formats::VtkMesh& mesh, int cell);
 
 /// A pixel names its cell or, with `by_point`, the nearest point of its cell.
 View draw(const formats::VtkMesh& mesh, const Cut& cut, bool by_point, ViewLimits limits);

@@ -6,105 +6,32 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <fstream>
 #include <limits>
-#include <nlohmann/json.hpp>
 
+#include "base/calendar.hpp"
 #include "base/files.hpp"
 #include "fluvia/error.hpp"
 #include "formats/csv_reader.hpp"
 #include "run/folder.hpp"
 #include "run/report/assets.hpp"
+#include "run/report/blob.hpp"
+#include "run/report/chart_pages.hpp"
+#include "run/report/comparison.hpp"
 #include "run/report/content.hpp"
+#include "run/report/solid.hpp"
+#include "run/report/time_line.hpp"
 
 // The limits here and in content.hpp keep a page under 10 MB: in base64, curves take up to 2.2 MB, the
-// views' pixels 1.6 MB and their values 5.4 MB.
+// views' pixels 1.6 MB and their values 5.4 MB. A 3D view, with its library and the wells, adds up to 15 MB.
 
 namespace fluvia::run::report {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr std::size_t most_charts = 80;
-constexpr std::size_t most_curves = 24;
-constexpr std::size_t most_points = 100'000;
 constexpr int most_frames = 24;
 /// Values read from the result files, which is what a map costs in time.
 constexpr double most_values_read = 2e7;
 constexpr std::uint16_t nothing = 65535;
-
-/// All the page's numbers, which its description refers to by offset and count.
-class Blob {
- public:
-  template <class T>
-  Json add(const std::vector<T>& values) {
-    const std::size_t offset = (bytes_.size() + 7) / 8 * 8;
-    bytes_.resize(offset);
-    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
-    return {offset, values.size()};
-  }
-
-  std::string base64() {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    bytes_.resize((bytes_.size() + 2) / 3 * 3);
-    std::string text(bytes_.size() / 3 * 4, '\0');
-    for (std::size_t k = 0; k < bytes_.size() / 3; ++k) {
-      const auto* const in = reinterpret_cast<const unsigned char*>(&bytes_[3 * k]);
-      const int group = in[0] << 16 | in[1] << 8 | in[2];
-      for (int digit = 0; digit < 4; ++digit) text[4 * k + digit] = digits[group >> (18 - 6 * digit) & 63];
-    }
-    return text;
-  }
-
- private:
-  std::string bytes_;
-};
-
-/// Pairs of x and y. A long curve keeps the lowest and the highest point of each stretch, and its ends.
-std::vector<double> thinned(const Curve& curve, std::size_t most, bool dots) {
-  const std::size_t count = curve.x.size();
-  std::vector<int> kept = spread(std::ssize(curve.x), static_cast<long long>(most));
-  if (count > most && !dots) {
-    kept = {0};
-    const std::size_t stretches = most / 2 - 1;
-    for (std::size_t s = 0; s < stretches; ++s) {
-      const auto at = [&](std::size_t k) {
-        return curve.y.begin() + static_cast<long>(k * count / stretches);
-      };
-      const auto [low, high] = std::minmax_element(at(s), at(s + 1));
-      for (const auto place : {std::min(low, high), std::max(low, high)})
-        kept.push_back(static_cast<int>(place - curve.y.begin()));
-    }
-    kept.push_back(static_cast<int>(count) - 1);
-  }
-  std::vector<double> pairs;
-  for (const int k : kept) pairs.insert(pairs.end(), {curve.x[k], curve.y[k]});
-  return pairs;
-}
-
-Json describe_charts(std::vector<Chart> charts, Blob& blob) {
-  std::erase_if(charts, [](const Chart& chart) { return chart.curves.empty(); });
-  const std::size_t all_charts = charts.size();
-  charts.resize(std::min(all_charts, most_charts));
-  std::size_t curves = 1;
-  for (const Chart& chart : charts) curves += std::min(chart.curves.size(), most_curves);
-  Json list = Json::array();
-  for (const Chart& chart : charts) {
-    Json shown = Json::array();
-    for (const int k : spread(std::ssize(chart.curves), most_curves)) {
-      const Curve& curve = chart.curves[k];
-      shown.push_back({{"name", curve.name},
-                       {"points", blob.add(thinned(curve, std::min<std::size_t>(most_points / curves, 1200),
-                                                   chart.dots))}});
-    }
-    list.push_back({{"section", chart.section},
-                    {"title", chart.title},
-                    {"x_label", chart.x_label},
-                    {"dots", chart.dots},
-                    {"all_curves", chart.curves.size()},
-                    {"curves", std::move(shown)}});
-  }
-  return {{"all", all_charts}, {"shown", std::move(list)}};
-}
 
 /// Adds the view's places to `shown`. Its pixels become runs: a length, and which of its places they show.
 Json describe_view(const View& view, std::size_t places, std::vector<int>& shown, Blob& blob) {
@@ -124,11 +51,11 @@ Json describe_view(const View& view, std::size_t places, std::vector<int>& shown
     runs.insert(runs.end(), {1, place < 0 ? nothing : numbers[place]});
     last = place;
   }
-  return {{"name", view.name},     {"x_label", view.x_label},     {"y_label", view.y_label},
-          {"left", view.left},     {"right", view.right},         {"bottom", view.bottom},
-          {"top", view.top},       {"stretched", view.stretched}, {"reduced", view.reduced},
-          {"width", view.width},   {"height", view.height},       {"first", first},
-          {"runs", blob.add(runs)}};
+  return {{"name", view.name},      {"x_label", view.x_label},     {"y_label", view.y_label},
+          {"left", view.left},      {"right", view.right},         {"bottom", view.bottom},
+          {"top", view.top},        {"stretched", view.stretched}, {"reduced", view.reduced},
+          {"width", view.width},    {"height", view.height},       {"first", first},
+          {"runs", blob.add(runs)}, {"axes", view.axes},           {"wells", view.wells}};
 }
 
 /// 16 bits for each value: of its range or, where that spans many decades, of its logarithm's.
@@ -166,8 +93,7 @@ int frames_allowed(const Atlas& atlas, std::size_t shown) {
   return 2;
 }
 
-Json describe_atlas(const Run& run, Blob& blob) {
-  const Atlas atlas = read_atlas(run);
+Json describe_atlas(const Run& run, const Atlas& atlas, Blob& blob) {
   if (atlas.views.empty()) return nullptr;
   Json views = Json::array();
   std::vector<int> shown;
@@ -188,7 +114,12 @@ Json describe_atlas(const Run& run, Blob& blob) {
                       {"all_frames", field.frames()},
                       {"frames", std::move(frames)}});
   }
-  return {{"time_label", run.label("time", run.solver == "reservoir" ? "TIME" : "t")},
+  Json wells = Json::array();
+  for (const WellPath& well : atlas.wells)
+    wells.push_back({{"name", well.name}, {"injects", well.injects}, {"points", blob.add(well.points)}});
+  return {{"start", run.start ? Json(*run.start) : Json()},
+          {"wells", std::move(wells)},
+          {"time_label", run.label("time", run.solver == "reservoir" ? "TIME" : "t")},
           {"views", std::move(views)},
           {"fields", std::move(fields)}};
 }
@@ -223,15 +154,53 @@ std::string_view asset(std::string_view name) {
   return std::ranges::find(assets(), name, &EmbeddedFile::path)->text;
 }
 
+/// run.json, without what grows with the run.
+Json describe_record(const std::filesystem::path& folder) {
+  constexpr std::size_t most_notes = 200;
+  Json record = Json::parse(read_file(folder / record_name));
+  for (const char* key : {"files", "inputs"}) record.erase(key);
+  if (Json& notes = record["notes"]; notes.size() > most_notes) {
+    const std::size_t others = notes.size() - most_notes;
+    notes.erase(notes.begin() + most_notes, notes.end());
+    notes.push_back(fmt::format("run.json has {} more.", others));
+  }
+  return record;
+}
+
 std::string page(const Json& description, Blob& blob) {
   // With no "<" in it, no name from a user's file can end the element that holds the description.
   std::string data;
   for (const char letter : description.dump(-1, ' ', false, Json::error_handler_t::replace))
     letter == '<' ? data += "\\u003c" : data += letter;
+  std::string code;
+  for (const char* name : {"common.js", "dates.js", "charts.js", "map.js", "time_line.js", "solid_cells.js",
+                           "solid_scene.js", "solid.js", "report.js"})
+    code += asset(name);
+  std::string solid_library;
+  if (description.contains("solid") && description["solid"].contains("fields"))
+    solid_library = fmt::format("{}\n{}", asset("three.min.js"), asset("OrbitControls.js"));
   return fmt::format(fmt::runtime(asset("report.html")), fmt::arg("style", asset("report.css")),
                      fmt::arg("description", data), fmt::arg("numbers", blob.base64()),
-                     fmt::arg("library", asset("chart.min.js")), fmt::arg("common", asset("common.js")),
-                     fmt::arg("map", asset("map.js")), fmt::arg("report", asset("report.js")));
+                     fmt::arg("library", asset("chart.min.js")), fmt::arg("solid_library", solid_library),
+                     fmt::arg("code", code));
+}
+
+std::string page_of_run(const Run& run, const Atlas& atlas) {
+  Blob blob;
+  const Json description{
+      {"run", describe_record(run.folder)},        {"charts", describe_charts(read_charts(run), blob)},
+      {"time_line", describe_time_line(run)},      {"tables", describe_tables(run)},
+      {"atlas", describe_atlas(run, atlas, blob)}, {"solid", describe_solid(run, atlas, blob)}};
+  return page(description, blob);
+}
+
+/// The date in a unit such as "days since 2030-01-01 00:00:00", in days since 1970.
+std::optional<double> start_of(const std::map<std::string, std::string>& units) {
+  constexpr std::string_view prefix = "days since ";
+  const auto unit = units.find("calendar");
+  if (unit == units.end() || !unit->second.starts_with(prefix)) return std::nullopt;
+  const std::optional<double> seconds = parse_time_stamp(unit->second.substr(prefix.size()));
+  return seconds ? std::optional(*seconds / seconds_in_day) : std::nullopt;
 }
 
 }  // namespace
@@ -248,20 +217,40 @@ Run read_run(const std::filesystem::path& folder) {
   } catch (const Json::exception&) {
     throw InputError({file.string()}, "this is not the record of a run");
   }
+  run.start = start_of(run.units);
   for (const std::string& name : result_files(folder)) run.files.insert(name);
   return run;
 }
 
-void write(const std::filesystem::path& folder) {
-  const Run run = read_run(folder);
+std::string page_of(const std::vector<std::filesystem::path>& folders) {
+  if (folders.empty() || folders.size() > most_compared_runs)
+    throw InputError(
+        fmt::format("a report shows 1 to {} runs, and not {}", most_compared_runs, folders.size()));
+  std::vector<Run> runs;
+  runs.reserve(folders.size());
+  for (const std::filesystem::path& folder : folders) runs.push_back(read_run(folder));
+  if (runs.size() == 1) return page_of_run(runs.front(), read_atlas(runs.front()));
+
+  const std::vector<std::string> names = names_of_runs(folders);
+  Json records = Json::array();
+  for (const Run& run : runs) records.push_back(describe_record(run.folder));
   Blob blob;
-  Json record = Json::parse(read_file(folder / record_name));
-  for (const char* key : {"files", "inputs"}) record.erase(key);
-  const Json description{{"run", std::move(record)},
-                         {"charts", describe_charts(read_charts(run), blob)},
-                         {"tables", describe_tables(run)},
-                         {"atlas", describe_atlas(run, blob)}};
-  write_file(folder / report_name, page(description, blob));
+  const Json description{{"names", names},
+                         {"runs", std::move(records)},
+                         {"charts", describe_charts(compared_charts(runs, names), blob)}};
+  return page(description, blob);
+}
+
+bool is_report(const std::filesystem::path& file) {
+  std::string head(1000, '\0');
+  std::ifstream(file).read(head.data(), std::ssize(head));
+  return head.find("<title>Fluvia</title>") != std::string::npos;
+}
+
+void write(const std::filesystem::path& folder) { write_file(folder / report_name, page_of({folder})); }
+
+void write_curves_only(const std::filesystem::path& folder) {
+  write_file(folder / report_name, page_of_run(read_run(folder), {}));
 }
 
 }  // namespace fluvia::run::report

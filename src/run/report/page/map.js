@@ -1,6 +1,7 @@
 
 const NOTHING = 65535;
 const SCALE_WIDTH = 96;
+const MOST_WELL_NAMES = 60;
 
 // Samples of viridis (van der Walt and Smith) and of a map from blue to red, for fields of both signs.
 const RISING = [[68, 1, 84], [71, 45, 123], [59, 82, 139], [44, 114, 142], [33, 145, 140], [40, 174, 128],
@@ -67,8 +68,33 @@ function drawScale({ ctx, chartArea: { right, top, height } }, scale) {
   for (let k = 0; k <= 4; ++k) ctx.fillText(format(scale.at(k / 4), digitsFor(scale.at(0), scale.at(1))), right + 33, top + height * (1 - k / 4));
 }
 
+const wellColour = (injects) => (injects ? "#0b57d0" : "#c9211e");
+
+// A well is its path, with a mark at the heel: a triangle for an injector and a disc for a producer.
+function drawWells({ ctx, scales, chartArea }, view, wells) {
+  const [across, up] = view.axes;
+  Object.assign(ctx, { font: "600 12px system-ui, sans-serif", textBaseline: "middle", lineJoin: "round" });
+  for (const { name, injects, points } of view.wells.map((number) => wells[number])) {
+    const places = numbers(Float64Array, points);
+    const pixel = (k) => [scales.x.getPixelForValue(places[k + across]), scales.y.getPixelForValue(places[k + up])];
+    const [x, y] = pixel(0);
+    const [path, mark] = [new Path2D(), new Path2D(injects ? `M${x - 6} ${y - 5}h12l-6 11z` : "")];
+    for (let k = 0; k < places.length; k += 3) path.lineTo(...pixel(k));
+    if (!injects) mark.arc(x, y, 4.5, 0, 2 * Math.PI);
+    Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 4 }).stroke(path);
+    Object.assign(ctx, { strokeStyle: wellColour(injects), lineWidth: 2 }).stroke(path);
+    Object.assign(ctx, { strokeStyle: "#fff", lineWidth: 3, fillStyle: wellColour(injects) }).stroke(mark);
+    ctx.fill(mark);
+    if (view.wells.length > MOST_WELL_NAMES) continue;
+    const toLeft = x + 9 + ctx.measureText(name).width > chartArea.right;
+    ctx.textAlign = toLeft ? "right" : "left";
+    ctx.strokeText(name, x + (toLeft ? -9 : 9), y);
+    Object.assign(ctx, { fillStyle: "#1d2733" }).fillText(name, x + (toLeft ? -9 : 9), y);
+  }
+}
+
 // Chart.js draws the axes. Its padding grows until they have one scale.
-function drawMap(canvas, view, image, scale) {
+function drawMap(canvas, view, image, scale, wells) {
   const picture = {
     id: "picture",
     afterDraw(chart) {
@@ -77,6 +103,7 @@ function drawMap(canvas, view, image, scale) {
       chart.ctx.imageSmoothingEnabled = width < view.width;
       chart.ctx.drawImage(image, left, top, width, height);
       drawScale(chart, scale);
+      drawWells(chart, view, wells);
       chart.ctx.restore();
     },
   };
@@ -118,7 +145,8 @@ function drawProfile(canvas, view, places, values, label, scale, log) {
   });
 }
 
-function addAtlas(parent, { views, fields, time_label: timeLabel }) {
+function addAtlas(parent, atlas) {
+  const { views, fields, wells } = atlas;
   const choice = (id, items) => element("select", { id, ariaLabel: id }, ...items.map((item) => element("option", {}, item)));
   const fieldChoice = choice("field", fields.map((field) => field.label));
   const viewChoice = Object.assign(choice("view", views.map((view) => view.name)), { hidden: views.length === 1 });
@@ -139,12 +167,13 @@ function addAtlas(parent, { views, fields, time_label: timeLabel }) {
     const frame = field.frames[slider.value];
     const [places, values] = [placesOf(view), valuesOf(frame)];
     const scale = scaleOf(ownRange.checked ? [frame] : field.frames, log.checked);
-    time.value = "time" in frame ? `${timeLabel}: ${format(frame.time, 7)}` : "";
+    time.value = frameTime(frame, atlas);
     remark.textContent = (field.frames.length < field.all_frames ? `${field.frames.length} of ${field.all_frames} times are shown. ` : "") +
-      (view.reduced ? "The picture is coarser than the grid. " : "") + "The result files hold all values.";
+      (view.reduced ? "The picture is coarser than the grid. " : "") + (view.wells.length > 0 ? "Discs are producers, and triangles injectors. " : "") +
+      "The result files hold all values.";
     chart?.destroy();
     chart = view.height === 1 ? drawProfile(canvas, view, places, values, field.label, scale, log.checked)
-      : drawMap(canvas, view, imageOf(view, places, values, scale), scale);
+      : drawMap(canvas, view, imageOf(view, places, values, scale), scale, wells);
     canvas.onmousemove = ({ offsetX, offsetY }) => {
       const [x, y] = [chart.scales.x.getValueForPixel(offsetX), chart.scales.y.getValueForPixel(offsetY)];
       const column = Math.floor((x - view.left) / (view.right - view.left) * view.width);

@@ -1,5 +1,5 @@
 
-const PALETTE = ["#1f63a8", "#e0781b", "#2c9457", "#c9353b", "#7d55b5", "#8a5a44", "#d45fa8", "#66717e", "#a3a017", "#1aa7b8"];
+const RELOAD_MS = 5000;
 const spaced = (name) => name.replaceAll("_", " ");
 
 const navigation = element("nav", {});
@@ -30,35 +30,16 @@ function addTable(title, heading, rows) {
   if (rows.length > 0) addCard(title, heading, element("table", {}, ...rows.map(row)));
 }
 
-function addChart({ section: title, title: heading, x_label: xLabel, dots, curves, all_curves: all }) {
-  const datasets = curves.map(({ name, points }, k) => {
-    const pairs = numbers(Float64Array, points);
-    const data = Array.from({ length: pairs.length / 2 }, (_, p) => ({ x: pairs[2 * p], y: pairs[2 * p + 1] }));
-    const colour = PALETTE[k % PALETTE.length];
-    const dotted = dots || name === "measured";
-    return {
-      label: name, data, showLine: !dotted, borderColor: colour, backgroundColor: colour, borderWidth: dotted ? 0 : 1.6,
-      borderDash: [[], [6, 3], [2, 2]][Math.floor(k / PALETTE.length)], pointRadius: dotted || data.length === 1 ? 2.2 : 0,
-    };
-  });
-  const xs = dots ? datasets.flatMap(({ data }) => data.map(({ x }) => x)).sort((a, b) => a - b) : [];
-  const spansDecades = xs[0] > 0 && xs[xs.length >> 1] < xs.at(-1) / 10;
-  const label = ({ dataset, parsed }) => `${dataset.label} ${format(parsed.x)}: ${format(parsed.y)}`;
-  addPlot(title, curves.length < all ? `${heading}, ${curves.length} of ${all}` : heading, {
-    type: "scatter",
-    data: { datasets },
-    options: {
-      interaction: { mode: "nearest", intersect: false },
-      scales: { x: axis(xLabel, spansDecades ? { type: "logarithmic" } : { bounds: "ticks" }), y: axis("") },
-      plugins: {
-        legend: {
-          display: curves.some(({ name }) => name && name !== heading), position: "bottom",
-          labels: { boxWidth: 10, boxHeight: 2, padding: 6, filter: ({ text }) => text },
-        },
-        tooltip: { callbacks: { label } },
-      },
-    },
-  });
+function addChart(chart) {
+  const { section: title, title: heading, curves, all_curves: all } = chart;
+  const band = curves.some((curve) => curve.band) ? ": median, and P10 to P90" : "";
+  addPlot(title, heading + band + (curves.length < all ? `, ${curves.length} of ${all}` : ""), chartConfiguration(chart));
+}
+
+function progressOf({ figures: { share_done: share } }) {
+  const done = share === undefined ? [] : [element("progress", { value: share }), ` ${Math.floor(100 * share)}% is done. `];
+  return element("p", { id: "progress" }, ...done,
+    `This page was written at ${document.lastModified.slice(-8)}, and reloads by itself. Maps come at the end.`);
 }
 
 function addHeader(run) {
@@ -69,6 +50,7 @@ function addHeader(run) {
     element("h1", {}, name),
     element("p", {}, element("span", { className: `status ${run.status}` }, run.status),
       `fluvia ${run.solver} ${run.version}, ${format(run.wall_seconds, 3)} s on ${where}`),
+    run.status === "running" ? progressOf(run) : "",
     element("p", { className: "error" }, run.error ?? ""),
     navigation);
 }
@@ -94,20 +76,64 @@ function addRun(run) {
   addTable("Run", "Notes", run.notes.map((note) => [note]));
 }
 
-{
-  const { run, charts, tables, atlas } = description;
+function addFooter(charts) {
+  const omitted = charts.all - charts.shown.length;
+  const libraries = `Chart.js ${Chart.version}${window.THREE ? ` and three.js r${THREE.REVISION}` : ""}`;
+  document.body.append(element("p", { className: "remark", id: "end" },
+    `${omitted > 0 ? `${omitted} more charts are left out. ` : ""}Long tables are thinned out. Drawn with ${libraries}.`));
+}
+
+function showRun({ run, charts, tables, atlas, solid, time_line: timeLine }) {
+  const running = run.status === "running";
+  const inSection = (title) => charts.shown.filter((chart) => chart.section === title);
   addHeader(run);
+  if (running && inSection("Convergence").length > 0) section("Convergence");
   if (atlas) addAtlas(section("Map", ""), atlas);
+  if (solid) addSolid(section("3D", ""), solid, atlas, run.solver === "reservoir");
+  if (timeLine) addTimeLine(section("Time line", ""), timeLine);
   for (const { section: title, title: heading, rows } of tables) {
     section(title, title === "Fit" ? "cards" : "findings");
     addTable(title, heading, rows);
   }
-  const balances = charts.shown.filter((chart) => chart.section === "Balance");
-  charts.shown.filter((chart) => !balances.includes(chart)).forEach(addChart);
-  addTable("Balance", "At the end", Object.entries(run.figures).map(([name, figure]) => [spaced(name), format(figure, 3)]));
-  balances.forEach(addChart);
+  charts.shown.filter((chart) => chart.section !== "Balance").forEach(addChart);
+  if (!running) addTable("Balance", "At the end", Object.entries(run.figures).map(([name, figure]) => [spaced(name), format(figure, 3)]));
+  inSection("Balance").forEach(addChart);
   addRun(run);
-  const omitted = charts.all - charts.shown.length;
-  document.body.append(element("p", { className: "remark", id: "end" },
-    `${omitted > 0 ? `${omitted} more charts are left out. ` : ""}Long tables are thinned out. Drawn with Chart.js ${Chart.version}.`));
+  addFooter(charts);
+  // A page with maps is one that was asked for, and a reload would reset them. A notebook holds a copy.
+  if (running && !atlas && location.protocol !== "about:") setTimeout(() => location.reload(), RELOAD_MS);
+  else document.getElementById("progress")?.remove();
 }
+
+// A column for each run. Of the settings, only those that differ have a row.
+function comparedRows(names, runs) {
+  const rowsOf = (part, text) => [...new Set(runs.flatMap((run) => Object.keys(run[part])))].map(
+    (key) => [part === "settings" ? key : spaced(key), ...runs.map((run) => (key in run[part] ? text(run[part][key]) : "–"))]);
+  const row = (name, text) => [name, ...runs.map(text)];
+  return [
+    ["", ...names], row("input", (run) => run.input.split("/").pop()), row("status", (run) => run.status),
+    row("program", (run) => `fluvia ${run.solver} ${run.version}`), row("device", (run) => run.device),
+    row("seconds", (run) => format(run.wall_seconds, 3)),
+    ...rowsOf("settings", String).filter(([, ...values]) => new Set(values).size > 1),
+    ...rowsOf("figures", (figure) => format(figure, 3)), ...rowsOf("counts", String)];
+}
+
+function showComparison({ names, runs, charts }) {
+  document.title = `${names.join(", ")} - Fluvia`;
+  document.body.append(element("h1", {}, `Comparison of ${names.join(", ")}`), navigation);
+  charts.shown.forEach(addChart);
+  section("Runs", "findings");
+  addTable("Runs", "Settings, figures and counts", comparedRows(names, runs));
+  addFooter(charts);
+}
+
+// A notebook asks for the 3D view alone by the name of its frame.
+function showSolidAlone({ run, atlas, solid }) {
+  document.body.className = "alone";
+  if (solid) addSolid(document.body, solid, atlas, run.solver === "reservoir");
+  else document.body.append("This run has written no fields in the cells of a volume.");
+}
+
+if (description.runs) showComparison(description);
+else if (window.name === "fluvia-3d") showSolidAlone(description);
+else showRun(description);
