@@ -1,9 +1,13 @@
 import json
+import os
+import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 # Under nohup, the programs that the tests start would ignore this signal too.
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -72,3 +76,35 @@ def example(program, fluvia, tmp_path):
 @pytest.fixture(params=SHORT)
 def any_example(request, example):
     return example(request.param)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    assert program, "run tools/install test"
+    with sync_playwright() as driver:
+        # The option gives WebGL to a machine without a GPU.
+        yield driver.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+
+
+@pytest.fixture
+def open_report(browser, request):
+    """Opens a result's report, or a file. The page has no network, and may neither ask for anything nor fail."""
+    page = browser.new_page(offline=True, viewport={"width": 1280, "height": 900})
+    faults, opened = [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: "GPU stall" in message.text or faults.append(message.text))
+    page.on("request", lambda asked: asked.url in opened or faults.append(asked.url))
+
+    def load(source):
+        opened.append(getattr(source, "report", source).as_uri())
+        page.goto(opened[-1])
+        assert not faults
+        assert page.locator("#end, iframe").count() == 1
+        return page
+
+    yield load
+    if folder := os.environ.get("FLUVIA_SCREENSHOTS"):
+        page.screenshot(path=Path(folder) / f"{request.node.name}.png", full_page=True)
+    page.close()
+    assert not faults

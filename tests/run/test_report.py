@@ -1,12 +1,7 @@
 """Opens reports in headless Chromium. With FLUVIA_SCREENSHOTS set to a folder, it leaves pictures there."""
 
-import os
-import shutil
-from pathlib import Path
-
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 import fluvia as package
 
@@ -20,35 +15,6 @@ COLOURS = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
-    assert program, "run tools/install test"
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def open_report(browser, request):
-    """The page has no network, and may neither ask for anything nor fail."""
-    page = browser.new_page(offline=True, viewport={"width": 1280, "height": 900})
-    faults = []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda asked: asked.url.endswith("report.html") or faults.append(asked.url))
-
-    def load(result):
-        page.goto(result.report.as_uri())
-        assert not faults and page.locator("#end").count() == 1
-        if folder := os.environ.get("FLUVIA_SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{request.node.name}.png", full_page=True)
-        return page
-
-    yield load
-    page.close()
-    assert not faults
-
-
 def curves_of(page):
     return {title: dict(curves) for title, curves in page.evaluate(CURVES)}
 
@@ -56,7 +22,7 @@ def curves_of(page):
 @pytest.mark.parametrize(
     ("solver", "name", "sections"),
     [
-        ("reservoir", "oil-field", ["Map", "Field", "Wells", "Balance"]),
+        ("reservoir", "oil-field", ["Map", "3D", "Time line", "Field", "Wells", "In place", "Convergence"]),
         ("flood", "valley", ["Map", "Gauges", "Balance"]),
         ("ode", "neuron", ["Summaries", "Series"]),
         ("cfd", "bump", ["Map", "forces.csv", "Balance"]),

@@ -93,6 +93,7 @@ Json describe_charts(std::vector<Chart> charts, Blob& blob) {
                     {"x_label", chart.x_label},
                     {"start", chart.start ? Json(*chart.start) : Json()},
                     {"dots", chart.dots},
+                    {"from_zero", chart.from_zero},
                     {"all_curves", chart.curves.size()}});
     drop_surplus_curves(chart);
     for (const Curve& curve : chart.curves) lines += curve.low.empty() ? 1 : 3;

@@ -39,7 +39,8 @@ Chart merged(std::vector<Contribution> parts, const std::vector<std::string>& na
               .title = first.title,
               .x_label = first.x_label,
               .dots = first.dots,
-              .start = all_dated ? first.start : std::nullopt};
+              .start = all_dated ? first.start : std::nullopt,
+              .from_zero = first.from_zero};
   for (auto& [run, chart] : parts) {
     const double shift = all_dated ? chart.start.value_or(0) - whole.start.value_or(0) : 0;
     for (Curve& curve : chart.curves) {

@@ -69,6 +69,7 @@ struct Chart {
   std::vector<Curve> curves;
   bool dots = false;
   std::optional<double> start;  ///< With this, x counts days from that date, as in `Run`.
+  bool from_zero = false;       ///< The axis of y includes 0.
 };
 
 /// The page gives this section the figures of run.json too.

@@ -52,11 +52,17 @@ class VectorCharts {
     const std::string owner = alone && !label.owner.empty() ? " of " + label.owner : "";
     if (is_stepwise(label.mnemonic) && !curve.marks) curve = as_steps(std::move(curve), begin_);
     add_to(is_in_place(label.mnemonic) ? "In place" : owner_sections[kind],
-           run_.label(meaning_of(label.mnemonic) + owner, label.mnemonic), std::move(curve));
+           run_.label(meaning_of(label.mnemonic) + owner, label.mnemonic), std::move(curve),
+           is_stepwise(label.mnemonic));
   }
 
-  void add_to(const std::string& section, const std::string& title, Curve curve) {
-    add(charts_, {.section = section, .title = title, .x_label = "time (days)", .start = start_},
+  void add_to(const std::string& section, const std::string& title, Curve curve, bool from_zero) {
+    add(charts_,
+        {.section = section,
+         .title = title,
+         .x_label = "time (days)",
+         .start = start_,
+         .from_zero = from_zero},
         std::move(curve));
   }
 
@@ -131,7 +137,7 @@ void add_convergence(const Table& steps, double begin, VectorCharts& charts) {
     const int column = steps.find(name);
     if (column < 0) continue;
     Curve curve{"", steps.columns[0], steps.columns[column]};
-    if (!is_zero(curve)) charts.add_to("Convergence", title, as_steps(std::move(curve), begin));
+    if (!is_zero(curve)) charts.add_to("Convergence", title, as_steps(std::move(curve), begin), true);
   }
 }
 

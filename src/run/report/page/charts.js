@@ -42,9 +42,24 @@ function toggleCurve(_, { datasetIndex }, { chart }) {
   chart.update();
 }
 
-function chartConfiguration({ title, x_label: xLabel, start, dots, curves }) {
-  const families = [...new Set(curves.map(({ family }, k) => family || k))];
-  const datasets = curves.flatMap((curve, k) => datasetsOf(curve, families.indexOf(curve.family || k), dots));
+const familiesOfPage = [];
+
+// The number of each curve's colour. A family keeps its own on the whole page, unless two in a chart would share one.
+function colourNumbers(curves) {
+  const keys = curves.map(({ family }, k) => family || k);
+  const families = [...new Set(keys)];
+  if (curves.every(({ name }) => name === "" || name === "observed")) return keys.map((key) => families.indexOf(key));
+  familiesOfPage.push(...families.filter((key) => typeof key === "string" && !familiesOfPage.includes(key)));
+  const kept = families.map((key) => familiesOfPage.indexOf(key) % PALETTE.length);
+  const differ = !kept.includes(-1) && new Set(kept).size === kept.length;
+  return keys.map((key) => (differ ? kept[families.indexOf(key)] : families.indexOf(key)));
+}
+
+function chartConfiguration({ section, title, x_label: xLabel, start, dots, from_zero: fromZero, curves }) {
+  const colours = colourNumbers(curves);
+  const datasets = curves.flatMap((curve, k) => datasetsOf(curve, colours[k], dots));
+  // Newton's method leaves more noise in a volume than rounding does.
+  const rounding = section === "In place" ? 1e-7 : undefined;
   const xs = datasets.flatMap(({ data }) => data.map(({ x }) => x)).filter(Number.isFinite).sort((a, b) => a - b);
   const spansDecades = dots && xs[0] > 0 && xs[xs.length >> 1] < xs.at(-1) / 10;
   // A gap at either end belongs to the axis too.
@@ -56,7 +71,7 @@ function chartConfiguration({ title, x_label: xLabel, start, dots, curves }) {
     data: { datasets },
     options: {
       interaction: { mode: "nearest", intersect: false },
-      scales: { x: timeAxis(start, xLabel, range), y: axis("") },
+      scales: { x: timeAxis(start, xLabel, range), y: axis("", { beginAtZero: fromZero }, rounding) },
       plugins: {
         legend: {
           display: curves.some(({ name }) => name && name !== title), position: "bottom", onClick: toggleCurve,

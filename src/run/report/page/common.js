@@ -31,7 +31,7 @@ function digitsFor(low, high) {
   return Number.isFinite(finer) ? Math.min(Math.max(finer + 2, 4), 16) : 4;
 }
 
-function axis(label, options = {}) {
+function axis(label, options = {}, rounding = 1e-11) {
   return {
     type: "linear",
     title: { display: Boolean(label), text: label },
@@ -43,7 +43,7 @@ function axis(label, options = {}) {
     // What is constant but for rounding is drawn flat.
     afterDataLimits(scale) {
       const size = Math.abs(scale.max);
-      if (scale.max - scale.min < 1e-11 * size) Object.assign(scale, { min: scale.min - size / 20, max: scale.max + size / 20 });
+      if (scale.max - scale.min < rounding * size) Object.assign(scale, { min: scale.min - size / 20, max: scale.max + size / 20 });
     },
     ...options,
   };
