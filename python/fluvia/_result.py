@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 class Page:
-    """A report, which a notebook shows in a frame of its own. It needs neither the network nor the run's files."""
+    """A report, which a notebook shows in a frame. It needs neither the network nor the run's files."""
 
     def __init__(self, text: str, frame_name: str = "") -> None:
         self.text = text

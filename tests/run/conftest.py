@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -11,6 +12,9 @@ from playwright.sync_api import sync_playwright
 
 # Under nohup, the programs that the tests start would ignore this signal too.
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+# What Chromium says when a test reads the pixels of a canvas.
+SLOW_READBACK = re.compile("GPU stall due to ReadPixels|Multiple readback operations")
 
 # An example, and the settings that make it short.
 SHORT = {
@@ -89,11 +93,11 @@ def browser():
 
 @pytest.fixture
 def open_report(browser, request):
-    """Opens a result's report, or a file. The page has no network, and may neither ask for anything nor fail."""
+    """Opens a report. The page has no network, and may neither ask for anything nor fail."""
     page = browser.new_page(offline=True, viewport={"width": 1280, "height": 900})
     faults, opened = [], []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: "GPU stall" in message.text or faults.append(message.text))
+    page.on("console", lambda message: SLOW_READBACK.search(message.text) or faults.append(message.text))
     page.on("request", lambda asked: asked.url in opened or faults.append(asked.url))
 
     def load(source):

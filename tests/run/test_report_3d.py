@@ -138,13 +138,29 @@ def test_the_slider_follows_a_front_and_the_mouse_turns_the_model(open_report, d
     assert (view.picture() != before).mean() > 0.01
 
 
+def test_an_unstructured_grid_is_cut_along_x_y_and_z(open_report, tmp_path):
+    """A cube of 100 m, and beside it another that is cut into two prisms."""
+    points = "\n".join(f"{x} {y} {z}" for z in (1800, 1900) for y in (0, 100) for x in (0, 100, 200))
+    cells = "8 1 2 5 4 7 8 11 10\n6 2 3 6 8 9 12\n6 2 6 5 8 12 11"
+    grid = f"GRID\nMESHPTS\n{points} /\nMESHCELL\n{cells} /\nTWOPOINT\nPORO\n0.1 0.2 0.3 /\n"
+    rest = DECK[DECK.index("EQUALS") : DECK.index("WELSPECS")]
+    (tmp_path / "MESH.DATA").write_text(f"RUNSPEC\nMETRIC\nOIL\nWATER\n{grid}{rest}TSTEP\n1 /\n")
+    view = View(open_report(package.reservoir.run(tmp_path / "MESH.DATA", **CPU)))
+    assert view.set(field="PORO")[0] == 3
+    assert view.set(x_to=40) == (1, 6)
+    assert view.set(x_to=100, x_from=60)[0] == 2
+
+
 def test_a_notebook_shows_the_same_view(open_report, dome, tmp_path):
     (tmp_path / "notebook.html").write_text(dome.show_3d()._repr_html_())
     frame = open_report(tmp_path / "notebook.html").frame_locator("iframe")
     assert View(frame).set(K_to=1) == (8 * 6, faces_of_box(8, 6, 1))
     assert frame.locator("#map").count() == 0
     (tmp_path / "notebook.html").write_text(dome.show()._repr_html_())
-    assert open_report(tmp_path / "notebook.html").frame_locator("iframe").locator("h1").inner_text() == "DOME.DATA"
+    assert (
+        open_report(tmp_path / "notebook.html").frame_locator("iframe").locator("h1").inner_text()
+        == "DOME.DATA"
+    )
 
 
 @pytest.mark.slow

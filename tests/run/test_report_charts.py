@@ -85,7 +85,9 @@ def test_rates_are_steps_over_dates_with_gaps_while_a_well_is_shut(open_report, 
 def test_closures_and_actions_are_on_the_time_line(open_report, waterflood):
     rules = "ACTIONX\nLATE 1 /\nFWIT > 50000 /\n/\nWELTARG\nI2 WRAT 70 /\n/\nENDACTIO\n"
     limit = "TSTEP\n100 /\nWECON\nP2 1e5 /\n/\nTSTEP\n1 99 /\n"
-    line = chart_of(open_report(package.reservoir.run(waterflood(schedule=rules + limit), **CPU)), "Time line")
+    line = chart_of(
+        open_report(package.reservoir.run(waterflood(schedule=rules + limit), **CPU)), "Time line"
+    )
     marks = line["curves"]["closure, test or action"]
     days = {line["rows"][row]: day for day, row in zip(marks["x"], marks["y"], strict=True)}
     assert days.keys() == {"P2", "action LATE"}

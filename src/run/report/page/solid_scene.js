@@ -32,7 +32,7 @@ class SolidScene {
     this.renderer.setClearColor("#fff");
     this.camera = new THREE.PerspectiveCamera(25, 1, 0.02, 30);
     this.camera.up.set(0, 0, 1);
-    this.camera.position.set(-0.6, -1.35, 0.95);
+    this.camera.position.set(-0.67, -1.5, 1.05);
     new THREE.OrbitControls(this.camera, canvas).addEventListener("change", () => this.render());
 
     this.palette = new THREE.DataTexture(new Uint8Array(4 * 256), 256, 1, THREE.RGBAFormat);
