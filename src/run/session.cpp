@@ -42,7 +42,7 @@ void write_live_report(const Record& record, const std::filesystem::path& folder
   try {
     record.write(folder / record_name);
     report::write_curves_only(folder);
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     // The run does not depend on this page. A fault that lasts is reported with the last one.
   }
 }

@@ -168,10 +168,9 @@ std::vector<Chart> reservoir_charts(const Run& run) {
     add_convergence(steps, steps.columns[0][0] - steps.columns[1][0], effort);
   std::vector<Chart> charts = vectors.take();
   // Where the page has no room for all, it drops the last.
-  const auto others =
-      std::ranges::stable_partition(charts, [](const Chart& chart) {
-        return chart.section == "Field" || chart.section == "Wells" || chart.section == "In place";
-      }).begin();
+  const auto others = std::stable_partition(charts.begin(), charts.end(), [](const Chart& chart) {
+    return chart.section == "Field" || chart.section == "Wells" || chart.section == "In place";
+  });
   const std::vector<Chart> convergence = effort.take();
   constexpr std::ptrdiff_t latest_place = 70;
   charts.insert(charts.begin() + std::min(others - charts.begin(), latest_place), convergence.begin(),

@@ -185,8 +185,11 @@ std::vector<Chart> read_sweep_charts(const Run& run) {
     return charts;
   }
   constexpr long long bytes = 100LL * shown_runs;
-  add_sweep(split(sample_table(run.file("summaries.csv"), bytes), 1, run.swept_names), "Summaries", charts);
-  add_sweep(split(sample_table(run.file("final.csv"), bytes), 2, run.swept_names), "At the end", charts);
+  // Until a batch has counted its runs, run.json does not say which columns are swept.
+  if (run.runs > 0) {
+    add_sweep(split(sample_table(run.file("summaries.csv"), bytes), 1, run.swept_names), "Summaries", charts);
+    add_sweep(split(sample_table(run.file("final.csv"), bytes), 2, run.swept_names), "At the end", charts);
+  }
   add_series(sample_runs(run.file("series.csv"), shown_series), charts);
   return charts;
 }

@@ -127,7 +127,7 @@ Json describe_time_line(const Run& run) {
 
   const std::size_t all = lanes.size();
   if (all > most_lanes) {
-    std::ranges::stable_partition(lanes, [](const Lane& lane) { return !lane.events.empty(); });
+    std::stable_partition(lanes.begin(), lanes.end(), [](const Lane& lane) { return !lane.events.empty(); });
     lanes.resize(most_lanes);
   }
   Json shown = Json::array();
