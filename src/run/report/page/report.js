@@ -39,7 +39,7 @@ function addChart(chart) {
 function progressOf({ figures: { share_done: share } }) {
   const done = share === undefined ? [] : [element("progress", { value: share }), ` ${Math.floor(100 * share)}% is done. `];
   return element("p", { id: "progress" }, ...done,
-    `This page was written at ${document.lastModified.slice(-8)}, and reloads by itself. Maps come at the end.`);
+    `This page was written at ${document.lastModified.slice(-8)}, and reloads by itself. Any maps come at the end.`);
 }
 
 function addHeader(run) {

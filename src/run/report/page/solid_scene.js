@@ -79,6 +79,7 @@ class SolidScene {
 
   setStretch(stretch) {
     const size = new THREE.Vector3(this.size[0], this.size[1], stretch * this.size[2]).normalize().addScalar(1e-9);
+    size.divideScalar(1 + 0.3 * size.z);  // The canvas has less room for a tall model.
     this.model.scale.copy(size).divideScalar(65535);
     this.model.position.copy(size).multiplyScalar(-0.5);
   }
