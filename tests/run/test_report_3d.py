@@ -144,7 +144,9 @@ def test_an_unstructured_grid_is_cut_along_x_y_and_z(open_report, tmp_path):
     cells = "8 1 2 5 4 7 8 11 10\n6 2 3 6 8 9 12\n6 2 6 5 8 12 11"
     grid = f"GRID\nMESHPTS\n{points} /\nMESHCELL\n{cells} /\nPORO\n0.1 0.2 0.3 /\n"
     rest = DECK[DECK.index("EQUALS") : DECK.index("WELSPECS")]
-    (tmp_path / "MESH.DATA").write_text(f"RUNSPEC\nMETRIC\nOIL\nWATER\nTWOPOINT\n{grid}{rest}TSTEP\n1 /\n")
+    (tmp_path / "MESH.DATA").write_text(
+        f"RUNSPEC\nDIMENS\n3 1 1 /\nOIL\nWATER\nTWOPOINT\n{grid}{rest}TSTEP\n1 /\n"
+    )
     view = View(open_report(package.reservoir.run(tmp_path / "MESH.DATA", **CPU)))
     assert view.set(field="PORO")[0] == 3
     assert view.set(x_to=40) == (1, 6)
