@@ -52,6 +52,7 @@ nav:
   - Running:
       - docs/command-line.md
       - docs/runs.md
+      - docs/report.md
       - docs/failures.md
       - docs/python.md
       - docs/devices.md

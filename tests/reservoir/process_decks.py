@@ -85,7 +85,7 @@ def features(kind):
         },
         "end-point scaling": {"runspec": "ENDSCALE\n/\n", "props": "SGCR\n5*0.05 5*0.1 /\n"},
         "groups": {"schedule": keyword("GCONINJE", f"G {phase} RATE {rate / 2}")},
-        "economic limits": {"schedule": keyword("WECON", "P 13* 1e4")},
+        "economic limits": {"schedule": keyword("WECON", "P 12* 1e4")},
         "VFP tables": {
             "schedule": lift
             + "1 1 1 1 110 115 /\n2 1 1 1 200 205 /\n"

@@ -132,6 +132,10 @@ def changed(deck, runspec="", props="", schedule="", grid=""):
 
 
 SHUT_GAS = decks.BLACK_OIL.replace("DRSDT\n0.05 /\n", "")
+# Without any gas, the solvent's share of it jumps from 0 to 1.
+WITH_FREE_GAS = SHUT_GAS.replace("5*30", "5*10").replace(
+    "EQUIL\n2000 200 2025 0 1900 0 1 /", "PRESSURE\n30*200 /\nSWAT\n30*0.3 /\nSGAS\n30*0.15 /\nRS\n30*80 /"
+)
 PHYSICS = {
     "reinjected gas": (changed(decks.BLACK_OIL, schedule=GAS_RATES), [], "FGIR"),
     "a mixture under a target": (
@@ -151,7 +155,7 @@ PHYSICS = {
 }
 RARE_PHYSICS = {
     "solvent": (
-        changed(SHUT_GAS, "SOLVENT\nMISCIBLE\n/", SOLVENT + MIXING, keyword("WSOLVENT", "I 0.7")),
+        changed(WITH_FREE_GAS, "SOLVENT\nMISCIBLE\n/", SOLVENT + MIXING, keyword("WSOLVENT", "I 0.7")),
         [],
         "FNPR",
     ),

@@ -6,7 +6,18 @@ import fluvia as package
 
 SHIPPED = package.examples()
 # These take from several seconds to a minute; the gas flood takes a quarter of an hour.
-LONG = {"torus", "jet", "disc", "match", "twin", "waterflood", "co2-aquifer", "hydrogen", "doublet", "gas-flood"}
+LONG = {
+    "torus",
+    "jet",
+    "disc",
+    "match",
+    "twin",
+    "waterflood",
+    "co2-aquifer",
+    "hydrogen",
+    "doublet",
+    "gas-flood",
+}
 
 
 def run_example(fluvia, folder, name, *options):

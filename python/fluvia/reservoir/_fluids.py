@@ -240,7 +240,7 @@ AnyFluid = Fluid | Water | StoredGas | Mixture
 
 @dataclass
 class Equilibrium:
-    """Fluids at rest. Without contacts, all the rock is in the oil zone, or in that of brine for stored gas."""
+    """Fluids at rest. Without contacts, all the rock holds oil or, where gas is stored, brine."""
 
     pressure: float
     depth: float | None = None

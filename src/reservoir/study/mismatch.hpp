@@ -25,6 +25,8 @@ class Mismatch {
  public:
   explicit Mismatch(std::vector<Series> all) : all_(std::move(all)) {}
 
+  const std::vector<Series>& series() const { return all_; }
+
   // These three list one series after another.
   std::vector<double> observed() const;
   std::vector<double> errors() const;

@@ -11,10 +11,9 @@ namespace {
 
 /// A record with one item replaced.
 RecordItems with_item(const Record& record, int item, double value) {
-  const Record copy = record;  // Reading marks a record, and members of an ensemble share this one.
-  RecordItems items(std::max(copy.size(), item));
-  for (int k = 1; k <= copy.size(); ++k) {
-    if (copy.has(k)) items[k - 1] = copy.text(k);
+  RecordItems items(std::max(record.size(), item));
+  for (int k = 1; k <= record.size(); ++k) {
+    if (record.has(k)) items[k - 1] = record.text(k);
   }
   items[item - 1] = fmt::format("{}", value);
   return items;
@@ -34,7 +33,7 @@ class AquiferFamily final : public Family {
     for (const auto& entry : records_of(draft)) numbers.push_back(std::to_string(entry.first));
     const bool together = grouping_of(given, {"aquifer", "all"}) == 1;
     for (const int k : select_names(given, numbers, "analytic aquifer")) {
-      const Record record = *records_of(draft).at(ids_.emplace_back(std::stoi(numbers[k])));
+      const Record& record = *records_of(draft).at(ids_.emplace_back(std::stoi(numbers[k])));
       const std::map<std::string, int>& items = aquifer_items.at(record.keyword());
       std::vector<std::string> names;
       for (const auto& entry : items) names.push_back(entry.first);
@@ -69,7 +68,7 @@ class AquiferFamily final : public Family {
     for (const Keyword& keyword : draft.deck.keywords) {
       if (!aquifer_items.contains(keyword.name)) continue;
       for (const Record& record : keyword.records) {
-        if (!record.empty()) records[Record(record).integer(1)] = &record;
+        if (!record.empty()) records[record.integer(1)] = &record;
       }
     }
     return records;

@@ -26,26 +26,13 @@ Accuracy accuracy_for(StudyRun::Command command, const Plan& plan) {
 
 constexpr const char* matched_data_name = "matched_data.csv";
 
-/// Lists the measurements of summary vectors. The mismatch tells the day and the vector of each by what it
-/// predicts from curves that equal the time, and from curves that equal their own number.
-void write_matched_data(const std::filesystem::path& file, const Mismatch& mismatch, const Grid& grid) {
-  const std::vector<double> values = mismatch.observed();
-  const std::vector<std::string> labels = mismatch.to(values).vectors;
-  Response times{.days = {0, mismatch.last_day() + 1}};
-  Response numbers = times;
-  for (std::size_t k = 0; k < labels.size(); ++k) {
-    const bool is_map = is_map_label(labels[k]);
-    times.curves[labels[k]] = is_map ? std::vector<double>(grid.cell_count(), NAN) : times.days;
-    numbers.curves[labels[k]].assign(times.curves[labels[k]].size(), static_cast<double>(k));
-  }
-  const std::vector<double> days = mismatch.predict(times);
-  const std::vector<double> label_numbers = mismatch.predict(numbers);
-  const std::vector<double> errors = mismatch.errors();
+/// Lists the measurements of summary vectors.
+void write_matched_data(const std::filesystem::path& file, const Mismatch& mismatch) {
   formats::CsvWriter table(file, {"TIME", "vector", "value", "error"});
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    if (std::isnan(days[k])) continue;
-    table.text(fmt::format("{:.10g}", days[k])).text(labels[std::lround(label_numbers[k])]);
-    table.number(values[k]).number(errors[k]).end_row();
+  for (const Series& series : mismatch.series()) {
+    if (is_map_label(series.label)) continue;
+    for (std::size_t k = 0; k < series.values.size(); ++k)
+      table.number(series.days[k]).text(series.label).number(series.values[k]).number(series.error).end_row();
   }
   table.flush();
 }
@@ -110,7 +97,7 @@ bool StudyRun::start(const std::vector<std::string>& results, const device::Dema
     run::Folder& folder = session_.folder();
     // A run that is resumed has the table already.
     if (mismatch != nullptr && std::ranges::count(folder.names(), matched_data_name) == 0)
-      write_matched_data(folder.file(matched_data_name), *mismatch, space().original().model.grid);
+      write_matched_data(folder.file(matched_data_name), *mismatch);
   });
   return true;
 }

@@ -16,7 +16,7 @@ double transient_resistance(const HeatLoss& loss, double time) {
 }  // namespace
 
 WellHeat::WellHeat(const Case& model, const Cells& cells, const StoredLayout& stored, run::StateSet& state)
-    : model_(model), cells_(cells) {
+    : cells_(cells) {
   if (!model.thermal) return;
   for (const Capacity::OfWell& well : model.capacity.wells) {
     const auto top =

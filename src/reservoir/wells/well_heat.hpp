@@ -39,7 +39,6 @@ class WellHeat {
   /// That at the far end of the well, for a stream that enters at `temperature`.
   double after_passage(const Solved& solved, double temperature) const;
 
-  const Case& model_;
   const Cells& cells_;
   std::vector<double> initial_temperatures_;  ///< Of the rock, at each well's shallowest cell.
   std::vector<double> flowing_times_;
