@@ -7,11 +7,13 @@ import argparse
 import csv
 import json
 import math
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import rasterio
@@ -50,7 +52,7 @@ class Bench:
     repeats: int
 
     def run(self, case: str, *options: object, repeats: int = 0) -> Run:
-        """The fastest of several runs; the first may compile the kernels."""
+        """The median of several runs; the first may compile the kernels."""
         (self.folder / "case.toml").write_text(case)
         command = [self.program, "flood", self.folder / "case.toml", "--out", self.folder / "out", "--force"]
         command += ["--quiet", "--device", "cpu", "--threads", "1"]
@@ -60,7 +62,7 @@ class Bench:
             record = json.loads((self.folder / "out" / "run.json").read_text())
             share = min(whole.cpu_seconds / whole.wall_seconds, 1)
             runs.append(Run(record["seconds"]["steps"] * share, record["counts"]["steps"], whole))
-        return min(runs, key=lambda run: run.whole.cpu_seconds)
+        return sorted(runs, key=lambda run: run.whole.cpu_seconds)[(len(runs) - 1) // 2]
 
     def raster(self, name: str, size: int, value: Callable[[int, int], float]) -> None:
         with (self.folder / name).open("w") as file:
@@ -101,22 +103,29 @@ def against_anuga(bench: Bench, python: str) -> None:
 
     bench.table("depth.csv", "cell,depth", list(enumerate(depths, 1)), ",")
     bench.table("points.csv", "id,x,y", [(k, *centres[k]) for k in sampled], ",")
-    ours = bench.run(
+    our_case = (
         "terrain = {mesh = 'mesh.node', manning = 0}\ninitial.depth = 'depth.csv'\noutput.formats = []\n"
         f"physics.gravity = {GRAVITY}\ntime.end = {end}\ngauges.file = 'points.csv'"
     )
-    print(f"Dam break on {len(triangles)} triangles")
-    with (bench.folder / "out" / "gauges.csv").open() as file:
-        report("Fluvia", ours.seconds, ours.steps, [float(row["depth"]) for row in csv.DictReader(file)])
     case, result = bench.folder / "anuga.json", bench.folder / "result.json"
     case.write_text(json.dumps({"nodes": nodes, "triangles": triangles, "depths": depths, "end": end}))
-    script = ROOT / "bench" / "flood_peers" / "anuga_dam_break.py"
-    for scheme in ("DE0", "DE1"):
+
+    def anuga(scheme: str) -> dict[str, Any]:
+        script = ROOT / "bench" / "flood_peers" / "anuga_dam_break.py"
         measure([python, script, case, result, scheme], {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
-        peer = json.loads(result.read_text())
+        return dict(json.loads(result.read_text()))
+
+    rounds = [(bench.run(our_case, repeats=1), anuga("DE0"), anuga("DE1")) for _ in range(bench.repeats)]
+    ours, *peers = zip(*rounds, strict=True)
+    seconds = statistics.median(run.seconds for run in ours)
+    print(f"Dam break on {len(triangles)} triangles")
+    with (bench.folder / "out" / "gauges.csv").open() as file:
+        report("Fluvia", seconds, ours[0].steps, [float(row["depth"]) for row in csv.DictReader(file)])
+    for scheme, runs in zip(("DE0", "DE1"), peers, strict=True):
+        peer, theirs = runs[0], statistics.median(run["seconds"] for run in runs)
         found = [peer["depths"][k] for k in sampled]
-        report(f"ANUGA {peer['version']} {scheme}", peer["seconds"], peer["steps"], found)
-        print(f"  {'':18} Fluvia is {peer['seconds'] / ours.seconds:.1f} times as fast")
+        report(f"ANUGA {peer['version']} {scheme}", theirs, peer["steps"], found)
+        print(f"  {'':18} Fluvia is {theirs / seconds:.1f} times as fast")
 
 
 def round_dam_break(bench: Bench, size: int) -> None:

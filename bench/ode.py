@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import csv
 import json
+import statistics
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -92,8 +93,8 @@ class Bench:
             while (reached := error(self.solve(model, method, rtol, atol).states)) > limit:
                 rtol, atol = rtol / 2, atol / 2
             pairs = [(peer(), self.solve(model, method, rtol, atol)) for _ in range(self.repeats)]
-            theirs, ours = (min(s.seconds for s in side) for side in zip(*pairs, strict=True))
-            whole = [min(s.process_seconds for s in side) for side in zip(*pairs, strict=True)]
+            theirs, ours = (statistics.median(s.seconds for s in side) for side in zip(*pairs, strict=True))
+            whole = [statistics.median(s.process_seconds for s in side) for side in zip(*pairs, strict=True)]
             print(
                 f"  {method:8} rtol {rtol:.1e}, error {reached:.2e}: {ours:.4f} s against {theirs:.4f} s,"
                 f" {theirs / ours:.1f} times as fast; whole process {whole[0] / whole[1]:.1f} times"
@@ -165,7 +166,9 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=ROOT / "build" / "fluvia")
-    parser.add_argument("--repeats", type=int, default=3, help="the shortest time counts")
+    parser.add_argument(
+        "--repeats", type=int, default=3, help="the programs alternate, and the median counts"
+    )
     parser.add_argument("--cold-case", type=Path, default=ROOT / "examples" / "ode" / "neuron.toml")
     parser.add_argument("--sundials", type=Path, default=Path("/usr"), help="where it is installed")
     parser.add_argument("--only", choices=["lorenz", "robertson", "memory", "cold", "large"])

@@ -8,9 +8,11 @@ import json
 import math
 import re
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from timing import ROOT, Measurement, measure
+from timing import ROOT, Measurement, alternate, measure
 
 # The fastest options found for Flow 2022.10, by the name of the deck. Its defaults serve the others.
 FLOW_OPTIONS = {
@@ -20,43 +22,42 @@ FLOW_OPTIONS = {
 }
 
 
-def run_flow(command: list[object], folder: Path) -> tuple[Measurement, str]:
+def run_flow(command: list[object], folder: Path) -> Measurement:
     options = [f"--output-dir={folder}", "--threads-per-process=1", "--enable-async-ecl-output=false"]
-    result = measure([*command, *options], {"OMP_NUM_THREADS": "1"})
-    iterations = re.search(r"Overall Newton Iterations:\s*(\d+)", result.output)
-    return result, iterations[1] if iterations else "?"
+    return measure([*command, *options], {"OMP_NUM_THREADS": "1"})
 
 
-def current_flow(python: str, deck: Path, folder: Path) -> float:
-    """The seconds with the better of two linear solvers; NaN for a deck without gas, which it cannot run."""
-    if not re.search(rb"^GAS\b", deck.read_bytes(), re.MULTILINE):
-        return math.nan
+def flow_iterations(run: Measurement) -> int:
+    return int(re.findall(r"Overall Newton Iterations:\s*(\d+)", run.output)[0])
+
+
+def current_flows(python: str | None, deck: Path, folder: Path) -> dict[str, Callable[[], Measurement]]:
+    """A run for each of its two linear solvers; none for a deck without gas, which its module refuses."""
+    if not python or not re.search(rb"^GAS\b", deck.read_bytes(), re.MULTILINE):
+        return {}
     command: list[object] = [python, ROOT / "bench/reservoir_peers/current_flow.py", deck]
-    runs = (run_flow([*command, f"--linear-solver={solver}"], folder) for solver in ("cprw", "ilu0"))
-    return min(run.wall_seconds for run, _ in runs)
+    return {
+        solver: partial(run_flow, [*command, f"--linear-solver={solver}"], folder)
+        for solver in ("cprw", "ilu0")
+    }
 
 
 def compare(program: Path, deck: Path, repeats: int, python: str | None) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        command = [
-            program,
-            "reservoir",
-            deck,
-            "--out",
-            folder / "ours",
-            "--force",
-            "--device=cpu",
-            "--threads=1",
-        ]
+        options = ["--out", folder / "ours", "--force", "--device=cpu", "--threads=1"]
         cache = {"FLUVIA_CACHE_DIR": str(folder / "kernels")}
-        cold = measure(command, cache)
-        ours = min((measure(command, cache) for _ in range(repeats)), key=lambda run: run.wall_seconds)
+        fluvia = partial(measure, [program, "reservoir", deck, *options], cache)
+        debian = partial(run_flow, ["flow", deck, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
+        cold = fluvia()
+        runs = alternate(
+            {"fluvia": fluvia, "flow": debian, **current_flows(python, deck, folder / "current")}, repeats
+        )
         counts = json.loads((folder / "ours" / "run.json").read_text())["counts"]
-        flow, flow_iterations = run_flow(["flow", deck, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
-        current = current_flow(python, deck, folder / "current") if python else math.nan
+    ours, flow = runs.pop("fluvia"), runs.pop("flow")
+    current = min((run.wall_seconds for run in runs.values()), default=math.nan)
     return (
-        f"| {deck.stem} | {flow.wall_seconds:.2f} | {flow_iterations} | {ours.wall_seconds:.2f} "
+        f"| {deck.stem} | {flow.wall_seconds:.2f} | {flow_iterations(flow)} | {ours.wall_seconds:.2f} "
         f"| {counts['newton_iterations']} | {flow.wall_seconds / ours.wall_seconds:.1f} "
         f"| {flow.cpu_seconds / ours.cpu_seconds:.1f} | {cold.wall_seconds - ours.wall_seconds:.1f} "
         f"| {current:.2f} | {current / ours.wall_seconds:.1f} |"
@@ -73,14 +74,15 @@ def compare_stretch(program: Path, deck: Path, days: str) -> str:
         short.write_bytes(re.split(rb"(?m)^TSTEP", deck.read_bytes())[0] + f"TSTEP\n{days} /\n".encode())
         measure([program, "reservoir", short, "--out", folder / "ours", "--device=cpu", "--threads=1"])
         record = json.loads((folder / "ours" / "run.json").read_text())
-        flow, iterations = run_flow(["flow", short, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
+        flow = run_flow(["flow", short, *FLOW_OPTIONS.get(deck.stem, [])], folder / "flow")
     outside = sum(record["seconds"].get(phase, 0) for phase in ("compile", "input", "setup", "output"))
     ours = (record["wall_seconds"] - outside) / record["counts"]["newton_iterations"]
     solving, writing = (
         float(re.findall(rf"{part} time \(seconds\): *([\d.]+)", flow.output)[0])
         for part in ("Solver", "Output write")
     )
-    theirs = (solving - writing) / int(iterations)
+    iterations = flow_iterations(flow)
+    theirs = (solving - writing) / iterations
     return (
         f"{deck.stem}: Flow takes {iterations} Newton iterations of {theirs:.2f} s, and Fluvia "
         f"{record['counts']['newton_iterations']} of {ours:.2f} s; ratio {theirs / ours:.1f}"
@@ -91,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("decks", nargs="*", type=Path, default=[ROOT / "examples/reservoir/DEMO.DATA"])
     parser.add_argument("--program", type=Path, default=ROOT / "build/fluvia")
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=3, help="the median counts")
     parser.add_argument("--current-flow", metavar="PYTHON", help="a Python with opm-simulators")
     parser.add_argument("--stretch", metavar="DAYS", help="only these report steps, as in TSTEP")
     arguments = parser.parse_args()

@@ -20,7 +20,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from reservoir import FLOW_OPTIONS, run_flow
+from reservoir import FLOW_OPTIONS, flow_iterations, run_flow
 from timing import ROOT, measure
 
 STREAMS = ("FOP", "FWP", "FGP", "FWI", "FGI")
@@ -62,10 +62,10 @@ def run_peer(deck: Path, folder: Path, options: list[str]) -> Run:
     if b"WELLDIMS" not in text:
         text = re.sub(rb"(?m)^RUNSPEC.*\n", b"RUNSPEC\n" + FLOW_SIZES, text, count=1)
     copy.write_bytes(text)
-    result, iterations = run_flow(["flow", copy, *FLOW_OPTIONS.get(deck.stem, []), *options], folder)
+    result = run_flow(["flow", copy, *FLOW_OPTIONS.get(deck.stem, []), *options], folder)
     summary = Summary(str(folder / deck.stem))
     columns = {name: summary.numpy_vector(name, report_only=True) for name in ["TIME", *vectors.split()]}
-    return Run(columns, len(summary.days), int(iterations), result.cpu_seconds)
+    return Run(columns, len(summary.days), flow_iterations(result), result.cpu_seconds)
 
 
 def errors(coarse: Run, fine: Run) -> tuple[float, float]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,3 +35,18 @@ def measure(command: Sequence[object], environment: Mapping[str, str] | None = N
             raise subprocess.CalledProcessError(process.returncode, words)
         output.seek(0)
         return Measurement(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.read())
+
+
+def alternate(programs: Mapping[str, Callable[[], Measurement]], repeats: int) -> dict[str, Measurement]:
+    """The medians of each program's runs. The programs take turns, so that a slow spell hits them all."""
+    rounds = [{name: run() for name, run in programs.items()} for _ in range(repeats)]
+    return {name: median([results[name] for results in rounds]) for name in programs}
+
+
+def median(runs: Sequence[Measurement]) -> Measurement:
+    return Measurement(
+        statistics.median(run.wall_seconds for run in runs),
+        statistics.median(run.cpu_seconds for run in runs),
+        max(run.peak_bytes for run in runs),
+        runs[-1].output,
+    )
