@@ -1,6 +1,7 @@
 #include "reservoir/modules/tracers/tracers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "fluvia/error.hpp"
@@ -33,59 +34,102 @@ Tracers::Tracers(const Case& model, const Cells& cells, Equations& equations, ru
 
 void Tracers::advance(double step, std::vector<WellResult>& wells) {
   for (int tracer = 0; tracer < std::ssize(model_.tracers); ++tracer) {
-    const Tracer& own = model_.tracers[tracer];
-    const auto carrying = [&](const ConnectionResult& connection) {
-      if (own.hydrocarbon < 0) return connection.rate[own.carrier];
-      return connection.open
-                 ? connection.moles[own.hydrocarbon] * cells_.hydrocarbons()->standard_molar_volume()
-                 : 0;
-    };
-    const double amount_scale = cells_.view().amount_scale[own.carrier] /
-                                (own.hydrocarbon < 0 ? 1 : cells_.hydrocarbons()->standard_molar_volume());
-    host_values_.assign(places_.size(), 0);
-    for (WellResult& well : wells) {
-      Solute& solute = well.solutes[tracer];
-      for (const ConnectionResult& connection : well.connections) {
-        const double rate = solute.injected_concentration * std::max(-carrying(connection), 0.0);
-        solute.injected_rate += rate;
-        host_values_[places_.at(connection.cell)] += rate * well.efficiency * amount_scale;
-      }
-    }
-    solve(tracer, step);
-    for (WellResult& well : wells) {
-      for (const ConnectionResult& connection : well.connections)
-        well.solutes[tracer].produced_rate +=
-            std::max(carrying(connection), 0.0) * host_values_[places_.at(connection.cell)];
+    std::vector<WellboreMixing> bores;
+    for (const WellResult& well : wells) bores.push_back(wellbore(tracer, well));
+    assemble(tracer, step);
+    const std::vector<double> mixed = solve_with_wells(tracer, wells, bores);
+    for (std::size_t w = 0; w < wells.size(); ++w) {
+      Solute& solute = wells[w].solutes[tracer];
+      solute.injected_rate += bores[w].injection() * solute.injected_concentration;
+      solute.produced_rate += bores[w].production(in_cells_, mixed[w]);
     }
   }
 }
 
-/// Takes the wells' sources in `host_values_`, and leaves the concentrations at their cells there.
-void Tracers::solve(int tracer, double step) {
+WellboreMixing Tracers::wellbore(int tracer, const WellResult& well) const {
+  const Tracer& own = model_.tracers[tracer];
+  WellboreMixing bore{.injected_concentration = well.solutes[tracer].injected_concentration};
+  for (const ConnectionResult& connection : well.connections) {
+    if (own.hydrocarbon >= 0 && !connection.open) continue;
+    const double inflow = own.hydrocarbon < 0 ? connection.rate[own.carrier]
+                                              : connection.moles[own.hydrocarbon] * volume_of_amount(own);
+    bore.connections.push_back({.place = places_.at(connection.cell), .inflow = inflow});
+  }
+  return bore;
+}
+
+double Tracers::volume_of_amount(const Tracer& tracer) const {
+  return tracer.hydrocarbon < 0 ? 1 : cells_.hydrocarbons()->standard_molar_volume();
+}
+
+/// What cross-flow puts into cells depends on the solution, so the solve is repeated until that has settled.
+/// Returns the concentration in each well.
+std::vector<double> Tracers::solve_with_wells(int tracer, const std::vector<WellResult>& wells,
+                                              const std::vector<WellboreMixing>& bores) {
+  constexpr int most_passes = 200;
+  constexpr double tolerance = 1e-7;
+  const Tracer& own = model_.tracers[tracer];
+  const double amount_scale = cells_.view().amount_scale[own.carrier] / volume_of_amount(own);
+  const bool cross_flow = std::ranges::any_of(bores, &WellboreMixing::has_cross_flow);
+  in_cells_.assign(places_.size(), 0);
+  if (cross_flow) read_perforated_cells(tracer);
+  std::vector<double> mixed(wells.size());
+  for (int pass = 0; pass < most_passes; ++pass) {
+    std::vector<double> next;
+    double change = 0;
+    double largest = 0;
+    for (std::size_t w = 0; w < wells.size(); ++w) {
+      next.push_back(bores[w].concentration(in_cells_));
+      largest = std::max(largest, next[w]);
+      if (bores[w].has_cross_flow()) change = std::max(change, std::abs(next[w] - mixed[w]));
+    }
+    if (pass > 0 && change <= tolerance * largest) break;
+    std::vector<double> added(places_.size());
+    for (std::size_t w = 0; w < wells.size(); ++w) {
+      for (const auto& [place, inflow] : bores[w].connections)
+        added[place] += std::max(-inflow, 0.0) * (next[w] - mixed[w]) * wells[w].efficiency * amount_scale;
+    }
+    mixed = next;
+    add_sources_and_solve(tracer, added);
+  }
+  return mixed;
+}
+
+View<double> Tracers::plane_of(int tracer) {
+  return concentrations_.view().slice(tracer * cells_.count(), cells_.count());
+}
+
+void Tracers::assemble(int tracer, double step) {
   const int n = cells_.count();
   const Tracer& own = model_.tracers[tracer];
   const int carrier = own.hydrocarbon < 0 ? cells_.features().component(own.carrier)
                                           : cells_.features().has(water) + own.hydrocarbon;
   const auto plane = [&](View<const double> planes) { return planes.slice(carrier * n, n); };
-  const View<double> concentration = concentrations_.view().slice(tracer * n, n);
   assemble_(n, {equations_.flow(),
                 equations_.faces(),
                 {matrix_.view(), right_side_},
                 plane(equations_.residual()),
                 plane(equations_.old_amounts()),
                 plane(equations_.amounts()),
-                concentration,
+                plane_of(tracer),
                 carrier,
                 1 / step});
-  values_.upload(host_values_);
-  exchange_(perforated_.size(), {perforated_, values_, right_side_, true});
   std::ignore = solver_.prepare();
-  if (!(solver_.solve(right_side_, concentration, 1e-9, false).reduction < 1e-6)) {
+}
+
+void Tracers::add_sources_and_solve(int tracer, const std::vector<double>& sources) {
+  values_.upload(sources);
+  exchange_(perforated_.size(), {perforated_, values_, right_side_, true});
+  if (!(solver_.solve(right_side_, plane_of(tracer), 1e-9, false).reduction < 1e-6)) {
     throw Error("the equations of the tracer " + model_.tracers[tracer].name + " have no solution");
   }
-  exchange_(perforated_.size(), {perforated_, values_, concentration, false});
-  values_.download(host_values_);
-  cells_.ranks().sum(host_values_);
+  read_perforated_cells(tracer);
+}
+
+void Tracers::read_perforated_cells(int tracer) {
+  exchange_(perforated_.size(), {perforated_, values_, plane_of(tracer), false});
+  values_.download(in_cells_);
+  cells_.ranks().sum(in_cells_);
 }
 
 std::vector<double> Tracers::concentrations(int tracer) const {

@@ -5,6 +5,7 @@
 
 #include "linalg/linear_solver.hpp"
 #include "reservoir/kernels/tracers.hpp"
+#include "reservoir/modules/tracers/wellbore_mixing.hpp"
 #include "reservoir/solve/equations.hpp"
 
 namespace fluvia::reservoir {
@@ -21,7 +22,16 @@ class Tracers {
   std::vector<double> concentrations(int tracer) const;
 
  private:
-  void solve(int tracer, double step);
+  WellboreMixing wellbore(int tracer, const WellResult& well) const;
+  /// A tracer is counted per surface volume of its carrier, where a mixture's flows are in moles.
+  double volume_of_amount(const Tracer& tracer) const;
+  View<double> plane_of(int tracer);
+  void assemble(int tracer, double step);
+  std::vector<double> solve_with_wells(int tracer, const std::vector<WellResult>& wells,
+                                       const std::vector<WellboreMixing>& bores);
+  /// `sources` are by perforated cell.
+  void add_sources_and_solve(int tracer, const std::vector<double>& sources);
+  void read_perforated_cells(int tracer);
 
   const Case& model_;
   const Cells& cells_;
@@ -30,8 +40,8 @@ class Tracers {
   linalg::LinearSolver solver_;
   device::Buffer<double> concentrations_;
   device::Buffer<double> right_side_;
-  std::map<int, int> places_;  ///< Of the case's perforated cells, in the next three.
-  std::vector<double> host_values_;
+  std::map<int, int> places_;     ///< Of the case's perforated cells, in the next three.
+  std::vector<double> in_cells_;  ///< The concentrations of the tracer at hand.
   device::Buffer<int> perforated_;
   device::Buffer<double> values_;
 
