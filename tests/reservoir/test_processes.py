@@ -1,6 +1,7 @@
 """Heat, salt, stored gas and components, each against a known solution."""
 
 import math
+import subprocess
 
 import numpy as np
 import pytest
@@ -266,15 +267,15 @@ def everything(kind):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["gas in water", "compositional"])
-def test_checkpoints_ranks_and_devices_agree(simulate, mpi, tmp_path, kind):
+def test_checkpoints_ranks_and_devices_agree(simulate, mpi, program, examples, tmp_path, kind):
     whole = simulate(everything(kind))
     simulate(everything(kind), "--until", 10, name="PARTS")
     resumed = simulate(everything(kind), "--resume", name="PARTS")
     mpi(2, "reservoir", tmp_path / "CASE.DATA", "--out", tmp_path / "ranks")
-    others = [read_summary(tmp_path / "ranks")]
-    others += [
-        simulate(everything(kind), "--device", device, name=device) for device in ("reference", "opencl")
-    ]
+    simulate(everything(kind), "--device=reference", name="reference")
+    on_opencl = [examples.parent / "tools/toolchain", "pocl", program, "reservoir", "--device=opencl"]
+    subprocess.run([*on_opencl, tmp_path / "CASE.DATA", "--out", tmp_path / "opencl"], check=True)
+    others = [read_summary(tmp_path / name) for name in ("ranks", "reference", "opencl")]
     for name, values in whole.items():
         assert np.array_equal(resumed[name], values), name
         for other in others:
