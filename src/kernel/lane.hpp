@@ -20,6 +20,17 @@ FLUVIA_FN typename Values::Element gather_if(bool wanted, const Values& values, 
 /// The first lane of a pack, for what all lanes are known to share.
 FLUVIA_FN int first_lane(int x) { return x; }
 
+/// Values that lie `stride` apart. Each is read when it is asked for, which spares a GPU thread's registers.
+template <class T>
+struct Strided {
+  View<T> values;
+  int first;
+  int stride;
+  bool wanted;
+
+  FLUVIA_FN auto operator[](int k) const { return gather_if(wanted, values, first + k * stride); }
+};
+
 /// A lane that holds one item: what a GPU thread runs. `PackLane` has the same members for a pack of
 /// consecutive items, of which the last few may be idle: those read 0 and write nothing.
 /// `Values` is a `View` or an `Array`.
@@ -73,6 +84,13 @@ class SingleLane {
   template <class Values>
   FLUVIA_FN auto gather_if(Mask wanted, const Values& values, Int index) const {
     return fluvia::gather_if(wanted, values, index);
+  }
+
+  /// `[k]` of the result is `gather_if` at `index + k * stride`, for `k` below `count`. A pack is quick at
+  /// this where its indices lie close together.
+  template <int count, class T>
+  FLUVIA_FN auto gather_near(Mask wanted, View<T> values, Int index, int stride) const {
+    return Strided<T>{values, index, stride, wanted};
   }
 
   /// `values[index] = value`. No two items of a launch may write one place.

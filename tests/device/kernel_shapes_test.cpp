@@ -60,6 +60,24 @@ TEST_P(KernelShapes, GathersAndScatters) {
   EXPECT_EQ(to.download(), (std::vector<double>{12, 24, -5, 43, 50}));
 }
 
+TEST_P(KernelShapes, GathersFromNearAndFarAlike) {
+  constexpr int stride = 301;
+  std::vector<int> order;
+  for (int i = 0; i < 64; ++i) order.push_back(i % 7 == 0 ? -1 : i + 5);
+  for (int i = 0; i < 64; ++i) order.push_back(i % 16 < 5 ? 200 - i % 16 : i % 8);
+  for (int i = 0; i < 64; ++i) order.push_back(i * 37 % stride);
+  order.insert(order.end(), 32, -1);
+  for (int i = stride - 21; i < stride; ++i) order.push_back(i);
+  std::vector<double> from(static_cast<std::size_t>(2) * stride);
+  std::iota(from.begin(), from.end(), 0);
+  const RealBuffer result = reals(std::vector(order.size(), -1.0));
+  probes.gather_near(static_cast<int>(order.size()),
+                     {Buffer<int>(*device, order), reals(from), result, stride});
+  std::vector<double> expected;
+  for (const int index : order) expected.push_back(index < 0 ? 0 : 3 * index + 2 * stride);
+  EXPECT_EQ(result.download(), expected);
+}
+
 TEST_P(KernelShapes, MathsAndDerivativesMatchTheStandardLibrary) {
   const auto f = [](double t) {
     return std::exp(-t) * std::sin(t) + std::pow(t, 1.5) / std::sqrt(1 + t) + std::max(std::log(t), 0.0) +

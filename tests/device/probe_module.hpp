@@ -22,6 +22,7 @@ struct ProbeModule {
   device::Module module;
   device::Kernel<MaskedAxpy> masked_axpy{module};
   device::Kernel<Permute> permute{module};
+  device::Kernel<GatherNear> gather_near{module};
   device::Kernel<Differentiate> differentiate{module};
   device::Kernel<LookUp> look_up{module};
   device::Kernel<SumAndMaximum> sum_and_maximum{module};

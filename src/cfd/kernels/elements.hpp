@@ -14,10 +14,9 @@ struct Link {
   template <class Spec>
   FLUVIA_FN auto gather(const Lane& lane, const RealView& traces, int from = 0) const {
     const auto values = traces.as<typename Spec::Scalar>();
-    return tabulate<Spec::variables>([&](int v) {
-      const int shift = (from + v) * Spec::block;
-      return lane.gather(values.slice(shift, values.size - shift), index);
-    });
+    const auto far =
+        lane.template gather_near<Spec::variables>(true, values, index + from * Spec::block, Spec::block);
+    return tabulate<Spec::variables>([&](int v) { return far[v]; });
   }
 
   /// The near side's share in the common viscous flux, which is the far side's in the common solution.

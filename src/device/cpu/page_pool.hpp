@@ -20,7 +20,8 @@ class PagePool {
 
   /// Null if there is not enough memory.
   void* allocate(std::size_t bytes) {
-    // The gap of one cache line keeps arrays of equal size from falling on the same cache sets.
+    // The gap of one cache line keeps arrays of equal size from falling on the same cache sets, and is
+    // what `pack::gather_near` may read past the end.
     const std::size_t needed = rounded(bytes, cache_line) + cache_line;
     const bool shared = needed < shared_size / 4;
     auto block = shared ? blocks_.find(open_) : blocks_.end();

@@ -6,12 +6,6 @@
 // would copy each along every path of a large kernel, and take minutes. Built-in functions stand in for
 // <immintrin.h>, which takes longer to read than a small module takes to compile.
 
-#ifdef __clang__
-#define FLUVIA_GATHER(of_gcc, of_clang) __builtin_ia32_##of_clang
-#else
-#define FLUVIA_GATHER(of_gcc, of_clang) __builtin_ia32_##of_gcc
-#endif
-
 namespace fluvia::pack::avx2 {
 
 template <class T, int W>
@@ -51,28 +45,20 @@ FLUVIA_FN void store(Mask mask, T* to, Vector<T, W> value) {  // NOLINT(readabil
   __asm__ volatile(
       "test %3, %3\n jnz 1f\n vmovups %1, %0\n 2:\n"
       ".subsection 1\n 1: vmaskmovps %1, %2, %0\n jmp 2b\n .previous"
-      : "+m"(*to)
+      : "+m"(*reinterpret_cast<T(*)[W]>(to))
       : "x"(value), "x"(mask), "r"(byte_signs(~mask))
-      : "cc", "memory");
+      : "cc");
 }
 
-template <class T, int W, class Mask>
-FLUVIA_FN Vector<T, W> gather(Mask mask, const T* from, Vector<int, W> index) {
-  using V = Vector<T, W>;
-  using Carried = Vector<Carrier<T>, W>;
-  const auto* source = reinterpret_cast<const Carrier<T>*>(from);
-  const auto wanted = reinterpret_cast<Carried>(mask);
-  if constexpr (sizeof(T) == 8) {
-    return reinterpret_cast<V>(
-        FLUVIA_GATHER(gathersiv4df, gatherd_pd256)(Carried{}, source, index, wanted, 8));
-  } else if constexpr (W == 8) {
-    return reinterpret_cast<V>(
-        FLUVIA_GATHER(gathersiv8sf, gatherd_ps256)(Carried{}, source, index, wanted, 4));
-  } else {
-    return reinterpret_cast<V>(FLUVIA_GATHER(gathersiv4sf, gatherd_ps)(Carried{}, source, index, wanted, 4));
-  }
+template <class T, class Mask>
+FLUVIA_FN Vector<T, 8> gather(Mask mask, const T* from, Vector<int, 8> index) {
+  using Carried = Vector<float, 8>;
+  const auto* source = reinterpret_cast<const float*>(from);
+#ifdef __clang__
+  return Vector<T, 8>(__builtin_ia32_gatherd_ps256(Carried{}, source, index, Carried(mask), 4));
+#else
+  return Vector<T, 8>(__builtin_ia32_gathersiv8sf(Carried{}, source, index, Carried(mask), 4));
+#endif
 }
 
 }  // namespace fluvia::pack::avx2
-
-#undef FLUVIA_GATHER

@@ -2,6 +2,7 @@
 
 #include "kernel/lane.hpp"
 #include "kernel/pack/math.hpp"
+#include "kernel/pack/near_gather.hpp"
 
 namespace fluvia {
 
@@ -98,20 +99,23 @@ class PackLane {
 
   template <class Values>
   FLUVIA_FN auto gather(const Values& values, Int index) const {
-#ifndef FLUVIA_AVX512
-    if (whole_) {  // On AMD's processors, AVX2's gather takes twice as long as separate loads.
+    if (whole_) {  // On AMD's processors, the gather instruction takes longer than separate loads.
       typename Of<typename Values::Element>::Vector lanes;
       FLUVIA_UNROLL
       for (int l = 0; l < width; ++l) lanes[l] = values.data[index[l]];
       return Of<typename Values::Element>(lanes);
     }
-#endif
     return fluvia::gather_if(active_, values, index);
   }
 
   template <class Values>
   FLUVIA_FN auto gather_if(Mask wanted, const Values& values, Int index) const {
     return fluvia::gather_if(wanted && active_, values, index);
+  }
+
+  template <int count, class T>
+  FLUVIA_FN auto gather_near(Mask wanted, View<T> values, Int index, int stride) const {
+    return pack::gather_near<count, Mutable<T>>(wanted && active_, values.data, index, stride);
   }
 
   template <class Values, class T>

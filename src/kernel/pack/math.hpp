@@ -38,7 +38,7 @@ FLUVIA_FOR_BINARY_MATH(FLUVIA_BINARY)
 #undef FLUVIA_UNARY
 #undef FLUVIA_BINARY
 
-#if defined(__AVX2__) && __has_include(<gnu/libc-version.h>)
+#if defined(__AVX2__) && defined(FLUVIA_GLIBC)
 
 // glibc's vector maths library, under the names of the x86-64 vector function ABI.
 #define FLUVIA_VECTOR_UNARY(T, W, isa, name, symbol)                                                    \

@@ -17,6 +17,12 @@ struct PackMask {
   pack::Bits<W> bits;
 
   PackMask() = default;
+  // Written out for the same reason as those of `Pack`.
+  FLUVIA_FN PackMask(const PackMask& other) : bits(other.bits) {}
+  FLUVIA_FN PackMask& operator=(const PackMask& other) {
+    bits = other.bits;
+    return *this;
+  }
   FLUVIA_FN PackMask(bool all) : bits(pack::first_lanes<W>(all ? W : 0)) {}
   FLUVIA_FN static PackMask of(pack::Bits<W> lanes) {
     PackMask mask;
@@ -112,7 +118,7 @@ FLUVIA_BLEND(double)
 
 template <class To, class From, int W>
 FLUVIA_FN Pack<To, W> convert(const Pack<From, W>& x) {
-  return Pack<To, W>(__builtin_convertvector(x.lanes, pack::Vector<To, W>));
+  return Pack<To, W>(pack::convert_lanes<To, From, W>(x.lanes));
 }
 
 }  // namespace fluvia

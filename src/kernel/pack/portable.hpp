@@ -45,14 +45,18 @@ struct Operations {
 
   template <Comparison how>
   FLUVIA_FN static Bits<W> compare(V a, V b) {
-    if constexpr (how == Comparison::equal) return __builtin_convertvector(a == b, Bits<W>);
-    if constexpr (how == Comparison::unequal) return __builtin_convertvector(a != b, Bits<W>);
-    if constexpr (how == Comparison::less) return __builtin_convertvector(a < b, Bits<W>);
-    if constexpr (how == Comparison::less_equal) return __builtin_convertvector(a <= b, Bits<W>);
+    if constexpr (how == Comparison::equal) return as_bits(a == b);
+    if constexpr (how == Comparison::unequal) return as_bits(a != b);
+    if constexpr (how == Comparison::less) return as_bits(a < b);
+    if constexpr (how == Comparison::less_equal) return as_bits(a <= b);
+  }
+
+  FLUVIA_FN static Bits<W> as_bits(Vector<Signed<sizeof(T)>, W> truths) {
+    return convert_lanes<Signed<register_bytes / W>, Signed<sizeof(T)>, W>(truths);
   }
 
   FLUVIA_FN static auto resized(Bits<W> bits) {
-    return __builtin_convertvector(bits, Vector<Signed<sizeof(T)>, W>);
+    return convert_lanes<Signed<sizeof(T)>, Signed<register_bytes / W>, W>(bits);
   }
 
   FLUVIA_FN static V blend(Bits<W> bits, V a, V b) { return resized(bits) < 0 ? a : b; }
@@ -85,7 +89,8 @@ struct Operations {
 
   FLUVIA_FN static V gather(Bits<W> bits, const T* from, Vector<int, W> index) {
 #ifdef __AVX2__
-    if constexpr (avx2::serves<T, W>) return avx2::gather<T, W>(resized(bits), from, index);
+    // For four lanes, separate loads are quicker.
+    if constexpr (avx2::serves<T, W> && W == 8) return avx2::gather<T>(resized(bits), from, index);
 #endif
     if (!any_set<W>(bits)) return V{};
     const Vector<int, W> safe = Operations<int, W>::blend(bits, index, Vector<int, W>{});

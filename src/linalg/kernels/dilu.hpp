@@ -31,13 +31,15 @@ struct FactorStage {
       for (int i = 0; i < B; ++i) fill[i] = pivot[i][0];
       matrix.pattern.lower.for_each_slot(lane, [&](const auto& slot) {
         const auto mirror = block_index(slot.load(matrix.mirror), B * B, 0);
+        const auto of_earlier = slot.template gather_tile<B * B>(dilu.inverse_pivots);
+        const auto of_upper =
+            lane.template gather_near<B * B>(slot.present, matrix.off_diagonal, mirror, slice_height);
         decltype(pivot) earlier;
         decltype(pivot) upper;
         FLUVIA_ROLLED_IF(is_large_block<B>)
         for (int e = 0; e < B * B; ++e) {
-          earlier[e / B][e % B] = convert<double>(slot.gather_from_tile(dilu.inverse_pivots, B * B, e));
-          upper[e / B][e % B] =
-              convert<double>(lane.gather_if(slot.present, matrix.off_diagonal, mirror + e * slice_height));
+          earlier[e / B][e % B] = convert<double>(of_earlier[e]);
+          upper[e / B][e % B] = convert<double>(of_upper[e]);
         }
         pivot = pivot - multiply(slot.template load_block<B>(matrix.off_diagonal), multiply(earlier, upper));
       });
@@ -76,7 +78,7 @@ struct ForwardStage {
       store_vector(lane, inside, z, rows, sum);
       if (pressure.size > 0) {
         dilu.pattern.upper.for_each_slot(lane, [&](const auto& slot) {
-          const auto neighbour = slot.gather(pressure);
+          const auto neighbour = slot.template gather_vector<1>(pressure, rows)[0];
           for (int i = 0; i < B; ++i) sum[i] -= slot.load(dilu.off_diagonal, B * B, i * B) * neighbour;
         });
       }

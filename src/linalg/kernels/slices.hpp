@@ -87,10 +87,10 @@ struct Slot {
     return lane.gather_if(present, values.slice(offset, values.size - offset), column);
   }
 
-  template <class T>
-  FLUVIA_FN auto gather_from_tile(View<T> tiles, int entries, int entry) const {
-    const int offset = entry * slice_height;
-    return lane.gather_if(present, tiles.slice(offset, tiles.size - offset), block_index(column, entries, 0));
+  /// The entries of the column's row, in a tiled array.
+  template <int entries, class T>
+  FLUVIA_FN auto gather_tile(View<T> tiles) const {
+    return lane.template gather_near<entries>(present, tiles, block_index(column, entries, 0), slice_height);
   }
 
   /// In the lane's precision.
@@ -108,7 +108,8 @@ struct Slot {
   template <int B, class T>
   FLUVIA_FN auto gather_vector(View<T> values, int rows) const {
     Array<typename Lane::Real, B> vector;
-    for (int i = 0; i < B; ++i) vector[i] = convert<typename Lane::Scalar>(gather(values, i * rows));
+    const auto planes = lane.template gather_near<B>(present, values, column, rows);
+    for (int i = 0; i < B; ++i) vector[i] = convert<typename Lane::Scalar>(planes[i]);
     return vector;
   }
 };

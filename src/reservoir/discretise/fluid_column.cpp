@@ -16,17 +16,17 @@ FluidColumn::FluidColumn(const Equilibrium& equilibrium, const Fluid<int>& fluid
   // Without a table, gas and its solvent are saturated at their contact, whose pressure depends a little on
   // that in turn.
   contact_pressure_.fill(equilibrium.datum_pressure);
-  const bool mixing = fluid.features.dissolved_gas || fluid.features.vaporised_oil;
+  const bool mixing = fluid.spec.features().dissolved_gas || fluid.spec.features().vaporised_oil;
   for (int pass = mixing && equilibrium.datum_depth != equilibrium.gas_contact ? 4 : 1; pass > 0; --pass) {
     integrate_all();
     if (pass == 1) break;
-    for (const Phase phase : {fluid.features.solvent(), gas})
+    for (const Phase phase : {fluid.spec.features().solvent(), gas})
       contact_pressure_[phase] = pressure(phase, equilibrium.gas_contact);
   }
 }
 
 void FluidColumn::integrate_all() {
-  const Features& features = fluid_.features;
+  const Features& features = fluid_.spec.features();
   const Equilibrium& e = equilibrium_;
   const Phase middle = features.reference_phase();
   const bool has_water_zone = features.has(water) && middle != water;
@@ -85,7 +85,8 @@ double FluidColumn::gradient(Phase phase, double depth, double pressure) const {
 }
 
 Fluid<int> FluidColumn::fluid_at(double depth) const {
-  return {fluid_.tables, fluid_.features, fluid_.region, equilibrium_.temperature_at(depth).value_or(0)};
+  return {fluid_.tables, fluid_.spec.features(), fluid_.region,
+          equilibrium_.temperature_at(depth).value_or(0)};
 }
 
 double FluidColumn::pressure(Phase phase, double depth) const {
@@ -97,7 +98,7 @@ double FluidColumn::pressure(Phase phase, double depth) const {
 }
 
 double FluidColumn::ratio(Phase phase, double depth, double pressure) const {
-  if (phase != gas && phase != fluid_.features.solvent()) return 0;
+  if (phase != gas && phase != fluid_.spec.features().solvent()) return 0;
   const auto saturated = [&](double p) {
     return phase != gas ? fluid_at(depth).saturated_dissolved_gas(p)
                         : fluid_at(depth).saturated_vaporised_oil(p);

@@ -49,7 +49,8 @@ std::array<double, end_point_count> table_end_points(const SaturationRegion& reg
     builder.add_with_flat_ends(rows.x, {rows.y});
     ArrayStore host;
     const Tables<double> table = builder.keep_in(host);
-    const Anchors<double> span = anchors(features, curve, [&](EndPoint point) { return points[point]; });
+    const Anchors<double> span =
+        anchors(features.has(oil), curve, [&](EndPoint point) { return points[point]; });
     points[height_points(curve)[0]] = rows.y.back();
     points[height_points(curve)[1]] = table.at(0, span.middle)[0];
   }

@@ -170,7 +170,7 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
   constexpr Features features = Cell::Spec::features();
   constexpr FlowLayout layout(features);
   const auto keep = [&](int property, const typename Cell::Real& x) {
-    flow.store<Cell::Spec::block_size>(lane, property, x, cell.first_derivative);
+    flow.store<Cell::Spec::block_size>(lane, property, x, cell.first_derivative());
   };
   keep(0, cell.unknowns[0]);
   if constexpr (features.flow_sides > 0) describe_sides(cell, keep);
@@ -228,7 +228,7 @@ struct Accumulate {
     Matrix<typename Lane::Real, F> conditions;
     with_derivatives<Spec>(cells, OwnCells<Lane>{lane}, [&](const auto& cell) {
       store_flow(flow, lane, cell);
-      const int first = cell.first_derivative;
+      const int first = cell.first_derivative();
       FLUVIA_UNROLL
       for (int c = 0; c < B; ++c) {
         const auto& concentration = cell.concentration[c];

@@ -45,6 +45,9 @@ struct FaceFlow {
   const FacesView& faces;
   const Lane& lane;
   const linalg::Slot<Lane>& slot;
+  static constexpr int property_count = FlowLayout(Spec::features()).count;
+  decltype(slot.template gather_tile<property_count>(flow.values)) neighbour =
+      slot.template gather_tile<property_count>(flow.values);
 
   struct Drive {
     Real value;  ///< The transmissibility times the drop in potential.
@@ -66,9 +69,7 @@ struct FaceFlow {
       return slot.load(values);
     }
   }
-  FLUVIA_FN auto beyond(int property) const {
-    return slot.gather_from_tile(flow.values, FlowLayout(Spec::features()).count, property);
-  }
+  FLUVIA_FN auto beyond(int property) const { return neighbour[property]; }
   FLUVIA_FN Real upstream(const Drive& drive, int property) const {
     return drive.receiving ? select(drive.outwards || !slot.present, own(property), beyond(property))
                            : own(property);

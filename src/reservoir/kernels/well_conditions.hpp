@@ -53,7 +53,7 @@ struct EvaluateSandfaces {
     };
     const auto store_number = [&](const Real& x, int plane) {
       store(x.value, plane);
-      for (int k = 0; k < Real::width; ++k) store(x.derivative[k], plane + 1 + cell.first_derivative + k);
+      for (int k = 0; k < Real::width; ++k) store(x.derivative[k], plane + 1 + cell.first_derivative() + k);
     };
     SandfacesView::for_each_number(face, store_number);
     Cell::Spec::for_each_module([&](auto terms) {

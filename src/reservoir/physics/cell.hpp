@@ -90,6 +90,8 @@ struct OwnCells {
 
   template <class T>
   FLUVIA_FN auto load(View<T> values, int offset) const {
+    constexpr int ahead = 32;  // A cell has more planes than a processor's own prefetcher can follow.
+    lane.prefetch(values, offset + ahead);
     return lane.load(values, offset);
   }
 
@@ -156,7 +158,7 @@ struct Cell {
 
   const CellsView& cells;
   Where where;
-  int first_derivative;  ///< The unknown that the first derivative of a `Real` is by.
+  int pass;  ///< See `first_derivative`.
   PerComponent unknowns;
   typename Where::Lane::Int meaning;
   int side;  ///< From 1, that whose relative permeabilities apply; 0 for those of wells and results.
@@ -183,6 +185,10 @@ struct Cell {
   Real heat_of_exchange;     ///< The enthalpy of a mass of gas less that of brine.
   Array<Real, Spec::features().numbers_in(module_properties)> of_modules;
   Array<Real, Spec::added_properties> added;
+
+  /// The unknown that the first derivative of a `Real` is by. Where one pass takes all, this must be a
+  /// constant, or an index that depends on it would keep the whole cell in memory.
+  FLUVIA_FN int first_derivative() const { return Real::width < Spec::block_size ? pass : 0; }
 
   template <class T>
   FLUVIA_FN auto load(View<T> planes, int plane = 0) const {
@@ -217,7 +223,13 @@ struct Cell {
 
   FLUVIA_FN auto fluid() const {
     const auto number = region<Spec::features().single_pvt_region>(cells.pvt_region);
-    return Fluid<Mutable<decltype(number)>, Real>{cells.fluids, Spec::features(), number, temperature};
+    return Fluid<Mutable<decltype(number)>, Real, Spec>{cells.fluids, {}, number, temperature};
+  }
+
+  template <class Region, class Own>
+  FLUVIA_FN RockCurves<Region, Own, Spec> curves_of(CurveSet set, const Region& number,
+                                                    const Own& own) const {
+    return {cells.rocks, {}, set, number, own};
   }
 
   template <CurveSet set>
@@ -225,9 +237,9 @@ struct Cell {
     const auto own = region<Spec::features().single_saturation_region>(cells.saturation_region[set]);
     const auto end_points = [this](int plane) { return load(cells.end_points, plane); };
     if constexpr (set == drainage && !Spec::features().single_saturation_region) {
-      return rock_curves(cells.rocks, Spec::features(), set, where.drainage_region(own), end_points);
+      return curves_of(set, where.drainage_region(own), end_points);
     } else {
-      return rock_curves(cells.rocks, Spec::features(), set, own, end_points);
+      return curves_of(set, own, end_points);
     }
   }
 
@@ -240,8 +252,8 @@ struct Cell {
       const int first = side * Spec::features().side_stride;
       typename Where::Lane::Int number = where.drainage_region(load(cells.saturation_region[set]));
       if (side > 0) number = convert<int>(value_of(load(cells.end_points, first - 1)));
-      return rock_curves(cells.rocks, Spec::features(), set, number,
-                         [this, first](int plane) { return load(cells.end_points, first + plane); });
+      return curves_of(set, number,
+                       [this, first](int plane) { return load(cells.end_points, first + plane); });
     }
   }
 

@@ -19,7 +19,7 @@ FLUVIA_FN typename Cell::Real flashed(const Cell& cell, int property) {
   constexpr int first_fraction = features.has(water) + 1;  // Among the unknowns.
   if constexpr (!is_same<typename Cell::Real, typename Cell::Value>) {
     for (int k = 0; k < Cell::Real::width; ++k) {
-      const int unknown = cell.first_derivative + k;
+      const int unknown = cell.first_derivative() + k;
       if (unknown == 0) x.derivative[k] = plane(1);
       if (unknown >= first_fraction) x.derivative[k] = plane(2 + unknown - first_fraction);
     }

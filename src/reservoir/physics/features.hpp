@@ -146,6 +146,12 @@ struct Features {
   FLUVIA_FN constexpr bool capillary(int phase) const {
     return phase == water ? water_capillarity : phase == (storage ? oil : gas) && gas_capillarity;
   }
+  FLUVIA_FN constexpr bool scales_end_points() const {
+    for (int point = 0; point < end_point_count; ++point) {
+      if (end_point_planes[drainage][point] >= 0 || end_point_planes[imbibition][point] >= 0) return true;
+    }
+    return false;
+  }
   FLUVIA_FN constexpr bool hysteresis() const { return permeability_hysteresis || capillary_hysteresis; }
   FLUVIA_FN constexpr bool rock_remembers() const { return irreversible_compaction || water_compaction; }
   /// Whether properties depend on earlier steps.
@@ -153,6 +159,14 @@ struct Features {
     return hysteresis() || limited_ratios || hindered_transfer || rock_remembers() ||
            numbers_in(module_memory) > 0;
   }
+};
+
+/// Stands in for a kernel's `Spec` where the features are a variable. Physics that takes either asks
+/// `spec.features()`, which for a `Spec` folds before anything is inlined, and so halves the time to compile.
+struct VariableSpec {
+  Features given;
+
+  FLUVIA_FN const Features& features() const { return given; }
 };
 
 }  // namespace fluvia::reservoir

@@ -70,10 +70,10 @@ struct FluidTables {
 };
 
 /// The fluids of a PVT region, or of one for each lane.
-template <class Region, class Temperature = double>
+template <class Region, class Temperature = double, class Spec = VariableSpec>
 struct Fluid {
   const FluidTables& tables;
-  Features features;
+  Spec spec;
   Region region;
   Temperature temperature;
 
@@ -81,25 +81,25 @@ struct Fluid {
 
   template <class Real>
   FLUVIA_FN Real saturated_dissolved_gas(const Real& pressure) const {
-    if (features.storage && features.dissolved_gas)
+    if (spec.features().storage && spec.features().dissolved_gas)
       return stored(StorageTables::saturated_dissolved_gas, pressure);
-    return features.dissolved_gas ? max(tables.saturated_oil.at(region, pressure)[0], 0) : Real(0);
+    return spec.features().dissolved_gas ? max(tables.saturated_oil.at(region, pressure)[0], 0) : Real(0);
   }
 
   template <class Real>
   FLUVIA_FN Real saturated_vaporised_oil(const Real& pressure) const {
-    if (features.storage && features.vaporised_oil)
+    if (spec.features().storage && spec.features().vaporised_oil)
       return stored(StorageTables::saturated_vaporised_water, pressure);
-    return features.vaporised_oil ? max(tables.wet_gas.branches.at(region, pressure)[0], 0) : Real(0);
+    return spec.features().vaporised_oil ? max(tables.wet_gas.branches.at(region, pressure)[0], 0) : Real(0);
   }
 
   /// `ratio` is what the phase holds of another: Rs in the solvent, Rv in gas.
   template <Phase phase, class Real>
   FLUVIA_FN PhaseFluid<Real> at(const Real& pressure, const Real& ratio) const {
-    if (features.storage) return stored_phase(phase, pressure, ratio);
-    if (features.tabulated_water && phase == water) return stored_phase(water, pressure, Real(0));
+    if (spec.features().storage) return stored_phase(phase, pressure, ratio);
+    if (spec.features().tabulated_water && phase == water) return stored_phase(water, pressure, Real(0));
     const PhaseFluid<Real> fluid = isothermal<phase>(pressure, ratio);
-    if (!features.thermal) return fluid;
+    if (!spec.features().thermal) return fluid;
     const int first = FluidTables::expansion_constants + 3 * phase;
     const Real warming = Real(temperature) - constant(first);
     return {fluid.shrinkage / (1 + warming * (constant(first + 1) + warming * constant(first + 2))),
@@ -110,14 +110,15 @@ struct Fluid {
   /// the gas.
   template <class Real>
   FLUVIA_FN Real enthalpy(int phase, const Real& pressure, const Real& shrinkage, const Real& ratio) const {
-    if (features.tabulated_water && phase == water)
+    if (spec.features().tabulated_water && phase == water)
       return shrinkage * constant(water) * stored(StorageTables::brine_enthalpy, pressure);
-    if (!features.storage) {
+    if (!spec.features().storage) {
       return density(phase, shrinkage, ratio) *
                  tables.specific_energy.at(region * phase_count + phase, Real(temperature))[0] +
              pressure;
     }
-    const Real of_brine = constant(features.solvent()) * stored(StorageTables::brine_enthalpy, pressure);
+    const Real of_brine =
+        constant(spec.features().solvent()) * stored(StorageTables::brine_enthalpy, pressure);
     const Real of_gas = constant(gas) * stored(StorageTables::gas_enthalpy, pressure);
     return shrinkage * (phase == gas ? of_gas + ratio * of_brine : of_brine + ratio * of_gas);
   }
@@ -143,10 +144,10 @@ struct Fluid {
 
   template <class Real>
   FLUVIA_FN Real density(int phase, const Real& shrinkage, const Real& ratio) const {
-    const Phase solvent = features.solvent();
-    if (phase == solvent && features.dissolved_gas)
+    const Phase solvent = spec.features().solvent();
+    if (phase == solvent && spec.features().dissolved_gas)
       return shrinkage * (constant(solvent) + ratio * constant(gas));
-    if (phase == gas && features.vaporised_oil)
+    if (phase == gas && spec.features().vaporised_oil)
       return shrinkage * (constant(gas) + ratio * constant(solvent));
     return shrinkage * constant(phase);
   }
@@ -157,12 +158,12 @@ struct Fluid {
     if constexpr (phase == water) {
       return liquid(FluidTables::water_constants, pressure);
     } else if constexpr (phase == oil) {
-      if (features.slightly_compressible_oil) return liquid(FluidTables::oil_constants, pressure);
-      if (!features.dissolved_gas) return tabulated(tables.dead_oil, pressure);
+      if (spec.features().slightly_compressible_oil) return liquid(FluidTables::oil_constants, pressure);
+      if (!spec.features().dissolved_gas) return tabulated(tables.dead_oil, pressure);
       const auto branch = tables.live_oil.branches.at(region, ratio);
       return tables.live_oil.at(branch, pressure - branch[0]);
     } else {
-      if (!features.vaporised_oil) return tabulated(tables.dry_gas, pressure);
+      if (!spec.features().vaporised_oil) return tabulated(tables.dry_gas, pressure);
       const auto branch = tables.wet_gas.branches.at(region, pressure);
       const Real saturated = branch[0];
       return tables.wet_gas.at(branch, select(saturated > 0, 1 - ratio / saturated, 0));
@@ -172,7 +173,7 @@ struct Fluid {
   /// Dissolved gas adds its apparent volume to the brine's. Water does not change the density of the gas.
   template <class Real>
   FLUVIA_FN PhaseFluid<Real> stored_phase(int phase, const Real& pressure, const Real& ratio) const {
-    const Phase brine = features.brine();
+    const Phase brine = spec.features().brine();
     if (phase == gas) {
       return {stored(StorageTables::gas_density, pressure) / (constant(gas) + ratio * constant(brine)),
               stored(StorageTables::gas_viscosity, pressure)};
@@ -247,7 +248,7 @@ struct IgnorePhases {
 template <class Region, class Real, class Visit = IgnorePhases>
 FLUVIA_FN Mixture<Real> mix(const Fluid<Region>& fluid, const Real& pressure,
                             const Array<Real, phase_count>& surface, const Visit& visit = {}) {
-  const Features& features = fluid.features;
+  const Features& features = fluid.spec.features();
   const Phase solvent = features.solvent();
   const Real& liquid = surface[solvent];
   const Real most_gas = fluid.saturated_dissolved_gas(pressure);

@@ -39,9 +39,8 @@ struct Anchors {
 };
 
 template <class Points>
-FLUVIA_FN auto anchors(const Features& features, RockCurve curve, const Points& at) {
+FLUVIA_FN auto anchors(bool oily, RockCurve curve, const Points& at) {
   using Result = Anchors<decltype(at(swl))>;
-  const bool oily = features.has(oil);
   switch (curve) {
     case water_permeability: return Result{at(swcr), oily ? 1 - at(sowcr) - at(sgl) : 1 - at(sgcr), at(swu)};
     case gas_permeability: return Result{at(sgcr), oily ? 1 - at(sogcr) - at(swl) : 1 - at(swcr), at(sgu)};
@@ -79,10 +78,10 @@ FLUVIA_FN Real remap(const Real& saturation, const Anchors<From>& from, const An
 }
 
 /// One set of a cell's curves. `own(plane)` is a plane of the cell's end points.
-template <class Region, class Own>
+template <class Region, class Own, class Spec = VariableSpec>
 struct RockCurves {
   const SaturationTables& tables;
-  Features features;
+  Spec spec;
   CurveSet set;
   Region region;
   Own own;
@@ -92,23 +91,28 @@ struct RockCurves {
   FLUVIA_FN auto constant(int k) const {
     return gather(tables.constants, region * SaturationTables::constant_count + k);
   }
-  FLUVIA_FN bool scales(EndPoint point) const { return features.end_point_planes[set][point] >= 0; }
+  FLUVIA_FN bool scales(EndPoint point) const {
+    return spec.features().scales_end_points() && spec.features().end_point_planes[set][point] >= 0;
+  }
   FLUVIA_FN Value end_point(EndPoint point) const {
-    return scales(point) ? own(features.end_point_planes[set][point]) : Value(constant(point));
+    return scales(point) ? own(spec.features().end_point_planes[set][point]) : Value(constant(point));
   }
 
   FLUVIA_FN Anchors<Value> span(RockCurve curve) const {
-    return anchors(features, curve, [&](EndPoint point) { return end_point(point); });
+    return anchors(spec.features().has(oil), curve, [&](EndPoint point) { return end_point(point); });
   }
 
   template <class Real>
   FLUVIA_FN Real operator()(RockCurve curve, const Real& saturation) const {
     const bool capillary = curve >= water_capillary_pressure;
     Real in_table = saturation;
+    if (!spec.features().scales_end_points())
+      return tables.curves.at(region * rock_curve_count + curve, saturation)[0];
     if (scales(swl) || scales(swcr) || scales(swu) || scales(sgl) || scales(sgcr) || scales(sgu) ||
         scales(sowcr) || scales(sogcr)) {
-      const auto table = anchors(features, curve, [&](EndPoint point) { return constant(point); });
-      in_table = remap(saturation, span(curve), table, features.three_point_scaling && !capillary);
+      const auto table =
+          anchors(spec.features().has(oil), curve, [&](EndPoint point) { return constant(point); });
+      in_table = remap(saturation, span(curve), table, spec.features().three_point_scaling && !capillary);
     }
     const Real value = tables.curves.at(region * rock_curve_count + curve, in_table)[0];
 
@@ -165,7 +169,7 @@ struct RockCurves {
 template <class Region, class Own>
 FLUVIA_FN RockCurves<Region, Own> rock_curves(const SaturationTables& tables, const Features& features,
                                               CurveSet set, const Region& region, const Own& own) {
-  return {tables, features, set, region, own};
+  return {tables, {features}, set, region, own};
 }
 
 }  // namespace fluvia::reservoir

@@ -179,7 +179,7 @@ void DeckRun::open_output(std::optional<int> resumed_reports) {
     return;
   }
   // On a CPU the kernels need every thread, and the memory that waiting frames would hold.
-  output_options_.overlap = session_.has_spare_thread() && session_.device().traits().massively_parallel;
+  output_options_.overlap = session_.has_spare_thread();
   auto writer = std::make_unique<Writer>(model(), *summary_, *destination.folder, output_options_, progress_,
                                          resumed_reports);
   writer->after_grid_files([this] { release_static_arrays(loaded_->model); });

@@ -38,6 +38,23 @@ struct Permute {
   }
 };
 
+/// result[i] = from[order[i]] + 2 from[order[i] + stride], or 0 where the order is negative.
+struct GatherNear {
+  using Launch = Lanes<>;
+  View<const int> order;
+  RealView from;
+  RealView result;
+  int stride;
+
+  template <class Spec, class Lane>
+  FLUVIA_FN void run(const Lane& lane) const {
+    using Scalar = typename Spec::Scalar;
+    const auto index = lane.load(order);
+    const auto values = lane.template gather_near<2>(index >= 0, from.as<Scalar>(), index, stride);
+    lane.store(result.as<Scalar>(), values[0] + 2 * values[1]);
+  }
+};
+
 /// A function that uses much of the maths, and its derivative.
 struct Differentiate {
   using Launch = Lanes<>;
