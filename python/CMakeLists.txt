@@ -11,8 +11,8 @@ target_link_options(_core PRIVATE -Wl,--exclude-libs,ALL)
 target_compile_options(nanobind-static PRIVATE -w)
 
 if(SKBUILD)
-  install(TARGETS _core DESTINATION fluvia)
-  install(TARGETS fluvia DESTINATION ${SKBUILD_SCRIPTS_DIR})
+  install(TARGETS _core fluvia DESTINATION fluvia)
+  install(PROGRAMS launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME fluvia)
 else()
   # With this folder on PYTHONPATH, the package works without being installed.
   set(package ${CMAKE_CURRENT_BINARY_DIR}/fluvia)

@@ -132,7 +132,7 @@ class Launch:
 
     def on_message(self, line: str) -> None:
         self.log.append(line)
-        if line.startswith("note: ") and self._progress is not False:
+        if line.startswith(("note: ", "Compiling ")) and self._progress is not False:
             self._draw("")
             print(line, file=sys.stderr)
 

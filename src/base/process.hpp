@@ -15,8 +15,9 @@ struct ProcessResult {
 };
 
 /// Runs a program without a shell and waits for it. Ctrl-C does not reach it; if the thread is interrupted,
-/// it is ended with its children.
-ProcessResult run_process(const std::vector<std::string>& command);
+/// it is ended with its children. `variables`, each as NAME=VALUE, come before this process's environment.
+ProcessResult run_process(const std::vector<std::string>& command,
+                          const std::vector<std::string>& variables = {});
 
 /// Where PATH has the program `name`. A name with a slash is taken as a path.
 std::optional<std::filesystem::path> find_program(const std::string& name);

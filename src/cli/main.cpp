@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "cli/cache.hpp"
 #include "cli/commands.hpp"
 #include "cli/flow.hpp"
 #include "comm/communicator.hpp"
@@ -13,24 +14,17 @@ namespace {
 constexpr int failed = 1;
 constexpr int bad_input = 2;
 
-void add_run_options(CLI::App& app, RunOptions& options) {
-  app.add_option("--out", options.out, "Folder for the results; by default INPUT-results")->type_name("DIR");
+/// Those that shape the kernels.
+void add_model_options(CLI::App& app, RunOptions& options) {
   app.add_option("--device", options.device,
                  "auto, cpu, reference, cuda[:N], hip[:N], opencl[:N] or sycl[:N]");
   app.add_option("--threads", options.threads, "CPU threads; by default all")->check(CLI::Range(1, 4096));
-  auto* force = app.add_flag("--force", options.force, "Replace the results of an earlier run");
-  app.add_flag("--resume", options.resume, "Go on from the last checkpoint in --out")->excludes(force);
-  app.add_option("--from", options.from, "Start from the last checkpoint of the run in this folder")
-      ->type_name("DIR");
   app.add_option("--steps", options.steps, "Stop after this many steps")->check(CLI::PositiveNumber);
-  app.add_option("--until", options.until, "Stop at this time, in the case's unit")
-      ->check(CLI::PositiveNumber);
   app.add_option("--precision", options.precision)->check(CLI::IsMember({"double", "single"}));
   app.add_option("--allow", options.allow, "Run a deck although this keyword is unsupported")
       ->type_name("KEYWORD")
       ->delimiter(',')
       ->allow_extra_args(false);
-  app.add_flag("--check", options.check, "Check the input, describe the case and stop");
   app.add_flag("--quiet", options.quiet, "Show no progress");
   const auto set = [&options](const std::vector<std::string>& pairs) {
     for (const std::string& pair : pairs) {
@@ -42,6 +36,42 @@ void add_run_options(CLI::App& app, RunOptions& options) {
   app.add_option_function<std::vector<std::string>>("--set", set, "Override one setting")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+}
+
+void add_run_options(CLI::App& app, RunOptions& options) {
+  app.add_option("--out", options.out, "Folder for the results; by default INPUT-results")->type_name("DIR");
+  auto* force = app.add_flag("--force", options.force, "Replace the results of an earlier run");
+  app.add_flag("--resume", options.resume, "Go on from the last checkpoint in --out")->excludes(force);
+  app.add_option("--from", options.from, "Start from the last checkpoint of the run in this folder")
+      ->type_name("DIR");
+  app.add_option("--until", options.until, "Stop at this time, in the case's unit")
+      ->check(CLI::PositiveNumber);
+  app.add_flag("--check", options.check, "Check the input, describe the case and stop");
+  add_model_options(app, options);
+}
+
+CLI::App& add_solver(CLI::App& app, const SolverCommand& command, Inputs& inputs) {
+  CLI::App& subcommand = *app.add_subcommand(command.name, command.description);
+  for (const std::string& name : command.inputs) {
+    subcommand.add_option_function<std::string>(name, [&](const auto& file) { inputs.emplace_back(file); })
+        ->required();
+  }
+  return subcommand;
+}
+
+void add_cache_command(CLI::App& app, Inputs& inputs, RunOptions& options, RunOutcome& outcome) {
+  CLI::App& cache = *app.add_subcommand("cache", "Show, fill or clear the cache of compiled kernels");
+  cache.require_subcommand(0, 1);
+  cache.callback([] { std::cout << describe_cache(); });
+  cache.add_subcommand("clear", "Remove all compiled kernels")->callback([] { std::cout << clear_cache(); });
+  CLI::App& fill =
+      *cache.add_subcommand("fill", "Compile the kernels of a case, for machines without a compiler");
+  fill.require_subcommand(1);
+  for (const SolverCommand& command : solver_commands()) {
+    CLI::App& subcommand = add_solver(fill, command, inputs);
+    add_model_options(subcommand, options);
+    subcommand.callback([&, command] { outcome = fill_cache(command, inputs, options); });
+  }
 }
 
 int run(int argc, char** argv) {
@@ -61,11 +91,7 @@ int run(int argc, char** argv) {
   RunOutcome outcome;
   Inputs inputs;
   for (const SolverCommand& command : solver_commands()) {
-    CLI::App& subcommand = *app.add_subcommand(command.name, command.description);
-    for (const std::string& name : command.inputs) {
-      subcommand.add_option_function<std::string>(name, [&](const auto& file) { inputs.emplace_back(file); })
-          ->required();
-    }
+    CLI::App& subcommand = add_solver(app, command, inputs);
     add_run_options(subcommand, options);
     subcommand.callback([&, command] { outcome = command.run(inputs, options); });
   }
@@ -75,6 +101,7 @@ int run(int argc, char** argv) {
       std::cout << command.text();
     });
   }
+  add_cache_command(app, inputs, options, outcome);
   std::string name;
   CLI::App& example = *app.add_subcommand("example", "List the examples, or write one out");
   example.add_option("NAME", name);

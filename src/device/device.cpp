@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <utility>
 
 #include "base/process.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "device/kept_programs.hpp"
+#include "device/kernel_cache.hpp"
 #include "device/module.hpp"
 #include "device/module_record.hpp"
 #include "fluvia/error.hpp"
@@ -67,6 +69,7 @@ void Device::compile_modules() {
     std::erase_if(uncompiled_, [&](Module* module) {
       return (module->program_ = kept->find(module->source_)) != nullptr;
     });
+  const int earlier_compilations = KernelCache::compilations();
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> given_up = false;
   const auto work = [&] {
@@ -80,8 +83,11 @@ void Device::compile_modules() {
   for (auto& helper : helpers) helper = std::async(std::launch::async, work);
   try {
     for (auto& helper : helpers) {
-      while (helper.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready)
+      while (helper.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
         check_interruption();
+        if (on_compiling_ && KernelCache::compilations() > earlier_compilations)
+          std::exchange(on_compiling_, {})();
+      }
       helper.get();
     }
   } catch (...) {

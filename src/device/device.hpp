@@ -101,6 +101,9 @@ class Device {
   /// Adds a remark to the description.
   void remark(const std::string& text) { traits_.description += "; " + text; }
 
+  /// `tell` is called, on the thread that launches, when the device first has to wait for a compiler.
+  void on_compiling(std::function<void()> tell) { on_compiling_ = std::move(tell); }
+
   /// Compiles, side by side, the modules that are not compiled yet. The first launch does this too.
   void compile_modules();
 
@@ -136,6 +139,7 @@ class Device {
   Counters counters_;
   Workers workers_;
   bool timed_ = false;
+  std::function<void()> on_compiling_;
   std::vector<Module*> uncompiled_;
 };
 

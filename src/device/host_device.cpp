@@ -8,7 +8,6 @@
 #include <map>
 
 #include "base/memory.hpp"
-#include "base/process.hpp"
 #include "base/text.hpp"
 #include "device/toolchain.hpp"
 
@@ -45,24 +44,9 @@ Traits with_host_facts(Traits traits) {
   return traits;
 }
 
-std::filesystem::path find_compiler() {
-  if (const auto chosen = environment("FLUVIA_CXX")) {
-    if (const auto path = find_program(*chosen)) return *path;
-    throw InputError(
-        fmt::format("FLUVIA_CXX names {}, which is not a program; set it to a C++ compiler", *chosen));
-  }
-  for (const char* name : {"g++", "clang++", "c++"}) {
-    if (const auto path = find_program(name)) return *path;
-  }
-  throw InputError(
-      "kernels are compiled at run time, and PATH has no C++ compiler; install one "
-      "(on Debian: apt install g++) or set FLUVIA_CXX to its path");
-}
-
 }  // namespace
 
-HostDevice::HostDevice(Traits traits)
-    : Device(with_host_facts(std::move(traits))), compiler_(find_compiler()) {
+HostDevice::HostDevice(Traits traits) : Device(with_host_facts(std::move(traits))) {
   if (!cache_.remark().empty()) remark(cache_.remark());
 }
 
@@ -70,13 +54,9 @@ void HostDevice::copy_bytes(void* to, const void* from, std::size_t bytes) { std
 
 void HostDevice::zero_bytes(void* address, std::size_t bytes) { std::memset(address, 0, bytes); }
 
-SharedLibrary HostDevice::compile(const ModuleSource& source, const std::string& entry_header,
-                                  const std::vector<std::string>& options) const {
-  const std::string text = source.text(entry_header);
-  std::vector<std::string> command = {compiler_, "-std=c++17",          "-fPIC",
-                                      "-shared", "-fvisibility=hidden", "-w"};
-  command.insert(command.end(), options.begin(), options.end());
-  return load_library(cache_, command, source.name, text, processor_identity());
+SharedLibrary HostDevice::compile(const std::vector<std::string>& command, const std::string& module,
+                                  const std::string& text) const {
+  return load_library(cache_, command, module, text, processor_identity());
 }
 
 }  // namespace fluvia::device

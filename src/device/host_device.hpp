@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,7 +9,7 @@
 
 namespace fluvia::device {
 
-/// What the `cpu` and `reference` devices share: the host's memory and its C++ compiler.
+/// What the `cpu` and `reference` devices share: the host's memory and its kernel cache.
 class HostDevice : public Device {
  public:
   void copy_bytes(void* to, const void* from, std::size_t bytes) override;
@@ -23,11 +22,13 @@ class HostDevice : public Device {
   void upload_bytes(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
   void download_bytes(void* to, const void* from, std::size_t bytes) override { copy(to, from, bytes); }
 
-  SharedLibrary compile(const ModuleSource& source, const std::string& entry_header,
-                        const std::vector<std::string>& options) const;
+  /// From the cache, or else compiled for this processor.
+  SharedLibrary compile(const std::vector<std::string>& command, const std::string& module,
+                        const std::string& text) const;
+
+  const KernelCache& cache() const { return cache_; }
 
  private:
-  std::filesystem::path compiler_;
   KernelCache cache_;
 };
 

@@ -7,11 +7,14 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include <algorithm>
+#include <atomic>
 #include <thread>
 
 #include "base/files.hpp"
 #include "base/interruption.hpp"
 #include "base/process.hpp"
+#include "base/text.hpp"
 #include "fluvia/error.hpp"
 
 namespace fluvia::device {
@@ -21,6 +24,18 @@ constexpr std::size_t checksum_length = 8;
 
 std::string checksum(std::string_view bytes) {
   return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+std::atomic<int> compilations_begun = 0;
+
+std::string entry_name(std::string_view module, std::string_view key) {
+  return fmt::format("{}-{:016x}{}", module, std::hash<std::string_view>{}(key), checksum(key));
+}
+
+bool is_entry_name(std::string_view name) {
+  constexpr std::size_t digits = 16 + checksum_length;
+  const std::size_t dash = name.find_last_not_of("0123456789abcdef");
+  return dash != std::string_view::npos && name[dash] == '-' && name.size() - dash - 1 == digits;
 }
 
 /// Makes the ranks that want one module wait for the first. Where a file system has no locks, all compile.
@@ -86,8 +101,17 @@ std::filesystem::path KernelCache::default_folder() {
   return temporary_cache();
 }
 
-KernelCache::KernelCache(const std::filesystem::path& folder)
-    : folder_(own_folder(std::filesystem::absolute(folder))) {
+double KernelCache::default_limit() {
+  const std::string given = environment("FLUVIA_CACHE_MB").value_or("2000");
+  const std::optional<double> megabytes = parse_number(given);
+  if (!megabytes || *megabytes < 0)
+    throw InputError(
+        fmt::format("FLUVIA_CACHE_MB is \"{}\"; give a number of megabytes, such as 500", given));
+  return 1e6 * *megabytes;
+}
+
+KernelCache::KernelCache(const std::filesystem::path& folder, double limit)
+    : folder_(own_folder(std::filesystem::absolute(folder))), limit_(limit) {
   if (!folder_.empty()) return;
   folder_ = own_folder(std::filesystem::absolute(temporary_cache()));
   remark_ = fmt::format("{} cannot be written, so kernels are {}", folder.string(),
@@ -96,24 +120,66 @@ KernelCache::KernelCache(const std::filesystem::path& folder)
 
 KernelCache::Entry KernelCache::find_or_compile(std::string_view name, std::string_view key,
                                                 const std::function<std::string()>& compile) const {
-  if (folder_.empty()) return {.binary = compile()};
-  Entry entry{folder_ / fmt::format("{}-{:016x}{}", name, std::hash<std::string_view>{}(key), checksum(key))};
-  const auto found = [&] {
-    if (!std::filesystem::exists(entry.file)) return false;
-    const std::string stored = read_file(entry.file);
-    entry.binary = stored.substr(0, stored.size() - std::min(stored.size(), checksum_length));
-    return !entry.binary.empty() && stored.ends_with(checksum(entry.binary));
-  };
-  if (found()) return entry;
-  const Turn turn(entry.file.string() + ".lock");
-  if (found()) return entry;
-  entry.binary = compile();
+  if (folder_.empty()) {
+    ++compilations_begun;
+    return {.binary = compile()};
+  }
+  const std::filesystem::path file = folder_ / entry_name(name, key);
+  if (auto found = find_in(folder_, name, key)) {
+    utimensat(AT_FDCWD, file.c_str(), nullptr, 0);  // The time of a file is that of its last use.
+    return *std::move(found);
+  }
+  ++compilations_begun;
+  const Turn turn(file.string() + ".lock");
+  if (auto found = find_in(folder_, name, key)) return *std::move(found);
+  Entry entry{.file = file, .binary = compile()};
   try {
-    write_file(entry.file, entry.binary + checksum(entry.binary));
+    write_file(file, entry.binary + checksum(entry.binary));
+    make_room();
   } catch (const std::runtime_error&) {
     entry.file.clear();  // The disk or the quota is full, which costs the next run a compilation.
   }
   return entry;
+}
+
+std::optional<KernelCache::Entry> KernelCache::find_in(const std::filesystem::path& folder,
+                                                       std::string_view name, std::string_view key) {
+  Entry entry{.file = folder / entry_name(name, key)};
+  std::string stored;
+  try {
+    stored = read_file(entry.file);
+  } catch (const InputError&) {
+    return {};
+  }
+  entry.binary = stored.substr(0, stored.size() - std::min(stored.size(), checksum_length));
+  if (entry.binary.empty() || !stored.ends_with(checksum(entry.binary))) return {};
+  return entry;
+}
+
+std::vector<KernelCache::Listed> KernelCache::list(const std::filesystem::path& folder) {
+  std::vector<Listed> entries;
+  std::error_code gone;  // Another run may be making room.
+  for (const auto& file : std::filesystem::directory_iterator(folder, gone)) {
+    if (!is_entry_name(file.path().filename().native())) continue;
+    const auto last_used = file.last_write_time(gone);
+    const auto bytes = static_cast<double>(file.file_size(gone));
+    if (!gone) entries.push_back({.last_used = last_used, .file = file.path(), .bytes = bytes});
+  }
+  std::ranges::sort(entries, {}, &Listed::last_used);
+  return entries;
+}
+
+int KernelCache::compilations() { return compilations_begun; }
+
+void KernelCache::make_room() const {
+  const std::vector<Listed> entries = list(folder_);
+  double bytes = 0;
+  for (const Listed& entry : entries) bytes += entry.bytes;
+  for (const Listed& entry : entries) {
+    if (bytes <= limit_) return;
+    unlink(entry.file.c_str());
+    bytes -= entry.bytes;
+  }
 }
 
 std::string file_identity(const std::filesystem::path& file) {

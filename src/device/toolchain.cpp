@@ -38,18 +38,28 @@ void throw_compile_error(const std::string& compiler, const std::string& module,
   throw Error(fmt::format("{} cannot compile the kernels of {}:\n{}", compiler, module, log.substr(0, 6000)));
 }
 
-SharedLibrary load_library(const KernelCache& cache, std::vector<std::string> command,
+std::string compile_library(std::vector<std::string> command, const std::string& module,
+                            const std::string& text) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "module.cpp", text);
+  command.insert(command.end(), {folder.path() / "module.cpp", "-o", folder.path() / "module.so"});
+  // zig would keep a copy of each module for ever.
+  const std::string here = folder.path();
+  const ProcessResult result =
+      run_process(command, {"ZIG_GLOBAL_CACHE_DIR=" + here, "ZIG_LOCAL_CACHE_DIR=" + here});
+  if (result.status != 0) throw_compile_error(command.front(), module, result.output);
+  return read_file(folder.path() / "module.so");
+}
+
+SharedLibrary load_library(const KernelCache& cache, const std::vector<std::string>& command,
                            const std::string& module, const std::string& text, const std::string& processor,
                            int flags) {
   const std::string key = join(command, " ") + file_identity(command.front()) + processor + text;
-  const auto compile = [&] {
-    const TemporaryFolder folder;
-    write_file(folder.path() / "module.cpp", text);
-    command.insert(command.end(), {folder.path() / "module.cpp", "-o", folder.path() / "module.so", "-lm"});
-    run_compiler(command, module);
-    return read_file(folder.path() / "module.so");
-  };
-  const KernelCache::Entry entry = cache.find_or_compile(module, key, compile);
+  return load_entry(
+      cache.find_or_compile(module, key, [&] { return compile_library(command, module, text); }), flags);
+}
+
+SharedLibrary load_entry(const KernelCache::Entry& entry, int flags) {
   if (entry.file.empty()) return load_from_memory(entry.binary, flags);
   try {
     return SharedLibrary(entry.file, flags);

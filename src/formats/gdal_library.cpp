@@ -3,34 +3,53 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/process.hpp"
+#include "base/site_packages.hpp"
 #include "base/text.hpp"
 
 namespace fluvia::formats {
 namespace {
 
-std::string find_library() {
-  if (const auto chosen = environment("FLUVIA_GDAL")) return *chosen;
+std::optional<std::string> system_gdal() {
+  if (auto chosen = environment("FLUVIA_GDAL")) return chosen;
   // Each release since GDAL 3.2 has a new number, and the C interface stays the same.
   for (int release = 50; release >= 28; --release) {
     std::string name = fmt::format("libgdal.so.{}", release);
     if (dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr) return name;
   }
+  return {};
+}
+
+/// It reads fewer formats than a system's usually does.
+std::string gdal_of_rasterio() {
+  if (const auto folder = in_site_packages("rasterio.libs")) {
+    for (const auto& file : std::filesystem::directory_iterator(*folder)) {
+      if (file.path().filename().string().starts_with("libgdal")) return file.path();
+    }
+  }
   throw InputError(
       "rasters are read and written with GDAL 3.2 or later, which is not installed; install it (on Debian: "
-      "apt install "
-      "gdal-bin) or set FLUVIA_GDAL to the path of libgdal.so");
+      "apt install gdal-bin) or set FLUVIA_GDAL to the path of libgdal.so");
 }
 
 }  // namespace
 
-Gdal::Gdal() : library_(find_library(), RTLD_NODELETE) {
+Gdal::Gdal(const std::optional<std::string>& of_system)
+    : library_(of_system ? *of_system : gdal_of_rasterio(), RTLD_NODELETE) {
   using Handler = void(int, int, const char*);
   library_.symbol<Handler*(Handler*)>("CPLSetErrorHandler")([](int, int, const char*) {});
   const auto configure = library_.symbol<void(const char*, const char*)>("CPLSetConfigOption");
   configure("AAIGRID_DATATYPE", "Float64");  // Else GDAL reads a whole ASCII grid to choose a type.
   configure("GDAL_CACHEMAX", "64");          // MB. Each block is used once.
+  if (!of_system) {
+    const std::filesystem::path package = in_site_packages("rasterio").value_or("");
+    const std::string projections = package / "proj_data";
+    const std::array<const char*, 2> folders{projections.c_str(), nullptr};
+    library_.symbol<void(Options)>("OSRSetPROJSearchPaths")(folders.data());
+    configure("GDAL_DATA", (package / "gdal_data").c_str());
+  }
   library_.symbol<void()>("GDALAllRegister")();
 }
 
@@ -55,7 +74,7 @@ void Gdal::add_parts(Handle dataset, std::vector<std::filesystem::path>& parts) 
 }
 
 const Gdal& Gdal::get() {
-  static const Gdal gdal;
+  static const Gdal gdal(system_gdal());
   return gdal;
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,8 @@ class Gdal {
   void add_parts(Handle dataset, std::vector<std::filesystem::path>& parts) const;
 
  private:
-  Gdal();
+  /// Without a library `of_system`, that of the Python package rasterio serves.
+  explicit Gdal(const std::optional<std::string>& of_system);
 
   device::SharedLibrary library_;
 

@@ -7,6 +7,7 @@
 #include <regex>
 #include <string>
 
+#include "base/site_packages.hpp"
 #include "base/text.hpp"
 #include "fluvia/error.hpp"
 
@@ -50,7 +51,8 @@ std::string in_standard_terms(std::string_view text) {
 ut_system* unit_database() {
   static ut_system* const database = [] {
     ut_set_error_message_handler(ut_ignore);
-    return ut_read_xml(nullptr);
+    const auto shipped = in_site_packages("fluvia/udunits/udunits2.xml");
+    return ut_read_xml(shipped ? shipped->c_str() : nullptr);
   }();
   if (database == nullptr) {
     throw Error(

@@ -259,6 +259,9 @@ void Session::take_up_device() {
   device_->set_workers(workers_);
   if (algorithms_ != "auto") device_->set_massively_parallel(algorithms_ == "gpu");
   if (profile_) device_->keep_time();
+  if (!options_.quiet)
+    device_->on_compiling(
+        [this] { print("Compiling kernels for this model; later runs find them in the cache"); });
   phases_.watch(*device_, profile_);
   const device::Traits& traits = device_->traits();
   print(fmt::format("Running on {} ({}){}", traits.name, traits.description,

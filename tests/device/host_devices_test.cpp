@@ -34,7 +34,10 @@ TEST(CpuDevice, AMissingCompilerIsAnErrorWithTheRemedy) {
   const std::string compiler = environment("FLUVIA_CXX").value_or("");
   setenv("PATH", "/nowhere", 1);
   unsetenv("FLUVIA_CXX");
-  EXPECT_TRUE(testing::fails_with([] { open_device("cpu"); }, {"no C++ compiler", "apt install g++"}));
+  const auto device = open_device("cpu");
+  const probes::ProbeModule probes(*device, Precision::double_);
+  EXPECT_TRUE(
+      testing::fails_with([&] { device->compile_modules(); }, {"no C++ compiler", "apt install g++"}));
   setenv("PATH", path.c_str(), 1);
   setenv("FLUVIA_CXX", compiler.c_str(), 1);
 }
@@ -62,6 +65,25 @@ TEST(KernelCache, CompilesOnceForEachKeyAndMendsADamagedEntry) {
   EXPECT_EQ(cache.find_or_compile("module", "other key", compile).binary, "binary 2");
   write_file(entry.file, "B" + read_file(entry.file).substr(1));
   EXPECT_EQ(cache.find_or_compile("module", "key", compile).binary, "binary 3");
+}
+
+TEST(KernelCache, BeyondItsLimitDropsWhatHasGoneUnusedForLongest) {
+  const TemporaryFolder folder;
+  const KernelCache cache(folder.path(), 2500);
+  const std::filesystem::path foreign = folder.path() / "notes";
+  write_file(foreign, std::string(5000, 'x'));
+  const auto use = [&](const char* key) {
+    return cache.find_or_compile("module", key, [] { return std::string(1000, 'x'); }).file;
+  };
+  const auto now = std::filesystem::file_time_type::clock::now();
+  const auto oldest = use("oldest");
+  const auto unused = use("unused");
+  std::filesystem::last_write_time(oldest, now - std::chrono::hours(2));
+  std::filesystem::last_write_time(unused, now - std::chrono::hours(1));
+  use("oldest");
+  const auto newest = use("newest");
+  EXPECT_FALSE(exists(unused));
+  EXPECT_TRUE(exists(oldest) && exists(newest) && exists(foreign));
 }
 
 TEST(KernelCache, RefusesAFolderThatOthersCanWrite) {

@@ -5,8 +5,12 @@
 
 #include <algorithm>
 
+#include "base/process.hpp"
+#include "device/cpu/compile_command.hpp"
 #include "device/cpu/page_pool.hpp"
+#include "device/cpu/portable_modules.hpp"
 #include "device/host_device.hpp"
+#include "device/toolchain.hpp"
 
 namespace fluvia::device {
 namespace {
@@ -85,7 +89,7 @@ class CpuProgram final : public Program {
 
 class CpuDevice final : public HostDevice {
  public:
-  CpuDevice(int threads, std::string architecture)
+  CpuDevice(int threads, std::optional<std::string> architecture)
       : HostDevice({.name = "cpu",
                     .description = fmt::format("{} thread{}", threads, threads == 1 ? "" : "s"),
                     .threads = threads}),
@@ -96,26 +100,27 @@ class CpuDevice final : public HostDevice {
   void release_bytes(void* address) noexcept override { pool_.release(address); }
 
   std::unique_ptr<Program> build(const ModuleSource& source) override {
-    std::vector<std::string> options = {
-        "-O3",           "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=fast",
-        "-fopenmp-simd", "-fno-exceptions"};
-#ifdef __x86_64__
-    options.insert(options.end(), {"-march=" + architecture_, "-mprefer-vector-width=512"});
-#else
-    options.push_back("-mcpu=" + architecture_);
-#endif
-    return std::make_unique<CpuProgram>(compile(source, "device/cpu/kernels/entry.hpp", options), source,
-                                        traits().threads);
+    return std::make_unique<CpuProgram>(load(source), source, traits().threads);
   }
 
-  std::string architecture_;
+  SharedLibrary load(const ModuleSource& source) const {
+    const std::string text = source.text("device/cpu/kernels/entry.hpp");
+    if (!architecture_) {
+      if (const auto portable = find_portable_module(cache(), source.name, text))
+        return load_entry(*portable);
+    }
+    return compile(compile_command(architecture_.value_or("native")), source.name, text);
+  }
+
+  std::optional<std::string> architecture_;
   PagePool pool_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_cpu_device(int threads, const std::string& architecture) {
-  return std::make_unique<CpuDevice>(threads > 0 ? threads : omp_get_max_threads(), architecture);
+std::unique_ptr<Device> open_cpu_device(int threads, const std::optional<std::string>& architecture) {
+  return std::make_unique<CpuDevice>(threads > 0 ? threads : omp_get_max_threads(),
+                                     architecture ? architecture : environment("FLUVIA_CPU_ARCH"));
 }
 
 }  // namespace fluvia::device

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "device/device.hpp"
@@ -8,7 +9,8 @@
 namespace fluvia::device {
 
 /// The host's vector units on `threads` threads; 0 takes all that the process may use. `architecture`
-/// is the compiler's name for the instruction set, which tests change to reach the narrower packs.
-std::unique_ptr<Device> open_cpu_device(int threads, const std::string& architecture = "native");
+/// is GCC's name for the instruction set, and by default `$FLUVIA_CPU_ARCH`. Without either, a portable
+/// module serves if there is one, and the others are compiled for this very processor.
+std::unique_ptr<Device> open_cpu_device(int threads, const std::optional<std::string>& architecture = {});
 
 }  // namespace fluvia::device

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/process.hpp"
+#include "base/site_packages.hpp"
 
 namespace fluvia::device {
 namespace {
@@ -12,9 +13,13 @@ namespace {
 /// For each major release, newest first, the places where it may be.
 std::vector<std::vector<std::string>> candidates() {
   if (const auto chosen = environment("FLUVIA_NVRTC")) return {{*chosen}};
+  std::vector<std::string> roots = {"$CUDA_HOME", "$CONDA_PREFIX", "/usr/local/cuda"};
+  for (const char* package : {"nvidia/cu13", "nvidia/cuda_nvrtc"}) {
+    if (const auto folder = in_site_packages(package)) roots.push_back(*folder);
+  }
   std::vector<std::vector<std::string>> releases;
   for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) {
-    releases.push_back(library_candidates(name, {"$CUDA_HOME", "$CONDA_PREFIX", "/usr/local/cuda"}));
+    releases.push_back(library_candidates(name, roots));
   }
   return releases;
 }
@@ -24,8 +29,8 @@ std::vector<std::vector<std::string>> candidates() {
 std::shared_ptr<const Nvrtc> Nvrtc::find(int capability, int driver_version) {
   const int newest = std::min(driver_version / 1000, capability < 75 ? 12 : 13);
   const std::string remedy = fmt::format(
-      "install NVRTC {} from the CUDA toolkit or NVIDIA's Python package, and set FLUVIA_NVRTC to its "
-      "libnvrtc.so if it is in no standard place",
+      "install NVRTC {} with pip install 'fluvia[cuda]' or from the CUDA toolkit, and set FLUVIA_NVRTC to "
+      "its libnvrtc.so if it is in no standard place",
       newest);
   std::string obstacle;
   for (const auto& places : candidates()) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstring>
 
+#include "device/host_compiler.hpp"
 #include "device/host_device.hpp"
 
 #ifndef __has_feature
@@ -56,9 +57,11 @@ class ReferenceDevice final : public HostDevice {
 #if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
     options.insert(options.end(), {"-fsanitize=address,undefined", "-fno-sanitize-recover=all"});
 #endif
-    return std::make_unique<ReferenceProgram>(compile(source, "device/reference/kernels/entry.hpp", options),
-                                              source);
+    const std::string text = source.text("device/reference/kernels/entry.hpp");
+    return std::make_unique<ReferenceProgram>(compile(compiler_.command(options), source.name, text), source);
   }
+
+  HostCompiler compiler_;
 };
 
 }  // namespace
