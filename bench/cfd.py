@@ -6,10 +6,11 @@ from __future__ import annotations
 import argparse
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from cfd_box import POINT_SETS, box
-from timing import ROOT, measure
+from timing import INSTRUCTION_SETS, ROOT, headline, measure, median_figures, speed_ups
 
 STEP = 2e-4
 CASE = """
@@ -47,11 +48,15 @@ def write_case(folder: Path, steps: int) -> Path:
 
 
 def pyfr_seconds(program: str, folder: Path, steps: int) -> float:
-    """The CPU time of `steps` steps, as the difference of two runs after one that compiles."""
-    measure([program, "import", folder / "box.msh", folder / "box.pyfrm"])
+    """The CPU time of `steps` steps, as the difference of two runs."""
     command = [program, "run", "-b", "openmp", folder / "box.pyfrm"]
-    runs = [measure([*command, write_case(folder, n)], {"OMP_NUM_THREADS": "1"}) for n in (1, 1, steps + 1)]
-    return runs[2].cpu_seconds - runs[1].cpu_seconds
+    if not (folder / "box.pyfrm").exists():
+        measure([program, "import", folder / "box.msh", folder / "box.pyfrm"])
+        measure([*command, write_case(folder, 1)])  # Compiles its kernels.
+    short, long = (
+        measure([*command, write_case(folder, n)], {"OMP_NUM_THREADS": "1"}) for n in (1, steps + 1)
+    )
+    return long.cpu_seconds - short.cpu_seconds
 
 
 def main() -> None:
@@ -63,22 +68,29 @@ def main() -> None:
     parser.add_argument("--steps", type=int, default=10)
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--threads", default=1)
+    parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "box.msh").write_text(box(args.shape, args.cells))
         command = [args.program, "cfd", folder / "box.msh", write_case(folder, args.steps)]
         command += ["--out", folder / "out", "--device", args.device, "--threads", args.threads]
-        run = measure([*command, "--set", "profile=true"])
-        record = json.loads((folder / "out" / "run.json").read_text())
-        points = record["counts"]["solution_points"]
-        work = 5 * points * record["counts"]["right_hand_sides"] / 1e6
-        rate = work / record["seconds"]["steps"]
-        print(f"Fluvia: {rate:.0f} million DoF RHS/s, {run.peak_bytes / points:.0f} bytes a point")
-        print(f"  the whole run: {run.wall_seconds:.1f} s of wall time, {run.cpu_seconds:.1f} s of CPU time")
+
+        def ours(name: str) -> float:
+            measure([*command, "--force", "--set", "profile=true"], INSTRUCTION_SETS[name])
+            return float(json.loads((folder / "out" / "run.json").read_text())["seconds"]["steps"])
+
+        programs = {name: partial(ours, name) for name in INSTRUCTION_SETS}
         if args.pyfr:
-            theirs = work / pyfr_seconds(args.pyfr, folder, args.steps)
-            print(f"PyFR: {theirs:.0f} million DoF RHS/s; ratio {rate / theirs:.2f}")
+            programs["PyFR"] = partial(pyfr_seconds, args.pyfr, folder, args.steps)
+        seconds = median_figures(programs, args.repeats)
+        counts = json.loads((folder / "out" / "run.json").read_text())["counts"]
+    work = 5 * counts["solution_points"] * counts["right_hand_sides"] / 1e6
+    for name, time in seconds.items():
+        print(f"{name}: {work / time:.0f} million DoF RHS/s")
+    if args.pyfr:
+        target = {"hex": 4, "tet": 3}.get(args.shape, "")
+        headline(f"CFD against PyFR, {args.shape}", target, *speed_ups(seconds, "PyFR"))
 
 
 if __name__ == "__main__":

@@ -10,15 +10,16 @@ import math
 import statistics
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import rasterio
 from numpy.typing import NDArray
-from timing import ROOT, Measurement, measure
+from timing import INSTRUCTION_SETS, ROOT, Measurement, headline, in_turns, measure, speed_ups
 
 GRAVITY = 9.8  # ANUGA's.
 UPSTREAM, DOWNSTREAM = 10.0, 1.0
@@ -51,14 +52,16 @@ class Bench:
     folder: Path
     repeats: int
 
-    def run(self, case: str, *options: object, repeats: int = 0) -> Run:
+    def run(
+        self, case: str, *options: object, repeats: int = 0, environment: Mapping[str, str] | None = None
+    ) -> Run:
         """The median of several runs; the first may compile the kernels."""
         (self.folder / "case.toml").write_text(case)
         command = [self.program, "flood", self.folder / "case.toml", "--out", self.folder / "out", "--force"]
         command += ["--quiet", "--device", "cpu", "--threads", "1"]
         runs = []
         for _ in range(repeats or self.repeats):
-            whole = measure([*command, *options])
+            whole = measure([*command, *options], environment)
             record = json.loads((self.folder / "out" / "run.json").read_text())
             share = min(whole.cpu_seconds / whole.wall_seconds, 1)
             runs.append(Run(record["seconds"]["steps"] * share, record["counts"]["steps"], whole))
@@ -115,17 +118,20 @@ def against_anuga(bench: Bench, python: str) -> None:
         measure([python, script, case, result, scheme], {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"})
         return dict(json.loads(result.read_text()))
 
-    rounds = [(bench.run(our_case, repeats=1), anuga("DE0"), anuga("DE1")) for _ in range(bench.repeats)]
-    ours, *peers = zip(*rounds, strict=True)
-    seconds = statistics.median(run.seconds for run in ours)
+    def fluvia(environment: Mapping[str, str]) -> dict[str, Any]:
+        run = bench.run(our_case, repeats=1, environment=environment)
+        with (bench.folder / "out" / "gauges.csv").open() as file:
+            found = dict(zip(sampled, (float(row["depth"]) for row in csv.DictReader(file)), strict=True))
+        return {"seconds": run.seconds, "steps": run.steps, "depths": found}
+
+    programs = {name: partial(fluvia, environment) for name, environment in INSTRUCTION_SETS.items()}
+    programs |= {f"ANUGA's {scheme}": partial(anuga, scheme) for scheme in ("DE0", "DE1")}
     print(f"Dam break on {len(triangles)} triangles")
-    with (bench.folder / "out" / "gauges.csv").open() as file:
-        report("Fluvia", seconds, ours[0].steps, [float(row["depth"]) for row in csv.DictReader(file)])
-    for scheme, runs in zip(("DE0", "DE1"), peers, strict=True):
-        peer, theirs = runs[0], statistics.median(run["seconds"] for run in runs)
-        found = [peer["depths"][k] for k in sampled]
-        report(f"ANUGA {peer['version']} {scheme}", theirs, peer["steps"], found)
-        print(f"  {'':18} Fluvia is {theirs / seconds:.1f} times as fast")
+    seconds = {}
+    for name, runs in in_turns(programs, bench.repeats).items():
+        seconds[name] = statistics.median(run["seconds"] for run in runs)
+        report(name, seconds[name], runs[0]["steps"], [runs[0]["depths"][k] for k in sampled])
+    headline("Flood on triangles against ANUGA's DE0", 12, *speed_ups(seconds, "ANUGA's DE0"))
 
 
 def round_dam_break(bench: Bench, size: int) -> None:

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""For each solver: the share of peak arithmetic that its steps reach, and how they scale.
+"""For each solver: the share of peak arithmetic that its steps reach.
 
 A step's cost is the difference of two runs that differ in their number of steps.
 """
@@ -20,14 +20,14 @@ from timing import ROOT, measure
 
 Make = Callable[[Path, int], cases.Case]
 
-# The sides of a case to count in, of one beyond the cache, and of one with ten times its cells.
-SIDES: dict[Make, tuple[int, int, int]] = {
-    cases.reservoir: (20, 46, 99),
-    cases.raster: (120, 1200, 3795),
-    cases.triangles: (40, 250, 791),
-    cases.batch: (3, 40, 126),
-    cases.vortex: (4, 16, 35),
-    cases.plasma: (32, 64, 138),
+# The sides of a case to count in, and of one beyond the cache.
+SIDES: dict[Make, tuple[int, int]] = {
+    cases.reservoir: (20, 46),
+    cases.raster: (120, 1200),
+    cases.triangles: (40, 250),
+    cases.batch: (3, 40),
+    cases.vortex: (4, 16),
+    cases.plasma: (32, 64),
 }
 
 
@@ -40,16 +40,16 @@ class Bench:
         options = ["--out", self.folder / "out", "--force", "--quiet", "--set=report=false"]
         return [self.program, case.solver, *case.words(steps), *options]
 
-    def seconds(self, case: cases.Case, steps: int, threads: int) -> float:
-        measure([*self.command(case, steps), "--device=cpu", f"--threads={threads}"])
+    def seconds(self, case: cases.Case, steps: int) -> float:
+        measure([*self.command(case, steps), "--device=cpu", "--threads=1"])
         record = json.loads((self.folder / "out/run.json").read_text())
         outside = ("compile", "input", "setup", "output")
         return float(record["wall_seconds"] - sum(record["seconds"].get(phase, 0) for phase in outside))
 
-    def step(self, case: cases.Case, threads: int = 1) -> float:
+    def step(self, case: cases.Case) -> float:
         """Seconds for one item."""
-        short = self.seconds(case, 1, threads)
-        return (self.seconds(case, 1 + case.steps, threads) - short) / case.steps / case.items
+        short = self.seconds(case, 1)
+        return (self.seconds(case, 1 + case.steps) - short) / case.steps / case.items
 
     def operations(self, case: cases.Case) -> float:
         short, long = (count_operations(self.command(case, steps), self.folder) for steps in (1, 2))
@@ -67,21 +67,20 @@ def main() -> None:
     limits = measure([arguments.program.parent / "bench/roofline"]).output
     peak = float(re.findall(r"([\d.]+) GFLOP/s", limits)[0])
     print(f"{limits}\n| Solver | Case | ns an item and step | Operations | GFLOP/s | Of the peak ", end="")
-    print("| Two threads | Ten times the items | A small case's start, s |\n" + "|---" * 9 + "|")
-    for make, (small, large, tenfold) in SIDES.items():
+    print("| A small case's start, s |\n" + "|---" * 7 + "|")
+    for make, (small, large) in SIDES.items():
         if make.__name__ not in arguments.names:
             continue
         with tempfile.TemporaryDirectory() as name:
             bench = Bench(arguments.program, Path(name))
             case = make(bench.folder, small)
             operations, start = bench.operations(case), bench.warm_start(case)
-            smaller = bench.step(make(bench.folder, large))
-            case = make(bench.folder, tenfold)
-            one, two = bench.step(case), bench.step(case, threads=2)
+            case = make(bench.folder, large)
+            one = bench.step(case)
         rate = operations / one / 1e9
         print(
             f"| {case.solver} | {case.title} | {1e9 * one:.1f} | {operations:.0f} | {rate:.1f} "
-            f"| {rate / peak:.0%} | {one / two:.2f} | {10 * one / smaller:.1f} | {start:.2f} |",
+            f"| {rate / peak:.0%} | {start:.2f} |",
             flush=True,
         )
 

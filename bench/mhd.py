@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure cell steps a second and bytes a cell for the diagonal Alfven wave, with RK3 and MP5.
+"""Measure cell steps a second for the diagonal Alfven wave, with RK3 and MP5.
 
 The rate is from the CPU time of two runs that differ only in their number of steps. `--dpecho` names a DPEcho
 program, which then runs the same parameter files.
@@ -9,20 +9,17 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import json
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from timing import ROOT, Measurement, measure
+from timing import INSTRUCTION_SETS, ROOT, Measurement, headline, measure, median_figures, speed_ups
 
 
-def rate(run: Callable[[int], Measurement], cells: int, steps: int, on_cpu: bool) -> tuple[float, int]:
-    """Cell steps a second, and the peak of resident memory."""
-    run(1)  # Fills the kernel cache.
+def seconds_of_steps(run: Callable[[int], Measurement], steps: int, on_cpu: bool) -> float:
     short, long = run(1), run(1 + steps)
-    seconds = long.cpu_seconds - short.cpu_seconds if on_cpu else long.wall_seconds - short.wall_seconds
-    return cells * steps / seconds, long.peak_bytes
+    return long.cpu_seconds - short.cpu_seconds if on_cpu else long.wall_seconds - short.wall_seconds
 
 
 def main() -> None:
@@ -32,6 +29,8 @@ def main() -> None:
     parser.add_argument("--device", default="cpu", help="any other is timed by the clock on the wall")
     parser.add_argument("--side", type=int, default=64)
     parser.add_argument("--steps", type=int, default=20)
+    parser.add_argument("--precision", default="double")
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     program = options.program.resolve()
     dpecho = options.dpecho.resolve() if options.dpecho else None
@@ -45,22 +44,26 @@ def main() -> None:
             file.write_text(f"problem Alfven\n{sizes}nStep {steps}\ntOut 1\n")
             return file
 
-        for precision in ("double", "single"):
-            flags = ["--out", "out", "--force", "--quiet", "--threads", "1", "--device", options.device]
-            flags += ["--precision", precision, "--set", "output.formats=[]"]
+        flags = ["--out", "out", "--force", "--quiet", "--threads", "1", "--device", options.device]
+        flags += ["--precision", options.precision, "--set", "output.formats=[]"]
 
-            def ours(steps: int, flags: list[str] = flags) -> Measurement:
-                return measure([program, "mhd", parameters(steps), *flags])
+        def ours(name: str, steps: int) -> Measurement:
+            return measure([program, "mhd", parameters(steps), *flags], INSTRUCTION_SETS[name])
 
-            speed, peak = rate(ours, cells, options.steps, options.device == "cpu")
-            held = json.loads(Path("out/run.json").read_text())["counts"]["device_bytes"]
-            print(
-                f"Fluvia, {precision}: {speed / 1e6:.2f} million cell steps/s; "
-                f"{held / cells:.0f} bytes a cell on the device, {peak / cells:.0f} in the whole process"
-            )
+        runs: dict[str, Callable[[int], Measurement]] = {
+            name: partial(ours, name) for name in INSTRUCTION_SETS
+        }
         if dpecho:
-            speed, peak = rate(lambda steps: measure([dpecho, parameters(steps)]), cells, options.steps, True)
-            print(f"DPEcho: {speed / 1e6:.2f} million cell steps/s; {peak / cells:.0f} bytes a cell")
+            runs["DPEcho"] = lambda steps: measure([dpecho, parameters(steps)])
+        for run in runs.values():
+            run(1)  # Fills the kernel cache.
+        on_cpu = options.device == "cpu"
+        timed = {name: partial(seconds_of_steps, run, options.steps, on_cpu) for name, run in runs.items()}
+        seconds = median_figures(timed, options.repeats)
+    for name, time in seconds.items():
+        print(f"{name}: {cells * options.steps / time / 1e6:.2f} million cell steps/s")
+    if dpecho:
+        headline("MHD against DPEcho", 7, *speed_ups(seconds, "DPEcho"))
 
 
 if __name__ == "__main__":

@@ -10,9 +10,10 @@ import statistics
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from timing import ROOT, measure
+from timing import INSTRUCTION_SETS, ROOT, headline, in_turns, measure, speed_ups
 
 States = list[list[float]]
 
@@ -67,9 +68,12 @@ class Bench:
         options = ["--out", self.folder / "out", "--force", "--quiet", "--device", "cpu", "--threads", 1]
         return [self.program, "ode", case, *options, *(f"--set={setting}" for setting in settings)]
 
-    def solve(self, model: tuple[str, str], method: str, rtol: float, atol: float) -> Solution:
+    def solve(
+        self, model: tuple[str, str], method: str, rtol: float, atol: float, ours: str = "Fluvia"
+    ) -> Solution:
         done = measure(
-            self.command(model, f"solver.method={method}", f"solver.rtol={rtol}", f"solver.atol={atol}")
+            self.command(model, f"solver.method={method}", f"solver.rtol={rtol}", f"solver.atol={atol}"),
+            INSTRUCTION_SETS[ours],
         )
         record = json.loads((self.folder / "out" / "run.json").read_text())
         with (self.folder / "out" / "final.csv").open() as file:
@@ -84,21 +88,28 @@ class Bench:
         model: tuple[str, str],
         methods: Sequence[str],
         tolerances: tuple[float, float],
-    ) -> None:
-        """Each method tightens `tolerances` until its error is no larger than the peer's."""
+    ) -> dict[str, list[float]]:
+        """The speed-ups of each method, with `tolerances` tightened to no more than the peer's error."""
+        ratios = {}
         limit = error(peer().states)
         print(f"\n{title}: error {limit:.2e}")
         for method in methods:
             rtol, atol = tolerances
             while (reached := error(self.solve(model, method, rtol, atol).states)) > limit:
                 rtol, atol = rtol / 2, atol / 2
-            pairs = [(peer(), self.solve(model, method, rtol, atol)) for _ in range(self.repeats)]
-            theirs, ours = (statistics.median(s.seconds for s in side) for side in zip(*pairs, strict=True))
-            whole = [statistics.median(s.process_seconds for s in side) for side in zip(*pairs, strict=True)]
+            programs: dict[str, Callable[[], Solution]] = {
+                name: partial(self.solve, model, method, rtol, atol, name) for name in INSTRUCTION_SETS
+            }
+            runs = in_turns({"peer": peer, **programs}, self.repeats)
+            seconds = {name: statistics.median(s.seconds for s in own) for name, own in runs.items()}
+            whole = {name: statistics.median(s.process_seconds for s in own) for name, own in runs.items()}
+            ratios[method] = speed_ups(seconds, "peer")
             print(
-                f"  {method:8} rtol {rtol:.1e}, error {reached:.2e}: {ours:.4f} s against {theirs:.4f} s,"
-                f" {theirs / ours:.1f} times as fast; whole process {whole[0] / whole[1]:.1f} times"
+                f"  {method:8} rtol {rtol:.1e}, error {reached:.2e}: {seconds['Fluvia']:.4f} s against "
+                f"{seconds['peer']:.4f} s; "
+                f"whole processes {whole['Fluvia']:.3f} s against {whole['peer']:.3f} s"
             )
+        return ratios
 
     def lorenz(self) -> None:
         peer = self.build_peer("odeint_lorenz")
@@ -108,17 +119,19 @@ class Bench:
             return absolute_error(states, exact)
 
         title = "100,000 Lorenz runs, Boost.odeint at 1e-8"
-        self.compare(
+        same = self.compare(
             f"{title}, dopri5",
             lambda: peer("dopri5", 100000, 1e-8),
             error,
             LORENZ,
-            ["dopri5", "vern7", "dop853"],
+            ["dopri5"],
             (3.2e-7, 3.2e-7),
         )
-        self.compare(
+        best = self.compare(
             f"{title}, rkf78", lambda: peer("rkf78", 100000, 1e-8), error, LORENZ, ["vern7"], (3.2e-7, 3.2e-7)
         )
+        headline("ODE against odeint, both with dopri5", 7, *same["dopri5"])
+        headline("ODE against odeint, vern7 against rkf78", 10, *best["vern7"])
 
     def robertson(self, prefix: Path) -> None:
         options = [f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lsundials_cvode"]
@@ -127,7 +140,7 @@ class Bench:
         peer = self.build_peer("cvode_robertson", *options)
         exact = peer(1112, 1e-10, 1e-16).states  # Every ninth run.
         title = "10,000 Robertson runs, CVODE at rtol 1e-6 and atol 1e-10"
-        self.compare(
+        stiff = self.compare(
             title,
             lambda: peer(10000, 1e-6, 1e-10),
             lambda states: relative_error(states[::9], exact),
@@ -135,6 +148,7 @@ class Bench:
             ["auto", "rodas5p"],
             (1e-6, 1e-10),
         )
+        headline("Stiff ODE against CVODE", "", *stiff["auto"])
 
     def memory(self) -> None:
         summaries = "summaries={every=0.01, x=['mean', 'std', 'max']}"
@@ -171,7 +185,7 @@ def main() -> None:
     )
     parser.add_argument("--cold-case", type=Path, default=ROOT / "examples" / "ode" / "neuron.toml")
     parser.add_argument("--sundials", type=Path, default=Path("/usr"), help="where it is installed")
-    parser.add_argument("--only", choices=["lorenz", "robertson", "memory", "cold", "large"])
+    parser.add_argument("--only", nargs="+", choices=["lorenz", "robertson", "memory", "cold", "large"])
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.program, Path(folder), arguments.repeats)
@@ -184,7 +198,7 @@ def main() -> None:
             "robertson": lambda: bench.robertson(arguments.sundials),
         }
         for name, part in parts.items():
-            if arguments.only in (None, name):
+            if name in (arguments.only or parts):
                 part()
 
 
