@@ -13,7 +13,7 @@ PYTEST := "$$(tools/venv)/bin/pytest" --numprocesses $$(nproc) --dist loadfile
 # Tests run side by side, where threads that spin would starve each other.
 quick test test-devices test-sanitized check-sanitized: export OMP_WAIT_POLICY = passive
 
-.PHONY: build demo everything docs pictures reference quick test test-devices test-sanitized lint validate accept bench bundle clean \
+.PHONY: build demo everything wheel conda docs pictures reference quick test test-devices test-sanitized lint validate accept bench bundle clean \
         shared-cases check-full check-cases check-devices check-examples check-files check-install \
         check-fluids check-reservoir check-multigrid check-promises check-sanitized check-tutorials
 
@@ -32,6 +32,15 @@ everything:
 	tools/install build python test
 	cmake --preset release -DFLUVIA_PYTHON=ON -DPython_EXECUTABLE="$$(tools/venv)/bin/python" $(CMAKE_OPTIONS)
 	cmake --build --preset release
+
+# A manylinux wheel, in build/dist.
+wheel:
+	tools/install build python
+	tools/toolchain hdf5 "$$(tools/venv)/bin/python" tools/wheel
+
+# A conda package with MPI, in build-conda. It takes rattler-build.
+conda:
+	rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build-conda
 
 # The manual as a site, in build/site. A broken link or anchor fails, as does a page that mkdocs.yml lacks.
 docs:
@@ -100,7 +109,6 @@ accept: shared-cases build
 
 bench: build
 	tools/install python bench
-	cmake --build --preset release --target roofline
 	if [ -x $(ACCEPT) ]; then $(ACCEPT) --unpack build/cases 'reservoir/*'; fi
 	bench/all.sh build/cases
 
@@ -123,7 +131,7 @@ check-promises: shared-cases everything
 check-files:
 	tools/install build test lint
 	cmake --preset debug
-	tools/tidy --build build-debug
+	tools/tidy --build build-conda build-debug
 
 # The exact solutions of cfd and mhd that each need kernels of their own, and the river on the DEM's cells.
 check-fluids: everything
@@ -136,9 +144,10 @@ check-reservoir: everything
 check-tutorials: everything
 	$(PYTEST) -m slow tests/python/test_tutorials.py
 
-# From a wheel and from git, each into a fresh environment.
-check-install: everything
-	"$$(tools/venv)/bin/pytest" -m slow tests/install
+# From git into a fresh environment, and the manylinux wheel into a system without a compiler.
+check-install: everything wheel
+	tools/install packaging
+	"$$(tools/venv)/bin/pytest" --capture=no -m slow tests/install
 
 # The long examples, to their end, and the manual's commands. `test` runs the examples' first steps.
 check-examples: everything
@@ -165,4 +174,4 @@ check-multigrid: shared-cases build
 	build/bench/amg_against_hypre build/cases/reservoir/spe10_layers84_85/SPE10_L84_85.DATA
 
 clean:
-	rm -rf build build-debug build-sanitize build-wheel
+	rm -rf build build-debug build-manylinux build-sanitize build-wheel

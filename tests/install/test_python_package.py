@@ -1,4 +1,4 @@
-"""Installs the package as users do. It takes the commit at HEAD, and a package index."""
+"""Installs the package from git, as users do. It takes the commit at HEAD, and a package index."""
 
 import json
 import os
@@ -40,14 +40,10 @@ def call(program):
     return run
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_fresh_environment_runs_each_solver(call, examples, tmp_path, source):
+def test_a_fresh_environment_runs_each_solver(call, examples, tmp_path):
     call(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
     pip, python, fluvia = (tmp_path / "venv/bin" / name for name in ("pip", "python", "fluvia"))
-    if source == "wheel":
-        call(pip, "wheel", "--no-deps", examples.parent, cwd=tmp_path)
-    package = next(tmp_path.glob("*.whl")) if source == "wheel" else f"git+{examples.parent.as_uri()}"
-    call(pip, "install", "--no-compile", package, cwd=tmp_path)
+    call(pip, "install", "--no-compile", f"git+{examples.parent.as_uri()}", cwd=tmp_path)
     assert next(tmp_path.glob("venv/lib/*/site-packages/fluvia/_core.pyi")).with_name("py.typed").exists()
 
     for solver, name in EXAMPLES.items():
