@@ -22,12 +22,23 @@ std::optional<std::string> system_gdal() {
   return {};
 }
 
-/// It reads fewer formats than a system's usually does.
+/// It reads fewer formats than a system's usually does. rasterio's libraries do not say where those that they
+/// need lie, so all are opened, each once its needs are met.
 std::string gdal_of_rasterio() {
-  if (const auto folder = in_site_packages("rasterio.libs")) {
-    for (const auto& file : std::filesystem::directory_iterator(*folder)) {
-      if (file.path().filename().string().starts_with("libgdal")) return file.path();
+  std::vector<std::filesystem::path> waiting;
+  if (const auto folder = in_site_packages("rasterio.libs"))
+    waiting.assign(std::filesystem::directory_iterator(*folder), {});
+  const auto gdal = std::ranges::find_if(waiting, [](const std::filesystem::path& file) {
+    return file.filename().string().starts_with("libgdal");
+  });
+  if (gdal != waiting.end()) {
+    std::string path = *gdal;
+    const auto opens = [](const std::filesystem::path& file) {
+      return dlopen(file.c_str(), RTLD_LAZY) != nullptr;
+    };
+    while (std::erase_if(waiting, opens) > 0) {
     }
+    return path;
   }
   throw InputError(
       "rasters are read and written with GDAL 3.2 or later, which is not installed; install it (on Debian: "

@@ -37,6 +37,65 @@ void read_deck(std::string_view bytes) {
   reservoir::read_case(file);
 }
 
+/// Two cells with an injector and a producer.
+void read_small_deck(std::string_view solution, std::string_view schedule) {
+  const std::string start = R"(RUNSPEC
+DIMENS
+2 1 1 /
+OIL
+WATER
+GRID
+EQUALS
+DX 10 /
+DY 10 /
+DZ 10 /
+TOPS 1000 /
+PORO 0.2 /
+PERMX 100 /
+PERMY 100 /
+PERMZ 100 /
+/
+PROPS
+SWOF
+0 0 1 0
+1 1 0 0 /
+PVTW
+200 1 1e-4 1 0 /
+PVCDO
+200 1 1e-4 1 0 /
+DENSITY
+800 1000 1 /
+ROCK
+200 0 /
+SOLUTION
+)";
+  const std::string wells = R"(
+SCHEDULE
+WELSPECS
+I G 1 1 1* WATER /
+P G 2 1 1* OIL /
+/
+COMPDAT
+'*' 2* 1 1 OPEN 1* 1 0.2 /
+/
+WCONPROD
+P OPEN ORAT 1 /
+/
+WCONINJE
+I WATER OPEN RATE 1 /
+/
+)";
+  const std::string text = start + std::string(solution) + wells + std::string(schedule) + "\nTSTEP\n1 1 /\n";
+  read_deck(text);
+}
+
+void read_schedule(std::string_view bytes) { read_small_deck("EQUIL\n1000 200 2000 /", bytes); }
+
+void read_restart(std::string_view bytes) {
+  saved("BASE.UNRST", bytes);
+  read_small_deck("RESTART\nBASE 1 /", "");
+}
+
 void read_gmsh(std::string_view bytes) {
   const std::filesystem::path file = saved("mesh.msh", bytes);
   const formats::MeshFile mesh = formats::read_gmsh(file);
@@ -82,11 +141,14 @@ void read_table(std::string_view bytes) {
 }
 
 const std::map<std::string, void (*)(std::string_view)> targets{
+    {"actions", read_schedule},
     {"csv", read_table},
     {"deck", read_deck},
     {"formulas", read_formulas},
     {"gmsh", read_gmsh},
     {"par", [](std::string_view bytes) { mhd::read_dpecho_case(saved("case.par", bytes)); }},
+    {"quantities", read_schedule},
+    {"restart", read_restart},
     {"sbml", [](std::string_view bytes) { formats::read_sbml(saved("model.xml", bytes)); }},
     {"triangle", read_triangle}};
 

@@ -83,7 +83,7 @@ def test_each_module_ships_for_each_level(system, arch):
     assert 2 * sum(arch in name for name in names) == len(names) > 100
 
 
-@pytest.mark.parametrize("name", sorted(set(fluvia.examples()) - set(FIRST_OF_EACH)))
+@pytest.mark.parametrize("name", sorted(set(fluvia.examples().index) - set(FIRST_OF_EACH)))
 def test_every_other_example_starts(system, name):
     system.run(*system.example(name), "--steps=3", f"--out=start-{name}")
 
@@ -111,7 +111,7 @@ def test_own_models_run_once_the_compiler_extra_is_there(system):
 
     system.install("[compiler]")
     assert "Compiling kernels" in system.run("fluvia", "ode", "own.toml", "--out=ode")
-    assert fluvia.ode.Result(home / "ode").final["x"].iloc[0] == pytest.approx(
+    assert fluvia.ode.Result(home / "ode").final["x"][0] == pytest.approx(
         math.log(1 + math.sinh(1)), rel=1e-4
     )
     system.run("fluvia", "reservoir", "OWN.DATA", "--out=deck")

@@ -166,6 +166,7 @@ struct Features {
 struct VariableSpec {
   Features given;
 
+  FLUVIA_FN VariableSpec(const Features& features) : given(features) {}
   FLUVIA_FN const Features& features() const { return given; }
 };
 

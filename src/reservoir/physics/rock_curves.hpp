@@ -169,7 +169,7 @@ struct RockCurves {
 template <class Region, class Own>
 FLUVIA_FN RockCurves<Region, Own> rock_curves(const SaturationTables& tables, const Features& features,
                                               CurveSet set, const Region& region, const Own& own) {
-  return {tables, {features}, set, region, own};
+  return {tables, features, set, region, own};
 }
 
 }  // namespace fluvia::reservoir

@@ -1,0 +1,17 @@
+ACTIONX
+CUT 3 10 /
+WWCT 'P*' > 0.5 AND /
+( FOPR < 2 OR /
+GOPR G >= 4 ) AND /
+MNTH = JAN /
+/
+WELOPEN
+'?' SHUT /
+/
+WELTARG
+I WRAT 0.5 /
+/
+WPIMULT
+P 2 /
+/
+ENDACTIO
