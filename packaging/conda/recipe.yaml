@@ -20,7 +20,7 @@ build:
   script:
     - mkdir debian && for package in *.deb; do bsdtar -xOf "$package" 'data.tar.*' | bsdtar -xf - -C debian; done
     - >-
-      $PYTHON -m pip install . --no-deps --no-build-isolation --verbose
+      CMAKE_GENERATOR=Ninja $PYTHON -m pip install . --no-deps --no-build-isolation --verbose -C build.tool-args=-k0
       -C cmake.define.LBFGSPP_INCLUDE_DIR="$(dirname "$(find "$PWD/debian" -name LBFGSB.h)")"
       -C cmake.define.FLUVIA_CHART_JS="$(find "$PWD/debian" -type f -name chart.min.js)"
       -C cmake.define.FLUVIA_THREE_JS="$(find "$PWD/debian" -type f -name three.min.js)"
@@ -38,12 +38,12 @@ requirements:
   host:
     - cli11
     - eigen 3.*
-    - fmt
+    - fmt 9.*
     - hdf5 1.14.* nompi*
     - hypre 2.* mpi_openmpi*
     - libdeflate
     - liblzma-devel
-    - metis 5.1.0
+    - metis ==5.1.0
     - nanobind
     - nlohmann_json
     - openmpi

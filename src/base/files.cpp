@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fmt/core.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -48,7 +49,7 @@ std::string read_file(const std::filesystem::path& path) {
 }
 
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  const std::filesystem::path partial = fmt::format("{}.{}.partial", path.string(), gettid());
+  const std::filesystem::path partial = fmt::format("{}.{}.partial", path.string(), syscall(SYS_gettid));
   std::ofstream stream(partial, std::ios::binary);
   stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   stream.close();

@@ -18,21 +18,40 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
+/// libdeflate writes zlib's format three times as fast as zlib. At level 0 it only frames the bytes.
+std::string deflated(std::span<const std::byte> bytes, int level) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()), '\0');
+  packed.resize(
+      libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
+  return packed;
+}
+
+/// A field that differs in every cell hardly shrinks, and takes longest to pack. Some samples tell.
+bool is_worth_packing(std::span<const std::byte> bytes) {
+  constexpr std::size_t samples = 8;
+  constexpr std::size_t sample_bytes = 256;
+  if (bytes.size() < 8 * samples * sample_bytes) return true;
+  std::vector<std::byte> taken;
+  for (std::size_t k = 0; k < samples; ++k) {
+    const auto sample = bytes.subspan(k * (bytes.size() / samples), sample_bytes);
+    taken.insert(taken.end(), sample.begin(), sample.end());
+  }
+  return 4 * deflated(taken, 1).size() < 3 * taken.size();
+}
+
 /// VTK's layout: the count of blocks, their size, the last one's size, each one's packed size, the blocks.
 std::string compressed(std::span<const std::byte> bytes) {
   constexpr std::size_t block = 1 << 20;
   std::vector<std::uint64_t> header = {(bytes.size() + block - 1) / block, block, bytes.size() % block};
   std::string blocks;
-  // libdeflate writes zlib's format three times as fast as zlib.
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!compressor) throw std::bad_alloc();
-  std::string packed(libdeflate_zlib_compress_bound(compressor.get(), std::min(block, bytes.size())), '\0');
   for (std::size_t at = 0; at < bytes.size(); at += block) {
-    const std::size_t size = libdeflate_zlib_compress(
-        compressor.get(), &bytes[at], std::min(block, bytes.size() - at), packed.data(), packed.size());
-    blocks.append(packed, 0, size);
-    header.push_back(size);
+    const auto part = bytes.subspan(at, std::min(block, bytes.size() - at));
+    const std::string packed = deflated(part, is_worth_packing(part) ? 1 : 0);
+    blocks += packed;
+    header.push_back(packed.size());
   }
   return std::string(reinterpret_cast<const char*>(header.data()), header.size() * sizeof header[0]) + blocks;
 }

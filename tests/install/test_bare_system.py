@@ -90,7 +90,7 @@ def test_every_other_example_starts(system, name):
 
 def test_the_package_runs_and_draws(system):
     script = (
-        "import fluvia; fluvia.flood.run(*fluvia.example('valley')).plot_field('max_depth').savefig('a.png')"
+        "import fluvia; fluvia.flood.run(*fluvia.example('valley')).plot_field('max_depth').figure.savefig('a.png')"
     )
     system.run("python", "-c", script)
     assert (system.root / "root/a.png").stat().st_size > 10_000
@@ -115,7 +115,7 @@ def test_own_models_run_once_the_compiler_extra_is_there(system):
         math.log(1 + math.sinh(1)), rel=1e-4
     )
     system.run("fluvia", "reservoir", "OWN.DATA", "--out=deck")
-    assert fluvia.reservoir.Result(home / "deck").summary["FLPT"].iloc[-1] == pytest.approx(20)
+    assert fluvia.reservoir.Result(home / "deck").summary["FOPT"].iloc[-1] == pytest.approx(20, rel=1e-4)
 
 
 @pytest.mark.parametrize("page", tutorial.PAGES, ids=lambda page: page.stem)

@@ -31,10 +31,13 @@ struct SampleProperty {
       const auto cell = evaluate_cell<Spec>(cells, ListedCells<Lane>{lane, lane.load(listed)});
       lane.store(values, of(cell, wanted, phase));
     };
-    // What restart files hold has branches of its own, in which the compiler drops most of the graph.
-    if (property == pressure) return sample(pressure);
-    if (property == saturation) return sample(saturation);
-    if (property == dissolved_gas) return sample(dissolved_gas);
+    // On a CPU, what restart files hold has branches of its own, in which the compiler drops most of the
+    // graph.
+    if constexpr (Lane::width > 1) {
+      if (property == pressure) return sample(pressure);
+      if (property == saturation) return sample(saturation);
+      if (property == dissolved_gas) return sample(dissolved_gas);
+    }
     sample(property);
   }
 
