@@ -40,7 +40,7 @@ wheel:
 
 # A conda package with MPI, in build-conda. It takes rattler-build.
 conda:
-	rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build-conda
+	rattler-build build --no-build-id --recipe packaging/conda --channel conda-forge --output-dir build-conda
 
 # The manual as a site, in build/site. A broken link or anchor fails, as does a page that mkdocs.yml lacks.
 docs:

@@ -20,7 +20,7 @@ build:
   script:
     - mkdir debian && for package in *.deb; do bsdtar -xOf "$package" 'data.tar.*' | bsdtar -xf - -C debian; done
     - >-
-      CMAKE_GENERATOR=Ninja $PYTHON -m pip install . --no-deps --no-build-isolation --verbose -C build.tool-args=-k0
+      CMAKE_GENERATOR=Ninja $PYTHON -m pip install . --no-deps --no-build-isolation --verbose
       -C cmake.define.LBFGSPP_INCLUDE_DIR="$(dirname "$(find "$PWD/debian" -name LBFGSB.h)")"
       -C cmake.define.FLUVIA_CHART_JS="$(find "$PWD/debian" -type f -name chart.min.js)"
       -C cmake.define.FLUVIA_THREE_JS="$(find "$PWD/debian" -type f -name three.min.js)"
@@ -76,7 +76,8 @@ tests:
         OMPI_ALLOW_RUN_AS_ROOT_CONFIRM: "1"
       content:
         - fluvia example oil-field && fluvia example valley
-        - mpirun --oversubscribe -np 2 fluvia reservoir oil-field/DEMO.DATA --threads 1 --out two | grep "of 2 ranks"
+        - mpirun --oversubscribe -np 2 fluvia reservoir oil-field/DEMO.DATA --threads 1 --out two >two.log
+        - grep "of 2 ranks" two.log
         - fluvia reservoir oil-field/DEMO.DATA --out one
         - fluvia flood valley/valley.toml --steps 20 --out flood && test -s flood/max_depth.tif
         - >-

@@ -19,7 +19,7 @@ static_assert(sizeof(HYPRE_BigInt) == sizeof(int), "Fluvia needs a hypre with 32
 const device::SharedLibrary& library() {
   static const device::SharedLibrary opened = [] {
     device::SharedLibrary hypre(FLUVIA_HYPRE, RTLD_NODELETE);
-    hypre.symbol<HYPRE_Int()>("HYPRE_Init")();
+    hypre.symbol<HYPRE_Int()>(HYPRE_RELEASE_NUMBER >= 22900 ? "HYPRE_Initialize" : "HYPRE_Init")();
     return hypre;
   }();
   return opened;
