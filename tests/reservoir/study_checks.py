@@ -3,6 +3,9 @@
 import csv
 import json
 
+# The Jacobian's blocks are in single precision, which leaves a gradient about five digits.
+ROUNDING = 2e-5
+
 
 def rows(path):
     with path.open() as file:
@@ -19,7 +22,8 @@ def expect_second_order(out, kinds):
     # The longer steps may cross a kink of a table. A wrong gradient would give the shortest an order of 1.
     noise = 1e-10 * abs(objective_of(out))  # What Newton's method leaves.
     for last in table[3::4]:
-        is_noise = float(last["remainder"]) < min(noise, 1e-3 * abs(float(last["change"])))
+        change = abs(float(last["change"]))
+        is_noise = float(last["remainder"]) < max(min(noise, 1e-3 * change), ROUNDING * change)
         assert float(last["order"]) > 1.8 or is_noise, last
 
 

@@ -104,7 +104,8 @@ def test_consistent_fluxes_converge_where_two_points_do_not(simulate, tmp_path, 
 def test_ranks_share_the_wider_stencil(simulate, mpi, tmp_path):
     simulate(manufactured(prisms, 8, "")[0])
     mpi(2, "reservoir", tmp_path / "CASE.DATA", "--out", tmp_path / "ranks")
-    assert pressures(tmp_path / "ranks") == pytest.approx(pressures(tmp_path / "CASE"), abs=1e-4)
+    # Sealed and all but incompressible, the model fixes its pressures only up to a constant.
+    assert np.ptp(pressures(tmp_path / "ranks") - pressures(tmp_path / "CASE")) < 2e-4
 
 
 def gmsh_strip(path, fracture):
@@ -165,7 +166,7 @@ def test_fractures_of_a_gmsh_file_conduct_and_block(simulate, tmp_path, fracture
         ("4 1 2 3 9", "names the point 9"),
         ("7 1 2 3 4", "a count of 4, 5, 6 or 8 points"),
         ("4 1 2 3 3", "cell 1 is flat"),
-        ("4 1 2 3 4 4 1 2 3 4", "DIMENS must be 2 1 1"),
+        ("4 1 2 3 4 4 1 2 3 4", "more numbers than the cells of DIMENS can use"),
         ("4 1 2 3 4 /\nEQUALS\nMULTX 0.5 /\n", "MULTX needs a structured grid"),
     ],
 )

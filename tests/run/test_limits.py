@@ -92,7 +92,7 @@ TOO_MUCH = {
         "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$Nodes\n2000000000\n1 0 0 0\n"
     ),
     "c.toml: the case needs over": ("mhd", {"c.toml": PLASMA + "cells = [2000, 2000]"}),
-    "c.toml: the case needs over 1.9": (
+    "c.toml: the case needs over 2.0": (
         "flood",
         {"c.toml": FLOOD + 'terrain.dem = "d.vrt"', "d.vrt": FLAT_MOSAIC},
     ),
