@@ -53,9 +53,9 @@ def main() -> None:
         step = compare(arguments, words, folder / "flood", lambda run: run["seconds"]["steps"] / raster.steps)
         rates = (raster.items / step[name] / 1e6 for name in INSTRUCTION_SETS)
         headline("Wet raster with friction, million cell steps a second", "", *rates)
-    if arguments.release:
-        headline("Gas flood against release 0.1.0", 3, *speed_ups(iteration, RELEASE))
-        headline("Wet raster against release 0.1.0", 1.6, *speed_ups(step, RELEASE))
+    if arguments.release:  # It cannot be kept to AVX2.
+        headline("Gas flood against release 0.1.0", 3, speed_ups(iteration, RELEASE)[0])
+        headline("Wet raster against release 0.1.0", 1.6, speed_ups(step, RELEASE)[0])
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ prior = {{ deviation = 0.8, ranges = [300, 200, 10] }}
 members = {members}
 includes = {includes}
 """
-NO_SOLVE = {"input", "setup", "compile", "output", "total"}
+NO_SOLVE = {"input", "setup", "compile", "output", "checkpoints", "other", "total"}
 
 
 def main() -> None:

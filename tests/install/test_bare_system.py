@@ -89,10 +89,8 @@ def test_every_other_example_starts(system, name):
 
 
 def test_the_package_runs_and_draws(system):
-    script = (
-        "import fluvia; fluvia.flood.run(*fluvia.example('valley')).plot_field('max_depth').figure.savefig('a.png')"
-    )
-    system.run("python", "-c", script)
+    run = "import fluvia; result = fluvia.flood.run(*fluvia.example('valley'))"
+    system.run("python", "-c", f"{run}; result.plot_field('max_depth').figure.savefig('a.png')")
     assert (system.root / "root/a.png").stat().st_size > 10_000
 
 

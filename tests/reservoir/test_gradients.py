@@ -183,7 +183,7 @@ def test_recomputed_states_give_the_same_gradient_which_resinsight_can_read(stud
         ['arrays = "PERMX"'],
         *TIGHT,
         "--set=step.max_days=4",
-        "--set=adjoint.memory_mb=0.02",
+        "--set=adjoint.memory_mb=0.05",  # About ten of its 36 states.
         out="few",
     )
     counts = json.loads((few / "run.json").read_text())["counts"]
