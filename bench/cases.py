@@ -90,3 +90,14 @@ def plasma(folder: Path, side: int = 96) -> Case:
 
 
 CASES = {case.__name__: case for case in (reservoir, raster, triangles, batch, vortex, plasma)}
+
+# The sides of a case small enough to count operations in, of one that exceeds the processor's cache, and of
+# one with ten times the items of that.
+SIDES: dict[Callable[[Path, int], Case], tuple[int, int, int]] = {
+    reservoir: (20, 46, 99),
+    raster: (120, 1200, 3795),
+    triangles: (40, 250, 791),
+    batch: (3, 40, 126),
+    vortex: (4, 16, 35),
+    plasma: (32, 64, 138),
+}

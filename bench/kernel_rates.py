@@ -10,25 +10,12 @@ import argparse
 import json
 import re
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 import cases
 from operations import count_operations
 from timing import ROOT, measure
-
-Make = Callable[[Path, int], cases.Case]
-
-# The sides of a case to count in, and of one beyond the cache.
-SIDES: dict[Make, tuple[int, int]] = {
-    cases.reservoir: (20, 46),
-    cases.raster: (120, 1200),
-    cases.triangles: (40, 250),
-    cases.batch: (3, 40),
-    cases.vortex: (4, 16),
-    cases.plasma: (32, 64),
-}
 
 
 @dataclass(frozen=True)
@@ -68,7 +55,7 @@ def main() -> None:
     peak = float(re.findall(r"([\d.]+) GFLOP/s", limits)[0])
     print(f"{limits}\n| Solver | Case | ns an item and step | Operations | GFLOP/s | Of the peak ", end="")
     print("| A small case's start, s |\n" + "|---" * 7 + "|")
-    for make, (small, large) in SIDES.items():
+    for make, (small, large, _) in cases.SIDES.items():
         if make.__name__ not in arguments.names:
             continue
         with tempfile.TemporaryDirectory() as name:

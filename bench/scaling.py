@@ -7,7 +7,6 @@ import argparse
 import json
 import re
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -15,15 +14,6 @@ from pathlib import Path
 import cases
 from timing import ROOT, headline, measure, median_figures
 
-# The sides of a case that exceeds the processor's cache, and of one with ten times its items.
-SIDES: dict[Callable[[Path, int], cases.Case], tuple[int, int]] = {
-    cases.reservoir: (46, 99),
-    cases.raster: (1200, 3795),
-    cases.triangles: (250, 791),
-    cases.batch: (40, 126),
-    cases.vortex: (16, 35),
-    cases.plasma: (64, 138),
-}
 OUTSIDE_STEPS = ("compile", "input", "setup", "output", "checkpoints", "other")
 
 
@@ -56,7 +46,7 @@ def main() -> None:
     parser.add_argument("--deck", type=Path, help="its whole process is timed on two threads too")
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
-    for make, (side, tenfold_side) in SIDES.items():
+    for make, (_, side, tenfold_side) in cases.SIDES.items():
         if make.__name__ not in arguments.names:
             continue
         with tempfile.TemporaryDirectory() as name:
