@@ -54,6 +54,14 @@ def test_a_model_takes_all_its_features_at_once(simulate, tmp_path, kind):
     assert summary["TIME"][-1] == 30 and largest_imbalance(tmp_path / "CASE") < 1e-5
 
 
+def test_wells_across_a_gas_oil_contact_flow_steadily(simulate, tmp_path):
+    """The cell below the injector stays at its bubble point, and oil stands in both wells."""
+    summary = simulate(process_deck("compositional", "gas-oil contact"), CLOSE_BOOKS)
+    # Of the 1500 that go in, a little dissolves in the oil or condenses at the surface.
+    assert summary["WGPR:P"].min() > 0.9 * 1500 and np.ptp(summary["WGPR:P"]) < 0.01 * 1500
+    assert largest_imbalance(tmp_path / "CASE") < 1e-5
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_pair_runs_and_balances(simulate, tmp_path, kind):

@@ -110,6 +110,11 @@ FIELDS = {
         ['faults = "A"'],
         "WWCT:P",
     ),
+    "water that stands in a well": (
+        field(keyword("WCONPROD", "P OPEN ORAT 0.3 4* 100")).replace("2000 200 2025", "2000 200 2010"),
+        [],
+        "WOPR:P",
+    ),
     "a local grid": (
         field("").replace("--GRID.INC", "CARFIN\nL 2 3 2 2 1 2 4 2 2 /\nENDFIN"),
         [],

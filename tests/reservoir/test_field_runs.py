@@ -25,6 +25,17 @@ def test_a_restart_goes_on_with_the_wells_and_totals_of_the_file(simulate, sched
         assert restarted[name] == pytest.approx(unbroken[name][-2:], rel=0.01)
 
 
+@pytest.mark.parametrize("drawdown, water", [(0.05, 0), (0.3, 10 * (0.3 - 0.0981))])
+def test_water_stands_in_a_well_that_cannot_lift_it(simulate, drawdown, water):
+    """Oil lies on water, and their centres 10 m apart. A column of water outweighs them by 0.0981 bar."""
+    schedule = well("P", 1, layers="1 2") + keyword("WCONPROD", f"P OPEN BHP 5* {200 - drawdown}")
+    grid = "EQUALS\nPERMZ 0 /\nMULTPV 1e7 /\n/"
+    text = deck(schedule + steps("12*1"), (1, 1, 2), grid=grid, solution="EQUIL\n1005 200 1010 0 4* 0 /")
+    summary = simulate(text)
+    assert summary["WOPR:P"][-3:] == pytest.approx(10 * drawdown, rel=1e-3)
+    assert summary["WWPR:P"][-3:] == pytest.approx(water, abs=2e-3)
+
+
 def test_a_restart_names_the_steps_that_its_file_has(simulate, refusal):
     simulate(deck(HISTORY), name="BASE")
     assert "from 0 to 4" in refusal(deck(FORECAST, solution=RESTART.replace("4", "7")))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "linalg/kernels/slices.hpp"
+#include "reservoir/physics/flux.hpp"
 #include "reservoir/physics/rock_properties.hpp"
 
 // The conservation law of every component in every cell, and its Jacobian. A residual is the rate at which
@@ -56,6 +57,7 @@ struct FlowLayout {
   int temperature;                    ///< The heat of exchange follows it.
   Array<int, max_modules> of_module;  ///< The first of its own numbers.
   Array<int, phase_count> mobile_share;
+  int gas_share;      ///< Of the volume of a mixture's hydrocarbons.
   int added_density;  ///< What the added phase carries follows it.
   /// What is carried through the first of `Features::flow_sides`, and how far on that of the next lies.
   Array<Array<int, max_components>, phase_count> carried_sideways;
@@ -71,6 +73,7 @@ struct FlowLayout {
         temperature(1),
         of_module{},
         mobile_share{},
+        gas_share(0),
         added_density(0),
         carried_sideways{},
         side_stride(0),
@@ -79,6 +82,7 @@ struct FlowLayout {
       of_module[slot] = count;
       count += features.module_numbers[slot][module_flow];
     }
+    if (features.hydrocarbons > 0) gas_share = count++;
     added_density = count;
     count += 2 * features.has_added_phase();
     for (int phase = 0; phase < phase_count; ++phase) {
@@ -134,6 +138,17 @@ struct FlowView {
   }
 };
 
+/// Twice the density of a phase at a face. `own` and `beyond` give a property of the cell on each side.
+template <class Spec, class Own, class Beyond>
+FLUVIA_FN auto density_sum(int phase, const Own& own, const Beyond& beyond) {
+  constexpr FlowLayout layout(Spec::features());
+  const int density = layout.density[phase];
+  if (Spec::features().hydrocarbons == 0 || phase == water) return own(density) + beyond(density);
+  const auto share = [&](const auto& of_gas) { return phase == gas ? of_gas : 1 - of_gas; };
+  return shared_density_sum(own(density), share(own(layout.gas_share)), beyond(density),
+                            share(beyond(layout.gas_share)));
+}
+
 /// Evaluates a cell again with the curves of each side.
 template <class Cell, class Keep>
 FLUVIA_FN void describe_sides(const Cell& cell, const Keep& keep) {
@@ -185,6 +200,8 @@ FLUVIA_FN void store_flow(const FlowView& flow, const Lane& lane, const Cell& ce
     keep(layout.added_density, cell.of_modules[added_density]);
     keep(layout.added_density + 1, cell.of_modules[added_mobility] * cell.of_modules[added_content]);
   }
+  if constexpr (features.hydrocarbons > 0)
+    keep(layout.gas_share, cell.saturation[gas] / (1 - cell.saturation[water]));
   if constexpr (layout.mobile_share[water] > 0) keep(layout.mobile_share[water], mobile_share<water>(cell));
   if constexpr (layout.mobile_share[gas] > 0) keep(layout.mobile_share[gas], mobile_share<gas>(cell));
   FLUVIA_UNROLL

@@ -75,18 +75,23 @@ struct FaceFlow {
                            : own(property);
   }
 
-  FLUVIA_FN Drive drive(int phase) const {
-    constexpr FlowLayout layout(Spec::features());
-    return drive(phase, layout.density[phase]);
+  FLUVIA_FN Real phase_density_sum(int phase) const {
+    return density_sum<Spec>(
+        phase, [&](int property) { return own(property); }, [&](int property) { return beyond(property); });
   }
 
-  /// For a fluid that has the pressure of a phase, and the density of that property.
-  FLUVIA_FN Drive drive(int phase, int density) const {
+  FLUVIA_FN Drive drive(int phase) const {
+    return drive(phase, [&] { return phase_density_sum(phase); });
+  }
+
+  /// For a fluid that has the pressure of a phase. `densities()` gives its `density_sum`.
+  template <class Densities>
+  FLUVIA_FN Drive drive(int phase, const Densities& densities) const {
     constexpr FlowLayout layout(Spec::features());
     const auto half_head = convert<double>(slot.load(faces.half_head));
     Real drop = own(layout.pressure[phase]) - beyond(layout.pressure[phase]);
     if constexpr (Spec::features().multipoint) drop += slot.load(faces.corrections, phase_count, phase);
-    if (lane.any(half_head != 0)) drop = potential_drop(drop, own(density) + beyond(density), half_head);
+    if (lane.any(half_head != 0)) drop = potential_drop(drop, densities(), half_head);
     if constexpr (Spec::features().gravity_drainage) drop += drainage(phase);
     // On a tie both cells must name the same one as upstream.
     const auto outwards = drop > 0 || (drop.value == 0 && slot.column > lane.index());
@@ -145,7 +150,8 @@ struct FaceFlow {
       if (features.has(phase)) advect(phase, [&](int c, const Real& part) { flux[c] += part; });
     }
     if constexpr (features.has_added_phase()) {
-      const Drive driving = drive(gas, layout.added_density);
+      const Drive driving =
+          drive(gas, [&] { return own(layout.added_density) + beyond(layout.added_density); });
       flux[features.module_component(0)] += driving.value * upstream(driving, layout.added_density + 1);
     }
     if constexpr (features.thermal) {
@@ -192,13 +198,12 @@ struct FaceFlow {
   FLUVIA_FN Real drainage(int phase) const {
     constexpr FlowLayout layout(Spec::features());
     constexpr int reference = Spec::features().reference_phase();
-    const auto mean_density = [&](int property) { return 0.5 * (own(property) + beyond(property)); };
     Real drop(0);
     FLUVIA_UNROLL
     for (int other = 0; other < phase_count; ++other) {
       const int share = layout.mobile_share[other];
       if (share == 0 || (phase != other && phase != reference)) continue;
-      const Real contrast = mean_density(layout.density[other]) - mean_density(layout.density[reference]);
+      const Real contrast = 0.5 * (phase_density_sum(other) - phase_density_sum(reference));
       drop += (phase == other ? 1 : -1) *
               drainage_drop(own(share) - beyond(share), contrast, slot.load(faces.block_head));
     }

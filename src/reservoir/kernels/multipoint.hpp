@@ -79,11 +79,13 @@ struct AddCorrectionSlopes {
     constexpr int B = Spec::block_size;
     constexpr FlowLayout layout(Spec::features());
     const auto value = [&](int cell, int property) { return flow.value(SingleLane<double>(cell), property); };
+    const double densities = density_sum<Spec>(
+        phase, [&](int property) { return value(row, property); },
+        [&](int property) { return value(side.beyond, property); });
     const double drop =
         potential_drop(value(row, layout.pressure[phase]) - value(side.beyond, layout.pressure[phase]) +
                            faces.corrections[linalg::block_index(side.place, phase_count, phase)],
-                       value(row, layout.density[phase]) + value(side.beyond, layout.density[phase]),
-                       double{faces.half_head[side.place]});
+                       densities, double{faces.half_head[side.place]});
     const int upstream = drop > 0 || (drop == 0 && side.beyond > row) ? row : side.beyond;
     for (int t = side.first_term; t < side.end_term; ++t) {
       const MultipointTerm term = stencils.terms[t];

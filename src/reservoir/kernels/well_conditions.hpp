@@ -127,6 +127,30 @@ struct WellColumn {
     for (int c = 0; c < B; ++c) passing[c] = abs(passing[c]) + 1e-30;
     return wellbore_mixture<Spec>(cells, well, pressure, passing).density;
   }
+
+  FLUVIA_FN double drawdown(int k) const { return wells.sandfaces.at(slot_at(k), 0) - pressure_at(k); }
+  FLUVIA_FN double last_rise(int k) const { return pressure_at(k) - pressure_at(max(k - 1, 0)); }
+  /// The sum of the weights from the first connection to the last, whether the well goes down or up.
+  FLUVIA_FN double completed_weight() const {
+    double sum = 1e-30;
+    for (int k = 1; k < well.open_count; ++k) sum += abs(weight(k));
+    return sum;
+  }
+
+  /// The rise in pressure over the stretch above a connection. `drawdowns` is the sum of their sizes from
+  /// there down.
+  ///
+  /// Where a heavy fluid comes up, its weight can turn the flow round, and a light one then comes down. In
+  /// truth the level between them stands in the stretch. So that the head settles there and does not jump to
+  /// and fro, all stretches together move by no more than the mean drawdown in a step.
+  template <class Real>
+  FLUVIA_FN Real rise(int k, const Real& density, const Real& last, const Real& drawdowns,
+                      double all_weight) const {
+    const Real full = density * weight(k);
+    if (k == 0 || !started) return full;
+    const Real reach = drawdowns * (abs(weight(k)) / all_weight / (well.open_count - k));
+    return min(max(full, last - reach), last + reach);
+  }
 };
 
 /// Integrates the weight of that fluid down each well. The head then stays fixed for a step.
@@ -145,17 +169,18 @@ struct ComputeHeads {
   template <class Spec>
   FLUVIA_FN void run(int w) const {
     const WellColumn<Spec> column = column_of<Spec>(w);
+    const double all_weight = column.completed_weight();
     Array<double, Spec::block_size> passing{};
+    double drawdowns = 0;
     for (int k = column.well.open_count - 1; k >= 0; --k) {
       column.pass(k, passing);
-      wells.heads[column.slot_at(k)] = column.density(column.mean_pressure(k), passing);
+      drawdowns += abs(column.drawdown(k));
+      const double density = column.density(column.mean_pressure(k), passing);
+      wells.heads[column.slot_at(k)] = column.rise(k, density, column.last_rise(k), drawdowns, all_weight);
+      if (k == 0) wells.top_densities[w] = density;
     }
-    double head = 0;
-    for (int k = 0; k < column.well.open_count; ++k) {
-      const int slot = column.slot_at(k);
-      if (k == 0) wells.top_densities[w] = wells.heads[slot];
-      wells.heads[slot] = head += wells.heads[slot] * column.weight(k);
-    }
+    for (int k = 1; k < column.well.open_count; ++k)
+      wells.heads[column.slot_at(k)] += wells.heads[column.slot_at(k - 1)];
   }
 };
 

@@ -11,6 +11,17 @@ FLUVIA_FN Real potential_drop(const Real& pressure_drop, const Real& density_sum
   return pressure_drop - half_head * density_sum;
 }
 
+/// The `density_sum` of a mixture's oil or gas. A phase that a cell lacks has no density there, so each cell
+/// counts by the phase's share of its hydrocarbons. The weight at a face then has no jump where a phase
+/// appears.
+template <class Real, class Value>
+FLUVIA_FN Real shared_density_sum(const Real& density, const Real& share, const Value& density_beyond,
+                                  const Value& share_beyond) {
+  constexpr double trace = 1e-12;
+  const Real weight = (share + trace) / (share + share_beyond + 2 * trace);
+  return 2 * (density_beyond + weight * (density - density_beyond));
+}
+
 /// What the contacts of two fluids add to the drop of the one that stands higher in a cell than beyond it,
 /// and take from that of the other (Gilman and Kazemi 1988). `block_head` is g / 2 times the height of the
 /// matrix blocks.

@@ -49,6 +49,16 @@ std::vector<ComponentDiffusion> diffusion_of_components(const Case& model, const
   return all;
 }
 
+/// A phase's share of the hydrocarbons in those places; empty but for the oil and gas of a mixture.
+std::vector<double> mixture_shares(const Case& model, const Cells& cells, int phase,
+                                   const std::vector<int>& places) {
+  if (!model.composition || phase == water) return {};
+  std::vector<double> shares = cells.sample_places(SampleProperty::saturation, phase, places);
+  const auto others = cells.sample_places(SampleProperty::saturation, phase == gas ? oil : gas, places);
+  for (std::size_t k = 0; k < shares.size(); ++k) shares[k] /= shares[k] + others[k];
+  return shares;
+}
+
 /// For each pair of equilibration regions, the greatest potential drop that would move a phase between them.
 Thresholds initial_drops(const Case& model, const Cells& cells) {
   const std::vector<int>& region_of = model.regions.equilibration;
@@ -58,6 +68,7 @@ Thresholds initial_drops(const Case& model, const Cells& cells) {
   std::iota(held.begin(), held.end(), 0);
   for (int phase = 0; phase < phase_count; ++phase) {
     if (!model.phases[phase]) continue;
+    const auto shares = mixture_shares(model, cells, phase, held);
     const auto pressure = cells.sample_places(SampleProperty::pressure, phase, held);
     const auto density = cells.sample_places(SampleProperty::density, phase, held);
     const auto permeability = cells.sample_places(SampleProperty::relative_permeability, phase, held);
@@ -66,7 +77,10 @@ Thresholds initial_drops(const Case& model, const Cells& cells) {
       if (low == high || face.transmissibility == 0 || !cells.domain().holds(face)) continue;
       const int i = cells.ordering().renumbered[face.first];
       const int j = cells.ordering().renumbered[face.second];
-      const double drop = potential_drop(pressure[i] - pressure[j], density[i] + density[j],
+      const double densities = shares.empty()
+                                   ? density[i] + density[j]
+                                   : shared_density_sum(density[i], shares[i], density[j], shares[j]);
+      const double drop = potential_drop(pressure[i] - pressure[j], densities,
                                          double{half_head_between(model, face.first, face.second)});
       double& most = greatest[low * regions + high];
       if (permeability[drop > 0 ? i : j] > 0) most = std::max(most, std::abs(drop));

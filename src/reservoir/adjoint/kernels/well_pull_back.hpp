@@ -132,35 +132,64 @@ struct PullBackHeads {
 
   template <class Spec>
   FLUVIA_FN void run(int w) const {
-    constexpr int B = Spec::block_size;
-    using Real = Dual<double, B + 1>;
     const WellColumn<Spec> column = heads.column_of<Spec>(w);
+    const double top_pressure_bar = through_stretches(column, bars.well_inputs[w].top_density);
+    bars.well_outputs[w] = {column.started ? top_pressure_bar : 0};
+    through_connections(column, top_pressure_bar);
+  }
+
+ private:
+  /// Leaves with each connection the bars of its pressure, of the amounts that pass above it and, in place
+  /// of its factor's, of the sum of the drawdowns from there down. Returns that of the pressure at the top.
+  template <class Spec>
+  FLUVIA_FN double through_stretches(const WellColumn<Spec>& column, double top_density_bar) const {
+    constexpr int B = Spec::block_size;
+    enum Variable : int { mean_pressure = B, last_rise, drawdown_sum, variable_count };
+    using Real = Dual<double, variable_count>;
+    const double all_weight = column.completed_weight();
     Array<double, B> passing{};
-    double below = 0;  // The bars of the heads from here down.
-    double lower_half = 0;
+    double drawdowns = 0;
+    double rise_bar = 0;   // The sum of the bars of the heads from here down.
+    double upper_bar = 0;  // What the last stretch gives the pressure at its upper end.
     for (int k = column.well.open_count - 1; k >= 0; --k) {
       const int slot = column.slot_at(k);
       column.pass(k, passing);
+      drawdowns += abs(column.drawdown(k));
       Array<Real, B> amounts;
       for (int c = 0; c < B; ++c) amounts[c] = Real::variable(passing[c], c);
-      below += bars.connection_inputs[slot].head;
-      const Real density = column.density(Real::variable(column.mean_pressure(k), B), amounts) *
-                           (below * column.weight(k) + (k == 0 ? bars.well_inputs[w].top_density : 0));
-      for (int c = 0; c < B; ++c) bars.connection_outputs[slot].rate[c] = density.derivative[c];
-      bars.connection_outputs[slot].pressure = lower_half + 0.5 * density.derivative[B];
-      lower_half = 0.5 * density.derivative[B];
-    }
-    bars.well_outputs[w] = {column.started ? lower_half : 0};
+      const Real density = column.density(Real::variable(column.mean_pressure(k), mean_pressure), amounts);
+      const Real rise = column.rise(k, density, Real::variable(column.last_rise(k), last_rise),
+                                    Real::variable(drawdowns, drawdown_sum), all_weight);
+      rise_bar += bars.connection_inputs[slot].head;
+      const Real sum = rise * rise_bar + density * (k == 0 ? top_density_bar : 0);
 
-    // What a connection brings passes all those above it.
+      ConnectionOutputBars& outputs = bars.connection_outputs[slot];
+      for (int c = 0; c < B; ++c) outputs.rate[c] = sum.derivative[c];
+      outputs.pressure = upper_bar + 0.5 * sum.derivative[mean_pressure] + sum.derivative[last_rise];
+      upper_bar = 0.5 * sum.derivative[mean_pressure] - sum.derivative[last_rise];
+      bars.connection_inputs[slot].factor = sum.derivative[drawdown_sum];
+    }
+    return upper_bar;
+  }
+
+  /// What a connection brings, and its drawdown, count in all stretches above it.
+  template <class Spec>
+  FLUVIA_FN void through_connections(const WellColumn<Spec>& column, double top_pressure_bar) const {
+    constexpr int B = Spec::block_size;
     using Wide = typename ConnectionSystem<B>::Real;
     Array<double, B> supply_bars{};
+    double size_bar = 0;
     for (int k = 0; k < column.well.open_count; ++k) {
       const int slot = column.slot_at(k);
       ConnectionOutputBars& outputs = bars.connection_outputs[slot];
+      size_bar += bars.connection_inputs[slot].factor;
+      const double drawdown_bar = column.drawdown(k) < 0 ? -size_bar : size_bar;
+      outputs.pressure -= drawdown_bar;
+      // Until a well has started, its cells' pressures stand for its own.
+      const double cell_bar =
+          column.started ? drawdown_bar : outputs.pressure + (k == 0 ? top_pressure_bar : 0);
+      Wide sum = heads.wells.sandfaces.number<B>(slot, 0) * cell_bar;
       const auto supply = column.supply(k, Wide::variable(heads.wells.slots[slot].factor, 0));
-      Wide sum = heads.wells.sandfaces.number<B>(slot, 0) *
-                 (column.started ? 0 : outputs.pressure + (k == 0 ? lower_half : 0));
       for (int c = 0; c < B; ++c) {
         outputs.rate[c] = supply_bars[c] += outputs.rate[c];
         sum += supply_bars[c] * supply[c];
