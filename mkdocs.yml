@@ -77,9 +77,12 @@ nav:
   - Reference:
       - docs/equations.md
       - docs/decks.md
-      - docs/items.md
+      - docs/reference/keywords.md
+      - docs/reference/records.md
       - docs/reference/schedule.md
+      - docs/items.md
       - docs/reference/vectors.md
+      - docs/reference/settings.md
       - docs/formulas.md
       - docs/reference/python.md
       - docs/glossary.md

@@ -11,31 +11,44 @@
 namespace fluvia::run {
 namespace {
 
+[[noreturn]] void refuse_setting(const Settings::Known& setting, const std::string& text) {
+  throw InputError(fmt::format("--set {}={}: give {}", setting.key, text, setting.values));
+}
+
 template <class T>
-T parse(const std::string& key, const std::string& text, const char* kind, T lowest, T highest) {
+Settings::Known describe_range(const std::string& key, T fallback, const char* kind, T lowest, T highest) {
+  // A fallback outside the range stands for no value.
+  return {.key = key,
+          .fallback = fallback >= lowest ? fmt::format("{}", fallback) : "",
+          .values = fmt::format("{} from {} to {}", kind, lowest, highest)};
+}
+
+template <class T>
+T parse(const Settings::Known& setting, const std::string& text, T lowest, T highest) {
   const std::optional<double> value = parse_number(text);
-  if (!value || *value < lowest || *value > highest || static_cast<T>(*value) != *value) {
-    throw InputError(fmt::format("--set {}={}: give {} from {} to {}", key, text, kind, lowest, highest));
-  }
+  if (!value || *value < lowest || *value > highest || static_cast<T>(*value) != *value)
+    refuse_setting(setting, text);
   return static_cast<T>(*value);
 }
 
 }  // namespace
 
-std::optional<std::string> Settings::take(const std::string& key) {
-  known_.push_back(key);
-  const auto pair = values_.extract(key);
+std::optional<std::string> Settings::take(const Known& setting) {
+  known_.push_back(setting);
+  const auto pair = values_.extract(setting.key);
   return pair ? std::optional(pair.mapped()) : std::nullopt;
 }
 
 double Settings::number(const std::string& key, double fallback, double lowest, double highest) {
-  const auto text = take(key);
-  return text ? parse(key, *text, "a number", lowest, highest) : fallback;
+  const Known setting = describe_range(key, fallback, "a number", lowest, highest);
+  const auto text = take(setting);
+  return text ? parse(setting, *text, lowest, highest) : fallback;
 }
 
 int Settings::integer(const std::string& key, int fallback, int lowest, int highest) {
-  const auto text = take(key);
-  return text ? parse(key, *text, "a whole number", lowest, highest) : fallback;
+  const Known setting = describe_range(key, fallback, "a whole number", lowest, highest);
+  const auto text = take(setting);
+  return text ? parse(setting, *text, lowest, highest) : fallback;
 }
 
 bool Settings::flag(const std::string& key, bool fallback) {
@@ -43,10 +56,9 @@ bool Settings::flag(const std::string& key, bool fallback) {
 }
 
 std::string Settings::choice(const std::string& key, const std::vector<std::string>& choices) {
-  std::string value = to_lower(take(key).value_or(choices.front()));
-  if (std::find(choices.begin(), choices.end(), value) == choices.end()) {
-    throw InputError(fmt::format("--set {}={}: give one of {}", key, value, join(choices, ", ")));
-  }
+  const Known setting{.key = key, .fallback = choices.front(), .values = "one of " + join(choices, ", ")};
+  std::string value = to_lower(take(setting).value_or(setting.fallback));
+  if (std::ranges::count(choices, value) == 0) refuse_setting(setting, value);
   return value;
 }
 
@@ -55,9 +67,11 @@ std::map<std::string, std::string> Settings::take_rest() { return std::exchange(
 void Settings::require_all_taken() const {
   if (values_.empty()) return;
   const std::string& key = values_.begin()->first;
-  const std::string hint = suggestion(key, known_);
+  std::vector<std::string> keys;
+  for (const Known& setting : known_) keys.push_back(setting.key);
+  const std::string hint = suggestion(key, keys);
   throw InputError(fmt::format("--set: unknown setting \"{}\"{}", key,
-                               hint.empty() ? "; the settings are " + join(known_, ", ") : hint));
+                               hint.empty() ? "; the settings are " + join(keys, ", ") : hint));
 }
 
 }  // namespace fluvia::run

@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pytest
 import study_decks as decks
-from field_decks import keyword
+from field_decks import deck as small_deck
+from field_decks import keyword, steps, well
 from study_checks import objective_of, rows, taylor
 
 BEFORE_SCHEDULE = decks.IMMISCIBLE[: decks.IMMISCIBLE.index("SCHEDULE")]
@@ -109,11 +110,6 @@ FIELDS = {
         ).replace("WPITAB", "PIMULTAB\n0 1\n1 0.2 /\nWPITAB"),
         ['faults = "A"'],
         "WWCT:P",
-    ),
-    "water that stands in a well": (
-        field(keyword("WCONPROD", "P OPEN ORAT 0.3 4* 100")).replace("2000 200 2025", "2000 200 2010"),
-        [],
-        "WOPR:P",
     ),
     "a local grid": (
         field("").replace("--GRID.INC", "CARFIN\nL 2 3 2 2 1 2 4 2 2 /\nENDFIN"),
@@ -229,6 +225,16 @@ def test_a_feature_has_the_gradient_of_its_differences(study, feature):
 def test_rarer_physics_has_the_gradient_of_its_differences(study, feature):
     rock = {"shear": ROCK[::2], "convection": ['arrays = ["PERMX", "PERMY"]', ROCK[2]]}.get(feature, ROCK)
     check(study, *RARE_PHYSICS[feature], rock=rock)
+
+
+def test_water_that_comes_to_stand_in_a_well_has_its_gradient(study):
+    """The drawdown is too small to lift it, and so bounds the change of the head."""
+    schedule = well("P", 1, layers="1 3") + keyword("WCONPROD", "P OPEN BHP 5* 199.96") + steps("6*1")
+    grid = "EQUALS\nPERMZ 0 /\nMULTPV 3e3 /\n/"
+    text = small_deck(schedule, (1, 1, 3), grid=grid, solution="EQUIL\n1005 200 1010 0 4* 0 /")
+    objective = 'kind = "integral"\nvectors = ["WWPR:P", "CPR:P:1_1_3"]'
+    out = study(text, objective, ROCK[1:], "--set=step.tolerance=1", rest="[gradient]\ntaylor = 2e-3")
+    expect_differences_to_agree(out, 2)
 
 
 def test_the_features_are_at_work_in_those_decks(simulate):

@@ -54,12 +54,6 @@ std::string kept_name(const std::string& name) {
   return twins.contains(name) ? twins.at(name) : name;
 }
 
-/// Empty for a name that is no array.
-std::optional<double> default_of(const std::string& name) {
-  if (known_arrays().contains(name)) return known_arrays().at(name);
-  return name.starts_with("FIP") && name != "FIPOWG" ? std::optional(1.0) : std::nullopt;
-}
-
 /// The new value from the old one, the source array's, and the record's two constants.
 using Formula = double (*)(double old, double x, double a, double b);
 
@@ -127,6 +121,11 @@ bool continues_downwards(const std::string& name) {
 }
 
 }  // namespace
+
+std::optional<double> CellArrays::default_of(const std::string& name) {
+  if (known_arrays().contains(name)) return known_arrays().at(name);
+  return name.starts_with("FIP") && name != "FIPOWG" ? std::optional(1.0) : std::nullopt;
+}
 
 std::vector<std::string> CellArrays::known_names() {
   std::vector<std::string> names;
@@ -199,7 +198,11 @@ void CellArrays::read(Section section, const Filter& wanted) {
       if (layout->second.box != 0) last = Box::read(source_, record, layout->second.box, last);
       if (is_skipped(record, layout->second.target)) continue;
       if (wanted && !wanted(array_name(record, layout->second.target))) continue;
-      keyword.name == "COPYBOX" ? copy_box(record, box) : operate(record, last);
+      if (keyword.name == "COPYBOX") {
+        copy_box(record, box);
+      } else {
+        operate(record, last);
+      }
     }
   }
   keep_arrays(wanted);

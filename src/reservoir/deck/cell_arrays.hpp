@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ class CellArrays {
   explicit CellArrays(Source& source) : source_(source) {}
 
   static std::vector<std::string> known_names();
+  /// NaN for an array without a default, and empty for a name that is no array.
+  static std::optional<double> default_of(const std::string& name);
 
   /// Applies a section's keywords in order, for the arrays that pass the filter.
   void read(Section section, const Filter& wanted = {});

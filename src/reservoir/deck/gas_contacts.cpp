@@ -33,7 +33,7 @@ void place_gas_contacts(Source& source, Case& model) {
   for (int region = 0; region < std::ssize(model.initial.equilibria); ++region) {
     Equilibrium& state = model.initial.equilibria[region];
     if (!state.given_phase) continue;
-    const Record& record = *region_records(*source.find("EQUIL"), region + 1).back();
+    const Record& record = region_records(source, *source.find("EQUIL"), region + 1).back().record();
     const bool gives_gas = state.given_phase == gas;
     if (model.phases[water] && state.gas_contact > state.water_contact)
       record.fail("the gas-oil contact of item 5 lies below the water contact of item 3");

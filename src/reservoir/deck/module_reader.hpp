@@ -8,6 +8,7 @@
 
 #include "reservoir/deck/cell_arrays.hpp"
 #include "reservoir/deck/keywords.hpp"
+#include "reservoir/deck/layouts.hpp"
 #include "reservoir/deck/schedule/command_keywords.hpp"
 
 namespace fluvia::reservoir {
@@ -16,6 +17,7 @@ namespace fluvia::reservoir {
 struct ModuleReader {
   const char* switch_keyword;  ///< The flag in RUNSPEC.
   std::vector<KeywordRow> keywords;
+  std::vector<KeywordLayout> layouts;  ///< The items or columns of those.
   CommandKeywords commands;
   std::map<std::string, double>
       arrays;                ///< Those of `keywords` that operations may change, with defaults or NaN.

@@ -14,83 +14,76 @@
 namespace fluvia::reservoir {
 namespace {
 
-double positive(const Record& record, int item) {
-  if (record.number(item) <= 0) record.fail(fmt::format("item {} must be positive", item));
-  return record.number(item);
+/// A negative pressure stands for the default too.
+std::optional<double> initial_pressure(const NamedRecord& record) {
+  const std::optional<double> pressure = record.given("pressure");
+  return pressure >= 0 ? pressure : std::nullopt;
 }
 
-std::optional<double> initial_pressure(const Source& source, const Record& record, int item) {
-  if (record.number(item, -1) < 0) return std::nullopt;
-  return record.number(item) * source.units.pressure;
-}
-
-int pvt_region(const Record& record, int item, const Case& model) {
-  const int region = record.integer(item, 1);
-  if (region < 1 || region > std::ssize(model.properties.pvt))
-    record.fail(fmt::format("there is no PVT table {}", region));
-  return region - 1;
-}
-
-/// The salinity in an item, and the temperature in the next.
-void read_water(const Source& source, const Record& record, int item, const Case& model,
-                AnalyticAquifer& aquifer) {
-  const units::System& unit = source.units;
-  if (source.find("BRINE") == nullptr) {
-    record.accept(item, 0);
-  } else if (record.has(item)) {
-    if (record.number(item) < 0) record.fail(fmt::format("item {} cannot be negative", item));
-    aquifer.salinity = record.number(item) * unit.mass() / unit.liquid_volume;
-  }
-  if (!record.has(item + 1) || !model.thermal) return record.ignore({item + 1});
-  aquifer.temperature = unit.kelvin(record.number(item + 1));
-  if (*aquifer.temperature <= 0) record.fail(fmt::format("item {} lies below absolute zero", item + 1));
-}
-
-AnalyticAquifer read_carter_tracy(const Source& source, const Record& record, const Case& model) {
-  const units::System& unit = source.units;
+/// What both kinds of analytic aquifer have.
+AnalyticAquifer read_aquifer_water(const Source& source, const NamedRecord& record, const Case& model) {
   AnalyticAquifer aquifer;
-  const double storage = record.number(5, 1) * positive(record, 6) / unit.pressure *
-                         std::pow(positive(record, 7) * unit.length, 2);
-  aquifer.capacity =
-      2 * std::numbers::pi * record.number(9, 360) / 360 * positive(record, 8) * unit.length * storage;
-  aquifer.time_constant_per_viscosity = storage / (positive(record, 4) * unit.permeability);
-  aquifer.pvt_region = pvt_region(record, 10, model);
-  const int table = record.integer(11, 1);
-  if (table < 1) record.fail("item 11 counts from 1");
+  aquifer.id = record.integer("aquifer");
+  aquifer.datum_depth = record.number("depth");
+  aquifer.initial_pressure = initial_pressure(record);
+  aquifer.pvt_region = record.integer("pvt_table") - 1;
+  if (aquifer.pvt_region < 0 || aquifer.pvt_region >= std::ssize(model.properties.pvt))
+    record.record().fail(fmt::format("there is no PVT table {}", aquifer.pvt_region + 1));
+  if (source.find("BRINE") != nullptr) {
+    aquifer.salinity = record.limit("salinity");
+  } else {
+    record.accept("salinity", 0);
+  }
+  record.ignore("temperature");
+  if (model.thermal) aquifer.temperature = record.given("temperature");
+  if (aquifer.temperature.value_or(1) <= 0) record.fail("temperature", "lies below absolute zero");
+  return aquifer;
+}
+
+AnalyticAquifer read_carter_tracy(const Source& source, const NamedRecord& record, const Case& model) {
+  AnalyticAquifer aquifer = read_aquifer_water(source, record, model);
+  const double storage =
+      record.number("porosity") * record.positive("compressibility") * std::pow(record.positive("radius"), 2);
+  const double angle = 2 * std::numbers::pi * record.number("angle_in_degrees") / 360;
+  aquifer.capacity = angle * record.positive("thickness") * storage;
+  aquifer.time_constant_per_viscosity = storage / record.positive("permeability");
+  const int table = record.integer("influence_table");
+  if (table < 1) record.fail("influence_table", "counts from 1");
   if (table == 1) {
     aquifer.influence = infinite_aquifer_influence();
   } else {
     const Keyword& tables = source.require("AQUTAB", "for an influence table other than 1");
-    aquifer.influence = read_tables(tables, table - 1, {1, 1}).back().curve(1);
+    aquifer.influence = read_tables(source, tables, table - 1).back().curve(1);
     if (aquifer.influence.x.size() < 2) tables.fail("needs at least two rows in each table");
   }
-  read_water(source, record, 12, model, aquifer);
   return aquifer;
 }
 
-AnalyticAquifer read_fetkovich(const Source& source, const Record& record, const Case& model) {
-  const units::System& unit = source.units;
-  AnalyticAquifer aquifer;
+AnalyticAquifer read_fetkovich(const Source& source, const NamedRecord& record, const Case& model) {
+  AnalyticAquifer aquifer = read_aquifer_water(source, record, model);
   aquifer.carter_tracy = false;
-  aquifer.capacity = positive(record, 4) * unit.liquid_volume * positive(record, 5) / unit.pressure;
-  aquifer.productivity = positive(record, 6) * unit.liquid_rate() / unit.pressure;
-  aquifer.pvt_region = pvt_region(record, 7, model);
-  read_water(source, record, 8, model, aquifer);
+  aquifer.capacity = record.positive("volume") * record.positive("compressibility");
+  aquifer.productivity = record.positive("productivity");
   return aquifer;
 }
 
 }  // namespace
 
-std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
-                               int inner_item, const std::set<int>& aquifer_cells) {
+double contact_area(const GridCells& cells, const NamedRecord& record, int cell) {
+  const double given = record.given("area").value_or(-1);
+  const Direction side = record.side();
+  return given >= 0 ? given : cells.mesh->side(cell, side.axis, side.forwards).area;
+}
+
+std::vector<int> touched_cells(const Source& source, const GridCells& cells, const NamedRecord& record,
+                               bool inner, const std::set<int>& aquifer_cells) {
   const Lattice& lattice = source.lattice;
-  const Direction side = Direction::read(record, 8);
-  const bool inner = record.yes(inner_item, false);
+  const Direction side = record.side();
   const auto in_reservoir = [&](int cell) {
     return cells.rock.active(cell) && !aquifer_cells.contains(cell);
   };
   std::vector<int> touched;
-  Box::read(source, record, 2, Box::whole(lattice)).for_each(lattice, [&](int cell) {
+  record.box("i1").for_each(lattice, [&](int cell) {
     const int step = side.forwards ? 1 : -1;
     const int next = lattice.position(cell)[side.axis] + step;
     const bool covered = next >= 0 && next < lattice.dimensions[side.axis] &&
@@ -106,21 +99,24 @@ std::vector<int> touched_cells(const Source& source, const GridCells& cells, con
 std::vector<AquiferCell> read_aquifer_cells(const Source& source, CellArrays& arrays) {
   const units::System& unit = source.units;
   std::vector<AquiferCell> all;
-  for (const Record* record : source.records("AQUNUM")) {
-    const int cell = source.cell(*record, 2);
-    const double area = positive(*record, 5) * unit.area();
-    const double length = positive(*record, 6) * unit.length;
-    const double porosity = record->has(7) ? positive(*record, 7) : arrays["PORO"][cell];
-    if (!(porosity > 0)) record->fail("the cell has no porosity; give item 7");
+  for (const NamedRecord& record : records_of(source, "AQUNUM")) {
+    const int cell = record.cell("i");
+    const double area = record.positive("area");
+    const double length = record.positive("length");
+    const double porosity = record.has("porosity") ? record.positive("porosity") : arrays["PORO"][cell];
+    if (!(porosity > 0)) record.record().fail("the cell has no porosity; give item 7");
     arrays["PORO"][cell] = porosity;
     arrays["PORV"][cell] = porosity * area * length / unit.reservoir_volume;
-    arrays["DEPTH"][cell] = record->number(9, arrays["DEPTH"][cell]);
+    if (record.has("depth")) arrays["DEPTH"][cell] = record.number("depth") / unit.length;
     arrays["ACTNUM"][cell] = 0;  // Neither MINPV nor its shape can remove it.
     for (const char* name : {"PERMX", "PERMY", "PERMZ"}) arrays[name][cell] = 0;
     std::erase_if(all, [&](const AquiferCell& earlier) { return earlier.cell == cell; });
-    all.push_back({record, record->integer(1), cell,
-                   2 * positive(*record, 8) * unit.permeability * area / length,
-                   initial_pressure(source, *record, 10)});
+    all.push_back({.record = &record.record(),
+                   .aquifer = record.integer("aquifer"),
+                   .cell = cell,
+                   .area = area,
+                   .conductance = 2 * record.positive("permeability") * area / length,
+                   .pressure = initial_pressure(record)});
   }
   return all;
 }
@@ -148,20 +144,19 @@ std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
     }
     taken.insert(cell.cell);
   }
-  for (const Record* record : source.records("AQUCON")) {
-    const auto head = std::ranges::find(aquifer_cells, record->integer(1), &AquiferCell::aquifer);
-    if (head == aquifer_cells.end())
-      record->fail(fmt::format("AQUNUM defines no aquifer {}", record->integer(1)));
-    const auto [axis, forwards] = Direction::read(*record, 8);
-    const double factor = record->number(9, 1);
-    const bool by_face_area = record->integer(10, 0) == 1;
-    record->ignore({12, 13});  // They belong to vertical equilibrium.
-    for (const int cell : touched_cells(source, cells, *record, 11, taken)) {
+  for (const NamedRecord& record : records_of(source, "AQUCON")) {
+    const int id = record.integer("aquifer");
+    const auto head = std::ranges::find(aquifer_cells, id, &AquiferCell::aquifer);
+    if (head == aquifer_cells.end()) record.record().fail(fmt::format("AQUNUM defines no aquifer {}", id));
+    const auto [axis, forwards] = record.side();
+    const double factor = record.number("factor");
+    const bool by_face_area = record.integer("by_face_area") == 1;
+    for (const int cell : touched_cells(source, cells, record, record.is_yes("inner_faces"), taken)) {
       const CellShape shape = cells.mesh->shape(cell);
       const double area = cells.mesh->side(cell, axis, forwards).area;
       const double net = axis == 2 ? 1 : cells.rock.net_to_gross[cell];
       const double own = 2 * cells.rock.permeability[axis][cell] * area * net / shape.size[axis];
-      const double share = by_face_area ? area / (head->record->number(5) * source.units.area()) : 1;
+      const double share = by_face_area ? area / head->area : 1;
       links.push_back({head->cell, cell, -1, factor * in_series(own, share * head->conductance)});
     }
   }
@@ -169,10 +164,10 @@ std::vector<Link> link_aquifers(const Source& source, const GridCells& cells,
 }
 
 void set_aquifer_regions(const Source& source, CellArrays& arrays) {
-  for (const Record* record : source.records("AQUNUM")) {
-    const int cell = source.cell(*record, 2);
-    if (record->has(11)) arrays["PVTNUM"][cell] = record->integer(11);
-    if (record->has(12)) arrays["SATNUM"][cell] = record->integer(12);
+  for (const NamedRecord& record : records_of(source, "AQUNUM")) {
+    const int cell = record.cell("i");
+    if (record.has("pvt_table")) arrays["PVTNUM"][cell] = record.integer("pvt_table");
+    if (record.has("saturation_table")) arrays["SATNUM"][cell] = record.integer("saturation_table");
   }
 }
 
@@ -184,25 +179,22 @@ std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const 
     for (const Record* record : source.records(name)) {
       if (record->empty()) continue;
       if (!model.phases[water] && !model.storage) record->fail("an aquifer needs WATER in RUNSPEC");
-      AnalyticAquifer aquifer =
-          (name == "AQUCT" ? read_carter_tracy : read_fetkovich)(source, *record, model);
-      aquifer.id = record->integer(1);
-      aquifer.datum_depth = record->number(2) * source.units.length;
-      aquifer.initial_pressure = initial_pressure(source, *record, 3);
+      const AnalyticAquifer aquifer =
+          (name == "AQUCT" ? read_carter_tracy : read_fetkovich)(source, NamedRecord(source, *record), model);
       definitions[aquifer.id] = record;
       by_id[aquifer.id] = aquifer;
     }
   }
   std::map<int, std::map<int, double>> areas;
-  for (const Record* record : source.records("AQUANCON")) {
-    const int id = record->integer(1);
-    if (!by_id.contains(id)) record->fail(fmt::format("neither AQUCT nor AQUFETP defines aquifer {}", id));
-    const auto [axis, forwards] = Direction::read(*record, 8);
-    const double given = record->number(9, -1) * source.units.area();
-    const double factor = record->number(10, 1);
-    for (const int cell : touched_cells(source, cells, *record, 11, {})) {
-      if (cells.is_refined(cell)) record->fail("an aquifer cannot touch the cells of a local grid");
-      areas[id][cell] += factor * (given >= 0 ? given : cells.mesh->side(cell, axis, forwards).area);
+  for (const NamedRecord& record : records_of(source, "AQUANCON")) {
+    const int id = record.integer("aquifer");
+    if (!by_id.contains(id))
+      record.record().fail(fmt::format("neither AQUCT nor AQUFETP defines aquifer {}", id));
+    const double factor = record.number("factor");
+    record.ignore("area");  // Even if the box touches no cell.
+    for (const int cell : touched_cells(source, cells, record, record.is_yes("inner_faces"), {})) {
+      if (cells.is_refined(cell)) record.record().fail("an aquifer cannot touch the cells of a local grid");
+      areas[id][cell] += factor * contact_area(cells, record, cell);
     }
   }
   std::vector<AnalyticAquifer> aquifers;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <set>
+
+#include "reservoir/deck/items.hpp"
 #include "reservoir/deck/read_grid.hpp"
 
 namespace fluvia::reservoir {
@@ -9,7 +11,8 @@ namespace fluvia::reservoir {
 struct AquiferCell {
   const Record* record = nullptr;
   int aquifer = 0;
-  int cell = 0;            ///< Cartesian.
+  int cell = 0;  ///< Cartesian.
+  double area = 0;
   double conductance = 0;  ///< From its centre to either end, m³.
   std::optional<double> pressure;
 };
@@ -27,10 +30,11 @@ void set_aquifer_regions(const Source& source, CellArrays& arrays);
 std::vector<AnalyticAquifer> read_analytic_aquifers(const Source& source, const GridCells& cells,
                                                     const Case& model);
 
-/// The active cells of the box in items 2 to 7 whose side of item 8 is outside the reservoir, or all if
-/// `inner_item` says so.
-std::vector<int> touched_cells(const Source& source, const GridCells& cells, const Record& record,
-                               int inner_item, const std::set<int>& aquifer_cells);
+/// The active cells of a record's box whose side is outside the reservoir, or with `inner` all of them.
+std::vector<int> touched_cells(const Source& source, const GridCells& cells, const NamedRecord& record,
+                               bool inner, const std::set<int>& aquifer_cells);
+/// The "area" that such a record gives, or else that of a cell's side.
+double contact_area(const GridCells& cells, const NamedRecord& record, int cell);
 
 /// ROCKPROP and ROCKCON.
 std::vector<SurroundingRock> read_surrounding_rock(const Source& source, const GridCells& cells);

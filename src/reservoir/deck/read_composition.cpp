@@ -90,15 +90,15 @@ void read_transport(const Source& source, Case& model) {
     for (std::size_t i = 0; i < values.size(); ++i) components[i].*member = values[i];
   };
   if (model.thermal) {
-    const double by_mass = unit.energy() / (unit.mass() * unit.degree());
+    const double by_mass = as::heat_by_mass(1, unit);
     take(&source.require("SPECHG", "for COMPS with THERMAL"), &Component::specific_heat, by_mass, 1e-30);
     take(source.find("SPECHH"), &Component::specific_heat_slope, by_mass / unit.degree(), -unlimited);
   }
   model.composition->diffuses = source.find("DIFFUSE") != nullptr;
   if (!model.composition->diffuses) return;
   if (source.find("DIFFCOIL") == nullptr) source.require("DIFFCGAS", "or DIFFCOIL for DIFFUSE");
-  take(source.find("DIFFCOIL"), &Component::diffusivity_in_oil, unit.area() / unit.time, 0);
-  take(source.find("DIFFCGAS"), &Component::diffusivity_in_gas, unit.area() / unit.time, 0);
+  take(source.find("DIFFCOIL"), &Component::diffusivity_in_oil, as::diffusivity(1, unit), 0);
+  take(source.find("DIFFCGAS"), &Component::diffusivity_in_gas, as::diffusivity(1, unit), 0);
 }
 
 void read_k_values(const Source& source, Composition& mixture, int count) {
@@ -109,10 +109,17 @@ void read_k_values(const Source& source, Composition& mixture, int count) {
   for (int i = 1; i <= count; ++i) mixture.k_values.push_back(table.curve(i));
 }
 
+Conditions read_conditions(const NamedRecord& record, const Conditions& fallback) {
+  const Conditions given{.temperature = record.given("temperature").value_or(fallback.temperature),
+                         .pressure = record.given("pressure").value_or(fallback.pressure)};
+  if (given.temperature <= 0 || given.pressure <= 0)
+    record.record().fail("the absolute temperature and the pressure must be positive");
+  return given;
+}
+
 }  // namespace
 
 void read_composition(const Source& source, Case& model) {
-  const units::System& unit = source.units;
   Composition& mixture = *model.composition;
   const Record& size = source.find("COMPS")->record();
   const int count = size.integer(1);
@@ -141,20 +148,12 @@ void read_composition(const Source& source, Case& model) {
     std::ranges::copy(exact_numbers(*keyword, 5, 1), mixture.viscosity_coefficients.begin());
   if (!model.thermal) read_one_temperature(source, mixture);
   read_transport(source, model);
-  const auto conditions = [&](const Record& record, int item, const Conditions& fallback) {
-    const Conditions given{
-        record.has(item) ? unit.kelvin(record.number(item)) : fallback.temperature,
-        record.has(item + 1) ? record.number(item + 1) * unit.pressure : fallback.pressure};
-    if (given.temperature <= 0 || given.pressure <= 0)
-      record.fail("the absolute temperature and the pressure must be positive");
-    return given;
-  };
-  for (const Record* record : source.records("STCOND")) mixture.standard = conditions(*record, 1, {});
-  for (const Record* record : source.records("FIELDSEP")) {
-    if (record->integer(1) != std::ssize(mixture.separators) + 1)
-      record->fail("the stages count from 1, in order");
-    mixture.separators.push_back(conditions(*record, 2, mixture.standard));
-    for (const int item : {4, 5}) record->accept(item, 0);
+  for (const NamedRecord& record : records_of(source, "STCOND"))
+    mixture.standard = read_conditions(record, {});
+  for (const NamedRecord& record : records_of(source, "FIELDSEP")) {
+    if (record.integer("stage") != std::ssize(mixture.separators) + 1)
+      record.record().fail("the stages count from 1, in order");
+    mixture.separators.push_back(read_conditions(record, mixture.standard));
   }
   if (mixture.separators.empty()) mixture.separators.push_back(mixture.standard);
   if (source.find("KVALUES") != nullptr) read_k_values(source, mixture, count);

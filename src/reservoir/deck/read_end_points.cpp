@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/deck/items.hpp"
 #include "reservoir/deck/keywords.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
@@ -60,28 +61,30 @@ void gather_points(const Source& source, CellArrays& arrays, const std::string& 
 }
 
 /// JFUNC: the tables hold Leverett's (1941) J, and a cell's capillary pressure is J σ porosity^a / k^b.
-void scale_by_leverett(const Source& source, const Record& record, const std::vector<TablePoints>& tables,
-                       CellArrays& arrays, const Case& model, EndPointScaling& scaling) {
-  constexpr double dyne_per_centimetre = 1e-3;
-  const int curves = record.choice(1, {"BOTH", "WATER", "GAS"}, 0);
-  const double porosity_power = record.number(4, 0.5);
-  const double permeability_power = record.number(5, 0.5);
-  const int direction = record.choice(6, {"XY", "X", "Y", "Z"}, 0);
+void scale_by_leverett(const Source& source, const NamedRecord& record,
+                       const std::vector<TablePoints>& tables, CellArrays& arrays, const Case& model,
+                       EndPointScaling& scaling) {
+  const std::string curves = record.option("curves");
+  const double porosity_power = record.number("porosity_power");
+  const double permeability_power = record.number("permeability_power");
+  const std::string axes = record.option("direction");
   const std::vector<int>& active = model.grid.cartesian_index;
-  const std::vector<double> first = arrays.gather(std::string("PERM") + "XXYZ"[direction], active);
-  const std::vector<double> second = arrays.gather(std::string("PERM") + "YXYZ"[direction], active);
+  const std::vector<double> first = arrays.gather(std::string("PERM") + axes.front(), active);
+  const std::vector<double> second = arrays.gather(std::string("PERM") + axes.back(), active);
   const std::vector<double> porosity = arrays.gather("PORO", active);
-  record.ignore({2, 3});  // Each counts only for its own curve.
   for (const EndPoint point : {pcw, pcg}) {
-    if (curves == (point == pcw ? 2 : 1) || !model.phases[point == pcw ? water : gas]) continue;
+    const char* const tension_item = point == pcw ? "water_tension" : "gas_tension";
+    record.ignore(tension_item);  // It counts only for its own curve.
+    if (curves == (point == pcw ? "GAS" : "WATER") || !model.phases[point == pcw ? water : gas]) continue;
     if (!scaling.drainage[point].empty())
-      record.fail("it and " + end_point_names()[point] + " both scale one curve; keep one");
-    const double tension = record.number(point == pcw ? 2 : 3) * dyne_per_centimetre;
+      record.record().fail("it and " + end_point_names()[point] + " both scale one curve; keep one");
+    const double tension = record.number(tension_item);
     scaling.imbibition[point].clear();
     for (int cell = 0; cell < model.grid.cell_count(); ++cell) {
       const double permeability = (first[cell] + second[cell]) / 2;
       if (permeability == 0)
-        record.fail("cell " + source.lattice.name(model.grid.cartesian_index[cell]) + " has no permeability");
+        record.record().fail("cell " + source.lattice.name(model.grid.cartesian_index[cell]) +
+                             " has no permeability");
       const double factor = tension * std::pow(porosity[cell], porosity_power) /
                             std::pow(permeability, permeability_power) / std::sqrt(units::millidarcy) /
                             source.units.pressure;
@@ -99,17 +102,11 @@ void read_hysteresis(Source& source, Properties& properties) {
         properties.hysteresis.emplace();
     }
   }
-  for (const Record* record : source.records("EHYSTR")) {
-    const int curves = record->choice(5, {"BOTH", "PC", "KR"}, 0);
-    const Hysteresis hysteresis{record->integer(2, 0), curves != 1, curves != 2, record->number(1, 0.1),
-                                record->number(4, 0.1)};
-    if (hysteresis.model < 0 || hysteresis.model > 3) record->refuse(2);
-    record->ignore({3});  // It shapes Killough's wetting phase, model 4.
-    record->accept(6, {"RETR"});
-    record->accept(7, {"DRAIN"});
-    record->accept(8, {"OIL"});
-    for (int item = 9; item <= 11; ++item) record->accept(item, {"NO"});
-    for (int item = 12; item <= 13; ++item) record->accept(item, 0);
+  for (const NamedRecord& record : records_of(source, "EHYSTR")) {
+    const std::string curves = record.option("curves");
+    const Hysteresis hysteresis{record.integer("model"), curves != "PC", curves != "KR",
+                                record.number("curvature"), record.number("trapping")};
+    if (hysteresis.model < 0 || hysteresis.model > 3) record.refuse("model");
     if (properties.hysteresis) {
       properties.hysteresis = hysteresis;
       properties.hysteresis->model = std::clamp(hysteresis.model, 0, 3);
@@ -212,13 +209,9 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   read_hysteresis(source, properties);
 
   EndPointScaling scaling;
-  for (const Record* record : source.records("SCALECRS")) scaling.three_point = record->yes(1, false);
-  for (const Record* record : source.records("ENDSCALE")) {
-    record->accept(1, {"NODIR", "DIRECT"});
-    record->accept(2, {"REVERS", "IRREVERS"});
-    record->ignore({3, 4});  // They size the tables against depth, which are refused.
-    record->accept(5, 0);
-  }
+  for (const NamedRecord& record : records_of(source, "SCALECRS"))
+    scaling.three_point = record.is_yes("three_points");
+  accept_fixed_items(source, "ENDSCALE");
   scaling.sides = read_flow_sides(source, arrays, model);
   const Keyword* const leverett = source.find("JFUNC");
   if (source.find("ENDSCALE") == nullptr && !arrays.has("SWATINIT") && leverett == nullptr) {
@@ -230,7 +223,8 @@ void read_end_points(Source& source, CellArrays& arrays, Case& model) {
   }
   gather_points(source, arrays, "{}", model.grid, scaling.drainage);
   gather_points(source, arrays, "I{}", model.grid, scaling.imbibition);
-  if (leverett != nullptr) scale_by_leverett(source, leverett->record(), tables, arrays, model, scaling);
+  if (leverett != nullptr)
+    scale_by_leverett(source, NamedRecord(source, leverett->record()), tables, arrays, model, scaling);
   properties.scaling = std::move(scaling);
 }
 

@@ -1,4 +1,6 @@
 #include "reservoir/deck/read_face_geometry.hpp"
+
+#include "reservoir/deck/items.hpp"
 #include "reservoir/deck/read_faces.hpp"
 
 #include <algorithm>
@@ -10,18 +12,16 @@ namespace fluvia::reservoir {
 namespace {
 
 std::vector<double> conductivities(const Source& source, CellArrays& arrays, const Case& model) {
-  const units::System& unit = source.units;
   if (!model.thermal) return std::vector<double>(model.grid.cell_count());
   if (!arrays.has("THCONR")) source.fail("a thermal model needs THCONR in GRID");
-  return arrays.gather("THCONR", model.grid.cartesian_index,
-                       unit.energy() / (unit.time * unit.length * unit.degree()));
+  return arrays.gather("THCONR", model.grid.cartesian_index, as::conductivity(1, source.units));
 }
 
 void read_boundary_faces(const Source& source, const GridCells& cells,
                          const std::vector<double>& conductivity, Grid& grid) {
-  for (const Record* record : source.records("BCCON")) {
-    const Direction side = Direction::read(*record, 8);
-    Box::read(source, *record, 2, Box::whole(source.lattice)).for_each(source.lattice, [&](int cartesian) {
+  for (const NamedRecord& record : records_of(source, "BCCON")) {
+    const Direction side = record.side();
+    record.box("i1").for_each(source.lattice, [&](int cartesian) {
       const int cell = cells.active_index[cartesian];
       if (cell < 0) return;
       const CellShape shape = cells.mesh->shape(cartesian);
@@ -32,7 +32,7 @@ void read_boundary_faces(const Source& source, const GridCells& cells,
       const double reach = area / outer.distance;
       const double depth = grid.depth[cell] + outer.depth - shape.depth();
       const double net = side.axis < 2 ? cells.rock.net_to_gross[cartesian] : 1;
-      grid.boundary_faces.push_back({record->integer(1), cell, area, depth,
+      grid.boundary_faces.push_back({record.integer("number"), cell, area, depth,
                                      reach * net * cells.rock.permeability[side.axis][cartesian],
                                      reach * conductivity[cell]});
     });

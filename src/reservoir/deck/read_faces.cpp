@@ -1,5 +1,7 @@
 #include "reservoir/deck/read_faces.hpp"
 
+#include "reservoir/deck/items.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,12 +19,6 @@ constexpr double greatest_multiplier = 1e30;
 
 std::string multiplier_name(int side) {
   return fmt::format("MULT{}{}", "XYZ"[side / 2], side % 2 == 1 ? "" : "-");
-}
-
-double non_negative(const Record& record, int item, double fallback) {
-  const double value = record.number(item, fallback);
-  if (value < 0) record.fail(fmt::format("item {} cannot be negative", item));
-  return value;
 }
 
 /// Within a section a fault's last multiplier holds; that of EDIT comes on top of that of GRID.
@@ -55,22 +51,27 @@ class RegionMultipliers {
  public:
   RegionMultipliers(const Source& source, CellArrays& arrays) : lattice_(source.lattice) {
     const std::vector<double>* last_numbers = nullptr;
-    for (const Record* record : source.records("MULTREGT")) {
-      // A defaulted item 6 repeats that of the record before.
-      if (record->has(6) || last_numbers == nullptr) last_numbers = &arrays.regions(*record, 6);
+    for (const NamedRecord& record : records_of(source, "MULTREGT")) {
+      // A defaulted set of regions repeats that of the record before.
+      if (record.has("region_set") || last_numbers == nullptr)
+        last_numbers = &arrays.regions(record.record(), record.position("region_set"));
       const std::vector<double>& numbers = *last_numbers;
-      const std::string axes = words("X Y Z XY YZ XZ XYZ")[record->choice(4, words("X Y Z XY YZ XZ XYZ"), 6)];
-      const int scope = record->choice(5, {"ALL", "NNC", "NONNC", "NOAQUNNC"}, 0);
-      const Rule rule{non_negative(*record, 3, 1), axes, scope != 1, scope != 2, scope < 2, record};
+      const std::string scope = record.option("connections");
+      const Rule rule{record.non_negative("factor"),
+                      record.option("directions"),
+                      scope != "NNC",
+                      scope != "NONNC",
+                      scope == "ALL" || scope == "NNC",
+                      &record.record()};
       auto [entry, is_new] = rules_.try_emplace(&numbers);
       if (is_new) regions_[&numbers] = {numbers.begin(), numbers.end()};
-      const auto selected = [&](int item) {
-        const int region = record->integer(item, -1);
-        return region < 0 ? regions_[&numbers] : std::set<int>{region};
+      const auto names_one = [&](const char* item) { return record.has(item) && record.integer(item) >= 0; };
+      const auto selected = [&](const char* item) {
+        return names_one(item) ? std::set<int>{record.integer(item)} : regions_[&numbers];
       };
-      const bool names_both = record->integer(1, -1) >= 0 && record->integer(2, -1) >= 0;
-      for (const int from : selected(1)) {
-        for (const int to : selected(2)) {
+      const bool names_both = names_one("from") && names_one("to");
+      for (const int from : selected("from")) {
+        for (const int to : selected("to")) {
           if (from != to || names_both) entry->second[std::minmax(from, to)] = rule;
         }
       }
@@ -192,11 +193,9 @@ void require_known(const CellArrays& arrays, const Conductors& rock, const Link&
 
 void add_given_links(Source& source, const GridCells& cells, std::vector<Link>& links) {
   int dropped = 0;
-  for (const Record* record : source.records("NNC")) {
-    const Link link{source.cell(*record, 1), source.cell(*record, 4), -1,
-                    non_negative(*record, 7, 0) * source.units.transmissibility()};
-    if (link.first == link.second) record->fail("it connects a cell to itself");
-    for (int item = 8; item <= 11; ++item) record->accept(item, 0);
+  for (const NamedRecord& record : records_of(source, "NNC")) {
+    const Link link{record.cell("i1"), record.cell("i2"), -1, record.non_negative("transmissibility")};
+    if (link.first == link.second) record.record().fail("it connects a cell to itself");
     if (cells.rock.active(link.first) && cells.rock.active(link.second)) {
       links.push_back(link);
     } else {
@@ -265,19 +264,18 @@ std::vector<Face> merge_links(const std::vector<Link>& links, const GridCells& c
 void edit_other_faces(Source& source, const GridCells& cells, std::vector<Face>& faces) {
   int missing = 0;
   for (const std::string& name : words("EDITNNC EDITNNCR")) {
-    for (const Record* record : source.records(name)) {
-      const int a = source.cell(*record, 1);
-      const int b = source.cell(*record, 4);
-      const double value = non_negative(*record, 7, name == "EDITNNC" ? 1 : 0);
-      for (int item = 8; item <= 11; ++item) record->accept(item, 0);
+    const bool multiplies = name == "EDITNNC";
+    for (const NamedRecord& record : records_of(source, name)) {
+      const int a = record.cell("i1");
+      const int b = record.cell("i2");
+      const double value = record.non_negative(multiplies ? "factor" : "transmissibility");
       const Face key{cells.active_index[std::min(a, b)], cells.active_index[std::max(a, b)]};
       const auto face = std::lower_bound(faces.begin(), faces.end(), key, comes_before);
       if (face == faces.end() || comes_before(key, *face) ||
           source.lattice.axis_between(std::min(a, b), std::max(a, b)) >= 0) {
         ++missing;
       } else {
-        face->transmissibility =
-            value * (name == "EDITNNC" ? face->transmissibility : source.units.transmissibility());
+        face->transmissibility = multiplies ? value * face->transmissibility : value;
       }
     }
   }
@@ -306,43 +304,43 @@ std::vector<Link> link_lattice(Source& source, const GridCells& cells, FaceMulti
 
 std::optional<PinchOut> read_pinch(const Source& source) {
   std::optional<PinchOut> pinch;
-  for (const Record* record : source.records("PINCH")) {
-    pinch = {.max_thickness = record->number(1, 0.001) * source.units.length,
-             .across_small_cells = record->choice(2, {"GAP", "NOGAP"}, 0) == 0,
-             .max_gap = record->number(3, 1e20) * source.units.length,
-             .through_all_cells = record->choice(4, {"TOPBOT", "ALL"}, 0) == 1,
-             .least_multiplier = record->choice(5, {"TOP", "ALL"}, 0) == 1};
+  for (const NamedRecord& record : records_of(source, "PINCH")) {
+    pinch = {.max_thickness = record.number("thickness"),
+             .across_small_cells = record.option("small_cells") == "GAP",
+             .max_gap = record.number("greatest_gap"),
+             .through_all_cells = record.option("transmissibility") == "ALL",
+             .least_multiplier = record.option("multiplier") == "ALL"};
   }
   return pinch;
 }
 
 std::map<std::string, double> fault_factors(const Source& source, const Keyword& keyword) {
   std::set<std::string> names;
-  for (const Record* piece : source.records("FAULTS")) names.insert(piece->text(1));
+  for (const NamedRecord& piece : records_of(source, "FAULTS")) names.insert(piece.text("name"));
   std::map<std::string, double> factors;
-  for (const Record& record : keyword.records) {
-    const std::string& pattern = record.text(1);
+  for (const Record& each : keyword.records) {
+    const NamedRecord record(source, each);
+    const std::string& pattern = record.text("faults");
     const auto fits = [&](const std::string& name) { return matches(pattern, name); };
     if (std::ranges::none_of(names, fits)) {
-      record.fail(fmt::format("FAULTS defines no \"{}\"{}", pattern,
-                              suggestion(pattern, {names.begin(), names.end()})));
+      each.fail(fmt::format("FAULTS defines no \"{}\"{}", pattern,
+                            suggestion(pattern, {names.begin(), names.end()})));
     }
     for (const std::string& name : names) {
-      if (fits(name)) factors[name] = non_negative(record, 2, 1);
+      if (fits(name)) factors[name] = record.non_negative("factor");
     }
-    // Item 3 multiplies diffusion.
-    record.ignore({3});
-    if (source.find("DIFFUSE") != nullptr) record.accept(3, 1);
+    record.ignore("diffusion_factor");
+    if (source.find("DIFFUSE") != nullptr) record.accept("diffusion_factor", 1);
   }
   return factors;
 }
 
 void multiply_faults(const Source& source, const std::map<std::string, double>& factors,
                      FaceMultipliers& multipliers) {
-  for (const Record* piece : source.records("FAULTS")) {
-    const Box box = Box::read(source, *piece, 2, Box::whole(source.lattice));
-    const Direction side = Direction::read(*piece, 8);
-    const auto factor = factors.find(piece->text(1));
+  for (const NamedRecord& piece : records_of(source, "FAULTS")) {
+    const Box box = piece.box("i1");
+    const Direction side = piece.side();
+    const auto factor = factors.find(piece.text("name"));
     if (factor == factors.end()) continue;
     box.for_each(source.lattice,
                  [&](int cell) { multipliers.multiply(source.lattice, cell, side, factor->second); });

@@ -10,16 +10,16 @@
 namespace fluvia::reservoir {
 namespace {
 
-constexpr double water_density = 999.014;
-
 PvtRows pvt_rows(const Table& table) {
   for (const int column : {1, 2}) table.require_range(column, 1e-30, 1e30);
   return {table.columns[0], table.columns[1], table.columns[2]};
 }
 
-/// PVTO and PVTG: each region's records end with an empty one.
-std::vector<std::vector<PvtBranch>> read_branches(const Keyword& keyword, int count, double key_unit,
-                                                  const std::vector<double>& units, int order) {
+/// PVTO and PVTG: each region's records end with an empty one. The second column has the sign of `order` for
+/// its slope.
+std::vector<std::vector<PvtBranch>> read_branches(const Source& source, const Keyword& keyword, int count,
+                                                  int order) {
+  const std::span<const Item> columns = layout_of(keyword.name);
   std::vector<std::vector<PvtBranch>> regions;
   std::vector<PvtBranch> branches;
   for (const deck::Numbers& record : keyword.tables) {
@@ -32,9 +32,10 @@ std::vector<std::vector<PvtBranch>> read_branches(const Keyword& keyword, int co
       continue;
     }
     const std::vector<double> numbers = table_numbers(keyword, record);
-    const Table table = make_table(keyword.name, record.where(), std::span(numbers).subspan(1), units);
+    const Table table =
+        make_table(source, keyword.name, record.where(), std::span(numbers).subspan(1), columns.subspan(1));
     table.require_monotone(0, order, true);
-    const double key = numbers[0] * key_unit;
+    const double key = columns[0].dimension(numbers[0], source.units);
     if (!(key >= 0) || (!branches.empty() && key <= branches.back().key)) {
       table.fail("the first number must rise from each record to the next; a region ends with a lone slash");
     }
@@ -54,75 +55,66 @@ std::vector<std::vector<PvtBranch>> read_branches(const Keyword& keyword, int co
   return regions;
 }
 
-SlightlyCompressibleFluid slightly_compressible(const Record& record, const units::System& unit,
-                                                bool is_water) {
-  const double compressibility =
-      is_water ? record.number(3, 4e-5 * unit.pressure / units::bar) : record.number(3);
-  const SlightlyCompressibleFluid fluid{
-      record.number(1) * unit.pressure, record.number(2, 1), compressibility / unit.pressure,
-      (is_water ? record.number(4, 0.5) : record.number(4)) * unit.viscosity,
-      record.number(5, 0) / unit.pressure};
-  if (fluid.volume_factor <= 0 || fluid.viscosity <= 0) record.fail("items 2 and 4 must be positive");
+SlightlyCompressibleFluid slightly_compressible(const NamedRecord& record) {
+  const SlightlyCompressibleFluid fluid{record.number("pressure"), record.number("volume_factor"),
+                                        record.number("compressibility"), record.number("viscosity"),
+                                        record.number("viscosibility")};
+  if (fluid.volume_factor <= 0 || fluid.viscosity <= 0)
+    record.record().fail("items 2 and 4 must be positive");
   return fluid;
 }
 
-void read_densities(const Source& source, std::vector<PvtRegion>& regions) {
+PerPhase<double> surface_densities(const NamedRecord& record) {
   constexpr double air_density = 1.22;
+  if (record.record().keyword() == "DENSITY")
+    return {record.number("water"), record.number("oil"), record.number("gas")};
+  const double oil_gravity = 141.5 / (record.number("oil_API") + 131.5);
+  return {record.number("water") * standard_water_density, oil_gravity * standard_water_density,
+          record.number("gas") * air_density};
+}
+
+void read_densities(const Source& source, std::vector<PvtRegion>& regions) {
   const Keyword* const gravity = source.find("DENSITY") == nullptr ? source.find("GRAVITY") : nullptr;
   const Keyword& keyword = gravity != nullptr ? *gravity : source.require("DENSITY", "or GRAVITY");
-  const auto records = region_records(keyword, static_cast<int>(regions.size()));
+  const auto records = region_records(source, keyword, static_cast<int>(regions.size()));
   for (std::size_t region = 0; region < regions.size(); ++region) {
-    const Record& record = *records[region];
-    const auto given = [&](int item, double fallback) {
-      return record.has(item) ? record.number(item) * source.units.density : fallback;
-    };
-    PerPhase<double>& density = regions[region].surface_density;
-    density = gravity == nullptr ? PerPhase<double>{given(2, water_density), given(1, 600), given(3, 1)}
-                                 : PerPhase<double>{record.number(2, 1) * water_density,
-                                                    141.5 / (record.number(1, 45.5) + 131.5) * water_density,
-                                                    record.number(3, 0.7773) * air_density};
-    if (density[water] < 0 || density[oil] < 0 || density[gas] < 0)
-      record.fail("a density cannot be negative");
+    const PerPhase<double>& density = regions[region].surface_density = surface_densities(records[region]);
+    if (std::ranges::min(density) < 0) records[region].record().fail("a density cannot be negative");
   }
 }
 
 void read_built_in_brine(const Source& source, Case& model) {
-  for (const Record* record : source.records("SALINITY")) {
-    model.molality = record->number(1, 0);
-    if (model.molality < 0 || model.molality > 6) record->fail("the molality must lie between 0 and 6");
+  for (const NamedRecord& record : records_of(source, "SALINITY")) {
+    model.molality = record.number("moles_in_a_kilogram");
+    if (model.molality < 0 || model.molality > 6)
+      record.record().fail("the molality must lie between 0 and 6");
   }
   take_built_in_densities(model);
 }
 
 void read_oil(const Source& source, Case& model, int count) {
-  const units::System& unit = source.units;
   std::vector<PvtRegion>& regions = model.properties.pvt;
   if (model.dissolved_gas) {
-    auto tables = read_branches(source.require("PVTO", "for DISGAS"), count, unit.gas_oil_ratio(),
-                                {unit.pressure, 1, unit.viscosity}, 1);
+    auto tables = read_branches(source, source.require("PVTO", "for DISGAS"), count, 1);
     for (int region = 0; region < count; ++region) regions[region].live_oil = std::move(tables[region]);
   } else if (const Keyword* const constant = source.find("PVCDO")) {
-    const auto records = region_records(*constant, count);
+    const auto records = region_records(source, *constant, count);
     for (int region = 0; region < count; ++region) {
-      regions[region].slightly_compressible_oil = slightly_compressible(*records[region], unit, false);
+      regions[region].slightly_compressible_oil = slightly_compressible(records[region]);
     }
   } else {
-    const auto tables = read_tables(source.require("PVDO", "or PVCDO for oil without DISGAS"), count,
-                                    {unit.pressure, 1, unit.viscosity});
+    const auto tables = read_tables(source, source.require("PVDO", "or PVCDO for oil without DISGAS"), count);
     for (int region = 0; region < count; ++region) regions[region].dead_oil = pvt_rows(tables[region]);
   }
 }
 
 void read_gas(const Source& source, Case& model, int count) {
-  const units::System& unit = source.units;
   std::vector<PvtRegion>& regions = model.properties.pvt;
   if (model.vaporised_oil) {
-    auto tables = read_branches(source.require("PVTG", "for VAPOIL"), count, unit.pressure,
-                                {unit.oil_gas_ratio(), unit.gas_volume_factor(), unit.viscosity}, -1);
+    auto tables = read_branches(source, source.require("PVTG", "for VAPOIL"), count, -1);
     for (int region = 0; region < count; ++region) regions[region].wet_gas = std::move(tables[region]);
   } else {
-    const auto tables = read_tables(source.require("PVDG", "for gas without VAPOIL"), count,
-                                    {unit.pressure, unit.gas_volume_factor(), unit.viscosity});
+    const auto tables = read_tables(source, source.require("PVDG", "for gas without VAPOIL"), count);
     for (int region = 0; region < count; ++region) regions[region].dry_gas = pvt_rows(tables[region]);
   }
 }
@@ -142,7 +134,7 @@ void read_fluids(Source& source, Case& model) {
   const bool needs_densities =
       !model.composition && (model.phases[oil] || model.phases[gas] || !model.has_built_in_brine());
   if (!needs_densities && source.find("DENSITY") == nullptr && source.find("GRAVITY") == nullptr) {
-    for (PvtRegion& region : model.properties.pvt) region.surface_density[water] = water_density;
+    for (PvtRegion& region : model.properties.pvt) region.surface_density[water] = standard_water_density;
   } else {
     read_densities(source, model.properties.pvt);
   }
@@ -153,9 +145,9 @@ void read_fluids(Source& source, Case& model) {
     source.note("The deck gives no PVTW, so the water's density, viscosity and heat are those of IAPWS");
     read_built_in_brine(source, model);
   } else if (model.phases[water] && !module_gives_water) {
-    const auto records = region_records(source.require("PVTW", "for WATER"), count);
+    const auto records = region_records(source, source.require("PVTW", "for WATER"), count);
     for (int region = 0; region < count; ++region) {
-      model.properties.pvt[region].water = slightly_compressible(*records[region], source.units, true);
+      model.properties.pvt[region].water = slightly_compressible(records[region]);
     }
   }
   if (model.phases[oil] && !model.composition) read_oil(source, model, count);
@@ -163,9 +155,7 @@ void read_fluids(Source& source, Case& model) {
   // Records beyond the count of TABDIMS, and those of absent phases, belong to no cell.
   for (const std::string& name : words("PVTW PVCDO DENSITY GRAVITY ROCK")) {
     for (const Record* record : source.records(name)) {
-      record->ignore({1, 2});
-      if (name != "ROCK") record->ignore({3});
-      if (name.starts_with("PV")) record->ignore({4, 5});
+      for (int item = 1; item <= std::ssize(layout_of(name)); ++item) record->ignore({item});
     }
   }
 }

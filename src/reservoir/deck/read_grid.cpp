@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/deck/items.hpp"
 #include "reservoir/deck/read_aquifers.hpp"
 #include "reservoir/deck/read_faces.hpp"
 #include "reservoir/deck/read_fractures.hpp"
@@ -32,8 +33,10 @@ void multiply_pore_volumes(const Source& source, CellArrays& arrays, Section sec
   std::map<std::pair<const std::vector<double>*, int>, double> factors;
   for (const Keyword& keyword : source.keywords) {
     if (keyword.name != "MULTREGP" || keyword.section != section) continue;
-    for (const Record& record : keyword.records) {
-      factors[{&arrays.regions(record, 3), record.integer(1)}] = record.number(2, 1);
+    for (const Record& each : keyword.records) {
+      const NamedRecord record(source, each);
+      factors[{&arrays.regions(each, record.position("region_set")), record.integer("region")}] =
+          record.number("factor");
     }
   }
   for (const auto& [region, factor] : factors) {

@@ -8,52 +8,55 @@
 namespace fluvia::reservoir {
 namespace {
 
+/// Empty if the deck lacks the keyword.
+Curve against_depth(const Source& source, const char* keyword, int region) {
+  const Keyword* const tables = source.find(keyword);
+  return tables == nullptr ? Curve{} : read_tables(source, *tables, region + 1).back().curve(1);
+}
+
+Equilibrium read_equilibrium(const Source& source, const NamedRecord& record, int region, const Case& model) {
+  Equilibrium state;
+  state.datum_depth = record.number("depth");
+  state.datum_pressure = record.number("pressure");
+  if (state.datum_pressure <= 0) record.record().fail("the pressure in item 2 must be positive");
+  state.water_contact = record.number("water_contact");
+  state.water_contact_capillary_pressure = record.number("water_capillary_pressure");
+  state.gas_contact = record.number("gas_contact");
+  state.gas_contact_capillary_pressure = record.number("gas_capillary_pressure");
+  state.accuracy = record.integer("accuracy");
+  if (record.integer("has_dissolved_gas_table") > 0 && model.dissolved_gas) {
+    state.dissolved_gas = against_depth(source, "RSVD", region);
+    if (state.dissolved_gas.x.empty()) state.bubble_point = against_depth(source, "PBVD", region);
+    if (state.dissolved_gas.x.empty() && state.bubble_point.x.empty())
+      record.fail("has_dissolved_gas_table", "asks for RSVD or PBVD");
+  }
+  if (record.integer("has_vaporised_oil_table") > 0 && model.vaporised_oil) {
+    state.vaporised_oil = against_depth(source, "RVVD", region);
+    if (state.vaporised_oil.x.empty()) state.dew_point = against_depth(source, "PDVD", region);
+    if (state.vaporised_oil.x.empty() && state.dew_point.x.empty())
+      record.fail("has_vaporised_oil_table", "asks for RVVD or PDVD");
+  }
+  if (!model.composition) {
+    record.ignore("given_phase");
+    record.ignore("keeps_pressure");
+    return state;
+  }
+  const int kind = record.integer("given_phase");
+  if (kind < 1 || kind > 3) record.fail("given_phase", "must be 1, 2 or 3");
+  if (kind > 1) state.given_phase = kind == 2 ? gas : oil;
+  state.keeps_pressure = record.integer("keeps_pressure") == 1;
+  return state;
+}
+
 void read_equilibria(const Source& source, const Keyword& keyword, Case& model) {
-  const units::System& unit = source.units;
   const int count = source.count("EQLDIMS", 1);
-  const std::vector<const Record*> records = region_records(keyword, count);
-  for (const Record& record : keyword.records) {
-    if (&record - keyword.records.data() >= count && !record.empty()) {
+  const std::vector<NamedRecord> records = region_records(source, keyword, count);
+  for (const Record& record : std::span(keyword.records).subspan(count)) {
+    if (!record.empty())
       record.fail(fmt::format("there are more records than the {} regions of EQLDIMS", count));
-    }
   }
-  for (int region = 0; region < count; ++region) {
-    const Record& record = *records[region];
-    const auto against_depth = [&](const char* name, double value_unit) {
-      const Keyword* const tables = source.find(name);
-      return tables == nullptr ? Curve{}
-                               : read_tables(*tables, region + 1, {unit.length, value_unit}).back().curve(1);
-    };
-    Equilibrium& state = model.initial.equilibria.emplace_back();
-    state.datum_depth = record.number(1, 0) * unit.length;
-    state.datum_pressure = record.number(2) * unit.pressure;
-    if (state.datum_pressure <= 0) record.fail("the pressure in item 2 must be positive");
-    state.water_contact = record.number(3, 0) * unit.length;
-    state.water_contact_capillary_pressure = record.number(4, 0) * unit.pressure;
-    state.gas_contact = record.number(5, 0) * unit.length;
-    state.gas_contact_capillary_pressure = record.number(6, 0) * unit.pressure;
-    state.accuracy = record.integer(9, -5);
-    if (record.integer(7, 0) > 0 && model.dissolved_gas) {
-      state.dissolved_gas = against_depth("RSVD", unit.gas_oil_ratio());
-      if (state.dissolved_gas.x.empty()) state.bubble_point = against_depth("PBVD", unit.pressure);
-      if (state.dissolved_gas.x.empty() && state.bubble_point.x.empty())
-        record.fail("item 7 asks for RSVD or PBVD");
-    }
-    if (record.integer(8, 0) > 0 && model.vaporised_oil) {
-      state.vaporised_oil = against_depth("RVVD", unit.oil_gas_ratio());
-      if (state.vaporised_oil.x.empty()) state.dew_point = against_depth("PDVD", unit.pressure);
-      if (state.vaporised_oil.x.empty() && state.dew_point.x.empty())
-        record.fail("item 8 asks for RVVD or PDVD");
-    }
-    if (!model.composition) {
-      record.ignore({10, 11});
-      continue;
-    }
-    const int kind = record.integer(10, 1);
-    if (kind < 1 || kind > 3) record.fail("item 10 must be 1, 2 or 3");
-    if (kind > 1) state.given_phase = kind == 2 ? gas : oil;
-    state.keeps_pressure = record.integer(11, 0) == 1;
-  }
+  for (int region = 0; region < count; ++region)
+    model.initial.equilibria.push_back(read_equilibrium(source, records[region], region, model));
 }
 
 void read_explicit_state(const Source& source, CellArrays& arrays, Case& model) {
@@ -100,14 +103,13 @@ void read_thresholds(const Source& source, InitialState& state) {
   }
   std::map<std::pair<int, int>, std::optional<double>> pressures;
   const int count = source.count("EQLDIMS", 1);
-  for (const Record* record : source.records("THPRES")) {
-    if (!is_on) record->fail("it needs THPRES among the EQLOPTS of RUNSPEC");
-    const int from = record->integer(1) - 1;
-    const int to = record->integer(2) - 1;
+  for (const NamedRecord& record : records_of(source, "THPRES")) {
+    if (!is_on) record.record().fail("it needs THPRES among the EQLOPTS of RUNSPEC");
+    const int from = record.integer("from") - 1;
+    const int to = record.integer("to") - 1;
     if (std::min(from, to) < 0 || std::max(from, to) >= count)
-      record->fail(fmt::format("the regions run from 1 to {}", count));
-    pressures[{from, to}] =
-        record->has(3) ? std::optional(record->number(3) * source.units.pressure) : std::nullopt;
+      record.record().fail(fmt::format("the regions run from 1 to {}", count));
+    pressures[{from, to}] = record.given("pressure");
     if (is_reversible) {
       pressures[{to, from}] = pressures[{from, to}];
     } else {

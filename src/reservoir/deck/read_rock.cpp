@@ -55,7 +55,7 @@ std::array<Curve, 2> on_same_pressures(const Curve& first, const Curve& second) 
 
 std::vector<RockRegion> read_water_compaction(const Source& source, int count) {
   std::vector<RockRegion> rock;
-  for (const Table& table : read_tables(source.require("ROCKWNOD", "for ROCK2D"), count, {1}))
+  for (const Table& table : read_tables(source, source.require("ROCKWNOD", "for ROCK2D"), count))
     rock.push_back({.water_rises = table.columns[0]});
   const auto of_volume =
       read_wet_multipliers(source.require("ROCK2D", "for item 3 of ROCKCOMP"), rock, source.units.pressure);
@@ -75,19 +75,18 @@ std::vector<RockRegion> read_water_compaction(const Source& source, int count) {
   return rock;
 }
 
-void read_compaction(const Source& source, const Record& options, Properties& properties) {
-  const int count = source.count("ROCKCOMP", 2);
-  properties.irreversible_compaction = options.word(1, "REVERS").starts_with("IRREVER");
-  options.accept(1, {"REVERS", "IRREVERS"});
-  options.accept(5, 0);
-  if (options.yes(3, false)) {
+void read_compaction(const Source& source, const NamedRecord& options, Properties& properties) {
+  const int count = source.count("ROCKCOMP", options.position("tables"));
+  // Another kind of compaction stays unread, and so is refused.
+  const bool is_known = !options.has("reversal") || options.record().was_read(options.position("reversal"));
+  properties.irreversible_compaction = is_known && options.word("reversal", "REVERS").starts_with("IRREVER");
+  if (options.is_yes("water_induced")) {
     source.require("WATER", "for item 3 of ROCKCOMP");
     properties.rock = read_water_compaction(source, count);
     return;
   }
   if (const Keyword* const tables = source.find("ROCK2D")) tables->fail("needs YES in item 3 of ROCKCOMP");
-  for (const Table& table :
-       read_tables(source.require("ROCKTAB", "for ROCKCOMP"), count, {source.units.pressure, 1, 1})) {
+  for (const Table& table : read_tables(source, source.require("ROCKTAB", "for ROCKCOMP"), count)) {
     table.require_range(1, 1e-30, 1e30);
     table.require_range(2, 0, 1e30);
     properties.rock.push_back(
@@ -106,18 +105,16 @@ void read_compressibilities(const Source& source, const std::string& selector,
   rock.resize(source.count("TABDIMS", count_item));
   const Keyword* const keyword = source.find("ROCK");
   if (keyword == nullptr) return;
-  const double pressure = source.units.pressure;
-  const auto records = region_records(*keyword, static_cast<int>(rock.size()));
+  const auto records = region_records(source, *keyword, static_cast<int>(rock.size()));
   for (std::size_t region = 0; region < rock.size(); ++region) {
-    rock[region].reference_pressure = records[region]->number(1, units::atmosphere / pressure) * pressure;
-    rock[region].compressibility = records[region]->number(2, 0) / pressure;
+    rock[region].reference_pressure = records[region].number("pressure");
+    rock[region].compressibility = records[region].number("compressibility");
   }
 }
 
 void read_overburden(const Source& source, const Keyword& keyword, Case& model) {
   std::vector<Curve> curves;
-  for (const Table& table :
-       read_tables(keyword, source.count("ROCKCOMP", 2), {source.units.length, source.units.pressure}))
+  for (const Table& table : read_tables(source, keyword, source.count("ROCKCOMP", 2)))
     curves.push_back(table.curve(1));
   for (int cell = 0; cell < model.grid.cell_count(); ++cell)
     model.properties.overburden.push_back(value_at(curves[model.regions.rock[cell]], model.grid.depth[cell]));
@@ -127,16 +124,10 @@ void read_overburden(const Source& source, const Keyword& keyword, Case& model) 
 
 void read_rock(const Source& source, CellArrays& arrays, Case& model) {
   std::string selector = "PVTNUM";
-  for (const Record* options : source.records("ROCKOPTS")) {
-    options->accept(1, {"PRESSURE"});
-    options->accept(2, {"NOSTORE"});
-    const auto names = words("PVTNUM SATNUM ROCKNUM");
-    selector = names[options->choice(3, names, 0)];
-    options->accept(4, {"DEFLATION"});
-  }
+  for (const NamedRecord& options : records_of(source, "ROCKOPTS")) selector = options.option("region_set");
   if (const Keyword* const compaction = source.find("ROCKCOMP")) {
     selector = "ROCKNUM";
-    read_compaction(source, compaction->record(), model.properties);
+    read_compaction(source, NamedRecord(source, compaction->record()), model.properties);
   } else {
     read_compressibilities(source, selector, model.properties.rock);
   }

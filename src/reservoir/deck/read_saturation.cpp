@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "reservoir/deck/analytic_curves.hpp"
+#include "reservoir/deck/layouts.hpp"
 #include "reservoir/deck/read_properties.hpp"
 #include "reservoir/deck/tables.hpp"
 
@@ -27,60 +28,57 @@ double connate_water(const SaturationRegion& region) {
 
 struct TableKind {
   const char* name;
-  int permeabilities;
-  bool has_pressure;
   void (*fill)(const Table&, SaturationRegion&);
 };
 
 // Tables of water come first, because those of gas need the connate water.
 constexpr TableKind kinds[] = {
-    {"SWOF", 2, true,
+    {"SWOF",
      [](const Table& table, SaturationRegion& region) {
        region.water = permeability(table, 1, 1);
        region.oil_in_water = mirrored(permeability(table, 2, -1), 1);
        region.water_capillary_pressure = table.curve(3);
      }},
-    {"SWFN", 1, true,
+    {"SWFN",
      [](const Table& table, SaturationRegion& region) {
        region.water = permeability(table, 1, 1);
        region.water_capillary_pressure = table.curve(2);
      }},
-    {"SGOF", 2, true,
+    {"SGOF",
      [](const Table& table, SaturationRegion& region) {
        region.gas = permeability(table, 1, 1);
        region.oil_in_gas = mirrored(permeability(table, 2, -1), 1 - connate_water(region));
        region.gas_capillary_pressure = table.curve(3);
      }},
-    {"SLGOF", 2, true,
+    {"SLGOF",
      [](const Table& table, SaturationRegion& region) {
        region.gas = mirrored(permeability(table, 1, -1), 1);
        region.oil_in_gas = permeability(table, 2, 1);
        for (double& x : region.oil_in_gas.x) x -= connate_water(region);
        region.gas_capillary_pressure = mirrored(table.curve(3), 1);
      }},
-    {"SGFN", 1, true,
+    {"SGFN",
      [](const Table& table, SaturationRegion& region) {
        region.gas = permeability(table, 1, 1);
        region.gas_capillary_pressure = table.curve(2);
      }},
-    {"SGWFN", 2, true,
+    {"SGWFN",
      [](const Table& table, SaturationRegion& region) {
        region.gas = permeability(table, 1, 1);
        region.water = mirrored(permeability(table, 2, -1), 1);
        region.water_capillary_pressure = mirrored(table.curve(3), 1);
      }},
-    {"GSF", 1, true,
+    {"GSF",
      [](const Table& table, SaturationRegion& region) {
        region.gas = permeability(table, 1, 1);
        region.water_capillary_pressure = mirrored(table.curve(2), 1);
      }},
-    {"WSF", 1, false,
-     [](const Table& table, SaturationRegion& region) { region.water = permeability(table, 1, 1); }},
-    {"SOF2", 1, false,
+    {"WSF", [](const Table& table, SaturationRegion& region) { region.water = permeability(table, 1, 1); }},
+    {"SOF2",
      [](const Table& table, SaturationRegion& region) {
        region.oil_in_water = region.oil_in_gas = permeability(table, 1, 1);
      }},
-    {"SOF3", 2, false,
+    {"SOF3",
      [](const Table& table, SaturationRegion& region) {
        region.oil_in_water = permeability(table, 1, 1);
        region.oil_in_gas = permeability(table, 2, 1);
@@ -88,41 +86,38 @@ constexpr TableKind kinds[] = {
 };
 
 /// SWOFLET and SGOFLET give the other phase's curve, then oil's. Their capillary pressure must be zero.
-void fill_from_let(const Record& record, SaturationRegion& region) {
-  const bool is_water = record.keyword() == "SWOFLET";
+void fill_from_let(const NamedRecord& record, SaturationRegion& region) {
+  const bool is_water = record.record().keyword() == "SWOFLET";
   const double pores = is_water ? 1 : 1 - connate_water(region);
-  const double lowest = record.number(1, 0);
-  const double critical = record.number(2, 0);
-  const double oil_critical = record.number(8, 0);
-  const double oil_lowest = record.number(7, 0);
+  const double lowest = record.number("lowest");
+  const double critical = record.number("critical");
+  const double oil_lowest = record.number("oil_lowest");
+  const double oil_critical = record.number("oil_critical");
   if (lowest < 0 || lowest > critical || oil_lowest < 0 || oil_lowest > oil_critical ||
       critical + oil_critical >= pores) {
-    record.fail(
+    record.record().fail(
         "the residual saturations must not exceed the critical ones, and those must leave a mobile range");
   }
-  const auto shape = [&](int item) {
-    if (std::min({record.number(item, 1), record.number(item + 1, 1), record.number(item + 2, 1)}) <= 0)
-      record.fail("L, E and T must be positive");
-    return LetShape{record.number(item, 1), record.number(item + 1, 1), record.number(item + 2, 1)};
+  const auto shape = [&](const std::string& of) {
+    return LetShape{record.positive(of + "L"), record.positive(of + "E"), record.positive(of + "T")};
   };
-  const Curve own =
-      let_curve({lowest, critical, pores - oil_critical, pores - oil_lowest, record.number(6, 1)}, shape(3));
+  const Curve own = let_curve(
+      {lowest, critical, pores - oil_critical, pores - oil_lowest, record.number("height")}, shape(""));
   (is_water ? region.water : region.gas) = own;
   (is_water ? region.oil_in_water : region.oil_in_gas) =
-      let_curve({oil_lowest, oil_critical, pores - critical, pores - lowest, record.number(12, 1)}, shape(9));
+      let_curve({oil_lowest, oil_critical, pores - critical, pores - lowest, record.number("oil_height")},
+                shape("oil_"));
   (is_water ? region.water_capillary_pressure : region.gas_capillary_pressure) = {
       {own.x.front(), own.x.back()}, {0, 0}};
-  record.ignore({13, 14, 15});  // The shape of a capillary pressure that is zero.
-  record.accept(16, 0);
-  record.accept(17, 0);
 }
 
 /// TOLCRIT: a relative permeability up to this counts as zero, and so marks a critical saturation.
 double negligible_permeability(const Source& source) {
   double negligible = default_negligible_permeability;
-  for (const Record* record : source.records("TOLCRIT")) {
-    negligible = record->number(1, default_negligible_permeability);
-    if (negligible < 0 || negligible >= 1) record->fail("item 1 must be at least 0, and less than 1");
+  for (const NamedRecord& record : records_of(source, "TOLCRIT")) {
+    negligible = record.number("relative_permeability");
+    if (negligible < 0 || negligible >= 1)
+      record.fail("relative_permeability", "must be at least 0, and less than 1");
   }
   return negligible;
 }
@@ -153,21 +148,21 @@ void read_saturation_tables(const Source& source, Case& model) {
   const auto read_let = [&](const char* name) {
     const Keyword* const keyword = source.find(name);
     if (keyword == nullptr) return;
-    const auto records = region_records(*keyword, count);
-    for (int region = 0; region < count; ++region) fill_from_let(*records[region], regions[region]);
+    const auto records = region_records(source, *keyword, count);
+    for (int region = 0; region < count; ++region) fill_from_let(records[region], regions[region]);
   };
   if (model.phases[water]) read_let("SWOFLET");
   for (const TableKind& kind : kinds) {
     const Keyword* const keyword = source.find(kind.name);
     if (keyword == nullptr || (keyword->name.starts_with("SW") && !model.phases[water])) continue;
     if (keyword->name == "SOF2" && source.find("MISCIBLE") != nullptr) continue;  // It is the solvent's.
-    std::vector<double> units(1 + kind.permeabilities, 1);
-    if (kind.has_pressure) units.push_back(source.units.pressure);
-    std::vector<Table> tables = read_tables(*keyword, count, units);
+    const std::span<const Item> columns = layout_of(kind.name);
+    std::vector<Table> tables = read_tables(source, *keyword, count);
     for (int region = 0; region < count; ++region) {
       if (tables[region].columns[0].size() < 2) tables[region].fail("a table needs at least two rows");
       tables[region].require_range(0, 0, 1);
-      for (int column = 1; column <= kind.permeabilities; ++column) {
+      for (std::size_t column = 1; column < columns.size(); ++column) {
+        if (columns[column].name == "capillary_pressure") continue;
         std::ranges::replace_if(
             tables[region].columns[column], [&](double value) { return value > 0 && value <= negligible; },
             0);
@@ -183,9 +178,9 @@ void read_saturation_tables(const Source& source, Case& model) {
     model.properties.three_phase_oil = ThreePhaseOil::stone2;
   }
   if (const Keyword* const exponents = source.find("STONE1EX")) {
-    const auto records = region_records(*exponents, count);
+    const auto records = region_records(source, *exponents, count);
     for (int region = 0; region < count; ++region)
-      regions[region].stone_exponent = records[region]->number(1, 1);
+      regions[region].stone_exponent = records[region].number("exponent");
   }
 }
 

@@ -16,9 +16,7 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
   if (model.properties.pvt.size() > 1)
     source.fail("CO2STORE and H2STORE have one PVT region; see item 2 of TABDIMS");
   // The enthalpies are those of the pure components, whatever the salt and the mixture.
-  for (const Record* record : source.records("THCO2MIX")) {
-    for (int item = 1; item <= 3; ++item) record->accept(item, {"NONE"});
-  }
+  accept_fixed_items(source, "THCO2MIX");
   if (source.find("DIFFUSE") != nullptr) {
     const std::vector<double>& temperatures = model.initial.temperature;
     const double temperature =
@@ -30,10 +28,11 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
             by_correlation));
         return by_correlation;
       }
-      const Record& record = source.find(name)->record();
-      if (record.number(1) < 0) record.fail("item 1 cannot be negative");
-      record.accept(2, record.number(1));  // Two components diffuse through each other at one rate.
-      return record.number(1) * unit.area() / unit.time;
+      const NamedRecord record(source, source.find(name)->record());
+      // Two components diffuse through each other at one rate.
+      const double first = record.non_negative("coefficient");
+      if (record.given("second_coefficient").value_or(first) != first) record.refuse("second_coefficient");
+      return first;
     };
     storage.diffusivity = {
         coefficient("DIFFAWAT", diffusivity_in_brine(storage.hydrogen, temperature, model.molality)),
@@ -60,9 +59,7 @@ void read_storage(Source& source, CellArrays& arrays, Case& model) {
     equilibrium.gas_contact_capillary_pressure = equilibrium.water_contact_capillary_pressure;
     // Brine starts without gas, unless a table gives it some.
     equilibrium.dissolved_gas =
-        dissolved != nullptr
-            ? read_tables(*dissolved, region + 1, {unit.length, unit.gas_oil_ratio()}).back().curve(1)
-            : Curve{{0}, {0}};
+        dissolved != nullptr ? read_tables(source, *dissolved, region + 1).back().curve(1) : Curve{{0}, {0}};
   }
 }
 

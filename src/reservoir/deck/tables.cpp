@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reservoir/deck/layouts.hpp"
+
 namespace fluvia::reservoir {
 namespace {
 
@@ -21,6 +23,12 @@ void interpolate_defaults(Table& table, int column) {
       y[gap] = std::lerp(y[known], y[row], (x[gap] - x[known]) / (x[row] - x[known]));
     }
     known = row;
+  }
+}
+
+void convert_columns(const Source& source, std::span<const Item> layout, Table& table) {
+  for (std::size_t column = 0; column < layout.size(); ++column) {
+    for (double& value : table.columns[column]) value = layout[column].dimension(value, source.units);
   }
 }
 
@@ -68,6 +76,13 @@ Table make_table(const std::string& keyword, const Location& where, std::span<co
   return table;
 }
 
+Table make_table(const Source& source, const std::string& keyword, const Location& where,
+                 std::span<const double> numbers, std::span<const Item> columns) {
+  Table table = make_table(keyword, where, numbers, std::vector<double>(columns.size(), 1));
+  convert_columns(source, columns, table);
+  return table;
+}
+
 std::vector<double> table_numbers(const Keyword& keyword, const deck::Numbers& numbers) {
   if (numbers.size() > 10'000'000)
     keyword.fail(fmt::format("has a table of {} numbers; check its repeat counts", numbers.size()));
@@ -89,12 +104,19 @@ std::vector<Table> read_tables(const Keyword& keyword, int count, const std::vec
   return tables;
 }
 
-std::vector<const Record*> region_records(const Keyword& keyword, int count) {
+std::vector<Table> read_tables(const Source& source, const Keyword& keyword, int count) {
+  const std::span<const Item> columns = layout_of(keyword.name);
+  std::vector<Table> tables = read_tables(keyword, count, std::vector<double>(columns.size(), 1));
+  for (Table& table : tables) convert_columns(source, columns, table);
+  return tables;
+}
+
+std::vector<NamedRecord> region_records(const Source& source, const Keyword& keyword, int count) {
   if (std::ssize(keyword.records) < count) too_few(keyword, keyword.records.size(), count);
-  std::vector<const Record*> records;
+  std::vector<NamedRecord> records;
   for (int region = 0; region < count; ++region) {
     const Record& record = keyword.records[region];
-    records.push_back(record.empty() && region > 0 ? records.back() : &record);
+    records.emplace_back(source, record.empty() && region > 0 ? records.back().record() : record);
   }
   return records;
 }

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "reservoir/deck/source.hpp"
+#include "reservoir/deck/items.hpp"
 #include "reservoir/model/properties.hpp"
 
 namespace fluvia::reservoir {
@@ -24,13 +24,19 @@ struct Table {
 Table make_table(const std::string& keyword, const Location& where, std::span<const double> numbers,
                  const std::vector<double>& units);
 
+/// The same, with the units of these columns.
+Table make_table(const Source& source, const std::string& keyword, const Location& where,
+                 std::span<const double> numbers, std::span<const Item> columns);
+
 /// The numbers of a table; a repeat count beyond reason is refused before it costs memory.
 std::vector<double> table_numbers(const Keyword& keyword, const deck::Numbers& numbers);
 
 /// One table for each region, whose first column ascends. An empty one repeats the one before it.
 std::vector<Table> read_tables(const Keyword& keyword, int count, const std::vector<double>& units);
+/// The same, with the columns that `layout_of` gives for the keyword.
+std::vector<Table> read_tables(const Source& source, const Keyword& keyword, int count);
 
 /// One record for each region. An empty one repeats the one before it.
-std::vector<const Record*> region_records(const Keyword& keyword, int count);
+std::vector<NamedRecord> region_records(const Source& source, const Keyword& keyword, int count);
 
 }  // namespace fluvia::reservoir

@@ -206,15 +206,5 @@ TEST(DeckText, DatesAreExact) {
   EXPECT_TRUE(deck.is_refused({"after the one before"}));
 }
 
-TEST(DeckText, TheManualNamesEveryKeywordAndReason) {
-  const std::string manual = read_file(project_file("docs/decks.md"));
-  for (const KeywordRow& row : keyword_table()) {
-    for (const std::string& name : words(row.names))
-      EXPECT_NE(manual.find("`" + name + "`"), std::string::npos) << name;
-    if (row.support != Support::harmless) continue;
-    EXPECT_NE(to_lower(manual).find(to_lower(row.reason)), std::string::npos) << row.reason;
-  }
-}
-
 }  // namespace
 }  // namespace fluvia::testing

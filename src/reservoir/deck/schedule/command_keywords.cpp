@@ -26,7 +26,7 @@ std::vector<DatedCommand> read_commands(const ReadContext& context) {
   if (row->read_whole != nullptr) return row->read_whole(context);
   std::vector<DatedCommand> commands;
   for (const Record& record : context.keyword.records)
-    commands.push_back(located(row->read(Items(context.source, record, row->items), context), record));
+    commands.push_back(located(row->read(NamedRecord(context.source, record, row->items), context), record));
   return commands;
 }
 
@@ -34,7 +34,7 @@ DatedCommand located(Command command, const Record& record) {
   return {.command = std::move(command), .origin = {.subject = record.keyword(), .where = record.where()}};
 }
 
-WellStatus read_status(const Items& record) {
+WellStatus read_status(const NamedRecord& record) {
   using enum WellStatus;
   const auto status = record.choice<std::optional<WellStatus>>(
       "status", {{"OPEN", open}, {"STOP", stopped}, {"SHUT", shut}, {"AUTO", std::nullopt}}, open);
@@ -42,21 +42,22 @@ WellStatus read_status(const Items& record) {
   return status.value_or(shut);
 }
 
-Phase read_phase(const Items& record, std::string_view name) {
+Phase read_phase(const NamedRecord& record, std::string_view name) {
   return record.choice<Phase>(name, {{"WATER", water}, {"OIL", oil}, {"GAS", gas}});
 }
 
-std::string read_group(const Items& record, std::string_view name) {
+std::string read_group(const NamedRecord& record, std::string_view name) {
   return record.word(name, "FIELD") == "FIELD" ? "FIELD" : record.text(name);
 }
 
-std::optional<double> read_limit(const Items& record, std::string_view name, int key, BoundTargets& bound) {
+std::optional<double> read_limit(const NamedRecord& record, std::string_view name, int key,
+                                 BoundTargets& bound) {
   if (!is_user_quantity(record.word(name, ""))) return record.limit(name);
   bound[key] = record.word(name);
   return 1;
 }
 
-double unit_of_injection(const Items& record, const ReadContext& context, Phase phase,
+double unit_of_injection(const NamedRecord& record, const ReadContext& context, Phase phase,
                          const BoundTargets& bound) {
   const units::System& unit = context.source.units;
   if (!record.word("control", "").starts_with('M')) return unit_of(unit, rate_control(phase));
@@ -67,20 +68,20 @@ double unit_of_injection(const Items& record, const ReadContext& context, Phase 
   return unit.mass() / (unit.time * density);
 }
 
-Workover read_workover(const Items& record) {
+Workover read_workover(const NamedRecord& record) {
   using enum Workover;
   return record.choice<Workover>(
       "workover", {{"NONE", none}, {"CON", connection}, {"+CON", connection_and_below}, {"WELL", well}},
       none);
 }
 
-double read_efficiency(const Items& record) {
+double read_efficiency(const NamedRecord& record) {
   const double efficiency = record.number("efficiency");
   if (efficiency < 0 || efficiency > 1) record.fail("efficiency", "must be from 0 to 1");
   return efficiency;
 }
 
-EconomicLimits read_economic_limits(const Items& record) {
+EconomicLimits read_economic_limits(const NamedRecord& record) {
   return {.min_oil_rate = record.number("min_oil_rate"),
           .min_gas_rate = record.number("min_gas_rate"),
           .max_water_cut = record.number("max_water_cut"),

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "reservoir/deck/schedule/items.hpp"
+#include "reservoir/deck/items.hpp"
 #include "reservoir/model/case.hpp"
 #include "reservoir/model/commands.hpp"
 
@@ -21,7 +21,7 @@ struct CommandKeyword {
   std::string_view name;
   std::vector<Item> items;
   /// Makes the command of one record.
-  Command (*read)(const Items& record, const ReadContext& context) = nullptr;
+  Command (*read)(const NamedRecord& record, const ReadContext& context) = nullptr;
   deck::Shape shape = deck::Shape::list;
   /// In place of `read`, for a keyword whose records belong together. The commands come without their time.
   std::vector<DatedCommand> (*read_whole)(const ReadContext& context) = nullptr;
@@ -58,19 +58,20 @@ std::optional<std::array<int, 2>> head_of_trajectory(const ReadContext& context,
 /// A command with the place of its record.
 DatedCommand located(Command command, const Record& record);
 /// OPEN, the default, STOP or SHUT.
-WellStatus read_status(const Items& record);
-Phase read_phase(const Items& record, std::string_view name);
+WellStatus read_status(const NamedRecord& record);
+Phase read_phase(const NamedRecord& record, std::string_view name);
 /// A name or a pattern. A default is FIELD, which may be in any case.
-std::string read_group(const Items& record, std::string_view name);
+std::string read_group(const NamedRecord& record, std::string_view name);
 /// A limit, which a quantity of UDQ may give. That is then noted in `bound` under `key`, and the result only
 /// stands in for its values.
-std::optional<double> read_limit(const Items& record, std::string_view name, int key, BoundTargets& bound);
+std::optional<double> read_limit(const NamedRecord& record, std::string_view name, int key,
+                                 BoundTargets& bound);
 /// The size in SI of an injected surface rate's number. Under the control MASS, that is a rate of mass.
-double unit_of_injection(const Items& record, const ReadContext& context, Phase phase,
+double unit_of_injection(const NamedRecord& record, const ReadContext& context, Phase phase,
                          const BoundTargets& bound);
-Workover read_workover(const Items& record);
-double read_efficiency(const Items& record);
+Workover read_workover(const NamedRecord& record);
+double read_efficiency(const NamedRecord& record);
 /// The limits that WECON and GECON share.
-EconomicLimits read_economic_limits(const Items& record);
+EconomicLimits read_economic_limits(const NamedRecord& record);
 
 }  // namespace fluvia::reservoir

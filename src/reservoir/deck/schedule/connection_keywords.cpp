@@ -8,7 +8,7 @@
 namespace fluvia::reservoir {
 namespace {
 
-Command read_well(const Items& record, const ReadContext& context) {
+Command read_well(const NamedRecord& record, const ReadContext& context) {
   DefineWell well{
       .name = record.text("well"),
       .group = read_group(record, "group"),
@@ -33,7 +33,7 @@ Command read_well(const Items& record, const ReadContext& context) {
   return well;
 }
 
-Command read_connections(const Items& record, const ReadContext&) {
+Command read_connections(const NamedRecord& record, const ReadContext&) {
   const double diameter = record.number("diameter");
   Connect connect{.wells = record.wells(),
                   .first_layer = record.coordinate("first_layer", 2),
@@ -54,8 +54,8 @@ Command read_connections(const Items& record, const ReadContext&) {
 }
 
 /// Reads a record of WELSPECL or COMPDATL as its twin for the main grid, with the cells of the item "grid".
-template <class Twin, Command (*read_twin)(const Items&, const ReadContext&)>
-Command read_in_local_grid(const Items& record, const ReadContext& context) {
+template <class Twin, Command (*read_twin)(const NamedRecord&, const ReadContext&)>
+Command read_in_local_grid(const NamedRecord& record, const ReadContext& context) {
   const std::vector<LocalGrid>& grids = context.model.grid.local_grids;
   const auto grid = std::ranges::find(grids, record.text("grid"), &LocalGrid::name);
   if (grid == grids.end()) record.fail("grid", "names no local grid of CARFIN");
@@ -71,13 +71,13 @@ std::vector<Item> with_grid_at(std::vector<Item> items, int position) {
 }
 
 /// An item that picks connections, less `first`. Zero or a default picks any.
-std::optional<int> picked(const Items& record, std::string_view name, int first) {
+std::optional<int> picked(const NamedRecord& record, std::string_view name, int first) {
   if (!record.has(name) || record.integer(name) <= 0) return std::nullopt;
   return record.integer(name) - first;
 }
 
 /// Empty if the record means the well as a whole.
-std::optional<ConnectionChoice> read_choice(const Items& record) {
+std::optional<ConnectionChoice> read_choice(const NamedRecord& record) {
   bool names_connections = false;
   for (const char* name : {"i", "j", "k", "first_completion", "last_completion"})
     names_connections |= record.has(name) && record.integer(name) >= 0;
@@ -89,7 +89,7 @@ std::optional<ConnectionChoice> read_choice(const Items& record) {
                           .last_completion = picked(record, "last_completion", 0)};
 }
 
-Command read_opening(const Items& record, const ReadContext&) {
+Command read_opening(const NamedRecord& record, const ReadContext&) {
   const WellStatus status = read_status(record);
   const std::optional<ConnectionChoice> choice = read_choice(record);
   if (!choice) return SetWellStatus{.wells = record.wells(), .status = status};
@@ -97,12 +97,12 @@ Command read_opening(const Items& record, const ReadContext&) {
       .wells = record.wells(), .connections = *choice, .open = status == WellStatus::open};
 }
 
-Command read_index_multiplier(const Items& record, const ReadContext&) {
+Command read_index_multiplier(const NamedRecord& record, const ReadContext&) {
   return ScaleWellIndex{
       .wells = record.wells(), .connections = read_choice(record), .factor = record.non_negative("factor")};
 }
 
-Command read_productivity(const Items& record, const ReadContext&) {
+Command read_productivity(const NamedRecord& record, const ReadContext&) {
   return SetProductivity{.wells = record.wells(), .index = record.positive("index")};
 }
 
@@ -115,11 +115,11 @@ std::vector<DatedCommand> read_index_tables(const ReadContext& context) {
   return {{.command = command, .origin = {.subject = context.keyword.name, .where = context.keyword.where}}};
 }
 
-Command read_index_table(const Items& record, const ReadContext&) {
+Command read_index_table(const NamedRecord& record, const ReadContext&) {
   return SetIndexTable{.wells = record.wells(), .table = record.integer("table")};
 }
 
-Command read_completions(const Items& record, const ReadContext&) {
+Command read_completions(const NamedRecord& record, const ReadContext&) {
   return SetCompletion{.wells = record.wells(),
                        .connections = {.column = {picked(record, "i", 1), picked(record, "j", 1)},
                                        .first_layer = picked(record, "first_layer", 1),
@@ -127,14 +127,14 @@ Command read_completions(const Items& record, const ReadContext&) {
                        .completion = record.integer("completion")};
 }
 
-Command read_order(const Items& record, const ReadContext&) {
+Command read_order(const NamedRecord& record, const ReadContext&) {
   using enum ConnectionOrder;
   return SetConnectionOrder{.wells = record.wells(),
                             .order = record.choice<ConnectionOrder>(
                                 "order", {{"TRACK", track}, {"DEPTH", depth}, {"INPUT", input}}, track)};
 }
 
-Command read_list(const Items& record, const ReadContext&) {
+Command read_list(const NamedRecord& record, const ReadContext&) {
   using enum EditWellList::Edit;
   EditWellList command{.list = record.text("list"),
                        .edit = record.choice<EditWellList::Edit>(

@@ -8,15 +8,15 @@ namespace {
 /// It lets a litre a day through at 100 bar, so that what lies behind it still has a pressure.
 constexpr FlowDevice shut_device{.coefficient = 1e15};
 
-bool is_shut(const Items& record) {
+bool is_shut(const NamedRecord& record) {
   return record.choice<bool>("status", {{"OPEN", false}, {"SHUT", true}}, false);
 }
 
-std::optional<double> positive_if_given(const Items& record, std::string_view name) {
+std::optional<double> positive_if_given(const NamedRecord& record, std::string_view name) {
   return record.has(name) ? std::optional(record.positive(name)) : std::nullopt;
 }
 
-Command fit(const Items& record, std::string_view last, const Fitting& fitting) {
+Command fit(const NamedRecord& record, std::string_view last, const Fitting& fitting) {
   const FitDevice command{.wells = record.wells(),
                           .first_segment = record.integer("segment"),
                           .last_segment = record.integer(record.has(last) ? last : "segment"),
@@ -26,7 +26,7 @@ Command fit(const Items& record, std::string_view last, const Fitting& fitting) 
   return command;
 }
 
-Command read_valve(const Items& record, const ReadContext&) {
+Command read_valve(const NamedRecord& record, const ReadContext&) {
   const double opening = record.positive("flow_coefficient") * record.non_negative("opening_area");
   Fitting fitting{.device = shut_device,
                   .pipe_length = record.limit("pipe_length"),
@@ -44,18 +44,18 @@ struct Calibration {
   double viscosity;
 };
 
-Calibration read_calibration(const Items& record) {
+Calibration read_calibration(const NamedRecord& record) {
   return {.density = positive_if_given(record, "density").value_or(1000.25),
           .viscosity = positive_if_given(record, "viscosity").value_or(0.45 * units::centipoise)};
 }
 
 /// The strength in pascals at 1 m³/s. The deck's rate is in its cubic unit of length.
-double read_strength(const Items& record, const units::System& unit, double rate_exponent) {
+double read_strength(const NamedRecord& record, const units::System& unit, double rate_exponent) {
   const double rate_unit = unit.area() * unit.length / unit.time;
   return record.non_negative("strength") * unit.pressure / std::pow(rate_unit, rate_exponent);
 }
 
-Command fit_inflow_control(const Items& record, const units::System& unit, const FlowDevice& device) {
+Command fit_inflow_control(const NamedRecord& record, const units::System& unit, const FlowDevice& device) {
   using enum Fitting::Scaling;
   const double length = record.given("length").value_or(12);
   const int method = record.integer("scaling");
@@ -71,7 +71,7 @@ Command fit_inflow_control(const Items& record, const units::System& unit, const
   return fit(record, "last_segment", fitting);
 }
 
-Command read_spiral(const Items& record, const ReadContext& context) {
+Command read_spiral(const NamedRecord& record, const ReadContext& context) {
   const Calibration fluid = read_calibration(record);
   FlowDevice device{.density_exponent = 0.75,
                     .viscosity_exponent = 0.25,
@@ -85,7 +85,7 @@ Command read_spiral(const Items& record, const ReadContext& context) {
   return fit_inflow_control(record, context.source.units, device);
 }
 
-Command read_autonomous(const Items& record, const ReadContext& context) {
+Command read_autonomous(const NamedRecord& record, const ReadContext& context) {
   const units::System& unit = context.source.units;
   const Calibration fluid = read_calibration(record);
   const auto powers = [&](const std::string& property) {

@@ -1,6 +1,6 @@
 #include "reservoir/deck/schedule/formation_tests.hpp"
 
-#include "reservoir/deck/schedule/items.hpp"
+#include "reservoir/deck/items.hpp"
 #include "reservoir/field/timeline.hpp"
 
 namespace fluvia::reservoir {
@@ -16,7 +16,7 @@ void FormationTestRequests::read(const Source& source, const Keyword& keyword, i
   const std::vector<std::pair<std::string, When>> meanings{
       {"NO", never}, {"YES", now}, {"REPT", each_report}, {"TIMESTEP", each_report}, {"FOPN", first_opening}};
   for (const Record& each : keyword.records) {
-    const Items record(source, each, items);
+    const NamedRecord record(source, each, items);
     requests_.push_back({report, record.wells(), record.choice("cells", meanings, never),
                          record.choice("flows", meanings, never)});
   }

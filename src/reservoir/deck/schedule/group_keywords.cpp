@@ -6,19 +6,20 @@ namespace fluvia::reservoir {
 namespace {
 
 /// Unlike other items that name a group, this one has no default.
-std::string read_groups(const Items& record) {
+std::string read_groups(const NamedRecord& record) {
   return record.word("groups") == "FIELD" ? "FIELD" : record.text("groups");
 }
 
-[[noreturn]] void fail_without_target(const Items& record) {
+[[noreturn]] void fail_without_target(const NamedRecord& record) {
   record.record().fail(fmt::format("the control is {}, but its target is defaulted", record.word("control")));
 }
 
-Command read_tree(const Items& record, const ReadContext&) {
+Command read_tree(const NamedRecord& record, const ReadContext&) {
   return SetParent{.child = read_group(record, "child"), .parent = read_group(record, "parent")};
 }
 
-void read_group_guide_rate(const Items& record, const units::System& unit, GroupProduction& production) {
+void read_group_guide_rate(const NamedRecord& record, const units::System& unit,
+                           GroupProduction& production) {
   enum Other { formula = bottom_hole_pressure, potential, unsupported };
   const int kind = record.choice<int>("guide_rate_kind",
                                       {{"WAT", water_rate},
@@ -38,7 +39,7 @@ void read_group_guide_rate(const Items& record, const units::System& unit, Group
   production.guide_rate = record.number("guide_rate") * unit_of(unit, production.guide_rate_kind);
 }
 
-Command read_group_production(const Items& record, const ReadContext& context) {
+Command read_group_production(const NamedRecord& record, const ReadContext& context) {
   GroupProduction production;
   production.control = record.choice<std::optional<Control>>("control",
                                                              {{"WRAT", water_rate},
@@ -68,7 +69,7 @@ Command read_group_production(const Items& record, const ReadContext& context) {
   return SetGroupProduction{.groups = read_groups(record), .production = production};
 }
 
-Command read_group_injection(const Items& record, const ReadContext& context) {
+Command read_group_injection(const NamedRecord& record, const ReadContext& context) {
   const Phase phase = read_phase(record, "phase");
   const std::string_view target = record.choice<std::string_view>("control",
                                                                   {{"RATE", "surface_rate"},
@@ -98,7 +99,7 @@ Command read_group_injection(const Items& record, const ReadContext& context) {
   return command;
 }
 
-Command read_gas_use(const Items& record, const ReadContext& context) {
+Command read_gas_use(const NamedRecord& record, const ReadContext& context) {
   GasUse use{.imported_rate = record.non_negative("imported")};
   const double consumed = record.number("consumed");
   if (consumed < -1) record.fail("consumed", "is a share when it is negative, and cannot lie below -1");
@@ -111,7 +112,7 @@ Command read_gas_use(const Items& record, const ReadContext& context) {
   return SetGasUse{.groups = read_groups(record), .use = use};
 }
 
-Command read_gas_sales(const Items& record, const ReadContext&) {
+Command read_gas_sales(const NamedRecord& record, const ReadContext&) {
   GasSales sales{.target = record.number("target"),
                  .greatest = record.given("greatest").value_or(unlimited),
                  .least = record.given("least").value_or(-unlimited)};
@@ -125,17 +126,17 @@ Command read_gas_sales(const Items& record, const ReadContext&) {
   return SetGasSales{.groups = read_groups(record), .sales = sales};
 }
 
-Command read_group_efficiency(const Items& record, const ReadContext&) {
+Command read_group_efficiency(const NamedRecord& record, const ReadContext&) {
   return SetGroupEfficiency{.groups = read_groups(record),
                             .efficiency = read_efficiency(record),
                             .in_network = record.yes("in_network", true)};
 }
 
-Command read_group_economics(const Items& record, const ReadContext&) {
+Command read_group_economics(const NamedRecord& record, const ReadContext&) {
   return SetGroupEconomics{.groups = read_groups(record), .limits = read_economic_limits(record)};
 }
 
-Command read_guide_rate_formula(const Items& record, const ReadContext&) {
+Command read_guide_rate_formula(const NamedRecord& record, const ReadContext&) {
   enum Other { none = -1, combined = -2 };
   const int kind = record.choice<int>("kind",
                                       {{"NONE", none},
@@ -156,7 +157,7 @@ Command read_guide_rate_formula(const Items& record, const ReadContext&) {
   return SetGuideRateFormula{kind == none ? std::nullopt : std::optional(formula)};
 }
 
-Command read_group_iterations(const Items& record, const ReadContext&) {
+Command read_group_iterations(const NamedRecord& record, const ReadContext&) {
   return SetGroupIterations{record.integer("iterations")};
 }
 

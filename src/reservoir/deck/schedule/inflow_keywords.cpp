@@ -11,23 +11,23 @@
 namespace fluvia::reservoir {
 namespace {
 
-std::optional<double> read_temperature(const Items& record) {
+std::optional<double> read_temperature(const NamedRecord& record) {
   const std::optional<double> kelvin = record.given("temperature");
   if (kelvin && *kelvin <= 0) record.fail("temperature", "lies below absolute zero");
   return kelvin;
 }
 
-Phase read_component(const Items& record, const Case& model) {
+Phase read_component(const NamedRecord& record, const Case& model) {
   const Phase phase = read_phase(record, "component");
   if (!model.phases[phase]) record.fail("component", "names a phase that the model lacks");
   return phase;
 }
 
-Command read_injection_temperature(const Items& record, const ReadContext&) {
+Command read_injection_temperature(const NamedRecord& record, const ReadContext&) {
   return SetInjectionTemperature{.wells = record.wells(), .temperature = read_temperature(record)};
 }
 
-Command read_injected_tracer(const Items& record, const ReadContext& context) {
+Command read_injected_tracer(const NamedRecord& record, const ReadContext& context) {
   const std::vector<Tracer>& tracers = context.model.tracers;
   const auto tracer = std::ranges::find(tracers, record.word("tracer"), &Tracer::name);
   if (tracer == tracers.end())
@@ -38,7 +38,7 @@ Command read_injected_tracer(const Items& record, const ReadContext& context) {
                           .recycled_group = record.has("group") ? read_group(record, "group") : ""};
 }
 
-Command read_heat_loss(const Items& record, const ReadContext&) {
+Command read_heat_loss(const NamedRecord& record, const ReadContext&) {
   HeatLoss loss{.surface_temperature = record.positive("surface_temperature"),
                 .conductivity = record.positive("conductivity"),
                 .heat_capacity = record.positive("heat_capacity"),
@@ -49,7 +49,7 @@ Command read_heat_loss(const Items& record, const ReadContext&) {
   return SetHeatLoss{.wells = record.wells(), .loss = loss};
 }
 
-Command read_stream(const Items& record, const ReadContext& context) {
+Command read_stream(const NamedRecord& record, const ReadContext& context) {
   const Record& all = record.record();
   std::vector<double> fractions;
   for (int component = 0; component < std::ssize(context.model.composition->components); ++component) {
@@ -63,12 +63,12 @@ Command read_stream(const Items& record, const ReadContext& context) {
   return DefineStream{.name = record.word("stream"), .mole_fractions = fractions};
 }
 
-Command read_injected_gas(const Items& record, const ReadContext&) {
+Command read_injected_gas(const NamedRecord& record, const ReadContext&) {
   record.choice<bool>("origin", {{"STREAM", true}});
   return SetStream{.wells = record.wells(), .stream = record.word("stream")};
 }
 
-Command read_source(const Items& record, const ReadContext& context) {
+Command read_source(const NamedRecord& record, const ReadContext& context) {
   if (record.has("heat_rate") && record.has("temperature"))
     record.record().fail("give the rate of heat in item 6 or the temperature in item 7, not both");
   return SetSource{.cell = record.cell("i"),
@@ -78,7 +78,7 @@ Command read_source(const Items& record, const ReadContext& context) {
                               .temperature = record.has("heat_rate") ? 0.0 : read_temperature(record)}};
 }
 
-Command read_boundary(const Items& record, const ReadContext& context) {
+Command read_boundary(const NamedRecord& record, const ReadContext& context) {
   using enum BoundaryCondition::Kind;
   BoundaryCondition condition{
       .kind = record.choice<BoundaryCondition::Kind>(

@@ -59,7 +59,7 @@ const std::vector<Item> injection_table_items{
     {"table"}, {"datum_depth"}, {"flow"}, only_as("fixed_pressure", "THP"), {"units"}, only_as("body", "BHP")};
 // clang-format on
 
-void read_production_axes(const Keyword& keyword, const Items& head, const units::System& unit,
+void read_production_axes(const Keyword& keyword, const NamedRecord& head, const units::System& unit,
                           VfpTable& table) {
   using enum VfpTable::WaterRatio;
   using enum VfpTable::GasRatio;
@@ -77,8 +77,8 @@ void read_production_axes(const Keyword& keyword, const Items& head, const units
 std::vector<DatedCommand> read_lift_table(const ReadContext& context) {
   const Keyword& keyword = context.keyword;
   const bool produces = keyword.name == "VFPPROD";
-  const Items head(context.source, keyword.record(),
-                   produces ? production_table_items : injection_table_items);
+  const NamedRecord head(context.source, keyword.record(),
+                         produces ? production_table_items : injection_table_items);
   const auto unit = head.choice<units::System>(
       "units", {{"METRIC", units::metric}, {"FIELD", units::field}, {"LAB", units::lab}},
       context.source.units);

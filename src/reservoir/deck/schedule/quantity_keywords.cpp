@@ -38,7 +38,7 @@ Command read_definition(const Record& record, const std::string& name, const std
   return DefineQuantity{.name = name, .formula = std::make_shared<const Term>(std::move(formula))};
 }
 
-Command read_quantity(const Items& items, const ReadContext& context) {
+Command read_quantity(const NamedRecord& items, const ReadContext& context) {
   const Record& record = items.record();
   std::istringstream stream(items.text("text"));
   std::string verb;
@@ -61,7 +61,7 @@ Command read_quantity(const Items& items, const ReadContext& context) {
   return SetQuantityUpdates{.name = name, .mode = modes.at(to_upper(argument))};
 }
 
-Command head_of_action(const Items& head, double wait, Term condition) {
+Command head_of_action(const NamedRecord& head, double wait, Term condition) {
   return DefineAction{
       std::make_shared<const ActionDefinition>(ActionDefinition{.name = head.text("name"),
                                                                 .most_runs = head.integer("runs"),
@@ -81,14 +81,14 @@ std::vector<DatedCommand> read_action(const ReadContext& context) {
       std::ranges::copy(split_condition(record.has(item) ? record.text(item) : "*"),
                         std::back_inserter(tokens));
   }
-  const Items head(context.source, records[0], action_items);
+  const NamedRecord head(context.source, records[0], action_items);
   return {located(
       head_of_action(head, head.non_negative("wait"), parse_condition(tokens, records[1], context.source)),
       records[0])};
 }
 
 /// ACTION and its kin have one comparison, among the items of their head.
-Command read_simple_action(const Items& record, const ReadContext& context) {
+Command read_simple_action(const NamedRecord& record, const ReadContext& context) {
   std::vector<Token> tokens{{record.text("vector")}};
   if (context.keyword.name != "ACTION") tokens.push_back({record.text("owner"), true});
   tokens.insert(tokens.end(), {{record.text("relation")}, {record.text("value")}});
@@ -100,7 +100,7 @@ Command read_simple_action(const Items& record, const ReadContext& context) {
   return head_of_action(record, 0, parse_condition(tokens, record.record(), context.source));
 }
 
-Command read_exit(const Items&, const ReadContext&) { return EndRun{}; }
+Command read_exit(const NamedRecord&, const ReadContext&) { return EndRun{}; }
 
 }  // namespace
 

@@ -206,13 +206,8 @@ class RegionalVoidage {
 };
 
 QuantityRules read_quantity_rules(const Source& source) {
-  const std::vector<Item> items{{"seed", as::number, 1},
-                                ignored("range"),
-                                {"undefined", as::number, 0},
-                                {"tolerance", as::number, 1e-4}};
   QuantityRules rules;
-  for (const Record* each : source.records("UDQPARAM")) {
-    const Items record(source, *each, items);
+  for (const NamedRecord& record : records_of(source, "UDQPARAM")) {
     rules = {.seed = record.integer("seed"),
              .undefined = record.number("undefined"),
              .tolerance = record.non_negative("tolerance")};

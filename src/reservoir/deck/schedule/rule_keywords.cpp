@@ -6,13 +6,13 @@
 namespace fluvia::reservoir {
 namespace {
 
-Command read_dissolution_limit(const Items& record, const ReadContext& context) {
+Command read_dissolution_limit(const NamedRecord& record, const ReadContext& context) {
   return LimitDissolution{
       .rate = record.number("rate") / context.source.units.time,
       .only_with_free_gas = record.choice<bool>("cells", {{"ALL", false}, {"FREE", true}}, false)};
 }
 
-Command read_vaporisation_limit(const Items& record, const ReadContext& context) {
+Command read_vaporisation_limit(const NamedRecord& record, const ReadContext& context) {
   return LimitVaporisation{.rate = record.number("rate") / context.source.units.time};
 }
 
@@ -22,8 +22,8 @@ std::vector<DatedCommand> read_by_region(const ReadContext& context, const std::
                                          const Visit& visit) {
   const int regions = static_cast<int>(context.model.properties.pvt.size());
   Command command;
-  for (const Record* record : region_records(context.keyword, regions))
-    command = visit(Items(context.source, *record, items));
+  for (const NamedRecord& region : region_records(context.source, context.keyword, regions))
+    command = visit(NamedRecord(context.source, region.record(), items));
   return {located(command, context.keyword.record())};
 }
 
@@ -33,7 +33,7 @@ const std::vector<Item> convection_items{{"factor", as::number, 0.04}};
 
 std::vector<DatedCommand> read_regional_dissolution(const ReadContext& context) {
   LimitDissolution all;
-  return read_by_region(context, dissolution_items, [&](const Items& record) {
+  return read_by_region(context, dissolution_items, [&](const NamedRecord& record) {
     const auto own = std::get<LimitDissolution>(read_dissolution_limit(record, context));
     if (!all.regional_rates.empty() && own.only_with_free_gas != all.only_with_free_gas)
       record.fail("cells", "must be the same in all regions");
@@ -45,7 +45,7 @@ std::vector<DatedCommand> read_regional_dissolution(const ReadContext& context) 
 
 std::vector<DatedCommand> read_regional_vaporisation(const ReadContext& context) {
   LimitVaporisation all;
-  return read_by_region(context, vaporisation_items, [&](const Items& record) {
+  return read_by_region(context, vaporisation_items, [&](const NamedRecord& record) {
     all.regional_rates.push_back(record.number("rate") / context.source.units.time);
     return all;
   });
@@ -53,13 +53,13 @@ std::vector<DatedCommand> read_regional_vaporisation(const ReadContext& context)
 
 std::vector<DatedCommand> read_convection(const ReadContext& context) {
   LimitDissolution all;
-  return read_by_region(context, convection_items, [&](const Items& record) {
+  return read_by_region(context, convection_items, [&](const NamedRecord& record) {
     all.convection_factors.push_back(record.non_negative("factor"));
     return all;
   });
 }
 
-Command read_averaging(const Items& record, const ReadContext&) {
+Command read_averaging(const NamedRecord& record, const ReadContext&) {
   const PressureAveraging averaging{
       .inner_weight = record.number("inner_weight"),
       .factor_weight = record.non_negative("factor_weight"),
@@ -72,12 +72,12 @@ Command read_averaging(const Items& record, const ReadContext&) {
   return SetPressureAveraging{averaging};
 }
 
-Command read_transfer_exponents(const Items& record, const ReadContext&) {
+Command read_transfer_exponents(const NamedRecord& record, const ReadContext&) {
   return HinderTransfer{.vaporisation_exponent = record.number("vaporisation"),
                         .dissolution_exponent = record.number("dissolution")};
 }
 
-Command read_next_step(const Items& record, const ReadContext&) {
+Command read_next_step(const NamedRecord& record, const ReadContext&) {
   return SetNextStep{.step = record.positive("step"),
                      .after_all_reports = record.yes("after_all_reports", false)};
 }
@@ -91,7 +91,7 @@ const std::vector<Item> iteration_items{{"max_newton_iterations"}};
 
 std::vector<DatedCommand> read_tuning(const ReadContext& context) {
   const std::vector<Record>& records = context.keyword.records;
-  const Items steps(context.source, records.front(), step_items);
+  const NamedRecord steps(context.source, records.front(), step_items);
   const auto positive = [&](const char* name) {
     return steps.has(name) ? std::optional(steps.positive(name)) : std::nullopt;
   };
@@ -107,7 +107,7 @@ std::vector<DatedCommand> read_tuning(const ReadContext& context) {
                    .cut_factor = positive("cut_factor")};
   if (tuning.cut_factor >= 1) steps.fail("cut_factor", "must be less than 1");
   if (records.size() >= 3) {
-    const Items iterations(context.source, records[2], iteration_items);
+    const NamedRecord iterations(context.source, records[2], iteration_items);
     const char* const most = "max_newton_iterations";
     if (iterations.has(most)) tuning.max_newton_iterations = iterations.integer(most);
     if (tuning.max_newton_iterations.value_or(1) < 1) iterations.fail(most, "must be positive");

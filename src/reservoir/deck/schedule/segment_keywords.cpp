@@ -31,13 +31,13 @@ const Record& first_record(const Keyword& keyword) {
 
 /// One segment of a record's range. Its length and depth are changes, or else those of the range's end.
 struct Piece {
-  Items record;
+  NamedRecord record;
   int outlet_number;
   int remaining;  ///< In its range, itself included.
 };
 
 PlacedSegment make_segment(const Piece& piece, const PlacedSegment& outlet, bool incremental) {
-  const Items& record = piece.record;
+  const NamedRecord& record = piece.record;
   const double length = record.number("length");
   const double depth = record.number("depth");
   PlacedSegment segment;
@@ -58,7 +58,7 @@ PlacedSegment make_segment(const Piece& piece, const PlacedSegment& outlet, bool
 std::map<int, Piece> read_pieces(const ReadContext& context) {
   std::map<int, Piece> pieces;
   for (const Record& each : std::span(context.keyword.records).subspan(1)) {
-    const Items record(context.source, each, segment_items);
+    const NamedRecord record(context.source, each, segment_items);
     const int first = record.integer("first");
     const int last = record.has("last") ? record.integer("last") : first;
     if (first < 2 || last < first || last > 100'000)
@@ -74,7 +74,7 @@ std::map<int, Piece> read_pieces(const ReadContext& context) {
 }
 
 std::vector<DatedCommand> read_segments(const ReadContext& context) {
-  const Items head(context.source, first_record(context.keyword), top_segment_items);
+  const NamedRecord head(context.source, first_record(context.keyword), top_segment_items);
   PlacedSegment top;
   top.depth = head.number("depth");
   top.distance = head.number("distance");
@@ -106,7 +106,7 @@ std::vector<DatedCommand> read_segments(const ReadContext& context) {
 }
 
 /// The cell of a record, and with an end of its range all up to that along the direction.
-std::vector<int> cells_of_attachment(const Items& record, const Mesh& mesh) {
+std::vector<int> cells_of_attachment(const NamedRecord& record, const Mesh& mesh) {
   std::vector<int> cells{record.cell("i")};
   if (!record.has("end_of_range")) return cells;
   const int axis = Direction::read(record.record(), record.position("direction")).axis;
@@ -117,7 +117,7 @@ std::vector<int> cells_of_attachment(const Items& record, const Mesh& mesh) {
 }
 
 /// Of the well in each cell: the cell's size, scaled to fit between the start and the end if both are given.
-std::vector<double> lengths_in(const std::vector<int>& cells, const Items& record, const Mesh& mesh,
+std::vector<double> lengths_in(const std::vector<int>& cells, const NamedRecord& record, const Mesh& mesh,
                                double start) {
   if (record.has("end") && cells.size() == 1) return {record.number("end") - start};
   const int axis = Direction::read(record.record(), record.position("direction")).axis;
@@ -135,7 +135,7 @@ std::vector<DatedCommand> read_attachments(const ReadContext& context) {
   std::vector<DatedCommand> commands;
   double distance = 0;
   for (const Record& each : std::span(context.keyword.records).subspan(1)) {
-    const Items record(context.source, each, attachment_items);
+    const NamedRecord record(context.source, each, attachment_items);
     const std::vector<int> cells = cells_of_attachment(record, mesh);
     distance = record.given("start").value_or(distance);
     const std::vector<double> lengths = lengths_in(cells, record, mesh, distance);

@@ -6,7 +6,7 @@ namespace fluvia::reservoir {
 namespace {
 
 /// Empty if there is no pipe, and 0 for one that loses no pressure.
-std::optional<int> read_pipe_table(const Items& record) {
+std::optional<int> read_pipe_table(const NamedRecord& record) {
   constexpr int without_loss = 9999;
   const int table = record.integer("vfp_table");
   if (table < 0) record.fail("vfp_table", "cannot be negative");
@@ -14,11 +14,11 @@ std::optional<int> read_pipe_table(const Items& record) {
   return table == without_loss ? 0 : table;
 }
 
-std::optional<double> read_fixed_pressure(const Items& record) {
+std::optional<double> read_fixed_pressure(const NamedRecord& record) {
   return record.given("pressure") > 0 ? record.given("pressure") : std::nullopt;
 }
 
-Command read_group_node(const Items& record, const ReadContext&) {
+Command read_group_node(const NamedRecord& record, const ReadContext&) {
   using enum NetworkNode::LiftGas;
   const std::optional<int> table = read_pipe_table(record);
   return SetGroupNode{
@@ -31,26 +31,26 @@ Command read_group_node(const Items& record, const ReadContext&) {
                    "lift_gas", {{"NO", nothing}, {"FLO", adds_to_flow}, {"ALQ", lifts}}, nothing)}};
 }
 
-Command read_pipe(const Items& record, const ReadContext&) {
+Command read_pipe(const NamedRecord& record, const ReadContext&) {
   return SetPipe{.node = record.text("node"),
                  .outlet = read_group(record, "outlet"),
                  .vfp_table = read_pipe_table(record),
                  .artificial_lift = record.number("artificial_lift")};
 }
 
-Command read_node(const Items& record, const ReadContext&) {
+Command read_node(const NamedRecord& record, const ReadContext&) {
   return SetNode{.node = read_group(record, "node"),
                  .fixed_pressure = read_fixed_pressure(record),
                  .adds_lift_gas = record.yes("adds_lift_gas", false)};
 }
 
-Command read_lift_optimisation(const Items& record, const ReadContext&) {
+Command read_lift_optimisation(const NamedRecord& record, const ReadContext&) {
   return SetLiftOptimisation{{.increment = std::max(record.number("increment"), 0.0),
                               .least_gradient = record.non_negative("least_gradient"),
                               .interval = record.non_negative("interval")}};
 }
 
-Command read_well_lift_gas(const Items& record, const ReadContext&) {
+Command read_well_lift_gas(const NamedRecord& record, const ReadContext&) {
   return SetWellLiftGas{.wells = record.wells(),
                         .rules = {.is_optimised = record.yes("optimised", true),
                                   .greatest = record.limit("greatest"),
@@ -59,7 +59,7 @@ Command read_well_lift_gas(const Items& record, const ReadContext&) {
                                   .gas_weight = record.non_negative("gas_weight")}};
 }
 
-Command read_group_lift_gas(const Items& record, const ReadContext&) {
+Command read_group_lift_gas(const NamedRecord& record, const ReadContext&) {
   const auto limit = [&](const char* name) {
     return record.given(name) >= 0 ? record.number(name) : unlimited;
   };

@@ -27,7 +27,7 @@ struct Station {
 };
 
 /// From the map of MAPAXES, if the deck has one, to the grid.
-Point place_of(const Items& station, const Reporting& reporting) {
+Point place_of(const NamedRecord& station, const Reporting& reporting) {
   Point point{station.number("x"), station.number("y")};
   if (const std::vector<double>& axes = reporting.map_axes; !axes.empty()) {
     const Point origin{axes[2], axes[3]};
@@ -46,7 +46,7 @@ std::vector<Station> stations_of(const ReadContext& context, const std::string& 
   std::vector<Station> stations;
   for (const Record* record : context.source.records("WELTRAJ")) {
     if (record->text(1) != well) continue;
-    const Items station(context.source, *record, station_items);
+    const NamedRecord station(context.source, *record, station_items);
     if (station.integer("branch") != branch) continue;
     if (!stations.empty() && station.number("distance") <= stations.back().distance)
       station.fail("distance", "must exceed that of the point before");
@@ -74,14 +74,15 @@ std::vector<Point> path_between(const std::vector<Station>& stations, double top
 
 std::vector<DatedCommand> read_stations(const ReadContext& context) {
   for (const Record& record : context.keyword.records) {
-    const Items station(context.source, record, station_items);
+    const NamedRecord station(context.source, record, station_items);
     station.text("well");
     for (const char* name : {"branch", "x", "y", "depth", "distance"}) station.number(name);
   }
   return {};
 }
 
-void read_stretch(const Items& record, const ReadContext& context, std::vector<DatedCommand>& commands) {
+void read_stretch(const NamedRecord& record, const ReadContext& context,
+                  std::vector<DatedCommand>& commands) {
   const std::string& well = record.text("well");
   const std::vector<Station> stations = stations_of(context, well, record.integer("branch"));
   if (stations.size() < 2) record.record().fail(fmt::format("WELTRAJ gives this branch of {} no path", well));
@@ -118,7 +119,7 @@ std::vector<DatedCommand> read_stretches(const ReadContext& context) {
   if (context.model.grid.dual_porosity) context.keyword.fail("is not supported with DUALPORO");
   std::vector<DatedCommand> commands;
   for (const Record& record : context.keyword.records)
-    read_stretch(Items(context.source, record, stretch_items), context, commands);
+    read_stretch(NamedRecord(context.source, record, stretch_items), context, commands);
   return commands;
 }
 

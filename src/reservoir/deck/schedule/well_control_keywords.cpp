@@ -13,12 +13,12 @@ ControlWords controls_up_to(Control last) {
   return meanings;
 }
 
-void read_well_limit(const Items& record, std::string_view name, Control control, SetControl& command) {
+void read_well_limit(const NamedRecord& record, std::string_view name, Control control, SetControl& command) {
   command.limits[control] = read_limit(record, name, control, command.bound);
 }
 
 /// A pressure of zero is no limit.
-void read_pressure_limits(const Items& record, SetControl& command) {
+void read_pressure_limits(const NamedRecord& record, SetControl& command) {
   read_well_limit(record, "bhp", bottom_hole_pressure, command);
   read_well_limit(record, "thp", tubing_head_pressure, command);
   for (const Control control : {bottom_hole_pressure, tubing_head_pressure}) {
@@ -27,7 +27,7 @@ void read_pressure_limits(const Items& record, SetControl& command) {
   command.vfp_table = record.integer("vfp_table");
 }
 
-Command read_production(const Items& record, const ReadContext&) {
+Command read_production(const NamedRecord& record, const ReadContext&) {
   SetControl command{.wells = record.wells(),
                      .status = read_status(record),
                      .control = record.choice("control", controls_up_to(group_share), std::nullopt)};
@@ -41,7 +41,7 @@ Command read_production(const Items& record, const ReadContext&) {
   return command;
 }
 
-Command read_injection(const Items& record, const ReadContext& context) {
+Command read_injection(const NamedRecord& record, const ReadContext& context) {
   const Phase phase = read_phase(record, "phase");
   const ControlWords controls{{"RATE", rate_control(phase)}, {"MASS", rate_control(phase)},
                               {"RESV", reservoir_rate},      {"BHP", bottom_hole_pressure},
@@ -59,7 +59,7 @@ Command read_injection(const Items& record, const ReadContext& context) {
 }
 
 /// What WCONHIST and WCONINJH share.
-SetHistory read_observations(const Items& record) {
+SetHistory read_observations(const NamedRecord& record) {
   SetHistory command{.wells = record.wells(),
                      .status = read_status(record),
                      .bottom_hole_pressure = record.number("bhp"),
@@ -68,7 +68,7 @@ SetHistory read_observations(const Items& record) {
   return command;
 }
 
-Command read_production_history(const Items& record, const ReadContext&) {
+Command read_production_history(const NamedRecord& record, const ReadContext&) {
   SetHistory command = read_observations(record);
   command.control = record.choice("control", controls_up_to(bottom_hole_pressure), std::nullopt);
   command.rates[oil] = record.non_negative("oil_rate");
@@ -78,7 +78,7 @@ Command read_production_history(const Items& record, const ReadContext&) {
   return command;
 }
 
-Command read_injection_history(const Items& record, const ReadContext& context) {
+Command read_injection_history(const NamedRecord& record, const ReadContext& context) {
   const Phase phase = read_phase(record, "phase");
   SetHistory command = read_observations(record);
   command.injected = phase;
@@ -89,14 +89,14 @@ Command read_injection_history(const Items& record, const ReadContext& context) 
   return command;
 }
 
-Command read_history_control(const Items& record, const ReadContext&) {
+Command read_history_control(const NamedRecord& record, const ReadContext&) {
   ControlWords controls = controls_up_to(bottom_hole_pressure);
   controls.emplace_back("NONE", std::nullopt);
   return SetHistoryControl{record.choice("control", controls, std::nullopt)};
 }
 
 /// WELTARG sets a limit, WELCNTL also makes it the control, and WTMULT multiplies it.
-Command read_target(const Items& record, const ReadContext& context) {
+Command read_target(const NamedRecord& record, const ReadContext& context) {
   enum Other { table = group_share, lift, guide };
   std::vector<std::string> names(control_names.begin(), control_names.begin() + group_share);
   names.insert(names.end(), {"VFP", "LIFT", "GUID"});
@@ -124,23 +124,23 @@ Command read_target(const Items& record, const ReadContext& context) {
                   .bound = bound};
 }
 
-Command read_well_efficiency(const Items& record, const ReadContext&) {
+Command read_well_efficiency(const NamedRecord& record, const ReadContext&) {
   return SetWellEfficiency{.wells = record.wells(),
                            .efficiency = read_efficiency(record),
                            .in_network = record.yes("in_network", true)};
 }
 
-bool is_on_potentials(const Items& record) {
+bool is_on_potentials(const NamedRecord& record) {
   return record.choice<bool>("measure", {{"RATE", false}, {"POTN", true}}, false);
 }
 
-Command read_injection_limit(const Items& record, const ReadContext&) {
+Command read_injection_limit(const NamedRecord& record, const ReadContext&) {
   return SetInjectionLimit{
       .wells = record.wells(),
       .limit = {.min_rate = record.non_negative("min_rate"), .on_potential = is_on_potentials(record)}};
 }
 
-Command read_well_economics(const Items& record, const ReadContext& context) {
+Command read_well_economics(const NamedRecord& record, const ReadContext& context) {
   EconomicLimits limits = read_economic_limits(record);
   limits.min_liquid_rate = record.number("min_liquid_rate");
   limits.on_potentials = is_on_potentials(record);
@@ -148,7 +148,7 @@ Command read_well_economics(const Items& record, const ReadContext& context) {
   return SetWellEconomics{.wells = record.wells(), .limits = limits};
 }
 
-Command read_test(const Items& record, const ReadContext&) {
+Command read_test(const NamedRecord& record, const ReadContext&) {
   const std::string reasons = record.word("reasons", "");
   if (reasons.find_first_not_of("PEGCD") != std::string::npos)
     record.fail("reasons", "takes the letters P, E, G, C and D");
@@ -162,7 +162,7 @@ Command read_test(const Items& record, const ReadContext&) {
   return SetWellTest{.wells = record.wells(), .test = reasons.empty() ? std::nullopt : std::optional(test)};
 }
 
-Command read_group_membership(const Items& record, const ReadContext&) {
+Command read_group_membership(const NamedRecord& record, const ReadContext&) {
   const ControlWords kinds{{"WAT", water_rate},  {"OIL", oil_rate},       {"GAS", gas_rate},
                            {"LIQ", liquid_rate}, {"RES", reservoir_rate}, {"RAT", std::nullopt}};
   SetGroupMembership command{.wells = record.wells(),

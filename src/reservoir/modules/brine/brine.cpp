@@ -39,8 +39,7 @@ BrineRegion read_brine_region(const Source& source, const Keyword& keyword, std:
   if (head.size() > 1 && head[1] > 0) keyword.fail("supports no reference salinity but 0, in item 2");
   const deck::Numbers& rows = keyword.tables[2 * region + 1];
   const Table table =
-      make_table(keyword.name, rows.where(), table_numbers(keyword, rows),
-                 {as::concentration(1, unit), 1, 1 / unit.pressure, unit.viscosity, 1 / unit.pressure});
+      make_table(source, keyword.name, rows.where(), table_numbers(keyword, rows), layout_of("PVTWSALT"));
   table.require_monotone(0, 1, true);
   for (const int column : {1, 3}) table.require_range(column, 1e-30, 1e30);
 
@@ -62,8 +61,7 @@ std::vector<double> read_initial_salinity(const Source& source, CellArrays& arra
   std::vector<double> salinity(model.grid.cell_count());
   const Keyword* const by_depth = source.find("SALTVD");
   if (by_depth == nullptr) return salinity;
-  const std::vector<Table> tables =
-      read_tables(*by_depth, source.count("EQLDIMS", 1), {source.units.length, unit});
+  const std::vector<Table> tables = read_tables(source, *by_depth, source.count("EQLDIMS", 1));
   std::vector<Curve> curves;
   for (const Table& table : tables) {
     table.require_range(1, 0, 1e30);
@@ -128,7 +126,7 @@ Module read_brine(const Source& source, CellArrays& arrays, Case& model) {
   return module;
 }
 
-Command read_injected_salt(const Items& record, const ReadContext& context) {
+Command read_injected_salt(const NamedRecord& record, const ReadContext& context) {
   return SetConcentration{.wells = record.wells(),
                           .solute = solute_named(context.model, salt_name),
                           .concentration = record.non_negative("concentration"),
@@ -145,6 +143,17 @@ ModuleReader brine_reader() {
                        {"PRECSALT", "R", flag},
                        {"SALTSOL", "P", record},
                        {"PERMFACT", "P", tables}},
+          .layouts = {{"PVTWSALT",
+                       {{"salinity", as::concentration},
+                        {"volume_factor"},
+                        {"compressibility", as::compressibility},
+                        {"viscosity", as::viscosity},
+                        {"viscosibility", as::compressibility}}},
+                      {"SALTVD", {{"depth", as::length}, {"salinity", as::concentration}}},
+                      {"SALTSOL",
+                       {{"solubility", as::concentration},
+                        derived("solid_density", as::density, "that of halite")}},
+                      {"PERMFACT", {{"open_share_of_the_pores"}, {"permeability_factor"}}}},
           .commands = {{"WSALT",
                         {{"wells"}, {"concentration", as::concentration, 0}, {"group"}},
                         read_injected_salt}},

@@ -70,7 +70,7 @@ std::vector<Curve> salt_factors(const Case& model, double greatest_molality) {
 /// Without PERMFACT, the cube of the open share of the pores, as in the law of Kozeny and Carman.
 Curve permeability_factor(const Source& source) {
   if (const Keyword* const keyword = source.find("PERMFACT")) {
-    const Table table = read_tables(*keyword, 1, {1, 1}).front();
+    const Table table = read_tables(source, *keyword, 1).front();
     table.require_range(1, 0, 1e30);
     return table.curve(1);
   }
@@ -124,15 +124,14 @@ std::vector<PropertyStep> salt_steps(const Case& model) {
 }  // namespace
 
 Module read_built_in_salt(const Source& source, std::vector<double> salinity, Case& model) {
-  const units::System& unit = source.units;
   constexpr double most_salt = 450;  // kg/m³, where the correlations end.
   double greatest_molality = saturated_molality(mean_of(model.initial.temperature));
   double solid_density = 2165;
-  for (const Record* record : source.records("SALTSOL")) {
-    const double solubility = record->number(1) * unit.mass() / unit.liquid_volume;
-    if (record->has(2)) solid_density = record->number(2) * unit.density;
+  for (const NamedRecord& record : records_of(source, "SALTSOL")) {
+    const double solubility = record.number("solubility");
+    solid_density = record.given("solid_density").value_or(solid_density);
     if (solubility <= 0 || solubility > most_salt || solid_density <= most_salt)
-      record->fail(fmt::format(
+      record.record().fail(fmt::format(
           "the solubility must be positive and at most {0} kg/m³, and the solid denser than {0} kg/m³",
           most_salt));
     greatest_molality = molality_of(solubility);

@@ -12,10 +12,9 @@ namespace {
 constexpr const char* foam_name = "foam";
 
 Phase foam_carrier(const Source& source) {
-  const std::vector<Item> items{{"carrier"}, only_as("model", "TAB")};
   Phase carrier = gas;
-  for (const Record* record : source.records("FOAMOPTS"))
-    carrier = Items(source, *record, items).choice<Phase>("carrier", {{"GAS", gas}, {"WATER", water}}, gas);
+  for (const NamedRecord& record : records_of(source, "FOAMOPTS"))
+    carrier = record.option("carrier") == "GAS" ? gas : water;
   return carrier;
 }
 
@@ -55,9 +54,7 @@ Module read_foam(const Source& source, CellArrays&, Case& model) {
   const int rocks = source.count("TABDIMS", 1);
   module.tables[foam::mobility_table] = read_foam_curves(source, "FOAMMOB", source.count("TABDIMS", 2));
   module.tables[foam::adsorption_table] = read_foam_curves(source, "FOAMADS", rocks);
-  const std::vector<Item> items{{"adsorption_index", as::number, 1}, {"density", as::rock_density}};
-  for (const Record* each : region_records(source.require("FOAMROCK", "for FOAM"), rocks)) {
-    const Items record(source, *each, items);
+  for (const NamedRecord& record : region_records(source, source.require("FOAMROCK", "for FOAM"), rocks)) {
     module.of_regions.insert(module.of_regions.end(), {record.integer("adsorption_index") == 1 ? 1.0 : 0.0,
                                                        record.non_negative("density")});
   }
@@ -68,7 +65,7 @@ Module read_foam(const Source& source, CellArrays&, Case& model) {
   return module;
 }
 
-Command read_injected_foam(const Items& record, const ReadContext& context) {
+Command read_injected_foam(const NamedRecord& record, const ReadContext& context) {
   const int solute = solute_named(context.model, foam_name);
   const Module& module = context.model.modules[solute - context.model.solute_of_module(0)];
   const units::System& unit = context.source.units;
@@ -84,6 +81,8 @@ ModuleReader foam_reader() {
   using enum deck::Shape;
   return {.switch_keyword = "FOAM",
           .keywords = {{"FOAMMOB FOAMADS", "P", tables}, {"FOAMROCK", "P", rows}, {"FOAMOPTS", "P", record}},
+          .layouts = {{"FOAMOPTS", {one_of("carrier", "GAS WATER"), only_as("model", "TAB")}},
+                      {"FOAMROCK", {{"adsorption_index", as::number, 1}, {"density", as::rock_density}}}},
           .commands = {{"WFOAM", {{"wells"}, {"concentration", as::number, 0}}, read_injected_foam}},
           .needs_switch = "FOAMMOB FOAMADS FOAMROCK FOAMOPTS WFOAM",
           .conflicts = "COMPS CO2STORE H2STORE SOLVENT",

@@ -24,8 +24,7 @@ bool is_weighed(const Source& source) { return source.find("POLYMW") != nullptr;
 std::vector<Curve> read_thickening(const Source& source) {
   if (is_weighed(source)) return std::vector<Curve>(source.count("TABDIMS", 2), {{0, 1}, {1, 1}});
   std::vector<Curve> curves;
-  for (const Table& table : read_tables(required(source, "PLYVISC"), source.count("TABDIMS", 2),
-                                        {as::concentration(1, source.units), 1})) {
+  for (const Table& table : read_tables(source, required(source, "PLYVISC"), source.count("TABDIMS", 2))) {
     table.require_range(1, 1, 1e30);
     curves.push_back(table.curve(1));
   }
@@ -34,21 +33,15 @@ std::vector<Curve> read_thickening(const Source& source) {
 
 std::vector<Curve> read_adsorption(const Source& source) {
   std::vector<Curve> curves;
-  for (const Table& table : read_tables(required(source, "PLYADS"), source.count("TABDIMS", 1),
-                                        {as::concentration(1, source.units), 1}))
+  for (const Table& table : read_tables(source, required(source, "PLYADS"), source.count("TABDIMS", 1)))
     curves.push_back(table.curve(1));
   return curves;
 }
 
 std::vector<double> read_polymer_rock(const Source& source) {
-  const std::vector<Item> items{{"dead_pore_space"},
-                                {"residual_resistance"},
-                                {"density", as::rock_density},
-                                {"adsorption_index", as::number, 1},
-                                {"max_adsorption"}};
   std::vector<double> numbers;
-  for (const Record* each : region_records(required(source, "PLYROCK"), source.count("TABDIMS", 1))) {
-    const Items record(source, *each, items);
+  for (const NamedRecord& record :
+       region_records(source, required(source, "PLYROCK"), source.count("TABDIMS", 1))) {
     std::array<double, polymer::rock_size> rock{};
     rock[polymer::dead_pore_space] = record.non_negative("dead_pore_space");
     rock[polymer::residual_resistance] = record.number("residual_resistance");
@@ -65,23 +58,17 @@ std::vector<double> read_polymer_rock(const Source& source) {
 /// Both planes of `polymer::Plane`.
 std::vector<double> read_mixing(const Source& source, CellArrays& arrays, const std::vector<int>& cells) {
   const int regions = source.count("REGDIMS", 10);
-  const std::vector<Item> mixing_items{{"omega"}};
-  const std::vector<Item> greatest_items{{"concentration"}, ignored("salt")};
   std::vector<double> omega(regions, 1);
-  std::vector<double> greatest;
   if (!is_weighed(source)) {
-    std::ranges::transform(region_records(required(source, "PLMIXPAR"), regions), omega.begin(),
-                           [&](const Record* each) {
-                             const Items record(source, *each, mixing_items);
-                             if (record.non_negative("omega") > 1)
-                               record.fail("omega", "must lie between 0 and 1");
-                             return record.number("omega");
-                           });
+    const std::vector<NamedRecord> records = region_records(source, required(source, "PLMIXPAR"), regions);
+    for (int region = 0; region < regions; ++region) {
+      omega[region] = records[region].non_negative("omega");
+      if (omega[region] > 1) records[region].fail("omega", "must lie between 0 and 1");
+    }
   }
-  for (const Record* each : region_records(required(source, "PLYMAX"), regions)) {
-    const Items record(source, *each, greatest_items);
-    greatest.push_back(record.positive("concentration") * as::concentration(1, source.units));
-  }
+  std::vector<double> greatest;
+  for (const NamedRecord& record : region_records(source, required(source, "PLYMAX"), regions))
+    greatest.push_back(record.positive("concentration"));
 
   arrays["PLMIXNUM"];
   const std::vector<double> numbers = arrays.gather("PLMIXNUM", cells, 1, 1, regions);
@@ -97,7 +84,7 @@ std::vector<double> read_shear(const Source& source, const Keyword& keyword, con
   const units::System& unit = source.units;
   const double reference = value_at(thickening, as::concentration(keyword.record().number(1), unit));
   if (reference <= 1) keyword.fail("needs a reference concentration at which PLYVISC exceeds 1");
-  const Table table = read_tables(keyword, 1, {unit.length / unit.time, 1}).front();
+  const Table table = read_tables(source, keyword, 1).front();
   table.require_range(0, 1e-300, 1e30);
   const auto [speeds, factors] = table.curve(1);
   std::vector<double> pairs;
@@ -146,7 +133,7 @@ Module read_polymer(const Source& source, CellArrays& arrays, Case& model) {
   return module;
 }
 
-Command read_injection(const Items& record, const ReadContext& context) {
+Command read_injection(const NamedRecord& record, const ReadContext& context) {
   const std::vector<Module>& modules = context.model.modules;
   const auto module = std::ranges::find(modules, component_name, &Module::name);
   const double concentration = record.non_negative("concentration");
@@ -167,6 +154,17 @@ ModuleReader polymer_reader() {
                        {"PLYSHLOG", "P", headed},
                        {"PLMIXNUM", "N", tables},
                        {"SPOLY", "S", tables}},
+          .layouts = {{"PLYVISC", {{"concentration", as::concentration}, {"viscosity_factor"}}},
+                      {"PLYADS", {{"concentration", as::concentration}, {"adsorbed_mass_fraction"}}},
+                      {"PLYROCK",
+                       {{"dead_pore_space"},
+                        {"residual_resistance"},
+                        {"density", as::rock_density},
+                        {"adsorption_index", as::number, 1},
+                        {"max_adsorption"}}},
+                      {"PLMIXPAR", {{"omega"}}},
+                      {"PLYMAX", {{"concentration", as::concentration}, ignored("salt")}},
+                      {"PLYSHLOG", {{"water_speed", as::speed}, {"viscosity_factor"}}}},
           .commands = {{"WPOLYMER",
                         {{"wells"}, {"concentration", as::concentration, 0}, only("salt", 0)},
                         read_injection}},

@@ -97,14 +97,13 @@ bool is_wall_table(const Keyword& keyword) {
 /// The planes of `polymer::WeightPlane`.
 std::vector<double> read_viscosity_constants(const Source& source, CellArrays& arrays,
                                              const std::vector<int>& cells) {
-  const std::vector<Item> items{{"factor"}, {"exponent"}, {"linear"}, {"quadratic"}};
-  const auto records = region_records(source.require("PLYVMH", "for POLYMW"), source.count("REGDIMS", 10));
+  const auto records =
+      region_records(source, source.require("PLYVMH", "for POLYMW"), source.count("REGDIMS", 10));
   const std::vector<double> regions = arrays.gather("PLMIXNUM", cells);
   std::vector<double> planes;
-  for (const Item& item : items) {
+  for (const Item& item : layout_of("PLYVMH")) {
     std::vector<double> by_region;
-    for (const Record* record : records)
-      by_region.push_back(Items(source, *record, items).non_negative(item.name));
+    for (const NamedRecord& record : records) by_region.push_back(record.non_negative(item.name));
     for (const double region : regions) planes.push_back(by_region[static_cast<int>(region) - 1]);
   }
   return planes;
@@ -143,7 +142,7 @@ Module read_weight(const Source& source, CellArrays& arrays, Case& model) {
   return module;
 }
 
-std::pair<std::string, int> wall_table_named(const Items& record, const char* item,
+std::pair<std::string, int> wall_table_named(const NamedRecord& record, const char* item,
                                              const std::string& keyword, const Source& source) {
   const auto is_it = [&](const Keyword& each) {
     return each.name == keyword && each.records[0].integer(1) == record.integer(item);
@@ -152,12 +151,12 @@ std::pair<std::string, int> wall_table_named(const Items& record, const char* it
   return {keyword, record.integer(item)};
 }
 
-Command read_weight_table(const Items& record, const ReadContext& context) {
+Command read_weight_table(const NamedRecord& record, const ReadContext& context) {
   return SetWellTables{.wells = record.wells(),
                        .tables = {wall_table_named(record, "table", "PLYMWINJ", context.source)}};
 }
 
-Command read_skin_tables(const Items& record, const ReadContext& context) {
+Command read_skin_tables(const NamedRecord& record, const ReadContext& context) {
   return SetWellTables{.wells = record.wells(),
                        .tables = {wall_table_named(record, "water_table", "SKPRWAT", context.source),
                                   wall_table_named(record, "polymer_table", "SKPRPOLY", context.source)}};
@@ -170,6 +169,7 @@ ModuleReader polymer_weight_reader() {
   return {
       .switch_keyword = "POLYMW",
       .keywords = {{"PLYVMH", "P", rows}, {"PLYMWINJ SKPRWAT SKPRPOLY", "P", list}, {"SPOLYMW", "S", tables}},
+      .layouts = {{"PLYVMH", {{"factor"}, {"exponent"}, {"linear"}, {"quadratic"}}}},
       .commands = {{"WPMITAB", {{"wells"}, {"table"}}, read_weight_table},
                    {"WSKPTAB", {{"wells"}, {"water_table"}, {"polymer_table"}}, read_skin_tables}},
       .arrays = {{"SPOLYMW", NAN}},
