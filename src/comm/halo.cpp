@@ -72,7 +72,11 @@ class Side {
                                 record_ / bytes,
                                 column / bytes});
       };
-      bytes == 4 ? launch(narrow_) : launch(wide_);
+      if (bytes == 4) {
+        launch(narrow_);
+      } else {
+        launch(wide_);
+      }
       column += planes.count * bytes;
     }
   }
@@ -119,7 +123,11 @@ class Halo::Links {
     const std::span<const Message> receives = in_.prepare(record, staged_);
     out_.move(arrays);
     if (ranks_.alone()) return module_.device().copy(receives[0].address, sends[0].address, sends[0].bytes);
-    staged_ ? out_.download() : module_.device().synchronize();
+    if (staged_) {
+      out_.download();
+    } else {
+      module_.device().synchronize();
+    }
     flight_ = ranks_.transport()->post(sends, receives);
   }
 

@@ -29,8 +29,9 @@ SharedLibrary load_from_memory(const std::string& binary, int flags) {
 
 }  // namespace
 
-void run_compiler(const std::vector<std::string>& command, const std::string& module) {
-  const ProcessResult result = run_process(command);
+void run_compiler(const std::vector<std::string>& command, const std::string& module,
+                  const std::vector<std::string>& variables) {
+  const ProcessResult result = run_process(command, variables);
   if (result.status != 0) throw_compile_error(command.front(), module, result.output);
 }
 
@@ -45,9 +46,7 @@ std::string compile_library(std::vector<std::string> command, const std::string&
   command.insert(command.end(), {folder.path() / "module.cpp", "-o", folder.path() / "module.so"});
   // zig would keep a copy of each module for ever.
   const std::string here = folder.path();
-  const ProcessResult result =
-      run_process(command, {"ZIG_GLOBAL_CACHE_DIR=" + here, "ZIG_LOCAL_CACHE_DIR=" + here});
-  if (result.status != 0) throw_compile_error(command.front(), module, result.output);
+  run_compiler(command, module, {"ZIG_GLOBAL_CACHE_DIR=" + here, "ZIG_LOCAL_CACHE_DIR=" + here});
   return read_file(folder.path() / "module.so");
 }
 

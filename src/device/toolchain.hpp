@@ -10,7 +10,8 @@
 namespace fluvia::device {
 
 /// Runs one step of the compilation of `module`. Throws, with the compiler's words, if it fails.
-void run_compiler(const std::vector<std::string>& command, const std::string& module);
+void run_compiler(const std::vector<std::string>& command, const std::string& module,
+                  const std::vector<std::string>& variables = {});
 
 /// The error for a compiler that refuses a module.
 [[noreturn]] void throw_compile_error(const std::string& compiler, const std::string& module,

@@ -67,6 +67,14 @@ class Parser {
 
   Expr negation() { return take("not") ? !nested(&Parser::negation) : comparison(); }
 
+  static Expr compare(const std::string& how, const Expr& left, const Expr& right) {
+    if (how == "<") return left < right;
+    if (how == "<=") return left <= right;
+    if (how == ">") return right < left;
+    if (how == ">=") return right <= left;
+    return how == "==" ? equal(left, right) : !equal(left, right);
+  }
+
   /// `a < b < c` means `a < b and b < c`.
   Expr comparison() {
     Expr left = sum();
@@ -74,12 +82,7 @@ class Parser {
     while (take("<") || take("<=") || take(">") || take(">=") || take("==") || take("!=")) {
       const std::string& how = next_[-1].text;
       const Expr right = sum();
-      const Expr holds = how == "<"    ? left < right
-                         : how == "<=" ? left <= right
-                         : how == ">"  ? right < left
-                         : how == ">=" ? right <= left
-                         : how == "==" ? equal(left, right)
-                                       : !equal(left, right);
+      const Expr holds = compare(how, left, right);
       result = result ? *result && holds : holds;
       left = right;
     }

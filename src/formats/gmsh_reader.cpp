@@ -104,9 +104,17 @@ class GmshReader {
     } else if (section == "$PartitionedEntities") {
       words_.fail("the mesh is partitioned; save it whole");
     } else if (section == "$Nodes") {
-      major_ == 2 ? read_nodes_2() : read_nodes_4();
+      if (major_ == 2) {
+        read_nodes_2();
+      } else {
+        read_nodes_4();
+      }
     } else if (section == "$Elements") {
-      major_ == 2 ? read_elements_2() : read_elements_4();
+      if (major_ == 2) {
+        read_elements_2();
+      } else {
+        read_elements_4();
+      }
     } else {
       return false;
     }
@@ -160,7 +168,11 @@ class GmshReader {
       for (int entity = 0; entity < counts[dimension]; ++entity) {
         std::vector<int>& groups = entity_groups_[{dimension, integer()}];
         for (int bound = dimension == 0 ? 3 : 6; bound > 0; --bound) {
-          binary_ ? void(words_.binary<double>()) : void(words_.word());
+          if (binary_) {
+            words_.binary<double>();
+          } else {
+            words_.word();
+          }
         }
         for (int left = count(); left > 0; --left) groups.push_back(std::abs(integer()));
         for (int left = dimension == 0 ? 0 : count(); left > 0; --left) integer();

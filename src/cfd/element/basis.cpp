@@ -45,13 +45,10 @@ double inverse_norm(const Topology& element, const Modes::Degrees& degrees) {
   const auto [i, j, k] = degrees;
   const bool triangular = element.shape == triangle || element.shape == prism || element.shape == tetrahedron;
   const bool pointed = element.shape == tetrahedron || element.shape == pyramid;
-  return (i + 0.5) *
-         (element.dimension < 2 ? 1
-          : triangular          ? i + j + 1
-                                : j + 0.5) *
-         (element.dimension < 3 ? 1
-          : pointed             ? i + j + k + 1.5
-                                : k + 0.5);
+  double product = i + 0.5;
+  if (element.dimension >= 2) product *= triangular ? i + j + 1 : j + 0.5;
+  if (element.dimension == 3) product *= pointed ? i + j + k + 1.5 : k + 0.5;
+  return product;
 }
 
 int lowest_order(ElementShape shape, const Modes::Degrees& degrees) {

@@ -42,10 +42,10 @@ PointSet read_anti_aliasing_rule(Section& section, const Topology& element, int 
   using enum ElementShape;
   section.refuse("quad-npts");
   const bool tensor = element.shape == quadrilateral || element.shape == hexahedron;
-  const int usual = 2 * order + (tensor                         ? 3
-                                 : element.shape == tetrahedron ? 1
-                                 : element.shape == prism       ? 4
-                                                                : 2);
+  int usual = 2 * order + 2;
+  if (tensor) usual = 2 * order + 3;
+  if (element.shape == tetrahedron) usual = 2 * order + 1;
+  if (element.shape == prism) usual = 2 * order + 4;
   const int degree = section.integer("quad-deg", 1, highest_degree, usual);
   if (section.has("quad-pts")) return read_named_rule(section, "quad-pts", element, degree);
   if (tensor && !section.has("quad-deg")) return *smallest(family(element, "gauss-legendre"), degree);

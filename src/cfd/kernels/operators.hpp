@@ -139,7 +139,11 @@ FLUVIA_FN auto reading(const Values& values) {
 template <class Values>
 FLUVIA_FN auto summing(const Values& values) {
   return [&values](const auto& lane, int piece, int point, const auto& products) {
-    piece == 0 ? values.store(lane, point, products) : values.add(lane, point, products);
+    if (piece == 0) {
+      values.store(lane, point, products);
+    } else {
+      values.add(lane, point, products);
+    }
   };
 }
 

@@ -189,7 +189,12 @@ class StepLog final : public Table {
           .number(attempt.start)
           .number(attempt.length)
           .text(attempt.accepted ? "accept" : "reject");
-      (attempt.error ? csv_->number(*attempt.error) : csv_->text("None")).end_row();
+      if (attempt.error) {
+        csv_->number(*attempt.error);
+      } else {
+        csv_->text("None");
+      }
+      csv_->end_row();
     }
   }
 };

@@ -35,8 +35,13 @@ std::vector<Stage> low_storage(const LowStoragePair& pair, bool controlled) {
     const bool last = i == pair.a.size();
     const double weight = pair.weights[i];
     const Register base = i == 0 ? solution : sum;
-    stages.push_back({time, weight, i == 0 ? solution : stage, base, last && !controlled ? solution : stage,
-                      last ? weight : pair.a[i], 1, 0, last ? none : base});
+    stages.push_back({.time = time,
+                      .weight = weight,
+                      .input = i == 0 ? solution : stage,
+                      .base = base,
+                      .output = last && !controlled ? solution : stage,
+                      .of_rate = last ? weight : pair.a[i],
+                      .old_sum = last ? none : base});
     if (controlled) stages.back().error_weight = weight - pair.embedded[i];
     time = summed + stages.back().of_rate;
     summed += weight;

@@ -19,8 +19,8 @@ struct Stage {
   double of_rate = 0;
   double of_base = 1;
   double of_input = 0;
-  Register old_sum =
-      Register::none;  ///< If there is one, `Register::sum` becomes it plus `weight` times the rate.
+  /// If there is one, `Register::sum` becomes it plus `weight` times the rate.
+  Register old_sum = Register::none;
   std::optional<double> error_weight;
 };
 

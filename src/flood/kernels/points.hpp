@@ -6,6 +6,20 @@
 
 namespace fluvia::flood {
 
+/// Mixes water without momentum into a cell, whose depth has gained it already. `concentrations` has a plane
+/// for each species, and `incoming` a number.
+template <class Scalar>
+FLUVIA_FN void mix_in(const Flow& flow, const RealView& concentrations, int cell, Scalar added,
+                      View<Scalar> incoming) {
+  const Scalar share = added / nonzero(flow.depth.as<Scalar>()[cell]);
+  flow.u.as<Scalar>()[cell] *= 1 - share;
+  flow.v.as<Scalar>()[cell] *= 1 - share;
+  for (int s = 0; s < incoming.size; ++s) {
+    Scalar& concentration = concentrations.as<Scalar>()[s * flow.depth.size + cell];
+    concentration += share * (incoming[s] - concentration);
+  }
+}
+
 /// Pours the inflows into their cells before a step, without momentum, and mixes in their solutes.
 struct PourInflows {
   using Launch = Items<>;
@@ -23,18 +37,11 @@ struct PourInflows {
     using Scalar = typename Spec::Scalar;
     const int cell = cells[item];
     const int species = concentrations.size / flow.depth.size;
-    Scalar& depth = flow.depth.as<Scalar>()[cell];
     for (int k = first_inflow[item]; k < first_inflow[item + 1]; ++k) {
       const View<Scalar> inflow = rates.as<Scalar>().slice(inflows[k] * (1 + species), 1 + species);
       const Scalar added = inflow[0] * seconds.as<Scalar>();
-      depth += added;
-      const Scalar share = added / nonzero(depth);
-      flow.u.as<Scalar>()[cell] *= 1 - share;
-      flow.v.as<Scalar>()[cell] *= 1 - share;
-      for (int s = 0; s < species; ++s) {
-        Scalar& concentration = concentrations.as<Scalar>()[s * flow.depth.size + cell];
-        concentration += share * (inflow[1 + s] - concentration);
-      }
+      flow.depth.as<Scalar>()[cell] += added;
+      mix_in(flow, concentrations, cell, added, inflow.slice(1, species));
     }
   }
 };
@@ -54,15 +61,8 @@ struct ExchangeWater {
     const int cell = cells[item];
     const int species = concentrations.size / flow.depth.size;
     const View<Scalar> change = changes.as<Scalar>().slice(item * (2 + species), 2 + species);
-    Scalar& depth = flow.depth.as<Scalar>()[cell];
-    depth += change[1] - change[0];
-    const Scalar share = change[1] / nonzero(depth);
-    flow.u.as<Scalar>()[cell] *= 1 - share;
-    flow.v.as<Scalar>()[cell] *= 1 - share;
-    for (int s = 0; s < species; ++s) {
-      Scalar& concentration = concentrations.as<Scalar>()[s * flow.depth.size + cell];
-      concentration += share * (change[2 + s] - concentration);
-    }
+    flow.depth.as<Scalar>()[cell] += change[1] - change[0];
+    mix_in(flow, concentrations, cell, change[1], change.slice(2, species));
   }
 };
 

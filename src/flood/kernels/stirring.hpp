@@ -91,29 +91,15 @@ struct StirSolute {
     using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
     const Cells& cells = with.cells;
-    const Real depth = cell.load(with.step.to.depth.template as<Scalar>());
-    const auto wet = depth > dry_depth<Real>();
-    if (!cell.any(wet)) return;
-    const Real own = cell.load(with.advected.template as<Scalar>());
-    Real gain = 0;
-    FLUVIA_UNROLL
-    for (int face = 0; face < Cells::faces; ++face) {
+    with.spread(cell, with.step.seconds.template as<Scalar>(), [&](int face, const Real& difference) -> Real {
       const auto here = [&](const RealView& values) {
         return cell.load(values.as<Scalar>(), face * cells.stored);
       };
       const Real coefficient = (here(with.leaving) + cells.across(cell, face, with.leaving)) / 2;
-      const Real direct = coefficient * (cells.neighbour(cell, face, with.advected) - own);
-      const Real slack =
-          min(cell.load(with.slack.template as<Scalar>()), cells.neighbour(cell, face, with.slack));
-      const Real most = max(abs(direct), slack);
-      const Real crosswise =
-          clamp(cells.across(cell, face, with.sideways) - here(with.sideways), -most, most);
-      const Real shared = with.shared_depth(cell, face, depth);
-      gain += select(shared > dry_depth<Real>(),
-                     shared * cells.conductance(cell, face) * (direct + crosswise), 0);
-    }
-    cell.store_if(wet, with.concentration.template as<Scalar>(),
-                  own + with.step.seconds.template as<Scalar>() * gain / nonzero(depth));
+      const Real direct = coefficient * difference;
+      const Real crosswise = cells.across(cell, face, with.sideways) - here(with.sideways);
+      return direct + with.bounded(cell, face, crosswise, direct);
+    });
   }
 };
 

@@ -117,7 +117,11 @@ struct TotalTallies {
     FLUVIA_UNROLL
     for (int k = 0; k < count; ++k) {
       const auto value = lane.load(tallies.as<typename Spec::Scalar>(), k * (tallies.size / count));
-      k < maxima ? running.maximize(lane, k, value) : running.add(lane, k - maxima, value);
+      if (k < maxima) {
+        running.maximize(lane, k, value);
+      } else {
+        running.add(lane, k - maxima, value);
+      }
     }
   }
 

@@ -61,6 +61,35 @@ struct Transport : SoluteStep {
     return min(shared, lower_level - cells.crest(cell, face));
   }
 
+  /// The most that a correction may add to the `direct` exchange through a face. It at most doubles that, or
+  /// else takes up the lesser `slack` of the two cells, so that the step stays bounded.
+  template <class Lane, class Real>
+  FLUVIA_FN Real bounded(const Lane& cell, int face, const Real& correction, const Real& direct) const {
+    const Real room = min(cell.load(slack.as<typename Lane::Scalar>()), cells.neighbour(cell, face, slack));
+    const Real most = max(abs(direct), room);
+    return clamp(correction, -most, most);
+  }
+
+  /// Fick's law between wet cells, through the lesser of their depths. `exchange(face, difference)` gives
+  /// what a neighbour's excess of concentration drives, and `scale` multiplies the sum.
+  template <class Lane, class Exchange>
+  FLUVIA_FN void spread(const Lane& cell, typename Lane::Scalar scale, const Exchange& exchange) const {
+    using Real = typename Lane::Real;
+    using Scalar = typename Lane::Scalar;
+    const Real depth = cell.load(step.to.depth.as<Scalar>());
+    const auto wet = depth > dry_depth<Real>();
+    if (!cell.any(wet)) return;
+    const Real own = cell.load(advected.as<Scalar>());
+    Real gain = 0;
+    FLUVIA_UNROLL
+    for (int face = 0; face < Cells::faces; ++face) {
+      const Real shared = shared_depth(cell, face, depth);
+      const Real driven = exchange(face, Real(cells.neighbour(cell, face, advected) - own));
+      gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * driven, 0);
+    }
+    cell.store_if(wet, concentration.as<Scalar>(), own + scale * gain / nonzero(depth));
+  }
+
   /// Calls `f(cell, column)` for the cells of a tile, unless it sleeps.
   template <class Scalar, class Team, class F>
   FLUVIA_FN void for_each_cell(const Team& team, F&& f) const {
@@ -228,8 +257,7 @@ struct MeasureSkew {
   }
 };
 
-/// Fick's law between wet cells, through the lesser of their depths. The correction for skew at most doubles
-/// what either cell could gain or lose without it, so that the step stays bounded.
+/// Dispersion by one coefficient, with a correction for the skew of triangles.
 template <class Cells>
 struct DisperseSolute {
   using Launch = Teams<Cells::team, Work::uneven>;
@@ -248,27 +276,16 @@ struct DisperseSolute {
   FLUVIA_FN void disperse(const Lane& cell) const {
     using Real = typename Lane::Real;
     using Scalar = typename Lane::Scalar;
-    const Cells& cells = with.cells;
-    const Real depth = cell.load(with.step.to.depth.template as<Scalar>());
-    const auto wet = depth > dry_depth<Real>();
-    if (!cell.any(wet)) return;
-    const Real own = cell.load(with.advected.template as<Scalar>());
-    Real gain = 0;
-    FLUVIA_UNROLL
-    for (int face = 0; face < Cells::faces; ++face) {
-      const Real shared = with.shared_depth(cell, face, depth);
-      Real difference = cells.neighbour(cell, face, with.advected) - own;
-      if constexpr (!Cells::orthogonal) {
-        const Real slack =
-            min(cell.load(with.slack.template as<Scalar>()), cells.neighbour(cell, face, with.slack));
-        const Real most = max(abs(difference), slack);
-        const Real skew = cells.across(cell, face, with.sideways) - cells.of_face(cell, face, with.sideways);
-        difference += clamp(skew, -most, most);
+    const Scalar scale = with.dispersion.template as<Scalar>() * with.step.seconds.template as<Scalar>();
+    with.spread(cell, scale, [&](int face, const Real& difference) -> Real {
+      if constexpr (Cells::orthogonal) {
+        return difference;
+      } else {
+        const Real skew =
+            with.cells.across(cell, face, with.sideways) - with.cells.of_face(cell, face, with.sideways);
+        return difference + with.bounded(cell, face, skew, difference);
       }
-      gain += select(shared > dry_depth<Real>(), shared * cells.conductance(cell, face) * difference, 0);
-    }
-    const Scalar spread = with.dispersion.template as<Scalar>() * with.step.seconds.template as<Scalar>();
-    cell.store_if(wet, with.concentration.template as<Scalar>(), own + spread * gain / nonzero(depth));
+    });
   }
 };
 

@@ -181,7 +181,11 @@ class RasterLayout final : public Layout {
       const bool inside = all_.holds(here) && here.column < grid_.columns && here.row < grid_.rows;
       if (!inside || !own_.holds(here, rim) || !terrain.active(here.row * grid_.columns + here.column))
         continue;
-      own_.holds(here) ? share_.own(at, all_.place(here)) : share_.mirror(at, all_.place(here));
+      if (own_.holds(here)) {
+        share_.own(at, all_.place(here));
+      } else {
+        share_.mirror(at, all_.place(here));
+      }
     }
   }
 

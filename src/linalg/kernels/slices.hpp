@@ -83,8 +83,8 @@ struct Slot {
 
   /// `values[column + offset]`, or 0 for padding.
   template <class T>
-  FLUVIA_FN auto gather(View<T> values, int offset = 0) const {
-    return lane.gather_if(present, values.slice(offset, values.size - offset), column);
+  FLUVIA_FN auto gather(View<T> values) const {
+    return lane.gather_if(present, values, column);
   }
 
   /// The entries of the column's row, in a tiled array.

@@ -156,7 +156,11 @@ comm::Share Layout::share() const {
         own = own && reaches(axis, index[axis] >= 0);
     }
     const int item = offset_in(whole, index + first_);
-    own ? share.own(offset(index), item) : share.mirror(offset(index), item);
+    if (own) {
+      share.own(offset(index), item);
+    } else {
+      share.mirror(offset(index), item);
+    }
   });
   return share;
 }

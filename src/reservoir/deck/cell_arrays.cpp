@@ -82,7 +82,7 @@ const std::map<std::string, Formula> array_formulas{
 
 /// Which items of an operation hold what; 0 where it has none.
 struct Layout {
-  const char* formula;  ///< Null where `formula_item` names it.
+  const char* formula = nullptr;  ///< Null where `formula_item` names it.
   int target;
   int source = 0;
   int constant = 0;
@@ -93,19 +93,19 @@ struct Layout {
 };
 
 const std::map<std::string, Layout> layouts{
-    {"EQUALS",   {"EQUALS", 1, 0, 2, 3}},
-    {"ADD",      {"ADD", 1, 0, 2, 3}},
-    {"MULTIPLY", {"SCALE", 1, 0, 2, 3}},
-    {"MINVALUE", {"MINVALUE", 1, 0, 2, 3}},
-    {"MAXVALUE", {"MAXVALUE", 1, 0, 2, 3}},
-    {"COPY",     {"COPY", 2, 1, 0, 3}},
-    {"COPYBOX",  {"COPY", 1}},
-    {"EQUALREG", {"EQUALS", 1, 0, 2, 0, 3, 4}},
-    {"ADDREG",   {"ADD", 1, 0, 2, 0, 3, 4}},
-    {"MULTIREG", {"SCALE", 1, 0, 2, 0, 3, 4}},
-    {"COPYREG",  {"COPY", 2, 1, 0, 0, 3, 4}},
-    {"OPERATE",  {nullptr, 1, 9, 10, 2, 0, 0, 8}},
-    {"OPERATER", {nullptr, 1, 4, 5, 0, 2, 7, 3}},
+    {"EQUALS",   {.formula = "EQUALS", .target = 1, .constant = 2, .box = 3}},
+    {"ADD",      {.formula = "ADD", .target = 1, .constant = 2, .box = 3}},
+    {"MULTIPLY", {.formula = "SCALE", .target = 1, .constant = 2, .box = 3}},
+    {"MINVALUE", {.formula = "MINVALUE", .target = 1, .constant = 2, .box = 3}},
+    {"MAXVALUE", {.formula = "MAXVALUE", .target = 1, .constant = 2, .box = 3}},
+    {"COPY",     {.formula = "COPY", .target = 2, .source = 1, .box = 3}},
+    {"COPYBOX",  {.formula = "COPY", .target = 1}},
+    {"EQUALREG", {.formula = "EQUALS", .target = 1, .constant = 2, .region = 3, .region_array = 4}},
+    {"ADDREG",   {.formula = "ADD", .target = 1, .constant = 2, .region = 3, .region_array = 4}},
+    {"MULTIREG", {.formula = "SCALE", .target = 1, .constant = 2, .region = 3, .region_array = 4}},
+    {"COPYREG",  {.formula = "COPY", .target = 2, .source = 1, .region = 3, .region_array = 4}},
+    {"OPERATE",  {.target = 1, .source = 9, .constant = 10, .box = 2, .formula_item = 8}},
+    {"OPERATER", {.target = 1, .source = 4, .constant = 5, .region = 2, .region_array = 7, .formula_item = 3}},
 };
 // clang-format on
 
@@ -289,11 +289,14 @@ void CellArrays::operate(const Record& record, const Box& box) {
     record.fail(fmt::format("{} cannot be changed in the {} section", name, deck::section_name(section_)));
   }
   const Formula formula = formula_of(record, layout);
-  const bool is_operate = layout.formula == nullptr;
-  const double a = layout.constant == 0 ? 0
-                   : is_operate         ? record.number(layout.constant, 0)
-                                        : record.number(layout.constant);
-  const double b = is_operate ? record.number(layout.constant + 1, 0) : 0;
+  double a = 0;
+  double b = 0;
+  if (layout.formula_item != 0) {
+    a = record.number(layout.constant, 0);
+    b = record.number(layout.constant + 1, 0);
+  } else if (layout.constant != 0) {
+    a = record.number(layout.constant);
+  }
   const std::vector<double>* const from = layout.source != 0 ? &operand(record, layout.source) : nullptr;
   const bool needs_old_value = std::isnan(formula(none, 1, 1, 1));
   std::vector<double>& array = needs_old_value ? operand(record, layout.target) : (*this)[name];

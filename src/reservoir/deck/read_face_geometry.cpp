@@ -1,10 +1,10 @@
 #include "reservoir/deck/read_face_geometry.hpp"
 
-#include "reservoir/deck/items.hpp"
-#include "reservoir/deck/read_faces.hpp"
-
 #include <algorithm>
+
+#include "reservoir/deck/items.hpp"
 #include "reservoir/deck/module_reader.hpp"
+#include "reservoir/deck/read_faces.hpp"
 #include "reservoir/discretise/grid/consistent_flux.hpp"
 
 namespace fluvia::reservoir {

@@ -89,7 +89,11 @@ Domain::Domain(device::Device& device, const comm::Communicator& ranks, const Ca
   for (int place = 0; place < share_.places(); ++place) {
     const int cell = held.emplace_back(unordered[stages.original[place]]);
     places[cell] = place;
-    place < own_count_ ? share_.own(place, cell) : share_.mirror(place, cell);
+    if (place < own_count_) {
+      share_.own(place, cell);
+    } else {
+      share_.mirror(place, cell);
+    }
     if (place >= own_count_) ghosts.push_back({place, owners[cell], cell});
   }
   const std::vector<int> rows = linalg::ask_owners(ranks, ghosts, [&](int cell) { return places[cell]; });

@@ -16,16 +16,21 @@ namespace {
 SimulatorOptions defaults_for(Accuracy accuracy) {
   SimulatorOptions options;
   if (accuracy == Accuracy::usual) return options;
-  const bool exact = accuracy == Accuracy::exact;
   options.steps.extrapolate = false;
-  options.network_tolerance = exact ? 1e-3 : 1;
+  options.steps.target_iterations = 10;
+  options.network_tolerance = 1;
   options.newton = {.max_iterations = 40,
-                    .cell_tolerance = exact ? 1e-8 : 1e-4,
+                    .cell_tolerance = 1e-4,
                     .relaxed_share = 0,
-                    .balance_tolerance = exact ? 1e-11 : 1e-8,
-                    .linear_reduction = exact ? 1e-4 : 1e-3,
-                    .extra_iterations = exact ? 1 : 0};
-  options.steps.target_iterations = exact ? 12 : 10;
+                    .balance_tolerance = 1e-8,
+                    .linear_reduction = 1e-3};
+  if (accuracy == Accuracy::smooth) return options;
+  options.steps.target_iterations = 12;
+  options.network_tolerance = 1e-3;
+  options.newton.cell_tolerance = 1e-8;
+  options.newton.balance_tolerance = 1e-11;
+  options.newton.linear_reduction = 1e-4;
+  options.newton.extra_iterations = 1;
   return options;
 }
 

@@ -49,7 +49,11 @@ void fourier_transform(Spectrum& values, const std::array<int, 3>& dimensions, b
     for (int number = 0; length > 1 && number < lattice.size() / length; ++number) {
       const int first = number % stride + number / stride * stride * length;
       for (int k = 0; k < length; ++k) line[k] = values[first + k * stride];
-      inverse ? fft.inv(result.data(), line.data(), length) : fft.fwd(result.data(), line.data(), length);
+      if (inverse) {
+        fft.inv(result.data(), line.data(), length);
+      } else {
+        fft.fwd(result.data(), line.data(), length);
+      }
       for (int k = 0; k < length; ++k) values[first + k * stride] = result[k];
     }
   }

@@ -47,7 +47,11 @@ void test_taylor(run::Session& session, StudyRun& run, double value, const std::
       const double order = std::log2(std::exchange(last, remainder) / remainder);
       if (!table) continue;
       table->text(name).number(step).number(change).number(remainder);
-      halving > 0 ? table->number(order) : table->text("");
+      if (halving > 0) {
+        table->number(order);
+      } else {
+        table->text("");
+      }
       table->number(predicted).end_row();
       if (halving + 1 == taylor_steps)
         session.print(fmt::format("{}: the remainder is {:.2g} of the change, and of order {:.2f}", name,

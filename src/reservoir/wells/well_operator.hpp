@@ -19,8 +19,9 @@
 
 namespace fluvia::reservoir {
 
-/// Runs the wells as the schedule says: what flows, to which limits, and what has come of it. The last part
-/// is in well_results.cpp.
+/// Runs the wells as the schedule says: what flows, to which limits, and what has come of it. The course of a
+/// step is in well_operator.cpp, and the rest in well_limits.cpp, well_coordination.cpp, stalled_wells.cpp
+/// and well_results.cpp.
 class WellOperator {
  public:
   WellOperator(const Case& model, const Cells& cells, run::StateSet& state);

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "reservoir/deck/read_faces.hpp"
+#include "reservoir/deck/multipliers.hpp"
 
 namespace fluvia::reservoir {
 namespace {
