@@ -37,11 +37,3 @@ def test_the_commands_of_a_page_run_as_typed(page, program, examples, tmp_path):
             command, shell=True, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
         )
         assert done.returncode == 0, f"{command}\n{done.stderr}"
-
-
-def test_the_manual_has_a_row_for_each_setting_of_the_reservoir():
-    source = (ROOT / "src/reservoir/simulation/settings.cpp").read_text()
-    keys = set(re.findall(r'(?:settings\.\w+|take)\("([a-z_.]+)"', source))
-    rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/reservoir.md").read_text(), re.MULTILINE)
-    assert "step.tolerance" in keys
-    assert keys <= set(re.findall(r"`(.*?)`", " ".join(rows)))

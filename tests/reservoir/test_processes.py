@@ -130,6 +130,32 @@ def test_brine_starts_with_the_gas_of_rsw(simulate):
     assert summary["FGIP"][-1] / summary["FWIP"][-1] == pytest.approx(10)
 
 
+def test_dissolved_gas_disperses_in_brine_that_flows(simulate):
+    """A step in the concentration spreads as the error function, by the dispersivity times the speed."""
+    count, dispersivity, days, rate = 200, 5, 50, 10
+    schedule = well("I", 1, index=1e3, fluid="WATER") + well("P", count, index=1e3, fluid="WATER")
+    schedule += keyword("WCONINJE", f"I WATER OPEN RESV 1* {rate} 300") + keyword(
+        "WCONPROD", "P OPEN BHP 5* 100"
+    )
+    text = stored(
+        schedule + steps(days),
+        (count, 1, 1),
+        runspec="DIFFUSE\n",
+        props="DIFFAWAT\n0 0 /\nDIFFAGAS\n0 0 /\n",
+        solution=f"SGAS\n{count}*0 /\nRSW\n90*0 {count - 90}*1 /",
+        shape=blocks(count, dx=1),
+        grid=f"DISPERC\n{count}*{dispersivity} /",
+        summary=cells("BRSW", *range(80, 141, 10)),
+    ).replace("SGWFN\n0 0 0 0", "SGWFN\n0 0 1 0")
+    summary = simulate(text, "--set=step.max_days=0.25")
+    speed = rate / (100 * 0.25)
+    # Upwinding adds half a cell, and implicit steps half the way of a step.
+    spread = 2 * math.sqrt((dispersivity + 0.5 + speed * 0.25 / 2) * speed * days)
+    for i in range(80, 141, 10):
+        expected = (1 + erf((i - 0.5 - 90 - speed * days) / spread)) / 2
+        assert summary[f"BRSW:{i}_1_1"][-1] == pytest.approx(expected, abs=0.005)
+
+
 def test_dry_gas_leaves_the_salt_of_immobile_brine_as_a_solid(simulate):
     schedule = well("I", 1, index=1e3, fluid="GAS") + well("P", 1, index=1e3, fluid="GAS")
     schedule += keyword("WCONINJE", "I GAS OPEN RATE 1e5 1* 300") + keyword("WCONPROD", "P OPEN BHP 5* 100")
