@@ -184,8 +184,8 @@ class Model(KeyedModel):
             inputs = [*parameters, *constants, *unknowns, *(drivers or ()), *(noise or {}).get("names", ())]
             inputs = [name for name in dict.fromkeys(inputs) if name not in initial]
             equations = equations_of(equations, list(initial), inputs)
-        for name in initial.keys() & parameters.keys():
-            raise InputError(f'"{name}" is both an initial value and a parameter')
+        if both := initial.keys() & parameters.keys():
+            raise InputError(f'"{min(both)}" is both an initial value and a parameter')
         # An inference or a clamp gives these their values, in place of a single one.
         for name in [*unknowns, *(clamps or ())]:
             if name in initial and np.ndim(initial[name]) == 0:
@@ -257,8 +257,8 @@ class Solver(CompiledModel):
         names = list(map(name_of, parameters))
         if not names or len(set(names)) < len(names):
             raise InputError("parameters must list one name or more, and none twice")
-        for name in arguments.keys() & {"summaries", "ensemble", "noise", "fit", "abc", "sobol"}:
-            raise InputError(f"a Solver gives series alone, and takes no {name}")
+        if refused := arguments.keys() & {"summaries", "ensemble", "noise", "fit", "abc", "sobol"}:
+            raise InputError(f"a Solver gives series alone, and takes no {min(refused)}")
         starts = {name: x if isinstance(x, str) else repr(float(x)) for name, x in _by_name(initial).items()}
         model = Model(
             equations,
@@ -415,9 +415,3 @@ def _grouped(arrays: Mapping[str, NDArray[Any]]) -> _Groups:
         group, _, name = path.rpartition("/")
         groups["times" if path in _TIME_AXES else group][name.replace("|", "/")] = values
     return groups
-
-
-def _run(case: Path, launch: Launch, shape: tuple[int, ...] | None = None) -> Result:
-    with launch.running():
-        _core.ode(case, launch)
-    return Result(launch, shape=shape)

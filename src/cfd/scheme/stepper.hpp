@@ -32,7 +32,6 @@ class Stepper {
   double time() const { return time_; }
   double next_length() const { return next_length_; }
   long long steps() const { return steps_; }
-  long long rejections() const { return rejections_; }
   /// With those that were rejected, or were parts of a step.
   long long attempt_count() const { return steps_ + rejections_ + parts_; }
   /// What the last step took.

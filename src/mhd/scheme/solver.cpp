@@ -135,7 +135,9 @@ void Solver::advance_fluid(Blend blend, Blend carried, double weight) {
     }
   }
   if (kernels_->apply_forces)
-    over_box(*kernels_->apply_forces, {lattice, layout_.cells(), gas_, primitives_, blend});
+    over_box(
+        *kernels_->apply_forces,
+        {.lattice = lattice, .box = layout_.cells(), .gas = gas_, .primitives = primitives_, .fluid = blend});
 }
 
 void Solver::find_edge_fields() {

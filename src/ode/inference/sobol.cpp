@@ -94,20 +94,11 @@ void add_sample_points(const std::vector<Unknown>& unknowns, const HaltonPoints&
   for (std::size_t k = 0; k < unknowns.size(); ++k) points.emplace_back(a)[k] = b[k];
 }
 
-}  // namespace
-
-TableColumns sobol_tables(const Case& problem) {
-  std::vector<std::string> columns = {"output",      "t",           "parameter", "first", "total",
-                                      "first_error", "total_error", "mean",      "std",   "samples"};
-  std::ranges::copy(own_swept_columns(problem), std::back_inserter(columns));
-  return {{"sobol.csv", columns}};
-}
-
-Findings sobol(Runner& runner) {
+/// Integrates the points of all samples, a block at a time, and sums what they give each output.
+std::vector<SobolOutput> sample_outputs(Runner& runner, const HaltonPoints& halton) {
   const Case& problem = runner.problem();
   const Inference& inference = problem.inference;
   const std::vector<Unknown>& unknowns = inference.unknowns;
-  const HaltonPoints halton(2 * static_cast<int>(unknowns.size()), inference.seed);
   std::vector<SobolOutput> outputs = sobol_outputs(problem);
   const std::size_t width = outputs.size();
   const std::size_t group = unknowns.size() + 2;
@@ -134,6 +125,24 @@ Findings sobol(Runner& runner) {
     runner.show_progress(static_cast<double>(first) / static_cast<double>(inference.samples),
                          fmt::format("{} of {} samples", first, inference.samples));
   }
+  return outputs;
+}
+
+}  // namespace
+
+TableColumns sobol_tables(const Case& problem) {
+  std::vector<std::string> columns = {"output",      "t",           "parameter", "first", "total",
+                                      "first_error", "total_error", "mean",      "std",   "samples"};
+  std::ranges::copy(own_swept_columns(problem), std::back_inserter(columns));
+  return {{"sobol.csv", columns}};
+}
+
+Findings sobol(Runner& runner) {
+  const Case& problem = runner.problem();
+  const Inference& inference = problem.inference;
+  const std::vector<Unknown>& unknowns = inference.unknowns;
+  const HaltonPoints halton(2 * static_cast<int>(unknowns.size()), inference.seed);
+  const std::vector<SobolOutput> outputs = sample_outputs(runner, halton);
 
   Findings findings;
   double fewest = HUGE_VAL;
