@@ -131,7 +131,7 @@ check-promises: shared-cases everything
 check-files:
 	tools/install build test lint
 	cmake --preset debug
-	tools/tidy --build build-conda build-debug
+	tools/tidy --build build-debug
 
 # The exact solutions of cfd and mhd that each need kernels of their own, and the river on the DEM's cells.
 check-fluids: everything
@@ -174,4 +174,4 @@ check-multigrid: shared-cases build
 	build/bench/amg_against_hypre build/cases/reservoir/spe10_layers84_85/SPE10_L84_85.DATA
 
 clean:
-	rm -rf build build-debug build-manylinux build-sanitize build-wheel
+	rm -rf build build-conda build-debug build-manylinux build-sanitize build-wheel
