@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/workers.hpp"
 #include "cross/allowances.hpp"
 #include "cross/recorded_modules.hpp"
 #include "cross/reports.hpp"
@@ -87,15 +88,21 @@ TEST(Amd, EveryKernelCompilesWithinItsAllowance) {
   check("gfx90a", [&](const auto& module) { return report(*hiprtc, "gfx90a", module); });
 }
 
-// These two are slow, and left to `make check-full`.
+/// Compiles every kernel to machine code, on all cores. The tests that call it are slow, and left to
+/// `make check-full`.
+void compile_all(const device::RuntimeCompiler& compiler, const device::RuntimeCompiler::Recipe& recipe) {
+  const auto modules = covering(recorded_modules());
+  Workers(0).for_each(static_cast<int>(modules.size()), [&](int index) {
+    EXPECT_TRUE(compiler.compile(modules[index], recipe).starts_with("\177ELF")) << modules[index].name;
+  });
+}
 
 TEST(EveryNvidiaCard, TakesEveryKernel) {
   const auto nvrtc = device::Nvrtc::find(90, any_driver);
   for (const int capability : nvrtc->capabilities()) {
     if (capability < 60) continue;
-    for (const auto& module : covering(recorded_modules())) {
-      EXPECT_TRUE(nvrtc->compile(module, nvrtc->recipe(capability)).starts_with("\177ELF")) << capability;
-    }
+    fmt::print("sm_{}\n", capability);
+    compile_all(*nvrtc, nvrtc->recipe(capability));
   }
 }
 
@@ -103,10 +110,8 @@ TEST(EveryAmdCard, TakesEveryKernel) {
   const auto hiprtc = device::Hiprtc::find();
   for (const char* architecture :
        {"gfx906", "gfx908", "gfx90a:sramecc+:xnack-", "gfx942", "gfx1030", "gfx1100"}) {
-    for (const auto& module : covering(recorded_modules())) {
-      EXPECT_TRUE(hiprtc->compile(module, hiprtc->recipe(architecture)).starts_with("\177ELF"))
-          << architecture;
-    }
+    fmt::print("{}\n", architecture);
+    compile_all(*hiprtc, hiprtc->recipe(architecture));
   }
 }
 
